@@ -1,0 +1,35 @@
+using System.Text;
+
+namespace TokenSigningBench.Core.Files;
+
+/// <summary>Writes a file whole or not at all: to a temporary name first, then one rename.</summary>
+public static class AtomicFile
+{
+    public static void Write(string path, string text, bool ownerOnly = false) =>
+        Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
+
+    public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false)
+    {
+        var temporary = $"{path}.{Path.GetRandomFileName()}.tmp";
+        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write };
+        if (ownerOnly && !OperatingSystem.IsWindows())
+            options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
+
+        try
+        {
+            using (var stream = new FileStream(temporary, options))
+            {
+                stream.Write(content);
+                stream.Flush(flushToDisk: true);
+            }
+
+            File.Move(temporary, path, overwrite: true);
+        }
+        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        {
+            if (File.Exists(temporary))
+                File.Delete(temporary);
+            throw new InputException($"Cannot write {path}: {error.Message} Choose a folder that you can write to.", error);
+        }
+    }
+}

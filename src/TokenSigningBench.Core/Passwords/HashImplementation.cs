@@ -1,0 +1,7 @@
+namespace TokenSigningBench.Core.Passwords;
+
+public delegate byte[] DeriveHash(HashSetting setting, byte[] password, byte[] salt);
+
+/// <summary>One library's implementation of a password scheme.</summary>
+/// <param name="Name">The spelling in ids and JSON.</param>
+public sealed record HashImplementation(string Name, string DisplayName, DeriveHash Derive);

@@ -1,0 +1,60 @@
+using System.Security.Cryptography;
+using Org.BouncyCastle.Crypto.Generators;
+using Org.BouncyCastle.Crypto.Parameters;
+using Org.BouncyCastle.Security;
+using TokenSigningBench.Core.Reports;
+
+namespace TokenSigningBench.Core.Passwords;
+
+/// <summary>PBKDF2 with HMAC (RFC 8018, section 5.2). Each block of output repeats all the iterations.</summary>
+public sealed class Pbkdf2Scheme : PasswordScheme
+{
+    private Pbkdf2Scheme(HashAlgorithmName hash, int hashBytes, string source, int iterations, string password, string salt, string hex)
+        : base($"pbkdf2-{hash.Name!.ToLowerInvariant()}", $"PBKDF2-{hash.Name}")
+    {
+        Hash = hash;
+        HashBytes = hashBytes;
+        KnownAnswer = new(source, At(iterations) with { DerivedBytes = hex.Length / 2 }, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
+        Framework = new("framework", "Rfc2898DeriveBytes.Pbkdf2", (setting, password, salt) =>
+            Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes));
+        BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
+    }
+
+    public static Pbkdf2Scheme Sha1 { get; } = new(
+        HashAlgorithmName.SHA1, 20, "RFC 6070", 4096, "password", "salt", "4b007901b765489abead49d926f721d065a429c1");
+
+    public static Pbkdf2Scheme Sha256 { get; } = new(
+        HashAlgorithmName.SHA256, 32, "RFC 7914", 1, "passwd", "salt",
+        "55ac046e56e3089fec1691c22544b605f94185216dde0465e68b9d57c20dacbc49ca9cccf179b645991664b39d77ef317c71b845b1e30bd509112041d3a19783");
+
+    /// <summary>No RFC has a SHA-512 vector.</summary>
+    public static Pbkdf2Scheme Sha512 { get; } = new(
+        HashAlgorithmName.SHA512, 64, "openssl kdf", 4096, "password", "salt",
+        "d197b1b33db0143e018b12f3d1d1479e6cdebdcc97c5c0f87f6902e072f457b5143f30602641b3d55cd335988cb36b84376060ecd532e039b742a239434af2d5");
+
+    public HashAlgorithmName Hash { get; }
+
+    public int HashBytes { get; }
+
+    public HashImplementation Framework { get; }
+
+    public HashImplementation BouncyCastle { get; }
+
+    public override IReadOnlyList<HashImplementation> Implementations => [Framework, BouncyCastle];
+
+    public override KnownAnswer KnownAnswer { get; }
+
+    /// <summary>The setting with one block of output, at most the 32 bytes that servers usually store.</summary>
+    public HashSetting At(int iterations) => new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
+
+    public override string FormatCost(HashSetting setting) => $"{setting.Iterations}";
+
+    public override string DescribeCost(HashSetting setting) => Format.Count(setting.Iterations!.Value, "iteration");
+
+    private byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var generator = new Pkcs5S2ParametersGenerator(DigestUtilities.GetDigest(Hash.Name));
+        generator.Init(password, salt, setting.Iterations!.Value);
+        return ((KeyParameter)generator.GenerateDerivedMacParameters(setting.DerivedBytes * 8)).GetKey();
+    }
+}

@@ -1,0 +1,20 @@
+namespace TokenSigningBench.Core.Passwords;
+
+/// <summary>The hash settings that servers use when nobody chooses one.</summary>
+public static class ServerDefaults
+{
+    /// <summary>Keycloak's PBKDF2 iterations until version 24, and the count in most published studies.</summary>
+    public const int LegacyKeycloakIterations = 27_500;
+
+    /// <summary>ASP.NET Core Identity, .NET 7 to 10 (PasswordHasher.cs).</summary>
+    public static HashSetting AspNetCoreIdentity { get; } = Pbkdf2Scheme.Sha512.At(100_000);
+
+    public static HashSetting LegacyKeycloak { get; } = Pbkdf2Scheme.Sha256.At(LegacyKeycloakIterations);
+
+    /// <summary>Who uses or asks for exactly this setting, if anyone does.</summary>
+    public static string? Note(HashSetting setting) =>
+        setting == AspNetCoreIdentity ? "ASP.NET Core Identity"
+        : setting == LegacyKeycloak ? "Keycloak 23 and older"
+        : Owasp.Minimums.Contains(setting) ? "OWASP minimum"
+        : null;
+}

@@ -1,0 +1,33 @@
+namespace TokenSigningBench.Core.Reports;
+
+/// <summary>
+/// A report before it has a format. All its text is plain: each renderer escapes it,
+/// so a user's label or file name can never become markup.
+/// </summary>
+public sealed record Document(string Title, IReadOnlyList<Block> Blocks);
+
+public abstract record Block
+{
+    /// <summary>Belongs in the files, but not in the terminal's summary.</summary>
+    public bool IsDetail { get; init; }
+}
+
+public sealed record Heading(string Text) : Block;
+
+public sealed record Paragraph(string Text) : Block;
+
+public sealed record Bullets(IReadOnlyList<string> Items) : Block;
+
+/// <summary>Text to copy, which must not be wrapped.</summary>
+public sealed record Code(string Language, string Text) : Block;
+
+public sealed record Table(IReadOnlyList<Column> Columns, IReadOnlyList<IReadOnlyList<string>> Rows) : Block
+{
+    public static Table Of<T>(IEnumerable<T> items, params IReadOnlyList<Column<T>> columns) =>
+        new(columns, [.. items.Select(item => (IReadOnlyList<string>)[.. columns.Select(column => column.Cell(item) ?? "")])]);
+}
+
+public record Column(string Header, bool IsNumeric = false, bool IsDetail = false);
+
+public sealed record Column<T>(string Header, Func<T, string?> Cell, bool IsNumeric = false, bool IsDetail = false)
+    : Column(Header, IsNumeric, IsDetail);

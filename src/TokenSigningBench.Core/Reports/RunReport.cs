@@ -1,0 +1,54 @@
+using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Reports;
+
+/// <summary>Turns a run into its report: each suite's tables, then the conclusions.</summary>
+public static class RunReport
+{
+    public static Document Build(Run run)
+    {
+        var sections = SuiteSections.Build(run);
+        List<string> conclusions = [.. sections.SelectMany(section => section.Conclusions), .. Caveats(run)];
+        List<Block> blocks = [new Paragraph(Summary(run))];
+        if (run.Partial)
+            blocks.Add(new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples."));
+        blocks.AddRange(sections.SelectMany(section => section.Blocks));
+        if (conclusions.Count > 0)
+            blocks.AddRange([new Heading("Conclusions"), new Bullets(conclusions)]);
+        blocks.AddRange(Details(run).Select(block => block with { IsDetail = true }));
+        return new($"TokenSigningBench: {run.Label}", blocks);
+    }
+
+    private static string Summary(Run run) =>
+        $"Measured {Format.Moment(run.StartedAt)} on {run.Machine.Cpu}, {Format.Count(run.Machine.Cores, "core")}, {run.Machine.CryptoProvider}.";
+
+    private static IEnumerable<string> Caveats(Run run)
+    {
+        var noisy = run.Measurements.Count(measurement => measurement.Noisy);
+        if (noisy > 0)
+        {
+            var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
+            yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): " +
+                $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean. Repeat the run {remedy}.";
+        }
+
+        foreach (var skipped in run.Skipped)
+            yield return $"Skipped {skipped.Id}: {skipped.Reason}";
+        foreach (var failed in run.Failed)
+            yield return $"Failed {failed.Id}: {failed.Reason}";
+    }
+
+    private static Block[] Details(Run run) =>
+    [
+        new Heading("Machine"),
+        Table.Of(MachineFacts.Of(run.Machine), new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
+        new Heading("Reading the figures"),
+        new Paragraph(
+            $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}" +
+            $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, and is the wall-clock time of one operation. " +
+            "Error and ± are half of the 99.9% confidence interval. A difference within it, or under " +
+            $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference. Allocated is managed memory per operation. " +
+            $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Passwords.Owasp.Source})."),
+    ];
+}

@@ -1,0 +1,17 @@
+namespace TokenSigningBench.Core.Runs;
+
+/// <summary>One time as a multiple of another, with its uncertainty.</summary>
+public readonly record struct Ratio(double Value, double Error)
+{
+    /// <summary>Runs on one machine differ by about this much, so a smaller difference is not worth acting on.</summary>
+    public const double SmallestDifference = 0.05;
+
+    public bool IsMeasurable => Math.Abs(Value - 1) > Math.Max(Error, SmallestDifference);
+
+    /// <summary>Relative errors of independent terms add in quadrature (first-order propagation for a quotient).</summary>
+    public static Ratio Of(Measurement measurement, Measurement baseline)
+    {
+        var value = measurement.MeanMs / baseline.MeanMs;
+        return new(value, value * double.Hypot(measurement.RelativeError, baseline.RelativeError));
+    }
+}

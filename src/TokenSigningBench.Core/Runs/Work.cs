@@ -1,0 +1,22 @@
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Passwords;
+
+namespace TokenSigningBench.Core.Runs;
+
+/// <summary>What a measurement timed, in enough detail that a report can be made from <c>run.json</c> alone.</summary>
+public sealed record Work
+{
+    public string? Algorithm { get; init; }
+
+    public KeySpec? Key { get; init; }
+
+    /// <summary>The hash of the certificate's own signature, where the key came from a certificate.</summary>
+    public string? CertificateHash { get; init; }
+
+    public int? TokenBytes { get; init; }
+
+    public HashSetting? Hash { get; init; }
+
+    /// <summary>The library, where a suite compares several or it is not the platform's.</summary>
+    public string? Implementation { get; init; }
+}
