@@ -1,0 +1,82 @@
+using BenchmarkDotNet.Engines;
+using BenchmarkDotNet.Loggers;
+using BenchmarkDotNet.Toolchains;
+using BenchmarkDotNet.Toolchains.InProcess.Emit;
+using BenchmarkDotNet.Toolchains.InProcess.Emit.Implementation;
+using BenchmarkDotNet.Toolchains.Parameters;
+using BenchmarkDotNet.Toolchains.Results;
+
+namespace TokenSigningBench.Benchmarks.Running;
+
+/// <summary>
+/// Runs BenchmarkDotNet's in-process code on the calling thread. Its own executor raises the process to high priority,
+/// which would starve a live server, and cannot be interrupted.
+/// </summary>
+internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, CancellationToken cancellation) : IExecutor
+{
+    public ExecuteResult Execute(ExecuteParameters executeParameters)
+    {
+        var prepared = (PreparedCase)executeParameters.BenchmarkCase.Parameters[nameof(OperationBenchmark.Case)];
+        using var host = new Host(executeParameters.Logger, cancellation);
+        if (!cancellation.IsCancellationRequested)
+        {
+            starting(prepared);
+            var assembly = ((InProcessEmitArtifactsPath)executeParameters.BuildResult.ArtifactsPaths).GeneratedAssembly;
+            RunnableProgram.Run(executeParameters.BenchmarkId, assembly, executeParameters.BenchmarkCase, host);
+        }
+
+        if (host.Results is { } results)
+        {
+            prepared.Rounds.Add(results);
+            return ToResult(results);
+        }
+
+        if (!cancellation.IsCancellationRequested)
+            prepared.Failure = $"It threw while it was being timed. See {BenchmarkDotNetFiles.Log}.";
+        return new(foundExecutable: true, exitCode: -1, processId: null, [], [], [], launchIndex: 1);
+    }
+
+    /// <summary>The only public way to make a result is from the lines that a child process would print.</summary>
+    public static ExecuteResult ToResult(RunResults results) => new(
+        foundExecutable: true,
+        exitCode: 0,
+        processId: null,
+        [.. results.GetAllMeasurements().Select(measurement => measurement.ToString())],
+        [],
+        [],
+        launchIndex: 1);
+
+    private sealed class Host(ILogger logger, CancellationToken cancellation) : IHost
+    {
+        private bool _stopped;
+
+        public RunResults? Results { get; private set; }
+
+        public void Write(string message) => logger.Write(message);
+
+        public void WriteLine() => logger.WriteLine();
+
+        // The engine writes a line after every sample, outside the timed part: the one place to stop it.
+        public void WriteLine(string message)
+        {
+            logger.WriteLine(message);
+            if (cancellation.IsCancellationRequested && !_stopped)
+            {
+                _stopped = true;
+                cancellation.ThrowIfCancellationRequested();
+            }
+        }
+
+        public void SendSignal(HostSignal hostSignal)
+        {
+        }
+
+        public void SendError(string message) => logger.WriteLineError(message);
+
+        public void ReportResults(RunResults runResults) => Results = runResults;
+
+        public void Dispose()
+        {
+        }
+    }
+}
