@@ -1,0 +1,70 @@
+using System.CommandLine;
+using System.CommandLine.Help;
+using System.Runtime.InteropServices;
+using System.Text;
+using TokenSigningBench.Commands;
+using TokenSigningBench.Core;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench;
+
+/// <summary>The entry point: parses the command line, and alone turns errors into exit codes.</summary>
+public static class Cli
+{
+    public static async Task<int> RunAsync(string[] args)
+    {
+        if (OperatingSystem.IsWindows())
+            Console.OutputEncoding = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false);
+
+        // The first signal asks the command to finish cleanly. A second one ends the process.
+        using var interrupt = new CancellationTokenSource();
+        void OnSignal(PosixSignalContext context)
+        {
+            context.Cancel = !interrupt.IsCancellationRequested;
+            _ = interrupt.CancelAsync();
+        }
+
+        using var onInterrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, OnSignal);
+        using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, OnSignal);
+        return await RunAsync(args, Terminal.ForConsole(), interrupt.Token);
+    }
+
+    internal static async Task<int> RunAsync(string[] args, Terminal terminal, CancellationToken cancellation)
+    {
+        var verbose = new Option<bool>("--verbose") { Description = "Show an error's stack trace", Recursive = true };
+        var root = new TsbCommand(terminal) { new HelpOption { Action = new ExamplesFirstHelp() }, new VersionOption(), verbose };
+
+        // With no command, the options are the benchmark's.
+        var isBench = args is [] || (args[0].StartsWith('-') && !root.Options.Any(option => option != verbose && IsNamed(option, args[0])) && !args.Any(root.HasCommand));
+        var parsed = root.Parse(isBench ? ["bench", .. args] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+        try
+        {
+            if (parsed.Errors.Count > 0 && parsed.Action is not ExamplesFirstHelp)
+                throw UsageError.From(parsed);
+
+            var configuration = new InvocationConfiguration
+            {
+                Output = terminal.Out,
+                Error = terminal.Error,
+                EnableDefaultExceptionHandler = false,
+                ProcessTerminationTimeout = null,
+            };
+            return await parsed.InvokeAsync(configuration, cancellation);
+        }
+        catch (OperationCanceledException) when (cancellation.IsCancellationRequested)
+        {
+            terminal.Note("Interrupted.");
+            return ExitCode.Interrupted;
+        }
+        catch (Exception error)
+        {
+            var expected = error is InputException or MeasurementException or IOException or UnauthorizedAccessException;
+            terminal.Fail(expected ? error.Message : $"Unexpected {error.GetType().Name}: {error.Message} Run again with --verbose, and please report it.");
+            if (args.Contains(verbose.Name))
+                terminal.Error.WriteLine(error);
+            return error is InputException or IOException or UnauthorizedAccessException ? ExitCode.BadInput : ExitCode.CouldNotMeasure;
+        }
+    }
+
+    private static bool IsNamed(Option option, string name) => option.Name == name || option.Aliases.Contains(name);
+}

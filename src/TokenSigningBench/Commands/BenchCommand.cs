@@ -1,0 +1,82 @@
+using System.CommandLine;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Running;
+using TokenSigningBench.Benchmarks.Suites;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class BenchCommand : CommandWithExamples
+{
+    private readonly Option<bool> _quick = new("--quick") { Description = "Fewer and shorter samples" };
+    private readonly Option<bool> _thorough = new("--thorough") { Description = "BenchmarkDotNet's own default rigour: about 20 s a case" };
+    private readonly Option<string[]> _filter = new("--filter") { Description = "Only cases whose id contains this; * is a wildcard; repeatable", HelpName = "PATTERN" };
+    private readonly Option<bool> _list = new("--list") { Description = "List the cases and run nothing" };
+    private readonly Option<string> _certs = SharedOptions.Certs();
+    private readonly RunOptions _run;
+    private readonly Terminal _terminal;
+
+    public BenchCommand(Terminal terminal)
+        : base("bench", "Time token signing and password hashing on this machine.")
+    {
+        _terminal = terminal;
+        Examples =
+        [
+            ("tsb bench", "The default suite"),
+            ("tsb bench --quick --filter RS256", "A rough look at some cases"),
+            ("tsb bench --label web-01 --json", "For a script"),
+        ];
+        foreach (var option in new Option[] { _quick, _thorough, _filter, _list, _certs })
+            Add(option);
+        _run = new(this);
+        SetAction(RunAsync);
+    }
+
+    private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
+    {
+        var rigour = (parsed.GetValue(_quick), parsed.GetValue(_thorough)) switch
+        {
+            (true, true) => throw new InputException("--quick and --thorough exclude each other. Give one, or neither."),
+            (true, _) => Rigour.Quick,
+            (_, true) => Rigour.Thorough,
+            _ => Rigour.Default,
+        };
+        var plan = Plan.Create([DefaultSuite.Suite], parsed.GetValue(_filter) ?? []);
+        if (parsed.GetValue(_list))
+        {
+            _terminal.Show(_run.WantsJson(parsed), new { plan.Suites }, () => new("Cases", [new Code("", string.Join('\n', plan.Cases.Select(c => c.Id)))]));
+            return ExitCode.Done;
+        }
+
+        OptimizedBuild.Require(typeof(Runner).Assembly);
+        var (folder, run) = _run.Start(parsed);
+        using (folder)
+        {
+            var certificates = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);
+            await CertsCommand.EnsureAsync(certificates, plan.CertificateSizes, _terminal, cancellation);
+            using var keys = new KeyRing(certificates);
+            var outcome = ProgressDisplay.Run(_terminal, progress => new Runner(rigour, folder.Location, progress, cancellation).Run(plan.Cases, keys));
+            run = run with
+            {
+                Rigour = rigour.Name,
+                Partial = cancellation.IsCancellationRequested,
+                Suites = plan.Suites,
+                Measurements = outcome.Measurements,
+                Failed = outcome.Failed,
+                Skipped = outcome.Skipped,
+            };
+            if (run.Measurements.Count > 0)
+                _run.Finish(parsed, _terminal, folder, run);
+        }
+
+        cancellation.ThrowIfCancellationRequested();
+        if (run.Failed is [var failed, ..])
+            throw new MeasurementException($"{Format.Count(run.Failed.Count, "case")} failed. {failed.Id}: {failed.Reason}");
+        return run.Measurements.Count > 0
+            ? ExitCode.Done
+            : throw new MeasurementException($"Nothing was measured. {run.Skipped[0].Id}: {run.Skipped[0].Reason}");
+    }
+}

@@ -1,0 +1,43 @@
+using System.CommandLine;
+using System.Reflection;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The options of a command that saves a run, and the steps that such commands share.</summary>
+internal sealed class RunOptions
+{
+    private readonly Option<string> _label = new("--label") { Description = "A name for the run (default: the machine's name)", HelpName = "TEXT" };
+    private readonly Option<string> _out = new("--out") { Description = "Save the run in exactly this folder (default: results/<time>-<label>)", HelpName = "DIR" };
+    private readonly Option<bool> _json = SharedOptions.Json();
+
+    public RunOptions(Command command)
+    {
+        command.Add(_label);
+        command.Add(_out);
+        command.Add(_json);
+    }
+
+    public bool WantsJson(ParseResult parsed) => parsed.GetValue(_json);
+
+    /// <summary>Claims the run's folder, and returns it with a run that has no measurements yet.</summary>
+    public (RunFolder Folder, Run Run) Start(ParseResult parsed)
+    {
+        var startedAt = DateTimeOffset.FromUnixTimeSeconds(DateTimeOffset.UtcNow.ToUnixTimeSeconds());
+        var label = parsed.GetValue(_label) is { } given && !string.IsNullOrWhiteSpace(given) ? given : Environment.MachineName;
+        var folder = parsed.GetValue(_out) is { } path ? RunFolder.Claim(path) : RunFolder.ClaimBelow("results", startedAt, label);
+        var version = typeof(RunOptions).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
+        return (folder, new Run { Label = label, StartedAt = startedAt, ToolVersion = version.Split('+')[0], Machine = MachineProbe.Describe(), Measurements = [] });
+    }
+
+    /// <summary>Saves the run, then prints its report and where it is.</summary>
+    public void Finish(ParseResult parsed, Terminal terminal, RunFolder folder, Run run)
+    {
+        folder.Save(run);
+        terminal.Show(WantsJson(parsed), run, () => RunReport.Build(run));
+        terminal.ShowPath(WantsJson(parsed), "Report", folder.ReportPath);
+    }
+}

@@ -1,0 +1,22 @@
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The root of the command tree.</summary>
+internal sealed class TsbCommand : CommandWithExamples
+{
+    public TsbCommand(Terminal terminal)
+        : base("tsb", "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.")
+    {
+        Examples =
+        [
+            ("tsb", "What do signing and hashing cost on this machine?"),
+            ("tsb --quick", "The same, roughly, in under half a minute"),
+            ("tsb certs", "Make the six benchmark certificates"),
+        ];
+        Add(new BenchCommand(terminal));
+        Add(new CertsCommand(terminal));
+    }
+
+    public bool HasCommand(string name) => Subcommands.Any(command => command.Name == name);
+}

@@ -1,0 +1,52 @@
+using Spectre.Console;
+using TokenSigningBench.Core.Reports;
+
+namespace TokenSigningBench.Output;
+
+/// <summary>Results go to standard output; progress, warnings and errors go to standard error.</summary>
+/// <param name="StyledOut">Standard output is a terminal that wants colour.</param>
+/// <param name="StyledError">Standard error is a terminal that wants colour and animation.</param>
+internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut = false, bool StyledError = false)
+{
+    private const int MaximumWidth = 100;
+
+    public static Terminal ForConsole()
+    {
+        var wanted = string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";
+        return new(Console.Out, Console.Error, wanted && !Console.IsOutputRedirected, wanted && !Console.IsErrorRedirected);
+    }
+
+    /// <summary>Prints a command's result, as JSON or for reading.</summary>
+    public void Show<T>(bool json, T result, Func<Document> describe)
+    {
+        if (json)
+            Out.Write(Json.Write(result));
+        else
+            new TerminalRenderer(CreateConsole(Out, StyledOut)).Render(describe());
+    }
+
+    /// <summary>Says where a file is, without spoiling a JSON document on standard output.</summary>
+    public void ShowPath(bool json, string what, string path) => (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
+
+    public void Note(string message) => Error.WriteLine(Format.Printable(message));
+
+    public void Warn(string message) => Note($"warning: {message}");
+
+    public void Fail(string message) => Note($"error: {message}");
+
+    public static IAnsiConsole CreateConsole(TextWriter writer, bool styled)
+    {
+        var console = AnsiConsole.Create(new AnsiConsoleSettings
+        {
+            Out = new AnsiConsoleOutput(writer),
+            Ansi = styled ? AnsiSupport.Detect : AnsiSupport.No,
+            ColorSystem = styled ? ColorSystemSupport.Detect : ColorSystemSupport.NoColors,
+            Interactive = styled ? InteractionSupport.Yes : InteractionSupport.No,
+
+            // Left on, Spectre turns colour back on under CI systems, even when the output is a file.
+            Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
+        });
+        console.Profile.Width = styled ? Math.Clamp(console.Profile.Width, 40, MaximumWidth) : MaximumWidth;
+        return console;
+    }
+}

@@ -1,0 +1,1 @@
+return await TokenSigningBench.Cli.RunAsync(args);
