@@ -1,0 +1,64 @@
+using System.Security.Cryptography.X509Certificates;
+using System.Text.Json;
+using Microsoft.IdentityModel.Tokens;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Suites;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Tokens;
+
+namespace TokenSigningBench.Tests.Tokens;
+
+public sealed class IdTokenTests
+{
+    public static TheoryData<string> SigningIds => [.. DefaultSuite.Suite.Cases().Where(c => c.Work.Key is not null).Select(c => c.Id)];
+
+    [Theory]
+    [MemberData(nameof(SigningIds))]
+    public async Task Jose_verifies_the_token_that_is_timed(string id)
+    {
+        var timed = DefaultSuite.Suite.Cases().Single(c => c.Id == id);
+        using var keys = new KeyRing(await SharedCertificates.GetAsync());
+        var token = (string)timed.Prepare(keys).Invoke();
+        var key = timed.Certificate is { } certificate ? keys.Load(certificate) : keys.Generate(SigningAlgorithms.Get(timed.Work.Algorithm!), timed.Work.Key!);
+
+        Assert.Equal(timed.Work.Key, key.Spec);
+        Assert.Equal(IdToken.Payload, VerifyWithJose(token, timed.Work.Algorithm!, key));
+    }
+
+    [Fact]
+    public void The_payload_has_duendes_claims() => Assert.Equal(
+        "iss nbf iat exp aud amr nonce at_hash sid sub auth_time idp",
+        string.Join(' ', JsonElement.Parse(IdToken.Payload).EnumerateObject().Select(claim => claim.Name)));
+
+    [Fact]
+    public void A_wrong_signature_or_payload_is_refused()
+    {
+        var algorithm = SigningAlgorithms.Get("ES256");
+        using SigningKey key = algorithm.CreateKey(algorithm.DefaultKey), other = algorithm.CreateKey(algorithm.DefaultKey);
+        var credentials = algorithm.Credentials(key);
+
+        Assert.Throws<MeasurementException>(() => IdToken.Check(IdToken.Signer(algorithm.Credentials(other))(), credentials));
+        Assert.Throws<MeasurementException>(() => IdToken.Check(IdToken.Signer(credentials, """{"sub":"x"}""")(), credentials));
+    }
+
+    [Fact]
+    public async Task A_key_signs_again_after_it_was_disposed_and_reloaded()
+    {
+        var folder = await SharedCertificates.GetAsync();
+        string Sign()
+        {
+            using var key = SigningKey.From(folder.Load(new(2048, 256)));
+            return IdToken.Signer(SigningAlgorithms.RS256.Credentials(key))();
+        }
+
+        Assert.Equal(Sign(), Sign());
+    }
+
+    internal static string VerifyWithJose(string token, string algorithm, SigningKey key)
+    {
+        var full = JsonWebKeyConverter.ConvertFromSecurityKey(key.SecurityKey is X509SecurityKey x509 ? new RsaSecurityKey(x509.Certificate.GetRSAPublicKey()) : key.SecurityKey);
+        var jwk = new { kty = full.Kty, crv = full.Crv, x = full.X, y = full.Y, n = full.N, e = full.E, k = full.K };
+        return Peer.Node("verify-token.js", Core.Reports.Json.Write(new { token, algorithm, jwk }));
+    }
+}
