@@ -1,0 +1,69 @@
+using System.Security.Cryptography;
+using Microsoft.AspNetCore.Identity;
+using Microsoft.Extensions.Options;
+
+namespace TokenSigningBench.Pbkdf2.Identity;
+
+/// <summary>Gives the hashes and verdicts of <see cref="PasswordHasher{TUser}"/>, computed by <see cref="FastPbkdf2"/>.</summary>
+/// <typeparam name="TUser">The application's user type.</typeparam>
+public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
+    where TUser : class
+{
+    private readonly bool _writesV2;
+    private readonly int _iterations;
+
+    /// <summary>Creates a hasher with Identity's options.</summary>
+    /// <param name="optionsAccessor">The compatibility mode and iteration count; Identity's defaults if null.</param>
+    /// <exception cref="InvalidOperationException">Identity's own hasher refuses the options.</exception>
+    public FastPasswordHasher(IOptions<PasswordHasherOptions>? optionsAccessor = null)
+    {
+        // Identity's constructor judges the options, so that the two hashers can never differ on them.
+        _ = new PasswordHasher<TUser>(optionsAccessor);
+
+        var options = optionsAccessor?.Value ?? new PasswordHasherOptions();
+        _writesV2 = options.CompatibilityMode == PasswordHasherCompatibilityMode.IdentityV2;
+        _iterations = _writesV2 ? 0 : options.IterationCount;
+    }
+
+    /// <inheritdoc/>
+    public string HashPassword(TUser user, string password)
+    {
+        ArgumentNullException.ThrowIfNull(password);
+
+        var hash = _writesV2 ? StoredHash.NewV2() : StoredHash.NewV3(_iterations);
+        FastPbkdf2.Pbkdf2(password, hash.Salt, hash.Subkey, hash.Iterations, hash.Algorithm);
+        return Convert.ToBase64String(hash.Bytes);
+    }
+
+    /// <inheritdoc/>
+    /// <exception cref="FormatException"><paramref name="hashedPassword"/> is not base64.</exception>
+    public PasswordVerificationResult VerifyHashedPassword(TUser user, string hashedPassword, string providedPassword)
+    {
+        ArgumentNullException.ThrowIfNull(hashedPassword);
+        ArgumentNullException.ThrowIfNull(providedPassword);
+
+        if (StoredHash.Read(Convert.FromBase64String(hashedPassword)) is not { } hash || !Matches(hash, providedPassword))
+            return PasswordVerificationResult.Failed;
+
+        var isOutdated = hash.IsV2 ? !_writesV2 : hash.Iterations < _iterations || hash.Algorithm != HashAlgorithmName.SHA512;
+        return isOutdated ? PasswordVerificationResult.SuccessRehashNeeded : PasswordVerificationResult.Success;
+    }
+
+    private static bool Matches(StoredHash hash, string password)
+    {
+        byte[] derived;
+        try
+        {
+            derived = FastPbkdf2.Pbkdf2(password, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length);
+        }
+        catch (Exception error) when (!hash.IsV2 && error is ArgumentException or CryptographicException)
+        {
+            // For V3 only, Identity calls it a mismatch when the password is not valid UTF-16 or the platform refuses the parameters.
+            return false;
+        }
+
+        var matches = CryptographicOperations.FixedTimeEquals(derived, hash.Subkey);
+        CryptographicOperations.ZeroMemory(derived);
+        return matches;
+    }
+}
