@@ -11,11 +11,11 @@ public sealed record Plan(IReadOnlyList<SuiteCases> Suites, IReadOnlyList<Case> 
     public IReadOnlyList<int> CertificateSizes => [.. Cases.Select(c => c.Certificate?.KeyBits).OfType<int>().Distinct().Order()];
 
     /// <param name="filters">Parts of ids, in which <c>*</c> and <c>?</c> are wildcards. A case must match one, if there are any.</param>
-    public static Plan Create(IEnumerable<Suite> suites, IReadOnlyList<string> filters)
+    public static Plan Create(IEnumerable<Suite> suites, SuiteOptions options, IReadOnlyList<string> filters)
     {
         bool Wanted(Case c) => filters.Count == 0 || filters.Any(filter => FileSystemName.MatchesSimpleExpression($"*{filter}*", c.Id));
 
-        var chosen = suites.Select(suite => (suite.Name, Cases: suite.Cases().Where(Wanted).DistinctBy(c => c.Id).ToList())).ToList();
+        var chosen = suites.Select(suite => (suite.Name, Cases: suite.Cases(options).Where(Wanted).DistinctBy(c => c.Id).ToList())).ToList();
         var cases = chosen.SelectMany(suite => suite.Cases).DistinctBy(c => c.Id).ToList();
         return cases.Count > 0
             ? new([.. chosen.Select(suite => new SuiteCases(suite.Name, [.. suite.Cases.Select(c => c.Id)]))], cases)

@@ -48,12 +48,11 @@ internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, IL
             .WithArtifactsPath(scratchFolder)
             .WithOptions(ConfigOptions.DisableLogFile);
         var config = ImmutableConfigBuilder.Create(manual);
-        var descriptor = new Descriptor(
-            Benchmark, Benchmark.GetMethod(nameof(OperationBenchmark.Invoke))!, Benchmark.GetMethod(nameof(OperationBenchmark.Setup)));
+        var (invoke, setup) = (Benchmark.GetMethod(nameof(OperationBenchmark.Invoke))!, Benchmark.GetMethod(nameof(OperationBenchmark.Setup)));
         return new(
             [
                 .. cases.Select(prepared => BenchmarkCase.Create(
-                    descriptor,
+                    new Descriptor(Benchmark, invoke, setup, operationsPerInvoke: prepared.Operation.Count),
                     JobFor(rigour, prepared.CallMs).WithToolchain(_toolchain).WithId(rigour.Name),
                     new ParameterInstances([new ParameterInstance(Parameter, prepared, Style)]),
                     config)),

@@ -36,7 +36,7 @@ internal static class PooledReport
             StdDevMs = Ms(statistics.StandardDeviation),
             MinMs = Ms(statistics.Min),
             MaxMs = Ms(statistics.Max),
-            AllocatedBytes = prepared.AllocatedBytes,
+            AllocatedBytes = prepared.AllocatedBytes / prepared.Operation.Count,
             SamplesMs = [.. statistics.OriginalValues.Select(Ms)],
             Work = prepared.Definition.Work with { TokenBytes = prepared.Operation.TokenBytes },
         };

@@ -44,11 +44,10 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
             progress(new($"Checking {definition.Id}", 0, null));
             try
             {
-                var ready = PreparedCase.Create(definition, keys, rigour);
-                if (ready.CallMs * Rigour.FewestSamples > rigour.CaseLimitMs)
-                    _skipped.Add(new(definition.Id, $"One call takes about {Format.Time(ready.CallMs)}, and a {rigour.Name} run allows a case {Format.Time(rigour.CaseLimitMs)}."));
+                if (definition.EstimateMs?.Invoke() is { } ms && ms * Rigour.FewestSamples > rigour.CaseLimitMs)
+                    _skipped.Add(new(definition.Id, $"One call would take about {Format.Time(ms)}, and a {rigour.Name} run allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."));
                 else
-                    prepared.Add(ready);
+                    prepared.Add(PreparedCase.Create(definition, keys, rigour));
             }
             catch (Exception error)
             {

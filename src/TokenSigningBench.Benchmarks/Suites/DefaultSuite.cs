@@ -9,7 +9,7 @@ public static class DefaultSuite
 {
     public static Suite Suite { get; } = new(DefaultSection.Suite, "id_token signing with each certificate, and the usual PBKDF2 settings", Cases);
 
-    private static IEnumerable<Case> Cases() =>
+    private static IEnumerable<Case> Cases(SuiteOptions options) =>
     [
         .. BenchCertificate.KeySizes.SelectMany(BenchCertificate.Pair).Select(certificate => SigningCases.Sign(SigningAlgorithms.RS256, certificate)),
 

@@ -3,18 +3,28 @@ using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
-/// <summary>The plain hashing cases, which have the same id in every suite.</summary>
 public static class HashingCases
 {
+    /// <summary>The plain case, which has the same id in every suite.</summary>
     public static Case Hash(HashSetting setting)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        var implementation = scheme.Implementations[0];
-        return new($"hashing/{scheme.Name}/{scheme.FormatCost(setting)}", new Work { Hash = setting, Implementation = implementation.Name }, _ =>
+        return Hash($"hashing/{scheme.Name}/{scheme.FormatCost(setting)}", new Work { Hash = setting }, scheme.Implementations[0]);
+    }
+
+    /// <summary>A case with its own implementation or input.</summary>
+    public static Case Hash(string id, Work work, HashImplementation implementation, byte[]? password = null, byte[]? salt = null)
+    {
+        var setting = work.Hash!;
+        password ??= SampleCredentials.Password;
+        salt ??= SampleCredentials.Salt;
+        return new(id, work with { Implementation = implementation.Name, Library = implementation.DisplayName }, _ =>
         {
-            var (password, salt) = (SampleCredentials.Password, SampleCredentials.Salt);
-            scheme.Check(implementation, setting, password, salt);
+            PasswordSchemes.Get(setting.Scheme).Check(implementation, setting, password, salt);
             return new(() => implementation.Derive(setting, password, salt));
-        });
+        })
+        {
+            EstimateMs = () => HashTimer.EstimateMs(setting, implementation),
+        };
     }
 }

@@ -18,7 +18,7 @@ public static class SigningCases
 
     public static Case Sign(SigningAlgorithm algorithm, KeySpec key) => new(
         $"signing/{algorithm.Name}/{key.Name}",
-        new Work { Algorithm = algorithm.Name, Key = key, Implementation = algorithm.Library },
+        new Work { Algorithm = algorithm.Name, Key = key, Library = algorithm.Library },
         keys => Prepare(algorithm, keys.Generate(algorithm, key)));
 
     private static Operation Prepare(SigningAlgorithm algorithm, SigningKey key)

@@ -1,4 +1,5 @@
 namespace TokenSigningBench.Benchmarks.Suites;
 
 /// <summary>Cases that answer one question by changing one thing against a control.</summary>
-public sealed record Suite(string Name, string Description, Func<IEnumerable<Case>> Cases);
+/// <param name="Options">The names of the <see cref="SuiteOptions"/> that it reads.</param>
+public sealed record Suite(string Name, string Description, Func<SuiteOptions, IEnumerable<Case>> Cases, params IReadOnlyList<string> Options);

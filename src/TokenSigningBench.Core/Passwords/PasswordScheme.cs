@@ -18,6 +18,12 @@ public abstract class PasswordScheme(string name, string displayName)
     /// <summary>The cost in words: <c>100,000 iterations</c>.</summary>
     public abstract string DescribeCost(HashSetting setting);
 
+    /// <summary>A number in proportion to the CPU time of one check. A unit takes very roughly a microsecond.</summary>
+    public abstract double Work(HashSetting setting);
+
+    /// <summary>The setting, made cheaper until its <see cref="Work"/> is about <paramref name="work"/> or it can shrink no more.</summary>
+    public abstract HashSetting Shrink(HashSetting setting, double work);
+
     public string Describe(HashSetting setting) => $"{DisplayName}, {DescribeCost(setting)}";
 
     /// <summary>Proves that the implementation gives the published answer, and agrees with a second one on this very input.</summary>

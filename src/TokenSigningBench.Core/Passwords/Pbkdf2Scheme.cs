@@ -3,20 +3,26 @@ using Org.BouncyCastle.Crypto.Generators;
 using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Security;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Core.Passwords;
 
 /// <summary>PBKDF2 with HMAC (RFC 8018, section 5.2). Each block of output repeats all the iterations.</summary>
 public sealed class Pbkdf2Scheme : PasswordScheme
 {
+    public const string FrameworkName = "framework";
+    public const string FastName = "fast";
+
     private Pbkdf2Scheme(HashAlgorithmName hash, int hashBytes, string source, int iterations, string password, string salt, string hex)
         : base($"pbkdf2-{hash.Name!.ToLowerInvariant()}", $"PBKDF2-{hash.Name}")
     {
         Hash = hash;
         HashBytes = hashBytes;
         KnownAnswer = new(source, At(iterations) with { DerivedBytes = hex.Length / 2 }, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
-        Framework = new("framework", "Rfc2898DeriveBytes.Pbkdf2", (setting, password, salt) =>
+        Framework = new(FrameworkName, "Rfc2898DeriveBytes.Pbkdf2", (setting, password, salt) =>
             Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes));
+        Fast = new(FastName, nameof(FastPbkdf2), (setting, password, salt) =>
+            FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes));
         BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
     }
 
@@ -36,16 +42,29 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public int HashBytes { get; }
 
+    /// <summary>The size of the block that the hash compresses.</summary>
+    public int BlockBytes => HashBytes > 32 ? 128 : 64;
+
     public HashImplementation Framework { get; }
+
+    public HashImplementation Fast { get; }
 
     public HashImplementation BouncyCastle { get; }
 
-    public override IReadOnlyList<HashImplementation> Implementations => [Framework, BouncyCastle];
+    public override IReadOnlyList<HashImplementation> Implementations => [Framework, BouncyCastle, Fast];
 
     public override KnownAnswer KnownAnswer { get; }
 
     /// <summary>The setting with one block of output, at most the 32 bytes that servers usually store.</summary>
     public HashSetting At(int iterations) => new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
+
+    /// <summary>How many blocks of output the setting needs.</summary>
+    public int Blocks(HashSetting setting) => (setting.DerivedBytes + HashBytes - 1) / HashBytes;
+
+    public override double Work(HashSetting setting) => (double)setting.Iterations!.Value * Blocks(setting);
+
+    public override HashSetting Shrink(HashSetting setting, double work) =>
+        setting with { Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.Iterations!.Value) };
 
     public override string FormatCost(HashSetting setting) => $"{setting.Iterations}";
 

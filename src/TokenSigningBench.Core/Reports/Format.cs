@@ -9,6 +9,13 @@ public static class Format
     /// <summary>Three significant digits, which is all that a timing has; whole digits are kept.</summary>
     public static string Number(double value) => Fixed(value, Decimals(value, 3));
 
+    /// <summary>Down to three significant digits, for a count that was worked out from timings.</summary>
+    public static double RoundDown(double value)
+    {
+        var step = Math.Pow(10, Math.Max(0, Math.Floor(Math.Log10(Math.Max(value, 1))) - 2));
+        return Math.Floor(value / step) * step;
+    }
+
     public static string Whole(double value) => Fixed(value, 0);
 
     public static string Count(long count, string noun, string? plural = null) => $"{Whole(count)} {(count == 1 ? noun : plural ?? noun + "s")}";

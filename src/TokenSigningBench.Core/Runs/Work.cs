@@ -17,6 +17,12 @@ public sealed record Work
 
     public HashSetting? Hash { get; init; }
 
-    /// <summary>The library, where a suite compares several or it is not the platform's.</summary>
+    /// <summary>Whose code did the work, as ids spell it: <c>framework</c>, <c>fast</c>.</summary>
     public string? Implementation { get; init; }
+
+    /// <summary>The same, in words.</summary>
+    public string? Library { get; init; }
+
+    /// <summary>What the suite changed in this case, in words.</summary>
+    public string? Variant { get; init; }
 }

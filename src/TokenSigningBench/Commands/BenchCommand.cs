@@ -14,8 +14,9 @@ internal sealed class BenchCommand : CommandWithExamples
     private readonly Option<bool> _quick = new("--quick") { Description = "Fewer and shorter samples" };
     private readonly Option<bool> _thorough = new("--thorough") { Description = "BenchmarkDotNet's own default rigour: about 20 s a case" };
     private readonly Option<string[]> _filter = new("--filter") { Description = "Only cases whose id contains this; * is a wildcard; repeatable", HelpName = "PATTERN" };
-    private readonly Option<bool> _list = new("--list") { Description = "List the cases and run nothing" };
+    private readonly Option<bool> _list = new("--list") { Description = "Describe the suites, list the cases and run nothing" };
     private readonly Option<string> _certs = SharedOptions.Certs();
+    private readonly SuiteArguments _suites;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
 
@@ -27,11 +28,13 @@ internal sealed class BenchCommand : CommandWithExamples
         [
             ("tsb bench", "The default suite"),
             ("tsb bench --quick --filter RS256", "A rough look at some cases"),
+            ("tsb bench pbkdf2", "Compare PBKDF2 implementations"),
             ("tsb bench --label web-01 --json", "For a script"),
         ];
         foreach (var option in new Option[] { _quick, _thorough, _filter, _list, _certs })
             Add(option);
         _run = new(this);
+        _suites = new(this);
         SetAction(RunAsync);
     }
 
@@ -44,10 +47,11 @@ internal sealed class BenchCommand : CommandWithExamples
             (_, true) => Rigour.Thorough,
             _ => Rigour.Default,
         };
-        var plan = Plan.Create([DefaultSuite.Suite], parsed.GetValue(_filter) ?? []);
+        var (suites, options) = _suites.Read(parsed);
+        var plan = Plan.Create(suites, options, parsed.GetValue(_filter) ?? []);
         if (parsed.GetValue(_list))
         {
-            _terminal.Show(_run.WantsJson(parsed), new { plan.Suites }, () => new("Cases", [new Code("", string.Join('\n', plan.Cases.Select(c => c.Id)))]));
+            List(_suites.NamesAny(parsed) ? suites : SuiteCatalogue.All, plan, _run.WantsJson(parsed));
             return ExitCode.Done;
         }
 
@@ -78,5 +82,17 @@ internal sealed class BenchCommand : CommandWithExamples
         return run.Measurements.Count > 0
             ? ExitCode.Done
             : throw new MeasurementException($"Nothing was measured. {run.Skipped[0].Id}: {run.Skipped[0].Reason}");
+    }
+
+    private void List(IReadOnlyList<Suite> suites, Plan plan, bool json)
+    {
+        var listed = suites.Select(suite => new { suite.Name, suite.Description, Options = _suites.OptionsOf(suite) }).ToList();
+        var ids = plan.Cases.Select(c => c.Id).ToList();
+        _terminal.Show(json, new { suites = listed, ids }, () => new("Suites",
+        [
+            Table.Of(listed, new("Suite", suite => suite.Name), new("Measures", suite => suite.Description), new("Options", suite => string.Join(' ', suite.Options))),
+            new Heading($"Cases of {Format.List(plan.Suites.Select(suite => suite.Name))}"),
+            new Code("", string.Join('\n', ids)),
+        ]));
     }
 }

@@ -14,7 +14,11 @@ internal static class UsageError
             : new($"{parsed.Errors[0].Message} {SeeHelp(command)}");
     }
 
-    public static InputException Unknown(Command command, string token)
+    /// <summary>The parser hands a mistyped option to a command's list of arguments. This catches it there.</summary>
+    public static string[] RefuseOptions(Command command, string[]? arguments) =>
+        arguments?.FirstOrDefault(argument => argument is ['-', _, ..] && !Path.Exists(argument)) is { } option ? throw Unknown(command, option) : arguments ?? [];
+
+    private static InputException Unknown(Command command, string token)
     {
         // Only the name: what follows an equals sign may be a secret that was put in the wrong place.
         var name = token.Split('=')[0];
@@ -24,8 +28,8 @@ internal static class UsageError
         return new($"There is no {(isOption ? "option" : "command")} '{name}'.{hint} {SeeHelp(command)}");
     }
 
-    private static string SeeHelp(Command command) => $"See '{Path(command)} --help'.";
+    private static string SeeHelp(Command command) => $"See '{FullName(command)} --help'.";
 
-    private static string Path(Command command) =>
-        command.Parents.OfType<Command>().FirstOrDefault() is { } parent ? $"{Path(parent)} {command.Name}" : command.Name;
+    private static string FullName(Command command) =>
+        command.Parents.OfType<Command>().FirstOrDefault() is { } parent ? $"{FullName(parent)} {command.Name}" : command.Name;
 }

@@ -9,7 +9,7 @@ namespace TokenSigningBench.Tests.Reports;
 
 public sealed class RunReportTests
 {
-    private static readonly Plan Default = Plan.Create([DefaultSuite.Suite], []);
+    private static readonly Plan Default = Plan.Create([DefaultSuite.Suite], new(), []);
 
     [Theory]
     [InlineData("en-US")]
@@ -46,7 +46,7 @@ public sealed class RunReportTests
 
     [Fact]
     public void No_key_is_recommended_without_the_baseline() => Assert.DoesNotContain(
-        Conclusions(Invented.Run(Plan.Create([DefaultSuite.Suite], ["4096", "8192"]), Invented.TypicalMs)), sentence => sentence.Contains("Choose"));
+        Conclusions(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), ["4096", "8192"]), Invented.TypicalMs)), sentence => sentence.Contains("Choose"));
 
     [Fact]
     public void A_label_stays_text_in_every_format()

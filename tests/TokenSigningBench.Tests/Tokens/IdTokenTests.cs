@@ -11,13 +11,13 @@ namespace TokenSigningBench.Tests.Tokens;
 
 public sealed class IdTokenTests
 {
-    public static TheoryData<string> SigningIds => [.. DefaultSuite.Suite.Cases().Where(c => c.Work.Key is not null).Select(c => c.Id)];
+    public static TheoryData<string> SigningIds => [.. DefaultSuite.Suite.Cases(new()).Where(c => c.Work.Key is not null).Select(c => c.Id)];
 
     [Theory]
     [MemberData(nameof(SigningIds))]
     public async Task Jose_verifies_the_token_that_is_timed(string id)
     {
-        var timed = DefaultSuite.Suite.Cases().Single(c => c.Id == id);
+        var timed = DefaultSuite.Suite.Cases(new()).Single(c => c.Id == id);
         using var keys = new KeyRing(await SharedCertificates.GetAsync());
         var token = (string)timed.Prepare(keys).Invoke();
         var key = timed.Certificate is { } certificate ? keys.Load(certificate) : keys.Generate(SigningAlgorithms.Get(timed.Work.Algorithm!), timed.Work.Key!);

@@ -20,6 +20,7 @@ public static class SuiteSections
     private static Section Build(string suite, IReadOnlyList<Measurement> measurements) => suite switch
     {
         DefaultSection.Suite => DefaultSection.Build(measurements),
+        Pbkdf2Section.Suite => Pbkdf2Section.Build(measurements),
         _ => new([new Heading(suite), Table.Of(measurements, [new("Case", m => m.Id), .. Columns.Timing()])], []),
     };
 }

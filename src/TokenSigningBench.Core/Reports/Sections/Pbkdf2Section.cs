@@ -1,0 +1,59 @@
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Reports.Sections;
+
+/// <summary>PBKDF2 implementations against the framework's and against the floor.</summary>
+public static class Pbkdf2Section
+{
+    public const string Suite = "pbkdf2";
+    public const string Batch = "fast-batch";
+    public const string Floor = "floor";
+
+    public static Section Build(IReadOnlyList<Measurement> measurements)
+    {
+        List<Block> blocks = [];
+        List<string> conclusions = [];
+        foreach (var survey in measurements.GroupBy(m => m.Work.Hash!))
+        {
+            Measurement? Of(string implementation) => survey.FirstOrDefault(m => m.Work.Implementation == implementation);
+            var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(Floor));
+            blocks.Add(new Heading($"Implementations of {PasswordSchemes.Describe(survey.Key)}"));
+            blocks.Add(Table.Of(
+                survey,
+                [
+                    new("Implementation", m => m.Work.Library),
+                    new("Path", m => m.Work.Variant),
+                    new("ns/iteration", m => Columns.Flag(m, Format.Number(NanosecondsPerIteration(m))), IsNumeric: true),
+                    new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
+                    new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
+                    new("Same time buys", m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)), IsNumeric: true),
+                    .. Columns.Timing().Select(column => column with { IsDetail = true }),
+                ]));
+            if (framework is not null && Of(Pbkdf2Scheme.FastName) is { } fast)
+                conclusions.Add(Conclude(framework, fast, Of(Batch), floor));
+        }
+
+        blocks.Add(new Paragraph(
+            "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, and the last column is the iterations that fit in its time. " +
+            "The floor is the platform's hash over two blocks an iteration, in one stream; a batch can pass it."));
+        return new(blocks, conclusions);
+    }
+
+    public static double NanosecondsPerIteration(Measurement measurement) => measurement.MeanMs * 1e6 / measurement.Work.Hash!.Iterations!.Value;
+
+    private static double SameTimeIterations(Measurement measurement, Measurement framework) =>
+        Format.RoundDown(measurement.Work.Hash!.Iterations!.Value * (framework.MeanMs / measurement.MeanMs));
+
+    private static string Conclude(Measurement framework, Measurement fast, Measurement? batch, Measurement? floor)
+    {
+        var gain = Ratio.Of(framework, fast);
+        var sentence = $"{PasswordSchemes.Describe(fast.Work.Hash!)}: ";
+        if (floor is not null)
+            sentence += $"the framework takes {Format.Times(Ratio.Of(framework, floor))} the floor. ";
+        sentence += !gain.IsMeasurable ? "FastPbkdf2 makes no measurable difference to one hash."
+            : gain.Value < 1 ? $"FastPbkdf2 takes {Format.Times(Ratio.Of(fast, framework))} as long."
+            : $"FastPbkdf2 is {Format.Times(gain)} as fast, so the same time buys {Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
+        return batch is null ? sentence : $"{sentence} A batch runs at {Format.Times(Ratio.Of(framework, batch))} the framework's speed.";
+    }
+}
