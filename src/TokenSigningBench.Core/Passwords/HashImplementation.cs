@@ -4,4 +4,7 @@ public delegate byte[] DeriveHash(HashSetting setting, byte[] password, byte[] s
 
 /// <summary>One library's implementation of a password scheme.</summary>
 /// <param name="Name">The spelling in ids and JSON.</param>
-public sealed record HashImplementation(string Name, string DisplayName, DeriveHash Derive);
+public sealed record HashImplementation(string Name, string DisplayName, DeriveHash Derive)
+{
+    public Func<HashSetting, bool> Supports { get; init; } = _ => true;
+}

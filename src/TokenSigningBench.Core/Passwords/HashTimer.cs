@@ -5,6 +5,9 @@ namespace TokenSigningBench.Core.Passwords;
 /// <summary>Times a password hash without ever starting one that could run for days or exhaust the memory.</summary>
 public static class HashTimer
 {
+    public const double MostMs = 2000;
+    public const double MostMemoryBytes = 1 << 30;
+
     // Long enough that the fixed costs of a call are under a percent of it.
     private const double ProbeMs = 8;
 
@@ -15,9 +18,24 @@ public static class HashTimer
         for (var work = 1024.0; ; work *= 4)
         {
             var probe = scheme.Shrink(setting, work);
-            var ms = Stopwatches.FastestMs(() => implementation.Derive(probe, SampleCredentials.Password, SampleCredentials.Salt), times: 2);
+            var ms = Stopwatches.FastestMs(() => Derive(probe, implementation), times: 2);
             if (ms >= ProbeMs || work >= scheme.Work(setting))
                 return ms * scheme.Work(setting) / scheme.Work(probe);
         }
     }
+
+    /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
+    public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs)
+    {
+        var scheme = PasswordSchemes.Get(setting.Scheme);
+        scheme.CheckKnownAnswer(implementation);
+        var (work, estimateMs) = (scheme.Work(setting), EstimateMs(setting, implementation));
+        var fits = estimateMs < mostMs && scheme.MemoryBytes(setting) <= MostMemoryBytes;
+        var timed = scheme.Shrink(setting, fits ? work : work * Math.Min(1, 100 / estimateMs));
+        var ms = Stopwatches.TypicalMs(() => Derive(timed, implementation));
+        return new(ms * work / scheme.Work(timed), timed with { DerivedBytes = setting.DerivedBytes } == setting ? TimingSource.Measured : TimingSource.Extrapolated);
+    }
+
+    public static void Derive(HashSetting setting, HashImplementation implementation) =>
+        implementation.Derive(setting, SampleCredentials.Password, PasswordSchemes.Get(setting.Scheme).SampleSalt);
 }

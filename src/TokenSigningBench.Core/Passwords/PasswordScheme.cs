@@ -1,3 +1,5 @@
+using System.Globalization;
+
 namespace TokenSigningBench.Core.Passwords;
 
 /// <summary>A password hashing scheme: its implementations, and how its cost grows with its parameters.</summary>
@@ -12,8 +14,17 @@ public abstract class PasswordScheme(string name, string displayName)
 
     public abstract KnownAnswer KnownAnswer { get; }
 
+    /// <summary>A salt that every implementation takes.</summary>
+    public virtual byte[] SampleSalt => SampleCredentials.Salt;
+
     /// <summary>The cost as ids and the command line spell it: <c>100000</c>.</summary>
     public abstract string FormatCost(HashSetting setting);
+
+    /// <summary>The reverse of <see cref="FormatCost"/>; null if the text is no valid cost.</summary>
+    public abstract HashSetting? ParseCost(string cost);
+
+    /// <summary>An example of the scheme with its cost, for an error message.</summary>
+    public abstract string CostSyntax { get; }
 
     /// <summary>The cost in words: <c>100,000 iterations</c>.</summary>
     public abstract string DescribeCost(HashSetting setting);
@@ -24,20 +35,39 @@ public abstract class PasswordScheme(string name, string displayName)
     /// <summary>The setting, made cheaper until its <see cref="Work"/> is about <paramref name="work"/> or it can shrink no more.</summary>
     public abstract HashSetting Shrink(HashSetting setting, double work);
 
+    /// <summary>The strongest setting within this work and memory, or null for a scheme that we do not calibrate.</summary>
+    public virtual HashSetting? Strongest(double work, long memoryKiB) => null;
+
+    /// <summary>The memory of one check, where it is enough to matter.</summary>
+    public virtual double MemoryBytes(HashSetting setting) => 0;
+
     public string Describe(HashSetting setting) => $"{DisplayName}, {DescribeCost(setting)}";
 
     /// <summary>Proves that the implementation gives the published answer, and agrees with a second one on this very input.</summary>
     /// <exception cref="MeasurementException">It does not.</exception>
     public void Check(HashImplementation implementation, HashSetting setting, byte[] password, byte[] salt)
     {
-        var known = KnownAnswer;
-        if (Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)) != known.Hex)
-            throw new MeasurementException($"{implementation.DisplayName} does not give the {DisplayName} answer of {known.Source}.");
-
-        var second = Implementations.First(other => other != implementation);
+        CheckKnownAnswer(implementation);
+        var second = Implementations.First(other => other != implementation && other.Supports(setting));
         if (!implementation.Derive(setting, password, salt).AsSpan().SequenceEqual(second.Derive(setting, password, salt)))
             throw new MeasurementException($"{implementation.DisplayName} and {second.DisplayName} disagree on {Describe(setting)}.");
     }
 
+    public void CheckKnownAnswer(HashImplementation implementation)
+    {
+        var known = KnownAnswer;
+        if (Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)) != known.Hex)
+            throw new MeasurementException($"{implementation.DisplayName} does not give the {DisplayName} answer of {known.Source}.");
+    }
+
     public override string ToString() => Name;
+
+    /// <summary>Reads named numbers in order, as in <c>m19456-t2</c> or <c>m=19456,t=2</c>; null if the text is anything else.</summary>
+    protected static int[]? Numbers(string cost, params string[] names)
+    {
+        var parts = cost.Split('-', ',');
+        var numbers = parts.Zip(names, (part, name) => part.StartsWith(name, StringComparison.Ordinal)
+            && int.TryParse(part.AsSpan(name.Length).TrimStart('='), NumberStyles.None, CultureInfo.InvariantCulture, out var number) ? number : -1).ToArray();
+        return parts.Length == names.Length && !numbers.Contains(-1) ? numbers : null;
+    }
 }

@@ -8,7 +8,21 @@ public static class PasswordSchemes
         Pbkdf2Scheme.Sha1,
         Pbkdf2Scheme.Sha256,
         Pbkdf2Scheme.Sha512,
+        BcryptScheme.Instance,
+        Argon2Scheme.Id,
+        Argon2Scheme.I,
+        Argon2Scheme.D,
+        ScryptScheme.Instance,
     ];
+
+    /// <summary>Reads a setting as the command line spells it: <c>bcrypt:12</c>. A scheme alone means OWASP's minimum.</summary>
+    public static HashSetting ParseSetting(string option, string text)
+    {
+        var parts = text.Split(':', 2);
+        var scheme = Get(parts[0]);
+        return (parts is [_, var cost] ? scheme.ParseCost(cost) : Owasp.For(scheme.Name) is [var minimum, ..] ? minimum : null)
+            ?? throw new InputException($"{option} '{text}' has no valid cost for {scheme.DisplayName}. Write it like {scheme.CostSyntax}.");
+    }
 
     public static PasswordScheme? Find(string name) =>
         All.FirstOrDefault(scheme => scheme.Name.Equals(name, StringComparison.OrdinalIgnoreCase));

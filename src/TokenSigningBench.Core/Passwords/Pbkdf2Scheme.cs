@@ -55,6 +55,8 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public override KnownAnswer KnownAnswer { get; }
 
+    public override string CostSyntax => $"{Name}:27500";
+
     /// <summary>The setting with one block of output, at most the 32 bytes that servers usually store.</summary>
     public HashSetting At(int iterations) => new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
 
@@ -65,6 +67,10 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public override HashSetting Shrink(HashSetting setting, double work) =>
         setting with { Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.Iterations!.Value) };
+
+    public override HashSetting Strongest(double work, long memoryKiB) => At((int)Format.RoundDown(Math.Clamp(work, 1, int.MaxValue)));
+
+    public override HashSetting? ParseCost(string cost) => Numbers(cost, "") is [>= 1 and var iterations] ? At(iterations) : null;
 
     public override string FormatCost(HashSetting setting) => $"{setting.Iterations}";
 

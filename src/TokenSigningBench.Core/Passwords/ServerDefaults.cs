@@ -11,10 +11,14 @@ public static class ServerDefaults
 
     public static HashSetting LegacyKeycloak { get; } = Pbkdf2Scheme.Sha256.At(LegacyKeycloakIterations);
 
+    /// <summary>Keycloak 25 and later, outside FIPS mode.</summary>
+    public static HashSetting Keycloak { get; } = Argon2Scheme.Id.At(7_168, 5);
+
     /// <summary>Who uses or asks for exactly this setting, if anyone does.</summary>
     public static string? Note(HashSetting setting) =>
         setting == AspNetCoreIdentity ? "ASP.NET Core Identity"
         : setting == LegacyKeycloak ? "Keycloak 23 and older"
+        : setting == Keycloak ? "Keycloak 25 and later; OWASP minimum"
         : Owasp.Minimums.Contains(setting) ? "OWASP minimum"
         : null;
 }

@@ -12,5 +12,14 @@ public static class Stopwatches
         return Stopwatch.GetElapsedTime(started).TotalMilliseconds;
     }
 
+    /// <summary>The lower quartile of the calls that fit in about 60 ms, of at least three unless they are slow. Other load only adds time.</summary>
+    public static double TypicalMs(Action work)
+    {
+        List<double> samples = [];
+        for (var totalMs = 0.0; totalMs < 60 || (samples.Count < 3 && totalMs < 400); totalMs += samples[^1])
+            samples.Add(OnceMs(work));
+        return samples.Order().ElementAt(samples.Count / 4);
+    }
+
     public static double FastestMs(Action work, int times) => Enumerable.Range(0, times).Min(_ => OnceMs(work));
 }

@@ -15,7 +15,19 @@ public sealed record Work
 
     public int? TokenBytes { get; init; }
 
+    public int? PayloadBytes { get; init; }
+
     public HashSetting? Hash { get; init; }
+
+    public int? PasswordLength { get; init; }
+
+    /// <summary>How far one call raised the process's working set.</summary>
+    public long? PeakMemoryBytes { get; init; }
+
+    /// <summary>With several, the time of an operation is the inverse of their joint throughput.</summary>
+    public int? Threads { get; init; }
+
+    public string? GcMode { get; init; }
 
     /// <summary>Whose code did the work, as ids spell it: <c>framework</c>, <c>fast</c>.</summary>
     public string? Implementation { get; init; }

@@ -1,8 +1,10 @@
 using System.Buffers.Text;
+using System.Globalization;
 using System.IdentityModel.Tokens.Jwt;
 using System.Text;
 using Microsoft.IdentityModel.JsonWebTokens;
 using Microsoft.IdentityModel.Tokens;
+using TokenSigningBench.Core.Keys;
 
 namespace TokenSigningBench.Core.Tokens;
 
@@ -19,6 +21,27 @@ public static class IdToken
         """
         "sid":"6B1E0D5A3C9F48D2A7E4B8C01F2D9E36","sub":"4f9c2b7e-1d3a-4e86-9b50-7a6c8d2e0f14","auth_time":1767225598,"idp":"local"}
         """;
+
+    /// <summary>The payload with as many roles as make it exactly this long. Roles and groups are what make real tokens large.</summary>
+    public static string PayloadOfSize(int bytes)
+    {
+        var text = new StringBuilder(Payload[..^1]).Append(",\"role\":[");
+        for (var role = 1; text.Length + 32 < bytes; role++)
+            text.Append(CultureInfo.InvariantCulture, $"\"department-{role}\",");
+        return text.Append('"').Append('x', bytes - text.Length - 3).Append("\"]}").ToString();
+    }
+
+    /// <summary>Returns a function that makes the common mistake: it loads the key, signs one token and drops the key.</summary>
+    public static Func<string> ReloadingSigner(SigningAlgorithm algorithm, Func<SigningKey> load)
+    {
+        var handler = new JwtSecurityTokenHandler();
+        var claims = JwtPayload.Deserialize(Payload);
+        return () =>
+        {
+            using var key = load();
+            return handler.WriteToken(new JwtSecurityToken(new JwtHeader(algorithm.Credentials(key)), claims));
+        };
+    }
 
     /// <summary>Returns a function that serialises, encodes and signs the payload through <see cref="JwtSecurityTokenHandler"/>.</summary>
     public static Func<string> Signer(SigningCredentials credentials, string payload = Payload)
