@@ -5,7 +5,7 @@ namespace TokenSigningBench.Benchmarks;
 
 /// <summary>One thing to time. Listing cases costs nothing: the keys are loaded by <paramref name="Prepare"/>.</summary>
 /// <param name="Prepare">Sets the operation up and proves that it gives the right answer, or throws.</param>
-public sealed record Case(string Id, Work Work, Func<KeyRing, Operation> Prepare)
+public sealed record Case(string Id, Work Work, Func<Fixtures, Operation> Prepare)
 {
     /// <summary>The benchmark certificate that must exist first.</summary>
     public BenchCertificate? Certificate { get; init; }
@@ -22,4 +22,15 @@ public sealed record Operation(Func<object> Invoke)
     public int Count { get; init; } = 1;
 
     public int? TokenBytes { get; init; }
+
+    public long? PeakMemoryBytes { get; init; }
+
+    /// <summary>For work in another process, whose allocations this one cannot count.</summary>
+    public long? AllocatedBytes { get; init; }
+
+    /// <summary>How many calls last at least the given time.</summary>
+    public int CallsIn(double ms) => (int)Math.Ceiling(ms / Stopwatches.FastestMs(() => Invoke(), times: 3));
 }
+
+/// <summary>The case cannot run on this machine, through no fault of its own.</summary>
+public sealed class CaseSkippedException(string reason) : Exception(reason);

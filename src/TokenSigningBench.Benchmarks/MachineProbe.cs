@@ -1,4 +1,3 @@
-using System.Runtime;
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
 using System.Security.Cryptography;
@@ -11,9 +10,6 @@ namespace TokenSigningBench.Benchmarks;
 /// <summary>Describes the machine that this process runs on.</summary>
 public static class MachineProbe
 {
-    public static string GcMode =>
-        $"{(GCSettings.IsServerGC ? "server" : "workstation")}, {(GCSettings.LatencyMode == GCLatencyMode.Batch ? "non-concurrent" : "concurrent")}";
-
     public static Machine Describe()
     {
         var cpu = HostEnvironmentInfo.GetCurrent().Cpu.Value;
@@ -27,7 +23,7 @@ public static class MachineProbe
             Architecture = RuntimeInformation.ProcessArchitecture.ToString(),
             Os = RuntimeInformation.OSDescription,
             Runtime = RuntimeInformation.FrameworkDescription,
-            GcMode = GcMode,
+            GcMode = GcMode.Current.ToString(),
             CryptoProvider = CryptoProvider(),
         };
     }

@@ -51,7 +51,7 @@ public static class Cli
             };
             return await parsed.InvokeAsync(configuration, cancellation);
         }
-        catch (OperationCanceledException) when (cancellation.IsCancellationRequested)
+        catch (OperationCanceledException error) when (cancellation.IsCancellationRequested || error is SecretPrompt.Interrupted)
         {
             terminal.Note("Interrupted.");
             return ExitCode.Interrupted;

@@ -36,9 +36,9 @@ internal static class PooledReport
             StdDevMs = Ms(statistics.StandardDeviation),
             MinMs = Ms(statistics.Min),
             MaxMs = Ms(statistics.Max),
-            AllocatedBytes = prepared.AllocatedBytes / prepared.Operation.Count,
+            AllocatedBytes = prepared.Operation.AllocatedBytes ?? prepared.AllocatedBytes / prepared.Operation.Count,
             SamplesMs = [.. statistics.OriginalValues.Select(Ms)],
-            Work = prepared.Definition.Work with { TokenBytes = prepared.Operation.TokenBytes },
+            Work = prepared.Definition.Work with { TokenBytes = prepared.Operation.TokenBytes, PeakMemoryBytes = prepared.Operation.PeakMemoryBytes },
         };
     }
 }

@@ -29,9 +29,9 @@ public sealed class PreparedCase
 
     internal string? Failure { get; set; }
 
-    public static PreparedCase Create(Case definition, KeyRing keys, Rigour rigour)
+    public static PreparedCase Create(Case definition, Fixtures fixtures, Rigour rigour)
     {
-        var prepared = new PreparedCase(definition, definition.Prepare(keys));
+        var prepared = new PreparedCase(definition, definition.Prepare(fixtures));
 
         // The runtime promotes a hot method in steps, about 100 ms apart, so a sample's time of calls comes first.
         for (var warmUp = Stopwatch.StartNew(); warmUp.Elapsed.TotalMilliseconds < rigour.SampleMs;)

@@ -18,9 +18,9 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
     private readonly List<Omission> _failed = [];
     private readonly List<Omission> _skipped = [];
 
-    public Outcome Run(IReadOnlyList<Case> cases, KeyRing keys)
+    public Outcome Run(IReadOnlyList<Case> cases, Fixtures fixtures)
     {
-        var prepared = Prepare(cases, keys);
+        var prepared = Prepare(cases, fixtures);
         if (prepared.Count == 0 || cancellation.IsCancellationRequested)
             return new([], _failed, _skipped);
 
@@ -36,7 +36,7 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         }
     }
 
-    private List<PreparedCase> Prepare(IReadOnlyList<Case> cases, KeyRing keys)
+    private List<PreparedCase> Prepare(IReadOnlyList<Case> cases, Fixtures fixtures)
     {
         List<PreparedCase> prepared = [];
         foreach (var definition in cases.TakeWhile(_ => !cancellation.IsCancellationRequested))
@@ -47,7 +47,11 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
                 if (definition.EstimateMs?.Invoke() is { } ms && ms * Rigour.FewestSamples > rigour.CaseLimitMs)
                     _skipped.Add(new(definition.Id, $"One call would take about {Format.Time(ms)}, and a {rigour.Name} run allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."));
                 else
-                    prepared.Add(PreparedCase.Create(definition, keys, rigour));
+                    prepared.Add(PreparedCase.Create(definition, fixtures, rigour));
+            }
+            catch (CaseSkippedException skipped)
+            {
+                _skipped.Add(new(definition.Id, skipped.Message));
             }
             catch (Exception error)
             {

@@ -17,7 +17,7 @@ public static class HashingCases
     {
         var setting = work.Hash!;
         password ??= SampleCredentials.Password;
-        salt ??= SampleCredentials.Salt;
+        salt ??= PasswordSchemes.Get(setting.Scheme).SampleSalt;
         return new(id, work with { Implementation = implementation.Name, Library = implementation.DisplayName }, _ =>
         {
             PasswordSchemes.Get(setting.Scheme).Check(implementation, setting, password, salt);

@@ -1,32 +1,53 @@
+using Microsoft.IdentityModel.Tokens;
 using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Tokens;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
-/// <summary>The plain signing cases, which have the same id in every suite.</summary>
-public static class SigningCases
+/// <summary>A key, an algorithm, and the plain signing case that they make, which has the same id in every suite.</summary>
+/// <param name="Path">The id without its first part.</param>
+public sealed record Signer(string Path, Work Work, SigningAlgorithm Algorithm, Func<Fixtures, SigningKey> Key, BenchCertificate? Certificate = null)
 {
-    public static Case Sign(SigningAlgorithm algorithm, BenchCertificate certificate)
+    /// <summary>What most servers run: the control of most suites.</summary>
+    public static Signer Usual { get; } = With(SigningAlgorithms.RS256);
+
+    /// <summary>So cheap a signature that whatever surrounds it shows.</summary>
+    public static Signer Cheap { get; } = With(SigningAlgorithms.Get("ES256"));
+
+    public Case Sign => Variant($"signing/{Path}", Work, credentials => Checked(IdToken.Signer(credentials), credentials));
+
+    /// <summary>With the smallest key that the algorithm allows.</summary>
+    public static Signer With(SigningAlgorithm algorithm) =>
+        algorithm is RsaAlgorithm ? With(algorithm, new BenchCertificate(algorithm.DefaultKey.Bits, 256)) : With(algorithm, algorithm.DefaultKey);
+
+    public static Signer With(SigningAlgorithm algorithm, BenchCertificate certificate)
     {
         var work = new Work { Algorithm = algorithm.Name, Key = KeySpec.Rsa(certificate.KeyBits), CertificateHash = certificate.Hash };
-        return new($"signing/{algorithm.Name}/{work.Key.Name}/cert-sha{certificate.HashBits}", work, keys => Prepare(algorithm, keys.Load(certificate)))
-        {
-            Certificate = certificate,
-        };
+        return new($"{algorithm.Name}/{work.Key.Name}/cert-sha{certificate.HashBits}", work, algorithm, fixtures => fixtures.Load(certificate), certificate);
     }
 
-    public static Case Sign(SigningAlgorithm algorithm, KeySpec key) => new(
-        $"signing/{algorithm.Name}/{key.Name}",
+    // Another library is other work, but only ML-DSA's differs between machines.
+    public static Signer With(SigningAlgorithm algorithm, KeySpec key) => new(
+        $"{algorithm.Name}/{key.Name}{(algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "")}",
         new Work { Algorithm = algorithm.Name, Key = key, Library = algorithm.Library },
-        keys => Prepare(algorithm, keys.Generate(algorithm, key)));
+        algorithm,
+        fixtures => fixtures.Generate(algorithm, key));
 
-    private static Operation Prepare(SigningAlgorithm algorithm, SigningKey key)
+    /// <summary>The user's own key, if there is one.</summary>
+    public static IEnumerable<Signer> Users(SuiteOptions options) => options.UserKey is { } key && SigningAlgorithms.For(key.Spec) is var algorithm
+        ? [new($"{algorithm.Name}/{key.Spec.Name}/yours", new Work { Algorithm = algorithm.Name, Key = key.Spec, Variant = DefaultSection.Yours }, algorithm, _ => key)]
+        : [];
+
+    public static Operation Checked(Func<string> sign, SigningCredentials credentials, string payload = IdToken.Payload)
     {
-        var credentials = algorithm.Credentials(key);
-        var sign = IdToken.Signer(credentials);
         var token = sign();
-        IdToken.Check(token, credentials);
+        IdToken.Check(token, credentials, payload);
         return new(sign) { TokenBytes = token.Length };
     }
+
+    /// <summary>Other work with the same key.</summary>
+    public Case Variant(string id, Work work, Func<SigningCredentials, Operation> prepare) =>
+        new(id, work, fixtures => prepare(Algorithm.Credentials(Key(fixtures)))) { Certificate = Certificate };
 }

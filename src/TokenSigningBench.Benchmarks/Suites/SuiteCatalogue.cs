@@ -9,7 +9,16 @@ public static class SuiteCatalogue
     public static IReadOnlyList<Suite> All { get; } =
     [
         DefaultSuite.Suite,
+        AlgorithmsSuite.Suite,
+        HandlersSuite.Suite,
+        KeyLoadingSuite.Suite,
         Pbkdf2Suite.Suite,
+        IterationsSuite.Suite,
+        PasswordShapeSuite.Suite,
+        BcryptSuite.Suite,
+        MemoryHardSuite.Suite,
+        GcSuite.Suite,
+        ThreadsSuite.Suite,
     ];
 
     /// <summary>The named suites, or the default one if there are no names.</summary>

@@ -16,6 +16,8 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
 
     private static readonly TimeSpan Lifetime = TimeSpan.FromDays(3650);
 
+    public string Location => folder;
+
     public string PathOf(BenchCertificate certificate) => Path.Combine(folder, certificate.FileName);
 
     public X509Certificate2 Load(BenchCertificate certificate) => X509CertificateLoader.LoadPkcs12(
@@ -65,11 +67,7 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
     private static async Task<RSA> GenerateAsync(int bits, Action<string> progress, CancellationToken cancellation)
     {
         progress($"Generating the RSA-{bits} key{(bits >= 8192 ? ", which can take a minute" : "")}");
-
-        // The search for primes cannot be interrupted, so it gets a background thread that may be abandoned.
-        var key = await Task.Factory
-            .StartNew(() => KeyGenerator.CreateRsa(bits), cancellation, TaskCreationOptions.LongRunning, TaskScheduler.Default)
-            .WaitAsync(cancellation);
+        var key = await KeyGenerator.CreateRsaAsync(bits, cancellation);
         progress($"Generated the RSA-{bits} key");
         return key;
     }

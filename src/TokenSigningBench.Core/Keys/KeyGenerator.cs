@@ -14,6 +14,10 @@ public static class KeyGenerator
         return rsa;
     }
 
+    /// <summary>The search for primes cannot be interrupted, so it gets a background thread that may be abandoned.</summary>
+    public static Task<RSA> CreateRsaAsync(int bits, CancellationToken cancellation) =>
+        Task.Factory.StartNew(() => CreateRsa(bits), cancellation, TaskCreationOptions.LongRunning, TaskScheduler.Default).WaitAsync(cancellation);
+
     public static ECDsa CreateEcdsa(int bits) => ECDsa.Create(Curve(bits));
 
     public static ECCurve Curve(int bits) => bits switch

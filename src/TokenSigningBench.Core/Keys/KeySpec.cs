@@ -9,11 +9,16 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
     /// <summary>RFC 7518, section 3.3.</summary>
     public const int MinimumRsaBits = 2048;
 
+    /// <summary>The largest that cloud key vaults offer, and the largest that any common policy asks for.</summary>
+    public const int LargestUsualRsaBits = 4096;
+
     public const int MaximumRsaBits = 16384;
 
     public static KeySpec Rsa(int bits) => new($"rsa-{bits}", $"RSA-{bits}", KeyTypes.Rsa, bits, RsaStrength(bits));
 
     public static KeySpec Ec(int bits) => new($"ec-p{bits}", $"P-{bits}", KeyTypes.Ec, bits, Math.Min(bits / 2, 256));
+
+    public static KeySpec Symmetric(int bits) => new($"oct-{bits}", $"{bits}-bit secret", KeyTypes.Symmetric, bits, Math.Min(bits, 256));
 
     public override string ToString() => DisplayName;
 

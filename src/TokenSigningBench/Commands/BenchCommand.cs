@@ -28,11 +28,12 @@ internal sealed class BenchCommand : CommandWithExamples
         [
             ("tsb bench", "The default suite"),
             ("tsb bench --quick --filter RS256", "A rough look at some cases"),
-            ("tsb bench pbkdf2", "Compare PBKDF2 implementations"),
+            ("tsb bench --list", "Describe the other suites"),
+            ("tsb bench bcrypt --cost 12,14,16", "One suite, with your values"),
+            ("tsb bench --cert signing.pfx", "With your own certificate"),
             ("tsb bench --label web-01 --json", "For a script"),
         ];
-        foreach (var option in new Option[] { _quick, _thorough, _filter, _list, _certs })
-            Add(option);
+        AddAll(_quick, _thorough, _filter, _list, _certs);
         _run = new(this);
         _suites = new(this);
         SetAction(RunAsync);
@@ -47,7 +48,8 @@ internal sealed class BenchCommand : CommandWithExamples
             (_, true) => Rigour.Thorough,
             _ => Rigour.Default,
         };
-        var (suites, options) = _suites.Read(parsed);
+        var (suites, options) = _suites.Read(parsed, _terminal);
+        using var userKey = options.UserKey;
         var plan = Plan.Create(suites, options, parsed.GetValue(_filter) ?? []);
         if (parsed.GetValue(_list))
         {
@@ -61,8 +63,8 @@ internal sealed class BenchCommand : CommandWithExamples
         {
             var certificates = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);
             await CertsCommand.EnsureAsync(certificates, plan.CertificateSizes, _terminal, cancellation);
-            using var keys = new KeyRing(certificates);
-            var outcome = ProgressDisplay.Run(_terminal, progress => new Runner(rigour, folder.Location, progress, cancellation).Run(plan.Cases, keys));
+            using var fixtures = new Fixtures(certificates);
+            var outcome = ProgressDisplay.Run(_terminal, progress => new Runner(rigour, folder.Location, progress, cancellation).Run(plan.Cases, fixtures));
             run = run with
             {
                 Rigour = rigour.Name,

@@ -17,10 +17,11 @@ internal sealed class CertsCommand : CommandWithExamples
         [
             ("tsb certs", "Into ./certs"),
             ("tsb certs --certs bench-keys", "Into another folder"),
+            ("tsb certs new --out keys", "A certificate to deploy"),
         ];
         _certs.Aliases.Add("--out");
-        Add(_certs);
-        Add(_json);
+        AddAll(_certs, _json);
+        Add(new CertsNewCommand(terminal));
         SetAction(async (parsed, cancellation) =>
         {
             var folder = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);

@@ -7,6 +7,8 @@ namespace TokenSigningBench.Commands;
 internal abstract class CommandWithExamples(string name, string description) : Command(name, description)
 {
     public IReadOnlyList<(string Line, string Purpose)> Examples { get; protected init; } = [];
+
+    protected void AddAll(params Option[] options) => Array.ForEach(options, Add);
 }
 
 /// <summary>Opens a command's help with its examples.</summary>

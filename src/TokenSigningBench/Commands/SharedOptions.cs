@@ -1,12 +1,22 @@
 using System.CommandLine;
+using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>Options that mean the same in every command.</summary>
+/// <summary>Options that mean the same in every command, and the reading of their values.</summary>
 internal static class SharedOptions
 {
     public static Option<bool> Json() => new("--json") { Description = "Print one JSON document and nothing else" };
 
-    public static Option<string> Certs() =>
-        new("--certs") { Description = "The folder of the benchmark certificates", HelpName = "DIR", DefaultValueFactory = _ => "certs" };
+    public static Option<string> Certs() => Text("--certs", "DIR", "The folder of the benchmark certificates", "certs");
+
+    /// <summary>Values are taken as text and parsed by <see cref="Quantity"/>, whose errors say more than the parser's.</summary>
+    public static Option<string> Text(string name, string helpName, string description, string? byDefault = null) =>
+        new(name) { HelpName = helpName, Description = description, DefaultValueFactory = byDefault is null ? null : _ => byDefault };
+
+    public static double? Read(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
+        parsed.GetValue(option) is { } text ? quantity(option.Name, text) : null;
+
+    public static int? Count(this ParseResult parsed, Option<string> option, int least, int most) =>
+        parsed.GetValue(option) is { } text ? Quantity.Count(option.Name, text, least, most) : null;
 }

@@ -1,7 +1,11 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
@@ -10,24 +14,41 @@ internal sealed class SuiteArguments
 {
     private readonly Argument<string[]> _names = new("SUITE") { Description = "The suites to run, or 'all'; --list describes them", Arity = ArgumentArity.ZeroOrMore };
     private readonly Option<string[]> _iterations = List("--iterations", "PBKDF2 iteration counts");
+    private readonly Option<string[]> _algorithms = List("--algorithm", "JWS algorithms", "NAME,…");
+    private readonly Option<string[]> _payloads = List("--payload", "Payload sizes, such as 2KiB", "SIZE,…");
+    private readonly Option<string[]> _keys = List("--key", "rsa-2048, rsa-4096 or rsa-8192", "KEY,…");
+    private readonly Option<string[]> _lengths = List("--password-length", "Password lengths");
+    private readonly Option<string[]> _costs = List("--cost", "bcrypt costs");
+    private readonly Option<string[]> _hashes = List("--hash", "A setting, such as argon2id:m65536-t3-p1; repeatable", "SCHEME:COST");
+    private readonly Option<string[]> _threads = List("--threads", "Thread counts");
+    private readonly CertificateOptions _certificate;
     private readonly Command _command;
 
     public SuiteArguments(Command command)
     {
         _command = command;
         command.Add(_names);
-        foreach (var (option, _) in Replacements)
+        _certificate = new(command, "Add your own certificate to the signing tables");
+        foreach (var (option, _) in Replacements.Skip(1))
             command.Add(option);
     }
 
     private (Option Option, string Property)[] Replacements =>
     [
+        (_certificate.File, nameof(SuiteOptions.UserKey)),
+        (_algorithms, nameof(SuiteOptions.Algorithms)),
+        (_payloads, nameof(SuiteOptions.PayloadBytes)),
+        (_keys, nameof(SuiteOptions.KeySizes)),
         (_iterations, nameof(SuiteOptions.Iterations)),
+        (_lengths, nameof(SuiteOptions.PasswordLengths)),
+        (_costs, nameof(SuiteOptions.Costs)),
+        (_hashes, nameof(SuiteOptions.Hashes)),
+        (_threads, nameof(SuiteOptions.Threads)),
     ];
 
     public bool NamesAny(ParseResult parsed) => parsed.GetValue(_names) is [_, ..];
 
-    public (IReadOnlyList<Suite> Suites, SuiteOptions Options) Read(ParseResult parsed)
+    public (IReadOnlyList<Suite> Suites, SuiteOptions Options) Read(ParseResult parsed, Terminal terminal)
     {
         var suites = SuiteCatalogue.Select(UsageError.RefuseOptions(_command, parsed.GetValue(_names)));
         foreach (var (option, property) in Replacements.Where(replacement => parsed.GetResult(replacement.Option) is not null))
@@ -41,7 +62,19 @@ internal sealed class SuiteArguments
 
         return (suites, new()
         {
+            Algorithms = Values(parsed, _algorithms, SigningAlgorithms.Get),
+            PayloadBytes = Values(parsed, _payloads, text => Quantity.Bytes(_payloads.Name, text) is >= 450 and <= 128 * 1024 and var bytes
+                ? (int)bytes
+                : throw new InputException($"{_payloads.Name} '{text}' must be from 450B, which the id_token's own claims need, to 128KiB.")),
+            KeySizes = Values(parsed, _keys, text =>
+                SigningAlgorithms.ParseKey(Names.Choose("benchmark key", text, [.. BenchCertificate.KeySizes.Select(bits => KeySpec.Rsa(bits).Name)])).Bits),
             Iterations = Numbers(parsed, _iterations, 1, int.MaxValue),
+            PasswordLengths = Numbers(parsed, _lengths, 1, 1 << 20),
+            Costs = Numbers(parsed, _costs, BcryptScheme.LeastCost, BcryptScheme.GreatestCost),
+            Hashes = parsed.GetValue(_hashes) is [_, ..] hashes ? [.. hashes.Select(text => PasswordSchemes.ParseSetting(_hashes.Name, text))] : null,
+            Threads = Numbers(parsed, _threads, 1, 1024),
+            UserKey = _certificate.Load(parsed, terminal)?.Invoke(),
+            Self = WorkerCommand.Self(),
         });
     }
 

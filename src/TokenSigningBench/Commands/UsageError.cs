@@ -23,7 +23,7 @@ internal static class UsageError
         // Only the name: what follows an equals sign may be a secret that was put in the wrong place.
         var name = token.Split('=')[0];
         var isOption = name.StartsWith('-');
-        var known = isOption ? command.Options.Select(option => option.Name) : command.Subcommands.Select(subcommand => subcommand.Name);
+        var known = isOption ? command.Options.Select(option => option.Name) : command.Subcommands.Where(subcommand => !subcommand.Hidden).Select(subcommand => subcommand.Name);
         var hint = Names.Nearest(name, known) is { } nearest ? $" Did you mean '{nearest}'?" : "";
         return new($"There is no {(isOption ? "option" : "command")} '{name}'.{hint} {SeeHelp(command)}");
     }

@@ -10,10 +10,16 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
 {
     private const int MaximumWidth = 100;
 
+    /// <summary>Asks for a secret without showing it. Null where there is no person to ask.</summary>
+    public Func<string, string>? AskSecret { get; init; }
+
     public static Terminal ForConsole()
     {
         var wanted = string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";
-        return new(Console.Out, Console.Error, wanted && !Console.IsOutputRedirected, wanted && !Console.IsErrorRedirected);
+        return new(Console.Out, Console.Error, wanted && !Console.IsOutputRedirected, wanted && !Console.IsErrorRedirected)
+        {
+            AskSecret = Console.IsInputRedirected || Console.IsErrorRedirected ? null : SecretPrompt.Ask,
+        };
     }
 
     /// <summary>Prints a command's result, as JSON or for reading.</summary>

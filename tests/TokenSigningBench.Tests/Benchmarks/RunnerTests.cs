@@ -76,7 +76,7 @@ public sealed class RunnerTests : IDisposable
 
     private Outcome Run(Case[] cases, Action<RunProgress> progress, CancellationToken cancellation)
     {
-        using var keys = new KeyRing(new CertificateFolder(_temp.Root, TimeProvider.System));
+        using var keys = new Fixtures(new CertificateFolder(_temp.Root, TimeProvider.System));
         return new Runner(Brief, _temp.Root, progress, cancellation).Run(cases, keys);
     }
 }

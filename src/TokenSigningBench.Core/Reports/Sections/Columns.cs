@@ -16,6 +16,12 @@ public static class Columns
 
     public static Column<Measurement> Hash { get; } = new("Hash", m => PasswordSchemes.Describe(m.Work.Hash!));
 
+    public static Column<Measurement> Subject { get; } = new("Work", m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}");
+
+    public static Column<Measurement> Library { get; } = new("Implementation", m => m.Work.Library);
+
+    public static Column<Measurement> Note { get; } = new("Note", m => ServerDefaults.Note(m.Work.Hash!), IsDetail: true);
+
     public static Column<Measurement> MeetsOwasp { get; } = new("OWASP", m => Owasp.IsMet(m.Work.Hash!) ? "meets" : "below");
 
     /// <param name="baseline">Gives the case that a row's ratio is taken against.</param>

@@ -9,30 +9,23 @@ public static class DefaultSection
 {
     public const string Suite = "default";
 
+    /// <summary>The variant of a case that signs with the user's own key.</summary>
+    public const string Yours = "yours";
+
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         var signing = measurements.Where(m => m.Work.Key is not null).ToList();
         var hashing = measurements.Where(m => m.Work.Hash is not null).ToList();
-        var rs256 = signing.Where(m => m.Work is { Algorithm: "RS256", CertificateHash: not "SHA512" }).OrderBy(m => m.Work.Key!.Bits).ToList();
+        var rs256 = signing.Where(m => m.Work is { Algorithm: "RS256", CertificateHash: not "SHA512", Variant: null }).OrderBy(m => m.Work.Key!.Bits).ToList();
         var baseline = rs256.FirstOrDefault(m => m.Work.Key!.Bits == KeySpec.MinimumRsaBits);
         var identity = hashing.FirstOrDefault(m => m.Work.Hash == ServerDefaults.AspNetCoreIdentity);
 
-        List<Block> blocks = [];
-        if (signing.Count > 0)
-        {
-            blocks.Add(new Heading("Signing one id_token"));
-            blocks.Add(Table.Of(
-                signing,
-                [Columns.Algorithm, Columns.Key, new("Certificate", m => m.Work.CertificateHash ?? "none"), .. Columns.Timing(_ => baseline), Columns.Strength]));
-        }
-
-        if (hashing.Count > 0)
-        {
-            blocks.Add(new Heading("Checking one password"));
-            blocks.Add(Table.Of(
-                hashing,
-                [Columns.Hash, .. Columns.Timing(_ => identity), Columns.MeetsOwasp, new("Note", m => ServerDefaults.Note(m.Work.Hash!), IsDetail: true)]));
-        }
+        Column<Measurement> certificate = new("Certificate", m => m.Work.Variant ?? m.Work.CertificateHash ?? "none");
+        Block[] blocks =
+        [
+            .. Section.Tabulate("Signing one id_token", signing, [Columns.Algorithm, Columns.Key, certificate, .. Columns.Timing(_ => baseline), Columns.Strength]),
+            .. Section.Tabulate("Checking one password", hashing, [Columns.Hash, .. Columns.Timing(_ => identity), Columns.MeetsOwasp, Columns.Note]),
+        ];
 
         IEnumerable<Contrast> AgainstRs256(Func<Work, bool> changed) => Verdicts.Pair(
             signing.Where(m => changed(m.Work)), m => rs256.FirstOrDefault(control => control.Work.Key == m.Work.Key), m => $"at {m.Work.Key}");
@@ -40,10 +33,12 @@ public static class DefaultSection
         return new(blocks,
         [
             .. KeySizes(rs256, baseline),
+            .. signing.Where(m => m.Work.Variant == Yours).Select(m =>
+                $"Your {m.Work.Key} key signs a token in {Format.Time(m)}{(baseline is null ? "" : $": {Verdicts.Against(m, baseline, $"{baseline.Work.Key}")}")}."),
             .. Verdicts.Effect("A SHA512 certificate in place of SHA256", AgainstRs256(work => work is { Algorithm: "RS256", CertificateHash: "SHA512" })),
             .. Verdicts.Effect("RS512 in place of RS256", AgainstRs256(work => work.Algorithm == "RS512")),
             .. PasswordCheck(identity ?? hashing.FirstOrDefault(), rs256),
-            .. Choice(rs256, baseline, signing.FirstOrDefault(m => m.Work.Algorithm == "ES256")),
+            .. Choice(rs256, baseline, signing.FirstOrDefault(m => m.Work is { Algorithm: "ES256", Variant: null })),
         ]);
     }
 

@@ -22,7 +22,7 @@ public static class Pbkdf2Section
             blocks.Add(Table.Of(
                 survey,
                 [
-                    new("Implementation", m => m.Work.Library),
+                    Columns.Library,
                     new("Path", m => m.Work.Variant),
                     new("ns/iteration", m => Columns.Flag(m, Format.Number(NanosecondsPerIteration(m))), IsNumeric: true),
                     new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),

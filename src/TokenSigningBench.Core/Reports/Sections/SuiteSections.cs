@@ -13,14 +13,23 @@ public static class SuiteSections
             .. run.Suites
                 .Select(suite => (suite.Name, Measurements: suite.Ids.Where(byId.ContainsKey).Select(id => byId[id]).ToList()))
                 .Where(suite => suite.Measurements.Count > 0)
-                .Select(suite => Build(suite.Name, suite.Measurements)),
+                .Select(suite => Build(suite.Name, suite.Measurements, run.Machine)),
         ];
     }
 
-    private static Section Build(string suite, IReadOnlyList<Measurement> measurements) => suite switch
+    private static Section Build(string suite, IReadOnlyList<Measurement> measurements, Machine machine) => suite switch
     {
         DefaultSection.Suite => DefaultSection.Build(measurements),
         Pbkdf2Section.Suite => Pbkdf2Section.Build(measurements),
-        _ => new([new Heading(suite), Table.Of(measurements, [new("Case", m => m.Id), .. Columns.Timing()])], []),
+        AlgorithmsSection.Suite => AlgorithmsSection.Build(measurements),
+        HandlersSection.Suite => HandlersSection.Build(measurements),
+        KeyLoadingSection.Suite => KeyLoadingSection.Build(measurements),
+        IterationsSection.Suite => IterationsSection.Build(measurements),
+        PasswordShapeSection.Suite => PasswordShapeSection.Build(measurements),
+        BcryptSection.Suite => BcryptSection.Build(measurements),
+        MemoryHardSection.Suite => MemoryHardSection.Build(measurements),
+        GcSection.Suite => GcSection.Build(measurements),
+        ThreadsSection.Suite => ThreadsSection.Build(measurements, machine),
+        _ => new(Section.Tabulate(suite, measurements, [new("Case", m => m.Id), .. Columns.Timing()]), []),
     };
 }

@@ -1,0 +1,32 @@
+using TokenSigningBench.Benchmarks.Running;
+using TokenSigningBench.Core.Reports.Sections;
+
+namespace TokenSigningBench.Benchmarks.Suites;
+
+/// <summary>A process cannot change its collector, and BenchmarkDotNet's in-process toolchain ignores the request, so each mode is a child process.</summary>
+public static class GcSuite
+{
+    // A round trip to the child takes about 0.1 ms.
+    private const double MsPerRequest = 25;
+
+    public static Suite Suite { get; } = new(GcSection.Suite, "Signing and hashing under each garbage collector mode", Cases);
+
+    private static IEnumerable<Case> Cases(SuiteOptions options) =>
+        from plain in DefaultSuite.Representative
+        from mode in GcMode.All
+        select plain with
+        {
+            Id = $"{Suite.Name}/{mode.ToString().Replace(", ", "-")}/{plain.Id}",
+            Work = plain.Work with { GcMode = mode.ToString() },
+            Prepare = fixtures =>
+            {
+                var worker = fixtures.Keep(mode, () => new WorkerProcess(options.Self, mode, fixtures.Certificates.Location));
+                if (worker.ReportedMode != mode.ToString())
+                    throw new CaseSkippedException($"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core.");
+
+                var calls = plain.Prepare(fixtures).CallsIn(MsPerRequest);
+                worker.Run(plain.Id, calls);
+                return new(() => worker.Run(plain.Id, calls)) { Count = calls, AllocatedBytes = worker.Run(plain.Id, calls) / calls };
+            },
+        };
+}

@@ -1,0 +1,33 @@
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Calibration;
+
+/// <summary>The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the minimum.</summary>
+public sealed record CalibratedSetting : HashSetting
+{
+    public CalibratedSetting(HashSetting setting, HashImplementation implementation, Timing timing)
+        : base(setting)
+    {
+        (Implementation, Library) = (implementation.Name, implementation.DisplayName);
+        (MeasuredMs, Source) = (timing.Ms, timing.Source);
+    }
+
+    public string Implementation { get; }
+
+    public string Library { get; }
+
+    public double MeasuredMs { get; }
+
+    public TimingSource Source { get; }
+
+    public bool MeetsMinimum => Owasp.IsMet(this);
+
+    /// <summary>What the minimum would need, where it does not fit.</summary>
+    public Shortfall? Needs { get; init; }
+}
+
+/// <param name="BudgetMs">The minimum's time, scaled from the setting that was measured.</param>
+/// <param name="Cores">For the given login rate.</param>
+/// <param name="MemoryBytes">For all concurrent hashes, where memory is what is short.</param>
+public sealed record Shortfall(HashSetting Minimum, double BudgetMs, int? Cores, double? MemoryBytes);

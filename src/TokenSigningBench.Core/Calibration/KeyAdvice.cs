@@ -1,0 +1,26 @@
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Tokens;
+
+namespace TokenSigningBench.Core.Calibration;
+
+public sealed record TimedKey(string Key, string Algorithm, int StrengthBits, double SignMs);
+
+/// <summary>The signing keys that reach a strength, cheapest first.</summary>
+public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candidates)
+{
+    public static IReadOnlyList<int> Strengths { get; } = [112, 128, 192];
+
+    public TimedKey Cheapest => Candidates[0];
+
+    /// <summary>The choice where some client takes nothing but RS256.</summary>
+    public TimedKey CheapestRs256 => Candidates.First(candidate => candidate.Algorithm == SigningAlgorithms.RS256.Name);
+
+    /// <summary>Only what IdentityModel, and so Duende and OpenIddict, can sign with. A larger RSA key is never cheaper.</summary>
+    public static KeyAdvice Measure(int strengthBits, Func<SigningAlgorithm, KeySpec, double> signMs)
+    {
+        var rsa = StandInKeys.Sizes.Select(KeySpec.Rsa).First(key => key.StrengthBits >= strengthBits);
+        var curves = SigningAlgorithms.All.OfType<EcdsaAlgorithm>().Select(algorithm => algorithm.DefaultKey).Where(key => key.StrengthBits >= strengthBits);
+        var timed = curves.Prepend(rsa).Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, signMs(SigningAlgorithms.For(key), key)));
+        return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
+    }
+}

@@ -1,0 +1,16 @@
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Reports.Sections;
+
+public static class GcSection
+{
+    public const string Suite = "gc";
+
+    public static Section Build(IReadOnlyList<Measurement> measurements)
+    {
+        Measurement? Control(Measurement m) => measurements.FirstOrDefault(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m));
+        return new(
+            Section.Tabulate("Garbage collector modes", measurements, [Columns.Subject, new("Mode in the child", m => m.Work.GcMode), .. Columns.Timing(Control)]),
+            [.. Verdicts.Effect("The garbage collector's mode", Verdicts.Pair(measurements, Control, m => $"for {Columns.Subject.Cell(m)} ({m.Work.GcMode})"))]);
+    }
+}

@@ -1,0 +1,60 @@
+using System.CommandLine;
+using System.Globalization;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class CalibrateCommand : CommandWithExamples
+{
+    private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "How long one password check may take", "250ms");
+    private readonly Option<string> _scheme = SharedOptions.Text("--scheme", "NAME", "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id");
+    private readonly Option<string> _logins = SharedOptions.Text("--logins", "RATE", "The peak rate of password logins, such as 50/s");
+    private readonly Option<string> _cores = SharedOptions.Text("--cores", "N", "The cores that check passwords (default: this machine's)");
+    private readonly Option<string> _utilisation = SharedOptions.Text("--utilisation", "SHARE", "How busy hashing may keep them at the peak", "70%");
+    private readonly Option<string> _memory = SharedOptions.Text("--memory", "SIZE", "Argon2id's memory for all cores together (default: 64MiB each)");
+    private readonly Option<string> _strength = SharedOptions.Text("--strength", "112|128|192", "The signing key's least strength, in bits", "112");
+    private readonly Option<bool> _json = SharedOptions.Json();
+
+    public CalibrateCommand(Terminal terminal)
+        : base("calibrate", "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.")
+    {
+        Examples =
+        [
+            ("tsb calibrate", "What fits in 250 ms?"),
+            ("tsb calibrate --budget 500ms --logins 50/s --cores 4 --memory 2GiB", "What fits the morning peak?"),
+        ];
+        AddAll(_budget, _scheme, _logins, _cores, _utilisation, _memory, _strength, _json);
+        SetAction((parsed, cancellation) => Task.FromResult(Run(parsed, terminal, cancellation)));
+    }
+
+    private int Run(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
+    {
+        var budget = new Budget(
+            parsed.Read(_budget, Quantity.Milliseconds)!.Value,
+            parsed.Count(_cores, 1, 100_000) ?? Environment.ProcessorCount,
+            parsed.Read(_logins, Quantity.PerSecond),
+            parsed.Read(_utilisation, Quantity.Share) is > 0 and <= 1 and var share
+                ? share
+                : throw new InputException($"--utilisation '{parsed.GetValue(_utilisation)}' must be above 0% and at most 100%."),
+            parsed.Read(_memory, Quantity.Bytes));
+        budget.Validate(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
+        var strength = int.Parse(Names.Choose("strength", parsed.GetRequiredValue(_strength), [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]), CultureInfo.InvariantCulture);
+        var candidates = Calibrator.Candidates(parsed.GetValue(_scheme));
+        OptimizedBuild.Require(typeof(Calibrator).Assembly);
+
+        terminal.Note("Measuring, for up to 15 seconds");
+        foreach (var (scheme, implementation) in candidates)
+            scheme.CheckKnownAnswer(implementation);
+        var settings = new Calibrator(budget, (setting, implementation) => Stopwatches.OnceMs(() => HashTimer.Derive(setting, implementation))).Run(candidates, cancellation);
+        var signingKey = KeyAdvice.Measure(strength, (algorithm, key) => SigningTimer.TimeStandIn(algorithm, key).Ms);
+        terminal.Show(parsed.GetValue(_json), new { budget, minimums = Owasp.Source, settings, signingKey }, () => CalibrationReport.Build(budget, settings, signingKey));
+        return ExitCode.Done;
+    }
+}

@@ -1,0 +1,80 @@
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Tests.Calibration;
+
+public sealed class CalibratorTests
+{
+    private double _spentMs;
+
+    [Theory]
+    [InlineData(5)]
+    [InlineData(250)]
+    [InlineData(1000)]
+    [InlineData(60_000)]
+    public void Each_answer_is_the_strongest_that_fits_and_comes_in_time(double budgetMs)
+    {
+        var settings = Calibrate(new(budgetMs, Cores: 2));
+
+        Assert.Equal(6, settings.Count);
+        Assert.All(settings, setting => Assert.InRange(setting.MeasuredMs, (setting.Scheme == "bcrypt" ? 0.5 : 0.9) * budgetMs, budgetMs));
+        Assert.All(settings, setting => Assert.Equal(budgetMs > 10_000, setting.Source == TimingSource.Extrapolated));
+        Assert.InRange(_spentMs, 0, 11_500);
+    }
+
+    [Fact]
+    public void The_rate_and_the_memory_are_shared_between_the_cores()
+    {
+        var argon2 = Assert.Single(Calibrate(new(250, Cores: 4, LoginsPerSecond: 50, MemoryBytes: 64 << 20), "argon2id"));
+
+        Assert.InRange(argon2.MeasuredMs, 0.9 * 56, 56);
+        Assert.InRange(argon2.MemoryKiB!.Value, 12_288, 16_384);
+        Assert.True(argon2.MeetsMinimum);
+    }
+
+    [Fact]
+    public void A_weak_setting_says_what_it_needs_and_gets_nothing_to_paste()
+    {
+        var budget = new Budget(100, Cores: 1, LoginsPerSecond: 20);
+        var weak = Calibrate(budget, "pbkdf2-sha512")[0];
+
+        Assert.False(weak.MeetsMinimum);
+        Assert.InRange(weak.Needs!.BudgetMs, 132, 140);
+        Assert.Equal(4, weak.Needs.Cores);
+        Assert.Empty(Snippets.For(weak, budget));
+    }
+
+    [Fact]
+    public Task The_report_matches_its_snapshot()
+    {
+        var budget = new Budget(150, Cores: 4);
+        var key = KeyAdvice.Measure(128, (_, spec) => spec.Bits switch { 256 => 0.03, 384 => 0.9, 521 => 0.3, _ => 2 });
+
+        return Verify(MarkdownRenderer.Render(CalibrationReport.Build(budget, Calibrate(budget), key)));
+    }
+
+    [Theory]
+    [InlineData("--budget 0ms", "must be above zero")]
+    [InlineData("--budget 0", "must be above zero")]
+    [InlineData("--budget 250", "one of the units ms, s")]
+    [InlineData("--budget 3fortnights", "one of the units")]
+    [InlineData("--memory 900TiB", "more than this machine has")]
+    [InlineData("--memory 1KiB", "under Argon2's least")]
+    [InlineData("--scheme bcript", "Did you mean 'bcrypt'?")]
+    [InlineData("--strength 100", "Choose from: 112, 128, 192")]
+    public async Task An_impossible_budget_is_refused(string line, string message) => (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
+
+    private IReadOnlyList<CalibratedSetting> Calibrate(Budget budget, string? scheme = null)
+    {
+        double Time(HashSetting setting, HashImplementation implementation)
+        {
+            var ms = 0.002 + (PasswordSchemes.Get(setting.Scheme).Work(setting) * (implementation.Name == "fast" ? 0.0002 : 0.0006));
+            _spentMs += ms;
+            return ms;
+        }
+
+        return new Calibrator(budget, Time).Run(Calibrator.Candidates(scheme), TestContext.Current.CancellationToken);
+    }
+}
