@@ -11,10 +11,10 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
     private const int FewestIterations = 32;
     private const int StackRequests = 64;
 
-    private static readonly Engine ForSha1 = new(Kernels.For<Sha1, uint>(), KernelTrial.Cost);
-    private static readonly Engine ForSha256 = new(Kernels.For<Sha256, uint>(), KernelTrial.Cost);
-    private static readonly Engine ForSha384 = new(Kernels.For<Sha384, ulong>(), KernelTrial.Cost);
-    private static readonly Engine ForSha512 = new(Kernels.For<Sha512, ulong>(), KernelTrial.Cost);
+    private static readonly Engine ForSha1 = WithTrial(Kernels.For<Sha1, uint>());
+    private static readonly Engine ForSha256 = WithTrial(Kernels.For<Sha256, uint>());
+    private static readonly Engine ForSha384 = WithTrial(Kernels.For<Sha384, ulong>());
+    private static readonly Engine ForSha512 = WithTrial(Kernels.For<Sha512, ulong>());
 
     public Kernels Kernels => kernels;
 
@@ -65,6 +65,8 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
         if (rented is not null)
             ArrayPool<int>.Shared.Return(rented);
     }
+
+    private static Engine WithTrial(Kernels kernels) => new(kernels, new KernelTrial(kernels).Cost);
 
     // The framework copies its inputs first, so it alone can derive into the memory that they are in.
     private bool BelongsToFramework(Derivation derivation) =>

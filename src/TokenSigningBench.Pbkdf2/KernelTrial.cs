@@ -7,25 +7,27 @@ namespace TokenSigningBench.Pbkdf2;
 /// Checks and times a kernel at its first use. Feature flags cannot say which kernel wins: SHA extensions beat
 /// half-empty lanes on one CPU and full ones on another, and the framework's speed depends on the operating system.
 /// </summary>
-internal static class KernelTrial
+internal sealed class KernelTrial(Kernels kernels)
 {
-    private const int Iterations = 256;
-    private const int Repeats = 7;
+    private const int Iterations = 128;
+    private const int Repeats = 12;
 
     // A tie, or a timing that flattered us, must go to the framework.
     private const double Handicap = 1.1;
 
-    private static readonly Lock Gate = new();
+    private readonly Lock _gate = new();
 
     /// <summary>The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must not be used.</summary>
-    public static double Cost(Kernel kernel)
+    public double Cost(Kernel kernel)
     {
+        if (kernel == kernels.Framework)
+            return 1;
         if (kernel.TrialCost == 0)
         {
-            lock (Gate)
+            lock (_gate)
             {
                 if (kernel.TrialCost == 0)
-                    kernel.TrialCost = Run(kernel);
+                    Run([.. kernels.Fast.Where(other => kernel.Lanes > 1 || other.Lanes == 1)]);
             }
         }
 
@@ -41,26 +43,31 @@ internal static class KernelTrial
             Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)));
     }
 
-    private static float Run(Kernel kernel)
+    private void Run(Kernel[] candidates)
     {
-        if (kernel.Path == Pbkdf2Path.Framework)
-            return 1;
-        if (!kernel.IsAccelerated)
-            return float.PositiveInfinity;
-        if (!GivesKnownAnswers(kernel))
-        {
-            Fallback.Trip($"The {kernel.Path} path gave a wrong answer for {kernel.Hash.Name}.");
-            return float.PositiveInfinity;
-        }
+        Kernel[] usable = [kernels.Framework, .. candidates.Where(IsUsable)];
 
-        // The difference of two lengths leaves out the start of each chain, which is slow until the JIT has promoted it.
-        // The kernel and the framework take turns, so that a busy moment slows both.
-        var framework = new FrameworkKernel(kernel.Hash, kernel.DigestBytes);
-        Func<long>[] timers = [Timer(kernel, Iterations + 1), Timer(kernel, 1), Timer(framework, Iterations + 1), Timer(framework, 1)];
+        // All take turns, so that a busy moment slows all alike. The difference of two lengths leaves out
+        // the start of each chain, which is slow until the JIT has promoted it.
+        Func<long>[] timers = [.. usable.SelectMany(kernel => new[] { Timer(kernel, Iterations + 1), Timer(kernel, 1) })];
         long[] fastest = [.. timers.Select(timer => timer())];
         for (var i = 0; i < Repeats * timers.Length; i++)
             fastest[i % timers.Length] = Math.Min(fastest[i % timers.Length], timers[i % timers.Length]());
-        return (float)(Handicap * Math.Max(1, fastest[0] - fastest[1]) / Math.Max(1, fastest[2] - fastest[3]));
+
+        double Ticks(int index) => Math.Max(1, fastest[2 * index] - fastest[(2 * index) + 1]);
+        foreach (var kernel in candidates)
+            kernel.TrialCost = Array.IndexOf(usable, kernel) is > 0 and var index ? (float)(Handicap * Ticks(index) / Ticks(0)) : float.PositiveInfinity;
+    }
+
+    private static bool IsUsable(Kernel kernel)
+    {
+        if (!kernel.IsAccelerated)
+            return false;
+        if (GivesKnownAnswers(kernel))
+            return true;
+
+        Fallback.Trip($"The {kernel.Path} path gave a wrong answer for {kernel.Hash.Name}.");
+        return false;
     }
 
     private static Func<long> Timer(Kernel kernel, int iterations)
