@@ -91,9 +91,9 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         _failed.AddRange(cases.Where(c => c.Failure is not null).Select(c => new Omission(c.Definition.Id, c.Failure!)));
 
         var finished = cases.Where(c => c.Failure is null && c.Rounds.Count > 0).ToList();
-        var reports = finished.Zip(setup.Describe(finished).BenchmarksCases, PooledReport.Create).ToList();
+        var reports = finished.Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark, rigour)).ToList();
         if (reports.Count > 0)
-            BenchmarkDotNetFiles.Export(reports, folder, clock.Elapsed);
-        return [.. finished.Zip(reports, PooledReport.ToMeasurement)];
+            BenchmarkDotNetFiles.Export([.. reports.Select(pooled => pooled.Report)], folder, clock.Elapsed);
+        return [.. reports.Select(pooled => pooled.ToMeasurement())];
     }
 }

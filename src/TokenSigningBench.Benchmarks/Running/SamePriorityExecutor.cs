@@ -28,7 +28,7 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
         if (host.Results is { } results)
         {
             prepared.Rounds.Add(results);
-            return ToResult(results);
+            return ToResult(results.GetAllMeasurements());
         }
 
         if (!cancellation.IsCancellationRequested)
@@ -37,11 +37,11 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
     }
 
     /// <summary>The only public way to make a result is from the lines that a child process would print.</summary>
-    public static ExecuteResult ToResult(RunResults results) => new(
+    public static ExecuteResult ToResult(IEnumerable<BenchmarkDotNet.Reports.Measurement> measurements) => new(
         foundExecutable: true,
         exitCode: 0,
         processId: null,
-        [.. results.GetAllMeasurements().Select(measurement => measurement.ToString())],
+        [.. measurements.Select(measurement => measurement.ToString())],
         [],
         [],
         launchIndex: 1);

@@ -30,7 +30,7 @@ public static class RunReport
         {
             var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
             yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): " +
-                $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean. Repeat the run {remedy}.";
+                $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean, or most samples were disturbed. Repeat the run {remedy}.";
         }
 
         foreach (var skipped in run.Skipped)
@@ -46,7 +46,7 @@ public static class RunReport
         new Heading("Reading the figures"),
         new Paragraph(
             $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}" +
-            $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, and is the wall-clock time of one operation. " +
+            $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, and is the wall-clock time of one operation, without the samples that other load disturbed. " +
             "Error and ± are half of the 99.9% confidence interval. A difference within it, or under " +
             $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference. Allocated is managed memory per operation. " +
             $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Passwords.Owasp.Source})."),

@@ -15,7 +15,7 @@ public sealed record Measurement
 
     public double MedianMs { get; init; }
 
-    /// <summary>Half of the mean's 99.9% confidence interval, as BenchmarkDotNet defines it.</summary>
+    /// <summary>Half of the mean's 99.9% confidence interval.</summary>
     public double ErrorMs { get; init; }
 
     public double StdDevMs { get; init; }
@@ -31,7 +31,10 @@ public sealed record Measurement
 
     public IReadOnlyList<double> SamplesMs { get; init; } = [];
 
-    public bool Noisy => RelativeError > NoisyError;
+    /// <summary>How many more samples were taken, and left out because something else slowed them.</summary>
+    public int DisturbedSamples { get; init; }
+
+    public bool Noisy => RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count;
 
     public Work Work { get; init; } = new();
 

@@ -64,6 +64,17 @@ public sealed class RunnerTests : IDisposable
         Assert.Single(seen);
     }
 
+    [Theory]
+    [InlineData(4)]
+    [InlineData(6)]
+    [InlineData(14)]
+    public void Disturbed_samples_are_left_out_however_many_they_are(int disturbed)
+    {
+        double[] samples = [.. Enumerable.Range(0, 20).Select(i => i < 20 - disturbed ? 100 + (i * 0.2) : 160)];
+
+        Assert.Equal(20 - disturbed, samples.Count(sample => sample <= PooledReport.Fence(samples)));
+    }
+
     [Fact]
     public void No_job_sets_a_power_plan() => Assert.All(
         [Rigour.Quick, Rigour.Default, Rigour.Thorough], rigour => Assert.Equal(Guid.Empty, BenchmarkDotNetSetup.JobFor(rigour, 1).Environment.PowerPlanMode));
