@@ -1,5 +1,8 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using Org.BouncyCastle.Security;
+using RsassaPssParameters = Org.BouncyCastle.Asn1.Pkcs.RsassaPssParameters;
+using X509CertificateStructure = Org.BouncyCastle.Asn1.X509.X509CertificateStructure;
 
 namespace TokenSigningBench.Core.Keys;
 
@@ -33,6 +36,8 @@ public static class Certificates
         "1.2.840.113549.1.1.11" or "1.2.840.10045.4.3.2" => "SHA256",
         "1.2.840.113549.1.1.12" or "1.2.840.10045.4.3.3" => "SHA384",
         "1.2.840.113549.1.1.13" or "1.2.840.10045.4.3.4" => "SHA512",
+        "1.2.840.113549.1.1.10" => DigestUtilities.GetAlgorithmName(RsassaPssParameters
+            .GetInstance(X509CertificateStructure.GetInstance(certificate.RawData).SignatureAlgorithm.Parameters).HashAlgorithm.Algorithm)?.Replace("-", ""),
         _ => null,
     };
 }

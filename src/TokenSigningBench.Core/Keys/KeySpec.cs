@@ -14,6 +14,9 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
 
     public const int MaximumRsaBits = 16384;
 
+    /// <summary>Recognised, but not timed: libsodium lacks it.</summary>
+    public static KeySpec Ed448 { get; } = new("ed448", "Ed448", KeyTypes.Okp, 448, 224);
+
     public static KeySpec Rsa(int bits) => new($"rsa-{bits}", $"RSA-{bits}", KeyTypes.Rsa, bits, RsaStrength(bits));
 
     public static KeySpec Ec(int bits) => new($"ec-p{bits}", $"P-{bits}", KeyTypes.Ec, bits, Math.Min(bits / 2, 256));

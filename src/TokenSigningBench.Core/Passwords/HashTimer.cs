@@ -11,6 +11,8 @@ public static class HashTimer
     // Long enough that the fixed costs of a call are under a percent of it.
     private const double ProbeMs = 8;
 
+    private static readonly System.Collections.Concurrent.ConcurrentDictionary<PasswordScheme, double> Rates = [];
+
     /// <summary>Scales up the time of a small setting of the same scheme. It takes some tens of milliseconds.</summary>
     public static double EstimateMs(HashSetting setting, HashImplementation implementation)
     {
@@ -23,6 +25,13 @@ public static class HashTimer
                 return ms * scheme.Work(setting) / scheme.Work(probe);
         }
     }
+
+    /// <summary>The time of one unit of a scheme's work, found once for the process.</summary>
+    public static double MsPerWork(PasswordScheme scheme) => Rates.GetOrAdd(scheme, _ =>
+    {
+        var example = PasswordSchemes.ParseSetting(scheme.Name, scheme.CostSyntax.Split(' ')[0]);
+        return EstimateMs(example, scheme.Implementations[0]) / scheme.Work(example);
+    });
 
     /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
     public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs)

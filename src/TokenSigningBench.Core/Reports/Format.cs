@@ -69,6 +69,9 @@ public static class Format
     /// <summary>A number with no trailing zeros, for values that were chosen rather than measured.</summary>
     public static string Trimmed(double value) => Math.Round(value, Decimals(value, 3)).ToString("#,0.#########", CultureInfo.InvariantCulture);
 
+    /// <summary>Cuts a name from an input to the length of the longest usual key id, so that nothing large can leak through it.</summary>
+    public static string Shorten(string text) => text.Length <= 48 ? text : $"{text[..(char.IsHighSurrogate(text[46]) ? 46 : 47)]}…";
+
     /// <summary>Makes text from outside safe to print on one line: no line breaks, escape sequences or direction overrides.</summary>
     public static string Printable(string text) =>
         string.Concat(text.Select(letter => char.IsControl(letter) || letter is (>= '\u2028' and <= '\u202e') or (>= '\u2066' and <= '\u2069') ? ' ' : letter));

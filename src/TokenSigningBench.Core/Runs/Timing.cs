@@ -1,16 +1,7 @@
 namespace TokenSigningBench.Core.Runs;
 
 /// <summary>A time, and where it came from.</summary>
-public sealed record Timing(double Ms, TimingSource Source)
-{
-    public string Origin => Source switch
-    {
-        TimingSource.Measured => "measured here",
-        TimingSource.StandIn => "stand-in, measured here",
-        TimingSource.Extrapolated => "extrapolated",
-        _ => "supplied",
-    };
-}
+public sealed record Timing(double Ms, TimingSource Source);
 
 public enum TimingSource
 {
@@ -21,4 +12,15 @@ public enum TimingSource
 
     Extrapolated,
     Supplied,
+}
+
+public static class TimingSources
+{
+    public static string InWords(this TimingSource source) => source switch
+    {
+        TimingSource.Measured => "measured here",
+        TimingSource.StandIn => "a stand-in, here",
+        TimingSource.Extrapolated => "extrapolated",
+        _ => "supplied",
+    };
 }

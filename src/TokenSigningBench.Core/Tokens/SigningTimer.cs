@@ -14,11 +14,17 @@ public static class SigningTimer
         return new(Stopwatches.TypicalMs(() => sign()), TimingSource.Measured);
     }
 
-    /// <summary>Times another key of the same kind. An unusual RSA size is scaled from the nearest stand-in, by the cube of the size.</summary>
+    /// <summary>Times another key of the same kind. An unusual RSA size is scaled from the nearest stand-in.</summary>
     public static Timing TimeStandIn(SigningAlgorithm algorithm, KeySpec spec)
     {
-        using var key = spec.Type == KeyTypes.Rsa ? SigningKey.From(StandInKeys.Create(StandInKeys.Nearest(spec.Bits))) : algorithm.CreateKey(spec);
-        var ms = Time(algorithm, key).Ms;
-        return key.Spec == spec ? new(ms, TimingSource.StandIn) : new(ms * Math.Pow((double)spec.Bits / key.Spec.Bits, 3), TimingSource.Extrapolated);
+        using var key = StandIn(algorithm, spec);
+        return Scale(Time(algorithm, key) with { Source = TimingSource.StandIn }, key.Spec, spec);
     }
+
+    public static SigningKey StandIn(SigningAlgorithm algorithm, KeySpec spec) =>
+        spec.Type == KeyTypes.Rsa ? SigningKey.From(StandInKeys.Create(StandInKeys.Nearest(spec.Bits))) : algorithm.CreateKey(spec);
+
+    /// <summary>An RSA signature's time grows with the cube of the key's size.</summary>
+    public static Timing Scale(Timing timing, KeySpec from, KeySpec to) =>
+        to.Type != KeyTypes.Rsa || from == to ? timing : new(timing.Ms * Math.Pow((double)to.Bits / from.Bits, 3), TimingSource.Extrapolated);
 }

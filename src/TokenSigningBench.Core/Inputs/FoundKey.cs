@@ -1,0 +1,54 @@
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core.Keys;
+
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>A key that an input holds or speaks of.</summary>
+public sealed record FoundKey(KeySpec Spec)
+{
+    public const string ForSigning = "sig", ForEncryption = "enc";
+
+    public string Source { get; init; } = "";
+
+    /// <summary>RSA's modulus, an uncompressed point or a raw public key. Null where only the kind of key is known.</summary>
+    public byte[]? Public { get; init; }
+
+    /// <summary>RSA's public exponent.</summary>
+    public byte[]? Exponent { get; init; }
+
+    public bool HasPrivateKey { get; init; }
+
+    /// <summary>Imports the private key, if it is one that the platform signs with.</summary>
+    public Func<SigningKey>? Load { get; init; }
+
+    public string Use { get; init; } = ForSigning;
+
+    /// <summary>The algorithms that the inputs name for it.</summary>
+    public IReadOnlyList<string> Algorithms { get; init; } = [];
+
+    /// <summary>The ids under which the inputs, other than tokens, hold it.</summary>
+    public IReadOnlyList<string> KeyIds { get; init; } = [];
+
+    public CertificateFacts? Certificate { get; init; }
+
+    public PfxFacts? Pfx { get; init; }
+
+    /// <summary>True if an input shows that it signs tokens, false if one shows that it does not.</summary>
+    public bool? Signs { get; init; }
+
+    /// <summary>Equal for the same key, in whatever form it came.</summary>
+    public string? PublicId => Public is null ? null : Convert.ToHexString(SHA256.HashData(Public));
+
+    public FoundKey Named(string? keyId, string? algorithm) =>
+        this with { KeyIds = keyId is null ? KeyIds : [keyId], Algorithms = algorithm is null ? Algorithms : [algorithm] };
+}
+
+/// <param name="Hash">The hash of the certificate's own signature.</param>
+/// <param name="Usage">Null if it has no key usage extension, which allows every use.</param>
+public sealed record CertificateFacts(
+    string Subject, string Issuer, DateTimeOffset NotBefore, DateTimeOffset NotAfter, string? Hash, X509KeyUsageFlags? Usage, bool IsAuthority);
+
+/// <param name="Ciphers">What protects its contents: <c>AES</c>, <c>3DES</c>, <c>RC2</c>.</param>
+/// <param name="Iterations">The count of each password derivation, the MAC's included.</param>
+public sealed record PfxFacts(IReadOnlyList<string> Ciphers, IReadOnlyList<int> Iterations, int Keys, int Certificates);

@@ -1,0 +1,35 @@
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>Joins the forms of one key (its certificate, its private half, its JWK, the tokens that it signed) into one entry.</summary>
+internal static class KeyMerger
+{
+    public static IReadOnlyList<FoundKey> Merge(IReadOnlyList<FoundKey> found, IReadOnlyList<FoundToken> tokens)
+    {
+        var keys = found.Select((key, index) => (key, Id: key.PublicId ?? $"{index}")).GroupBy(pair => pair.Id, pair => pair.key).Select(forms => forms.Aggregate(Join)).ToList();
+        foreach (var token in tokens.DistinctBy(token => (token.Algorithm, token.KeyId, token.Key)))
+        {
+            var signer = new FoundKey(token.Key) { Source = token.Source, Algorithms = [token.Algorithm], Signs = true };
+            var index = keys.FindIndex(key => token.IsSignedBy(key) || (key is { Public: null, Signs: true } && key.Spec == token.Key));
+            if (index >= 0)
+                keys[index] = Join(keys[index], signer);
+            else
+                keys.Add(signer);
+        }
+
+        return keys;
+    }
+
+    private static FoundKey Join(FoundKey first, FoundKey second) => first with
+    {
+        HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
+        Load = first.Load ?? second.Load,
+        Use = second.Signs == true ? FoundKey.ForSigning : first.Use == FoundKey.ForSigning ? second.Use : first.Use,
+        Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
+        KeyIds = [.. first.KeyIds.Union(second.KeyIds)],
+
+        // A renewed certificate often keeps its key.
+        Certificate = new[] { first.Certificate, second.Certificate }.MaxBy(certificate => certificate?.NotAfter),
+        Pfx = first.Pfx ?? second.Pfx,
+        Signs = second.Signs == true ? true : first.Signs ?? second.Signs,
+    };
+}

@@ -1,0 +1,17 @@
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>Past a limit there is a quick refusal that names it. Below it, time grows linearly and memory stays flat.</summary>
+public static class Limits
+{
+    /// <summary>A user or realm export, which is streamed.</summary>
+    public const long ExportBytes = 2L << 30;
+
+    /// <summary>A key, certificate or token; one line or value of an export; an HTTP reply.</summary>
+    public const int ItemBytes = 4 << 20;
+
+    public const int JsonDepth = 64;
+    public const int PasswordIterations = 10_000_000;
+    public const int FilesInFolder = 1000;
+    public const int KeysInInput = 1000;
+    public const int DistinctSettings = 100_000;
+}

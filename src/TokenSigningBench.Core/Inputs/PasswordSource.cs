@@ -1,0 +1,22 @@
+using TokenSigningBench.Core.Keys;
+
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>The passwords to try on an encrypted input.</summary>
+/// <param name="Ask">Asks a person for the named input's password; null where there is nobody to ask.</param>
+public sealed record PasswordSource(string? Given = null, Func<string, string>? Ask = null)
+{
+    /// <summary>Returns what the first right password opens.</summary>
+    /// <param name="open">Returns null for a wrong password.</param>
+    public T Open<T>(string input, Func<string, T?> open)
+        where T : class
+    {
+        string?[] known = [Given, "", Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? BenchCertificate.Password : null];
+        if (known.OfType<string>().Distinct().Select(open).FirstOrDefault(opened => opened is not null) is { } result)
+            return result;
+
+        return Given is null && Ask is null
+            ? throw new InputException("It needs a password. Give it with --password-env NAME or --password-file PATH.")
+            : (Given is null ? open(Ask!(input)) : null) ?? throw new InputException("It does not open: wrong password, or the file was altered.");
+    }
+}
