@@ -1,12 +1,11 @@
 using System.CommandLine;
-using System.Security.Cryptography;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary><c>--cert</c> and its password.</summary>
+/// <summary><c>--cert</c> and its password. It takes any form of key that <c>diagnose</c> reads.</summary>
 internal sealed class CertificateOptions
 {
     private readonly SecretOptions _password;
@@ -19,24 +18,9 @@ internal sealed class CertificateOptions
 
     public Option<string> File { get; }
 
-    /// <summary>Returns a function that loads the key, or null if there is no <c>--cert</c>.</summary>
-    public Func<SigningKey>? Load(ParseResult parsed, Terminal terminal)
-    {
-        if (parsed.GetValue(File) is not { } path)
-            return null;
-
-        var pfx = System.IO.File.ReadAllBytes(path);
-        var password = _password.Read(parsed) ?? terminal.AskSecret?.Invoke($"Password for {path}:") ?? "";
-        return () =>
-        {
-            try
-            {
-                return SigningKey.FromPfx(pfx, password);
-            }
-            catch (CryptographicException error)
-            {
-                throw new InputException($"{path} is not a PFX, or its password is wrong. Give the password with {_password.Usage}.", error);
-            }
-        };
-    }
+    /// <summary>The file's signing key, preferably one with its private half; null if there is no <c>--cert</c>.</summary>
+    public FoundKey? Read(ParseResult parsed, Terminal terminal) => parsed.GetValue(File) is not { } path ? null
+        : InputReader.Read(InputSource.FromPath(path), _password.ForInputs(parsed, terminal), CancellationToken.None).RequireSomething()
+            .Keys.Where(key => key.Use == FoundKey.ForSigning).OrderBy(key => (key.Signs != true, key.Load is null)).FirstOrDefault()
+            ?? throw new InputException($"--cert {path} holds no signing key. Give a PFX, a PEM file or a JWK.");
 }

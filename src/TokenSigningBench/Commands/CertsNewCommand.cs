@@ -2,6 +2,7 @@ using System.CommandLine;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Tokens;
 using TokenSigningBench.Output;
 
@@ -80,7 +81,7 @@ internal sealed class CertsNewCommand : CommandWithExamples
 
         var usual = KeySpec.Rsa(3072);
         var (timing, usualMs) = (SigningTimer.TimeStandIn(SigningAlgorithms.RS256, key), SigningTimer.TimeStandIn(SigningAlgorithms.RS256, usual).Ms);
-        var cost = $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Origin}): {Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength.";
+        var cost = $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): {Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength.";
         _terminal.Warn(cost);
         return cost;
     }

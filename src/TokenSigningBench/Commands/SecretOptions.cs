@@ -1,5 +1,7 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
@@ -16,6 +18,9 @@ internal sealed class SecretOptions
     }
 
     public string Usage => $"{_variable.Name} NAME or {_file.Name} PATH";
+
+    public PasswordSource ForInputs(ParseResult parsed, Terminal terminal) =>
+        new(Read(parsed), terminal.AskSecret is { } ask ? input => ask($"Password for {input}:") : null);
 
     /// <summary>Null if neither option was given. Errors do not repeat the option's value, which may be the secret itself.</summary>
     public string? Read(ParseResult parsed) => (parsed.GetValue(_variable), parsed.GetValue(_file)) switch

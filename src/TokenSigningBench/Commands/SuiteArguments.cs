@@ -73,13 +73,20 @@ internal sealed class SuiteArguments
             Costs = Numbers(parsed, _costs, BcryptScheme.LeastCost, BcryptScheme.GreatestCost),
             Hashes = parsed.GetValue(_hashes) is [_, ..] hashes ? [.. hashes.Select(text => PasswordSchemes.ParseSetting(_hashes.Name, text))] : null,
             Threads = Numbers(parsed, _threads, 1, 1024),
-            UserKey = _certificate.Load(parsed, terminal)?.Invoke(),
+            UserKey = _certificate.Read(parsed, terminal) is { } key ? key.Load?.Invoke() ?? StandIn(key.Spec, terminal) : null,
             Self = WorkerCommand.Self(),
         });
     }
 
     public IEnumerable<string> OptionsOf(Suite suite) =>
         Replacements.Where(replacement => suite.Options.Contains(replacement.Property)).Select(replacement => replacement.Option.Name);
+
+    private static SigningKey StandIn(KeySpec spec, Terminal terminal)
+    {
+        var algorithm = SigningAlgorithms.For(spec);
+        terminal.Warn($"--cert has no private key that .NET signs with, so another {spec} key stands in for it.");
+        return spec.Type == KeyTypes.Rsa && !StandInKeys.Sizes.Contains(spec.Bits) ? algorithm.CreateKey(spec) : SigningTimer.StandIn(algorithm, spec);
+    }
 
     private static Option<string[]> List(string name, string description, string helpName = "N,…") => new(name) { Description = description, HelpName = helpName };
 

@@ -12,10 +12,12 @@ internal sealed class TsbCommand : CommandWithExamples
         [
             ("tsb", "What do signing and hashing cost on this machine?"),
             ("tsb --quick", "The same, roughly, in under half a minute"),
+            ("tsb diagnose signing.pfx users.csv", "Why is my login slow?"),
             ("tsb calibrate --budget 250ms", "Which hash cost and which key fit my budget?"),
             ("tsb certs new --out keys", "Give me a certificate to deploy"),
         ];
         Add(new BenchCommand(terminal));
+        Add(new DiagnoseCommand(terminal));
         Add(new CalibrateCommand(terminal));
         Add(new CertsCommand(terminal));
         Add(new WorkerCommand());

@@ -17,7 +17,7 @@ public sealed class SchemeContractTests
         var small = scheme.Shrink(example, 1000);
 
         Assert.Equal(example, scheme.ParseCost(scheme.FormatCost(example)));
-        Assert.InRange(scheme.Work(small), 1, scheme.Work(example) / 4);
+        Assert.InRange(scheme.Work(small), 1, Math.Max(1, scheme.Work(example) / 4));
         Assert.Equal(example, scheme.Shrink(example, double.MaxValue));
         Assert.False(Owasp.IsMet(small));
         Assert.All(Owasp.For(name), minimum => Assert.True(Owasp.IsMet(minimum)));

@@ -1,0 +1,62 @@
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Diagnosis;
+
+/// <summary>A whole diagnosis: the content of <c>--json</c>. It holds no key material, hash or claim.</summary>
+public sealed record DiagnosisResult(
+    IReadOnlyList<InputSummary> Inputs,
+    IReadOnlyList<KeyEntry> Keys,
+    IReadOnlyList<HashEntry> PasswordHashes,
+    IReadOnlyList<Realm> Realms,
+    LoginCost Login,
+    ObservedSplit? Observed,
+    IReadOnlyList<Finding> Findings)
+{
+    public static DiagnosisResult Of(Evidence evidence, double? observedMs)
+    {
+        var (setup, costs) = (evidence.Setup, evidence.Costs);
+        var login = LoginCost.Of(evidence.Login, costs);
+        var signer = costs.Signer;
+        return new(
+            setup.Inputs,
+            [.. costs.Keys.Select(key => KeyEntry.Of(key, ReferenceEquals(key, signer)))],
+            [.. costs.Hashes.Where(hash => hash.Count > 0).Select(hash => new HashEntry(hash))],
+            setup.Realms,
+            login,
+            observedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
+            Judge.Findings(evidence));
+    }
+}
+
+/// <param name="Bits">Null for a shared secret that is known only from a token.</param>
+/// <param name="Signs">The login's cost is worked out with this key.</param>
+public sealed record KeyEntry(
+    string Source, string Name, string Type, int? Bits, string Use, string? Algorithm, string? Kid, string? CertificateHash, DateTimeOffset? NotAfter,
+    bool HasPrivateKey, bool Signs, double? SignMs, TimingSource? TimingSource)
+{
+    public static KeyEntry Of(KeyCost cost, bool signs)
+    {
+        var key = cost.Key;
+        var isSizeKnown = key.Spec.Type != KeyTypes.Symmetric || key.HasPrivateKey;
+        return new(
+            key.Source, isSizeKnown ? key.Spec.DisplayName : "shared secret", key.Spec.Type, isSizeKnown ? key.Spec.Bits : null, key.Use,
+            key.Algorithms is [var algorithm, ..] ? Format.Shorten(algorithm) : null, key.KeyIds is [var id, ..] ? Format.Shorten(id) : null,
+            key.Certificate?.Hash, key.Certificate?.NotAfter, key.HasPrivateKey, signs, cost.Sign?.Ms, cost.Sign?.Source);
+    }
+}
+
+public sealed record HashEntry : HashSetting
+{
+    public HashEntry(HashCost cost)
+        : base(cost.Setting) => (Count, VerifyMs, TimingSource) = (cost.Count, cost.Verify.Ms, cost.Verify.Source);
+
+    public long Count { get; }
+
+    public double VerifyMs { get; }
+
+    public TimingSource TimingSource { get; }
+}

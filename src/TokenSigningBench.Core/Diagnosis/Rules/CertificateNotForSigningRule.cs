@@ -1,0 +1,16 @@
+using System.Security.Cryptography.X509Certificates;
+
+namespace TokenSigningBench.Core.Diagnosis.Rules;
+
+/// <summary>A key usage extension, if there is one, must allow digitalSignature (RFC 5280, section 4.2.1.3).</summary>
+internal sealed class CertificateNotForSigningRule : IRule
+{
+    public IEnumerable<Finding> Judge(Evidence evidence) =>
+        from key in evidence.SigningKeys
+        where key.Key.Certificate?.Usage?.HasFlag(X509KeyUsageFlags.DigitalSignature) == false
+        select new Finding(
+            "certificate-not-for-signing",
+            Severity.Error,
+            $"{key.Title} has a certificate whose key usage is {key.Key.Certificate!.Usage}. Signing needs DigitalSignature, and OpenIddict refuses to sign without it.",
+            "If it is your encryption certificate, nothing. Otherwise make one for signing: tsb certs new --use sig --out keys");
+}

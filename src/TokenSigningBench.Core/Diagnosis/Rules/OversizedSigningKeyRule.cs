@@ -1,0 +1,21 @@
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Reports;
+
+namespace TokenSigningBench.Core.Diagnosis.Rules;
+
+/// <summary>RSA signing time grows with the cube of the key size, and strength only with about its cube root.</summary>
+internal sealed class OversizedSigningKeyRule : IRule
+{
+    public IEnumerable<Finding> Judge(Evidence evidence) =>
+        from key in evidence.SigningKeys
+        where key is { Spec: { Type: KeyTypes.Rsa, Bits: >= KeySpec.LargestUsualRsaBits }, Sign: not null }
+        let isOver = key.Spec.Bits > KeySpec.LargestUsualRsaBits
+        let usualMs = evidence.Costs.UsualRsaMs
+        select new Finding(
+            "oversized-signing-key",
+            isOver ? Severity.Warning : Severity.Info,
+            $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature, {Format.Times(key.Sign.Ms / usualMs)} as long as RSA-2048. " +
+            (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly."),
+            "Rotate to RSA-2048, or to RSA-3072 for 128-bit strength, or to ES256 if your clients take it: tsb certs new --key rsa-2048 --out keys",
+            ReferenceEquals(key, evidence.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * evidence.SignaturesPerLogin : 0);
+}

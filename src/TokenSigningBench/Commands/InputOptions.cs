@@ -1,0 +1,50 @@
+using System.CommandLine;
+using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The inputs that describe a server, and the options that say how to read them.</summary>
+internal sealed class InputOptions
+{
+    private readonly Argument<string[]> _inputs;
+    private readonly Option<string[]> _fromEnv = new("--from-env") { Description = "Read an input from this environment variable; repeatable", HelpName = "NAME" };
+    private readonly Option<string> _server = SharedOptions.Text("--server", "duende|openiddict|keycloak", "The server (default: inferred from the inputs)");
+    private readonly Option<string> _flow = SharedOptions.Text("--flow", "FLOW", "code, implicit, hybrid, refresh, client-credentials, or a response type");
+    private readonly SecretOptions _password;
+    private readonly Command _command;
+
+    public InputOptions(Command command, string description)
+    {
+        _command = command;
+        command.Add(_inputs = new("INPUT") { Description = description, Arity = ArgumentArity.ZeroOrMore });
+        command.Add(_fromEnv);
+        _password = new(command, "password", "the password of encrypted inputs");
+        command.Add(_server);
+        command.Add(_flow);
+    }
+
+    public string[] Arguments(ParseResult parsed) => UsageError.RefuseOptions(_command, parsed.GetValue(_inputs));
+
+    public ServerKind? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? LoginModel.ParseServer(name) : null;
+
+    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? LoginModel.ParseFlow(name) : null;
+
+    /// <summary>A file that is named twice, or also through its folder, is read once.</summary>
+    public IReadOnlyList<InputSource> Sources(ParseResult parsed, IEnumerable<string> paths) =>
+    [
+        .. paths.SelectMany(path => path == "-" ? [new InputSource("standard input", Console.OpenStandardInput)] : InputSource.FromPath(path))
+            .DistinctBy(source => File.Exists(source.Name) ? Path.GetFullPath(source.Name) : source.Name),
+        .. (parsed.GetValue(_fromEnv) ?? []).Distinct().Select(name => Environment.GetEnvironmentVariable(name) is { } text
+            ? InputSource.FromText($"${name}", text)
+            : InputSource.Refused(name.Length <= 32 ? $"${name}" : _fromEnv.Name, "That environment variable is not set. Export it, and give its name, not its value.")),
+    ];
+
+    /// <summary>On a thread of its own, because neither a pipe nor a key derivation can be interrupted.</summary>
+    public async Task<Setup> ReadAsync(ParseResult parsed, IReadOnlyList<InputSource> sources, Terminal terminal, CancellationToken cancellation)
+    {
+        var passwords = _password.ForInputs(parsed, terminal);
+        return (await Task.Run(() => InputReader.Read(sources, passwords, cancellation), cancellation).WaitAsync(cancellation)).RequireSomething();
+    }
+}
