@@ -20,7 +20,7 @@ internal static partial class TextScanner
             harvest.Normalised("CRLF line ends");
 
         var rest = JsonScanner.ScanEmbedded(text.ReplaceLineEndings("\n"), harvest, depth);
-        var unescaped = Escapes.Undo(rest, harvest);
+        var unescaped = Escapes.Undo(rest, harvest).ReplaceLineEndings("\n");
         var left = unescaped == rest ? rest : JsonScanner.ScanEmbedded(unescaped, harvest, depth + 1);
         left = ScanBase64(JwtReader.Scan(PemReader.Scan(left, harvest), harvest), harvest, depth);
 
