@@ -67,6 +67,7 @@ internal static partial class JwtReader
 
         throw new InputException(algorithm == "none" ? "It has an unsigned token (alg none), so there is no key to judge. No client should accept it."
             : SigningAlgorithms.Find(algorithm) is null && algorithm != "EdDSA" ? "It has a token with a signing algorithm that is not a known one."
+            : algorithm == "RS256" && lines[^1].EndsWith('.') ? $"It has a token with no signature: it is cut off, or was issued so. {KeySpec.EmptySignatureWarning}"
             : "It is cut off: a token's signature is missing or incomplete. Copy the token again, whole.");
     }
 

@@ -1,0 +1,128 @@
+using Microsoft.AspNetCore.Authentication.Cookies;
+using Microsoft.AspNetCore.Builder;
+using Microsoft.AspNetCore.DataProtection;
+using Microsoft.AspNetCore.DataProtection.KeyManagement;
+using Microsoft.AspNetCore.Hosting;
+using Microsoft.Extensions.DependencyInjection;
+using Microsoft.Extensions.Hosting;
+using Microsoft.Extensions.Logging;
+using OpenIddict.EntityFrameworkCore.Models;
+using TokenSigningBench.Core;
+using TokenSigningBench.Server.Endpoints;
+using TokenSigningBench.Server.Metering;
+using TokenSigningBench.Server.Store;
+using static OpenIddict.Abstractions.OpenIddictConstants;
+
+namespace TokenSigningBench.Server;
+
+/// <summary>A real OpenID Connect server, on which a slow login can be reproduced and a fix tried.</summary>
+public sealed class ReferenceServer : IAsyncDisposable
+{
+    private readonly Database _database;
+    private ServerKeys? _keys;
+    private WebApplication? _app;
+
+    private ReferenceServer(Database database) => _database = database;
+
+    public Uri Address => new(_app!.Urls.First());
+
+    public string Signing => $"{_keys!.Signing.Algorithm} with {_keys.Spec}";
+
+    public static async Task<ReferenceServer> StartAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
+    {
+        var server = new ReferenceServer(new Database());
+        try
+        {
+            await server.StartCoreAsync(options, progress, cancellation);
+            return server;
+        }
+        catch
+        {
+            await server.DisposeAsync();
+            throw;
+        }
+    }
+
+    public async ValueTask DisposeAsync()
+    {
+        if (_app is not null)
+        {
+            await _app.StopAsync();
+            await _app.DisposeAsync();
+        }
+
+        _keys?.Dispose();
+        _database.Dispose();
+    }
+
+    private async Task StartCoreAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
+    {
+        var hasher = new SecretHasher(options.FastHasher);
+        await _database.CreateAsync(cancellation);
+        _keys = new ServerKeys(options, _database);
+        await new Seeder(_database, options, hasher, progress).RunAsync(cancellation);
+
+        // An empty builder reads no appsettings.json and no ASPNETCORE_ variable, which could bind it elsewhere.
+        var builder = WebApplication.CreateEmptyBuilder(new());
+        builder.WebHost.UseKestrelCore().ConfigureKestrel(kestrel => kestrel.Listen(options.Listen));
+        builder.Logging.AddSimpleConsole().AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace).SetMinimumLevel(LogLevel.Error)
+            .AddFilter("Microsoft.Extensions.Hosting", LogLevel.None);
+        AddServices(builder.Services.AddSingleton(options).AddSingleton(hasher).AddSingleton<IHostLifetime, CallersLifetime>(), options);
+
+        _app = builder.Build();
+        _app.Use(RequestCosts.Middleware());
+        _app.UseAuthentication();
+        _app.MapAuthorize();
+        _app.MapLogin();
+        _app.MapTokens();
+        try
+        {
+            await _app.StartAsync(cancellation);
+        }
+        catch (Exception error) when (error is IOException or System.Net.Sockets.SocketException)
+        {
+            throw new InputException($"Cannot listen on {options.Listen}: {error.GetBaseException().Message}. Choose another --port; 0 takes any free one.", error);
+        }
+    }
+
+    private void AddServices(IServiceCollection services, ServerOptions options)
+    {
+        services.AddRouting().AddAntiforgery();
+        services.AddDataProtection().SetApplicationName(nameof(TokenSigningBench));
+        services.Configure<KeyManagementOptions>(keys => keys.XmlRepository = new KeyRingRepository(_database));
+        services.AddAuthentication(CookieAuthenticationDefaults.AuthenticationScheme).AddCookie();
+        services.AddDbContextPool<ServerDb>(db => _database.Configure(db).AddInterceptors(new StoreMeter(options.StoreDelay)));
+        services.AddScoped<IUserDirectory, DatabaseUsers>();
+
+        var openIddict = services.AddOpenIddict();
+        openIddict.AddCore(core =>
+        {
+            core.UseEntityFrameworkCore().UseDbContext<ServerDb>();
+            core.ReplaceApplicationManager<OpenIddictEntityFrameworkCoreApplication, ClientManager>();
+        });
+        openIddict.AddServer(server =>
+        {
+            server.SetAuthorizationEndpointUris("connect/authorize").SetTokenEndpointUris("connect/token")
+                .SetUserInfoEndpointUris("connect/userinfo").SetIntrospectionEndpointUris("connect/introspect");
+            server.AllowAuthorizationCodeFlow().AllowImplicitFlow().AllowHybridFlow().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
+            server.RegisterScopes(Scopes.Profile, Scopes.Email).IgnoreScopePermissions();
+            server.AddSigningCredentials(_keys!.Signing).AddEncryptionCredentials(_keys.Encryption);
+            if (_keys.Spec.Bits > Core.Keys.KeySpec.LargestUsualRsaBits)
+                server.Configure(settings => settings.JsonWebTokenHandler = new LongSignatureHandler { SetDefaultTimesOnTokenCreation = false });
+            if (options.Encryption == TokenEncryption.None)
+                server.DisableAccessTokenEncryption();
+
+            server.UseAspNetCore()
+                .EnableAuthorizationEndpointPassthrough().EnableTokenEndpointPassthrough().EnableUserInfoEndpointPassthrough()
+                .DisableTransportSecurityRequirement();
+        });
+    }
+
+    /// <summary>Leaves Ctrl+C to whoever started the server.</summary>
+    private sealed class CallersLifetime : IHostLifetime
+    {
+        public Task WaitForStartAsync(CancellationToken cancellationToken) => Task.CompletedTask;
+
+        public Task StopAsync(CancellationToken cancellationToken) => Task.CompletedTask;
+    }
+}

@@ -1,0 +1,118 @@
+using System.CommandLine;
+using System.Net;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Output;
+using TokenSigningBench.Server;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class ServeCommand : CommandWithExamples
+{
+    private readonly Option<string> _port = SharedOptions.Text("--port", "N", "The port; 0 takes any free one", "5080");
+    private readonly Option<string> _bind = SharedOptions.Text("--bind", "ADDRESS", "Listen on this IP address. Beyond loopback it refuses the demo passwords", "127.0.0.1");
+    private readonly Option<string> _algorithm = SharedOptions.Text("--algorithm", "NAME", "The JWS algorithm (default: RS256, or the one for --cert)");
+    private readonly Option<bool> _reloadKey = new("--reload-key") { Description = "Make the common mistake: load the key from a PFX for every token" };
+    private readonly Option<string> _encryption = SharedOptions.Text("--token-encryption", "rsa|symmetric|none", "How codes and tokens are encrypted", "rsa");
+    private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash, such as bcrypt:12", "pbkdf2-sha512:100000");
+    private readonly Option<string> _hasher = SharedOptions.Text("--hasher", "framework|fast", "Whose PBKDF2", "framework");
+    private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash", "pbkdf2-sha256:10000");
+    private readonly Option<string> _storeDelay = SharedOptions.Text("--store-delay", "TIME", "Wait this long, once in each request that touches the store");
+    private readonly Option<string> _users = SharedOptions.Text("--users", "N", "Add user1 to userN");
+    private readonly Option<string> _clients = SharedOptions.Text("--clients", "N", "Add client1 to clientN");
+    private readonly Option<string> _realm = SharedOptions.Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
+    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly CertificateOptions _certificate;
+    private readonly SecretOptions _userPassword;
+    private readonly SecretOptions _clientSecret;
+    private readonly Terminal _terminal;
+
+    public ServeCommand(Terminal terminal)
+        : base("serve", "Run a real OpenID Connect server, to reproduce a slow login and try a fix.")
+    {
+        _terminal = terminal;
+        Examples =
+        [
+            ("tsb serve", "A healthy server on loopback"),
+            ("tsb serve --cert certs/idsrv-256-8192.pfx", "With an oversized key"),
+            ("tsb serve --hash bcrypt:14", "With a slow hash"),
+        ];
+        AddAll(_port, _bind);
+        _certificate = new(this, "Sign with this key (default: a new RSA-2048 key)");
+        AddAll(_algorithm, _reloadKey, _encryption, _hash, _hasher, _secretHash, _storeDelay, _users, _clients, _realm, _json);
+        _userPassword = new(this, "user-password", "the password of the demo and numbered users");
+        _clientSecret = new(this, "client-secret", "the secret of the demo and numbered clients");
+        SetAction(RunAsync);
+    }
+
+    private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
+    {
+        var options = Read(parsed);
+        await using var server = await ReferenceServer.StartAsync(options, _terminal.Note, cancellation);
+        var issuer = server.Address;
+        _terminal.Show(parsed.GetValue(_json), new { issuer, processId = Environment.ProcessId }, () => Describe(server, options));
+        _terminal.Out.Flush();
+        await Task.Delay(Timeout.Infinite, cancellation);
+        return ExitCode.Done;
+    }
+
+    private ServerOptions Read(ParseResult parsed)
+    {
+        var population = new Population
+        {
+            RealmPath = parsed.GetValue(_realm),
+            Users = parsed.Count(_users, 0, 1_000_000) ?? 0,
+            Clients = parsed.Count(_clients, 0, 100_000) ?? 0,
+            Password = _userPassword.Read(parsed) ?? Population.DemoPassword,
+            ClientSecret = _clientSecret.Read(parsed) ?? Population.DemoSecret,
+        };
+        if (population is { RealmPath: not null } and ({ Users: > 0 } or { Clients: > 0 }))
+            throw new InputException("--realm brings its own users and clients. Leave out --users and --clients.");
+        if (population is { Password: "" } or { ClientSecret: "" })
+            throw new InputException("A password or client secret is empty. Give it a value.");
+        if (!IPAddress.TryParse(parsed.GetRequiredValue(_bind), out var address))
+            throw new InputException($"--bind '{parsed.GetValue(_bind)}' must be an IP address, such as 127.0.0.1.");
+        if (!IPAddress.IsLoopback(address) && population.UsesDemoSecrets)
+            throw new InputException($"--bind {address} would offer the published demo passwords to the network. Give --realm, or both --user-password-env and --client-secret-env.");
+
+        return new()
+        {
+            Listen = new(address, parsed.Count(_port, 0, IPEndPoint.MaxPort)!.Value),
+            Key = _certificate.Read(parsed, _terminal) is not { } key ? null
+                : key.Load ?? throw new InputException("--cert has no RSA or ECDSA private key, and a server needs one. Give the PFX."),
+            Algorithm = parsed.GetValue(_algorithm) is { } algorithm ? SigningAlgorithms.Get(algorithm) : null,
+            ReloadKey = parsed.GetValue(_reloadKey),
+            Encryption = parsed.Choice<TokenEncryption>(_encryption)!.Value,
+            Hash = Setting(parsed, _hash),
+            ClientSecretHash = Setting(parsed, _secretHash),
+            FastHasher = Names.Choose("hasher", parsed.GetRequiredValue(_hasher), [Pbkdf2Scheme.FrameworkName, Pbkdf2Scheme.FastName]) == Pbkdf2Scheme.FastName,
+            StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.Read(_storeDelay, Quantity.Milliseconds) ?? 0, int.MaxValue)),
+            Population = population,
+        };
+    }
+
+    private static HashSetting Setting(ParseResult parsed, Option<string> option)
+    {
+        var setting = PasswordSchemes.ParseSetting(option.Name, parsed.GetRequiredValue(option));
+        return HashTimer.IsServable(setting)
+            ? setting
+            : throw new InputException($"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, which is the server's limit. Choose a lower cost.");
+    }
+
+    private static Document Describe(ReferenceServer server, ServerOptions options)
+    {
+        var population = options.Population;
+        var isDemo = population is { RealmPath: null, Password: Population.DemoPassword };
+        var variable = !isDemo ? "" : OperatingSystem.IsWindows() ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; " : $"TSB_PASSWORD={Population.DemoPassword} ";
+        var (client, redirect, user) = population.RealmPath is null ? (Population.DemoClient, RealmClient.LoopbackRedirect, Population.DemoUser) : ("CLIENT", "URI", "USER");
+        return new($"Listening on {server.Address}",
+        [
+            new Paragraph($"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"),
+            new Code("sh", $"{variable}tsb diagnose {server.Address} --client-id {client} --redirect-uri {redirect} --user {user} --user-password-env TSB_PASSWORD"),
+            .. IPAddress.IsLoopback(options.Listen.Address) ? [] : new[] { new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.") },
+        ]);
+    }
+}
