@@ -1,5 +1,4 @@
 using System.Security.Cryptography;
-using System.Security.Cryptography.X509Certificates;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
@@ -101,8 +100,7 @@ public static class CostMeter
     private static double TimeReload(KeySpec? signer)
     {
         using var rsa = StandInKeys.Create(StandInKeys.Nearest(signer is { Type: KeyTypes.Rsa } ? signer.Bits : KeySpec.MinimumRsaBits));
-        using var certificate = Certificates.SelfSign(rsa, new("CN=stand-in"), HashAlgorithmName.SHA256, X509KeyUsageFlags.DigitalSignature, DateTimeOffset.UtcNow, TimeSpan.FromDays(1));
-        var pfx = certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, BenchCertificate.Password);
+        var pfx = Certificates.ThrowawayPfx(rsa);
         using var kept = SigningKey.FromPfx(pfx, BenchCertificate.Password);
         var reload = IdToken.ReloadingSigner(SigningAlgorithms.RS256, () => SigningKey.FromPfx(pfx, BenchCertificate.Password, cacheProviders: false));
         return Math.Max(0, Stopwatches.TypicalMs(() => reload()) - SigningTimer.Time(SigningAlgorithms.RS256, kept).Ms);

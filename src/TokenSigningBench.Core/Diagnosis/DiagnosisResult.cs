@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
@@ -16,6 +17,18 @@ public sealed record DiagnosisResult(
     ObservedSplit? Observed,
     IReadOnlyList<Finding> Findings)
 {
+    /// <summary>For a URL: what was seen. Its steps are in <see cref="Steps"/>.</summary>
+    [System.Text.Json.Serialization.JsonIgnore]
+    public Observations? Seen { get; init; }
+
+    public IReadOnlyList<Step>? Steps => Seen is null ? null : [.. Seen.Metadata, .. Seen.Login, .. Seen.Probes];
+
+    public IReadOnlyList<string>? Notes => Seen?.Notes;
+
+    public Cause? Cause => Verdict?.Cause;
+
+    public Verdict? Verdict { get; init; }
+
     public static DiagnosisResult Of(Evidence evidence, double? observedMs)
     {
         var (setup, costs) = (evidence.Setup, evidence.Costs);

@@ -43,9 +43,6 @@ public sealed record LoginModel(ServerKind Server, string Flow, string Assumptio
 
     public static string NameOf(ServerKind server) => server switch { ServerKind.Duende => "Duende IdentityServer", ServerKind.Openiddict => "OpenIddict", _ => "Keycloak" };
 
-    public static ServerKind ParseServer(string name) =>
-        Enum.Parse<ServerKind>(Names.Choose("server", name, [.. Enum.GetNames<ServerKind>().Select(known => known.ToLowerInvariant())]), ignoreCase: true);
-
     /// <summary>A flow's name, or a response type with its parts in any order.</summary>
     public static string ParseFlow(string name)
     {

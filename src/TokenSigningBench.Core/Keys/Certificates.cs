@@ -28,6 +28,13 @@ public static class Certificates
         return request.CreateSelfSigned(now - ClockSkew, now + lifetime);
     }
 
+    /// <summary>The key in an ordinary PFX under the benchmark password, for timing a load. It must stay in memory.</summary>
+    public static byte[] ThrowawayPfx(AsymmetricAlgorithm key)
+    {
+        using var certificate = SelfSign(key, new("CN=throwaway"), HashAlgorithmName.SHA256, X509KeyUsageFlags.DigitalSignature, DateTimeOffset.UtcNow, TimeSpan.FromDays(1));
+        return certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, BenchCertificate.Password);
+    }
+
     /// <summary>The hash of the certificate's own signature (RFC 3279, 4055, 5758), or null for another scheme.</summary>
     public static string? SignatureHash(X509Certificate2 certificate) => certificate.SignatureAlgorithm.Value switch
     {

@@ -12,6 +12,9 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
     /// <summary>The largest that cloud key vaults offer, and the largest that any common policy asks for.</summary>
     public const int LargestUsualRsaBits = 4096;
 
+    public const string EmptySignatureWarning =
+        "With an RSA key above 4096 bits, IdentityModel 8.23's JsonWebTokenHandler, which Duende and OpenIddict use, leaves an RS256 signature empty.";
+
     public const int MaximumRsaBits = 16384;
 
     /// <summary>Recognised, but not timed: libsodium lacks it.</summary>

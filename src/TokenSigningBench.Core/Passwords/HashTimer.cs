@@ -33,6 +33,10 @@ public static class HashTimer
         return EstimateMs(example, scheme.Implementations[0]) / scheme.Work(example);
     });
 
+    /// <summary>Whether a server could check it: in a gibibyte, and in about ten seconds, well inside a request's limit.</summary>
+    public static bool IsServable(HashSetting setting) =>
+        PasswordSchemes.Get(setting.Scheme) is var scheme && scheme.MemoryBytes(setting) <= MostMemoryBytes && scheme.Work(setting) * MsPerWork(scheme) <= 10_000;
+
     /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
     public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs)
     {

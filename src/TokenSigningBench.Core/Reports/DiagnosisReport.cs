@@ -33,7 +33,7 @@ public static class DiagnosisReport
             new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
             new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
             new("Source", hash => hash.TimingSource.InWords())),
-        .. Login(result),
+        .. result is { Seen: { } seen, Verdict: { } verdict } ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption) : Login(result),
         .. result.Observed is { } observed ? Observed(observed) : [],
         .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
     ]);

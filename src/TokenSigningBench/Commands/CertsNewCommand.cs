@@ -81,7 +81,8 @@ internal sealed class CertsNewCommand : CommandWithExamples
 
         var usual = KeySpec.Rsa(3072);
         var (timing, usualMs) = (SigningTimer.TimeStandIn(SigningAlgorithms.RS256, key), SigningTimer.TimeStandIn(SigningAlgorithms.RS256, usual).Ms);
-        var cost = $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): {Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength.";
+        var cost = $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): {Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength. " +
+            KeySpec.EmptySignatureWarning;
         _terminal.Warn(cost);
         return cost;
     }

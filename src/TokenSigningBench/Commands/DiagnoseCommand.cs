@@ -3,6 +3,8 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Output;
 
@@ -15,7 +17,12 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly Option<string> _failOn = SharedOptions.Text("--fail-on", "warning|error", "Exit with 1 if there is a finding this grave");
     private readonly Option<string> _out = SharedOptions.Text("--out", "FILE", "Also write the diagnosis as Markdown, with no secret in it");
     private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly Option<string> _samples = SharedOptions.Text("--samples", "N", "How many live logins to time", "5");
+    private readonly Option<string> _signingLimit = SharedOptions.Text("--signing-limit", "TIME", "A live login's signing stands out above this", "50ms");
+    private readonly Option<string> _passwordLimit = SharedOptions.Text("--password-limit", "TIME", "Its password check stands out above this", "500ms");
+    private readonly Option<string> _elsewhereLimit = SharedOptions.Text("--elsewhere-limit", "TIME", "The rest stands out above this", "200ms");
     private readonly InputOptions _inputs;
+    private readonly ClientOptions _client;
     private readonly Terminal _terminal;
 
     public DiagnoseCommand(Terminal terminal)
@@ -27,26 +34,42 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ("tsb diagnose signing.pfx users.csv", "What does a login cost with these?"),
             ("tsb diagnose realm.json --observed 500ms", "How much of my 500 ms is cryptography?"),
             ("tsb diagnose --from-env TOKEN", "A token from the browser"),
+            ("tsb diagnose https://login.example.com", "A live server's metadata and keys"),
+            ("tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test", "Log in for real, and name the cause"),
         ];
-        _inputs = new(this, "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input");
+        _inputs = new(this, "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input. Or a server's URL");
         AddAll(_observed, _budget, _failOn, _out, _json);
+        _client = new(this);
+        AddAll(_samples, _signingLimit, _passwordLimit, _elsewhereLimit);
         SetAction(RunAsync);
     }
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var (observedMs, budgetMs) = (parsed.Read(_observed, Quantity.Milliseconds), parsed.Read(_budget, Quantity.Milliseconds)!.Value);
-        Severity? failOn = parsed.GetValue(_failOn) is { } level ? Enum.Parse<Severity>(Names.Choose("severity", level, ["warning", "error"]), ignoreCase: true) : null;
+        var failOn = parsed.Choice(_failOn, Severity.Warning, Severity.Error);
+        double Limit(Option<string> option) => parsed.Read(option, Quantity.Milliseconds)!.Value;
+        var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
-        var sources = _inputs.Sources(parsed, _inputs.Arguments(parsed));
-        if (sources.Count == 0)
-            throw new InputException("There is nothing to diagnose. Name a certificate, a token, a file of hashes or a realm export. See 'tsb diagnose --help'.");
+        var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
+        var sources = _inputs.Sources(parsed, isUrl[false]);
+        if (isUrl[true].Count() > 1 || (!isUrl[true].Any() && _client.NamesClient(parsed)))
+            throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
+        if (sources.Count == 0 && !isUrl[true].Any())
+            throw new InputException("There is nothing to diagnose. Name a certificate, a token, a file of hashes, a realm export or a URL. See 'tsb diagnose --help'.");
 
         var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
-        var setup = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         OptimizedBuild.Require(typeof(CostMeter).Assembly);
+        var harvests = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
+        var (seen, found) = isUrl[true].FirstOrDefault() is { } url ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation) : (null, []);
+        var setup = Setup.Of([.. found, .. harvests]).RequireSomething();
         var costs = CostMeter.Measure(setup, withReload: observedMs is not null, cancellation);
-        var result = DiagnosisResult.Of(new(setup, costs, LoginModel.Infer(setup, server, flow), budgetMs, DateTimeOffset.UtcNow), observedMs);
+        var model = LoginModel.Infer(setup, server, seen?.Flow ?? flow);
+        var result = DiagnosisResult.Of(new(setup, costs, model, budgetMs, DateTimeOffset.UtcNow), observedMs) with
+        {
+            Seen = seen,
+            Verdict = seen is null ? null : Verdict.Of(seen, costs, model, thresholds),
+        };
 
         var json = parsed.GetValue(_json);
         foreach (var unread in setup.Inputs.Where(input => json && input.Error is not null))
@@ -59,6 +82,17 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         }
 
         return result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
+    }
+
+    // A callback address with a token in it is the client's, and is an input like any other token.
+    private static bool IsServerAddress(string argument) =>
+        (argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase) || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase))
+        && !argument.Contains("_token=ey", StringComparison.Ordinal);
+
+    private async Task<(Observations? Seen, IReadOnlyList<Harvest> Found)> ProbeAsync(ParseResult parsed, Uri address, CancellationToken cancellation)
+    {
+        var (login, connect, samples) = (_client.Read(parsed, address, _terminal), _client.Connector(parsed), parsed.Count(_samples, 1, 100)!.Value);
+        return await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, samples, progress, cancellation).RunAsync(address, login));
     }
 
     // Only an earlier diagnosis may be replaced: a slip of the hand could name a key.

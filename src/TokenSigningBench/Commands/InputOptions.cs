@@ -27,7 +27,7 @@ internal sealed class InputOptions
 
     public string[] Arguments(ParseResult parsed) => UsageError.RefuseOptions(_command, parsed.GetValue(_inputs));
 
-    public ServerKind? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? LoginModel.ParseServer(name) : null;
+    public ServerKind? Server(ParseResult parsed) => parsed.Choice<ServerKind>(_server);
 
     public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? LoginModel.ParseFlow(name) : null;
 
@@ -42,9 +42,9 @@ internal sealed class InputOptions
     ];
 
     /// <summary>On a thread of its own, because neither a pipe nor a key derivation can be interrupted.</summary>
-    public async Task<Setup> ReadAsync(ParseResult parsed, IReadOnlyList<InputSource> sources, Terminal terminal, CancellationToken cancellation)
+    public Task<List<Harvest>> ReadAsync(ParseResult parsed, IReadOnlyList<InputSource> sources, Terminal terminal, CancellationToken cancellation)
     {
         var passwords = _password.ForInputs(parsed, terminal);
-        return (await Task.Run(() => InputReader.Read(sources, passwords, cancellation), cancellation).WaitAsync(cancellation)).RequireSomething();
+        return Task.Run(() => sources.Select(source => InputReader.Read(source, passwords, cancellation)).ToList(), cancellation).WaitAsync(cancellation);
     }
 }

@@ -17,6 +17,10 @@ internal static class SharedOptions
     public static double? Read(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
         parsed.GetValue(option) is { } text ? quantity(option.Name, text) : null;
 
+    public static T? Choice<T>(this ParseResult parsed, Option<string> option, params T[] allowed)
+        where T : struct, Enum => parsed.GetValue(option) is not { } text ? null
+        : Enum.Parse<T>(Names.Choose(option.Name, text, [.. (allowed is [] ? Enum.GetValues<T>() : allowed).Select(value => value.ToString().ToLowerInvariant())]), ignoreCase: true);
+
     public static int? Count(this ParseResult parsed, Option<string> option, int least, int most) =>
         parsed.GetValue(option) is { } text ? Quantity.Count(option.Name, text, least, most) : null;
 }

@@ -15,11 +15,13 @@ internal sealed class TsbCommand : CommandWithExamples
             ("tsb diagnose signing.pfx users.csv", "Why is my login slow?"),
             ("tsb calibrate --budget 250ms", "Which hash cost and which key fit my budget?"),
             ("tsb certs new --out keys", "Give me a certificate to deploy"),
+            ("tsb serve", "Give me a real server to try a fix on"),
         ];
         Add(new BenchCommand(terminal));
         Add(new DiagnoseCommand(terminal));
         Add(new CalibrateCommand(terminal));
         Add(new CertsCommand(terminal));
+        Add(new ServeCommand(terminal));
         Add(new WorkerCommand());
     }
 

@@ -61,6 +61,15 @@ public sealed class IdTokenTests
     public void A_sized_payload_is_json_of_exactly_that_size() => Assert.All(Enumerable.Range(450, 100).Append(8192), bytes =>
         Assert.Equal(bytes, JsonElement.Parse(IdToken.PayloadOfSize(bytes)).GetRawText().Length));
 
+    // When this fails, IdentityModel has been fixed: remove KeySpec.EmptySignatureWarning and LongSignatureHandler.
+    [Fact]
+    public void JsonWebTokenHandler_leaves_an_oversized_rs256_signature_empty()
+    {
+        using var key = SigningKey.From(StandInKeys.Create(8192));
+
+        Assert.EndsWith(".", new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(IdToken.Payload, SigningAlgorithms.RS256.Credentials(key)));
+    }
+
     [Fact]
     public void The_payload_has_duendes_claims() => Assert.Equal(
         "iss nbf iat exp aud amr nonce at_hash sid sub auth_time idp",

@@ -1,0 +1,48 @@
+using System.Net;
+
+namespace TokenSigningBench.Core.Live;
+
+/// <summary>The client and the user to log in as. Not a record, so that no secret can be printed with it.</summary>
+public sealed class LoginSettings
+{
+    public required Trust Trust { get; init; }
+
+    public required string ClientId { get; init; }
+
+    public string? ClientSecret { get; init; }
+
+    /// <summary>Exactly as it was registered. Null where there is only a client to time.</summary>
+    public string? RedirectUri { get; init; }
+
+    public string? Scope { get; init; }
+
+    public string ResponseType { get; init; } = "code";
+
+    public string? ResponseMode { get; init; }
+
+    public string? User { get; init; }
+
+    public string? Password { get; init; }
+
+    /// <summary>A browser's Cookie header, in place of a user and password.</summary>
+    public string? Cookie { get; init; }
+
+    public string? UserField { get; init; }
+
+    public string? PasswordField { get; init; }
+
+    public bool HasLogin => Password is not null || Cookie is not null;
+
+    public bool IsRedirectUri(Uri uri) => RedirectUri is not null && new Uri(RedirectUri) is var registered
+        && Uri.Compare(uri, registered, UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
+
+    /// <summary>Makes the server's own words safe to print: it may repeat what it was sent.</summary>
+    public string Quote(string text)
+    {
+        var secrets = new[] { Password, ClientSecret }.Concat(Cookie?.Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3) ?? []);
+        foreach (var secret in secrets.OfType<string>().Where(secret => secret.Length > 0).SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) }))
+            text = text.Replace(secret, "***", StringComparison.Ordinal);
+        var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Reports.Format.Shorten));
+        return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
+    }
+}

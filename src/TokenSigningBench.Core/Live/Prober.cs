@@ -1,0 +1,116 @@
+using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Inputs;
+
+namespace TokenSigningBench.Core.Live;
+
+/// <summary>Times a live provider from outside, one request after another.</summary>
+public sealed class Prober(Func<Wire> connect, int samples, Action<string> progress, CancellationToken cancellation)
+{
+    private const int ColdSamples = 3;
+
+    private readonly List<string> _notes = [];
+
+    /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
+    public async Task<(Observations Seen, IReadOnlyList<Harvest> Found)> RunAsync(Uri address, LoginSettings? login)
+    {
+        using var wire = connect();
+        progress("Timing discovery and the JWKS");
+        var provider = await Provider.DiscoverAsync(wire, address, cancellation);
+        var jwks = await ReadKeysAsync(wire, provider, cancellation);
+        var metadata = await TimeMetadataAsync(wire, provider);
+        if (login is null)
+            return (new(metadata, [], [], null, _notes), [jwks]);
+
+        var party = new RelyingParty(wire, provider, login, [.. jwks.Keys], cancellation);
+        var cookies = login.Cookie is null ? new CookieJar() : CookieJar.FromHeader(login.Cookie, address);
+        progress(login.HasLogin ? "Logging in" : "Requesting tokens");
+
+        // The first one warms the server up and gives any consent, so it is not timed.
+        List<Attempt> attempts = [];
+        for (var i = 0; i <= samples; i++)
+            attempts.Add(await (login.HasLogin ? party.LogInAsync(login.Cookie is null ? cookies = new() : cookies, login.ResponseType, mayLogIn: true) : party.ClientCredentialsAsync()));
+
+        var steps = attempts[^1].Hops.Select(hop => hop.Step).Distinct()
+            .Select(name => Step.Of(name, [.. attempts.Skip(1).Select(attempt => (IReadOnlyList<Reply>)[.. attempt.Hops.Where(hop => hop.Step == name).Select(hop => hop.Reply)])]));
+        var probes = login.HasLogin ? await ProbeAsync(party, provider, cookies) : [];
+        var token = InputReader.Read(InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", attempts[^1].IdToken ?? attempts[^1].AccessToken!), new(), cancellation);
+        var seen = new Observations(metadata, [.. steps], probes, login.HasLogin ? login.ResponseType : LoginModel.ClientCredentials, _notes) { IssuesRefreshToken = attempts[^1].RefreshToken is not null };
+        return (seen, token.IsEmpty ? [jwks] : [jwks, token]);
+    }
+
+    public static async Task<Harvest> ReadKeysAsync(Wire wire, Provider provider, CancellationToken cancellation)
+    {
+        var reply = await Provider.GetAsync(wire, provider.Jwks, cancellation);
+        var keys = InputReader.Read(InputSource.FromText("the JWKS", reply.Body), new(), cancellation);
+        if (reply.Status != 200 || !keys.Keys.Any())
+            throw new MeasurementException($"Step jwks: {Trust.Show(reply.Uri)} answered {reply.Status}, with no key that we can read.");
+
+        // Each server's default address for its keys.
+        ServerKind? server = provider.Jwks.AbsolutePath switch
+        {
+            var path when path.EndsWith("/protocol/openid-connect/certs", StringComparison.Ordinal) => ServerKind.Keycloak,
+            var path when path.EndsWith("/.well-known/openid-configuration/jwks", StringComparison.Ordinal) => ServerKind.Duende,
+            var path when path.EndsWith("/.well-known/jwks", StringComparison.Ordinal) => ServerKind.Openiddict,
+            _ => null,
+        };
+        if (server is not null)
+            keys.Clues.Add(new(server, "its JWKS is at that server's address"));
+        return keys;
+    }
+
+    private async Task<List<Step>> TimeMetadataAsync(Wire wire, Provider provider)
+    {
+        async Task<Reply> GetAsync(Wire over, Uri uri) => await Provider.GetAsync(over, uri, cancellation) is { Status: 200 } reply
+            ? reply
+            : throw new MeasurementException($"Step discovery: {Trust.Show(uri)} answered at first, and then failed.");
+
+        List<Step> steps = [];
+        List<ConnectionTimes> connections = [];
+        foreach (var (name, uri) in new[] { (Step.Discovery, provider.Discovery), (Step.Jwks, provider.Jwks) })
+        {
+            List<double> cold = [], warm = [];
+            for (var i = 0; i < ColdSamples; i++)
+            {
+                using var fresh = connect();
+                var reply = await GetAsync(fresh, uri);
+                var made = reply.Connection ?? new(0, 0, null);
+                connections.AddRange(name == Step.Discovery ? [made] : []);
+                cold.Add(reply.Ms + made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0));
+            }
+
+            for (var i = 0; i < samples; i++)
+                warm.Add((await GetAsync(wire, uri)).Ms);
+            steps.AddRange([Step.Of($"{name}-cold", cold), Step.Of(name, warm)]);
+        }
+
+        Step[] tls = connections[0].TlsMs is null ? [] : [Step.Of(Step.Tls, [.. connections.Select(made => made.TlsMs ?? 0)])];
+        return [Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]), Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]), .. tls, .. steps];
+    }
+
+    // The two differ by exactly one id_token. They take turns, so that a busy moment slows both.
+    private async Task<List<Step>> ProbeAsync(RelyingParty party, Provider provider, CookieJar session)
+    {
+        progress("Probing authorize with a session");
+        Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> probes = new() { [(Step.SessionWithCode, "code")] = [], [(Step.SessionWithIdToken, "code id_token")] = [] };
+        for (var i = 0; i <= samples; i++)
+        {
+            foreach (var ((name, type), replies) in probes.ToList())
+            {
+                try
+                {
+                    var attempt = provider.ResponseTypes.Contains(type)
+                        ? await party.LogInAsync(session, type, mayLogIn: false, redeem: false)
+                        : throw new MeasurementException("Discovery does not list that response type.");
+                    replies.Add([.. attempt.Hops.Select(hop => hop.Reply)]);
+                }
+                catch (MeasurementException refused)
+                {
+                    _notes.Add($"The optional probe with response type '{type}' was skipped. {refused.Message}");
+                    probes.Remove((name, type));
+                }
+            }
+        }
+
+        return [.. probes.Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)]))];
+    }
+}

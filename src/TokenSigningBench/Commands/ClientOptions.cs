@@ -1,0 +1,107 @@
+using System.CommandLine;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using System.Web;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The client and user with which a command logs in to a live server.</summary>
+internal sealed class ClientOptions
+{
+    private readonly Option<string> _clientId = SharedOptions.Text("--client-id", "ID", "The client to log in with");
+    private readonly Option<string> _redirectUri = SharedOptions.Text("--redirect-uri", "URI", "One of its registered redirect URIs. It is never fetched");
+    private readonly Option<string> _scope = SharedOptions.Text("--scope", "SCOPES", "The scopes (default for a login: openid)");
+    private readonly Option<string> _responseType = SharedOptions.Text("--response-type", "TYPE", "Such as 'code id_token' (default: code)");
+    private readonly Option<string> _responseMode = SharedOptions.Text("--response-mode", "MODE", "query, fragment or form_post (default: the server's)");
+    private readonly Option<string> _user = SharedOptions.Text("--user", "NAME", "The user to log in as");
+    private readonly Option<string> _userField = SharedOptions.Text("--user-field", "NAME", "The form's field for the user name (default: found)");
+    private readonly Option<string> _passwordField = SharedOptions.Text("--password-field", "NAME", "The form's field for the password (default: found)");
+    private readonly Option<string[]> _allowOrigin = new("--allow-origin") { Description = "Another origin that may get credentials; repeatable", HelpName = "URL" };
+    private readonly Option<string> _authority = SharedOptions.Text("--ca", "FILE", "Trust this private CA, in place of the system's");
+    private readonly SecretOptions _password;
+    private readonly SecretOptions _secret;
+    private readonly SecretOptions _cookie;
+
+    public ClientOptions(Command command)
+    {
+        Array.ForEach([_clientId, _redirectUri, _user], command.Add);
+        _password = new(command, "user-password", "the user's password");
+        _secret = new(command, "client-secret", "the client's secret");
+        _cookie = new(command, "cookie", "a browser's Cookie header, in place of a password");
+        Array.ForEach<Option>([_scope, _responseType, _responseMode, _userField, _passwordField, _allowOrigin, _authority], command.Add);
+    }
+
+    public bool NamesClient(ParseResult parsed) => (parsed.GetValue(_clientId) ?? parsed.GetValue(_user)) is not null;
+
+    public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
+
+    public Func<Wire> Connector(ParseResult parsed)
+    {
+        var authorities = AuthorityPath(parsed) is { } path ? ReadAuthorities(path) : null;
+        return () => new Wire(authorities);
+    }
+
+    /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
+    /// <param name="fallback">A client and user from a file, for what is still missing.</param>
+    public LoginSettings? Read(ParseResult parsed, Uri address, Terminal terminal, (RealmClient? Client, RealmUser? User) fallback = default)
+    {
+        var pasted = HttpUtility.ParseQueryString(address.Query);
+        pasted = pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner] ? HttpUtility.ParseQueryString(inner) : pasted;
+        string? Value(Option<string> option) => parsed.GetValue(option) ?? pasted[option.Name[2..].Replace('-', '_')];
+
+        var (user, password, secret, cookie) = (parsed.GetValue(_user) ?? fallback.User?.Name, _password.Read(parsed) ?? fallback.User?.Password, _secret.Read(parsed) ?? fallback.Client?.Secret, _cookie.Read(parsed));
+        if ((user ?? password ?? secret ?? cookie) is null)
+        {
+            return parsed.GetValue(_clientId) is null ? null
+                : throw new InputException($"--client-id needs something to log in with: --user and {_password.Usage}, or {_secret.Usage}.");
+        }
+
+        if (user is not null && cookie is not null)
+            throw new InputException("A cookie stands in for a login, so it excludes --user. Give one.");
+        if (password is not null && user is null)
+            throw new InputException("There is a password but no --user. Name the user.");
+
+        var redirectUri = Value(_redirectUri) ?? (fallback.Client?.RedirectUris is [var registered, ..] ? registered : null);
+        if ((user ?? cookie) is not null && !(redirectUri?.Contains(':') == true && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))
+            throw new InputException("A login needs --redirect-uri: an absolute URI that is registered for the client.");
+
+        var trust = new Trust([address, .. (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin))]);
+        trust.Require(address);
+        return new()
+        {
+            Trust = trust,
+            ClientId = Value(_clientId) ?? fallback.Client?.Id ?? throw new InputException("There is no --client-id. Name the client to log in with."),
+            ClientSecret = secret,
+            RedirectUri = (user ?? cookie) is null ? null : redirectUri,
+            Scope = Value(_scope),
+            ResponseType = LoginModel.ParseFlow(Value(_responseType) ?? "code") is not (LoginModel.Refresh or LoginModel.ClientCredentials) and var type
+                ? type
+                : throw new InputException("--response-type must be made of code, id_token and token."),
+            ResponseMode = Value(_responseMode),
+            User = user,
+            Password = user is null ? null : password ?? terminal.AskSecret?.Invoke($"Password for {user}:") ?? throw new InputException($"--user needs a password. Give {_password.Usage}."),
+            Cookie = cookie,
+            UserField = parsed.GetValue(_userField),
+            PasswordField = parsed.GetValue(_passwordField),
+        };
+    }
+
+    private static X509Certificate2Collection ReadAuthorities(string path)
+    {
+        try
+        {
+            X509Certificate2Collection authorities = [];
+            authorities.ImportFromPem(File.ReadAllText(path));
+            return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificateFromFile(path)];
+        }
+        catch (CryptographicException error)
+        {
+            throw new InputException($"--ca {path} is not a certificate in PEM or DER.", error);
+        }
+    }
+}

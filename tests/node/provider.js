@@ -1,0 +1,24 @@
+// Runs the oidc-provider package on a free loopback port, with its own login and consent pages, until its input ends.
+import { generateKeyPairSync } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import Provider from 'oidc-provider';
+
+const server = createServer().listen(0, '127.0.0.1');
+await once(server, 'listening');
+const issuer = `http://127.0.0.1:${server.address().port}`;
+const provider = new Provider(issuer, {
+  clients: [{
+    client_id: 'web',
+    client_secret: 'a secret+/',
+    redirect_uris: ['https://client.example/callback'],
+    grant_types: ['authorization_code', 'implicit', 'client_credentials'],
+    response_types: ['code', 'code id_token', 'id_token'],
+  }],
+  cookies: { keys: ['for tests only'] },
+  features: { clientCredentials: { enabled: true } },
+  jwks: { keys: [generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' })] },
+});
+server.on('request', provider.callback());
+process.stdout.write(`issuer ${issuer}\n`);
+process.stdin.on('end', () => process.exit()).resume();
