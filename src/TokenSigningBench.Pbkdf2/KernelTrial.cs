@@ -27,7 +27,7 @@ internal sealed class KernelTrial(Kernels kernels)
             lock (_gate)
             {
                 if (kernel.TrialCost == 0)
-                    Run([.. kernels.Fast.Where(other => kernel.Lanes > 1 || other.Lanes == 1)]);
+                    Run(withLanes: kernel.Lanes > 1);
             }
         }
 
@@ -43,8 +43,9 @@ internal sealed class KernelTrial(Kernels kernels)
             Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)));
     }
 
-    private void Run(Kernel[] candidates)
+    private void Run(bool withLanes)
     {
+        Kernel[] candidates = [.. kernels.Fast.Where(kernel => withLanes || kernel.Lanes == 1)];
         Kernel[] usable = [kernels.Framework, .. candidates.Where(IsUsable)];
 
         // All take turns, so that a busy moment slows all alike. The difference of two lengths leaves out

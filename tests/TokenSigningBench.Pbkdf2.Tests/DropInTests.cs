@@ -72,8 +72,8 @@ public sealed class DropInTests
             return GC.GetAllocatedBytesForCurrentThread() - before;
         }
 
-        // The first call tries the kernels, and a collection may empty the array pool at any time.
-        Assert.Equal(0, Enumerable.Range(0, 4).Min(_ => Allocated()));
+        Allocated();
+        Assert.Equal(0, Allocated());
     }
 
     [Fact]
