@@ -10,6 +10,10 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
 
     private readonly List<string> _notes = [];
 
+    // The two differ by exactly one id_token.
+    private readonly Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> _probes =
+        new() { [(Step.SessionWithCode, "code")] = [], [(Step.SessionWithIdToken, "code id_token")] = [] };
+
     /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
     public async Task<(Observations Seen, IReadOnlyList<Harvest> Found)> RunAsync(Uri address, LoginSettings? login)
     {
@@ -28,11 +32,15 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
         // The first one warms the server up and gives any consent, so it is not timed.
         List<Attempt> attempts = [];
         for (var i = 0; i <= samples; i++)
+        {
             attempts.Add(await (login.HasLogin ? party.LogInAsync(login.Cookie is null ? cookies = new() : cookies, login.ResponseType, mayLogIn: true) : party.ClientCredentialsAsync()));
+            if (login.HasLogin)
+                await ProbeAsync(party, provider, cookies);
+        }
 
         var steps = attempts[^1].Hops.Select(hop => hop.Step).Distinct()
             .Select(name => Step.Of(name, [.. attempts.Skip(1).Select(attempt => (IReadOnlyList<Reply>)[.. attempt.Hops.Where(hop => hop.Step == name).Select(hop => hop.Reply)])]));
-        var probes = login.HasLogin ? await ProbeAsync(party, provider, cookies) : [];
+        List<Step> probes = [.. _probes.Where(probe => probe.Value.Count > 1).Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)]))];
         var token = InputReader.Read(InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", attempts[^1].IdToken ?? attempts[^1].AccessToken!), new(), cancellation);
         var seen = new Observations(metadata, [.. steps], probes, login.HasLogin ? login.ResponseType : LoginModel.ClientCredentials, _notes) { IssuesRefreshToken = attempts[^1].RefreshToken is not null };
         return (seen, token.IsEmpty ? [jwks] : [jwks, token]);
@@ -87,30 +95,23 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
         return [Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]), Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]), .. tls, .. steps];
     }
 
-    // The two differ by exactly one id_token. They take turns, so that a busy moment slows both.
-    private async Task<List<Step>> ProbeAsync(RelyingParty party, Provider provider, CookieJar session)
+    // After every login, so that a busy moment slows the login and both probes alike.
+    private async Task ProbeAsync(RelyingParty party, Provider provider, CookieJar session)
     {
-        progress("Probing authorize with a session");
-        Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> probes = new() { [(Step.SessionWithCode, "code")] = [], [(Step.SessionWithIdToken, "code id_token")] = [] };
-        for (var i = 0; i <= samples; i++)
+        foreach (var ((name, type), replies) in _probes.ToList())
         {
-            foreach (var ((name, type), replies) in probes.ToList())
+            try
             {
-                try
-                {
-                    var attempt = provider.ResponseTypes.Contains(type)
-                        ? await party.LogInAsync(session, type, mayLogIn: false, redeem: false)
-                        : throw new MeasurementException("Discovery does not list that response type.");
-                    replies.Add([.. attempt.Hops.Select(hop => hop.Reply)]);
-                }
-                catch (MeasurementException refused)
-                {
-                    _notes.Add($"The optional probe with response type '{type}' was skipped. {refused.Message}");
-                    probes.Remove((name, type));
-                }
+                var attempt = provider.ResponseTypes.Contains(type)
+                    ? await party.LogInAsync(session, type, mayLogIn: false, redeem: false)
+                    : throw new MeasurementException("Discovery does not list that response type.");
+                replies.Add([.. attempt.Hops.Select(hop => hop.Reply)]);
+            }
+            catch (MeasurementException refused)
+            {
+                _notes.Add($"The optional probe with response type '{type}' was skipped. {refused.Message}");
+                _probes.Remove((name, type));
             }
         }
-
-        return [.. probes.Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)]))];
     }
 }
