@@ -8,5 +8,6 @@ const globals = require('globals');
 export default [
   { ignores: ['**/bin/', '**/obj/', 'artifacts/'] },
   js.configs.recommended,
-  { files: ['tests/node/**', '*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['tests/node/**', 'tools/lab/**', '*.mjs'], languageOptions: { globals: globals.node } },
+  { files: ['tools/k6/**'], languageOptions: { globals: { __ENV: 'readonly', console: 'readonly' } } },
 ];

@@ -30,7 +30,7 @@ public sealed class ReferenceServer : IAsyncDisposable
 
     public static async Task<ReferenceServer> StartAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
     {
-        var server = new ReferenceServer(new Database());
+        var server = new ReferenceServer(new Database(options.Database, options.DatabasePassword));
         try
         {
             await server.StartCoreAsync(options, progress, cancellation);
@@ -58,9 +58,17 @@ public sealed class ReferenceServer : IAsyncDisposable
     private async Task StartCoreAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
     {
         var hasher = new SecretHasher(options.FastHasher);
-        await _database.CreateAsync(cancellation);
+        var hasAccounts = await _database.PrepareAsync(cancellation);
         _keys = new ServerKeys(options, _database);
-        await new Seeder(_database, options, hasher, progress).RunAsync(cancellation);
+        if (hasAccounts)
+            progress("The database already has accounts, so they and their hashes are kept as they are");
+        else
+            await new Seeder(_database, options, hasher, progress).RunAsync(cancellation);
+
+        // The accounts may be from an earlier start, with other options.
+        var hasDemoSecrets = _database.Secret("has-demo-secrets", () => [options.Population.UsesDemoSecrets ? (byte)1 : (byte)0]) is [1];
+        if (hasDemoSecrets && !System.Net.IPAddress.IsLoopback(options.Listen.Address))
+            throw new InputException("This database has the published demo passwords, so it is served only on loopback. Use a new one.");
 
         // An empty builder reads no appsettings.json and no ASPNETCORE_ variable, which could bind it elsewhere.
         var builder = WebApplication.CreateEmptyBuilder(new());
@@ -71,6 +79,9 @@ public sealed class ReferenceServer : IAsyncDisposable
 
         _app = builder.Build();
         _app.Use(RequestCosts.Middleware());
+
+        // Makes the cookie key now. Two nodes that each made one at their first request could not read each other's cookies.
+        _app.Services.GetDataProtector(nameof(ReferenceServer)).Protect([]);
         _app.UseAuthentication();
         _app.MapAuthorize();
         _app.MapLogin();
@@ -92,7 +103,10 @@ public sealed class ReferenceServer : IAsyncDisposable
         services.Configure<KeyManagementOptions>(keys => keys.XmlRepository = new KeyRingRepository(_database));
         services.AddAuthentication(CookieAuthenticationDefaults.AuthenticationScheme).AddCookie();
         services.AddDbContextPool<ServerDb>(db => _database.Configure(db).AddInterceptors(new StoreMeter(options.StoreDelay)));
-        services.AddScoped<IUserDirectory, DatabaseUsers>();
+        if (options.Ldap is { } directory)
+            services.AddSingleton<IUserDirectory>(_ => new LdapUsers(directory));
+        else
+            services.AddScoped<IUserDirectory, DatabaseUsers>();
 
         var openIddict = services.AddOpenIddict();
         openIddict.AddCore(core =>
@@ -109,6 +123,8 @@ public sealed class ReferenceServer : IAsyncDisposable
             server.AddSigningCredentials(_keys!.Signing).AddEncryptionCredentials(_keys.Encryption);
             if (_keys.Spec.Bits > Core.Keys.KeySpec.LargestUsualRsaBits)
                 server.Configure(settings => settings.JsonWebTokenHandler = new LongSignatureHandler { SetDefaultTimesOnTokenCreation = false });
+            if (options.OfflineTokens)
+                server.UseReferenceRefreshTokens().SetRefreshTokenLifetime(TimeSpan.FromDays(365));
             if (options.Encryption == TokenEncryption.None)
                 server.DisableAccessTokenEncryption();
 

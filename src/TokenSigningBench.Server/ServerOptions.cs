@@ -28,6 +28,17 @@ public sealed record ServerOptions
 
     public TimeSpan StoreDelay { get; init; }
 
+    /// <summary>Where the database is; null for a temporary one.</summary>
+    public string? Database { get; init; }
+
+    public string? DatabasePassword { get; init; }
+
+    /// <summary>The directory that checks passwords, in place of the database.</summary>
+    public Uri? Ldap { get; init; }
+
+    /// <summary>Refresh tokens are kept whole in the database, and last a year.</summary>
+    public bool OfflineTokens { get; init; }
+
     public Population Population { get; init; } = new();
 }
 

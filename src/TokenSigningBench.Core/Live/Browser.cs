@@ -9,6 +9,13 @@ public sealed record Hop(string Step, Reply Reply)
     public const string Authorize = "authorize", Username = "username", Password = "password", Consent = "consent", Callback = "callback", Token = "token";
 }
 
+/// <summary>The server refused a password.</summary>
+/// <param name="index">Whose, in a list of users.</param>
+public sealed class RefusedUserException(int index = 0) : Exception("A password was refused.")
+{
+    public int Index => index;
+}
+
 /// <summary>Takes an authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.</summary>
 public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
 {
@@ -70,6 +77,6 @@ public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, C
             : asksWho && (!mayLogIn || login.Password is null) ? $"The server asks for a login, so the {(login.Cookie is null ? "session was not kept" : "cookie is not a live session. Copy it again")}."
             : null;
         if (fault is not null)
-            throw new MeasurementException(fault);
+            throw new MeasurementException(fault, asksWho && submitted.Contains(FormKind.Password) ? new RefusedUserException() : null);
     }
 }

@@ -33,6 +33,20 @@ public sealed class LoginSettings
 
     public bool HasLogin => Password is not null || Cookie is not null;
 
+    /// <summary>The same settings for another client and user.</summary>
+    public LoginSettings For(Inputs.RealmClient client, Inputs.RealmUser? user) => new()
+    {
+        Trust = Trust,
+        ClientId = client.Id,
+        ClientSecret = client.Secret,
+        RedirectUri = client.RedirectUris is [var uri, ..] ? uri : null,
+        Scope = Scope,
+        User = user?.Name,
+        Password = user?.Password,
+        UserField = UserField,
+        PasswordField = PasswordField,
+    };
+
     public bool IsRedirectUri(Uri uri) => RedirectUri is not null && new Uri(RedirectUri) is var registered
         && Uri.Compare(uri, registered, UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
 

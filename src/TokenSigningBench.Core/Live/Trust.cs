@@ -5,6 +5,9 @@ public sealed class Trust(IEnumerable<Uri> named)
 {
     private readonly HashSet<string> _origins = [.. named.Select(Origin)];
 
+    /// <summary>The origins that may get credentials.</summary>
+    public IReadOnlyList<string> PrivateOrigins => [.. _origins.Where(origin => IsPrivate(new(origin)))];
+
     public static string Origin(Uri uri) => uri.GetComponents(UriComponents.SchemeAndServer, UriFormat.UriEscaped);
 
     /// <summary>An address as messages show it: a query can hold codes and tokens.</summary>

@@ -57,13 +57,13 @@ public sealed class Wire : IDisposable
     /// <summary>A GET, or a POST if there are fields.</summary>
     /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
     public async Task<Reply> SendAsync(
-        Uri uri, CancellationToken cancellation, IEnumerable<KeyValuePair<string, string>>? fields = null, CookieJar? cookies = null, string? authorization = null)
+        Uri uri, CancellationToken cancellation, IEnumerable<KeyValuePair<string, string>>? fields = null, CookieJar? cookies = null, string? authorization = null, string? accept = null)
     {
         if (uri.Scheme is not ("http" or "https"))
             throw new MeasurementException($"The server points to a {Format.Shorten(uri.Scheme)}: address, which is not HTTP and not the --redirect-uri.");
 
         using var request = new HttpRequestMessage(fields is null ? HttpMethod.Get : HttpMethod.Post, uri) { Content = fields is null ? null : new FormUrlEncodedContent(fields) };
-        request.Headers.TryAddWithoutValidation("Accept", cookies is null ? "application/json" : "text/html, */*;q=0.8");
+        request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
             request.Headers.TryAddWithoutValidation("Cookie", header);
         if (authorization is not null)

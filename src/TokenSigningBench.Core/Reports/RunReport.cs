@@ -44,7 +44,9 @@ public static class RunReport
         new Heading("Machine"),
         Table.Of(MachineFacts.Of(run.Machine), new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
         new Heading("Reading the figures"),
-        new Paragraph(
+        run.Measurements.Any(measurement => measurement.Load is not null) ? new Paragraph(
+            "The machine is the one that made the load, with k6. A time is the sum of one flow's requests, for validated successes after the warm-up. " +
+            "Arrivals are close to Poisson. CPU is the server processes' own, without their database or proxy.") : new Paragraph(
             $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}" +
             $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, and is the wall-clock time of one operation, without the samples that other load disturbed. " +
             "Error and ± are half of the 99.9% confidence interval. A difference within it, or under " +

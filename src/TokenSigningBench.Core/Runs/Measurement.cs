@@ -24,7 +24,7 @@ public sealed record Measurement
 
     public double MaxMs { get; init; }
 
-    public double OpsPerSecond => 1000 / MeanMs;
+    public double OpsPerSecond => Load?.Throughput ?? 1000 / MeanMs;
 
     /// <summary>Managed memory per operation.</summary>
     public long AllocatedBytes { get; init; }
@@ -34,7 +34,10 @@ public sealed record Measurement
     /// <summary>How many more samples were taken, and left out because something else slowed them.</summary>
     public int DisturbedSamples { get; init; }
 
-    public bool Noisy => RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count;
+    public bool Noisy => Load is null && (RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count);
+
+    /// <summary>For a step of <c>tsb load</c>, whose times are latencies under that load.</summary>
+    public Load.LoadResult? Load { get; init; }
 
     public Work Work { get; init; } = new();
 

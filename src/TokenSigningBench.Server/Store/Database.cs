@@ -1,16 +1,54 @@
+using System.Data.Common;
 using Microsoft.Data.Sqlite;
 using Microsoft.EntityFrameworkCore;
+using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>The server's database: a SQLite file that lasts as long as the server.</summary>
+/// <summary>The server's database: PostgreSQL, MariaDB, a SQLite file, or by default a SQLite file that lasts as long as the server.</summary>
 internal sealed class Database : IDisposable
 {
-    private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("tsb-serve-");
+    private readonly DirectoryInfo? _temporary;
+    private readonly string _connection;
+    private readonly Func<DbContextOptionsBuilder, DbContextOptionsBuilder> _configure;
 
-    private string ConnectionString => new SqliteConnectionStringBuilder { DataSource = Path.Combine(_folder.FullName, "server.db") }.ToString();
+    public Database(string? address, string? password)
+    {
+        if (address is null || address.StartsWith("sqlite:", StringComparison.Ordinal))
+        {
+            _temporary = address is null ? Directory.CreateTempSubdirectory("tsb-serve-") : null;
+            var path = address?["sqlite:".Length..] ?? Path.Combine(_temporary!.FullName, "server.db");
 
-    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) => builder.UseSqlite(ConnectionString);
+            // It will hold private keys. SQLite takes an empty file for a new database.
+            if (!File.Exists(path))
+                Core.Files.AtomicFile.Write(path, [], ownerOnly: true);
+            _connection = new SqliteConnectionStringBuilder { DataSource = path }.ToString();
+            _configure = builder => builder.UseSqlite(_connection);
+            return;
+        }
+
+        if (!Uri.TryCreate(address, UriKind.Absolute, out var uri) || uri.Scheme is not ("postgres" or "postgresql" or "mariadb" or "mysql") || uri.AbsolutePath.Length < 2 || uri.UserInfo.Contains(':'))
+            throw new InputException("--database must be postgres://USER@HOST:PORT/NAME, mariadb://USER@HOST:PORT/NAME or sqlite:FILE. Its password goes in --database-password-env.");
+
+        // Both drivers know these names. Two nodes' pools together stay under either server's default of connections.
+        var isPostgres = uri.Scheme.StartsWith("postgres", StringComparison.Ordinal);
+        _connection = new DbConnectionStringBuilder
+        {
+            ["Host"] = uri.DnsSafeHost,
+            ["Port"] = uri.Port > 0 ? uri.Port : isPostgres ? 5432 : 3306,
+            ["Database"] = Uri.UnescapeDataString(uri.AbsolutePath[1..]),
+            ["Username"] = Uri.UnescapeDataString(uri.UserInfo),
+            ["Password"] = password,
+            ["Maximum Pool Size"] = 32,
+
+            // Requests leave no session state, so resetting a pooled connection would only add a round trip.
+            [isPostgres ? "No Reset On Close" : "Connection Reset"] = isPostgres,
+            [isPostgres ? "Max Auto Prepare" : "Minimum Pool Size"] = isPostgres ? 32 : 0,
+        }.ToString();
+        _configure = builder => isPostgres ? builder.UseNpgsql(_connection) : builder.UseMySql(_connection, new MariaDbServerVersion(new Version(10, 6)));
+    }
+
+    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) => _configure(builder);
 
     public ServerDb Open()
     {
@@ -19,10 +57,23 @@ internal sealed class Database : IDisposable
         return new(builder.Options);
     }
 
-    public async Task CreateAsync(CancellationToken cancellation)
+    /// <summary>Makes the tables in an empty database. Returns whether it already has accounts.</summary>
+    public async Task<bool> PrepareAsync(CancellationToken cancellation)
     {
-        await using var db = Open();
-        await db.Database.EnsureCreatedAsync(cancellation);
+        try
+        {
+            await using var db = Open();
+            await db.Database.EnsureCreatedAsync(cancellation);
+
+            // Without a write-ahead log, each write blocks every reader.
+            if (db.Database.IsSqlite())
+                await db.Database.ExecuteSqlRawAsync("PRAGMA journal_mode = WAL", cancellation);
+            return await db.Users.AnyAsync(cancellation) || await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
+        }
+        catch (Exception error) when (error is DbException || error.InnerException is DbException)
+        {
+            throw new InputException($"Cannot use --database: {error.GetBaseException().Message.TrimEnd('.')}. It must be reachable, and empty or made by tsb serve.", error);
+        }
     }
 
     /// <summary>The named secret, made and kept if there is none yet.</summary>
@@ -36,8 +87,11 @@ internal sealed class Database : IDisposable
 
     public void Dispose()
     {
-        using (var connection = new SqliteConnection(ConnectionString))
+        if (_temporary is null)
+            return;
+
+        using (var connection = new SqliteConnection(_connection))
             SqliteConnection.ClearPool(connection);
-        _folder.Delete(recursive: true);
+        _temporary.Delete(recursive: true);
     }
 }

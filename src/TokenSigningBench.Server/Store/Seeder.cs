@@ -16,6 +16,7 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
     public async Task RunAsync(CancellationToken cancellation)
     {
         var (users, clients) = options.Population.RealmPath is { } path ? RealmAccounts.Read(path, cancellation) : Generated(options.Population);
+        users = options.Ldap is null ? users : [];
         var usable = users.Where(user => user.Password is not null || (user.Stored is { Salt.Length: > 0 } stored && HashTimer.IsServable(stored.Setting))).ToList();
         if (usable.Count < users.Count)
             progress($"Left out {Format.Count(users.Count - usable.Count, "user")} with no password hash that can be checked here.");

@@ -38,6 +38,8 @@ internal sealed class ClientOptions
 
     public bool NamesClient(ParseResult parsed) => (parsed.GetValue(_clientId) ?? parsed.GetValue(_user)) is not null;
 
+    public string? ClientId(ParseResult parsed) => parsed.GetValue(_clientId);
+
     public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
 
     public Func<Wire> Connector(ParseResult parsed)
@@ -54,7 +56,7 @@ internal sealed class ClientOptions
         pasted = pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner] ? HttpUtility.ParseQueryString(inner) : pasted;
         string? Value(Option<string> option) => parsed.GetValue(option) ?? pasted[option.Name[2..].Replace('-', '_')];
 
-        var (user, password, secret, cookie) = (parsed.GetValue(_user) ?? fallback.User?.Name, _password.Read(parsed) ?? fallback.User?.Password, _secret.Read(parsed) ?? fallback.Client?.Secret, _cookie.Read(parsed));
+        var (user, password, secret, cookie) = (parsed.GetValue(_user) ?? fallback.User?.Name, parsed.GetValue(_user) is null && fallback.User is not null ? fallback.User.Password : _password.Read(parsed), _secret.Read(parsed) ?? fallback.Client?.Secret, _cookie.Read(parsed));
         if ((user ?? password ?? secret ?? cookie) is null)
         {
             return parsed.GetValue(_clientId) is null ? null

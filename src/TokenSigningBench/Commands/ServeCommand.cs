@@ -18,12 +18,16 @@ internal sealed class ServeCommand : CommandWithExamples
     private readonly Option<bool> _reloadKey = new("--reload-key") { Description = "Make the common mistake: load the key from a PFX for every token" };
     private readonly Option<string> _encryption = SharedOptions.Text("--token-encryption", "rsa|symmetric|none", "How codes and tokens are encrypted", "rsa");
     private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash, such as bcrypt:12", "pbkdf2-sha512:100000");
-    private readonly Option<string> _hasher = SharedOptions.Text("--hasher", "framework|fast", "Whose PBKDF2", "framework");
+    private readonly Option<string> _hasher = SharedOptions.Hasher();
     private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash", "pbkdf2-sha256:10000");
     private readonly Option<string> _storeDelay = SharedOptions.Text("--store-delay", "TIME", "Wait this long, once in each request that touches the store");
     private readonly Option<string> _users = SharedOptions.Text("--users", "N", "Add user1 to userN");
     private readonly Option<string> _clients = SharedOptions.Text("--clients", "N", "Add client1 to clientN");
     private readonly Option<string> _realm = SharedOptions.Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
+    private readonly Option<string> _database = SharedOptions.Text("--database", "URL", "postgres://USER@HOST/NAME, mariadb://… or sqlite:FILE. Nodes that share it share their keys");
+    private readonly Option<string> _ldap = SharedOptions.Text("--ldap", "URL", "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN");
+    private readonly Option<bool> _offlineTokens = new("--offline-tokens") { Description = "Keep refresh tokens whole in the database, for a year" };
+    private readonly SecretOptions _databasePassword;
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly CertificateOptions _certificate;
     private readonly SecretOptions _userPassword;
@@ -42,7 +46,8 @@ internal sealed class ServeCommand : CommandWithExamples
         ];
         AddAll(_port, _bind);
         _certificate = new(this, "Sign with this key (default: a new RSA-2048 key)");
-        AddAll(_algorithm, _reloadKey, _encryption, _hash, _hasher, _secretHash, _storeDelay, _users, _clients, _realm, _json);
+        AddAll(_algorithm, _reloadKey, _encryption, _hash, _hasher, _secretHash, _storeDelay, _users, _clients, _realm, _database, _ldap, _offlineTokens, _json);
+        _databasePassword = new(this, "database-password", "the database's password");
         _userPassword = new(this, "user-password", "the password of the demo and numbered users");
         _clientSecret = new(this, "client-secret", "the secret of the demo and numbered clients");
         SetAction(RunAsync);
@@ -88,7 +93,13 @@ internal sealed class ServeCommand : CommandWithExamples
             Encryption = parsed.Choice<TokenEncryption>(_encryption)!.Value,
             Hash = Setting(parsed, _hash),
             ClientSecretHash = Setting(parsed, _secretHash),
-            FastHasher = Names.Choose("hasher", parsed.GetRequiredValue(_hasher), [Pbkdf2Scheme.FrameworkName, Pbkdf2Scheme.FastName]) == Pbkdf2Scheme.FastName,
+            FastHasher = parsed.WantsFastHasher(_hasher),
+            Database = parsed.GetValue(_database),
+            DatabasePassword = _databasePassword.Read(parsed),
+            Ldap = parsed.GetValue(_ldap) is not { } text ? null
+                : Uri.TryCreate(text, UriKind.Absolute, out var ldap) && ldap is ({ Scheme: "ldaps" } or { Scheme: "ldap", IsLoopback: true }) and { AbsolutePath.Length: > 1 } ? ldap
+                : throw new InputException("--ldap must be like ldaps://HOST/ou=people,dc=example. Plain ldap:// would carry passwords in the clear, so it is for loopback only."),
+            OfflineTokens = parsed.GetValue(_offlineTokens),
             StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.Read(_storeDelay, Quantity.Milliseconds) ?? 0, int.MaxValue)),
             Population = population,
         };

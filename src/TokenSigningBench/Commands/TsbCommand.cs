@@ -15,13 +15,16 @@ internal sealed class TsbCommand : CommandWithExamples
             ("tsb diagnose signing.pfx users.csv", "Why is my login slow?"),
             ("tsb calibrate --budget 250ms", "Which hash cost and which key fit my budget?"),
             ("tsb certs new --out keys", "Give me a certificate to deploy"),
+            ("tsb size --logins 200/s", "How many cores does my peak need?"),
             ("tsb serve", "Give me a real server to try a fix on"),
         ];
         Add(new BenchCommand(terminal));
         Add(new DiagnoseCommand(terminal));
         Add(new CalibrateCommand(terminal));
         Add(new CertsCommand(terminal));
+        Add(new SizeCommand(terminal));
         Add(new ServeCommand(terminal));
+        Add(new LoadCommand(terminal));
         Add(new WorkerCommand());
     }
 

@@ -13,6 +13,9 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     /// <summary>Asks for a secret without showing it. Null where there is no person to ask.</summary>
     public Func<string, string>? AskSecret { get; init; }
 
+    /// <summary>Asks a yes-or-no question. Null where there is no person to ask.</summary>
+    public Func<string, bool>? Confirm => AskSecret is null ? null : question => AskSecret($"{question} Type yes (it is not shown):").Trim().ToUpperInvariant() is "Y" or "YES";
+
     public static Terminal ForConsole()
     {
         var wanted = string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";

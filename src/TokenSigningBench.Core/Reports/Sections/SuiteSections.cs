@@ -30,6 +30,7 @@ public static class SuiteSections
         MemoryHardSection.Suite => MemoryHardSection.Build(measurements),
         GcSection.Suite => GcSection.Build(measurements),
         ThreadsSection.Suite => ThreadsSection.Build(measurements, machine),
+        LoadSection.Suite => LoadSection.Build(measurements),
         _ => new(Section.Tabulate(suite, measurements, [new("Case", m => m.Id), .. Columns.Timing()]), []),
     };
 }

@@ -1,0 +1,111 @@
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Inputs.Jsons;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Core.Load;
+
+/// <summary>Checks that a scenario works, then runs it at one rate or searches for the highest.</summary>
+public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, CancellationToken cancellation)
+{
+    // More than this means a wrong file, not a few stale rows.
+    private const int MostRefused = 5;
+
+    private int _refused;
+
+    public List<Measurement> Measurements { get; } = [];
+
+    /// <summary>Makes one request of the scenario and validates it in full. Returns the plan without any user who was refused.</summary>
+    public async Task<LoadPlan> CheckAsync(LoadPlan plan)
+    {
+        var keys = (await Prober.ReadKeysAsync(wire, plan.Provider, cancellation)).Keys.ToList();
+        RelyingParty Party(RealmUser? user) => new(wire, plan.Provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
+
+        // With fewer users than can be under way at once, a bad password could be tried twice before the load stops. So each is tried here first.
+        Attempt? attempt = null;
+        foreach (var user in plan.Users)
+        {
+            if (attempt is not null && plan.Users.Count >= plan.Vus)
+                break;
+
+            try
+            {
+                attempt = await Party(user).LogInAsync(new(), "code", mayLogIn: true);
+            }
+            catch (MeasurementException error) when (error.InnerException?.InnerException is RefusedUserException && plan.Users.Count > 1)
+            {
+                plan = Without(plan, user);
+            }
+        }
+
+        await CheckRequestAsync(plan, Party(null), attempt ?? await Party(null).ClientCredentialsAsync());
+        return plan;
+    }
+
+    /// <param name="targetP95Ms">If given, the rate is searched for, starting from the plan's.</param>
+    public async Task RunAsync(LoadPlan plan, double? targetP95Ms)
+    {
+        List<(double Rate, bool Held)> tried = [];
+        for (double? rate = plan.PerSecond; rate is { } perSecond;)
+        {
+            progress($"{plan.Scenario} at {Format.Trimmed(perSecond)}/s for {Format.Time(plan.DurationMs)}, after a warm-up of {Format.Time(plan.WarmUpMs)}");
+            try
+            {
+                var measured = await k6.RunAsync(plan with { PerSecond = perSecond }, cancellation);
+                Measurements.Add(measured with { Load = measured.Load! with { TargetP95Ms = targetP95Ms } });
+                tried.Add((perSecond, Measurements[^1].Load!.HoldsTarget == true));
+            }
+            catch (RefusedUserException refused)
+            {
+                plan = Without(plan, plan.Users[refused.Index]);
+
+                // Those before it have passed, but the rest may now be too few to keep apart.
+                plan = plan with { Vus = Math.Max(1, Math.Min(plan.Vus, plan.Users.Count)) };
+                continue;
+            }
+            catch (MeasurementException error) when (targetP95Ms is not null && Measurements.Count > 0)
+            {
+                progress(error.Message);
+                tried.Add((perSecond, false));
+            }
+
+            rate = targetP95Ms is null ? null : RateSearch.Next(tried);
+        }
+    }
+
+    private async Task CheckRequestAsync(LoadPlan plan, RelyingParty party, Attempt attempt)
+    {
+        static Uri Listed(Uri? endpoint, string name) => endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");
+        async Task<Reply> UserInfoAsync(Uri endpoint)
+        {
+            plan.Login.Trust.Require(endpoint);
+            return await wire.SendAsync(endpoint, cancellation, authorization: $"Bearer {attempt.AccessToken}");
+        }
+
+        var (reply, field, hint) = plan.Scenario switch
+        {
+            Scenarios.Refresh => (
+                await party.PostAsClientAsync(
+                    plan.Provider.Token!,
+                    ("grant_type", "refresh_token"),
+                    ("refresh_token", attempt.RefreshToken ?? throw new MeasurementException("Step token: the reply has no refresh token. Add --scope 'openid offline_access'."))),
+                "access_token", ""),
+            Scenarios.Introspect => (
+                await party.PostAsClientAsync(Listed(plan.Provider.Introspection, "introspection"), ("token", attempt.AccessToken)),
+                "active", " The client must be confidential, and in Keycloak must be in the token's audience."),
+            Scenarios.UserInfo => (await UserInfoAsync(Listed(plan.Provider.UserInfo, "userinfo")), "sub", " The token needs the openid scope."),
+            _ => (null, "", ""),
+        };
+        if (reply is not null && !(reply.Status == 200 && (Provider.ParseJson(reply.Body).Text(field) is not (null or "false") || reply.Body.StartsWith("ey", StringComparison.Ordinal))))
+            throw new MeasurementException($"Step {plan.Scenario}: the server answered {reply.Status} with {plan.Login.Quote(reply.Body)}.{hint}");
+    }
+
+    private LoadPlan Without(LoadPlan plan, RealmUser user)
+    {
+        if (++_refused > MostRefused || plan.Users.Count == 1)
+            throw new MeasurementException($"The server refused {Format.Count(_refused, "user")}, the last being '{user.Name}'. None was tried again. Check the passwords.");
+        progress($"The server refused '{user.Name}', who will not be tried again");
+        return plan with { Users = [.. plan.Users.Where(other => other != user)] };
+    }
+}

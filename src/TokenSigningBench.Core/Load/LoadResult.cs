@@ -1,0 +1,25 @@
+namespace TokenSigningBench.Core.Load;
+
+/// <summary>What a server did under one rate, after the warm-up. Only validated successes have a time.</summary>
+/// <param name="Dropped">Starts that found no free virtual user.</param>
+/// <param name="CpuMsPerRequest">The server's CPU time for each success.</param>
+/// <param name="GeneratorLoad">The share of its cores that k6 itself used.</param>
+public sealed record LoadResult(
+    string Scenario, double OfferedPerSecond, double Seconds, double Throughput, double P50Ms, double P95Ms, double P99Ms,
+    long Successes, long Errors, long Dropped, double? CpuMsPerRequest, double GeneratorLoad, string? FirstError)
+{
+    /// <summary>The p95 that <c>--find-max</c> was holding.</summary>
+    public double? TargetP95Ms { get; init; }
+
+    public double? PerSecondPerCore => 1000 / CpuMsPerRequest;
+
+    public bool GeneratorSaturated => GeneratorLoad > 0.85;
+
+    /// <summary>It fell behind. Arrivals are random, so the shortfall must be beyond what chance gives a short run.</summary>
+    public bool Overloaded => !GeneratorSaturated && Offered is var offered
+        && (Dropped > 0.01 * offered || offered - Errors - (Throughput * Seconds) > Math.Max(0.1 * offered, 2 * Math.Sqrt(offered)));
+
+    public bool? HoldsTarget => TargetP95Ms is { } target ? P95Ms <= target && Errors == 0 && Dropped == 0 && !Overloaded && !GeneratorSaturated : null;
+
+    private double Offered => OfferedPerSecond * Seconds;
+}

@@ -1,0 +1,57 @@
+namespace TokenSigningBench.Core.Sizing;
+
+/// <summary>A kind of request: Poisson arrivals, each at a constant cost.</summary>
+public readonly record struct Traffic(double PerSecond, double CpuMs);
+
+/// <summary>Requests that wait in one line for the first free core: M/D/c, or M/G/c when the kinds differ in cost.</summary>
+public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
+{
+    /// <summary>The cores that the work keeps busy.</summary>
+    public double BusyCores { get; } = traffic.Sum(kind => kind.PerSecond * kind.CpuMs / 1000);
+
+    public double Utilisation => BusyCores / cores;
+
+    /// <summary>
+    /// The wait that 95% of requests stay under. Its tail is taken as exponential, with the exact rate of decay (Kingman, 1964)
+    /// and the mean of Cosmetatos (1975), which corrects Erlang's M/M/c for constant costs. The tests hold it against a simulation.
+    /// </summary>
+    public double P95WaitMs
+    {
+        get
+        {
+            if (Utilisation >= 1)
+                return double.PositiveInfinity;
+
+            var perMs = traffic.Sum(kind => kind.PerSecond) / 1000;
+            var meanMs = BusyCores / perMs;
+            var variation = (traffic.Sum(kind => kind.PerSecond / 1000 * kind.CpuMs * kind.CpuMs) / perMs / (meanMs * meanMs)) - 1;
+            var waits = ErlangC();
+            if (waits <= 0.05)
+                return 0;
+
+            var constant = 0.5 * (1 + ((1 - Utilisation) * (cores - 1) * (Math.Sqrt(4 + (5.0 * cores)) - 2) / (16 * Utilisation * cores)));
+            var meanWaitMs = waits * meanMs / (cores - BusyCores) * (variation <= 1 ? variation + ((1 - variation) * constant) : (1 + variation) / 2);
+            var decay = Decay();
+            return Math.Max(0, Math.Log(decay * meanWaitMs / 0.05) / decay);
+        }
+    }
+
+    // The chance of having to wait in M/M/c, by the recurrence for Erlang B, which cannot overflow.
+    private double ErlangC()
+    {
+        var blocked = 1.0;
+        for (var servers = 1; servers <= cores; servers++)
+            blocked = BusyCores * blocked / (servers + (BusyCores * blocked));
+        return blocked / (1 - (Utilisation * (1 - blocked)));
+    }
+
+    // The positive root of Σ λ(e^(θs/c) − 1) = θ, by bisection.
+    private double Decay()
+    {
+        bool IsPast(double theta) => traffic.Sum(kind => kind.PerSecond / 1000 * (Math.Exp(theta * kind.CpuMs / cores) - 1)) > theta;
+        var (low, high) = (0.0, 50.0 * cores / traffic.Max(kind => kind.CpuMs));
+        for (var i = 0; i < 60; i++)
+            (low, high) = (low + high) / 2 is var middle && IsPast(middle) ? (low, middle) : (middle, high);
+        return high;
+    }
+}

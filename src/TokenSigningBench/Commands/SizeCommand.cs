@@ -1,0 +1,161 @@
+using System.CommandLine;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class SizeCommand : CommandWithExamples
+{
+    private readonly (string Kind, Option<string> Rate, Option<string> Cpu)[] _kinds =
+    [
+        Kind(Scenarios.Login, "--logins", "--login-cpu"),
+        Kind(Scenarios.Refresh, "--refreshes", "--refresh-cpu"),
+        Kind(Scenarios.ClientCredentials, "--client-credentials", "--client-credentials-cpu"),
+        Kind(Scenarios.Introspect, "--introspections", "--introspection-cpu"),
+        Kind(Scenarios.UserInfo, "--userinfo", "--userinfo-cpu"),
+    ];
+
+    private readonly Option<string> _users = SharedOptions.Text("--users", "N", "In place of --logins: this many users log in within --window");
+    private readonly Option<string> _window = SharedOptions.Text("--window", "TIME", "The length of the peak, such as 15m");
+    private readonly Option<string> _p95 = SharedOptions.Text("--p95", "TIME", "The target for a login's 95th percentile", "500ms");
+    private readonly Option<string> _headroom = SharedOptions.Text("--headroom", "SHARE", "Raise every rate by this much", "0%");
+    private readonly Option<string> _nodes = SharedOptions.Text("--nodes", "N", "The nodes. Above 1, the loss of one is allowed for", "1");
+    private readonly Option<string> _key = SharedOptions.Text("--key", "KEY", "The signing key, such as rsa-4096 (default: the inputs', or rsa-2048)");
+    private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash (default: the inputs', or the server's own default)");
+    private readonly Option<string> _hasher = SharedOptions.Hasher();
+    private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash, or none (default: OpenIddict's PBKDF2, else none)");
+    private readonly Option<string> _overhead = SharedOptions.Text("--login-overhead", "TIME", "A login's CPU time besides cryptography (default: a published figure)");
+    private readonly Option<string[]> _from = new("--from") { Description = "Take costs from this saved bench or load run; repeatable", HelpName = "RUN" };
+    private readonly Option<string> _signerLatency = SharedOptions.Text("--signer-latency", "TIME", "A remote signer's round trip");
+    private readonly Option<string> _signerQuota = SharedOptions.Text("--signer-quota", "RATE", "A remote signer's most signatures, such as 500/s");
+    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly InputOptions _inputs;
+    private readonly Terminal _terminal;
+
+    public SizeCommand(Terminal terminal)
+        : base("size", "Work out how many cores a peak needs.")
+    {
+        _terminal = terminal;
+        Examples =
+        [
+            ("tsb size --logins 200/s", "With the usual key and hash"),
+            ("tsb size realm.json --users 5000 --window 15m --nodes 3 --headroom 50%", "With your own"),
+            ("tsb size --logins 200/s --from results/my-load-run", "With what tsb load measured"),
+        ];
+        AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _nodes]);
+        _inputs = new(this, "Anything that diagnose reads from files");
+        AddAll([_key, _hash, _hasher, _secretHash, _overhead, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, _json]);
+        SetAction(RunAsync);
+    }
+
+    private static (string, Option<string>, Option<string>) Kind(string kind, string rate, string cpu) =>
+        (kind, SharedOptions.Text(rate, "RATE", $"The peak rate of {kind} requests, such as 200/s"), SharedOptions.Text(cpu, "TIME", $"The whole CPU time of one {kind} request"));
+
+    private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
+    {
+        var rates = ReadRates(parsed);
+        var goal = new Goal(
+            parsed.Read(_p95, Quantity.Milliseconds)!.Value, parsed.Read(_headroom, Quantity.Share)!.Value, parsed.Count(_nodes, 1, 1000)!.Value,
+            parsed.Read(_signerLatency, Quantity.Milliseconds), parsed.Read(_signerQuota, Quantity.PerSecond));
+        var setup = Setup.Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, _inputs.Arguments(parsed)), _terminal, cancellation)).RequireSomething();
+        foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
+            _terminal.Warn($"{unread.Name}: {unread.Error}");
+
+        var login = LoginModel.Infer(setup, _inputs.Server(parsed), _inputs.Flow(parsed));
+        var sources = new CostSources([.. (parsed.GetValue(_from) ?? []).Select(RunReader.Read)], login.Server);
+        List<string> assumptions =
+        [
+            "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, a busy pair does less than twice the work of one: tsb bench threads shows how much.",
+            "Arrivals are Poisson, each kind of request has a constant cost, and all wait in one queue on each node (M/D/c). The database's own cores and waits, TLS and the network are not counted.",
+        ];
+
+        // Nothing is timed if every cost was given.
+        var timed = new Lazy<Timed>(() => Measure(parsed, setup, login, sources, goal, assumptions, cancellation));
+        List<Demand> demands =
+        [
+            .. rates.Select(rate => (parsed.Read(rate.Cpu, Quantity.Milliseconds) is { } ms ? new CostPart(CostPart.Whole, ms, "supplied") : sources.Whole(rate.Kind)) is { } whole
+                ? new(rate.Kind, rate.PerSecond, CostModel.Operations(login, rate.Kind).Sum(step => step.Signatures), [whole])
+                : timed.Value.Model.Demand(rate.Kind, rate.PerSecond)),
+        ];
+        var hash = timed.IsValueCreated ? timed.Value.Hash : parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text) : null;
+        goal = goal with { HashMemoryBytes = hash is not null && rates[0].Kind == Scenarios.Login ? PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash) : 0 };
+
+        var size = Size.For(demands, goal);
+        List<Saving> savings =
+        [
+            .. from change in timed.IsValueCreated ? timed.Value.Changes : []
+               let after = Size.For([.. demands.Select(demand => demand.Scale(change.Part, change.Factor))], goal)
+               where change.Factor < 1 - Ratio.SmallestDifference && after.BusyCores < size.BusyCores
+               select new Saving(change.Name, after.Cores, after.BusyCores),
+        ];
+        var result = new
+        {
+            size.Cores, CoreKind = "vCPU", goal.Nodes, size.CoresPerNode, size.BusyCores, size.Utilisation, size.P95Ms, size.RunawayPerSecond, size.HashMemoryBytes, size.Obstacle,
+            Requests = demands, savings, assumptions,
+        };
+        _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(size, demands, goal, savings, assumptions));
+        return ExitCode.Done;
+    }
+
+    private List<(string Kind, double PerSecond, Option<string> Cpu)> ReadRates(ParseResult parsed)
+    {
+        var (users, windowMs) = (parsed.Count(_users, 1, int.MaxValue), parsed.Read(_window, Quantity.Milliseconds));
+        if (users is null != windowMs is null || (users is not null && parsed.GetValue(_kinds[0].Rate) is not null))
+            throw new InputException("Give the logins either as --logins 200/s, or as --users 5000 with --window 15m.");
+
+        var rates = _kinds.Select(kind => (kind.Kind, Rate: parsed.Read(kind.Rate, Quantity.PerSecond) ?? (kind.Kind == Scenarios.Login ? 1000.0 * users / windowMs : null), kind.Cpu));
+        return rates.Where(kind => kind.Rate is not null).Select(kind => (kind.Kind, kind.Rate!.Value, kind.Cpu)).ToList() is [_, ..] given
+            ? given
+            : throw new InputException("There is no peak to size. Give --logins 200/s, or --users 5000 --window 15m.");
+    }
+
+    private Timed Measure(ParseResult parsed, Setup setup, LoginModel login, CostSources sources, Goal goal, List<string> assumptions, CancellationToken cancellation)
+    {
+        OptimizedBuild.Require(typeof(CostMeter).Assembly);
+        var (found, fast, usual) = (CostMeter.Measure(setup, withReload: false, cancellation), parsed.WantsFastHasher(_hasher), KeySpec.Rsa(KeySpec.MinimumRsaBits));
+        var givenHash = parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text) : null;
+        var givenKey = parsed.GetValue(_key) is { } name ? SigningAlgorithms.ParseKey(name) : found.Signer?.Spec;
+        var setting = givenHash ?? found.Typical?.Setting ?? (login.Server == ServerKind.Keycloak ? ServerDefaults.Keycloak : ServerDefaults.AspNetCoreIdentity);
+        var secret = parsed.GetValue(_secretHash) switch
+        {
+            null => login.Server == ServerKind.Openiddict ? ServerDefaults.ClientSecret : null,
+            "none" => null,
+            var given => PasswordSchemes.ParseSetting(_secretHash.Name, given),
+        };
+
+        UnitCost Hash(bool withFast) => givenHash is null && found.Hashes.Count > 0 ? sources.Hash(found.Hashes, withFast) : sources.Hash(setting, withFast);
+        var isRemote = (goal.SignerLatencyMs ?? goal.SignerQuota) is not null;
+        var model = new CostModel(login, Hash(fast), isRemote ? null : sources.Sign(givenKey ?? usual), sources.Sign(found.Decrypter?.Spec ?? usual), secret is null ? null : sources.Hash(secret, fast))
+        {
+            LoginOverheadMs = parsed.Read(_overhead, Quantity.Milliseconds),
+        };
+
+        assumptions.Add(login.Assumption);
+        assumptions.AddRange(new[]
+        {
+            (givenHash ?? found.Typical?.Setting) is null ? $"The hash is the server's default, {PasswordSchemes.Describe(setting)}. Set it with --hash." : null,
+            givenKey is null && !isRemote ? "The key is RSA-2048. Set it with --key." : null,
+            parsed.GetValue(_secretHash) is null ? $"Client secrets are {(secret is null ? "not hashed slowly" : $"hashed with {PasswordSchemes.Describe(secret)}")}. Set that with --client-secret-hash." : null,
+            "A published overhead is another server's. For your own, run tsb load and give the run with --from.",
+        }.OfType<string>());
+
+        List<(string Name, string Part, double Factor)> changes = [];
+        if (model.Sign is { } sign)
+            changes.AddRange(new[] { usual, KeySpec.Ec(256) }.Where(key => key != (givenKey ?? usual)).Select(key => ($"Sign with {key}", CostPart.Signing, sources.Sign(key).Ms / sign.Ms)));
+        if (!fast && login.Server != ServerKind.Keycloak && PasswordSchemes.Get(setting.Scheme) is Pbkdf2Scheme)
+            changes.Add(("The same hashes with FastPbkdf2", CostPart.Hash, Hash(withFast: true).Ms / model.Hash.Ms));
+        return new(model, setting, changes);
+    }
+
+    private sealed record Timed(CostModel Model, HashSetting Hash, IReadOnlyList<(string Name, string Part, double Factor)> Changes);
+}

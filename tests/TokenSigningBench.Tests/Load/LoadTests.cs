@@ -1,0 +1,72 @@
+using System.Text;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Load;
+
+namespace TokenSigningBench.Tests.Load;
+
+public sealed class LoadTests : IDisposable
+{
+    private readonly TempFolder _temp = new();
+
+    public void Dispose() => _temp.Dispose();
+
+    [Theory]
+    [InlineData(0.8)]
+    [InlineData(73)]
+    [InlineData(2500)]
+    public void The_search_ends_within_a_tenth_below_the_limit(double limit)
+    {
+        List<(double Rate, bool Held)> tried = [];
+        for (double? rate = 10; rate is { } next; rate = RateSearch.Next(tried))
+            tried.Add((next, next <= limit));
+
+        Assert.InRange(tried.Where(step => step.Held).Max(step => step.Rate), limit / 1.1, limit);
+    }
+
+    [Theory]
+    [InlineData(99, 0, 0.3, false)]
+    [InlineData(50, 0, 0.3, true)]
+    [InlineData(97, 60, 0.3, true)]
+    [InlineData(50, 900, 0.95, false)]
+    public void Falling_behind_is_the_servers_fault_unless_the_generator_was_saturated(double throughput, int dropped, double generator, bool overloaded) =>
+        Assert.Equal(overloaded, new LoadResult("login", 100, 20, throughput, 1, 1, 1, 1000, 0, dropped, 10, generator, null).Overloaded);
+
+    [Theory]
+    [InlineData("ann,\"p,ä\"\nbo,two\n")]
+    [InlineData("Test users;;\r\n;;\r\nId;Password;User Name\r\n1;p,ä;ann\r\n2;two;bo\r\n")]
+    public void A_user_table_reads_alike_however_it_was_saved(string text) => Assert.All(new[] { Encoding.UTF8, Encoding.Unicode }, encoding => Assert.Equal(
+        [new("ann", "p,ä", null), new RealmUser("bo", "two", null)],
+        AccountFile.Read(_temp.Write("users", [.. encoding.Preamble, .. encoding.GetBytes(text)]), TestContext.Current.CancellationToken).Users));
+
+    [Theory]
+    [InlineData(3)]
+    [InlineData(30)]
+    public async Task A_refused_user_is_tried_once_and_the_rest_carry_the_load(int users)
+    {
+        Peer.Find("k6");
+        await using var server = await Servers.StartAsync(Servers.Cheap with { Population = new() { Users = users } });
+        var table = _temp.Write("users.csv", string.Join('\n', Enumerable.Range(1, users).Select(number => $"user{number},{(number == 3 ? "stale" : "demo-password")}")));
+
+        var run = await Tsb.Run(
+            "load", $"{server.Address}", "--client-id", "demo", "--redirect-uri", RealmClient.LoopbackRedirect, "--users", table,
+            "--rate", "4/s", "--duration", "3s", "--warm-up", "1s", "--vus", "10", "--out", _temp["run"], "--json");
+
+        Assert.Equal(0, (int)run.Json["measurements"]![0]!["load"]!["errors"]!);
+        Assert.Single(run.Error.Split('\n'), line => line.Contains("refused 'user3'"));
+        Assert.DoesNotContain(Directory.GetFiles(_temp["run"]), file => File.ReadAllText(file).Contains("demo-password"));
+    }
+
+    [Fact]
+    public async Task A_server_beyond_loopback_is_not_touched_without_consent()
+    {
+        Assert.Equal(0, (await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--users", "2")).Exit);
+        (await Tsb.Run("load", "--make-realm", _temp["realm.json"])).AssertRefused("--force");
+
+        // Only a name that we allowed is beyond loopback, so nothing could leave this machine even if the guard failed.
+        await using var server = await Servers.StartAsync();
+        using var wire = new Wire();
+        (await Tsb.Run("load", $"{server.Address}", "--allow-origin", "https://login.invalid", "--realm", _temp["realm.json"])).AssertRefused("--yes");
+        Assert.DoesNotContain("tsb_requests_total{", (await wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body);
+    }
+}

@@ -1,0 +1,133 @@
+// Starts real servers on free loopback ports, and stops every one of them, also on failure.
+import { execFileSync, spawn } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, chownSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const running = new Set();
+export const work = mkdtempSync(join(tmpdir(), 'tsb-lab-'));
+process.env.PATH += ':/usr/sbin';
+
+export async function stop(children) {
+  await Promise.all([...children].filter((child) => running.has(child)).map((child) => {
+    child.kill(child.stopSignal);
+    return once(child, 'close');
+  }));
+}
+
+export async function stopAll() {
+  await stop(running);
+  rmSync(work, { recursive: true, force: true });
+}
+
+export function start(command, options = {}) {
+  const child = spawn(command[0], command.slice(1), { stdio: ['ignore', 'pipe', 'pipe'], cwd: work, ...options });
+  Object.assign(child, { out: '', log: '', stopSignal: options.stopSignal ?? 'SIGTERM' });
+  child.stdout.on('data', (data) => { child.out += data; });
+  child.stderr.on('data', (data) => { child.log = (child.log + data).slice(-2000); });
+  child.on('error', (error) => { child.log = `${command[0]}: ${error.message}. See docs/sizing.md for what the lab needs.`; });
+  child.on('close', () => running.delete(child));
+  running.add(child);
+  return child;
+}
+
+export async function run(command, options) {
+  const child = start(command, options);
+  const [code] = await once(child, 'close');
+  if (code !== 0) throw new Error(`${command.join(' ')} failed: ${child.log}`);
+  return child.out;
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function until(child, isReady) {
+  for (let tries = 0; !await isReady().catch(() => false); tries++) {
+    if (!running.has(child) || tries > 3000) throw new Error(`${child.spawnfile} did not start: ${child.log}`);
+    await sleep(200);
+  }
+  return child;
+}
+
+const listens = (port) => async () => {
+  const socket = connect(port, '127.0.0.1');
+  await once(socket, 'connect');
+  return Boolean(socket.destroy());
+};
+
+function folder(name) {
+  const path = join(work, `${name}-${randomBytes(3).toString('hex')}`);
+  mkdirSync(path, { mode: 0o700 });
+  return path;
+}
+
+// The databases hold only throwaway data, so they skip flushing to disk, and have no password.
+export async function postgres() {
+  const [data, port] = [folder('postgres'), await freePort()];
+  const bin = join('/usr/lib/postgresql', readdirSync('/usr/lib/postgresql').at(-1), 'bin');
+  const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
+  const user = process.getuid() === 0 ? { uid: id('-u'), gid: id('-g') } : {};
+  if (user.uid) {
+    chmodSync(work, 0o711);
+    chownSync(data, user.uid, user.gid);
+  }
+  await run([join(bin, 'initdb'), '-D', data, '-U', 'tsb', '-A', 'trust', '--no-sync'], { ...user, cwd: data });
+  const child = start([join(bin, 'postgres'), '-D', data, '-h', '127.0.0.1', '-p', port, '-k', data, '-F'], { ...user, cwd: data, stopSignal: 'SIGINT' });
+  await until(child, () => run([join(bin, 'pg_isready'), '-h', '127.0.0.1', '-p', port]).then(() => true));
+  return Object.assign(child, { url: `postgres://tsb@127.0.0.1:${port}/tsb` });
+}
+
+export async function mariadb() {
+  const [data, port] = [folder('mariadb'), await freePort()];
+  const common = ['--no-defaults', `--datadir=${data}`, ...process.getuid() === 0 ? ['--user=root'] : []];
+  await run(['mariadb-install-db', ...common, '--auth-root-authentication-method=normal', '--skip-test-db']);
+  const child = start(['mariadbd', ...common, '--bind-address=127.0.0.1', `--port=${port}`, `--socket=${data}/socket`, '--innodb-flush-log-at-trx-commit=0']);
+  return Object.assign(await until(child, listens(port)), { url: `mariadb://root@127.0.0.1:${port}/tsb` });
+}
+
+// Passwords are salted SHA-1, OpenLDAP's default, so the directory adds almost no hashing.
+export async function slapd(users) {
+  const [data, port] = [folder('slapd'), await freePort()];
+  const hash = (password, salt = randomBytes(8)) => Buffer.concat([createHash('sha1').update(password).update(salt).digest(), salt]).toString('base64');
+  writeFileSync(join(data, 'slapd.conf'), ['core', 'cosine'].map((schema) => `include /etc/ldap/schema/${schema}.schema\n`).join('')
+    + `modulepath /usr/lib/ldap\nmoduleload back_mdb\ndatabase mdb\nmaxsize 1073741824\nsuffix dc=tsb\ndirectory ${data}\n`);
+  writeFileSync(join(data, 'users.ldif'), `dn: dc=tsb\nobjectClass: domain\ndc: tsb\n\n${users.map(({ username, credentials }) => (
+    `dn: uid=${username},dc=tsb\nobjectClass: account\nobjectClass: simpleSecurityObject\nuid: ${username}\nuserPassword: {SSHA}${hash(credentials[0].value)}\n\n`)).join('')}`);
+  await run(['slapadd', '-q', '-f', join(data, 'slapd.conf'), '-l', join(data, 'users.ldif')]);
+  const child = start(['slapd', '-d', '0', '-f', join(data, 'slapd.conf'), '-h', `ldap://127.0.0.1:${port}`]);
+  return Object.assign(await until(child, listens(port)), { url: `ldap://127.0.0.1:${port}/dc=tsb` });
+}
+
+export async function traefik(nodes) {
+  const [routes, port] = [join(folder('traefik'), 'routes.yaml'), await freePort()];
+  writeFileSync(routes, JSON.stringify({
+    http: { routers: { tsb: { rule: 'PathPrefix(`/`)', service: 'tsb' } }, services: { tsb: { loadBalancer: { servers: nodes.map(({ url }) => ({ url })) } } } },
+  }));
+  const child = start(['traefik', '--global.checkNewVersion=false', '--global.sendAnonymousUsage=false', `--entryPoints.web.address=127.0.0.1:${port}`, `--providers.file.filename=${routes}`]);
+  const url = `http://127.0.0.1:${port}/`;
+  return Object.assign(await until(child, async () => (await fetch(`${url}login`)).ok), { url });
+}
+
+export async function prometheus() {
+  const [data, port] = [folder('prometheus'), await freePort()];
+  writeFileSync(join(data, 'prometheus.yml'), '{}');
+  const child = start(['prometheus', `--config.file=${data}/prometheus.yml`, `--storage.tsdb.path=${data}`, `--web.listen-address=127.0.0.1:${port}`, '--web.enable-remote-write-receiver']);
+  const url = `http://127.0.0.1:${port}/`;
+  return Object.assign(await until(child, async () => (await fetch(`${url}-/ready`)).ok), { url });
+}
+
+// A server that has run for an hour has finished compiling. These settings get it there in seconds.
+export async function serve(tsb, options) {
+  const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env: { ...process.env, DOTNET_TieredPGO: '0', DOTNET_TC_CallCountingDelayMs: '0' } });
+  await until(child, async () => Boolean(JSON.parse(child.out)));
+  return Object.assign(child, { url: JSON.parse(child.out).issuer });
+}

@@ -1,0 +1,40 @@
+// usage: node tools/lab/lab.js check             a few seconds of load on each real component
+//        node tools/lab/lab.js FILE [SCENARIO…]  run the sizing scenarios, and write their figures to FILE as JSON
+// TSB names the program, if it is not this checkout's Release build. It needs Linux and two cores.
+import { writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { CHECKS } from './checks.js';
+import { run, stopAll } from './components.js';
+import { measure, SCENARIOS } from './scenarios.js';
+
+const tsb = process.env.TSB ? [process.env.TSB] : ['dotnet', fileURLToPath(new URL('../../src/TokenSigningBench/bin/Release/net10.0/TokenSigningBench.dll', import.meta.url))];
+const [target, ...chosen] = process.argv.slice(2);
+
+async function check() {
+  for (const [name, test] of Object.entries(CHECKS)) {
+    await test(tsb);
+    console.log(`ok: ${name}`);
+  }
+}
+
+async function study() {
+  await run([...tsb, 'certs'], { cwd: process.cwd() });
+  const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, fit: {}, scenarios: {} };
+  for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each) || each === '1-iteration')) {
+    console.log(name);
+    results.scenarios[name] = await measure(tsb, name, results.fit);
+    writeFileSync(target, `${JSON.stringify(results, null, 2)}\n`);
+  }
+}
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopAll().then(() => process.exit(130)));
+try {
+  if (!target || chosen.some((name) => !SCENARIOS[name])) throw new Error(`usage: lab.js check | FILE [${Object.keys(SCENARIOS).join(' ')}]`);
+  await (target === 'check' ? check() : study());
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+} finally {
+  await stopAll();
+}
