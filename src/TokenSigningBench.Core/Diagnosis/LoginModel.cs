@@ -14,6 +14,9 @@ public sealed record LoginModel(ServerKind Server, string Flow, string Assumptio
     public const string Refresh = "refresh", ClientCredentials = "client-credentials";
     public const string Authorize = "authorize", Token = "token";
 
+    /// <summary>An access token and an id_token: the code flow in Duende and Keycloak.</summary>
+    public const int UsualSignatures = 2;
+
     private static readonly string[] ResponseParts = ["code", "id_token", "token"];
 
     /// <summary>Known to be a .NET server, not merely assumed to be.</summary>

@@ -11,6 +11,9 @@ public sealed record LoadResult(
     /// <summary>The p95 that <c>--find-max</c> was holding.</summary>
     public double? TargetP95Ms { get; init; }
 
+    /// <summary>The server's cores, from which latency is predicted.</summary>
+    public int? ServerCores { get; init; }
+
     public double? PerSecondPerCore => 1000 / CpuMsPerRequest;
 
     public bool GeneratorSaturated => GeneratorLoad > 0.85;

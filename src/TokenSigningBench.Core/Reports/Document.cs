@@ -10,6 +10,9 @@ public abstract record Block
 {
     /// <summary>Belongs in the files, but not in the terminal's summary.</summary>
     public bool IsDetail { get; init; }
+
+    /// <summary>Comes first on a page. A terminal keeps it last, where the eye is.</summary>
+    public bool IsLead { get; init; }
 }
 
 public sealed record Heading(string Text) : Block;

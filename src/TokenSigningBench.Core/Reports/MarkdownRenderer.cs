@@ -6,7 +6,7 @@ namespace TokenSigningBench.Core.Reports;
 public static partial class MarkdownRenderer
 {
     public static string Render(Document document) =>
-        string.Join("\n\n", document.Blocks.Select(Render).Prepend($"# {Escape(document.Title)}")) + "\n";
+        string.Join("\n\n", document.Blocks.OrderBy(block => !block.IsLead).Select(Render).Prepend($"# {Escape(document.Title)}")) + "\n";
 
     public static string Escape(string text) => Special().Replace(Format.Printable(text), @"\$0");
 
@@ -17,6 +17,7 @@ public static partial class MarkdownRenderer
         Bullets bullets => string.Join('\n', bullets.Items.Select(item => $"- {Escape(item)}")),
         Code code => Render(code),
         Table table => Render(table),
+        Chart chart => $"![{Escape(chart.Title)}]({chart.FileName})",
         _ => throw new ArgumentException($"Unknown block {block.GetType().Name}.", nameof(block)),
     };
 

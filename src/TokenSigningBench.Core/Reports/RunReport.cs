@@ -10,12 +10,12 @@ public static class RunReport
     {
         var sections = SuiteSections.Build(run);
         List<string> conclusions = [.. sections.SelectMany(section => section.Conclusions), .. Caveats(run)];
-        List<Block> blocks = [new Paragraph(Summary(run))];
+        List<Block> blocks = [new Paragraph(Summary(run)) { IsLead = true }];
         if (run.Partial)
-            blocks.Add(new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples."));
+            blocks.Add(new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples.") { IsLead = true });
         blocks.AddRange(sections.SelectMany(section => section.Blocks));
         if (conclusions.Count > 0)
-            blocks.AddRange([new Heading("Conclusions"), new Bullets(conclusions)]);
+            blocks.AddRange([new Heading("Conclusions") { IsLead = true }, new Bullets(conclusions) { IsLead = true }]);
         blocks.AddRange(Details(run).Select(block => block with { IsDetail = true }));
         return new($"TokenSigningBench: {run.Label}", blocks);
     }

@@ -13,6 +13,9 @@ public sealed record Machine
     /// <summary>The container's CPU quota in cores, if it has one.</summary>
     public double? CpuQuota { get; init; }
 
+    [System.Text.Json.Serialization.JsonIgnore]
+    public double UsableCores => Math.Min(Cores, CpuQuota ?? Cores);
+
     /// <summary>The CPU's SHA and vector extensions.</summary>
     public IReadOnlyList<string> Extensions { get; init; } = [];
 

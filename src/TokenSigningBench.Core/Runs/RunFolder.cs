@@ -9,7 +9,6 @@ namespace TokenSigningBench.Core.Runs;
 public sealed partial class RunFolder : IDisposable
 {
     public const string RunFile = "run.json";
-    public const string ReportFile = "report.md";
     public const string CsvFile = "measurements.csv";
 
     private readonly IDisposable _lock;
@@ -23,8 +22,6 @@ public sealed partial class RunFolder : IDisposable
     }
 
     public string Location { get; }
-
-    public string ReportPath => Path.Combine(Location, ReportFile);
 
     /// <summary>Claims exactly this folder.</summary>
     public static RunFolder Claim(string path) => TryClaim(path)
@@ -53,7 +50,7 @@ public sealed partial class RunFolder : IDisposable
         // The measurements go first: everything else can be made again from them.
         AtomicFile.Write(Path.Combine(Location, RunFile), Json.Write(run));
         AtomicFile.Write(Path.Combine(Location, CsvFile), CsvRenderer.Render(run));
-        AtomicFile.Write(ReportPath, MarkdownRenderer.Render(RunReport.Build(run)));
+        ReportFiles.Write(Location, RunReport.Build(run));
     }
 
     public void Dispose()
@@ -68,7 +65,7 @@ public sealed partial class RunFolder : IDisposable
         var created = !Directory.Exists(path);
         if (FolderLock.TryAcquire(path) is not { } held)
             return null;
-        if (!new[] { RunFile, ReportFile, CsvFile }.Any(file => File.Exists(Path.Combine(path, file))))
+        if (!new[] { RunFile, ReportFiles.Markdown, ReportFiles.Html, CsvFile }.Any(file => File.Exists(Path.Combine(path, file))))
             return new(path, held, created);
 
         held.Dispose();

@@ -21,6 +21,6 @@ public static class BcryptSection
 
         if (byCost.Find(m => Owasp.IsMet(m.Work.Hash!)) is { } sound)
             conclusions.Add($"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Format.Time(sound)}: {Format.Number(sound.OpsPerSecond)} checks a second on one core.");
-        return new(Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]), conclusions);
+        return new([.. Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]), .. Charts.Bcrypt(byCost)], conclusions);
     }
 }

@@ -20,11 +20,15 @@ public static class DefaultSection
         var baseline = rs256.FirstOrDefault(m => m.Work.Key!.Bits == KeySpec.MinimumRsaBits);
         var identity = hashing.FirstOrDefault(m => m.Work.Hash == ServerDefaults.AspNetCoreIdentity);
 
+        var es256 = signing.Find(m => m.Work is { Algorithm: "ES256", Variant: null });
+        List<Measurement> keys = es256 is null ? rs256 : [es256, .. rs256];
         Column<Measurement> certificate = new("Certificate", m => m.Work.Variant ?? m.Work.CertificateHash ?? "none");
         Block[] blocks =
         [
             .. Section.Tabulate("Signing one id_token", signing, [Columns.Algorithm, Columns.Key, certificate, .. Columns.Timing(_ => baseline), Columns.Strength]),
+            .. Charts.KeySizes(keys),
             .. Section.Tabulate("Checking one password", hashing, [Columns.Hash, .. Columns.Timing(_ => identity), Columns.MeetsOwasp, Columns.Note]),
+            .. Charts.LoginByPart(identity, keys),
         ];
 
         IEnumerable<Contrast> AgainstRs256(Func<Work, bool> changed) => Verdicts.Pair(
@@ -38,7 +42,7 @@ public static class DefaultSection
             .. Verdicts.Effect("A SHA512 certificate in place of SHA256", AgainstRs256(work => work is { Algorithm: "RS256", CertificateHash: "SHA512" })),
             .. Verdicts.Effect("RS512 in place of RS256", AgainstRs256(work => work.Algorithm == "RS512")),
             .. PasswordCheck(identity ?? hashing.FirstOrDefault(), rs256),
-            .. Choice(rs256, baseline, signing.FirstOrDefault(m => m.Work is { Algorithm: "ES256", Variant: null })),
+            .. Choice(rs256, baseline, es256),
         ]);
     }
 

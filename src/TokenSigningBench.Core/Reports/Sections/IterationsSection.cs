@@ -8,7 +8,7 @@ public static class IterationsSection
     public const string Suite = "iterations";
 
     public static Section Build(IReadOnlyList<Measurement> measurements) => new(
-        Section.Tabulate("PBKDF2 by iterations", measurements, [Columns.Hash, .. Columns.Timing()]),
+        [.. Section.Tabulate("PBKDF2 by iterations", measurements, [Columns.Hash, .. Columns.Timing()]), .. Charts.Iterations(measurements)],
         [.. measurements.GroupBy(m => m.Work.Hash!.Scheme).Where(scheme => scheme.Count() > 1).Select(Conclude)]);
 
     private static string Conclude(IGrouping<string, Measurement> scheme)

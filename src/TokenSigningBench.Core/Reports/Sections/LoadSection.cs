@@ -22,7 +22,7 @@ public static class LoadSection
             Number("Dropped", step => step.Dropped) with { Cell = step => Format.Whole(step.Dropped) },
             Number("CPU ms each", step => step.CpuMsPerRequest),
             Number("Per core/s", step => step.PerSecondPerCore));
-        return steps.Count == 0 ? new([], []) : new([new Heading($"Under load: {steps[0].Scenario}"), table], [.. Conclude(steps)]);
+        return steps.Count == 0 ? new([], []) : new([new Heading($"Under load: {steps[0].Scenario}"), table, .. Charts.Latency(steps)], [.. Conclude(steps)]);
     }
 
     private static IEnumerable<string> Conclude(List<LoadResult> steps)

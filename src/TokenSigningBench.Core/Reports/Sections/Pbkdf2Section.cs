@@ -37,7 +37,7 @@ public static class Pbkdf2Section
         blocks.Add(new Paragraph(
             "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, and the last column is the iterations that fit in its time. " +
             "The floor is the platform's hash over two blocks an iteration, in one stream; a batch can pass it."));
-        return new(blocks, conclusions);
+        return new([.. blocks, .. Charts.AgainstFloor(measurements)], conclusions);
     }
 
     public static double NanosecondsPerIteration(Measurement measurement) => measurement.MeanMs * 1e6 / measurement.Work.Hash!.Iterations!.Value;

@@ -8,9 +8,10 @@ public static class SuiteSections
     public static IReadOnlyList<Section> Build(Run run)
     {
         var byId = run.Measurements.ToDictionary(measurement => measurement.Id);
+        var loose = byId.Keys.Except(run.Suites.SelectMany(suite => suite.Ids)).ToList();
         return
         [
-            .. run.Suites
+            .. run.Suites.DistinctBy(suite => suite.Name).Append(new("Measurements", loose))
                 .Select(suite => (suite.Name, Measurements: suite.Ids.Where(byId.ContainsKey).Select(id => byId[id]).ToList()))
                 .Where(suite => suite.Measurements.Count > 0)
                 .Select(suite => Build(suite.Name, suite.Measurements, run.Machine)),

@@ -12,22 +12,23 @@ public static class ThreadsSection
     public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {
         Measurement Fewest(Measurement m) => measurements.Where(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m)).MinBy(other => other.Work.Threads)!;
+        var table = Section.Tabulate(
+            "Threads sharing one key",
+            measurements,
+            [
+                Columns.Subject,
+                new("Threads", m => $"{m.Work.Threads}", IsNumeric: true),
+                .. Columns.Timing(),
+                new("Throughput", m => Format.Times(Fewest(m).MeanMs / m.MeanMs), IsNumeric: true),
+            ]);
         return new(
-            Section.Tabulate(
-                "Threads sharing one key",
-                measurements,
-                [
-                    Columns.Subject,
-                    new("Threads", m => $"{m.Work.Threads}", IsNumeric: true),
-                    .. Columns.Timing(),
-                    new("Throughput", m => Format.Times(Fewest(m).MeanMs / m.MeanMs), IsNumeric: true),
-                ]),
+            [.. table, .. Charts.Threads(measurements, machine.UsableCores)],
             [.. measurements.GroupBy(Fewest).Where(work => work.Count() > 1).Select(work => Conclude(work.Key, work.MaxBy(m => m.Work.Threads)!, machine))]);
     }
 
     private static string Conclude(Measurement fewest, Measurement most, Machine machine)
     {
-        var cores = Math.Min(machine.Cores, machine.CpuQuota ?? machine.Cores);
+        var cores = machine.UsableCores;
         var ideal = Math.Min(most.Work.Threads!.Value, cores) / Math.Min(fewest.Work.Threads!.Value, cores);
         var gain = Ratio.Of(fewest, most);
         var sentence = $"{Columns.Subject.Cell(most)}: {most.Work.Threads} threads give {Format.Times(gain)} the throughput of {fewest.Work.Threads}, " +
