@@ -32,11 +32,13 @@ public static class Cli
     internal static async Task<int> RunAsync(string[] args, Terminal terminal, CancellationToken cancellation)
     {
         var verbose = new Option<bool>("--verbose") { Description = "Show an error's stack trace", Recursive = true };
-        var root = new TsbCommand(terminal) { new HelpOption { Action = new ExamplesFirstHelp() }, new VersionOption(), verbose };
 
         // With no command, the options are the benchmark's.
-        var isBench = args is [] || (args[0].StartsWith('-') && !root.Options.Any(option => option != verbose && IsNamed(option, args[0])) && !args.Any(root.HasCommand));
-        var parsed = root.Parse(isBench ? ["bench", .. args] : args, new ParserConfiguration { ResponseFileTokenReplacer = null });
+        if (Array.Find(args, word => word != verbose.Name) is null or (['-', ..] and not ("--help" or "-h" or "-?" or "--version")))
+            args = [BenchCommand.Verb, .. args];
+
+        var root = new TsbCommand(terminal, args) { new HelpOption { Action = new ExamplesFirstHelp() }, new VersionOption(), verbose };
+        var parsed = root.Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
         try
         {
             if (parsed.Errors.Count > 0 && parsed.Action is not ExamplesFirstHelp)
@@ -65,6 +67,4 @@ public static class Cli
             return error is InputException or IOException or UnauthorizedAccessException ? ExitCode.BadInput : ExitCode.CouldNotMeasure;
         }
     }
-
-    private static bool IsNamed(Option option, string name) => option.Name == name || option.Aliases.Contains(name);
 }

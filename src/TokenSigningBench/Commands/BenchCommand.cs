@@ -11,17 +11,21 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class BenchCommand : CommandWithExamples
 {
+    public const string Verb = "bench";
+    public const string Summary = "Time token signing and password hashing on this machine.";
+
     private readonly Option<bool> _quick = new("--quick") { Description = "Fewer and shorter samples" };
     private readonly Option<bool> _thorough = new("--thorough") { Description = "BenchmarkDotNet's own default rigour: about 20 s a case" };
     private readonly Option<string[]> _filter = new("--filter") { Description = "Only cases whose id contains this; * is a wildcard; repeatable", HelpName = "PATTERN" };
     private readonly Option<bool> _list = new("--list") { Description = "Describe the suites, list the cases and run nothing" };
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly SuiteArguments _suites;
+    private readonly SshOptions _ssh;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
 
     public BenchCommand(Terminal terminal)
-        : base("bench", "Time token signing and password hashing on this machine.")
+        : base(Verb, Summary)
     {
         _terminal = terminal;
         Examples =
@@ -31,10 +35,12 @@ internal sealed class BenchCommand : CommandWithExamples
             ("tsb bench --list", "Describe the other suites"),
             ("tsb bench bcrypt --cost 12,14,16", "One suite, with your values"),
             ("tsb bench --cert signing.pfx", "With your own certificate"),
+            ("tsb bench --ssh web-01 --ssh web-02", "On the servers themselves"),
             ("tsb bench --label web-01 --json", "For a script"),
         ];
         AddAll(_quick, _thorough, _filter, _list, _certs);
         _run = new(this);
+        _ssh = new(this);
         _suites = new(this);
         SetAction(RunAsync);
     }
@@ -58,6 +64,13 @@ internal sealed class BenchCommand : CommandWithExamples
         }
 
         OptimizedBuild.Require(typeof(Runner).Assembly);
+        if (_ssh.HasHosts(parsed))
+        {
+            var flags = new[] { _quick, _thorough }.Where(parsed.GetValue).Select(option => option.Name);
+            var filters = (parsed.GetValue(_filter) ?? []).Select(filter => $"{_filter.Name}={filter}");
+            return await _ssh.RunAsync(parsed, [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters], _run, _terminal, cancellation);
+        }
+
         var (folder, run) = _run.Start(parsed);
         using (folder)
         {

@@ -13,6 +13,9 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class CalibrateCommand : CommandWithExamples
 {
+    public const string Verb = "calibrate";
+    public const string Summary = "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.";
+
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "How long one password check may take", "250ms");
     private readonly Option<string> _scheme = SharedOptions.Text("--scheme", "NAME", "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id");
     private readonly Option<string> _logins = SharedOptions.Text("--logins", "RATE", "The peak rate of password logins, such as 50/s");
@@ -23,7 +26,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
     private readonly Option<bool> _json = SharedOptions.Json();
 
     public CalibrateCommand(Terminal terminal)
-        : base("calibrate", "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.")
+        : base(Verb, Summary)
     {
         Examples =
         [

@@ -7,11 +7,14 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class CertsCommand : CommandWithExamples
 {
+    public const string Verb = "certs";
+    public const string Summary = "Make the six benchmark certificates, keeping those that are sound.";
+
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly Option<bool> _json = SharedOptions.Json();
 
     public CertsCommand(Terminal terminal)
-        : base("certs", "Make the six benchmark certificates, keeping those that are sound.")
+        : base(Verb, Summary)
     {
         Examples =
         [

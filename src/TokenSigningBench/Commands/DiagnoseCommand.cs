@@ -12,6 +12,9 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class DiagnoseCommand : CommandWithExamples
 {
+    public const string Verb = "diagnose";
+    public const string Summary = "Find why a login is slow, and whether its keys and hashes are sound.";
+
     private readonly Option<string> _observed = SharedOptions.Text("--observed", "TIME", "How long a login takes on your server, to be split into its parts");
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
     private readonly Option<string> _failOn = SharedOptions.Text("--fail-on", "warning|error", "Exit with 1 if there is a finding this grave");
@@ -26,7 +29,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly Terminal _terminal;
 
     public DiagnoseCommand(Terminal terminal)
-        : base("diagnose", "Find why a login is slow, and whether its keys and hashes are sound.")
+        : base(Verb, Summary)
     {
         _terminal = terminal;
         Examples =

@@ -10,6 +10,9 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class LoadCommand : CommandWithExamples
 {
+    public const string Verb = "load";
+    public const string Summary = "Put a server under load with k6, and measure its latency and CPU per request.";
+
     private const double LongestMs = 4 * 3_600_000;
 
     private readonly Argument<string[]> _url = new("URL") { Description = "The issuer", Arity = ArgumentArity.ZeroOrMore };
@@ -24,6 +27,7 @@ internal sealed class LoadCommand : CommandWithExamples
     private readonly Option<string> _realm = SharedOptions.Text("--realm", "FILE", "A realm file of users and clients, as --make-realm writes");
     private readonly Option<string[]> _metrics = new("--metrics") { Description = "A node's Prometheus page; repeatable (default: the server's /metrics)", HelpName = "URL" };
     private readonly Option<string[]> _pid = new("--pid") { Description = "A node's process id on this machine; repeatable", HelpName = "ID" };
+    private readonly Option<string> _cores = SharedOptions.Text("--cores", "N", "The server's cores, for the predicted latency (default on loopback: this machine's)");
     private readonly Option<string> _prometheus = SharedOptions.Text("--prometheus", "URL", "Stream k6's metrics to this Prometheus");
     private readonly Option<string> _export = SharedOptions.Text("--export", "DIR", "Write the scripts and a k6-operator TestRun, and make no load");
     private readonly Option<bool> _yes = new("--yes") { Description = "Do not ask before loading a server that is not on loopback" };
@@ -35,7 +39,7 @@ internal sealed class LoadCommand : CommandWithExamples
     private readonly Terminal _terminal;
 
     public LoadCommand(Terminal terminal)
-        : base("load", "Put a server under load with k6, and measure its latency and CPU per request.")
+        : base(Verb, Summary)
     {
         _terminal = terminal;
         Examples =
@@ -47,7 +51,7 @@ internal sealed class LoadCommand : CommandWithExamples
         Add(_url);
         AddAll(_scenario, _rate, _duration, _warmUp, _findMax, _p95, _vus, _users, _realm);
         _client = new(this);
-        AddAll(_metrics, _pid, _prometheus, _export, _yes, _makeRealm, _clients, _force);
+        AddAll(_metrics, _pid, _cores, _prometheus, _export, _yes, _makeRealm, _clients, _force);
         _run = new(this);
         SetAction(RunAsync);
     }
@@ -64,6 +68,7 @@ internal sealed class LoadCommand : CommandWithExamples
         var address = Trust.ParseHttp("The URL", arguments is [var only] ? only : "");
         var prometheus = parsed.GetValue(_prometheus) is { } url && Trust.ParseHttp(_prometheus.Name, url) is var uri ? (uri.AbsolutePath == "/" ? new Uri(uri, "api/v1/write") : uri) : null;
         double? target = parsed.GetValue(_findMax) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
+        var cores = parsed.Count(_cores, 1, 20_000) ?? (address.IsLoopback ? Environment.ProcessorCount : null);
         var plan = ReadPlan(parsed, address, cancellation);
         using var wire = _client.Connector(parsed)();
         if (parsed.GetValue(_export) is { } export)
@@ -89,7 +94,12 @@ internal sealed class LoadCommand : CommandWithExamples
             finally
             {
                 // The steps that finished are kept, whatever ended the search.
-                run = run with { Partial = cancellation.IsCancellationRequested, Measurements = driver.Measurements, Suites = [new(LoadSection.Suite, [.. driver.Measurements.Select(m => m.Id)])] };
+                run = run with
+                {
+                    Partial = cancellation.IsCancellationRequested,
+                    Measurements = [.. driver.Measurements.Select(m => m with { Load = m.Load! with { ServerCores = cores } })],
+                    Suites = [new(LoadSection.Suite, [.. driver.Measurements.Select(m => m.Id)])],
+                };
                 if (run.Measurements.Count > 0)
                     _run.Finish(parsed, _terminal, folder, run);
             }

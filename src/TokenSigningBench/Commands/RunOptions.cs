@@ -23,12 +23,17 @@ internal sealed class RunOptions
 
     public bool WantsJson(ParseResult parsed) => parsed.GetValue(_json);
 
+    public string? Label(ParseResult parsed) => parsed.GetValue(_label) is { } given && !string.IsNullOrWhiteSpace(given) ? given : null;
+
+    public RunFolder Claim(ParseResult parsed, DateTimeOffset startedAt, string name) =>
+        parsed.GetValue(_out) is { } path ? RunFolder.Claim(path) : RunFolder.ClaimBelow("results", startedAt, name);
+
     /// <summary>Claims the run's folder, and returns it with a run that has no measurements yet.</summary>
     public (RunFolder Folder, Run Run) Start(ParseResult parsed)
     {
         var startedAt = DateTimeOffset.FromUnixTimeSeconds(DateTimeOffset.UtcNow.ToUnixTimeSeconds());
-        var label = parsed.GetValue(_label) is { } given && !string.IsNullOrWhiteSpace(given) ? given : Environment.MachineName;
-        var folder = parsed.GetValue(_out) is { } path ? RunFolder.Claim(path) : RunFolder.ClaimBelow("results", startedAt, label);
+        var label = Label(parsed) ?? Environment.MachineName;
+        var folder = Claim(parsed, startedAt, label);
         var version = typeof(RunOptions).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
         return (folder, new Run { Label = label, StartedAt = startedAt, ToolVersion = version.Split('+')[0], Machine = MachineProbe.Describe(), Measurements = [] });
     }
@@ -38,6 +43,6 @@ internal sealed class RunOptions
     {
         folder.Save(run);
         terminal.Show(WantsJson(parsed), run, () => RunReport.Build(run));
-        terminal.ShowPath(WantsJson(parsed), "Report", folder.ReportPath);
+        terminal.ShowReport(WantsJson(parsed), folder.Location);
     }
 }

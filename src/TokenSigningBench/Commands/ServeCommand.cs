@@ -12,6 +12,9 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class ServeCommand : CommandWithExamples
 {
+    public const string Verb = "serve";
+    public const string Summary = "Run a real OpenID Connect server, to reproduce a slow login and try a fix.";
+
     private readonly Option<string> _port = SharedOptions.Text("--port", "N", "The port; 0 takes any free one", "5080");
     private readonly Option<string> _bind = SharedOptions.Text("--bind", "ADDRESS", "Listen on this IP address. Beyond loopback it refuses the demo passwords", "127.0.0.1");
     private readonly Option<string> _algorithm = SharedOptions.Text("--algorithm", "NAME", "The JWS algorithm (default: RS256, or the one for --cert)");
@@ -35,7 +38,7 @@ internal sealed class ServeCommand : CommandWithExamples
     private readonly Terminal _terminal;
 
     public ServeCommand(Terminal terminal)
-        : base("serve", "Run a real OpenID Connect server, to reproduce a slow login and try a fix.")
+        : base(Verb, Summary)
     {
         _terminal = terminal;
         Examples =

@@ -16,6 +16,9 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class SizeCommand : CommandWithExamples
 {
+    public const string Verb = "size";
+    public const string Summary = "Work out how many cores a peak needs.";
+
     private readonly (string Kind, Option<string> Rate, Option<string> Cpu)[] _kinds =
     [
         Kind(Scenarios.Login, "--logins", "--login-cpu"),
@@ -43,7 +46,7 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Terminal _terminal;
 
     public SizeCommand(Terminal terminal)
-        : base("size", "Work out how many cores a peak needs.")
+        : base(Verb, Summary)
     {
         _terminal = terminal;
         Examples =

@@ -21,6 +21,7 @@ internal sealed class SuiteArguments
     private readonly Option<string[]> _costs = List("--cost", "bcrypt costs");
     private readonly Option<string[]> _hashes = List("--hash", "A setting, such as argon2id:m65536-t3-p1; repeatable", "SCHEME:COST");
     private readonly Option<string[]> _threads = List("--threads", "Thread counts");
+    private readonly Option<string> _standIn = new("--stand-in") { Hidden = true };
     private readonly CertificateOptions _certificate;
     private readonly Command _command;
 
@@ -28,6 +29,7 @@ internal sealed class SuiteArguments
     {
         _command = command;
         command.Add(_names);
+        command.Add(_standIn);
         _certificate = new(command, "Add your own certificate to the signing tables");
         foreach (var (option, _) in Replacements.Skip(1))
             command.Add(option);
@@ -73,10 +75,20 @@ internal sealed class SuiteArguments
             Costs = Numbers(parsed, _costs, BcryptScheme.LeastCost, BcryptScheme.GreatestCost),
             Hashes = parsed.GetValue(_hashes) is [_, ..] hashes ? [.. hashes.Select(text => PasswordSchemes.ParseSetting(_hashes.Name, text))] : null,
             Threads = Numbers(parsed, _threads, 1, 1024),
-            UserKey = _certificate.Read(parsed, terminal) is { } key ? key.Load?.Invoke() ?? StandIn(key.Spec, terminal) : null,
+            UserKey = _certificate.Read(parsed, terminal) is { } key ? key.Load?.Invoke() ?? StandIn(key.Spec, terminal)
+                : parsed.GetValue(_standIn) is { } name ? StandIn(SigningAlgorithms.ParseKey(name), terminal)
+                : null,
             Self = WorkerCommand.Self(),
         });
     }
+
+    /// <summary>The same suites and values for another machine. Of the user's key, only its kind goes.</summary>
+    public IEnumerable<string> ForAnotherMachine(ParseResult parsed, SuiteOptions options) =>
+    [
+        .. parsed.GetValue(_names) ?? [],
+        .. Replacements.Select(replacement => replacement.Option).OfType<Option<string[]>>().SelectMany(option => (parsed.GetValue(option) ?? []).Select(value => $"{option.Name}={value}")),
+        .. options.UserKey is { } key ? [$"{_standIn.Name}={key.Spec.Name}"] : Array.Empty<string>(),
+    ];
 
     public IEnumerable<string> OptionsOf(Suite suite) =>
         Replacements.Where(replacement => suite.Options.Contains(replacement.Property)).Select(replacement => replacement.Option.Name);
@@ -84,7 +96,7 @@ internal sealed class SuiteArguments
     private static SigningKey StandIn(KeySpec spec, Terminal terminal)
     {
         var algorithm = SigningAlgorithms.For(spec);
-        terminal.Warn($"--cert has no private key that .NET signs with, so another {spec} key stands in for it.");
+        terminal.Warn($"The private key of --cert is not at hand, so another {spec} key stands in for it.");
         return spec.Type == KeyTypes.Rsa && !StandInKeys.Sizes.Contains(spec.Bits) ? algorithm.CreateKey(spec) : SigningTimer.StandIn(algorithm, spec);
     }
 

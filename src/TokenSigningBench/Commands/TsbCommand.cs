@@ -1,3 +1,4 @@
+using System.CommandLine;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -5,7 +6,7 @@ namespace TokenSigningBench.Commands;
 /// <summary>The root of the command tree.</summary>
 internal sealed class TsbCommand : CommandWithExamples
 {
-    public TsbCommand(Terminal terminal)
+    public TsbCommand(Terminal terminal, string[] args)
         : base("tsb", "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.")
     {
         Examples =
@@ -18,15 +19,17 @@ internal sealed class TsbCommand : CommandWithExamples
             ("tsb size --logins 200/s", "How many cores does my peak need?"),
             ("tsb serve", "Give me a real server to try a fix on"),
         ];
-        Add(new BenchCommand(terminal));
-        Add(new DiagnoseCommand(terminal));
-        Add(new CalibrateCommand(terminal));
-        Add(new CertsCommand(terminal));
-        Add(new SizeCommand(terminal));
-        Add(new ServeCommand(terminal));
-        Add(new LoadCommand(terminal));
+
+        // Building every command's options would double the time to start, so those that are not named are only listed.
+        void Offer(string verb, string summary, Func<Command> build) => Add(args.Contains(verb) ? build() : new Command(verb, summary));
+        Offer(BenchCommand.Verb, BenchCommand.Summary, () => new BenchCommand(terminal));
+        Offer(DiagnoseCommand.Verb, DiagnoseCommand.Summary, () => new DiagnoseCommand(terminal));
+        Offer(CalibrateCommand.Verb, CalibrateCommand.Summary, () => new CalibrateCommand(terminal));
+        Offer(CertsCommand.Verb, CertsCommand.Summary, () => new CertsCommand(terminal));
+        Offer(SizeCommand.Verb, SizeCommand.Summary, () => new SizeCommand(terminal));
+        Offer(ServeCommand.Verb, ServeCommand.Summary, () => new ServeCommand(terminal));
+        Offer(LoadCommand.Verb, LoadCommand.Summary, () => new LoadCommand(terminal));
+        Offer(ReportCommand.Verb, ReportCommand.Summary, () => new ReportCommand(terminal));
         Add(new WorkerCommand());
     }
-
-    public bool HasCommand(string name) => Subcommands.Any(command => command.Name == name);
 }

@@ -37,6 +37,8 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     /// <summary>Says where a file is, without spoiling a JSON document on standard output.</summary>
     public void ShowPath(bool json, string what, string path) => (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
 
+    public void ShowReport(bool json, string folder) => ShowPath(json, "Report", $"{Path.Combine(folder, ReportFiles.Markdown)} and {ReportFiles.Html}");
+
     public void Note(string message) => Error.WriteLine(Format.Printable(message));
 
     public void Warn(string message) => Note($"warning: {message}");

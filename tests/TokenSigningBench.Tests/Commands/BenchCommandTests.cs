@@ -19,7 +19,7 @@ public sealed class BenchCommandTests : IDisposable
 
         Assert.Equal("signing/RS256/rsa-2048/cert-sha256", (string?)Assert.Single(run.Json["measurements"]!.AsArray())!["id"]);
         Assert.Equal(["idsrv-256-2048.pfx", "idsrv-512-2048.pfx"], Names("certs"));
-        Assert.Equal(["benchmarkdotnet.json", "benchmarkdotnet.log", "benchmarkdotnet.md", "measurements.csv", "report.md", "run.json"], Names("run"));
+        Assert.Equal(["benchmarkdotnet.json", "benchmarkdotnet.log", "benchmarkdotnet.md", "measurements.csv", "report.html", "report.md", "run.json"], Names("run"));
 
         (await Tsb.Run(line)).AssertRefused("never overwritten");
         Assert.Equal(run.Out, File.ReadAllText(_temp["run/run.json"]));

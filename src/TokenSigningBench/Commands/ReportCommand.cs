@@ -1,0 +1,81 @@
+using System.CommandLine;
+using System.Globalization;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class ReportCommand : CommandWithExamples
+{
+    public const string Verb = "report";
+    public const string Summary = "Show a saved run, or compare several.";
+
+    private const string Slower = "slower:";
+
+    private readonly Argument<string[]> _runs = new("RUN") { Description = "Runs' folders. The first is the baseline", Arity = ArgumentArity.OneOrMore };
+    private readonly Option<string> _failOn = SharedOptions.Text("--fail-on", "slower:N%", "Exit with 1 if a case is certainly this much slower than the baseline");
+    private readonly Option<string[]> _price = new("--price") { Description = "A run's machine's price an hour; repeatable", HelpName = "LABEL=PRICE" };
+    private readonly Option<string> _out = SharedOptions.Text("--out", "DIR", "Where to write (default: the run's own folder, or results/<time>-comparison)");
+    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly Terminal _terminal;
+
+    public ReportCommand(Terminal terminal)
+        : base(Verb, Summary)
+    {
+        _terminal = terminal;
+        Examples =
+        [
+            ("tsb report before after --fail-on slower:10%", "Did anything get slower?"),
+            ("tsb report a b --price a=0.096 --price b=0.068", "Which machine is the better buy?"),
+        ];
+        Add(_runs);
+        AddAll(_failOn, _price, _out, _json);
+        SetAction(Run);
+    }
+
+    /// <summary>Writes and prints a report of one run, or a comparison of several.</summary>
+    public static void Publish(Comparison comparison, IReadOnlyList<LoginPrice> prices, IReadOnlyList<Change> slower, string folder, Terminal terminal, bool json)
+    {
+        var document = comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(comparison);
+        document = document with { Blocks = [.. document.Blocks, .. ComparisonReport.Prices(prices)] };
+        ReportFiles.Write(folder, document);
+        var runs = comparison.Runs.Select(run => new { run.Label, run.StartedAt, run.Partial, run.Machine });
+        terminal.Show(json, new { runs, comparison.Changes, prices, slower }, () => document);
+        terminal.ShowReport(json, folder);
+    }
+
+    private int Run(ParseResult parsed)
+    {
+        double? limit = parsed.GetValue(_failOn) is not { } gate ? null
+            : gate.StartsWith(Slower, StringComparison.Ordinal) ? Quantity.Share(_failOn.Name, gate[Slower.Length..])
+            : throw new InputException($"--fail-on '{gate}' must be like slower:10%.");
+        var paths = UsageError.RefuseOptions(this, parsed.GetValue(_runs));
+        var comparison = Comparison.Of([.. paths.Select(RunReader.Read)]);
+
+        // A gate that compared nothing must not pass.
+        if (limit is not null && (paths.Length == 1 || comparison.Changes.DistinctBy(change => change.Run).Count() < paths.Length - 1))
+            throw new InputException("--fail-on needs a baseline and other runs that each share a case with it.");
+
+        var prices = (parsed.GetValue(_price) ?? []).Select(text => Price(comparison, text)).ToList();
+        var slower = comparison.Changes.Where(change => limit is { } share && change.IsSlowerBy(share)).ToList();
+        var own = paths is [var path] ? Path.GetFullPath(Directory.Exists(path) ? path : Path.Combine(path, "..")) : null;
+        var folder = parsed.GetValue(_out) ?? own ?? Path.Combine("results", RunFolder.Name(DateTimeOffset.UtcNow, "comparison"));
+        if (File.Exists(Path.Combine(folder, RunFolder.RunFile)) && Path.GetRelativePath(own ?? Path.GetTempPath(), folder) != ".")
+            throw new InputException($"--out '{folder}' holds another run, whose report is never overwritten. Name another folder.");
+
+        FolderLock.EnsureWritable(folder);
+        Publish(comparison, prices, slower, folder, _terminal, parsed.GetValue(_json));
+        foreach (var change in slower)
+            _terminal.Fail($"{change.Id} takes {Format.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, which is past {parsed.GetValue(_failOn)}.");
+        return slower.Count > 0 ? ExitCode.GateFailed : ExitCode.Done;
+    }
+
+    // A label may itself hold an equals sign.
+    private static LoginPrice Price(Comparison comparison, string text) =>
+        text.LastIndexOf('=') is > 0 and var split && double.TryParse(text.AsSpan(split + 1), NumberStyles.AllowDecimalPoint, CultureInfo.InvariantCulture, out var perHour) && perHour is > 0 and < 1e9
+            ? comparison.Price(text[..split], perHour)
+            : throw new InputException($"--price '{text}' must be a run's label and a price an hour, like web-01=0.096.");
+}

@@ -1,0 +1,85 @@
+using System.Formats.Tar;
+using System.Text;
+using TokenSigningBench.Benchmarks.Running;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Runs;
+
+namespace TokenSigningBench.Remote;
+
+/// <summary>Copies the tool to a temporary folder on a host, benchmarks there, brings the run back and cleans up.</summary>
+internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progress)
+{
+    // A login script may print anything first, so the facts follow a mark.
+    private const string Mark = "TSB-BEGIN\n";
+
+    private static readonly string[] Kept = [RunFolder.RunFile, BenchmarkDotNetFiles.Log, BenchmarkDotNetFiles.Markdown, BenchmarkDotNetFiles.Json];
+
+    public async Task<Run> RunAsync(IEnumerable<string> arguments, RunFolder into, CancellationToken cancellation)
+    {
+        var probe = await ssh.RunAsync($"echo {Mark.Trim()}; uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; then echo -musl; else echo; fi; echo \"${{TMPDIR:-/tmp}}\"; dotnet --list-runtimes 2>/dev/null", cancellation);
+        if (Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5) is not [("Linux" or "Darwin") and var system, var cpu, var libc, var temporary, var runtimes])
+            throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");
+
+        var platform = $"{(system == "Darwin" ? "osx" : "linux")}{libc}-{cpu switch { "x86_64" => "x64", "aarch64" => "arm64", ['a', 'r', 'm', 'v', ..] => "arm", _ => cpu }}";
+        var payload = Payload.For(platform, runtimes, bundle);
+        var folder = Ssh.Quote($"{temporary.TrimEnd('/')}/tsb-{Guid.NewGuid():N}");
+        try
+        {
+            progress("Copying the tool");
+            var copy = await ssh.RunAsync($"mkdir -m 700 {folder} && tar -xmf - -C {folder}", cancellation, stream => payload.WriteAsync(stream, cancellation));
+            if (copy.Exit != 0)
+                throw new MeasurementException($"The tool could not be copied: {copy.LastError}");
+
+            // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes with the shell.
+            var run = await ssh.RunAsync(
+                $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; exec 3<&0; " +
+                $"{payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run --json >/dev/null & tool=$!; " +
+                $"(cat <&3; kill $tool) >/dev/null 2>&1 & watcher=$!; wait $tool; kill $watcher 2>/dev/null; echo {Mark.Trim()}; [ ! -d run ] || tar -cf - -C run .",
+                cancellation,
+                progress: progress);
+            return Unpack(AfterMark(run.Output), into) ?? throw new MeasurementException($"The benchmark gave no run: {run.LastError}");
+        }
+        finally
+        {
+            await CleanAsync(folder);
+        }
+    }
+
+    private static byte[] AfterMark(byte[] output) => output.AsSpan().IndexOf(Encoding.ASCII.GetBytes(Mark)) is >= 0 and var at ? output[(at + Mark.Length)..] : [];
+
+    // Only files of known names are taken, and the reports are made again here: the host is not trusted with paths or HTML.
+    private static Run? Unpack(byte[] archive, RunFolder into)
+    {
+        using var tar = new TarReader(new MemoryStream(archive));
+        while (archive.Length > 0 && tar.GetNextEntry() is { } entry)
+        {
+            if (entry.DataStream is { } data && Path.GetFileName(entry.Name) is var name && Kept.Contains(name))
+            {
+                using var content = new MemoryStream();
+                data.CopyTo(content);
+                AtomicFile.Write(Path.Combine(into.Location, name), content.ToArray());
+            }
+        }
+
+        if (!File.Exists(Path.Combine(into.Location, RunFolder.RunFile)))
+            return null;
+
+        var run = RunReader.Read(into.Location);
+        into.Save(run);
+        return run;
+    }
+
+    private async Task CleanAsync(string folder)
+    {
+        using var patience = new CancellationTokenSource(TimeSpan.FromSeconds(40));
+        try
+        {
+            await ssh.RunAsync($"rm -rf {folder}", patience.Token);
+        }
+        catch (Exception error) when (error is MeasurementException or OperationCanceledException)
+        {
+            progress($"Could not check that {folder} is gone");
+        }
+    }
+}
