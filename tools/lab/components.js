@@ -110,7 +110,7 @@ export async function slapd(users) {
 export async function traefik(nodes) {
   const [routes, port] = [join(folder('traefik'), 'routes.yaml'), await freePort()];
   writeFileSync(routes, JSON.stringify({
-    http: { routers: { tsb: { rule: 'PathPrefix(`/`)', service: 'tsb' } }, services: { tsb: { loadBalancer: { servers: nodes.map(({ url }) => ({ url })) } } } },
+    http: { routers: { tsb: { rule: 'PathPrefix(`/`)', service: 'tsb' } }, services: { tsb: { loadBalancer: { servers: nodes.map(({ url }) => ({ url: new URL(url).origin })) } } } },
   }));
   const child = start(['traefik', '--global.checkNewVersion=false', '--global.sendAnonymousUsage=false', `--entryPoints.web.address=127.0.0.1:${port}`, `--providers.file.filename=${routes}`]);
   const url = `http://127.0.0.1:${port}/`;
@@ -129,5 +129,5 @@ export async function prometheus() {
 export async function serve(tsb, options) {
   const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env: { ...process.env, DOTNET_TieredPGO: '0', DOTNET_TC_CallCountingDelayMs: '0' } });
   await until(child, async () => Boolean(JSON.parse(child.out)));
-  return Object.assign(child, { url: JSON.parse(child.out).issuer });
+  return Object.assign(child, { url: new URL(JSON.parse(child.out).issuer).href });
 }
