@@ -11,7 +11,16 @@ namespace TokenSigningBench;
 /// <summary>The entry point: parses the command line, and alone turns errors into exit codes.</summary>
 public static class Cli
 {
-    public static async Task<int> RunAsync(string[] args)
+    public static int Run(string[] args)
+    {
+        if (args is not ["--help" or "-h" or "-?"])
+            return RunInterruptibleAsync(args).GetAwaiter().GetResult();
+
+        TsbCommand.WriteHelp(Console.Out);
+        return ExitCode.Done;
+    }
+
+    private static async Task<int> RunInterruptibleAsync(string[] args)
     {
         if (OperatingSystem.IsWindows())
             Console.OutputEncoding = new UTF8Encoding(encoderShouldEmitUTF8Identifier: false);

@@ -1,1 +1,1 @@
-return await TokenSigningBench.Cli.RunAsync(args);
+return TokenSigningBench.Cli.Run(args);

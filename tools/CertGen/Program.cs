@@ -1,1 +1,1 @@
-return await TokenSigningBench.Cli.RunAsync(["certs", .. args]);
+return TokenSigningBench.Cli.Run(["certs", .. args]);

@@ -42,13 +42,16 @@ export class Session {
         continue;
       }
 
-      form = reply.status === 200 || sentPassword ? this.fill(reply, user) : undefined;
-      if (sentPassword && (form?.asksWho || reply.status === 401)) return null;
+      form = reply.body ? this.fill(reply, user) : undefined;
+
+      // After a password, any page that does not carry on is a refusal, unless the server is only overloaded.
+      if (sentPassword && (!form || form.asksWho) && reply.status >= 200 && reply.status < 500 && reply.status !== 429) return null;
       if (!form || reply.status !== 200) throw new Error(`authorize: status ${reply.status} ${reply.error ?? ''}`);
       sentPassword ||= form.hasPassword;
       url = resolve(url, form.action);
     }
 
+    if (parameter(url, 'error') === 'access_denied') return null;
     if (!parameter(url, 'code') || parameter(url, 'state') !== state) throw new Error(`authorize: no code ${parameter(url, 'error')}`);
     const tokens = this.tokens({ grant_type: 'authorization_code', code: parameter(url, 'code'), redirect_uri: redirectUri, code_verifier: verifier });
     if (!tokens.id_token || JSON.parse(b64decode(tokens.id_token.split('.')[1], 'rawurl', 's')).nonce !== nonce) throw new Error('token: no id_token with the nonce');

@@ -33,9 +33,9 @@ public sealed record Costs(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCost> 
     /// <summary>What loading the signing key from a PFX adds to a signature.</summary>
     public double? ReloadMs { get; init; }
 
-    /// <summary>The key that the inputs show to sign; else the costliest that could.</summary>
+    /// <summary>The key that the inputs show to sign; else the costliest that could, a private one first.</summary>
     public KeyCost? Signer => Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
-        .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Sign!.Ms)).FirstOrDefault();
+        .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign!.Ms)).FirstOrDefault();
 
     public KeyCost? Decrypter => Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign!.Ms);
 

@@ -16,12 +16,12 @@ public sealed record Evidence(Setup Setup, Costs Costs, LoginModel Login, double
 
     /// <summary>The matching hashes by scheme, so that a table with thousands of settings gets a few findings.</summary>
     public IEnumerable<HashGroup> HashesWhere(Func<HashCost, bool> matches) =>
-        Costs.Hashes.Where(matches).GroupBy(hash => hash.Scheme).Select(group => new HashGroup(group.Key, [.. group], Costs.Hashes.Sum(hash => hash.Count)));
+        Costs.Hashes.Where(matches).GroupBy(hash => hash.Scheme).Select(group => new HashGroup(group.Key, [.. group], Costs.Hashes.Sum(hash => hash.Count), Login.ChecksPassword));
 }
 
 /// <param name="Members">The commonest first.</param>
 /// <param name="AllHashes">How many stored hashes there are, of any kind.</param>
-public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Members, long AllHashes)
+public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Members, long AllHashes, bool IsChecked)
 {
     /// <summary>"3 of 5 hashes use PBKDF2-SHA512, 100,000 iterations".</summary>
     public string Who
@@ -34,6 +34,6 @@ public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Me
         }
     }
 
-    /// <summary>A saving per check, averaged over all users' logins.</summary>
-    public double PerLogin(Func<HashCost, double> savesMs) => Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
+    /// <summary>A saving per check, averaged over all users' logins; none in a flow that checks no password.</summary>
+    public double PerLogin(Func<HashCost, double> savesMs) => !IsChecked ? 0 : Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
 }

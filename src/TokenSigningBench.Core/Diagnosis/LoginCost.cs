@@ -54,14 +54,15 @@ public sealed record LoginCost(LoginModel Model, IReadOnlyList<LoginPart> Parts)
     }
 }
 
-/// <summary>The user's own figure for a login, split into what cryptography explains and the rest.</summary>
+/// <summary>The user's own figure for a login, split into what cryptography explains (for Keycloak, by its factors) and the rest.</summary>
 /// <param name="ReloadMs">What loading the key from a PFX for each signature would add.</param>
 public sealed record ObservedSplit(double ObservedMs, double HashingMs, double SigningMs, double UnexplainedMs, double? ReloadMs, string Verdict)
 {
     public static ObservedSplit Of(double observedMs, LoginCost login, Costs costs)
     {
         var reloadMs = login.Model.Server == ServerKind.Keycloak ? null : costs.ReloadMs * login.Model.Operations.Sum(step => step.Signatures);
-        return new(observedMs, login.HashingMs, login.SigningMs, Math.Max(0, observedMs - login.TotalMs), reloadMs, Judge(observedMs, login, costs));
+        var hashingMs = login.Parts.Where(part => part.Name == LoginPart.PasswordCheck).Sum(part => part.KeycloakMs ?? part.Ms);
+        return new(observedMs, hashingMs, login.ServerMs - hashingMs, Math.Max(0, observedMs - login.ServerMs), reloadMs, Judge(observedMs, login, costs));
     }
 
     private static string Judge(double observedMs, LoginCost login, Costs costs)

@@ -97,7 +97,5 @@ public sealed class Harvest(string name, PasswordSource passwords)
         return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
     }
 
-    private bool IsChain(FoundKey key) => key.Certificate is { } certificate && certificate.IsAuthority
-        && _keys.Exists(other => other.Certificate is { } issued && issued.Issuer == certificate.Subject && issued.Subject != certificate.Subject)
-        && !_keys.Exists(other => other.HasPrivateKey && other.PublicId == key.PublicId);
+    private bool IsChain(FoundKey key) => KeyMerger.IsChain(key, _keys);
 }

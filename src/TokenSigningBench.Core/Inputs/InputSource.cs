@@ -4,7 +4,7 @@ using TokenSigningBench.Core.Reports;
 namespace TokenSigningBench.Core.Inputs;
 
 /// <summary>Something to read, and the name that reports call it by.</summary>
-public sealed record InputSource(string Name, Func<Stream> Open)
+public sealed partial record InputSource(string Name, Func<Stream> Open)
 {
     public static InputSource FromText(string name, string text) => new(name, () => new MemoryStream(Encoding.UTF8.GetBytes(text)));
 
@@ -15,9 +15,9 @@ public sealed record InputSource(string Name, Func<Stream> Open)
             return [FromFile(path)];
         if (!Directory.Exists(path))
         {
-            // A token or a hash given as an argument must not come back in a report.
-            return path.Length > 200 || path.Contains("eyJ", StringComparison.Ordinal) || Hashes.HashFormats.Find(path).Any()
-                ? [Refused("an argument", "It is not a file. Give a token or hash in a file, on standard input (-) or with --from-env, where shell history will not keep it.")]
+            // A key, token or hash given as an argument must not come back in a report.
+            return path.Length > 200 || LooksSecret().IsMatch(path) || Hashes.HashFormats.Find(path).Any()
+                ? [Refused("an argument", "It is not a file. Give a key, token or hash in a file, on standard input (-) or with --from-env, where shell history will not keep it.")]
                 : [Refused(path, "There is no such file or folder.")];
         }
 
@@ -41,4 +41,7 @@ public sealed record InputSource(string Name, Func<Stream> Open)
     public static InputSource Refused(string name, string reason) => new(name, () => throw new InputException(reason));
 
     private static InputSource FromFile(string path) => new(path, () => new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite));
+
+    [System.Text.RegularExpressions.GeneratedRegex(@"eyJ|[{\n]|^M[A-Za-z0-9+/]{59}")]
+    private static partial System.Text.RegularExpressions.Regex LooksSecret();
 }

@@ -1,3 +1,5 @@
+using System.Security.Cryptography.X509Certificates;
+
 namespace TokenSigningBench.Core.Inputs;
 
 /// <summary>Joins the forms of one key (its certificate, its private half, its JWK, the tokens that it signed) into one entry.</summary>
@@ -18,6 +20,21 @@ internal static class KeyMerger
 
         return keys;
     }
+
+    /// <summary>What only the other inputs can tell: a CA's certificate is no token key, and beside a signing key an encipherment-only one is for encryption.</summary>
+    public static IReadOnlyList<FoundKey> AssignRoles(IReadOnlyList<FoundKey> keys)
+    {
+        static bool OnlyEnciphers(FoundKey key) =>
+            key.Signs != true && key.Certificate?.Usage is { } usage && usage.HasFlag(X509KeyUsageFlags.KeyEncipherment) && !usage.HasFlag(X509KeyUsageFlags.DigitalSignature);
+
+        var own = keys.Where(key => key.Signs == true || !IsChain(key, keys)).ToList();
+        return own.Exists(key => key.Use == FoundKey.ForSigning && !OnlyEnciphers(key)) ? [.. own.Select(key => OnlyEnciphers(key) ? key with { Use = FoundKey.ForEncryption } : key)] : own;
+    }
+
+    /// <summary>Whether the certificate is only there because it issued another.</summary>
+    public static bool IsChain(FoundKey key, IReadOnlyList<FoundKey> all) => key.Certificate is { IsAuthority: true } certificate
+        && all.Any(other => other.Certificate is { } issued && issued.Issuer == certificate.Subject && issued.Subject != certificate.Subject)
+        && !all.Any(other => other.HasPrivateKey && other.PublicId == key.PublicId);
 
     private static FoundKey Join(FoundKey first, FoundKey second) => first with
     {

@@ -18,7 +18,7 @@ public sealed record Setup(
         var tokens = read.SelectMany(harvest => harvest.Tokens).DistinctBy(token => Convert.ToBase64String(token.Signature)).ToList();
         return new(
             [.. harvests.Select(harvest => harvest.Summarise())],
-            KeyMerger.Merge([.. read.SelectMany(harvest => harvest.Keys)], tokens),
+            KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(harvest => harvest.Keys)], tokens)),
             tokens,
             read.SelectMany(harvest => harvest.Hashes).AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value).ToDictionary(),
             [.. read.SelectMany(harvest => harvest.Realms)],

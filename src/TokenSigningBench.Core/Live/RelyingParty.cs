@@ -12,7 +12,7 @@ namespace TokenSigningBench.Core.Live;
 /// <summary>One successful flow: its requests, and the tokens that it ended with.</summary>
 public sealed record Attempt(IReadOnlyList<Hop> Hops, string? IdToken, string? AccessToken, string? RefreshToken)
 {
-    public double TotalMs => Hops.Sum(hop => hop.Reply.Ms);
+    public int? ExpiresInSeconds { get; init; }
 }
 
 /// <summary>The client's side of each flow. A flow that does not end in what was asked for throws, so a failure is never a timing.</summary>
@@ -79,7 +79,7 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
         var json = Provider.ParseJson(reply.Body);
         var said = json.Text("error") is { } code ? login.Quote($"{code}: {json.Text("error_description")}".TrimEnd(' ', ':')) : "no access token";
         return reply.Status == 200 && json.Text("access_token") is { } accessToken
-            ? new([.. hops, new(Hop.Token, reply)], json.Text("id_token"), accessToken, json.Text("refresh_token"))
+            ? new([.. hops, new(Hop.Token, reply)], json.Text("id_token"), accessToken, json.Text("refresh_token")) { ExpiresInSeconds = json.Number("expires_in") }
             : throw new MeasurementException($"Step token: the server answered {reply.Status} with {said}.");
     }
 

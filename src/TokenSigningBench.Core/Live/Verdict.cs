@@ -38,7 +38,10 @@ public sealed record Verdict(
         var signatures = model.Operations.Sum(step => step.Signatures) + (seen.IssuesRefreshToken && model.Server == ServerKind.Openiddict ? 1 : 0);
         var localMs = (costs.Signer?.Sign!.Ms ?? 0) * (model.Server == ServerKind.Keycloak && costs.Signer?.Spec.Type == KeyTypes.Rsa ? KeycloakCosts.RsaFactor : 1);
         var oneMs = OneSignature(Find(Step.SessionWithCode), Find(Step.SessionWithIdToken), localMs, costs, evidence);
-        var password = PasswordCheck(Server(Find(Hop.Password)), Find(Hop.Callback) is null && Find(Hop.Consent) is null ? Server(Find(Step.SessionWithCode)) : 0, oneMs, seen, costs, model, evidence);
+
+        // Keycloak answers the password with the response itself, so that request also holds an authorize and its tokens.
+        var insideMs = Find(Hop.Callback) is null && Find(Hop.Consent) is null ? Server(Find(Step.SessionWithCode)) + (oneMs * (seen.Flow ?? "").Split(' ').Count(part => part != "code")) : 0;
+        var password = PasswordCheck(Server(Find(Hop.Password)), insideMs, costs, model, evidence);
 
         // An estimate cannot exceed the time that the server was seen to take.
         var signing = seen.Login.Count == 0 ? signatures * oneMs : Math.Min(signatures * oneMs, server - password);
@@ -80,15 +83,13 @@ public sealed record Verdict(
         return ms;
     }
 
-    // Keycloak answers the password with the code itself, so that request also holds an authorize.
-    private static double PasswordCheck(double postMs, double authorizeInsideMs, double signatureMs, Observations seen, Costs costs, LoginModel model, List<string> evidence)
+    private static double PasswordCheck(double postMs, double authorizeInsideMs, Costs costs, LoginModel model, List<string> evidence)
     {
         if (postMs == 0)
             return 0;
 
-        var tokensInside = authorizeInsideMs > 0 ? seen.Flow!.Split(' ').Count(part => part != "code") : 0;
-        var ms = Math.Max(0, postMs - authorizeInsideMs - (tokensInside * signatureMs));
-        evidence.Add($"Checking the password, with the user lookup, takes {Format.Time(ms)}{(authorizeInsideMs > 0 ? ": its request, less authorize with a session" : "")}.");
+        var ms = Math.Max(0, postMs - authorizeInsideMs);
+        evidence.Add($"Checking the password, with the user lookup, takes {Format.Time(ms)}{(authorizeInsideMs > 0 ? ": its request, less the authorize inside it" : "")}.");
         if (costs.Typical is not { } hash)
             return ms;
 

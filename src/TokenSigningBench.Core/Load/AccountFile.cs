@@ -19,9 +19,7 @@ public static partial class AccountFile
     {
         var isJson = File.ReadLines(path).Select(line => line.TrimStart()).FirstOrDefault(line => line.Length > 0) is ['{' or '[', ..];
         var accounts = isJson ? RealmAccounts.Read(path, cancellation) : new(ReadTable(path), []);
-        return accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name).ToList() is [_, ..] users
-            ? accounts with { Users = users }
-            : throw new InputException($"{path} has no user with a plain password; an export holds only hashes. Give a CSV of username and password, or a file from --make-realm.");
+        return accounts with { Users = [.. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name)] };
     }
 
     /// <summary>Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.</summary>

@@ -162,7 +162,7 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
         var dropped = Math.Clamp(Math.Round(plan.PerSecond * seconds) - Value("tsb_started"), 0, Value("dropped_iterations"));
         return new()
         {
-            Id = string.Create(CultureInfo.InvariantCulture, $"load/{plan.Scenario}/{plan.PerSecond}"),
+            Id = Measurement.LoadId(plan.Scenario, plan.PerSecond),
             MeanMs = Latency("avg"),
             MedianMs = Latency("med"),
 

@@ -12,9 +12,15 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
     // More than this means a wrong file, not a few stale rows.
     private const int MostRefused = 5;
 
+    // With this many users for each virtual user, a user's turn does not come again while the last is under way.
+    private const int UsersPerVu = 3;
+
     private int _refused;
 
     public List<Measurement> Measurements { get; } = [];
+
+    /// <summary>The steps of a search that gave no measurement.</summary>
+    public List<Omission> Failed { get; } = [];
 
     /// <summary>Makes one request of the scenario and validates it in full. Returns the plan without any user who was refused.</summary>
     public async Task<LoadPlan> CheckAsync(LoadPlan plan)
@@ -22,11 +28,11 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
         var keys = (await Prober.ReadKeysAsync(wire, plan.Provider, cancellation)).Keys.ToList();
         RelyingParty Party(RealmUser? user) => new(wire, plan.Provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 
-        // With fewer users than can be under way at once, a bad password could be tried twice before the load stops. So each is tried here first.
+        // With few users, a bad password could be tried twice before the load stops. So each is tried here first.
         Attempt? attempt = null;
         foreach (var user in plan.Users)
         {
-            if (attempt is not null && plan.Users.Count >= plan.Vus)
+            if (attempt is not null && plan.Users.Count >= UsersPerVu * plan.Vus)
                 break;
 
             try
@@ -58,15 +64,16 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
             }
             catch (RefusedUserException refused)
             {
-                plan = Without(plan, plan.Users[refused.Index]);
-
-                // Those before it have passed, but the rest may now be too few to keep apart.
-                plan = plan with { Vus = Math.Max(1, Math.Min(plan.Vus, plan.Users.Count)) };
+                // Its neighbours were under way when the load stopped, and may have been refused unheard. They are left out too.
+                var count = plan.Users.Count;
+                var clear = plan.Users.Where((_, index) => Math.Abs(index - refused.Index) is var gap && Math.Min(gap, count - gap) > plan.Vus).ToList();
+                plan = Without(plan with { Users = [plan.Users[refused.Index], .. clear] }, plan.Users[refused.Index]);
+                plan = plan with { Vus = Math.Clamp(clear.Count / UsersPerVu, 1, plan.Vus) };
                 continue;
             }
             catch (MeasurementException error) when (targetP95Ms is not null && Measurements.Count > 0)
             {
-                progress(error.Message);
+                Failed.Add(new(Measurement.LoadId(plan.Scenario, perSecond), error.Message));
                 tried.Add((perSecond, false));
             }
 
@@ -82,6 +89,9 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
             plan.Login.Trust.Require(endpoint);
             return await wire.SendAsync(endpoint, cancellation, authorization: $"Bearer {attempt.AccessToken}");
         }
+
+        if (plan.Scenario is Scenarios.Introspect or Scenarios.UserInfo && attempt.ExpiresInSeconds * 1000.0 < plan.WarmUpMs + plan.DurationMs + 10_000)
+            throw new InputException($"The server's access tokens last {attempt.ExpiresInSeconds} s, and would expire during the run. Shorten --duration, or lengthen their life.");
 
         var (reply, field, hint) = plan.Scenario switch
         {

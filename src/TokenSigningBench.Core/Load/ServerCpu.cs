@@ -9,7 +9,7 @@ namespace TokenSigningBench.Core.Load;
 public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
 {
     /// <summary>Checks the named sources, or with none looks at the server's own <c>/metrics</c>. Null if there is no source.</summary>
-    public static async Task<ServerCpu?> FindAsync(Wire wire, Uri server, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds, CancellationToken cancellation)
+    public static async Task<ServerCpu?> FindAsync(Wire wire, Func<Wire> connect, Uri server, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds, CancellationToken cancellation)
     {
         if (metrics.Count + processIds.Count > 0)
         {
@@ -19,11 +19,15 @@ public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IRe
                 : throw new InputException("A --pid is not a process that can be read, or a --metrics page has no process_cpu_seconds_total. Name one for each node.");
         }
 
-        // Behind a load balancer each reading would be another node's, so several must agree on when the process started.
+        // Behind a load balancer each reading would be another node's, so several connections must agree on when the process started.
         var own = new Uri(server, "/metrics");
         HashSet<double?> starts = [];
-        for (var i = 0; i < 6; i++)
-            starts.Add(Value((await wire.SendAsync(own, cancellation, accept: "text/plain")).Body, "process_start_time_seconds"));
+        for (var i = 0; i < 12; i++)
+        {
+            using var fresh = connect();
+            starts.Add(Value((await fresh.SendAsync(own, cancellation, accept: "text/plain")).Body, "process_start_time_seconds"));
+        }
+
         return starts.Count == 1 && starts.Single() is not null ? new(wire, [own], []) : null;
     }
 

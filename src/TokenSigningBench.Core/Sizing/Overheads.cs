@@ -23,10 +23,10 @@ public static class Overheads
     // results/reference/lab.json: the one-iteration scenario, less its private-key operations.
     private static double Reference(string kind) => kind switch
     {
-        Scenarios.Login => 11.1,
-        Scenarios.Refresh => 22.2,
-        Scenarios.ClientCredentials => 33.3,
-        Scenarios.Introspect => 44.4,
-        _ => 55.5,
+        Scenarios.Login => 8.9,
+        Scenarios.Refresh => 9.0,
+        Scenarios.ClientCredentials => 4.1,
+        Scenarios.Introspect => 4.1,
+        _ => 3.1,
     };
 }

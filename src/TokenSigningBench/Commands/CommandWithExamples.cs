@@ -19,6 +19,12 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
     public override int Invoke(ParseResult parseResult)
     {
         var output = parseResult.InvocationConfiguration.Output;
+        if (parseResult.CommandResult.Command is TsbCommand)
+        {
+            TsbCommand.WriteHelp(output);
+            return ExitCode.Done;
+        }
+
         output.WriteLine("Examples:");
         foreach (var (line, purpose) in ((CommandWithExamples)parseResult.CommandResult.Command).Examples)
             output.WriteLine(line.Length < 36 ? $"  {line,-36} # {purpose}" : $"  # {purpose}{output.NewLine}  {line}");

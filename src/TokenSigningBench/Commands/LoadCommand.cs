@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Reports;
@@ -84,7 +85,7 @@ internal sealed class LoadCommand : CommandWithExamples
         {
             plan = plan with { Provider = await Provider.DiscoverAsync(wire, address, cancellation) };
             var cpu = await ServerCpu.FindAsync(
-                wire, address, [.. (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page))],
+                wire, _client.Connector(parsed), address, [.. (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page))],
                 [.. (parsed.GetValue(_pid) ?? []).Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue)).Distinct()], cancellation);
             var driver = new LoadDriver(wire, new(cpu, prometheus, _client.AuthorityPath(parsed)), _terminal.Note, cancellation);
             try
@@ -98,6 +99,7 @@ internal sealed class LoadCommand : CommandWithExamples
                 {
                     Partial = cancellation.IsCancellationRequested,
                     Measurements = [.. driver.Measurements.Select(m => m with { Load = m.Load! with { ServerCores = cores } })],
+                    Failed = driver.Failed,
                     Suites = [new(LoadSection.Suite, [.. driver.Measurements.Select(m => m.Id)])],
                 };
                 if (run.Measurements.Count > 0)
@@ -121,7 +123,9 @@ internal sealed class LoadCommand : CommandWithExamples
         double Bounded(Option<string> option, Func<string, string, double> quantity, double least, double most, string range) =>
             parsed.Read(option, quantity) is { } value && value >= least && value <= most ? value : throw new InputException($"{option.Name} '{parsed.GetValue(option)}' must be from {range}.");
 
-        var file = (parsed.GetValue(_realm) ?? parsed.GetValue(_users)) is { } path ? AccountFile.Read(path, cancellation) : new([], []);
+        RealmAccounts? Read(Option<string> option) => parsed.GetValue(option) is { } path ? AccountFile.Read(path, cancellation) : null;
+        var (realm, table) = (Read(_realm), Read(_users));
+        var file = new RealmAccounts((table ?? realm)?.Users ?? [], (realm ?? table)?.Clients ?? []);
         var needsSecret = scenario is Scenarios.ClientCredentials or Scenarios.Introspect;
         var clients = file.Clients.Where(client => (!needsSecret || client.Secret is not null) && (_client.ClientId(parsed) ?? client.Id) == client.Id
             && (scenario == Scenarios.ClientCredentials ? client.ServiceAccount : client is { Code: true, RedirectUris.Count: > 0 })).ToList();
@@ -130,14 +134,16 @@ internal sealed class LoadCommand : CommandWithExamples
         if (login.Cookie is not null || login.ResponseType != "code" || login.ResponseMode is not (null or "query"))
             throw new InputException("Load runs the whole code flow, so it takes no cookie, and no other response type or mode.");
         if (needsSecret ? login.ClientSecret is null : login.User is null)
-            throw new InputException($"The {scenario} scenario needs {(needsSecret ? "a client secret: --client-secret-env NAME" : "users: --users FILE or --user")}.");
+            throw new InputException($"The {scenario} scenario needs {(needsSecret ? "a client secret: --client-secret-env NAME" : "users with plain passwords, which an export lacks: --users CSV, --user, or a realm from --make-realm")}.");
 
         return new(
             scenario, null!, login, Bounded(_rate, Quantity.PerSecond, 0.1, RateSearch.HighestRate, "0.1/s to 20000/s"), Bounded(_duration, Quantity.Milliseconds, 1000, LongestMs, "1s to 4h"),
             Bounded(_warmUp, Quantity.Milliseconds, 500, LongestMs, "500ms to 4h"), parsed.Count(_vus, 1, 10_000)!.Value)
         {
             Users = scenario == Scenarios.ClientCredentials || login.User is null ? [] : login.User == user?.Name ? LoadPlan.Sample(file.Users) : [new(login.User, login.Password, null)],
-            Clients = _client.ClientId(parsed) is null && clients.Count > 0 ? LoadPlan.Sample(clients) : [new(login.ClientId, login.ClientSecret, login.RedirectUri is null ? [] : [login.RedirectUri])],
+            Clients = _client.ClientId(parsed) is null && clients is [var lead, ..] && lead.Secret == login.ClientSecret && (login.RedirectUri is null || lead.RedirectUris[0] == login.RedirectUri)
+                ? LoadPlan.Sample(clients)
+                : [new(login.ClientId, login.ClientSecret, login.RedirectUri is null ? [] : [login.RedirectUri])],
         };
     }
 

@@ -80,17 +80,26 @@ internal sealed class SizeCommand : CommandWithExamples
         [
             "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, a busy pair does less than twice the work of one: tsb bench threads shows how much.",
             "Arrivals are Poisson, each kind of request has a constant cost, and all wait in one queue on each node (M/D/c). The database's own cores and waits, TLS and the network are not counted.",
+            "Take the p95 as a lower bound. In our lab, on a shared virtual machine, it was up to four times the prediction (docs/sizing.md).",
         ];
 
         // Nothing is timed if every cost was given.
         var timed = new Lazy<Timed>(() => Measure(parsed, setup, login, sources, goal, assumptions, cancellation));
         List<Demand> demands =
         [
-            .. rates.Select(rate => (parsed.Read(rate.Cpu, Quantity.Milliseconds) is { } ms ? new CostPart(CostPart.Whole, ms, "supplied") : sources.Whole(rate.Kind)) is { } whole
-                ? new(rate.Kind, rate.PerSecond, CostModel.Operations(login, rate.Kind).Sum(step => step.Signatures), [whole])
+            .. rates.Select(rate => (parsed.Read(rate.Cpu, Quantity.Milliseconds) is { } ms ? new CostPart(CostPart.Whole, ms, "supplied") : sources.Whole(rate.Kind)) is { } given
+                ? new(rate.Kind, rate.PerSecond, CostModel.Operations(login, rate.Kind).Sum(step => step.Signatures), [given])
                 : timed.Value.Model.Demand(rate.Kind, rate.PerSecond)),
         ];
-        var hash = timed.IsValueCreated ? timed.Value.Hash : parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text) : null;
+        var hash = timed.IsValueCreated ? timed.Value.Hash : parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text)
+            : setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
+        var whole = demands.Where(demand => demand.Parts is [{ Name: CostPart.Whole }]).Select(demand => demand.Kind).ToList();
+        if (whole.Count > 0 && (setup.Inputs.Count > 0 || new[] { _key, _hash, _hasher, _secretHash, _overhead }.Any(option => parsed.GetResult(option) is { Implicit: false })))
+        {
+            assumptions.Add($"The whole cost of {Format.List(whole)} was given or measured under load, so the inputs, key, hash and overhead do not change it.");
+            _terminal.Warn(assumptions[^1]);
+        }
+
         goal = goal with { HashMemoryBytes = hash is not null && rates[0].Kind == Scenarios.Login ? PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash) : 0 };
 
         var size = Size.For(demands, goal);

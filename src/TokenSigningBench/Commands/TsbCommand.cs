@@ -6,30 +6,50 @@ namespace TokenSigningBench.Commands;
 /// <summary>The root of the command tree.</summary>
 internal sealed class TsbCommand : CommandWithExamples
 {
-    public TsbCommand(Terminal terminal, string[] args)
-        : base("tsb", "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.")
-    {
-        Examples =
-        [
-            ("tsb", "What do signing and hashing cost on this machine?"),
-            ("tsb --quick", "The same, roughly, in under half a minute"),
-            ("tsb diagnose signing.pfx users.csv", "Why is my login slow?"),
-            ("tsb calibrate --budget 250ms", "Which hash cost and which key fit my budget?"),
-            ("tsb certs new --out keys", "Give me a certificate to deploy"),
-            ("tsb size --logins 200/s", "How many cores does my peak need?"),
-            ("tsb serve", "Give me a real server to try a fix on"),
-        ];
+    private const string Summary = "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.";
 
-        // Building every command's options would double the time to start, so those that are not named are only listed.
-        void Offer(string verb, string summary, Func<Command> build) => Add(args.Contains(verb) ? build() : new Command(verb, summary));
-        Offer(BenchCommand.Verb, BenchCommand.Summary, () => new BenchCommand(terminal));
-        Offer(DiagnoseCommand.Verb, DiagnoseCommand.Summary, () => new DiagnoseCommand(terminal));
-        Offer(CalibrateCommand.Verb, CalibrateCommand.Summary, () => new CalibrateCommand(terminal));
-        Offer(CertsCommand.Verb, CertsCommand.Summary, () => new CertsCommand(terminal));
-        Offer(SizeCommand.Verb, SizeCommand.Summary, () => new SizeCommand(terminal));
-        Offer(ServeCommand.Verb, ServeCommand.Summary, () => new ServeCommand(terminal));
-        Offer(LoadCommand.Verb, LoadCommand.Summary, () => new LoadCommand(terminal));
-        Offer(ReportCommand.Verb, ReportCommand.Summary, () => new ReportCommand(terminal));
+    private static readonly Entry[] Entries =
+    [
+        new(BenchCommand.Verb, BenchCommand.Summary, terminal => new BenchCommand(terminal)),
+        new(DiagnoseCommand.Verb, DiagnoseCommand.Summary, terminal => new DiagnoseCommand(terminal)),
+        new(CalibrateCommand.Verb, CalibrateCommand.Summary, terminal => new CalibrateCommand(terminal)),
+        new(CertsCommand.Verb, CertsCommand.Summary, terminal => new CertsCommand(terminal)),
+        new(SizeCommand.Verb, SizeCommand.Summary, terminal => new SizeCommand(terminal)),
+        new(ServeCommand.Verb, ServeCommand.Summary, terminal => new ServeCommand(terminal)),
+        new(LoadCommand.Verb, LoadCommand.Summary, terminal => new LoadCommand(terminal)),
+        new(ReportCommand.Verb, ReportCommand.Summary, terminal => new ReportCommand(terminal)),
+    ];
+
+    public TsbCommand(Terminal terminal, string[] args)
+        : base("tsb", Summary)
+    {
+        // Building every command's options would slow the start, so those that are not named are only listed.
+        foreach (var entry in Entries)
+            Add(args.Contains(entry.Verb) ? entry.Build(terminal) : new Command(entry.Verb, entry.Summary));
         Add(new WorkerCommand());
     }
+
+    /// <summary>The first thing that a newcomer sees. It avoids the parser, whose help takes longer to compile than the runtime takes to start.</summary>
+    public static void WriteHelp(TextWriter output)
+    {
+        output.WriteLine($"""
+            Examples:
+              tsb                                  # What do signing and hashing cost on this machine?
+              tsb --quick                          # The same, roughly, in under half a minute
+              tsb diagnose signing.pfx users.csv   # Why is my login slow?
+              tsb calibrate --budget 250ms         # Which hash cost and which key fit my budget?
+              tsb certs new --out keys             # Give me a certificate to deploy
+              tsb size --logins 200/s              # How many cores does my peak need?
+
+            {Summary}
+
+            Commands:
+            """);
+        foreach (var entry in Entries)
+            output.WriteLine("  " + entry.Verb.PadRight(11) + entry.Summary);
+        output.WriteLine();
+        output.WriteLine("'tsb COMMAND --help' gives its options. --verbose adds an error's stack trace, and --version prints the version.");
+    }
+
+    private sealed record Entry(string Verb, string Summary, Func<Terminal, Command> Build);
 }

@@ -22,6 +22,9 @@ internal static class UsageError
     {
         // Only the name: what follows an equals sign may be a secret that was put in the wrong place.
         var name = token.Split('=')[0];
+        if (name.Length > 40 || name.Any(char.IsWhiteSpace))
+            return new($"An argument is neither an option nor a name, and is not repeated here in case it is a key. Give a key in a file, or with --from-env. {SeeHelp(command)}");
+
         var isOption = name.StartsWith('-');
         var known = isOption ? command.Options.Select(option => option.Name) : command.Subcommands.Where(subcommand => !subcommand.Hidden).Select(subcommand => subcommand.Name);
         var hint = Names.Nearest(name, known) is { } nearest ? $" Did you mean '{nearest}'?" : "";

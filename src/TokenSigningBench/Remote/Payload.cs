@@ -20,11 +20,11 @@ internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, 
         var (isSelfContained, tool) = (core == ours, Tool(ours, platform));
         if (!isSelfContained && Frameworks.All(framework => runtimes.Contains($"{framework} {Environment.Version.Major}.", StringComparison.Ordinal)))
             return new(tool, $"dotnet tool/{Program}.dll");
-        if (bundle is not null)
+        if (bundle is not null && (platform != OurPlatform() || IsFor(bundle, platform)))
         {
-            return File.Exists(Path.Combine(bundle, Program))
+            return IsFor(bundle, platform)
                 ? new(Tool(bundle, platform), $"tool/{Program}")
-                : throw new InputException($"--bundle {bundle} has no {Program} program. Make one with: {Publish(platform)}");
+                : throw new InputException($"--bundle {bundle} is not a self-contained publish for {platform}. Make one with: {Publish(platform)}");
         }
 
         if (platform != OurPlatform())
@@ -59,6 +59,9 @@ internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, 
             Path.GetExtension(path) is ".dll" or ".so" or ".dylib" || Path.GetFileName(path) is Program or $"{Program}.deps.json" or $"{Program}.runtimeconfig.json");
         return [.. own.Concat(native).Select(path => (path, Named("tool", folder, path)))];
     }
+
+    private static bool IsFor(string bundle, string platform) =>
+        Path.Combine(bundle, $"{Program}.deps.json") is var manifest && File.Exists(manifest) && File.ReadAllText(manifest).Contains($"/{platform}\": {{", StringComparison.Ordinal);
 
     private static string Named(string prefix, string root, string path) => $"{prefix}/{Path.GetRelativePath(root, path).Replace('\\', '/')}";
 

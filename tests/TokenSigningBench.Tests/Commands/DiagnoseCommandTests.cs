@@ -34,6 +34,7 @@ public sealed class DiagnoseCommandTests : IDisposable
 
         run.AssertRefused("no such file");
         Assert.DoesNotContain("eyJ", run.Error);
+        Assert.DoesNotContain("MII", (await Tsb.Run("diagnose", Samples.PrivatePem())).Error);
     }
 
     [Fact]

@@ -14,6 +14,8 @@ public sealed class RuleTests
     {
         [""] = () => [Samples.Token(), Samples.Jwks(), Samples.PrivatePem(), Samples.Certificate().ExportCertificatePem(), Samples.Bcrypt.Replace("$05$", "$12$")],
         ["Warning oversized-signing-key"] = () => [Samples.Token(8192)],
+        ["Warning oversized-signing-key, Warning weak-password-hash"] = () =>
+            [Samples.Token(8192), Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(), Samples.PrivatePem(), Samples.Bcrypt],
         ["Info oversized-signing-key"] = () => [Samples.Jwks(4096)],
         ["Error weak-signing-key"] = () => [RSA.Create(1024).ExportSubjectPublicKeyInfoPem()],
         ["Error certificate-expired"] = () => [Samples.Certificate(days: -1).ExportCertificatePem(), Samples.PrivatePem()],
@@ -60,6 +62,18 @@ public sealed class RuleTests
 
         Assert.Equal((100, 64, Math.Max(0, observedMs - 164), 16), (split.HashingMs, split.SigningMs, split.UnexplainedMs, split.ReloadMs));
         Assert.Contains(verdict, split.Verdict);
+    }
+
+    [Fact]
+    public void A_ca_in_its_own_file_is_not_taken_for_the_signer()
+    {
+        var request = new CertificateRequest("CN=ca", Core.Keys.StandInKeys.Create(4096), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1);
+        request.CertificateExtensions.Add(X509BasicConstraintsExtension.CreateForCertificateAuthority());
+        var now = DateTimeOffset.UtcNow;
+        using var ca = request.CreateSelfSigned(now, now.AddDays(99));
+        using var leaf = new CertificateRequest("CN=leaf", Core.Keys.StandInKeys.Create(2048), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1).Create(ca, now, now.AddDays(90), [1]);
+
+        Assert.Equal(2048, Assert.Single(Samples.Read(ca.ExportCertificatePem(), leaf.ExportCertificatePem(), Samples.PrivatePem()).Keys).Spec.Bits);
     }
 
     [Fact]

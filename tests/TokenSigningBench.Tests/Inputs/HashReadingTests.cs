@@ -52,6 +52,10 @@ public sealed class HashReadingTests
     }
 
     [Fact]
+    public void A_token_in_a_table_does_not_hide_its_bad_rows() =>
+        Assert.Equal("bcrypt:5:23×2 unread 3", Describe(Samples.Read($"hash,note\n{Samples.Bcrypt},{Samples.Token()},\nbad,\n{Samples.Bcrypt},\n")));
+
+    [Fact]
     public void A_wrapped_hash_keeps_its_length() =>
         Assert.Equal("pbkdf2-sha512:100000:32×1 unread ", Describe(Samples.Read(Samples.Identity().Insert(76, "\r\n"))));
 

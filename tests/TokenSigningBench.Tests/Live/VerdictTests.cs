@@ -41,6 +41,15 @@ public sealed class VerdictTests
         Assert.Equal((Cause.Elsewhere, 100), Judge(seen, Samples.Jwks()) is var verdict ? (verdict.Cause, verdict.PasswordCheckMs) : default);
     }
 
+    [Fact]
+    public void Tokens_signed_in_the_password_request_are_signing_even_with_no_probe()
+    {
+        var seen = new Observations([], [new(Hop.Authorize, 5, 5), new(Hop.Password, 100, 100)], [], "id_token token", []);
+        var verdict = Verdict.Of(seen, RuleTests.Evidence(Samples.Read(Samples.Jwks(8192))).Costs, new(ServerKind.Keycloak, "id_token token", ""), new());
+
+        Assert.Equal((Cause.Signing, 96, 4), (verdict.Cause, verdict.SigningMs, verdict.PasswordCheckMs));
+    }
+
     private static Observations Seen(double signMs, double hashMs, double storeMs, double rttMs)
     {
         Step Request(string name, double ms) => new(name, ms + storeMs + rttMs, 0);

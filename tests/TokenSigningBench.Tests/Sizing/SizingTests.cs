@@ -80,5 +80,22 @@ public sealed class SizingTests
     [InlineData("--logins 200", "one of the units /s")]
     public async Task An_incomplete_peak_is_refused(string line, string message) => (await Size(line)).AssertRefused(message);
 
+    [Theory]
+    [InlineData("login", 0)]
+    [InlineData("refresh", 4)]
+    [InlineData("client-credentials", 1)]
+    [InlineData("introspect", 1)]
+    [InlineData("userinfo", 1)]
+    public void The_default_overheads_are_the_labs(string kind, int keyOperations)
+    {
+        var lab = System.Text.Json.Nodes.JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "lab.json")))!;
+        var scenario = lab["scenarios"]!["1-iteration"]!;
+        var measured = kind == "login"
+            ? (double)lab["fit"]!["overheadMs"]!
+            : (double)scenario["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * (double)scenario["saturation"]!["cryptoMs"]! / 4);
+
+        Assert.Equal(measured, Overheads.Of(Core.Inputs.ServerKind.Openiddict, kind).Ms, 0.05);
+    }
+
     private static Task<Tsb> Size(string line) => Tsb.Run(["size", "--json", .. line.Split(' ')]);
 }

@@ -27,9 +27,9 @@ internal sealed class KeyMismatchRule : IRule
     private static IEnumerable<Finding> Pairs(Evidence evidence) =>
         from key in evidence.Costs.Keys
         where key.Key.KeyIds.Count == 0 && key.Key.Signs is null
-        group key.Key by key.Key.Source into file
+        group key.Key by Path.ChangeExtension(key.Key.Source, null) into file
         where file.Any(key => key is { HasPrivateKey: true, Certificate: null }) && file.Any(key => key is { HasPrivateKey: false, Certificate: not null })
-        select Mismatch($"The private key in {file.Key} does not belong to the certificate beside it.", "Export the certificate together with its own key.");
+        select Mismatch($"The private key in {file.First(key => key.HasPrivateKey).Source} does not belong to the certificate beside it.", "Export the certificate together with its own key.");
 
     private static Finding Mismatch(string message, string fix) => new("key-mismatch", Severity.Error, message, fix);
 }

@@ -8,7 +8,8 @@ internal sealed class PolicyDiffersFromHashesRule : IRule
 {
     public IEnumerable<Finding> Judge(Evidence evidence)
     {
-        var policies = evidence.Setup.Realms.Select(realm => realm.Policy).OfType<HashSetting>().ToList();
+        // A whole export also has the master realm, whose policy is only its administrators'.
+        var policies = evidence.Setup.Realms.Where(realm => realm.Name != "master" || evidence.Setup.Realms.Count == 1).Select(realm => realm.Policy).OfType<HashSetting>().ToList();
         var differing = evidence.Costs.Hashes
             .Where(hash => !policies.Exists(policy => policy.Scheme == hash.Setting.Scheme && (policy.MemoryKiB is not null || policy.Iterations == hash.Setting.Iterations)))
             .Sum(hash => hash.Count);

@@ -25,7 +25,7 @@ internal static partial class TextScanner
         left = ScanBase64(JwtReader.Scan(PemReader.Scan(left, harvest), harvest), harvest, depth);
 
         // A table is read as it was saved, so that its line numbers are right.
-        var isTable = isWholeInput && harvest.IsEmpty && !harvest.HasError;
+        var isTable = isWholeInput && ((harvest.IsEmpty && !harvest.HasError) || (left.Contains('\n') && HashFormats.Find(left).Skip(1).Any()));
         using var lines = new StringReader(isTable ? rest : left);
         HashTableReader.Read(lines, harvest, countUnread: isTable);
     }
@@ -40,7 +40,7 @@ internal static partial class TextScanner
         var found = false;
         for (var start = 0; start + 60 <= joined.Length && Base64Text.Decode(joined[start..(start + 12)]) is { } head;)
         {
-            var isDer = DerReader.DeclaredLength(head) is not null;
+            var isDer = head is [0x30, 0x80, ..] || DerReader.DeclaredLength(head) is not null;
             var length = DerReader.DeclaredLength(head) is { } bytes ? (int)Math.Min(((bytes * 4) + 2) / 3, joined.Length - start) : joined.Length - start;
             if (Base64Text.Decode(joined.Substring(start, length % 4 == 1 ? length - 1 : length)) is not { } content
                 || (isDer ? !DerReader.Recognises(content) : start > 0 || content[0] == '0'))

@@ -32,7 +32,7 @@ public static class LoadSection
         if (steps[0].TargetP95Ms is { } target)
         {
             yield return best is null ? $"No rate that was tried holds a p95 of {Format.Time(target)} without errors."
-                : $"The highest rate that held a p95 of {Format.Time(target)} is {At(best)}{(best == steps[^1] ? ", and no higher one was tried" : "")}.";
+                : $"The highest rate that held a p95 of {Format.Time(target)} is {At(best)}{(best == steps[^1] ? ", and no higher one was measured" : "")}.";
         }
 
         var shown = best ?? steps[0];
