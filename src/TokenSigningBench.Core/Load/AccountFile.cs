@@ -37,13 +37,24 @@ public static partial class AccountFile
             // Keycloak stops a login to ask for a missing name or address.
             users = Enumerable.Range(1, users).Select(number => new
             {
-                username = $"user{number}", enabled = true, firstName = "Test", lastName = "User", email = $"user{number}@example.test", emailVerified = true,
+                username = $"user{number}",
+                enabled = true,
+                firstName = "Test",
+                lastName = "User",
+                email = $"user{number}@example.test",
+                emailVerified = true,
                 realmRoles = (string[])["default-roles-tsb"],
                 credentials = new[] { new { type = "password", value = Secret(), temporary = false } },
             }),
             clients = Enumerable.Range(1, clients).Select(number => new
             {
-                clientId = $"client{number}", enabled = true, protocol = "openid-connect", publicClient = false, secret = Secret(), standardFlowEnabled = true, serviceAccountsEnabled = true,
+                clientId = $"client{number}",
+                enabled = true,
+                protocol = "openid-connect",
+                publicClient = false,
+                secret = Secret(),
+                standardFlowEnabled = true,
+                serviceAccountsEnabled = true,
                 redirectUris = new[] { RealmClient.LoopbackRedirect },
                 protocolMappers = new[]
                 {

@@ -19,11 +19,21 @@ public sealed record LoadPlan(string Scenario, Provider Provider, LoginSettings 
 
     public string Config => Json.Write(new
     {
-        Scenario, PerSecond, DurationMs, WarmUpMs, JitterMs, Vus,
-        Authorize = Provider.Authorize?.AbsoluteUri, Token = Provider.Token?.AbsoluteUri, UserInfo = Provider.UserInfo?.AbsoluteUri, Introspection = Provider.Introspection?.AbsoluteUri,
+        Scenario,
+        PerSecond,
+        DurationMs,
+        WarmUpMs,
+        JitterMs,
+        Vus,
+        Authorize = Provider.Authorize?.AbsoluteUri,
+        Token = Provider.Token?.AbsoluteUri,
+        UserInfo = Provider.UserInfo?.AbsoluteUri,
+        Introspection = Provider.Introspection?.AbsoluteUri,
         SecretInBody = Provider.PrefersSecretInBody,
         Origins = Login.Trust.PrivateOrigins,
-        Login.Scope, Login.UserField, Login.PasswordField,
+        Login.Scope,
+        Login.UserField,
+        Login.PasswordField,
     });
 
     public IEnumerable<KeyValuePair<string, string>> Secrets

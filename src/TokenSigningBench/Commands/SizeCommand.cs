@@ -112,8 +112,19 @@ internal sealed class SizeCommand : CommandWithExamples
         ];
         var result = new
         {
-            size.Cores, CoreKind = "vCPU", goal.Nodes, size.CoresPerNode, size.BusyCores, size.Utilisation, size.P95Ms, size.RunawayPerSecond, size.HashMemoryBytes, size.Obstacle,
-            Requests = demands, savings, assumptions,
+            size.Cores,
+            CoreKind = "vCPU",
+            goal.Nodes,
+            size.CoresPerNode,
+            size.BusyCores,
+            size.Utilisation,
+            size.P95Ms,
+            size.RunawayPerSecond,
+            size.HashMemoryBytes,
+            size.Obstacle,
+            Requests = demands,
+            savings,
+            assumptions,
         };
         _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(size, demands, goal, savings, assumptions));
         return ExitCode.Done;
