@@ -4,11 +4,13 @@ import { sleep } from 'k6';
 import { SharedArray } from 'k6/data';
 import exec from 'k6/execution';
 import { Counter, Trend } from 'k6/metrics';
+import { poissonDelays } from './arrivals.js';
 import { Session } from './session.js';
 
 const config = JSON.parse(__ENV.TSB_CONFIG);
 const users = new SharedArray('users', () => accounts().users);
 const clients = new SharedArray('clients', () => accounts().clients);
+const delays = new SharedArray('delays', () => poissonDelays(config.perSecond, config.jitterMs, config.warmUpMs + config.durationMs));
 
 const latency = new Trend('tsb_latency', true);
 const squares = new Counter('tsb_latency_squares');
@@ -83,8 +85,7 @@ export default function (prepared) {
   if (exec.scenario.iterationInInstance === 0) console.log(`TSB window ${from}`);
   if (inWindow()) started.add(1);
 
-  // k6 starts iterations evenly, but people arrive at random and so queue more. A long random wait makes arrivals nearly Poisson.
-  sleep(Math.random() * config.jitterMs / 1000);
+  sleep(delays[exec.scenario.iterationInTest % delays.length]);
   const counts = inWindow();
   try {
     const ms = act(prepared);

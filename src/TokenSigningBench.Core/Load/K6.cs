@@ -20,7 +20,7 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
     // Set-up may log many users in, and the last requests may each take their whole limit.
     private static readonly TimeSpan Allowance = TimeSpan.FromMinutes(12);
 
-    public static IEnumerable<string> Scripts => [MainScript, "session.js"];
+    public static IEnumerable<string> Scripts => [MainScript, "arrivals.js", "session.js"];
 
     public static string Script(string name)
     {

@@ -14,8 +14,8 @@ public sealed record LoadPlan(string Scenario, Provider Provider, LoginSettings 
 
     public required IReadOnlyList<RealmClient> Clients { get; init; }
 
-    /// <summary>Long enough to make arrivals random on the scale at which queues form, and short enough to tie up only a quarter of the virtual users.</summary>
-    public double JitterMs => Math.Min(Math.Min(3000, WarmUpMs), 1000 * Vus / 2.0 / PerSecond);
+    /// <summary>The longest delay that makes arrivals random. It must fit in the warm-up, and ties up about a quarter of the virtual users.</summary>
+    public double JitterMs => Math.Min(Math.Min(15_000, WarmUpMs), 1000 * Vus / 2.0 / PerSecond);
 
     public string Config => Json.Write(new
     {
