@@ -102,17 +102,23 @@ public sealed class ReferenceServer : IAsyncDisposable
         services.AddDataProtection().SetApplicationName(nameof(TokenSigningBench));
         services.Configure<KeyManagementOptions>(keys => keys.XmlRepository = new KeyRingRepository(_database));
         services.AddAuthentication(CookieAuthenticationDefaults.AuthenticationScheme).AddCookie();
-        services.AddDbContextPool<ServerDb>(db => _database.Configure(db).AddInterceptors(new StoreMeter(options.StoreDelay)));
+        services.AddDbContextPool<ServerDb>(db => _database.Configure(db)).AddSingleton(new Sql(_database, options.StoreDelay));
         if (options.Ldap is { } directory)
             services.AddSingleton<IUserDirectory>(_ => new LdapUsers(directory));
         else
-            services.AddScoped<IUserDirectory, DatabaseUsers>();
+            services.AddSingleton<IUserDirectory, DatabaseUsers>();
 
         var openIddict = services.AddOpenIddict();
         openIddict.AddCore(core =>
         {
             core.UseEntityFrameworkCore().UseDbContext<ServerDb>();
-            core.ReplaceApplicationManager<OpenIddictEntityFrameworkCoreApplication, ClientManager>();
+            core.ReplaceApplicationManager<OpenIddictEntityFrameworkCoreApplication, ClientManager>()
+                .ReplaceApplicationStore<OpenIddictEntityFrameworkCoreApplication, ClientStore>()
+                .ReplaceAuthorizationStore<OpenIddictEntityFrameworkCoreAuthorization, AuthorizationStore>()
+                .ReplaceTokenStore<OpenIddictEntityFrameworkCoreToken, TokenStore>();
+
+            // Our stores remember what a request has read, for less than OpenIddict's caches cost to fill.
+            core.DisableEntityCaching();
         });
         openIddict.AddServer(server =>
         {

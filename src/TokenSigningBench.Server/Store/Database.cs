@@ -1,6 +1,8 @@
 using System.Data.Common;
 using Microsoft.Data.Sqlite;
 using Microsoft.EntityFrameworkCore;
+using MySqlConnector;
+using Npgsql;
 using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Server.Store;
@@ -10,7 +12,7 @@ internal sealed class Database : IDisposable
 {
     private readonly DirectoryInfo? _temporary;
     private readonly string _connection;
-    private readonly Func<DbContextOptionsBuilder, DbContextOptionsBuilder> _configure;
+    private readonly Engine _engine;
 
     public Database(string? address, string? password)
     {
@@ -23,7 +25,6 @@ internal sealed class Database : IDisposable
             if (!File.Exists(path))
                 Core.Files.AtomicFile.Write(path, [], ownerOnly: true);
             _connection = new SqliteConnectionStringBuilder { DataSource = path }.ToString();
-            _configure = builder => builder.UseSqlite(_connection);
             return;
         }
 
@@ -45,10 +46,32 @@ internal sealed class Database : IDisposable
             [isPostgres ? "No Reset On Close" : "Connection Reset"] = isPostgres,
             [isPostgres ? "Max Auto Prepare" : "Minimum Pool Size"] = isPostgres ? 32 : 0,
         }.ToString();
-        _configure = builder => isPostgres ? builder.UseNpgsql(_connection) : builder.UseMySql(_connection, new MariaDbServerVersion(new Version(10, 6)));
+        _engine = isPostgres ? Engine.Postgres : Engine.MariaDb;
     }
 
-    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) => _configure(builder);
+    private enum Engine
+    {
+        Sqlite,
+        Postgres,
+        MariaDb,
+    }
+
+    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) => _engine switch
+    {
+        Engine.Postgres => builder.UseNpgsql(_connection),
+        Engine.MariaDb => builder.UseMySql(_connection, new MariaDbServerVersion(new Version(10, 6))),
+        _ => builder.UseSqlite(_connection),
+    };
+
+    public DbConnection Connect() => _engine switch
+    {
+        Engine.Postgres => new NpgsqlConnection(_connection),
+        Engine.MariaDb => new MySqlConnection(_connection),
+        _ => new SqliteConnection(_connection),
+    };
+
+    /// <summary>Our statements quote names as standard SQL does, and MariaDB quotes them with backticks.</summary>
+    public string InDialect(string statement) => _engine == Engine.MariaDb ? statement.Replace('"', '`') : statement;
 
     public ServerDb Open()
     {

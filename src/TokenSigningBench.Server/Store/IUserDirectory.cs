@@ -1,4 +1,3 @@
-using Microsoft.EntityFrameworkCore;
 using TokenSigningBench.Server.Metering;
 
 namespace TokenSigningBench.Server.Store;
@@ -8,11 +7,10 @@ internal interface IUserDirectory
     Task<bool> CheckAsync(string name, string password, CancellationToken cancellation);
 }
 
-internal sealed class DatabaseUsers(ServerDb db, SecretHasher hasher, ServerOptions options) : IUserDirectory
+internal sealed class DatabaseUsers(Sql sql, SecretHasher hasher, ServerOptions options) : IUserDirectory
 {
-    private static readonly Func<ServerDb, string, CancellationToken, Task<string?>> FindHash = EF.CompileAsyncQuery(
-        (ServerDb db, string name, CancellationToken _) => db.Users.Where(user => user.Name == name).Select(user => user.PasswordHash).FirstOrDefault());
+    private const string HashByName = """SELECT "PasswordHash" FROM "Users" WHERE "Name" = @key""";
 
     public async Task<bool> CheckAsync(string name, string password, CancellationToken cancellation) =>
-        hasher.Verify(await FindHash(db, name, cancellation) ?? SecretHasher.Decoy(options.Hash), password, Part.Hash);
+        hasher.Verify(await sql.FindAsync<string>(HashByName, name, cancellation) ?? SecretHasher.Decoy(options.Hash), password, Part.Hash);
 }
