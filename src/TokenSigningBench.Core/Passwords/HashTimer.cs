@@ -38,14 +38,18 @@ public static class HashTimer
         PasswordSchemes.Get(setting.Scheme) is var scheme && scheme.MemoryBytes(setting) <= MostMemoryBytes && scheme.Work(setting) * MsPerWork(scheme) <= 10_000;
 
     /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
-    public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs)
+    public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs) =>
+        Time(setting, implementation, Stopwatches.TypicalMs, mostMs);
+
+    /// <summary>The same, with another of the <see cref="Stopwatches"/>.</summary>
+    public static Timing Time(HashSetting setting, HashImplementation implementation, Func<Action, double> stopwatch, double mostMs = MostMs)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
         scheme.CheckKnownAnswer(implementation);
         var (work, estimateMs) = (scheme.Work(setting), EstimateMs(setting, implementation));
         var fits = estimateMs < mostMs && scheme.MemoryBytes(setting) <= MostMemoryBytes;
         var timed = scheme.Shrink(setting, fits ? work : work * Math.Min(1, 100 / estimateMs));
-        var ms = Stopwatches.TypicalMs(() => Derive(timed, implementation));
+        var ms = stopwatch(() => Derive(timed, implementation));
         return new(ms * work / scheme.Work(timed), timed with { DerivedBytes = setting.DerivedBytes } == setting ? TimingSource.Measured : TimingSource.Extrapolated);
     }
 

@@ -21,5 +21,21 @@ public static class Stopwatches
         return samples.Order().ElementAt(samples.Count / 4);
     }
 
+    /// <summary>
+    /// The mean of the calls that fit in about half a second, after one that warms up. A core's capacity depends on its slow
+    /// moments too: on a shared host the same hash can take twice as long from one second to the next.
+    /// </summary>
+    public static double SustainedMs(Action work)
+    {
+        const double budgetMs = 500;
+        var (firstMs, totalMs, calls) = (OnceMs(work), 0.0, 0);
+        if (firstMs >= budgetMs)
+            return firstMs;
+
+        for (; totalMs < budgetMs; calls++)
+            totalMs += OnceMs(work);
+        return totalMs / calls;
+    }
+
     public static double FastestMs(Action work, int times) => Enumerable.Range(0, times).Min(_ => OnceMs(work));
 }

@@ -10,6 +10,9 @@ namespace TokenSigningBench.Core.Sizing;
 /// <summary>Finds each cost in the saved runs, which may be the real server's, and otherwise times it on this machine.</summary>
 public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
 {
+    // The same key may both sign and decrypt, and must not be shown with two times.
+    private readonly Dictionary<object, UnitCost> _timed = [];
+
     /// <summary>The whole cost of a request, from the fastest clean step of a load run.</summary>
     public CostPart? Whole(string kind) =>
         runs.SelectMany(run => run.Measurements, (run, m) => (run, m.Load)).Where(step => step.Load is { CpuMsPerRequest: > 0, Errors: 0 } load && load.Scenario == kind)
@@ -27,7 +30,7 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
             .OrderBy(found => found.Case.Work.Hash != setting).ThenByDescending(found => found.Case.MeanMs).FirstOrDefault();
         var native = saved.Case is { Work.Hash: { } measured }
             ? new(what, saved.Case.MeanMs * scheme.Work(setting) / scheme.Work(measured), $"{(measured == setting ? "measured in" : "extrapolated from")} run '{saved.Label}'")
-            : Here(what, HashTimer.Time(setting, implementation));
+            : Here(what, (setting, implementation.Name), () => HashTimer.Time(setting, implementation, Stopwatches.SustainedMs));
         return CostModel.ForServer(server, native, setting, null);
     }
 
@@ -35,7 +38,9 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
     {
         var algorithm = SigningAlgorithms.For(key);
         var saved = Saved(work => work.Key == key && work.Algorithm == algorithm.Name).FirstOrDefault(found => found.Case.Id.StartsWith("signing/", StringComparison.Ordinal));
-        var native = saved.Case is not null ? new(key.DisplayName, saved.Case.MeanMs, $"measured in run '{saved.Label}'") : Here(key.DisplayName, SigningTimer.TimeStandIn(algorithm, key));
+        var native = saved.Case is not null
+            ? new(key.DisplayName, saved.Case.MeanMs, $"measured in run '{saved.Label}'")
+            : Here(key.DisplayName, key, () => SigningTimer.TimeStandIn(algorithm, key, Stopwatches.SustainedMs));
         return CostModel.ForServer(server, native, null, key);
     }
 
@@ -50,7 +55,14 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
         return new($"the average of {table.Count} stored settings", ms, leaders[table[0].Scheme].Cost.Source);
     }
 
-    private static UnitCost Here(string what, Timing timing) => new(what, timing.Ms, timing.Source.InWords());
+    private UnitCost Here(string what, object work, Func<Timing> time)
+    {
+        if (_timed.TryGetValue(work, out var cost))
+            return cost;
+
+        var timing = time();
+        return _timed[work] = new(what, timing.Ms, timing.Source.InWords());
+    }
 
     private IEnumerable<(Measurement Case, string Label)> Saved(Func<Work, bool> matches) =>
         runs.SelectMany(run => run.Measurements.Where(m => m.Work is { Threads: null, GcMode: null } && matches(m.Work)), (run, m) => (m, run.Label));

@@ -6,19 +6,23 @@ namespace TokenSigningBench.Core.Tokens;
 /// <summary>Times the signing of one id_token, in a fraction of a second.</summary>
 public static class SigningTimer
 {
-    public static Timing Time(SigningAlgorithm algorithm, SigningKey key)
+    public static Timing Time(SigningAlgorithm algorithm, SigningKey key) => Time(algorithm, key, Stopwatches.TypicalMs);
+
+    public static Timing Time(SigningAlgorithm algorithm, SigningKey key, Func<Action, double> stopwatch)
     {
         var credentials = algorithm.Credentials(key);
         var sign = IdToken.Signer(credentials);
         IdToken.Check(sign(), credentials);
-        return new(Stopwatches.TypicalMs(() => sign()), TimingSource.Measured);
+        return new(stopwatch(() => sign()), TimingSource.Measured);
     }
 
     /// <summary>Times another key of the same kind. An unusual RSA size is scaled from the nearest stand-in.</summary>
-    public static Timing TimeStandIn(SigningAlgorithm algorithm, KeySpec spec)
+    public static Timing TimeStandIn(SigningAlgorithm algorithm, KeySpec spec) => TimeStandIn(algorithm, spec, Stopwatches.TypicalMs);
+
+    public static Timing TimeStandIn(SigningAlgorithm algorithm, KeySpec spec, Func<Action, double> stopwatch)
     {
         using var key = StandIn(algorithm, spec);
-        return Scale(Time(algorithm, key) with { Source = TimingSource.StandIn }, key.Spec, spec);
+        return Scale(Time(algorithm, key, stopwatch) with { Source = TimingSource.StandIn }, key.Spec, spec);
     }
 
     public static SigningKey StandIn(SigningAlgorithm algorithm, KeySpec spec) =>
