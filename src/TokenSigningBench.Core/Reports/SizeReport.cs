@@ -43,7 +43,14 @@ public static class SizeReport
     private static IEnumerable<string> Answer(Size size, Demand leading, Goal goal)
     {
         yield return $"The work keeps {Format.Number(size.BusyCores)} cores busy: {Format.Percent(size.Utilisation!.Value)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}.";
-        yield return $"The expected p95 of a {leading.Kind} is {Format.Time(size.P95Ms!.Value)}, of which {Format.Time(goal.OwnMs(leading))} is its own cost. The target is {Format.Time(goal.P95Ms)}.";
+        yield return $"The expected p95 of a {leading.Kind} is {Format.Time(size.P95Ms!.Value)} if requests take turns, " +
+            $"of which {Format.Time(goal.OwnMs(leading))} is its own cost. The target is {Format.Time(goal.P95Ms)}.";
+        if (size.SharedP95Ms is { } sharedMs && sharedMs > size.P95Ms)
+        {
+            yield return $"If the server interleaves them, as it does unless it limits how many are under way, expect {Format.Time(sharedMs)}" +
+                (size.SharedCores > size.Cores ? $". Holding the target then takes {Format.Count(size.SharedCores.Value, "vCPU")}." : ".");
+        }
+
         yield return $"The queue runs away at {Format.Number(size.RunawayPerSecond!.Value)} {leading.Kind} requests a second, with the others in proportion.";
         if (size.Utilisation > 0.8)
             yield return $"That leaves little margin{(goal.Headroom > 0 ? " beyond the headroom" : ": a small error in any cost overloads it. Add --headroom 50%")}.";

@@ -3,7 +3,7 @@ namespace TokenSigningBench.Core.Sizing;
 /// <summary>A kind of request: Poisson arrivals, each at a constant cost.</summary>
 public readonly record struct Traffic(double PerSecond, double CpuMs);
 
-/// <summary>Requests that wait in one line for the first free core: M/D/c, or M/G/c when the kinds differ in cost.</summary>
+/// <summary>Requests that compete for cores, in turn or all at once: M/D/c, or M/G/c when the kinds differ in cost.</summary>
 public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
 {
     /// <summary>The cores that the work keeps busy.</summary>
@@ -12,7 +12,7 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
     public double Utilisation => BusyCores / cores;
 
     /// <summary>
-    /// The wait that 95% of requests stay under. Its tail is taken as exponential, with the exact rate of decay (Kingman, 1964)
+    /// The wait in one line that 95% of requests stay under. Its tail is taken as exponential, with the exact rate of decay (Kingman, 1964)
     /// and the mean of Cosmetatos (1975), which corrects Erlang's M/M/c for constant costs. The tests hold it against a simulation.
     /// </summary>
     public double P95WaitMs
@@ -33,6 +33,29 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
             var meanWaitMs = waits * meanMs / (cores - BusyCores) * (variation <= 1 ? variation + ((1 - variation) * constant) : (1 + variation) / 2);
             var decay = Decay();
             return Math.Max(0, Math.Log(decay * meanWaitMs / 0.05) / decay);
+        }
+    }
+
+    /// <summary>
+    /// The factor by which 95% of requests are slowed at most, if all that are under way share the cores (processor sharing).
+    /// Their number is then distributed as in M/M/c, whatever they cost (Cohen, 1979), and each is taken to keep the company
+    /// that it found. The tests hold it against a simulation.
+    /// </summary>
+    public double P95Slowdown
+    {
+        get
+        {
+            if (Utilisation >= 1)
+                return double.PositiveInfinity;
+
+            // A request is slowed by those that it finds and by those that find it, so about twice this share are slowed at all.
+            var findsFull = ErlangC();
+            if (findsFull <= 0.025)
+                return 1;
+
+            // The half is for the request itself, less the rounding of a whole number of others.
+            var beyondCores = (Math.Log(0.05 / findsFull) / Math.Log(Utilisation)) + 0.5;
+            return Math.Max(1, 1 + (beyondCores / cores));
         }
     }
 

@@ -10,6 +10,12 @@ public sealed record Size(int? Cores, int? CoresPerNode, double BusyCores, doubl
 {
     private const double MostCores = 20_000;
 
+    /// <summary>The p95 on the same cores, if the requests under way share them and do not take turns.</summary>
+    public double? SharedP95Ms { get; init; }
+
+    /// <summary>The cores that hold the target in either case.</summary>
+    public int? SharedCores { get; init; }
+
     public static Size For(IReadOnlyList<Demand> demands, Goal goal)
     {
         var (growth, serving) = (1 + goal.Headroom, Math.Max(1, goal.Nodes - 1));
@@ -26,13 +32,19 @@ public sealed record Size(int? Cores, int? CoresPerNode, double BusyCores, doubl
         if (obstacle is not null)
             return new(null, null, busy, null, null, null, null, obstacle);
 
-        // With enough cores under 5% of requests wait at all, so this ends.
-        var cores = (int)Math.Floor(busy / serving) + 1;
-        while (ownMs + new QueueModel(perNode, cores).P95WaitMs > goal.P95Ms)
-            cores++;
+        double InTurnMs(int cores) => ownMs + new QueueModel(perNode, cores).P95WaitMs;
+        double SharedMs(int cores) => ownMs + (leading.CpuMs * (new QueueModel(perNode, cores).P95Slowdown - 1));
 
+        // With enough cores hardly a request is held up, so this ends.
+        int Fewest(int from, Func<int, double> p95Ms) => Enumerable.InfiniteSequence(from, 1).First(cores => p95Ms(cores) <= goal.P95Ms);
+
+        var cores = Fewest((int)Math.Floor(busy / serving) + 1, InTurnMs);
         var queue = new QueueModel(perNode, cores);
         var runaway = leading.PerSecond * Math.Min(growth / queue.Utilisation, goal.SignerQuota / signatures ?? double.MaxValue);
-        return new(cores * goal.Nodes, cores, busy, queue.Utilisation, ownMs + queue.P95WaitMs, runaway, goal.HashMemoryBytes > 0 ? goal.HashMemoryBytes * cores : null, null);
+        return new(cores * goal.Nodes, cores, busy, queue.Utilisation, InTurnMs(cores), runaway, goal.HashMemoryBytes > 0 ? goal.HashMemoryBytes * cores : null, null)
+        {
+            SharedP95Ms = SharedMs(cores),
+            SharedCores = Fewest(cores, SharedMs) * goal.Nodes,
+        };
     }
 }

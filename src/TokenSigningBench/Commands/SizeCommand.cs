@@ -79,8 +79,8 @@ internal sealed class SizeCommand : CommandWithExamples
         List<string> assumptions =
         [
             "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, a busy pair does less than twice the work of one: tsb bench threads shows how much.",
-            "Arrivals are Poisson, each kind of request has a constant cost, and all wait in one queue on each node (M/D/c). The database's own cores and waits, TLS and the network are not counted.",
-            "Take the p95 as a lower bound. In our lab, on a shared virtual machine, it was up to four times the prediction (docs/sizing.md).",
+            "Arrivals are Poisson, and each kind of request has a constant cost (M/D/c). The database's own cores and waits, TLS and the network are not counted.",
+            "Near full load, a small error in a cost is a large one in the p95. docs/sizing.md shows how far off the predictions were in our lab.",
         ];
 
         // Nothing is timed if every cost was given.
@@ -119,6 +119,8 @@ internal sealed class SizeCommand : CommandWithExamples
             size.BusyCores,
             size.Utilisation,
             size.P95Ms,
+            size.SharedP95Ms,
+            size.SharedCores,
             size.RunawayPerSecond,
             size.HashMemoryBytes,
             size.Obstacle,

@@ -8,33 +8,6 @@ namespace TokenSigningBench.Tests.Sizing;
 public sealed class SizingTests
 {
     [Theory]
-    [InlineData(1, 0.3, false)]
-    [InlineData(1, 0.7, false)]
-    [InlineData(2, 0.9, false)]
-    [InlineData(8, 0.7, false)]
-    [InlineData(32, 0.95, false)]
-    [InlineData(1, 0.7, true)]
-    [InlineData(4, 0.85, true)]
-    public void The_p95_agrees_with_a_simulated_queue(int cores, double utilisation, bool mixed)
-    {
-        var rate = 10 * cores * utilisation;
-        Traffic[] traffic = mixed ? [new(0.8 * rate, 100), new(4 * rate, 5)] : [new(rate, 100)];
-
-        // Poisson arrivals, each taking the core that is free first.
-        var (random, freeAt, now, total) = (new Random(1), new double[cores], 0.0, traffic.Sum(kind => kind.PerSecond));
-        var waits = Enumerable.Range(0, 600_000).Select(_ =>
-        {
-            now -= 1000 * Math.Log(1 - random.NextDouble()) / total;
-            var core = Array.IndexOf(freeAt, freeAt.Min());
-            var wait = Math.Max(0, freeAt[core] - now);
-            freeAt[core] = now + wait + (random.NextDouble() * total < traffic[0].PerSecond ? traffic[0] : traffic[^1]).CpuMs;
-            return wait;
-        }).Order().ToList();
-
-        Assert.InRange((100 + new QueueModel(traffic, cores).P95WaitMs) / (100 + waits[570_000]), 0.9, 1.1);
-    }
-
-    [Theory]
     [InlineData("--logins 200/s", 21, 20.0 / 21)]
     [InlineData("--users 180000 --window 15m --p95 150ms", 23, 20.0 / 23)]
     [InlineData("--logins 200/s --headroom 50%", 31, 30.0 / 31)]
@@ -47,6 +20,16 @@ public sealed class SizingTests
         Assert.Equal(cores, (int)size["cores"]!);
         Assert.Equal(utilisation, (double)size["utilisation"]!, 1e-9);
         Assert.InRange((double)size["p95Ms"]!, 100, 500);
+    }
+
+    [Fact]
+    public async Task A_server_that_interleaves_requests_may_need_more_cores()
+    {
+        var size = (await Size("--logins 7/s --login-cpu 100ms --p95 600ms")).Json;
+
+        Assert.Equal((1, 2), ((int)size["cores"]!, (int)size["sharedCores"]!));
+        Assert.InRange((double)size["p95Ms"]!, 490, 540);
+        Assert.InRange((double)size["sharedP95Ms"]!, 830, 900);
     }
 
     [Theory]

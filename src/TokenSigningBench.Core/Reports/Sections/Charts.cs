@@ -64,7 +64,9 @@ public static class Charts
         if (steps.Where(step => !step.Overloaded).MaxBy(step => step.Throughput) is { CpuMsPerRequest: { } cpuMs, ServerCores: { } cores })
         {
             var rates = Enumerable.Range(1, 48).Select(step => step / 50.0 * cores * 1000 / cpuMs);
-            lines.Add(new($"Predicted for {Format.Count(cores, "core")}", [.. rates.Select(rate => (rate, cpuMs + new QueueModel([new(rate, cpuMs)], cores).P95WaitMs))], IsModel: true));
+            Line Predicted(string how, Func<QueueModel, double> p95Ms) =>
+                new($"Predicted for {Format.Count(cores, "core")}, {how}", [.. rates.Select(rate => (rate, p95Ms(new([new(rate, cpuMs)], cores))))], IsModel: true);
+            lines.AddRange(Predicted("in turn", queue => cpuMs + queue.P95WaitMs), Predicted("interleaved", queue => cpuMs * queue.P95Slowdown));
         }
 
         return [new LineChart("load", "Latency against load", "Requests a second", "p95, ms", lines)];
