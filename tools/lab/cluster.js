@@ -45,26 +45,30 @@ export class Cluster {
     this.url = this.nodes[0].url;
   }
 
-  static unpin() {
-    return run(['taskset', '-a', '-p', '-c', '0,1', process.pid]);
-  }
-
   async load(scenario, perSecond, seconds, warmUpSeconds, ...more) {
     const scope = scenario === 'refresh' || (this.settings.offline && scenario === 'login') ? ['--scope', 'openid offline_access'] : [];
+
+    // Real users are on other machines, so the generator gives way to the database.
     const printed = await run([
-      ...this.tsb, 'load', this.url, '--realm', this.realm, '--scenario', scenario, '--rate', `${perSecond.toFixed(1)}/s`, '--duration', `${seconds}s`, '--warm-up', `${warmUpSeconds}s`,
+      'nice', ...this.tsb, 'load', this.url, '--realm', this.realm, '--scenario', scenario,
+      '--rate', `${perSecond.toFixed(2)}/s`, '--duration', `${seconds}s`, '--warm-up', `${warmUpSeconds}s`,
       ...scope, ...this.nodes.flatMap((node) => ['--pid', node.pid]), '--out', join(work, `run-${++runs}`), '--json', ...more,
     ]);
     return JSON.parse(printed).measurements[0].load;
   }
 
-  // What tsb size says of one node with this set-up.
-  async size(perSecond, overheadMs, ...more) {
+  // What tsb size says of one node. It runs on the node's core, as that is the one whose speed matters.
+  async size(perSecond, ...more) {
+    const line = ['size', '--server', 'openiddict', '--logins', `${perSecond.toFixed(2)}/s`, '--p95', '1h', '--json', ...more];
+    return JSON.parse(await run(['taskset', '-c', '0', ...this.tsb, ...line]));
+  }
+
+  // The microbenchmarks of a login's hashes and private-key operations, each under a name that says what was timed.
+  async cryptography() {
     const { hash, key, hasher } = this.settings;
-    return JSON.parse(await run([
-      ...this.tsb, 'size', '--server', 'openiddict', '--hash', hash, '--key', key, '--hasher', hasher, '--client-secret-hash', SECRET_HASH,
-      '--logins', `${perSecond.toFixed(2)}/s`, '--login-overhead', `${overheadMs.toFixed(3)}ms`, '--p95', '1h', '--json', ...more,
-    ]));
+    const { requests } = await this.size(1, '--hash', hash, '--key', key, '--hasher', hasher, '--client-secret-hash', SECRET_HASH);
+    return requests[0].parts.filter((part) => part.name !== 'overhead')
+      .map(({ name, source, ms }) => ({ ms, source: `${source.split(': ')[0]}${name === 'password hash' ? `, ${hasher}` : ''}` }));
   }
 
   async metric(name) {

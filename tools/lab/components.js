@@ -125,9 +125,10 @@ export async function prometheus() {
   return Object.assign(await until(child, async () => (await fetch(`${url}-/ready`)).ok), { url });
 }
 
-// A server that has run for an hour has finished compiling. These settings get it there in seconds.
+// Each node is set up as in a container with one CPU. It starts to optimise at once, to finish within the warm-up.
 export async function serve(tsb, options) {
-  const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env: { ...process.env, DOTNET_TieredPGO: '0', DOTNET_TC_CallCountingDelayMs: '0' } });
+  const env = { ...process.env, DOTNET_PROCESSOR_COUNT: '1', DOTNET_TC_CallCountingDelayMs: '0' };
+  const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env });
   await until(child, async () => Boolean(JSON.parse(child.out)));
   return Object.assign(child, { url: new URL(JSON.parse(child.out).issuer).href });
 }

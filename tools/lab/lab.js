@@ -5,8 +5,12 @@ import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { CHECKS } from './checks.js';
+import { Cluster } from './cluster.js';
 import { run, stopAll } from './components.js';
-import { measure, SCENARIOS } from './scenarios.js';
+import { predict } from './prediction.js';
+import { ratesPerCore } from './rates.js';
+import { FIT, SCENARIOS } from './scenarios.js';
+import { soak } from './soak.js';
 
 const tsb = process.env.TSB ? [process.env.TSB] : ['dotnet', fileURLToPath(new URL('../../src/TokenSigningBench/bin/Release/net10.0/TokenSigningBench.dll', import.meta.url))];
 const [target, ...chosen] = process.argv.slice(2);
@@ -21,10 +25,24 @@ async function check() {
 async function study() {
   await run([...tsb, 'certs'], { cwd: process.cwd() });
   const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, fit: {}, scenarios: {} };
-  for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each) || each === '1-iteration')) {
+  const save = () => writeFileSync(target, `${JSON.stringify(results, null, 2)}\n`);
+  const kept = {};
+  for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each) || each === FIT)) {
     console.log(name);
-    results.scenarios[name] = await measure(tsb, name, results.fit);
-    writeFileSync(target, `${JSON.stringify(results, null, 2)}\n`);
+    const cluster = await Cluster.start(tsb, SCENARIOS[name]);
+    results.scenarios[name] = { rates: await ratesPerCore(cluster) };
+    save();
+    if (cluster.settings.predict) kept[name] = cluster;
+    else await cluster.stop();
+  }
+
+  for (const cluster of Object.values(kept)) await cluster.pin();
+  await predict(kept, results);
+  save();
+  for (const [name, cluster] of Object.entries(kept).filter(([, each]) => each.settings.soak)) {
+    console.log('soak');
+    results.scenarios[name].soak = await soak(cluster, results.scenarios[name].saturation.capacity);
+    save();
   }
 }
 

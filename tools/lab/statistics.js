@@ -1,0 +1,6 @@
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
+}
