@@ -51,6 +51,7 @@ public sealed class Argon2Scheme : PasswordScheme
         .DeriveBytes(password, salt, setting.DerivedBytes))
     {
         Supports = setting => setting.Parallelism == 1,
+        StartsOptimised = true,
     };
 
     public HashImplementation Konscious { get; }

@@ -30,7 +30,7 @@ public sealed class BcryptScheme : PasswordScheme
     public override KnownAnswer KnownAnswer => new(
         "Openwall's crypt_blowfish", At(5), SampleCredentials.Bytes("U*U"), Decode("CCCCCCCCCCCCCCCCCCCCC."), Convert.ToHexStringLower(Decode("E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW")));
 
-    public override string CostSyntax => "bcrypt:12";
+    public override string CostSyntax => $"bcrypt:12 (a cost from {LeastCost} to {GreatestCost})";
 
     public HashSetting At(int cost) => new(Name) { Cost = cost, DerivedBytes = OutputBytes };
 

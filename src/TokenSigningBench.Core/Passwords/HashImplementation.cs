@@ -7,4 +7,7 @@ public delegate byte[] DeriveHash(HashSetting setting, byte[] password, byte[] s
 public sealed record HashImplementation(string Name, string DisplayName, DeriveHash Derive)
 {
     public Func<HashSetting, bool> Supports { get; init; } = _ => true;
+
+    /// <summary>Native code, or code that the JIT optimises at once, and so needs no warm-up.</summary>
+    public bool StartsOptimised { get; init; }
 }

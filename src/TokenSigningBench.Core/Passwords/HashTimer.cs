@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Core.Passwords;
@@ -11,13 +12,27 @@ public static class HashTimer
     // Long enough that the fixed costs of a call are under a percent of it.
     private const double ProbeMs = 8;
 
-    private static readonly System.Collections.Concurrent.ConcurrentDictionary<PasswordScheme, double> Rates = [];
+    private const double LeastWork = 1024;
 
-    /// <summary>Scales up the time of a small setting of the same scheme. It takes some tens of milliseconds.</summary>
+    private static readonly ConcurrentDictionary<PasswordScheme, double> Rates = [];
+    private static readonly ConcurrentDictionary<HashImplementation, bool> Warm = [];
+
+    /// <summary>Once for the process. Until the JIT has optimised it, BCrypt.Net takes three times as long as it does in a server.</summary>
+    private static void WarmUp(HashSetting setting, HashImplementation implementation)
+    {
+        if (implementation.StartsOptimised || !Warm.TryAdd(implementation, true))
+            return;
+
+        var small = PasswordSchemes.Get(setting.Scheme).Shrink(setting, LeastWork);
+        Jit.WarmUp(() => Derive(small, implementation));
+    }
+
+    /// <summary>Scales up the time of a small setting of the same scheme. After the warm-up it takes some tens of milliseconds.</summary>
     public static double EstimateMs(HashSetting setting, HashImplementation implementation)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        for (var work = 1024.0; ; work *= 4)
+        WarmUp(setting, implementation);
+        for (var work = LeastWork; ; work *= 4)
         {
             var probe = scheme.Shrink(setting, work);
             var ms = Stopwatches.FastestMs(() => Derive(probe, implementation), times: 2);
@@ -51,6 +66,12 @@ public static class HashTimer
         var timed = scheme.Shrink(setting, fits ? work : work * Math.Min(1, 100 / estimateMs));
         var ms = stopwatch(() => Derive(timed, implementation));
         return new(ms * work / scheme.Work(timed), timed with { DerivedBytes = setting.DerivedBytes } == setting ? TimingSource.Measured : TimingSource.Extrapolated);
+    }
+
+    public static double OnceMs(HashSetting setting, HashImplementation implementation)
+    {
+        WarmUp(setting, implementation);
+        return Stopwatches.OnceMs(() => Derive(setting, implementation));
     }
 
     public static void Derive(HashSetting setting, HashImplementation implementation) =>

@@ -20,9 +20,11 @@ public sealed class Pbkdf2Scheme : PasswordScheme
         HashBytes = hashBytes;
         KnownAnswer = new(source, At(iterations) with { DerivedBytes = hex.Length / 2 }, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
         Framework = new(FrameworkName, "Rfc2898DeriveBytes.Pbkdf2", (setting, password, salt) =>
-            Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes));
+            Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes))
+        { StartsOptimised = true };
         Fast = new(FastName, nameof(FastPbkdf2), (setting, password, salt) =>
-            FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes));
+            FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes))
+        { StartsOptimised = true };
         BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
     }
 

@@ -16,7 +16,10 @@ public sealed class SaltedShaScheme(string name, HashAlgorithmName hash, string 
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
     [
-        new(Pbkdf2Scheme.FrameworkName, ".NET", (_, password, salt) => CryptographicOperations.HashData(hash, (byte[])[.. password, .. salt])),
+        new(Pbkdf2Scheme.FrameworkName, ".NET", (_, password, salt) => CryptographicOperations.HashData(hash, (byte[])[.. password, .. salt]))
+        {
+            StartsOptimised = true,
+        },
         new("bouncy-castle", "Bouncy Castle", (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, (byte[])[.. password, .. salt])),
     ];
 

@@ -16,7 +16,7 @@ public sealed class ScryptScheme : PasswordScheme
     [
         new("libsodium", "libsodium", (setting, password, salt) => PasswordBasedKeyDerivationAlgorithm
             .Scrypt(new() { Cost = 1L << setting.Cost!.Value, BlockSize = setting.BlockSize!.Value, Parallelization = setting.Parallelism!.Value })
-            .DeriveBytes(password, salt, setting.DerivedBytes)),
+            .DeriveBytes(password, salt, setting.DerivedBytes)) { StartsOptimised = true },
         new("bouncy-castle", "Bouncy Castle", (setting, password, salt) => Org.BouncyCastle.Crypto.Generators.SCrypt
             .Generate(password, salt, 1 << setting.Cost!.Value, setting.BlockSize!.Value, setting.Parallelism!.Value, setting.DerivedBytes)),
     ];

@@ -5,7 +5,6 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Tokens;
 using TokenSigningBench.Output;
 
@@ -55,7 +54,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
         terminal.Note("Measuring, for up to 15 seconds");
         foreach (var (scheme, implementation) in candidates)
             scheme.CheckKnownAnswer(implementation);
-        var settings = new Calibrator(budget, (setting, implementation) => Stopwatches.OnceMs(() => HashTimer.Derive(setting, implementation))).Run(candidates, cancellation);
+        var settings = new Calibrator(budget, HashTimer.OnceMs).Run(candidates, cancellation);
         var signingKey = KeyAdvice.Measure(strength, (algorithm, key) => SigningTimer.TimeStandIn(algorithm, key).Ms);
         terminal.Show(parsed.GetValue(_json), new { budget, minimums = Owasp.Source, settings, signingKey }, () => CalibrationReport.Build(budget, settings, signingKey));
         return ExitCode.Done;

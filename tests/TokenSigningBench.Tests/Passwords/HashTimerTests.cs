@@ -1,0 +1,25 @@
+using TokenSigningBench.Core.Passwords;
+
+namespace TokenSigningBench.Tests.Passwords;
+
+public sealed class HashTimerTests
+{
+    [Theory]
+    [InlineData(false)]
+    [InlineData(true)]
+    public void Only_code_that_starts_unoptimised_is_run_before_it_is_timed(bool startsOptimised)
+    {
+        List<int?> costs = [];
+        var counting = new HashImplementation("counting", "", (setting, _, _) =>
+        {
+            costs.Add(setting.Cost);
+            return [];
+        })
+        { StartsOptimised = startsOptimised };
+
+        HashTimer.OnceMs(PasswordSchemes.ParseSetting("", "bcrypt:12"), counting);
+
+        int?[] expected = startsOptimised ? [12] : [4, 12];
+        Assert.Equal(expected, costs.Distinct());
+    }
+}
