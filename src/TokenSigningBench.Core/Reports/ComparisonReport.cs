@@ -57,9 +57,11 @@ public static class ComparisonReport
             Group("faster", [.. changes.Where(change => change.IsFaster).OrderBy(change => change.Ratio)]),
         ];
         var shared = $"Of {Format.Count(changes.Count, "shared case")}";
+        var noisy = changes.Count(change => new Ratio(change.Ratio, change.Error).IsTooNoisy);
+        var caveat = noisy > 0 ? $" {Format.Count(noisy, "case was", "cases were")} too noisy to judge." : "";
         return changes.Count == 0 ? $"{run.Label} has no case in common with {baseline.Label}."
-            : parts.All(part => part is null) ? $"{shared}, {run.Label} shows no measurable difference from {baseline.Label}."
-            : $"{shared}, {run.Label} is {Format.List(parts.OfType<string>())}.";
+            : parts.All(part => part is null) ? $"{shared}, {run.Label} shows no measurable difference from {baseline.Label}.{caveat}"
+            : $"{shared}, {run.Label} is {Format.List(parts.OfType<string>())}.{caveat}";
     }
 
     private static Block[] Differences(IReadOnlyList<Run> runs)

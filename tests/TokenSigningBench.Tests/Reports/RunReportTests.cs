@@ -30,7 +30,8 @@ public sealed class RunReportTests
 
     [Theory]
     [InlineData(1.04, 0.001, "makes no measurable difference")]
-    [InlineData(1.20, 0.20, "makes no measurable difference")]
+    [InlineData(1.10, 0.10, "makes no measurable difference")]
+    [InlineData(60.0, 1.50, "was too noisy to judge")]
     [InlineData(1.20, 0.01, "changes the time to 1.20 ± 0.02× at RSA-2048")]
     public void A_difference_counts_only_beyond_the_noise_and_five_percent(double factor, double error, string verdict)
     {
@@ -39,6 +40,10 @@ public sealed class RunReportTests
         Assert.Contains(Conclusions(run), sentence => sentence.StartsWith($"RS512 in place of RS256 {verdict}", StringComparison.Ordinal));
         Assert.Equal(error > 0.05, Conclusions(run).Any(sentence => sentence.Contains("noisy")));
     }
+
+    [Fact]
+    public void Noise_that_could_hide_a_large_difference_is_not_called_no_difference() => Assert.DoesNotContain(
+        Conclusions(Invented.Run(Default, Invented.TypicalMs, error: 2)), sentence => sentence.Contains("no measurable difference"));
 
     [Fact]
     public void Es256_is_not_recommended_where_it_is_no_faster() => Assert.DoesNotContain(

@@ -32,7 +32,8 @@ public static class AlgorithmsSection
         if (rs256 is null || ranked.Count < 2)
             yield break;
 
-        var tied = ranked.Where(m => !Ratio.Of(m, ranked[0]).IsMeasurable).Select(m => m.Work.Algorithm!).ToList();
+        var tied = ranked.Where(m => m == ranked[0] || Ratio.Of(m, ranked[0]) is { IsMeasurable: false, IsTooNoisy: false })
+            .Select(m => m.Work.Algorithm!).ToList();
         string Standing(Measurement m) => m == rs256 ? Format.Time(m) : $"{Format.Time(m)}, {Verdicts.Against(m, rs256, "RS256")}";
         yield return $"Of the public-key algorithms, {ranked[0].Work.Algorithm} {verb} fastest ({Standing(ranked[0])})" +
             $"{(tied.Count > 1 ? $", with no measurable difference to {Format.List(tied.Skip(1), "or")}" : "")}. The slowest is {ranked[^1].Work.Algorithm} ({Standing(ranked[^1])}).";

@@ -51,9 +51,9 @@ public static class DefaultSection
         if (baseline is null || rs256.Count < 2)
             yield break;
 
-        var others = rs256.Where(m => m != baseline).Select(m => Ratio.Of(m, baseline) is { IsMeasurable: true } ratio
+        var others = rs256.Where(m => m != baseline).Select(m => Ratio.Of(m, baseline) is var ratio && ratio.IsMeasurable
             ? $"{m.Work.Key} costs {Format.Times(ratio)}"
-            : $"{m.Work.Key} makes no measurable difference");
+            : $"{m.Work.Key} {Verdicts.NoDifference(ratio)}");
         yield return $"{baseline.Work.Key} signs a token in {Format.Time(baseline)}. Against it, {Format.List(others)}.";
     }
 

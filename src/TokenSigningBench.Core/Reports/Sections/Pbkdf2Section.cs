@@ -51,7 +51,7 @@ public static class Pbkdf2Section
         var sentence = $"{PasswordSchemes.Describe(fast.Work.Hash!)}: ";
         if (floor is not null)
             sentence += $"the framework takes {Format.Times(Ratio.Of(framework, floor))} the floor. ";
-        sentence += !gain.IsMeasurable ? "FastPbkdf2 makes no measurable difference to one hash."
+        sentence += !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Verdicts.NoDifference(gain)}."
             : gain.Value < 1 ? $"FastPbkdf2 takes {Format.Times(Ratio.Of(fast, framework))} as long."
             : $"FastPbkdf2 is {Format.Times(gain)} as fast, so the same time buys {Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
         return batch is null ? sentence : $"{sentence} A batch runs at {Format.Times(Ratio.Of(framework, batch))} the framework's speed.";

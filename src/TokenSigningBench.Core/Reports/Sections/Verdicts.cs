@@ -29,11 +29,11 @@ public static class Verdicts
         if (real.Count == 0)
         {
             var widest = all.MaxBy(contrast => Math.Abs(contrast.Ratio.Value - 1))!;
-            yield return $"{change} makes no measurable difference ({(all.Count > 1 ? "the widest gap is " : "")}{Describe(widest)}).";
+            yield return $"{change} {NoDifference(all.Select(contrast => contrast.Ratio))} ({(all.Count > 1 ? "the widest gap is " : "")}{Describe(widest)}).";
             yield break;
         }
 
-        var rest = real.Count < all.Count ? "; elsewhere it makes no measurable difference" : "";
+        var rest = real.Count < all.Count ? $"; elsewhere it {NoDifference(all.Except(real).Select(contrast => contrast.Ratio))}" : "";
         yield return $"{change} changes the time to {Format.List(real.Select(Describe))}{rest}.";
     }
 
@@ -41,10 +41,14 @@ public static class Verdicts
     public static string Against(Measurement measurement, Measurement control, string controlName)
     {
         var ratio = Ratio.Of(measurement, control);
-        return ratio.IsMeasurable
-            ? $"{Format.Times(ratio)} as long as {controlName}"
+        return ratio.IsMeasurable ? $"{Format.Times(ratio)} as long as {controlName}"
+            : ratio.IsTooNoisy ? $"too noisy to compare with {controlName}"
             : $"no measurable difference from {controlName}";
     }
+
+    /// <summary>The predicate for ratios that show no difference, which is no finding if noise could hide a large one.</summary>
+    public static string NoDifference(params IEnumerable<Ratio> ratios) =>
+        ratios.Any(ratio => ratio.IsTooNoisy) ? "was too noisy to judge" : "makes no measurable difference";
 
     private static string Describe(Contrast contrast) => $"{Format.Times(contrast.Ratio)} {contrast.Where}".TrimEnd();
 }
