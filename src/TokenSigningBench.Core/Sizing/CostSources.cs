@@ -1,6 +1,7 @@
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Tokens;
@@ -15,9 +16,11 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
 
     /// <summary>The whole cost of a request, from the fastest clean step of a load run.</summary>
     public CostPart? Whole(string kind) =>
-        runs.SelectMany(run => run.Measurements, (run, m) => (run, m.Load)).Where(step => step.Load is { CpuMsPerRequest: > 0, Errors: 0 } load && load.Scenario == kind)
-            .OrderBy(step => step.Load!.Overloaded).ThenByDescending(step => step.Load!.Throughput)
-            .Select(step => new CostPart(CostPart.Whole, step.Load!.CpuMsPerRequest!.Value, $"measured under load in run '{step.run.Label}'")).FirstOrDefault();
+        Step(kind) is ({ } load, var label) ? new(CostPart.Whole, load.CpuMsPerRequest!.Value, $"measured under load in run '{label}'") : null;
+
+    /// <summary>Why the whole cost may be wrong, if it may.</summary>
+    public string? Caution(string kind) =>
+        Step(kind) is ({ } load, var label) && load.Caution() is { } caution ? $"The cost of a {kind} is that of run '{label}'. {caution}" : null;
 
     public UnitCost Hash(HashSetting setting, bool fast)
     {
@@ -54,6 +57,10 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
         var ms = table.Sum(hash => Math.Max(1, hash.Count) * hash.Verify.Ms * leaders[hash.Scheme].Cost.Ms / leaders[hash.Scheme].Timed.Verify.Ms) / table.Sum(hash => Math.Max(1, hash.Count));
         return new($"the average of {table.Count} stored settings", ms, leaders[table[0].Scheme].Cost.Source);
     }
+
+    private (LoadResult? Load, string Label) Step(string kind) => runs.SelectMany(run => run.Measurements, (run, m) => (m.Load, run.Label))
+        .Where(step => step.Load is { CpuMsPerRequest: > 0, Errors: 0 } load && load.Scenario == kind)
+        .OrderBy(step => step.Load!.Overloaded).ThenByDescending(step => step.Load!.Throughput).FirstOrDefault();
 
     private UnitCost Here(string what, object work, Func<Timing> time)
     {

@@ -8,7 +8,7 @@ public static class Overheads
 {
     public static CostPart Of(ServerKind server, string kind) => server == ServerKind.Keycloak
         ? new(CostPart.Overhead, Keycloak(kind), "published: Keycloak 26.7.3 on AMD Zen 3, December 2026")
-        : new(CostPart.Overhead, Reference(kind), "published: tsb serve on PostgreSQL and AMD Zen 3 (docs/sizing.md)");
+        : new(CostPart.Overhead, Reference(kind), "our lab: tsb serve on PostgreSQL and AMD Zen 3 (docs/sizing.md)");
 
     // Its CPU time per request with one hash iteration, less 1 ms for each RSA-2048 signature.
     private static double Keycloak(string kind) => kind switch

@@ -37,7 +37,7 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash (default: the inputs', or the server's own default)");
     private readonly Option<string> _hasher = SharedOptions.Hasher();
     private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash, or none (default: OpenIddict's PBKDF2, else none)");
-    private readonly Option<string> _overhead = SharedOptions.Text("--login-overhead", "TIME", "A login's CPU time besides cryptography (default: a published figure)");
+    private readonly Option<string> _overhead = SharedOptions.Text("--login-overhead", "TIME", "A login's CPU time besides cryptography (default: our lab's)");
     private readonly Option<string[]> _from = new("--from") { Description = "Take costs from this saved bench or load run; repeatable", HelpName = "RUN" };
     private readonly Option<string> _signerLatency = SharedOptions.Text("--signer-latency", "TIME", "A remote signer's round trip");
     private readonly Option<string> _signerQuota = SharedOptions.Text("--signer-quota", "RATE", "A remote signer's most signatures, such as 500/s");
@@ -98,6 +98,12 @@ internal sealed class SizeCommand : CommandWithExamples
         {
             assumptions.Add($"The whole cost of {Format.List(whole)} was given or measured under load, so the inputs, key, hash and overhead do not change it.");
             _terminal.Warn(assumptions[^1]);
+        }
+
+        foreach (var caution in rates.Where(rate => parsed.GetValue(rate.Cpu) is null).Select(rate => sources.Caution(rate.Kind)).OfType<string>())
+        {
+            assumptions.Add(caution);
+            _terminal.Warn(caution);
         }
 
         goal = goal with { HashMemoryBytes = hash is not null && rates[0].Kind == Scenarios.Login ? PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash) : 0 };
@@ -171,7 +177,7 @@ internal sealed class SizeCommand : CommandWithExamples
             (givenHash ?? found.Typical?.Setting) is null ? $"The hash is the server's default, {PasswordSchemes.Describe(setting)}. Set it with --hash." : null,
             givenKey is null && !isRemote ? "The key is RSA-2048. Set it with --key." : null,
             parsed.GetValue(_secretHash) is null ? $"Client secrets are {(secret is null ? "not hashed slowly" : $"hashed with {PasswordSchemes.Describe(secret)}")}. Set that with --client-secret-hash." : null,
-            "A published overhead is another server's. For your own, run tsb load and give the run with --from.",
+            "A default overhead is another server's. For your own, run tsb load and give the run with --from.",
         }.OfType<string>());
 
         List<(string Name, string Part, double Factor)> changes = [];

@@ -58,6 +58,21 @@ public sealed class SizingTests
     }
 
     [Theory]
+    [InlineData(30, true)]
+    [InlineData(3000, false)]
+    public async Task A_short_load_run_supplies_its_cost_with_a_warning(int successes, bool warns)
+    {
+        using var temp = new TempFolder();
+        var step = Invented.Measurement("load/login/5", 50, new()) with { Load = new("login", 5, successes / 5.0, 5, 50, 60, 70, successes, 0, 0, 40, 0.1, null) };
+        temp.Write("run.json", Json.Write(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with { Measurements = [step], Suites = [] }));
+
+        var size = await Tsb.Run("size", "--logins", "100/s", "--from", temp.Root, "--json");
+
+        Assert.Equal(4, (double)size.Json["busyCores"]!, 1e-9);
+        Assert.Equal(warns, size.Error.Contains("from only 30 login requests"));
+    }
+
+    [Theory]
     [InlineData("--p95 1s", "no peak to size")]
     [InlineData("--users 5000", "--window")]
     [InlineData("--logins 200", "one of the units /s")]

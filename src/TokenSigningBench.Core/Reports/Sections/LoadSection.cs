@@ -39,6 +39,8 @@ public static class LoadSection
         yield return shown.CpuMsPerRequest is { } cpu
             ? $"At {At(shown)} each {shown.Scenario} took {Format.Time(cpu)} of the server's CPU: {Format.Number(1000 / cpu)} a second for each core, as the system counts cores."
             : "The server's CPU was not measured. Give --metrics or --pid for each node.";
+        if (shown.CpuMsPerRequest is not null && shown.Caution() is { } caution)
+            yield return caution;
         if (steps.Find(step => step.Overloaded) is { } overloaded)
         {
             yield return $"At {At(overloaded)} the server was overloaded: it finished {Format.Number(overloaded.Throughput)} a second, and " +
