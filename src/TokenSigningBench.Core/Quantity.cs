@@ -39,9 +39,10 @@ public static partial class Quantity
         var value = match.Success ? double.Parse(match.Groups[1].ValueSpan, CultureInfo.InvariantCulture) : double.NaN;
         if (value < 0 || (value == 0 && !mayBeZero))
             throw new InputException($"{option} '{text}' must be above zero. For example: {option} {example}");
+        var wanted = units is [var only] ? $"a {only.Name} sign" : $"one of the units {string.Join(", ", units.Select(known => known.Name))}";
         return unit.Name is not null
             ? value * unit.Size
-            : throw new InputException($"{option} '{text}' must be a number and one of the units {string.Join(", ", units.Select(known => known.Name))}. For example: {option} {example}");
+            : throw new InputException($"{option} '{text}' must be a number and {wanted}. For example: {option} {example}");
     }
 
     [GeneratedRegex(@"^\s*(-?(?:[0-9]{1,12}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}))\s*(\S*)\s*$")]

@@ -47,7 +47,7 @@ public static class Snippets
         if (!Owasp.IsMet(fitted))
         {
             var minimumMs = setting.MeasuredMs * factor * Owasp.For(scheme.Name).Min(scheme.Work) / scheme.Work(setting);
-            return [heading, new Paragraph($"{basis} There OWASP's minimum does not fit: it needs about {Format.Time(minimumMs)}.")];
+            return [heading, new Paragraph($"{basis} In Keycloak, OWASP's minimum does not fit the budget: it needs about {Format.Time(minimumMs)}.")];
         }
 
         var settings = scheme is Pbkdf2Scheme

@@ -60,13 +60,14 @@ public sealed record LoginModel(ServerKind Server, string Flow, string Assumptio
     }
 
     /// <summary>What the user said, else what the inputs show, else the commonest case.</summary>
-    public static LoginModel Infer(Setup setup, ServerKind? server, string? flow)
+    /// <param name="flowWasUsed">The flow is that of a live login.</param>
+    public static LoginModel Infer(Setup setup, ServerKind? server, string? flow, bool flowWasUsed = false)
     {
         var clue = setup.Clues.FirstOrDefault(found => found.Server is not null);
         var chosen = server ?? clue?.Server ?? ServerKind.Duende;
         var isHybrid = setup.Tokens.Any(token => token.IsHybrid);
         var whyServer = server is not null ? "as given" : clue is not null ? $"as {clue.Reason}" : "assumed; set it with --server";
-        var whyFlow = flow is not null ? "as given" : isHybrid ? "as a token has c_hash" : "assumed; set it with --flow";
+        var whyFlow = flowWasUsed ? "as the login used" : flow is not null ? "as given" : isHybrid ? "as a token has c_hash" : "assumed; set it with --flow";
         var model = new LoginModel(chosen, flow ?? (isHybrid ? "code id_token" : "code"), "") { IsDotNet = chosen != ServerKind.Keycloak && (server is not null || setup.Clues.Count > 0) };
         var operations = model.Operations.Select(step =>
             $"{Format.Count(step.Signatures, "signature")}{(step.Decryptions > 0 ? $" and {Format.Count(step.Decryptions, "decryption")}" : "")} at the {step.Endpoint} endpoint");

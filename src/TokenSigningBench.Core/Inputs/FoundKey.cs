@@ -34,6 +34,9 @@ public sealed record FoundKey(KeySpec Spec)
 
     public PfxFacts? Pfx { get; init; }
 
+    /// <summary>The input that is the PFX, where several hold the key.</summary>
+    public string? PfxSource { get; init; }
+
     /// <summary>True if an input shows that it signs tokens, false if one shows that it does not.</summary>
     public bool? Signs { get; init; }
 

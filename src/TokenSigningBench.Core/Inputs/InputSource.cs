@@ -18,7 +18,7 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
             // A key, token or hash given as an argument must not come back in a report.
             return path.Length > 200 || LooksSecret().IsMatch(path) || Hashes.HashFormats.Find(path).Any()
                 ? [Refused("an argument", "It is not a file. Give a key, token or hash in a file, on standard input (-) or with --from-env, where shell history will not keep it.")]
-                : [Refused(path, "There is no such file or folder.")];
+                : [Refused(path, "There is no such file or folder. A server's address starts with https:// or http://.")];
         }
 
         // Links are not followed to folders, as they could lead in a circle. Kubernetes mounts each secret as a link to a file.

@@ -47,6 +47,7 @@ internal static class KeyMerger
         // A renewed certificate often keeps its key.
         Certificate = new[] { first.Certificate, second.Certificate }.MaxBy(certificate => certificate?.NotAfter),
         Pfx = first.Pfx ?? second.Pfx,
+        PfxSource = first.Pfx is null && second.Pfx is not null ? second.Source : first.PfxSource,
         Signs = second.Signs == true ? true : first.Signs ?? second.Signs,
     };
 }

@@ -95,7 +95,9 @@ public sealed class Wire : IDisposable
     {
         OperationCanceledException => $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
         HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } => $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
-        { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. If its certificate is from a private CA, give that with --ca FILE.",
+        { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. " + (tls.Message.Contains("certificate", StringComparison.Ordinal)
+            ? "If its certificate is from a private CA, give that with --ca FILE."
+            : "If that port speaks plain HTTP, write http://."),
         _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",
     };
 

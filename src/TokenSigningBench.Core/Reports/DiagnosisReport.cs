@@ -19,7 +19,7 @@ public static class DiagnosisReport
             "Keys",
             result.Keys,
             new("Key", key => key.Name),
-            new("Use", key => key.Signs ? "signs" : key.Use),
+            new("Use", key => key.Signs ? "signs" : key.Use == FoundKey.ForEncryption ? "encrypts" : "could sign"),
             new("Algorithm", key => key.Algorithm),
             new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
             new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
@@ -77,7 +77,7 @@ public static class DiagnosisReport
     [
         .. Tabulate<(string Name, double Ms)>(
             $"The {Format.Time(split.ObservedMs)} that you observed",
-            [("Hashing", split.HashingMs), ("Signing", split.SigningMs), ("Unexplained", split.UnexplainedMs)],
+            [(split.HashingMs > 0 ? "Hashing" : "Hashing (no hash was timed)", split.HashingMs), ("Private-key operations", split.SigningMs), ("Unexplained", split.UnexplainedMs)],
             new("Part", part => part.Name),
             new("Time", part => Format.Time(part.Ms), IsNumeric: true),
             new("Share", part => Format.Percent(part.Ms / split.ObservedMs), IsNumeric: true)),
@@ -105,7 +105,7 @@ public static class DiagnosisReport
 
     private static Block[] Describe(Finding finding) =>
     [
-        new Heading($"{finding.Severity}: {finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login)" : "")}"),
+        new Heading($"{finding.Severity}: {finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"),
         new Bullets([finding.Message, $"Fix: {finding.Fix}"]),
     ];
 }

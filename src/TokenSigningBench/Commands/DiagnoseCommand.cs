@@ -67,7 +67,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var (seen, found) = isUrl[true].FirstOrDefault() is { } url ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation) : (null, []);
         var setup = Setup.Of([.. found, .. harvests]).RequireSomething();
         var costs = CostMeter.Measure(setup, withReload: observedMs is not null, cancellation);
-        var model = LoginModel.Infer(setup, server, seen?.Flow ?? flow);
+        var model = LoginModel.Infer(setup, server, seen?.Flow ?? flow, flowWasUsed: seen?.Flow is not null);
         var result = DiagnosisResult.Of(new(setup, costs, model, budgetMs, DateTimeOffset.UtcNow), observedMs) with
         {
             Seen = seen,

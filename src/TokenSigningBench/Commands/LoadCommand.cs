@@ -63,7 +63,7 @@ internal sealed class LoadCommand : CommandWithExamples
         if (parsed.GetValue(_makeRealm) is { } realm)
         {
             AccountFile.MakeRealm(realm, parsed.Count(_users, 1, 200_000) ?? 100, parsed.Count(_clients, 1, 20_000)!.Value, parsed.GetValue(_force));
-            return ShowWritten(parsed, "Realm", realm);
+            return ShowWritten(parsed, "Realm", realm, new Paragraph("It holds plain passwords. Import it in Keycloak or give it to tsb serve --realm, then to tsb load URL --realm."));
         }
 
         var address = Trust.ParseHttp("The URL", arguments is [var only] ? only : "");
@@ -110,9 +110,9 @@ internal sealed class LoadCommand : CommandWithExamples
         return ExitCode.Done;
     }
 
-    private int ShowWritten(ParseResult parsed, string what, string path)
+    private int ShowWritten(ParseResult parsed, string what, string path, params Block[] more)
     {
-        _terminal.Show(_run.WantsJson(parsed), new { path }, () => new($"{what}: {path}", []));
+        _terminal.Show(_run.WantsJson(parsed), new { path }, () => new($"{what}: {path}", more));
         return ExitCode.Done;
     }
 
@@ -124,6 +124,9 @@ internal sealed class LoadCommand : CommandWithExamples
             parsed.Read(option, quantity) is { } value && value >= least && value <= most ? value : throw new InputException($"{option.Name} '{parsed.GetValue(option)}' must be from {range}.");
 
         RealmAccounts? Read(Option<string> option) => parsed.GetValue(option) is { } path ? AccountFile.Read(path, cancellation) : null;
+        if (parsed.GetValue(_users) is { } users && users.All(char.IsAsciiDigit) && !File.Exists(users))
+            throw new InputException($"--users '{users}' must be a file of users here. It is a count only with --make-realm; --vus limits the requests under way.");
+
         var (realm, table) = (Read(_realm), Read(_users));
         var file = new RealmAccounts((table ?? realm)?.Users ?? [], (realm ?? table)?.Clients ?? []);
         var needsSecret = scenario is Scenarios.ClientCredentials or Scenarios.Introspect;

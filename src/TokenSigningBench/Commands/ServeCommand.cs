@@ -126,6 +126,7 @@ internal sealed class ServeCommand : CommandWithExamples
         [
             new Paragraph($"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"),
             new Code("sh", $"{variable}tsb diagnose {server.Address} --client-id {client} --redirect-uri {redirect} --user {user} --user-password-env TSB_PASSWORD"),
+            .. population.RealmPath is null ? [] : new[] { new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username.") },
             .. IPAddress.IsLoopback(options.Listen.Address) ? [] : new[] { new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.") },
         ]);
     }

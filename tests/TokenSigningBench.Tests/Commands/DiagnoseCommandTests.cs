@@ -38,6 +38,17 @@ public sealed class DiagnoseCommandTests : IDisposable
     }
 
     [Fact]
+    public async Task A_finding_about_a_pfx_names_it_and_not_another_form_of_its_key()
+    {
+        var password = _temp.Write("password", "a password");
+        await Tsb.Run("certs", "new", "--key", "ec-p256", "--out", _temp["keys"], "--password-file", password);
+
+        var findings = (await Tsb.Run("diagnose", _temp["keys"], "--password-file", password, "--json")).Json["findings"]!;
+
+        Assert.Contains("signing.pfx is protected with AES", findings.ToJsonString());
+    }
+
+    [Fact]
     public async Task Out_never_overwrites_another_file()
     {
         var key = _temp.Write("key.pem", Samples.PrivatePem());
