@@ -37,8 +37,7 @@ async function study() {
   }
 
   for (const cluster of Object.values(kept)) await cluster.pin();
-  await predict(kept, results);
-  save();
+  await predict(kept, results).finally(save);
   for (const [name, cluster] of Object.entries(kept).filter(([, each]) => each.settings.soak)) {
     console.log('soak');
     results.scenarios[name].soak = await soak(cluster, results.scenarios[name].saturation.capacity);

@@ -9,10 +9,10 @@ const LOAD = 0.7;
 // The first rounds only find the capacity that the rate of the later ones depends on.
 const [ROUNDS, CAPACITY_ROUNDS] = [7, 2];
 
-async function measureRound(cluster, record, timings, withLatency) {
+async function measureRound(cluster, { rates, saturation: { rounds: record } }, timings, withLatency) {
   for (const part of await cluster.cryptography()) (timings[part.source] ??= []).push(part.ms);
 
-  const guess = record.capacities.length ? mean(record.capacities) : record.guess;
+  const guess = record.capacities.length ? mean(record.capacities) : rates.login.perSecondPerCore;
   const isSlow = guess < 10;
 
   // Few enough logins at once that they do not end in bunches.
@@ -39,24 +39,22 @@ async function compare(cluster, record, cryptoMs, overheadMs) {
     predictedP95Ms: predicted('p95Ms'),
     predictedSharedP95Ms: predicted('sharedP95Ms'),
     p95Ms: median(record.at70.map((step) => step.p95Ms)),
-    rounds: { capacities: record.capacities, at70: record.at70, profiles: record.profiles },
+    rounds: record,
   };
 }
 
 // Adds the fit and each scenario's saturation to the results, which hold the rates already.
-export async function predict(clusters, results) {
-  const timings = {};
-  const records = Object.fromEntries(Object.keys(clusters).map((name) => (
-    [name, { guess: results.scenarios[name].rates.login.perSecondPerCore, capacities: [], at70: [], profiles: [] }])));
+export async function predict(clusters, { fit, scenarios }) {
+  const timings = fit.timings = {};
+  for (const name of Object.keys(clusters)) scenarios[name].saturation = { rounds: { capacities: [], at70: [], profiles: [] } };
   for (let round = 1; round <= ROUNDS; round++) {
     console.log(`round ${round} of ${ROUNDS}`);
-    for (const [name, cluster] of Object.entries(clusters)) await measureRound(cluster, records[name], timings, round > CAPACITY_ROUNDS);
+    for (const [name, cluster] of Object.entries(clusters)) await measureRound(cluster, scenarios[name], timings, round > CAPACITY_ROUNDS);
   }
 
   const cryptoMs = async (name) => (await clusters[name].cryptography()).reduce((sum, part) => sum + mean(timings[part.source]), 0);
-  const fitCryptoMs = await cryptoMs(FIT);
-  results.fit = { overheadMs: mean(records[FIT].at70.map((step) => step.cpuMsPerRequest)) - fitCryptoMs, timings };
+  fit.overheadMs = mean(scenarios[FIT].saturation.rounds.at70.map((step) => step.cpuMsPerRequest)) - await cryptoMs(FIT);
   for (const [name, cluster] of Object.entries(clusters)) {
-    results.scenarios[name].saturation = await compare(cluster, records[name], await cryptoMs(name), results.fit.overheadMs);
+    scenarios[name].saturation = await compare(cluster, scenarios[name].saturation.rounds, await cryptoMs(name), fit.overheadMs);
   }
 }

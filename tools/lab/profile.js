@@ -5,7 +5,7 @@ const METRICS = ['process_cpu_seconds_total', 'tsb_part_operations_total{part="h
 export async function profile(cluster) {
   const read = () => Promise.all(METRICS.map((name) => cluster.metric(name)));
   const before = await read();
-  await cluster.load('login', 100, 4, 0.1, '--vus', '1');
+  await cluster.load('login', 100, 4, 0.5, '--vus', '1');
   const [cpu, logins, ...parts] = (await read()).map((value, index) => value - before[index]);
   return { cpuMs: 1000 * cpu / logins, ...Object.fromEntries(PARTS.map((part, index) => [`${part}Ms`, 1000 * parts[index] / logins])) };
 }
