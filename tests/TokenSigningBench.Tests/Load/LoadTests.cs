@@ -24,6 +24,18 @@ public sealed class LoadTests : IDisposable
         Assert.InRange(tried.Where(step => step.Held).Max(step => step.Rate), limit / 1.1, limit);
     }
 
+    // A Poisson count's variance equals its mean. Even starts have none.
+    [Theory]
+    [InlineData("4", 10)]
+    [InlineData("40", 1)]
+    public void Arrivals_vary_as_poisson_ones_do(string perSecond, int mostSeconds)
+    {
+        var arrivals = System.Text.Json.Nodes.JsonNode.Parse(Peer.Run("node", [Peer.NodeScript("arrivals.js"), perSecond, $"{mostSeconds}000"]))!;
+
+        Assert.InRange((double)arrivals["dispersion"]!, 0.75, 1.15);
+        Assert.InRange((double)arrivals["longest"]!, 0, mostSeconds);
+    }
+
     [Theory]
     [InlineData(99, 0, 0.3, false)]
     [InlineData(50, 0, 0.3, true)]
