@@ -2,16 +2,16 @@
 export const FIT = '1-iteration';
 
 export const SCENARIOS = {
-  [FIT]: { hash: 'pbkdf2-sha256:1', predict: true },
-  control: { predict: true, profile: true, soak: true },
-  'fast-hasher': { hasher: 'fast', predict: true, profile: true },
-  es256: { key: 'ec-p256', predict: true },
-  'rsa-4096': { key: 'rsa-4096', predict: true },
-  'rsa-8192': { key: 'rsa-8192', predict: true },
-  'offline-tokens': { offline: true },
-  mariadb: { database: 'mariadb' },
-  'one-node': { nodes: 1 },
-  '100-users': { users: 100, clients: 10 },
-  openldap: { ldap: true },
-  '100000-users': { users: 100000, clients: 10000 },
+  [FIT]: { title: '1 iteration', hash: 'pbkdf2-sha256:1', predict: true },
+  control: { title: 'Control', predict: true, profile: true, soak: true },
+  'fast-hasher': { title: 'The fast hasher', hasher: 'fast', predict: true, profile: true },
+  es256: { title: 'ES256', key: 'ec-p256', predict: true },
+  'rsa-4096': { title: 'RSA-4096', key: 'rsa-4096', predict: true },
+  'rsa-8192': { title: 'RSA-8192', key: 'rsa-8192', predict: true },
+  'offline-tokens': { title: 'Offline refresh tokens', offline: true },
+  mariadb: { title: 'MariaDB', database: 'mariadb' },
+  'one-node': { title: 'One node', nodes: 1 },
+  '100-users': { title: '100 users, 10 clients', users: 100, clients: 10 },
+  openldap: { title: 'Users in OpenLDAP', ldap: true },
+  '100000-users': { title: '100,000 users, 10,000 clients', users: 100000, clients: 10000 },
 };
