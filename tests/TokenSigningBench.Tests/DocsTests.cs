@@ -23,7 +23,7 @@ public sealed partial class DocsTests
         Process? server = null;
         try
         {
-            foreach (var line in Pages.SelectMany(page => Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page)))).Select(match => match.Groups[1].Value))
+            foreach (var line in Pages.Prepend("README.md").SelectMany(page => Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page)))).Select(match => match.Groups[1].Value))
             {
                 // Somebody else's host is never contacted: such a line is only checked for its options.
                 var words = line.Split(' ');
