@@ -23,10 +23,10 @@ public static class Overheads
     // results/reference/lab.json: the one-iteration scenario, less its private-key operations.
     private static double Reference(string kind) => kind switch
     {
-        Scenarios.Login => 8.9,
-        Scenarios.Refresh => 9.0,
-        Scenarios.ClientCredentials => 4.1,
-        Scenarios.Introspect => 4.1,
-        _ => 3.1,
+        Scenarios.Login => 7.1,
+        Scenarios.Refresh => 6.3,
+        Scenarios.ClientCredentials => 3.1,
+        Scenarios.Introspect => 2.9,
+        _ => 2.9,
     };
 }

@@ -87,10 +87,10 @@ public sealed class SizingTests
     public void The_default_overheads_are_the_labs(string kind, int keyOperations)
     {
         var lab = System.Text.Json.Nodes.JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "lab.json")))!;
-        var scenario = lab["scenarios"]!["1-iteration"]!;
+        var keyMs = lab["fit"]!["timings"]!["1 × RSA-2048"]!.AsArray().Average(ms => (double)ms!);
         var measured = kind == "login"
             ? (double)lab["fit"]!["overheadMs"]!
-            : (double)scenario["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * (double)scenario["saturation"]!["cryptoMs"]! / 4);
+            : (double)lab["scenarios"]!["1-iteration"]!["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * keyMs);
 
         Assert.Equal(measured, Overheads.Of(Core.Inputs.ServerKind.Openiddict, kind).Ms, 0.05);
     }
