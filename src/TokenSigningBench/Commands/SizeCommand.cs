@@ -1,15 +1,12 @@
 using System.CommandLine;
-using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Tokens;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -33,11 +30,7 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Option<string> _p95 = SharedOptions.Text("--p95", "TIME", "The target for a login's 95th percentile", "500ms");
     private readonly Option<string> _headroom = SharedOptions.Text("--headroom", "SHARE", "Raise every rate by this much", "0%");
     private readonly Option<string> _nodes = SharedOptions.Text("--nodes", "N", "The nodes. Above 1, the loss of one is allowed for", "1");
-    private readonly Option<string> _key = SharedOptions.Text("--key", "KEY", "The signing key, such as rsa-4096 (default: the inputs', or rsa-2048)");
-    private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash (default: the inputs', or the server's own default)");
-    private readonly Option<string> _hasher = SharedOptions.Hasher();
-    private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash, or none (default: OpenIddict's PBKDF2, else none)");
-    private readonly Option<string> _overhead = SharedOptions.Text("--login-overhead", "TIME", "A login's CPU time besides cryptography (default: our lab's)");
+    private readonly CostOptions _costs = new();
     private readonly Option<string[]> _from = new("--from") { Description = "Take costs from this saved bench or load run; repeatable", HelpName = "RUN" };
     private readonly Option<string> _signerLatency = SharedOptions.Text("--signer-latency", "TIME", "A remote signer's round trip");
     private readonly Option<string> _signerQuota = SharedOptions.Text("--signer-quota", "RATE", "A remote signer's most signatures, such as 500/s");
@@ -57,7 +50,7 @@ internal sealed class SizeCommand : CommandWithExamples
         ];
         AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _nodes]);
         _inputs = new(this, "Anything that diagnose reads from files");
-        AddAll([_key, _hash, _hasher, _secretHash, _overhead, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, _json]);
+        AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, _json]);
         SetAction(RunAsync);
     }
 
@@ -84,17 +77,17 @@ internal sealed class SizeCommand : CommandWithExamples
         ];
 
         // Nothing is timed if every cost was given.
-        var timed = new Lazy<Timed>(() => Measure(parsed, setup, login, sources, goal, assumptions, cancellation));
+        var timed = new Lazy<TimedCosts>(() => _costs.Measure(parsed, setup, login, sources, goal, assumptions, cancellation));
         List<Demand> demands =
         [
             .. rates.Select(rate => (parsed.Read(rate.Cpu, Quantity.Milliseconds) is { } ms ? new CostPart(CostPart.Whole, ms, "supplied") : sources.Whole(rate.Kind)) is { } given
                 ? new(rate.Kind, rate.PerSecond, CostModel.Operations(login, rate.Kind).Sum(step => step.Signatures), [given])
                 : timed.Value.Model.Demand(rate.Kind, rate.PerSecond)),
         ];
-        var hash = timed.IsValueCreated ? timed.Value.Hash : parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text)
-            : setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
+        var hash = timed.IsValueCreated ? timed.Value.Hash
+            : _costs.Hash(parsed) ?? setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
         var whole = demands.Where(demand => demand.Parts is [{ Name: CostPart.Whole }]).Select(demand => demand.Kind).ToList();
-        if (whole.Count > 0 && (setup.Inputs.Count > 0 || new[] { _key, _hash, _hasher, _secretHash, _overhead }.Any(option => parsed.GetResult(option) is { Implicit: false })))
+        if (whole.Count > 0 && (setup.Inputs.Count > 0 || _costs.All.Any(option => parsed.GetResult(option) is { Implicit: false })))
         {
             assumptions.Add($"The whole cost of {Format.List(whole)} was given or measured under load, so the inputs, key, hash and overhead do not change it.");
             _terminal.Warn(assumptions[^1]);
@@ -149,44 +142,4 @@ internal sealed class SizeCommand : CommandWithExamples
             ? given
             : throw new InputException("There is no peak to size. Give --logins 200/s, or --users 5000 --window 15m.");
     }
-
-    private Timed Measure(ParseResult parsed, Setup setup, LoginModel login, CostSources sources, Goal goal, List<string> assumptions, CancellationToken cancellation)
-    {
-        OptimizedBuild.Require(typeof(CostMeter).Assembly);
-        var (found, fast, usual) = (CostMeter.Measure(setup, withReload: false, cancellation), parsed.WantsFastHasher(_hasher), KeySpec.Rsa(KeySpec.MinimumRsaBits));
-        var givenHash = parsed.GetValue(_hash) is { } text ? PasswordSchemes.ParseSetting(_hash.Name, text) : null;
-        var givenKey = parsed.GetValue(_key) is { } name ? SigningAlgorithms.ParseKey(name) : found.Signer?.Spec;
-        var setting = givenHash ?? found.Typical?.Setting ?? (login.Server == ServerKind.Keycloak ? ServerDefaults.Keycloak : ServerDefaults.AspNetCoreIdentity);
-        var secret = parsed.GetValue(_secretHash) switch
-        {
-            null => login.Server == ServerKind.Openiddict ? ServerDefaults.ClientSecret : null,
-            "none" => null,
-            var given => PasswordSchemes.ParseSetting(_secretHash.Name, given),
-        };
-
-        UnitCost Hash(bool withFast) => givenHash is null && found.Hashes.Count > 0 ? sources.Hash(found.Hashes, withFast) : sources.Hash(setting, withFast);
-        var isRemote = (goal.SignerLatencyMs ?? goal.SignerQuota) is not null;
-        var model = new CostModel(login, Hash(fast), isRemote ? null : sources.Sign(givenKey ?? usual), sources.Sign(found.Decrypter?.Spec ?? usual), secret is null ? null : sources.Hash(secret, fast))
-        {
-            LoginOverheadMs = parsed.Read(_overhead, Quantity.Milliseconds),
-        };
-
-        assumptions.Add(login.Assumption);
-        assumptions.AddRange(new[]
-        {
-            (givenHash ?? found.Typical?.Setting) is null ? $"The hash is the server's default, {PasswordSchemes.Describe(setting)}. Set it with --hash." : null,
-            givenKey is null && !isRemote ? "The key is RSA-2048. Set it with --key." : null,
-            parsed.GetValue(_secretHash) is null ? $"Client secrets are {(secret is null ? "not hashed slowly" : $"hashed with {PasswordSchemes.Describe(secret)}")}. Set that with --client-secret-hash." : null,
-            "A default overhead is another server's. For your own, run tsb load and give the run with --from.",
-        }.OfType<string>());
-
-        List<(string Name, string Part, double Factor)> changes = [];
-        if (model.Sign is { } sign)
-            changes.AddRange(new[] { usual, KeySpec.Ec(256) }.Where(key => key != (givenKey ?? usual)).Select(key => ($"Sign with {key}", CostPart.Signing, sources.Sign(key).Ms / sign.Ms)));
-        if (!fast && login.Server != ServerKind.Keycloak && PasswordSchemes.Get(setting.Scheme) is Pbkdf2Scheme)
-            changes.Add(("The same hashes with FastPbkdf2", CostPart.Hash, Hash(withFast: true).Ms / model.Hash.Ms));
-        return new(model, setting, changes);
-    }
-
-    private sealed record Timed(CostModel Model, HashSetting Hash, IReadOnlyList<(string Name, string Part, double Factor)> Changes);
 }
