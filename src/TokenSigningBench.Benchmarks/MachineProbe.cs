@@ -29,16 +29,16 @@ public static class MachineProbe
     }
 
     private static (string Name, bool Present)[] Extensions() =>
-    [
-        // .NET has no class for x86's SHA extensions: they are CPUID leaf 7, EBX bit 29.
-        ("SHA-NI", X86Base.IsSupported && X86Base.CpuId(0, 0).Eax >= 7 && (X86Base.CpuId(7, 0).Ebx & (1 << 29)) != 0),
-        ("SSE4.2", Sse42.IsSupported),
-        ("AVX2", Avx2.IsSupported),
-        ("AVX-512", Avx512F.IsSupported),
-        ("SHA1", Arm.Sha1.IsSupported),
-        ("SHA256", Arm.Sha256.IsSupported),
-        ("NEON", Arm.AdvSimd.IsSupported),
-    ];
+        [
+            // .NET has no class for x86's SHA extensions: they are CPUID leaf 7, EBX bit 29.
+            ("SHA-NI", X86Base.IsSupported && X86Base.CpuId(0, 0).Eax >= 7 && (X86Base.CpuId(7, 0).Ebx & (1 << 29)) != 0),
+            ("SSE4.2", Sse42.IsSupported),
+            ("AVX2", Avx2.IsSupported),
+            ("AVX-512", Avx512F.IsSupported),
+            ("SHA1", Arm.Sha1.IsSupported),
+            ("SHA256", Arm.Sha256.IsSupported),
+            ("NEON", Arm.AdvSimd.IsSupported),
+        ];
 
     private static string CryptoProvider()
     {

@@ -15,7 +15,9 @@ public sealed record Plan(IReadOnlyList<SuiteCases> Suites, IReadOnlyList<Case> 
     {
         bool Wanted(Case c) => filters.Count == 0 || filters.Any(filter => FileSystemName.MatchesSimpleExpression($"*{filter}*", c.Id));
 
-        var chosen = suites.Select(suite => (suite.Name, Cases: suite.Cases(options).Where(Wanted).DistinctBy(c => c.Id).ToList())).ToList();
+        var chosen = suites
+            .Select(suite => (suite.Name, Cases: suite.Cases(options).Where(Wanted).DistinctBy(c => c.Id).ToList()))
+            .ToList();
         var cases = chosen.SelectMany(suite => suite.Cases).DistinctBy(c => c.Id).ToList();
         return cases.Count > 0
             ? new([.. chosen.Select(suite => new SuiteCases(suite.Name, [.. suite.Cases.Select(c => c.Id)]))], cases)

@@ -15,12 +15,13 @@ public static class Names
     }
 
     /// <summary>The choice within a few edits of the given name, if there is one.</summary>
-    public static string? Nearest(string given, IEnumerable<string> choices) => choices
-        .Select(choice => (Choice: choice, Edits: Distance(given.ToLowerInvariant(), choice.ToLowerInvariant())))
-        .Where(candidate => candidate.Edits <= Math.Max(2, given.Length / 3))
-        .OrderBy(candidate => candidate.Edits)
-        .Select(candidate => candidate.Choice)
-        .FirstOrDefault();
+    public static string? Nearest(string given, IEnumerable<string> choices) =>
+        choices
+            .Select(choice => (Choice: choice, Edits: Distance(given.ToLowerInvariant(), choice.ToLowerInvariant())))
+            .Where(candidate => candidate.Edits <= Math.Max(2, given.Length / 3))
+            .OrderBy(candidate => candidate.Edits)
+            .Select(candidate => candidate.Choice)
+            .FirstOrDefault();
 
     // Levenshtein's distance, one row at a time.
     private static int Distance(string from, string to)

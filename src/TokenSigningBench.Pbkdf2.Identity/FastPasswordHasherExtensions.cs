@@ -13,6 +13,5 @@ public static class FastPasswordHasherExtensions
     /// <param name="services">The application's services.</param>
     /// <returns>The same collection.</returns>
     public static IServiceCollection AddFastPasswordHasher<TUser>(this IServiceCollection services)
-        where TUser : class =>
-        services.AddOptions().Replace(ServiceDescriptor.Scoped<IPasswordHasher<TUser>, FastPasswordHasher<TUser>>());
+        where TUser : class => services.AddOptions().Replace(ServiceDescriptor.Scoped<IPasswordHasher<TUser>, FastPasswordHasher<TUser>>());
 }

@@ -9,7 +9,10 @@ namespace TokenSigningBench.Pbkdf2.Identity;
 /// </summary>
 internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int Iterations, int SaltStart, int SaltLength)
 {
-    private const int V3HeaderBytes = 13, SaltBytes = 16, SubkeyBytes = 32, ShortestSubkeyBytes = 16;
+    private const int V3HeaderBytes = 13,
+        SaltBytes = 16,
+        SubkeyBytes = 32,
+        ShortestSubkeyBytes = 16;
     private const int V2Bytes = 1 + SaltBytes + SubkeyBytes;
 
     // In the order of KeyDerivationPrf.
@@ -32,7 +35,11 @@ internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int
         var prf = BinaryPrimitives.ReadUInt32BigEndian(bytes.AsSpan(1));
         var iterations = BinaryPrimitives.ReadInt32BigEndian(bytes.AsSpan(5));
         var saltLength = BinaryPrimitives.ReadInt32BigEndian(bytes.AsSpan(9));
-        return prf < Prfs.Length && iterations > 0 && saltLength >= SaltBytes && saltLength <= bytes.Length - V3HeaderBytes - ShortestSubkeyBytes
+        return
+            prf < Prfs.Length
+            && iterations > 0
+            && saltLength >= SaltBytes
+            && saltLength <= bytes.Length - V3HeaderBytes - ShortestSubkeyBytes
             ? new(bytes, Prfs[prf], iterations, V3HeaderBytes, saltLength)
             : null;
     }

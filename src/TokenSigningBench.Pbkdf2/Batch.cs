@@ -9,7 +9,8 @@ internal interface IBatch
 }
 
 /// <summary>One derivation, which is also a batch of one.</summary>
-internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, Span<byte> destination) : IBatch
+internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, Span<byte> destination)
+    : IBatch
 {
     public ReadOnlySpan<byte> Password { get; } = password;
 

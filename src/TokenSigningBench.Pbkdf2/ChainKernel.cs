@@ -3,7 +3,8 @@ using System.Security.Cryptography;
 namespace TokenSigningBench.Pbkdf2;
 
 /// <summary>A kernel that splits derivations into their chains, and runs as many at a time as it has lanes.</summary>
-internal abstract class ChainKernel(Pbkdf2Path path, HashAlgorithmName hash, int digestBytes, int lanes) : Kernel(path, hash, digestBytes, lanes)
+internal abstract class ChainKernel(Pbkdf2Path path, HashAlgorithmName hash, int digestBytes, int lanes)
+    : Kernel(path, hash, digestBytes, lanes)
 {
     protected const int CacheLine = 64;
 

@@ -21,14 +21,15 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
     /// <summary>Tests clear this, to send even the shortest derivation down the path that they force.</summary>
     public bool SkipsShortWork { get; init; } = true;
 
-    public static Engine? For(HashAlgorithmName hash) => hash.Name switch
-    {
-        "SHA1" => ForSha1,
-        "SHA256" => ForSha256,
-        "SHA384" => ForSha384,
-        "SHA512" => ForSha512,
-        _ => null,
-    };
+    public static Engine? For(HashAlgorithmName hash) =>
+        hash.Name switch
+        {
+            "SHA1" => ForSha1,
+            "SHA256" => ForSha256,
+            "SHA384" => ForSha384,
+            "SHA512" => ForSha512,
+            _ => null,
+        };
 
     public Pbkdf2Path PathFor(int blocks)
     {
@@ -73,7 +74,9 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
         derivation.Destination.IsEmpty
         || derivation.Destination.Overlaps(derivation.Password)
         || derivation.Destination.Overlaps(derivation.Salt)
-        || (SkipsShortWork && derivation.Iterations < FewestIterations + (((long)derivation.Password.Length + derivation.Salt.Length) / 16));
+        || (
+            SkipsShortWork && derivation.Iterations < FewestIterations + (((long)derivation.Password.Length + derivation.Salt.Length) / 16)
+        );
 
     /// <summary>Picks the kernel with the least time per useful iteration for the first request and those that fit beside it.</summary>
     private (Kernel Kernel, int Taken) Choose<TBatch>(TBatch batch, scoped ReadOnlySpan<int> order)

@@ -5,7 +5,9 @@ namespace TokenSigningBench.Pbkdf2;
 /// <summary>The reasons for which the whole process must use the framework.</summary>
 internal static class Fallback
 {
-    private static volatile string? s_reason = Fips.IsEnabled() ? "The system is in FIPS mode, and only its validated module may derive keys." : null;
+    private static volatile string? s_reason = Fips.IsEnabled()
+        ? "The system is in FIPS mode, and only its validated module may derive keys."
+        : null;
 
     public static string? Reason => s_reason;
 

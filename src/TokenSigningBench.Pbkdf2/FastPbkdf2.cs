@@ -17,7 +17,8 @@ public static class FastPbkdf2
     /// Sends every derivation to the framework. It starts out true if the environment variable
     /// <c>TSB_PBKDF2_FORCE_FRAMEWORK</c> is <c>1</c> or <c>true</c>.
     /// </summary>
-    public static bool ForceFramework { get; set; } = Environment.GetEnvironmentVariable("TSB_PBKDF2_FORCE_FRAMEWORK")?.ToUpperInvariant() is "1" or "TRUE";
+    public static bool ForceFramework { get; set; } =
+        Environment.GetEnvironmentVariable("TSB_PBKDF2_FORCE_FRAMEWORK")?.ToUpperInvariant() is "1" or "TRUE";
 
     /// <summary>Why everything goes to the framework (it was forced, FIPS mode, a failed self-test), or null if it does not.</summary>
     public static string? FallbackReason => ForceFramework ? "The framework was forced." : Fallback.Reason;
@@ -48,7 +49,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(ReadOnlySpan{byte}, ReadOnlySpan{byte}, int, HashAlgorithmName, int)"/>
-    public static byte[] Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public static byte[] Pbkdf2(
+        ReadOnlySpan<byte> password,
+        ReadOnlySpan<byte> salt,
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        int outputLength
+    )
     {
         // Here and below, the framework gets every bad argument, so that the exception is its own.
         if (outputLength < 0 || iterations <= 0)
@@ -60,7 +67,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(ReadOnlySpan{char}, ReadOnlySpan{byte}, int, HashAlgorithmName, int)"/>
-    public static byte[] Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public static byte[] Pbkdf2(
+        ReadOnlySpan<char> password,
+        ReadOnlySpan<byte> salt,
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        int outputLength
+    )
     {
         if (outputLength < 0 || iterations <= 0)
             return Rfc2898DeriveBytes.Pbkdf2(password, salt, iterations, hashAlgorithm, outputLength);
@@ -71,7 +84,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(ReadOnlySpan{byte}, ReadOnlySpan{byte}, Span{byte}, int, HashAlgorithmName)"/>
-    public static void Pbkdf2(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, Span<byte> destination, int iterations, HashAlgorithmName hashAlgorithm)
+    public static void Pbkdf2(
+        ReadOnlySpan<byte> password,
+        ReadOnlySpan<byte> salt,
+        Span<byte> destination,
+        int iterations,
+        HashAlgorithmName hashAlgorithm
+    )
     {
         if (iterations > 0 && EngineFor(hashAlgorithm) is { } engine)
             engine.Derive(new Derivation(password, salt, iterations, destination));
@@ -80,7 +99,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(ReadOnlySpan{char}, ReadOnlySpan{byte}, Span{byte}, int, HashAlgorithmName)"/>
-    public static void Pbkdf2(ReadOnlySpan<char> password, ReadOnlySpan<byte> salt, Span<byte> destination, int iterations, HashAlgorithmName hashAlgorithm)
+    public static void Pbkdf2(
+        ReadOnlySpan<char> password,
+        ReadOnlySpan<byte> salt,
+        Span<byte> destination,
+        int iterations,
+        HashAlgorithmName hashAlgorithm
+    )
     {
         var length = Encoding.UTF8.GetByteCount(password);
         var rented = length > StackPasswordBytes ? ArrayPool<byte>.Shared.Rent(length) : null;
@@ -111,7 +136,13 @@ public static class FastPbkdf2
         for (var i = 0; i < requests.Length; i++)
         {
             if (requests[i].Iterations <= 0)
-                throw new ArgumentOutOfRangeException(nameof(requests), requests[i].Iterations, $"Request {i} must have at least one iteration.");
+            {
+                throw new ArgumentOutOfRangeException(
+                    nameof(requests),
+                    requests[i].Iterations,
+                    $"Request {i} must have at least one iteration."
+                );
+            }
         }
 
         if (EngineFor(hashAlgorithm) is { } engine)
@@ -123,7 +154,15 @@ public static class FastPbkdf2
         // An empty batch has its hash checked too.
         Rfc2898DeriveBytes.Pbkdf2(ReadOnlySpan<byte>.Empty, [], [], 1, hashAlgorithm);
         foreach (var request in requests)
-            Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Destination.Span, request.Iterations, hashAlgorithm);
+        {
+            Rfc2898DeriveBytes.Pbkdf2(
+                request.Password.Span,
+                request.Salt.Span,
+                request.Destination.Span,
+                request.Iterations,
+                hashAlgorithm
+            );
+        }
     }
 
     private static Engine? EngineFor(HashAlgorithmName hashAlgorithm) => FallbackReason is null ? Engine.For(hashAlgorithm) : null;

@@ -17,7 +17,9 @@ internal sealed class KernelTrial(Kernels kernels)
 
     private readonly Lock _gate = new();
 
-    /// <summary>The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must not be used.</summary>
+    /// <summary>
+    /// The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must not be used.
+    /// </summary>
     public double Cost(Kernel kernel)
     {
         if (kernel == kernels.Framework)
@@ -39,8 +41,11 @@ internal sealed class KernelTrial(Kernels kernels)
     {
         var requests = Requests(kernel, iterations: 3);
         kernel.Derive(new RequestBatch(requests), [.. Enumerable.Range(0, requests.Length)]);
-        return requests.All(request => request.Destination.Span.SequenceEqual(
-            Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)));
+        return requests.All(request =>
+            request.Destination.Span.SequenceEqual(
+                Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)
+            )
+        );
     }
 
     private void Run(bool withLanes)
@@ -57,7 +62,11 @@ internal sealed class KernelTrial(Kernels kernels)
 
         double Ticks(int index) => Math.Max(1, fastest[2 * index] - fastest[(2 * index) + 1]);
         foreach (var kernel in candidates)
-            kernel.TrialCost = Array.IndexOf(usable, kernel) is > 0 and var index ? (float)(Handicap * Ticks(index) / Ticks(0)) : float.PositiveInfinity;
+        {
+            kernel.TrialCost = Array.IndexOf(usable, kernel) is > 0 and var index
+                ? (float)(Handicap * Ticks(index) / Ticks(0))
+                : float.PositiveInfinity;
+        }
     }
 
     private static bool IsUsable(Kernel kernel)
@@ -84,8 +93,14 @@ internal sealed class KernelTrial(Kernels kernels)
     }
 
     private static Pbkdf2Request[] Requests(Kernel kernel, int iterations) =>
-    [
-        .. Enumerable.Range(0, kernel.Lanes).Select(lane =>
-            new Pbkdf2Request((byte[])[.. "a self-test key"u8, (byte)lane], "a self-test salt"u8.ToArray(), iterations, new byte[kernel.DigestBytes])),
-    ];
+        [
+            .. Enumerable
+                .Range(0, kernel.Lanes)
+                .Select(lane => new Pbkdf2Request(
+                    (byte[])[.. "a self-test key"u8, (byte)lane],
+                    "a self-test salt"u8.ToArray(),
+                    iterations,
+                    new byte[kernel.DigestBytes]
+                )),
+        ];
 }

@@ -23,6 +23,9 @@ internal sealed record Kernels(Kernel Framework, Kernel[] Fast)
         ];
         var transform = LibCrypto.Export(THash.Transform);
         int[] turns = transform == 0 ? [] : [1, 2, 4];
-        return new(new FrameworkKernel(THash.Name, THash.DigestBytes), [.. turns.Select(chains => new LibCryptoKernel<THash, TWord>(transform, chains)), .. lanes]);
+        return new(
+            new FrameworkKernel(THash.Name, THash.DigestBytes),
+            [.. turns.Select(chains => new LibCryptoKernel<THash, TWord>(transform, chains)), .. lanes]
+        );
     }
 }

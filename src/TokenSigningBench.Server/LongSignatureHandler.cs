@@ -19,7 +19,10 @@ internal sealed class LongSignatureHandler : JsonWebTokenHandler
         if (encryption is null)
             return token;
 
-        var header = new Dictionary<string, object>(tokenDescriptor.AdditionalHeaderClaims ?? new Dictionary<string, object>()) { [JwtHeaderParameterNames.Typ] = tokenDescriptor.TokenType ?? "JWT" };
+        var header = new Dictionary<string, object>(tokenDescriptor.AdditionalHeaderClaims ?? new Dictionary<string, object>())
+        {
+            [JwtHeaderParameterNames.Typ] = tokenDescriptor.TokenType ?? "JWT",
+        };
         return EncryptToken(token, encryption, header);
     }
 }

@@ -73,7 +73,10 @@ public sealed class ReferenceServer : IAsyncDisposable
         // An empty builder reads no appsettings.json and no ASPNETCORE_ variable, which could bind it elsewhere.
         var builder = WebApplication.CreateEmptyBuilder(new());
         builder.WebHost.UseKestrelCore().ConfigureKestrel(kestrel => kestrel.Listen(options.Listen));
-        builder.Logging.AddSimpleConsole().AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace).SetMinimumLevel(LogLevel.Error)
+        builder
+            .Logging.AddSimpleConsole()
+            .AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace)
+            .SetMinimumLevel(LogLevel.Error)
             .AddFilter("Microsoft.Extensions.Hosting", LogLevel.None);
         AddServices(builder.Services.AddSingleton(options).AddSingleton(hasher).AddSingleton<IHostLifetime, CallersLifetime>(), options);
 
@@ -92,7 +95,10 @@ public sealed class ReferenceServer : IAsyncDisposable
         }
         catch (Exception error) when (error is IOException or System.Net.Sockets.SocketException)
         {
-            throw new InputException($"Cannot listen on {options.Listen}: {error.GetBaseException().Message}. Choose another --port; 0 takes any free one.", error);
+            throw new InputException(
+                $"Cannot listen on {options.Listen}: {error.GetBaseException().Message}. Choose another --port; 0 takes any free one.",
+                error
+            );
         }
     }
 
@@ -122,20 +128,30 @@ public sealed class ReferenceServer : IAsyncDisposable
         });
         openIddict.AddServer(server =>
         {
-            server.SetAuthorizationEndpointUris("connect/authorize").SetTokenEndpointUris("connect/token")
-                .SetUserInfoEndpointUris("connect/userinfo").SetIntrospectionEndpointUris("connect/introspect");
+            server
+                .SetAuthorizationEndpointUris("connect/authorize")
+                .SetTokenEndpointUris("connect/token")
+                .SetUserInfoEndpointUris("connect/userinfo")
+                .SetIntrospectionEndpointUris("connect/introspect");
             server.AllowAuthorizationCodeFlow().AllowImplicitFlow().AllowHybridFlow().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
             server.RegisterScopes(Scopes.Profile, Scopes.Email).IgnoreScopePermissions();
             server.AddSigningCredentials(_keys!.Signing).AddEncryptionCredentials(_keys.Encryption);
             if (_keys.Spec.Bits > Core.Keys.KeySpec.LargestUsualRsaBits)
-                server.Configure(settings => settings.JsonWebTokenHandler = new LongSignatureHandler { SetDefaultTimesOnTokenCreation = false });
+            {
+                server.Configure(settings =>
+                    settings.JsonWebTokenHandler = new LongSignatureHandler { SetDefaultTimesOnTokenCreation = false }
+                );
+            }
             if (options.OfflineTokens)
                 server.UseReferenceRefreshTokens().SetRefreshTokenLifetime(TimeSpan.FromDays(365));
             if (options.Encryption == TokenEncryption.None)
                 server.DisableAccessTokenEncryption();
 
-            server.UseAspNetCore()
-                .EnableAuthorizationEndpointPassthrough().EnableTokenEndpointPassthrough().EnableUserInfoEndpointPassthrough()
+            server
+                .UseAspNetCore()
+                .EnableAuthorizationEndpointPassthrough()
+                .EnableTokenEndpointPassthrough()
+                .EnableUserInfoEndpointPassthrough()
                 .DisableTransportSecurityRequirement();
         });
     }

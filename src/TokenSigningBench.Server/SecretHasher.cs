@@ -13,21 +13,42 @@ internal sealed class SecretHasher(bool fast)
     public static string Encode(StoredPassword stored) =>
         $"{stored.Setting.Scheme}:{PasswordSchemes.Get(stored.Setting.Scheme).FormatCost(stored.Setting)}${Convert.ToBase64String(stored.Salt)}${Convert.ToBase64String(stored.Hash)}";
 
-    /// <summary>A hash that no password has, to check when the user is unknown: the answer then takes as long as for a wrong password.</summary>
-    public static string Decoy(HashSetting setting) => Encode(new(setting, NewSalt(setting), RandomNumberGenerator.GetBytes(setting.DerivedBytes)));
+    /// <summary>
+    /// A hash that no password has, to check when the user is unknown: the answer then takes as long as for a wrong password.
+    /// </summary>
+    public static string Decoy(HashSetting setting) =>
+        Encode(new(setting, NewSalt(setting), RandomNumberGenerator.GetBytes(setting.DerivedBytes)));
 
     /// <summary>Hashes many secrets, each with its own salt, on all cores.</summary>
     public string[] HashAll(HashSetting setting, IReadOnlyList<string> secrets, CancellationToken cancellation)
     {
         StoredPassword[] stored = [.. secrets.Select(_ => new StoredPassword(setting, NewSalt(setting), new byte[setting.DerivedBytes]))];
         var pbkdf2 = PasswordSchemes.Get(setting.Scheme) as Pbkdf2Scheme;
-        Parallel.ForEach(Enumerable.Range(0, stored.Length).Chunk(pbkdf2 is null ? 1 : 64), new() { CancellationToken = cancellation, MaxDegreeOfParallelism = Environment.ProcessorCount }, batch =>
-        {
-            if (pbkdf2 is null)
-                Derive(setting, secrets[batch[0]], stored[batch[0]].Salt).CopyTo(stored[batch[0]].Hash, 0);
-            else
-                FastPbkdf2.DeriveMany([.. batch.Select(i => new Pbkdf2Request(Encoding.UTF8.GetBytes(secrets[i]), stored[i].Salt, setting.Iterations!.Value, stored[i].Hash))], pbkdf2.Hash);
-        });
+        Parallel.ForEach(
+            Enumerable.Range(0, stored.Length).Chunk(pbkdf2 is null ? 1 : 64),
+            new() { CancellationToken = cancellation, MaxDegreeOfParallelism = Environment.ProcessorCount },
+            batch =>
+            {
+                if (pbkdf2 is null)
+                {
+                    Derive(setting, secrets[batch[0]], stored[batch[0]].Salt).CopyTo(stored[batch[0]].Hash, 0);
+                }
+                else
+                {
+                    FastPbkdf2.DeriveMany(
+                        [
+                            .. batch.Select(i => new Pbkdf2Request(
+                                Encoding.UTF8.GetBytes(secrets[i]),
+                                stored[i].Salt,
+                                setting.Iterations!.Value,
+                                stored[i].Hash
+                            )),
+                        ],
+                        pbkdf2.Hash
+                    );
+                }
+            }
+        );
         return [.. stored.Select(Encode)];
     }
 
@@ -40,14 +61,18 @@ internal sealed class SecretHasher(bool fast)
             return CryptographicOperations.FixedTimeEquals(hash, Derive(setting, secret, Convert.FromBase64String(fields[1])));
     }
 
-    private static byte[] NewSalt(HashSetting setting) => RandomNumberGenerator.GetBytes(PasswordSchemes.Get(setting.Scheme).SampleSalt.Length);
+    private static byte[] NewSalt(HashSetting setting) =>
+        RandomNumberGenerator.GetBytes(PasswordSchemes.Get(setting.Scheme).SampleSalt.Length);
 
     private byte[] Derive(HashSetting setting, string secret, byte[] salt)
     {
         // libsodium takes only its own salt length and outputs of 16 bytes or more, and a realm may have others.
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        var implementation = scheme is Pbkdf2Scheme pbkdf2 ? (fast ? pbkdf2.Fast : pbkdf2.Framework)
-            : scheme.Implementations.Skip(salt.Length == scheme.SampleSalt.Length && setting.DerivedBytes >= 16 ? 0 : 1).First(candidate => candidate.Supports(setting));
+        var implementation = scheme is Pbkdf2Scheme pbkdf2
+            ? (fast ? pbkdf2.Fast : pbkdf2.Framework)
+            : scheme
+                .Implementations.Skip(salt.Length == scheme.SampleSalt.Length && setting.DerivedBytes >= 16 ? 0 : 1)
+                .First(candidate => candidate.Supports(setting));
         return implementation.Derive(setting, Encoding.UTF8.GetBytes(secret), salt);
     }
 }

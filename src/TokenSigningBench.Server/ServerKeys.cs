@@ -9,7 +9,9 @@ using TokenSigningBench.Server.Store;
 
 namespace TokenSigningBench.Server;
 
-/// <summary>The signing and encryption keys. Those that the server makes are kept in its database, so nodes that share it share them.</summary>
+/// <summary>
+/// The signing and encryption keys. Those that the server makes are kept in its database, so nodes that share it share them.
+/// </summary>
 internal sealed class ServerKeys : IDisposable
 {
     private readonly SigningKey _signing;
@@ -24,14 +26,23 @@ internal sealed class ServerKeys : IDisposable
         _signing = options.Key?.Invoke() ?? Stored(database, "signing", algorithm.DefaultKey);
         algorithm = options.Algorithm ?? SigningAlgorithms.For(Spec);
         if (!algorithm.Accepts(Spec) || Spec is { Type: KeyTypes.Rsa, Bits: < KeySpec.MinimumRsaBits })
-            throw new InputException($"{algorithm} cannot sign with the {Spec} key of --cert. It needs {(algorithm is RsaAlgorithm ? "RSA of at least 2048 bits" : algorithm.DefaultKey)}.");
+        {
+            throw new InputException(
+                $"{algorithm} cannot sign with the {Spec} key of --cert. "
+                    + $"It needs {(algorithm is RsaAlgorithm ? "RSA of at least 2048 bits" : algorithm.DefaultKey)}."
+            );
+        }
 
         _signing.SecurityKey.CryptoProviderFactory = new MeteredCrypto(options.ReloadKey ? Reloader(_signing) : null);
         Signing = new(_signing.SecurityKey, algorithm.Name);
         if (options.Encryption == TokenEncryption.Rsa)
         {
             _encryption = ((RsaSecurityKey)Stored(database, "encryption", SigningAlgorithms.RS256.DefaultKey).SecurityKey).Rsa;
-            Encryption = new(new RsaSecurityKey(_encryption) { CryptoProviderFactory = new MeteredCrypto(null) }, SecurityAlgorithms.RsaOAEP, SecurityAlgorithms.Aes256CbcHmacSha512);
+            Encryption = new(
+                new RsaSecurityKey(_encryption) { CryptoProviderFactory = new MeteredCrypto(null) },
+                SecurityAlgorithms.RsaOAEP,
+                SecurityAlgorithms.Aes256CbcHmacSha512
+            );
         }
         else
         {
@@ -62,12 +73,14 @@ internal sealed class ServerKeys : IDisposable
     // Whatever form the key came in, the mistake is made with an ordinary PFX.
     private static Func<SigningKey> Reloader(SigningKey key)
     {
-        var pfx = Certificates.ThrowawayPfx(key.SecurityKey switch
-        {
-            RsaSecurityKey rsa => rsa.Rsa,
-            X509SecurityKey x509 => x509.Certificate.GetRSAPrivateKey()!,
-            var ec => ((ECDsaSecurityKey)ec).ECDsa,
-        });
+        var pfx = Certificates.ThrowawayPfx(
+            key.SecurityKey switch
+            {
+                RsaSecurityKey rsa => rsa.Rsa,
+                X509SecurityKey x509 => x509.Certificate.GetRSAPrivateKey()!,
+                var ec => ((ECDsaSecurityKey)ec).ECDsa,
+            }
+        );
         return () => SigningKey.FromPfx(pfx, BenchCertificate.Password, cacheProviders: false);
     }
 }

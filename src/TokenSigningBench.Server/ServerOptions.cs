@@ -57,8 +57,11 @@ public enum TokenEncryption
 /// <summary>Who can log in: a realm's users and clients, or the demo ones and some numbered ones.</summary>
 public sealed record Population
 {
-    public const string DemoUser = "demo", DemoPassword = "demo-password";
-    public const string DemoClient = "demo", DemoApi = "demo-api", DemoSecret = "demo-secret";
+    public const string DemoUser = "demo",
+        DemoPassword = "demo-password";
+    public const string DemoClient = "demo",
+        DemoApi = "demo-api",
+        DemoSecret = "demo-secret";
 
     public string? RealmPath { get; init; }
 

@@ -46,7 +46,12 @@ public static class Cli
         if (Array.Find(args, word => word != verbose.Name) is null or (['-', ..] and not ("--help" or "-h" or "-?" or "--version")))
             args = [BenchCommand.Verb, .. args];
 
-        var root = new TsbCommand(terminal, args) { new HelpOption { Action = new ExamplesFirstHelp() }, new VersionOption(), verbose };
+        var root = new TsbCommand(terminal, args)
+        {
+            new HelpOption { Action = new ExamplesFirstHelp() },
+            new VersionOption(),
+            verbose,
+        };
         var parsed = root.Parse(args, new ParserConfiguration { ResponseFileTokenReplacer = null });
         try
         {
@@ -70,7 +75,11 @@ public static class Cli
         catch (Exception error)
         {
             var expected = error is InputException or MeasurementException or IOException or UnauthorizedAccessException;
-            terminal.Fail(expected ? error.Message : $"Unexpected {error.GetType().Name}: {error.Message} Run again with --verbose, and please report it.");
+            terminal.Fail(
+                expected
+                    ? error.Message
+                    : $"Unexpected {error.GetType().Name}: {error.Message} Run again with --verbose, and please report it."
+            );
             if (args.Contains(verbose.Name))
                 terminal.Error.WriteLine(error);
             return error is InputException or IOException or UnauthorizedAccessException ? ExitCode.BadInput : ExitCode.CouldNotMeasure;

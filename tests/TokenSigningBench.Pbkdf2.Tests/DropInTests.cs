@@ -12,10 +12,13 @@ public sealed class DropInTests
     [Fact]
     public void Every_overload_is_there_with_the_same_parameter_names()
     {
-        static IEnumerable<string> Overloads(Type type) => type.GetMethods(BindingFlags.Public | BindingFlags.Static)
-            .Where(method => method.Name == "Pbkdf2")
-            .Select(method => $"{method.ReturnType} {string.Join(", ", method.GetParameters().Select(parameter => parameter.ToString()))}")
-            .Order(StringComparer.Ordinal);
+        static IEnumerable<string> Overloads(Type type) =>
+            type.GetMethods(BindingFlags.Public | BindingFlags.Static)
+                .Where(method => method.Name == "Pbkdf2")
+                .Select(method =>
+                    $"{method.ReturnType} {string.Join(", ", method.GetParameters().Select(parameter => parameter.ToString()))}"
+                )
+                .Order(StringComparer.Ordinal);
 
         Assert.Equal(Overloads(typeof(Rfc2898DeriveBytes)), Overloads(typeof(FastPbkdf2)));
     }
@@ -34,26 +37,48 @@ public sealed class DropInTests
         foreach (var (text, salt, iterations, hash, length) in cases)
         {
             var bytes = text is null ? null : System.Text.Encoding.UTF8.GetBytes(text);
-            Same(() => Rfc2898DeriveBytes.Pbkdf2(text!, salt!, iterations, hash, length), () => FastPbkdf2.Pbkdf2(text!, salt!, iterations, hash, length));
-            Same(() => Rfc2898DeriveBytes.Pbkdf2(bytes!, salt!, iterations, hash, length), () => FastPbkdf2.Pbkdf2(bytes!, salt!, iterations, hash, length));
-            Same(() => Rfc2898DeriveBytes.Pbkdf2(text.AsSpan(), salt, iterations, hash, length), () => FastPbkdf2.Pbkdf2(text.AsSpan(), salt, iterations, hash, length));
-            Same(() => Rfc2898DeriveBytes.Pbkdf2(bytes.AsSpan(), salt, iterations, hash, length), () => FastPbkdf2.Pbkdf2(bytes.AsSpan(), salt, iterations, hash, length));
-            Same(Into(length, to => Rfc2898DeriveBytes.Pbkdf2(text.AsSpan(), salt, to, iterations, hash)), Into(length, to => FastPbkdf2.Pbkdf2(text.AsSpan(), salt, to, iterations, hash)));
-            Same(Into(length, to => Rfc2898DeriveBytes.Pbkdf2(bytes.AsSpan(), salt, to, iterations, hash)), Into(length, to => FastPbkdf2.Pbkdf2(bytes.AsSpan(), salt, to, iterations, hash)));
+            Same(
+                () => Rfc2898DeriveBytes.Pbkdf2(text!, salt!, iterations, hash, length),
+                () => FastPbkdf2.Pbkdf2(text!, salt!, iterations, hash, length)
+            );
+            Same(
+                () => Rfc2898DeriveBytes.Pbkdf2(bytes!, salt!, iterations, hash, length),
+                () => FastPbkdf2.Pbkdf2(bytes!, salt!, iterations, hash, length)
+            );
+            Same(
+                () => Rfc2898DeriveBytes.Pbkdf2(text.AsSpan(), salt, iterations, hash, length),
+                () => FastPbkdf2.Pbkdf2(text.AsSpan(), salt, iterations, hash, length)
+            );
+            Same(
+                () => Rfc2898DeriveBytes.Pbkdf2(bytes.AsSpan(), salt, iterations, hash, length),
+                () => FastPbkdf2.Pbkdf2(bytes.AsSpan(), salt, iterations, hash, length)
+            );
+            Same(
+                Into(length, to => Rfc2898DeriveBytes.Pbkdf2(text.AsSpan(), salt, to, iterations, hash)),
+                Into(length, to => FastPbkdf2.Pbkdf2(text.AsSpan(), salt, to, iterations, hash))
+            );
+            Same(
+                Into(length, to => Rfc2898DeriveBytes.Pbkdf2(bytes.AsSpan(), salt, to, iterations, hash)),
+                Into(length, to => FastPbkdf2.Pbkdf2(bytes.AsSpan(), salt, to, iterations, hash))
+            );
         }
     }
 
     [Fact]
-    public void The_output_may_overwrite_the_input() => Same(
-        Into(100, buffer => Rfc2898DeriveBytes.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256)),
-        Into(100, buffer => FastPbkdf2.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256)));
+    public void The_output_may_overwrite_the_input() =>
+        Same(
+            Into(100, buffer => Rfc2898DeriveBytes.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256)),
+            Into(100, buffer => FastPbkdf2.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256))
+        );
 
     [Fact]
     public void A_bad_batch_writes_nothing()
     {
         var destination = new byte[32];
 
-        Assert.Throws<ArgumentOutOfRangeException>(() => FastPbkdf2.DeriveMany([new(default, default, 100, destination), new(default, default, 0, new byte[1])], Sha256));
+        Assert.Throws<ArgumentOutOfRangeException>(() =>
+            FastPbkdf2.DeriveMany([new(default, default, 100, destination), new(default, default, 0, new byte[1])], Sha256)
+        );
         Assert.Throws<CryptographicException>(() => FastPbkdf2.DeriveMany([], HashAlgorithmName.MD5));
         Assert.Equal(new byte[32], destination);
     }
@@ -95,18 +120,23 @@ public sealed class DropInTests
 
     internal static void Same<T>(Func<T> theirs, Func<T> ours) => Assert.Equal(Outcome(theirs), Outcome(ours));
 
-    private static Func<byte[]> Into(int length, Action<byte[]> derive) => () =>
-    {
-        var destination = new byte[Math.Max(length, 0)];
-        derive(destination);
-        return destination;
-    };
+    private static Func<byte[]> Into(int length, Action<byte[]> derive) =>
+        () =>
+        {
+            var destination = new byte[Math.Max(length, 0)];
+            derive(destination);
+            return destination;
+        };
 
     private static string Outcome<T>(Func<T> call)
     {
         try
         {
-            return call() switch { byte[] bytes => Convert.ToHexString(bytes), var other => $"{other}" };
+            return call() switch
+            {
+                byte[] bytes => Convert.ToHexString(bytes),
+                var other => $"{other}",
+            };
         }
         catch (Exception error)
         {

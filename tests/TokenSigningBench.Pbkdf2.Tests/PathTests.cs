@@ -10,8 +10,12 @@ public sealed class PathTests
     private static readonly string[] Hashes = ["SHA1", "SHA256", "SHA384", "SHA512"];
 
     private static readonly Gen<Pbkdf2Request> Request = Gen.Select(
-        Gen.Byte.Array[0, 300], Gen.Byte.Array[0, 300], Gen.Int[1, 50], Gen.Int[0, 200],
-        (password, salt, iterations, length) => new Pbkdf2Request(password, salt, iterations, new byte[length]));
+        Gen.Byte.Array[0, 300],
+        Gen.Byte.Array[0, 300],
+        Gen.Int[1, 50],
+        Gen.Int[0, 200],
+        (password, salt, iterations, length) => new Pbkdf2Request(password, salt, iterations, new byte[length])
+    );
 
     public static TheoryData<Pbkdf2Path> Paths => [.. Enum.GetValues<Pbkdf2Path>()];
 
@@ -46,7 +50,12 @@ public sealed class PathTests
     public void Every_length_of_password_salt_and_output_equals_the_framework(Pbkdf2Path path, string hash)
     {
         var bytes = Gen.Byte.Array[301].Take(1).Single();
-        Pbkdf2Request[] batch = [.. Enumerable.Range(0, 301).Select(n => new Pbkdf2Request(bytes.AsMemory(0, n), bytes.AsMemory(n + 1), 1 + (n % 3), new byte[n % 201]))];
+        Pbkdf2Request[] batch =
+        [
+            .. Enumerable
+                .Range(0, 301)
+                .Select(n => new Pbkdf2Request(bytes.AsMemory(0, n), bytes.AsMemory(n + 1), 1 + (n % 3), new byte[n % 201])),
+        ];
 
         Forced(path, hash).Derive(new RequestBatch(batch));
 
@@ -58,12 +67,16 @@ public sealed class PathTests
     [InlineData("SHA256")]
     [InlineData("SHA384")]
     [InlineData("SHA512")]
-    public void The_chosen_paths_equal_the_framework_on_many_threads(string hash) => Parallel.ForEach(Request.Array[0, 40].Take(12).ToList(), requests =>
-    {
-        Pbkdf2Request[] batch = [.. requests.Select(request => request with { Iterations = request.Iterations * 3 })];
-        FastPbkdf2.DeriveMany(batch, new(hash));
-        AssertRight(batch, hash);
-    });
+    public void The_chosen_paths_equal_the_framework_on_many_threads(string hash) =>
+        Parallel.ForEach(
+            Request.Array[0, 40].Take(12).ToList(),
+            requests =>
+            {
+                Pbkdf2Request[] batch = [.. requests.Select(request => request with { Iterations = request.Iterations * 3 })];
+                FastPbkdf2.DeriveMany(batch, new(hash));
+                AssertRight(batch, hash);
+            }
+        );
 
     // Invented costs: a pass of eight lanes takes as long as five single blocks.
     [Theory]
@@ -77,8 +90,9 @@ public sealed class PathTests
         List<string> calls = [];
         var kernels = new Kernels(new Recorder(Pbkdf2Path.Framework, 1, calls), [new Recorder(Pbkdf2Path.Lanes256, 8, calls)]);
 
-        new Engine(kernels, kernel => kernel.Lanes == 1 ? 1 : 5)
-            .Derive(new RequestBatch([.. iterations.Select(count => new Pbkdf2Request(default, default, count, new byte[32]))]));
+        new Engine(kernels, kernel => kernel.Lanes == 1 ? 1 : 5).Derive(
+            new RequestBatch([.. iterations.Select(count => new Pbkdf2Request(default, default, count, new byte[32]))])
+        );
 
         Assert.Equal(expected, string.Join(' ', calls));
     }
@@ -98,9 +112,21 @@ public sealed class PathTests
         return new(kernels, kernel => kernel.Path == path ? 1 : double.PositiveInfinity) { SkipsShortWork = false };
     }
 
-    private static void AssertRight(Pbkdf2Request[] batch, string hash) => Assert.All(batch, request => Assert.Equal(
-        Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, new(hash), request.Destination.Length),
-        request.Destination.ToArray()));
+    private static void AssertRight(Pbkdf2Request[] batch, string hash) =>
+        Assert.All(
+            batch,
+            request =>
+                Assert.Equal(
+                    Rfc2898DeriveBytes.Pbkdf2(
+                        request.Password.Span,
+                        request.Salt.Span,
+                        request.Iterations,
+                        new(hash),
+                        request.Destination.Length
+                    ),
+                    request.Destination.ToArray()
+                )
+        );
 
     private sealed class Recorder(Pbkdf2Path path, int lanes, List<string> calls) : Kernel(path, HashAlgorithmName.SHA256, 32, lanes)
     {

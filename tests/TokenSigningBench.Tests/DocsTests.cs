@@ -23,14 +23,22 @@ public sealed partial class DocsTests
         Process? server = null;
         try
         {
-            foreach (var line in Pages.Prepend("README.md").SelectMany(page => Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page)))).Select(match => match.Groups[1].Value))
+            foreach (
+                var line in Pages
+                    .Prepend("README.md")
+                    .SelectMany(page => Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page))))
+                    .Select(match => match.Groups[1].Value)
+            )
             {
                 // Somebody else's host is never contacted: such a line is only checked for its options.
                 var words = line.Split(' ');
                 if (line.Contains("://login.example", StringComparison.Ordinal) || words.Contains("--ssh"))
                 {
                     var help = (await Tsb.Run(words[0], "--help")).Out;
-                    Assert.All(words.Where(word => word.StartsWith("--", StringComparison.Ordinal)), option => Assert.Contains($"{option} ", help));
+                    Assert.All(
+                        words.Where(word => word.StartsWith("--", StringComparison.Ordinal)),
+                        option => Assert.Contains($"{option} ", help)
+                    );
                     continue;
                 }
 
@@ -43,7 +51,10 @@ public sealed partial class DocsTests
                 }
 
                 using var process = Start(words, temp.Root);
-                var (_, errors) = (process.StandardOutput.ReadToEndAsync(TestContext.Current.CancellationToken), await process.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken));
+                var (_, errors) = (
+                    process.StandardOutput.ReadToEndAsync(TestContext.Current.CancellationToken),
+                    await process.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken)
+                );
                 await process.WaitForExitAsync(TestContext.Current.CancellationToken);
 
                 // Whether a gate on real timings trips is the machine's affair.
@@ -60,19 +71,30 @@ public sealed partial class DocsTests
     public void The_readme_lists_every_page_and_the_licences_every_package()
     {
         var licences = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "licences.md"));
-        var locked = System.Text.Json.Nodes.JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "src", "TokenSigningBench", "packages.lock.json")))!["dependencies"]!["net10.0"]!.AsObject();
+        var locked = System.Text.Json.Nodes.JsonNode.Parse(
+            File.ReadAllText(Path.Combine(Peer.Repository, "src", "TokenSigningBench", "packages.lock.json"))
+        )!["dependencies"]!["net10.0"]!.AsObject();
 
-        Assert.Equal(Directory.GetFiles(Path.Combine(Peer.Repository, "docs")).Select(file => $"docs/{Path.GetFileName(file)}").Order(), Pages.Order());
-        Assert.All(locked.Where(package => (string?)package.Value!["type"] != "Project"), package => Assert.Matches($"[ |]{Regex.Escape(package.Key)}[, ]", licences));
+        Assert.Equal(
+            Directory.GetFiles(Path.Combine(Peer.Repository, "docs")).Select(file => $"docs/{Path.GetFileName(file)}").Order(),
+            Pages.Order()
+        );
+        Assert.All(
+            locked.Where(package => (string?)package.Value!["type"] != "Project"),
+            package => Assert.Matches($"[ |]{Regex.Escape(package.Key)}[, ]", licences)
+        );
     }
 
-    private static Process Start(string[] arguments, string folder) => Process.Start(new ProcessStartInfo(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. arguments])
-    {
-        WorkingDirectory = folder,
-        RedirectStandardOutput = true,
-        RedirectStandardError = true,
-        Environment = { ["PFX_PASSWORD"] = "a password", ["TMPDIR"] = folder },
-    })!;
+    private static Process Start(string[] arguments, string folder) =>
+        Process.Start(
+            new ProcessStartInfo(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. arguments])
+            {
+                WorkingDirectory = folder,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+                Environment = { ["PFX_PASSWORD"] = "a password", ["TMPDIR"] = folder },
+            }
+        )!;
 
     private static async Task StopAsync(Process? server)
     {

@@ -18,7 +18,16 @@ public static class BenchmarkDotNetFiles
     internal static void Export(IReadOnlyList<BenchmarkReport> reports, string folder, TimeSpan elapsed)
     {
         var summary = new Summary(
-            nameof(TokenSigningBench), [.. reports], HostEnvironmentInfo.GetCurrent(), folder, Log, elapsed, CultureInfo.InvariantCulture, [], []);
+            nameof(TokenSigningBench),
+            [.. reports],
+            HostEnvironmentInfo.GetCurrent(),
+            folder,
+            Log,
+            elapsed,
+            CultureInfo.InvariantCulture,
+            [],
+            []
+        );
         foreach (var (exporter, name) in new[] { (MarkdownExporter.GitHub, Markdown), (JsonExporter.Full, Json) })
         {
             var text = new AccumulationLogger();

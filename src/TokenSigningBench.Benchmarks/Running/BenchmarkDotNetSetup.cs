@@ -16,7 +16,9 @@ namespace TokenSigningBench.Benchmarks.Running;
 internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, ILogger logger, string scratchFolder)
 {
     private static readonly Type Benchmark = typeof(OperationBenchmark);
-    private static readonly SummaryStyle Style = SummaryStyle.Default.WithMaxParameterColumnWidth(120).WithCultureInfo(CultureInfo.InvariantCulture);
+    private static readonly SummaryStyle Style = SummaryStyle
+        .Default.WithMaxParameterColumnWidth(120)
+        .WithCultureInfo(CultureInfo.InvariantCulture);
     private static readonly ParameterDefinition Parameter = new(nameof(OperationBenchmark.Case), false, [], false, typeof(PreparedCase), 0);
 
     private readonly InProcessToolchain _toolchain = new(executor);
@@ -29,36 +31,45 @@ internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, IL
         // The case is warm, and an empty call's few nanoseconds are far below the error of the quickest case.
         // Monitoring skips the call that compiles the harness, which only a short sample would notice.
         // Collections fall where they would in a server, not between the samples.
-        return rigour == Rigour.Thorough ? job : job
-            .WithStrategy(callMs > rigour.SampleMs ? RunStrategy.Monitoring : RunStrategy.Throughput)
-            .WithGcForce(false)
-            .WithInvocationCount(rigour.Invocations(callMs))
-            .WithUnrollFactor(1)
-            .WithWarmupCount(0)
-            .WithIterationCount(rigour.SamplesPerRound)
-            .WithEvaluateOverhead(false);
+        return rigour == Rigour.Thorough
+            ? job
+            : job.WithStrategy(callMs > rigour.SampleMs ? RunStrategy.Monitoring : RunStrategy.Throughput)
+                .WithGcForce(false)
+                .WithInvocationCount(rigour.Invocations(callMs))
+                .WithUnrollFactor(1)
+                .WithWarmupCount(0)
+                .WithIterationCount(rigour.SamplesPerRound)
+                .WithEvaluateOverhead(false);
     }
 
     public BenchmarkRunInfo Describe(IEnumerable<PreparedCase> cases)
     {
-        var manual = ManualConfig.CreateEmpty()
+        var manual = ManualConfig
+            .CreateEmpty()
             .AddLogger(logger)
             .AddColumnProvider(DefaultColumnProviders.Params, DefaultColumnProviders.Statistics)
             .WithSummaryStyle(Style)
             .WithArtifactsPath(scratchFolder)
             .WithOptions(ConfigOptions.DisableLogFile);
         var config = ImmutableConfigBuilder.Create(manual);
-        var (invoke, setup) = (Benchmark.GetMethod(nameof(OperationBenchmark.Invoke))!, Benchmark.GetMethod(nameof(OperationBenchmark.Setup)));
+        var (invoke, setup) = (
+            Benchmark.GetMethod(nameof(OperationBenchmark.Invoke))!,
+            Benchmark.GetMethod(nameof(OperationBenchmark.Setup))
+        );
         return new(
             [
-                .. cases.Select(prepared => BenchmarkCase.Create(
-                    new Descriptor(Benchmark, invoke, setup, operationsPerInvoke: prepared.Operation.Count),
-                    JobFor(rigour, prepared.CallMs).WithToolchain(_toolchain).WithId(rigour.Name),
-                    new ParameterInstances([new ParameterInstance(Parameter, prepared, Style)]),
-                    config)),
+                .. cases.Select(prepared =>
+                    BenchmarkCase.Create(
+                        new Descriptor(Benchmark, invoke, setup, operationsPerInvoke: prepared.Operation.Count),
+                        JobFor(rigour, prepared.CallMs).WithToolchain(_toolchain).WithId(rigour.Name),
+                        new ParameterInstances([new ParameterInstance(Parameter, prepared, Style)]),
+                        config
+                    )
+                ),
             ],
             Benchmark,
-            config);
+            config
+        );
     }
 
     private sealed class InProcessToolchain(IExecutor executor)

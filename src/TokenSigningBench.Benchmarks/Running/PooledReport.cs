@@ -27,10 +27,18 @@ internal sealed class PooledReport
         _case = prepared;
         var times = prepared.Rounds.SelectMany(round => round.Workload).Select(sample => sample.Nanoseconds).Order().ToList();
         var fence = rigour == Rigour.Thorough ? double.MaxValue : Fence(times);
-        _kept = [.. prepared.Rounds.Select(round => round.Workload.Where(sample => sample.Nanoseconds <= fence).ToList()).Where(round => round.Count > 0)];
+        _kept =
+        [
+            .. prepared
+                .Rounds.Select(round => round.Workload.Where(sample => sample.Nanoseconds <= fence).ToList())
+                .Where(round => round.Count > 0),
+        ];
         _taken = times.Count;
 
-        var results = rigour == Rigour.Thorough ? prepared.Rounds[0] : new([.. _kept.SelectMany(round => round)], OutlierMode.DontRemove, GcStats.Empty, ThreadingStats.Empty, 0);
+        var results =
+            rigour == Rigour.Thorough
+                ? prepared.Rounds[0]
+                : new([.. _kept.SelectMany(round => round)], OutlierMode.DontRemove, GcStats.Empty, ThreadingStats.Empty, 0);
         var everything = prepared.Rounds.SelectMany(round => round.EngineMeasurements).Concat(results.GetWorkloadResultMeasurements());
         var build = BuildResult.Success(GenerateResult.Success(BenchmarkDotNet.Toolchains.ArtifactsPaths.Empty, []));
         Report = new(success: true, benchmark, build, build, [SamePriorityExecutor.ToResult(everything)], metrics: []);
@@ -47,7 +55,12 @@ internal sealed class PooledReport
         var statistics = Report.ResultStatistics!;
 
         // Samples of one round share its moment, so they are less independent than the pooled interval assumes. Rounds are not.
-        var betweenRounds = _kept.Count >= 6 ? new Statistics(_kept.Select(round => round.Average(sample => sample.Nanoseconds / sample.Operations))).ConfidenceInterval.Margin : 0;
+        var betweenRounds =
+            _kept.Count >= 6
+                ? new Statistics(_kept.Select(round => round.Average(sample => sample.Nanoseconds / sample.Operations)))
+                    .ConfidenceInterval
+                    .Margin
+                : 0;
 
         // Seven digits are far more than a timing has, and keep the files readable.
         static double Ms(double nanoseconds) => (double)(decimal)(float)(nanoseconds / NanosecondsPerMs);
@@ -64,7 +77,11 @@ internal sealed class PooledReport
             AllocatedBytes = _case.Operation.AllocatedBytes ?? _case.AllocatedBytes / _case.Operation.Count,
             SamplesMs = [.. statistics.OriginalValues.Select(Ms)],
             DisturbedSamples = _taken - statistics.N,
-            Work = _case.Definition.Work with { TokenBytes = _case.Operation.TokenBytes, PeakMemoryBytes = _case.Operation.PeakMemoryBytes },
+            Work = _case.Definition.Work with
+            {
+                TokenBytes = _case.Operation.TokenBytes,
+                PeakMemoryBytes = _case.Operation.PeakMemoryBytes,
+            },
         };
     }
 }

@@ -34,7 +34,8 @@ public sealed class PreparedCase
         var prepared = new PreparedCase(definition, definition.Prepare(fixtures));
 
         // The runtime promotes a hot method in steps, about 100 ms apart, so a sample's time of calls comes first.
-        for (var warmUp = Stopwatch.StartNew(); warmUp.Elapsed.TotalMilliseconds < rigour.SampleMs;)
+        var warmUp = Stopwatch.StartNew();
+        while (warmUp.Elapsed.TotalMilliseconds < rigour.SampleMs)
             prepared.CallOnce();
         return prepared;
     }

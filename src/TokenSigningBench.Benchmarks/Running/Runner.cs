@@ -45,9 +45,19 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
             try
             {
                 if (definition.EstimateMs?.Invoke() is { } ms && ms * Rigour.FewestSamples > rigour.CaseLimitMs)
-                    _skipped.Add(new(definition.Id, $"One call would take about {Format.Time(ms)}, and a {rigour.Name} run allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."));
+                {
+                    _skipped.Add(
+                        new(
+                            definition.Id,
+                            $"One call would take about {Format.Time(ms)}, "
+                                + $"and a {rigour.Name} run allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."
+                        )
+                    );
+                }
                 else
+                {
                     prepared.Add(PreparedCase.Create(definition, fixtures, rigour));
+                }
             }
             catch (CaseSkippedException skipped)
             {
@@ -81,17 +91,25 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         for (var round = 0; round < rigour.Rounds && !cancellation.IsCancellationRequested; round++)
         {
             // A case with fewer rounds has them spread over the run.
-            var due = cases.Where(c => c.Failure is null && round * rigour.RoundsFor(c.CallMs) % rigour.Rounds < rigour.RoundsFor(c.CallMs)).ToList();
+            var due = cases
+                .Where(c => c.Failure is null && round * rigour.RoundsFor(c.CallMs) % rigour.Rounds < rigour.RoundsFor(c.CallMs))
+                .ToList();
             if (due.Count > 0)
                 BenchmarkRunner.Run(setup.Describe(due));
         }
 
         if (!cancellation.IsCancellationRequested)
-            cases.ForEach(c => c.Failure ??= c.Rounds.Count == 0 ? $"BenchmarkDotNet gave no result. See {BenchmarkDotNetFiles.Log}." : null);
+        {
+            cases.ForEach(c =>
+                c.Failure ??= c.Rounds.Count == 0 ? $"BenchmarkDotNet gave no result. See {BenchmarkDotNetFiles.Log}." : null
+            );
+        }
         _failed.AddRange(cases.Where(c => c.Failure is not null).Select(c => new Omission(c.Definition.Id, c.Failure!)));
 
         var finished = cases.Where(c => c.Failure is null && c.Rounds.Count > 0).ToList();
-        var reports = finished.Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark, rigour)).ToList();
+        var reports = finished
+            .Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark, rigour))
+            .ToList();
         if (reports.Count > 0)
             BenchmarkDotNetFiles.Export([.. reports.Select(pooled => pooled.Report)], folder, clock.Elapsed);
         return [.. reports.Select(pooled => pooled.ToMeasurement())];

@@ -37,14 +37,16 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
     }
 
     /// <summary>The only public way to make a result is from the lines that a child process would print.</summary>
-    public static ExecuteResult ToResult(IEnumerable<BenchmarkDotNet.Reports.Measurement> measurements) => new(
-        foundExecutable: true,
-        exitCode: 0,
-        processId: null,
-        [.. measurements.Select(measurement => measurement.ToString())],
-        [],
-        [],
-        launchIndex: 1);
+    public static ExecuteResult ToResult(IEnumerable<BenchmarkDotNet.Reports.Measurement> measurements) =>
+        new(
+            foundExecutable: true,
+            exitCode: 0,
+            processId: null,
+            [.. measurements.Select(measurement => measurement.ToString())],
+            [],
+            [],
+            launchIndex: 1
+        );
 
     private sealed class Host(ILogger logger, CancellationToken cancellation) : IHost
     {
@@ -67,16 +69,12 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
             }
         }
 
-        public void SendSignal(HostSignal hostSignal)
-        {
-        }
+        public void SendSignal(HostSignal hostSignal) { }
 
         public void SendError(string message) => logger.WriteLineError(message);
 
         public void ReportResults(RunResults runResults) => Results = runResults;
 
-        public void Dispose()
-        {
-        }
+        public void Dispose() { }
     }
 }

@@ -61,5 +61,6 @@ public sealed class WorkerProcess : IDisposable
     }
 
     private string ReadLine() =>
-        _process.StandardOutput.ReadLine() ?? throw new MeasurementException($"The child process ended. {_process.StandardError.ReadToEnd().Trim()}");
+        _process.StandardOutput.ReadLine()
+        ?? throw new MeasurementException($"The child process ended. {_process.StandardError.ReadToEnd().Trim()}");
 }

@@ -3,7 +3,10 @@ using TokenSigningBench.Core.Reports.Sections;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
-/// <summary>A process cannot change its collector, and BenchmarkDotNet's in-process toolchain ignores the request, so each mode is a child process.</summary>
+/// <summary>
+/// A process cannot change its collector, and BenchmarkDotNet's in-process toolchain ignores the request, so each mode is a child
+/// process.
+/// </summary>
 public static class GcSuite
 {
     // A round trip to the child takes about 0.1 ms.
@@ -22,7 +25,11 @@ public static class GcSuite
             {
                 var worker = fixtures.Keep(mode, () => new WorkerProcess(options.Self, mode, fixtures.Certificates.Location));
                 if (worker.ReportedMode != mode.ToString())
-                    throw new CaseSkippedException($"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core.");
+                {
+                    throw new CaseSkippedException(
+                        $"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core."
+                    );
+                }
 
                 var calls = plain.Prepare(fixtures).CallsIn(MsPerRequest);
                 worker.Run(plain.Id, calls);

@@ -13,11 +13,20 @@ public static class HandlersSuite
     [
         (HandlersSection.Bare, "Bare signature", Bare),
         (HandlersSection.Modern, "JsonWebTokenHandler", WithJsonWebTokenHandler),
-        (HandlersSection.Legacy, "JwtSecurityTokenHandler", (credentials, payload) => Signer.Checked(IdToken.Signer(credentials, payload), credentials, payload)),
+        (
+            HandlersSection.Legacy,
+            "JwtSecurityTokenHandler",
+            (credentials, payload) => Signer.Checked(IdToken.Signer(credentials, payload), credentials, payload)
+        ),
     ];
 
-    public static Suite Suite { get; } = new(
-        HandlersSection.Suite, "The two token handlers and the bare signature, by payload size", Cases, nameof(SuiteOptions.PayloadBytes));
+    public static Suite Suite { get; } =
+        new(
+            HandlersSection.Suite,
+            "The two token handlers and the bare signature, by payload size",
+            Cases,
+            nameof(SuiteOptions.PayloadBytes)
+        );
 
     // A plain id_token, one with roles, and one near the size at which headers start to be refused.
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
@@ -26,8 +35,14 @@ public static class HandlersSuite
         from handler in Handlers
         select signer.Variant(
             $"{Suite.Name}/{handler.Id}/{signer.Algorithm}/{signer.Work.Key!.Name}/{bytes}",
-            signer.Work with { Implementation = handler.Id, Library = handler.Name, PayloadBytes = bytes },
-            credentials => handler.Prepare(credentials, IdToken.PayloadOfSize(bytes)));
+            signer.Work with
+            {
+                Implementation = handler.Id,
+                Library = handler.Name,
+                PayloadBytes = bytes,
+            },
+            credentials => handler.Prepare(credentials, IdToken.PayloadOfSize(bytes))
+        );
 
     // As Duende calls it: with the payload already serialised.
     private static Operation WithJsonWebTokenHandler(SigningCredentials credentials, string payload)

@@ -18,11 +18,19 @@ public static class HashingCases
         var setting = work.Hash!;
         password ??= SampleCredentials.Password;
         salt ??= PasswordSchemes.Get(setting.Scheme).SampleSalt;
-        return new(id, work with { Implementation = implementation.Name, Library = implementation.DisplayName }, _ =>
-        {
-            PasswordSchemes.Get(setting.Scheme).Check(implementation, setting, password, salt);
-            return new(() => implementation.Derive(setting, password, salt));
-        })
+        return new(
+            id,
+            work with
+            {
+                Implementation = implementation.Name,
+                Library = implementation.DisplayName,
+            },
+            _ =>
+            {
+                PasswordSchemes.Get(setting.Scheme).Check(implementation, setting, password, salt);
+                return new(() => implementation.Derive(setting, password, salt));
+            }
+        )
         {
             EstimateMs = () => HashTimer.EstimateMs(setting, implementation),
         };

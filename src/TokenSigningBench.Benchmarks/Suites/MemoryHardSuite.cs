@@ -7,8 +7,8 @@ namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class MemoryHardSuite
 {
-    public static Suite Suite { get; } = new(
-        MemoryHardSection.Suite, "Argon2id in two libraries, and scrypt, with peak memory", Cases, nameof(SuiteOptions.Hashes));
+    public static Suite Suite { get; } =
+        new(MemoryHardSection.Suite, "Argon2id in two libraries, and scrypt, with peak memory", Cases, nameof(SuiteOptions.Hashes));
 
     // Keycloak's default is OWASP's last Argon2id setting. OWASP's first and last scrypt settings span its range of memory.
     private static IEnumerable<Case> Cases(SuiteOptions options)
@@ -23,32 +23,46 @@ public static class MemoryHardSuite
         if (scheme.Implementations[0].Supports(setting))
             yield return HashingCases.Hash(setting);
         if (scheme is Argon2Scheme argon2)
-            yield return HashingCases.Hash($"{Suite.Name}/{scheme.Name}/{scheme.FormatCost(setting)}/{argon2.Konscious.Name}", new Work { Hash = setting }, argon2.Konscious);
+        {
+            yield return HashingCases.Hash(
+                $"{Suite.Name}/{scheme.Name}/{scheme.FormatCost(setting)}/{argon2.Konscious.Name}",
+                new Work { Hash = setting },
+                argon2.Konscious
+            );
+        }
     }
 
-    private static Case WithPeakMemory(Case plain) => plain with
-    {
-        Prepare = fixtures =>
+    private static Case WithPeakMemory(Case plain) =>
+        plain with
         {
-            var needed = PasswordSchemes.Get(plain.Work.Hash!.Scheme).MemoryBytes(plain.Work.Hash);
-            if (needed > HashTimer.MostMemoryBytes)
-                throw new CaseSkippedException($"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(HashTimer.MostMemoryBytes)}.");
+            Prepare = fixtures =>
+            {
+                var needed = PasswordSchemes.Get(plain.Work.Hash!.Scheme).MemoryBytes(plain.Work.Hash);
+                if (needed > HashTimer.MostMemoryBytes)
+                {
+                    throw new CaseSkippedException(
+                        $"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(HashTimer.MostMemoryBytes)}."
+                    );
+                }
 
-            var operation = plain.Prepare(fixtures);
-            return operation with { PeakMemoryBytes = PeakGrowth(operation) };
-        },
-    };
+                var operation = plain.Prepare(fixtures);
+                return operation with { PeakMemoryBytes = PeakGrowth(operation) };
+            },
+        };
 
     // The working set, watched from another thread, because the collector's counters miss native memory.
     // A look can miss the peak but never overstate it, so the highest of a few calls counts.
-    private static long PeakGrowth(Operation operation) => Enumerable.Range(0, 3).Max(_ =>
-    {
-        GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
-        var before = Environment.WorkingSet;
-        var peak = before;
-        var call = Task.Run(operation.Invoke);
-        while (!call.Wait(1))
-            peak = Math.Max(peak, Environment.WorkingSet);
-        return Math.Max(peak, Environment.WorkingSet) - before;
-    });
+    private static long PeakGrowth(Operation operation) =>
+        Enumerable
+            .Range(0, 3)
+            .Max(_ =>
+            {
+                GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
+                var before = Environment.WorkingSet;
+                var peak = before;
+                var call = Task.Run(operation.Invoke);
+                while (!call.Wait(1))
+                    peak = Math.Max(peak, Environment.WorkingSet);
+                return Math.Max(peak, Environment.WorkingSet) - before;
+            });
 }

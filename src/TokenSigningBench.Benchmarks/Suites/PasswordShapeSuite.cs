@@ -6,12 +6,14 @@ namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class PasswordShapeSuite
 {
-    public static Suite Suite { get; } = new(
-        PasswordShapeSection.Suite,
-        "PBKDF2 by password length, salt and output length",
-        options => Inputs(options).Concat(Outputs(options)),
-        nameof(SuiteOptions.Iterations),
-        nameof(SuiteOptions.PasswordLengths));
+    public static Suite Suite { get; } =
+        new(
+            PasswordShapeSection.Suite,
+            "PBKDF2 by password length, salt and output length",
+            options => Inputs(options).Concat(Outputs(options)),
+            nameof(SuiteOptions.Iterations),
+            nameof(SuiteOptions.PasswordLengths)
+        );
 
     // The hash, lengths and counts of the published Keycloak study (docs/published-results.md).
     private static IEnumerable<Case> Inputs(SuiteOptions options) =>
@@ -20,10 +22,16 @@ public static class PasswordShapeSuite
         from salt in new[] { (Name: "a", Bytes: SampleCredentials.Salt), (Name: "b", Bytes: SampleCredentials.Bytes("some other salt!")) }
         select HashingCases.Hash(
             $"{Suite.Name}/{Pbkdf2Scheme.Sha1.Name}/{iterations}/password-{length}/salt-{salt.Name}",
-            new Work { Hash = Pbkdf2Scheme.Sha1.At(iterations), PasswordLength = length, Variant = salt.Name },
+            new Work
+            {
+                Hash = Pbkdf2Scheme.Sha1.At(iterations),
+                PasswordLength = length,
+                Variant = salt.Name,
+            },
             Pbkdf2Scheme.Sha1.Framework,
             [.. Enumerable.Range(0, length).Select(i => (byte)('a' + (i % 26)))],
-            salt.Bytes);
+            salt.Bytes
+        );
 
     // What ASP.NET Core Identity stores, and what older Keycloak did.
     private static IEnumerable<Case> Outputs(SuiteOptions options) =>
@@ -31,5 +39,8 @@ public static class PasswordShapeSuite
         let iterations = options.Iterations?.Max() ?? ServerDefaults.LegacyKeycloakIterations
         from bytes in Enumerable.Range(1, 2).Select(multiple => multiple * 32)
         select HashingCases.Hash(
-            $"{Suite.Name}/{scheme.Name}/{iterations}/output-{bytes}", new Work { Hash = scheme.At(iterations) with { DerivedBytes = bytes } }, scheme.Framework);
+            $"{Suite.Name}/{scheme.Name}/{iterations}/output-{bytes}",
+            new Work { Hash = scheme.At(iterations) with { DerivedBytes = bytes } },
+            scheme.Framework
+        );
 }

@@ -15,8 +15,13 @@ public static class Pbkdf2Suite
     // Two passes of AVX2's eight 32-bit lanes, or one of AVX-512's sixteen.
     private const int BatchSize = 16;
 
-    public static Suite Suite { get; } = new(
-        Pbkdf2Section.Suite, "PBKDF2 implementations, ours among them, against the floor of two compressions", Cases, nameof(SuiteOptions.Iterations));
+    public static Suite Suite { get; } =
+        new(
+            Pbkdf2Section.Suite,
+            "PBKDF2 implementations, ours among them, against the floor of two compressions",
+            Cases,
+            nameof(SuiteOptions.Iterations)
+        );
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from iterations in options.Iterations ?? [ServerDefaults.LegacyKeycloakIterations]
@@ -30,21 +35,50 @@ public static class Pbkdf2Suite
         Case Other(HashImplementation implementation, string? path = null) =>
             HashingCases.Hash(Id(implementation.Name), new Work { Hash = setting, Variant = path }, implementation);
         Case Bare(string name, string display, Func<Operation> prepare, string? path = null) =>
-            new(Id(name), new Work { Hash = setting, Implementation = name, Library = display, Variant = path }, _ => prepare())
+            new(
+                Id(name),
+                new Work
+                {
+                    Hash = setting,
+                    Implementation = name,
+                    Library = display,
+                    Variant = path,
+                },
+                _ => prepare()
+            )
             {
                 EstimateMs = () => HashTimer.EstimateMs(setting, scheme.Framework),
             };
 
         return
         [
-            Other(new("textbook", "Textbook loop, 4 compressions", (s, password, salt) => TextbookPbkdf2.Derive(scheme, s, password, salt))),
+            Other(
+                new("textbook", "Textbook loop, 4 compressions", (s, password, salt) => TextbookPbkdf2.Derive(scheme, s, password, salt))
+            ),
             Other(new("instance", "new Rfc2898DeriveBytes(…)", (s, password, salt) => WithInstance(scheme, s, password, salt))),
             HashingCases.Hash(setting),
-            Other(new("key-derivation", "ASP.NET Core KeyDerivation", (s, password, salt) =>
-                KeyDerivation.Pbkdf2(Encoding.UTF8.GetString(password), salt, Enum.Parse<KeyDerivationPrf>($"HMAC{scheme.Hash.Name}"), s.Iterations!.Value, s.DerivedBytes))),
+            Other(
+                new(
+                    "key-derivation",
+                    "ASP.NET Core KeyDerivation",
+                    (s, password, salt) =>
+                        KeyDerivation.Pbkdf2(
+                            Encoding.UTF8.GetString(password),
+                            salt,
+                            Enum.Parse<KeyDerivationPrf>($"HMAC{scheme.Hash.Name}"),
+                            s.Iterations!.Value,
+                            s.DerivedBytes
+                        )
+                )
+            ),
             Other(scheme.BouncyCastle),
             Other(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
-            Bare(Pbkdf2Section.Batch, $"FastPbkdf2, batch of {BatchSize}", () => Batch(scheme, setting), FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()),
+            Bare(
+                Pbkdf2Section.Batch,
+                $"FastPbkdf2, batch of {BatchSize}",
+                () => Batch(scheme, setting),
+                FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()
+            ),
             Bare(Pbkdf2Section.Floor, "Floor: 2 bare compressions", () => Floor(scheme, setting)),
         ];
     }
@@ -60,7 +94,12 @@ public static class Pbkdf2Suite
     private static Operation Batch(Pbkdf2Scheme scheme, HashSetting setting)
     {
         var (password, salt) = (SampleCredentials.Password, SampleCredentials.Salt);
-        Pbkdf2Request[] requests = [.. Enumerable.Range(0, BatchSize).Select(_ => new Pbkdf2Request(password, salt, setting.Iterations!.Value, new byte[setting.DerivedBytes]))];
+        Pbkdf2Request[] requests =
+        [
+            .. Enumerable
+                .Range(0, BatchSize)
+                .Select(_ => new Pbkdf2Request(password, salt, setting.Iterations!.Value, new byte[setting.DerivedBytes])),
+        ];
         object Derive()
         {
             FastPbkdf2.DeriveMany(requests, scheme.Hash);

@@ -8,7 +8,13 @@ namespace TokenSigningBench.Benchmarks.Suites;
 
 /// <summary>A key, an algorithm, and the plain signing case that they make, which has the same id in every suite.</summary>
 /// <param name="Path">The id without its first part.</param>
-public sealed record Signer(string Path, Work Work, SigningAlgorithm Algorithm, Func<Fixtures, SigningKey> Key, BenchCertificate? Certificate = null)
+public sealed record Signer(
+    string Path,
+    Work Work,
+    SigningAlgorithm Algorithm,
+    Func<Fixtures, SigningKey> Key,
+    BenchCertificate? Certificate = null
+)
 {
     /// <summary>What most servers run: the control of most suites.</summary>
     public static Signer Usual { get; } = With(SigningAlgorithms.RS256);
@@ -20,25 +26,59 @@ public sealed record Signer(string Path, Work Work, SigningAlgorithm Algorithm, 
 
     /// <summary>With the smallest key that the algorithm allows.</summary>
     public static Signer With(SigningAlgorithm algorithm) =>
-        algorithm is RsaAlgorithm ? With(algorithm, new BenchCertificate(algorithm.DefaultKey.Bits, 256)) : With(algorithm, algorithm.DefaultKey);
+        algorithm is RsaAlgorithm
+            ? With(algorithm, new BenchCertificate(algorithm.DefaultKey.Bits, 256))
+            : With(algorithm, algorithm.DefaultKey);
 
     public static Signer With(SigningAlgorithm algorithm, BenchCertificate certificate)
     {
-        var work = new Work { Algorithm = algorithm.Name, Key = KeySpec.Rsa(certificate.KeyBits), CertificateHash = certificate.Hash };
-        return new($"{algorithm.Name}/{work.Key.Name}/cert-sha{certificate.HashBits}", work, algorithm, fixtures => fixtures.Load(certificate), certificate);
+        var work = new Work
+        {
+            Algorithm = algorithm.Name,
+            Key = KeySpec.Rsa(certificate.KeyBits),
+            CertificateHash = certificate.Hash,
+        };
+        return new(
+            $"{algorithm.Name}/{work.Key.Name}/cert-sha{certificate.HashBits}",
+            work,
+            algorithm,
+            fixtures => fixtures.Load(certificate),
+            certificate
+        );
     }
 
     // Another library is other work, but only ML-DSA's differs between machines.
-    public static Signer With(SigningAlgorithm algorithm, KeySpec key) => new(
-        $"{algorithm.Name}/{key.Name}{(algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "")}",
-        new Work { Algorithm = algorithm.Name, Key = key, Library = algorithm.Library },
-        algorithm,
-        fixtures => fixtures.Generate(algorithm, key));
+    public static Signer With(SigningAlgorithm algorithm, KeySpec key) =>
+        new(
+            $"{algorithm.Name}/{key.Name}{(algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "")}",
+            new Work
+            {
+                Algorithm = algorithm.Name,
+                Key = key,
+                Library = algorithm.Library,
+            },
+            algorithm,
+            fixtures => fixtures.Generate(algorithm, key)
+        );
 
     /// <summary>The user's own key, if there is one.</summary>
-    public static IEnumerable<Signer> Users(SuiteOptions options) => options.UserKey is { } key && SigningAlgorithms.For(key.Spec) is var algorithm
-        ? [new($"{algorithm.Name}/{key.Spec.Name}/yours", new Work { Algorithm = algorithm.Name, Key = key.Spec, Variant = DefaultSection.Yours }, algorithm, _ => key)]
-        : [];
+    public static IEnumerable<Signer> Users(SuiteOptions options) =>
+        options.UserKey is { } key && SigningAlgorithms.For(key.Spec) is var algorithm
+            ?
+            [
+                new(
+                    $"{algorithm.Name}/{key.Spec.Name}/yours",
+                    new Work
+                    {
+                        Algorithm = algorithm.Name,
+                        Key = key.Spec,
+                        Variant = DefaultSection.Yours,
+                    },
+                    algorithm,
+                    _ => key
+                ),
+            ]
+            : [];
 
     public static Operation Checked(Func<string> sign, SigningCredentials credentials, string payload = IdToken.Payload)
     {

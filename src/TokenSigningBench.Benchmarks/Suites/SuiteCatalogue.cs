@@ -22,7 +22,8 @@ public static class SuiteCatalogue
     ];
 
     /// <summary>The named suites, or the default one if there are no names.</summary>
-    public static IReadOnlyList<Suite> Select(IReadOnlyList<string> names) => names.Count == 0 ? [DefaultSuite.Suite] : [.. names.SelectMany(Find).Distinct()];
+    public static IReadOnlyList<Suite> Select(IReadOnlyList<string> names) =>
+        names.Count == 0 ? [DefaultSuite.Suite] : [.. names.SelectMany(Find).Distinct()];
 
     private static IReadOnlyList<Suite> Find(string name) =>
         name.Equals(Everything, StringComparison.OrdinalIgnoreCase) ? All

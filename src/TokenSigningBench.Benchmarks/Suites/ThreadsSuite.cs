@@ -7,12 +7,13 @@ public static class ThreadsSuite
     // Starting the threads takes a few hundred microseconds, which this makes negligible.
     private const double MsPerThread = 50;
 
-    public static Suite Suite { get; } = new(
-        ThreadsSection.Suite, "Throughput from one thread to all cores, sharing one key", Cases, nameof(SuiteOptions.Threads));
+    public static Suite Suite { get; } =
+        new(ThreadsSection.Suite, "Throughput from one thread to all cores, sharing one key", Cases, nameof(SuiteOptions.Threads));
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from plain in DefaultSuite.Representative
-        from threads in options.Threads ?? [.. Enumerable.Range(0, 12).Select(power => Math.Min(1 << power, Environment.ProcessorCount)).Distinct()]
+        from threads in options.Threads
+            ?? [.. Enumerable.Range(0, 12).Select(power => Math.Min(1 << power, Environment.ProcessorCount)).Distinct()]
         select plain with
         {
             Id = $"{Suite.Name}/{threads}/{plain.Id}",
@@ -32,11 +33,22 @@ public static class ThreadsSuite
 
         object RunAll()
         {
-            Task[] tasks = [.. Enumerable.Range(0, threads).Select(_ => Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default))];
+            Task[] tasks =
+            [
+                .. Enumerable
+                    .Range(0, threads)
+                    .Select(_ =>
+                        Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+                    ),
+            ];
             Task.WaitAll(tasks);
             return tasks;
         }
 
-        return operation with { Invoke = RunAll, Count = calls * threads };
+        return operation with
+        {
+            Invoke = RunAll,
+            Count = calls * threads,
+        };
     }
 }

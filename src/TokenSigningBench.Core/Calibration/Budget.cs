@@ -7,7 +7,13 @@ namespace TokenSigningBench.Core.Calibration;
 /// <param name="Cores">The cores that hash at the same time.</param>
 /// <param name="Utilisation">The share of those cores that hashing may take at the peak. Near 1 the queue runs away.</param>
 /// <param name="MemoryBytes">For all concurrent hashes together; null for RFC 9106's 64 MiB each.</param>
-public sealed record Budget(double LatencyMs, int Cores, double? LoginsPerSecond = null, double Utilisation = Budget.DefaultUtilisation, double? MemoryBytes = null)
+public sealed record Budget(
+    double LatencyMs,
+    int Cores,
+    double? LoginsPerSecond = null,
+    double Utilisation = Budget.DefaultUtilisation,
+    double? MemoryBytes = null
+)
 {
     public const double DefaultUtilisation = 0.7;
 
@@ -22,9 +28,19 @@ public sealed record Budget(double LatencyMs, int Cores, double? LoginsPerSecond
     public void Validate(double availableBytes)
     {
         if (MemoryBytes > availableBytes)
-            throw new InputException($"--memory {Format.Bytes(MemoryBytes.Value)} is more than this machine has ({Format.Bytes(availableBytes)}). Give less, or calibrate on the server itself.");
+        {
+            throw new InputException(
+                $"--memory {Format.Bytes(MemoryBytes.Value)} is more than this machine has ({Format.Bytes(availableBytes)}). "
+                    + "Give less, or calibrate on the server itself."
+            );
+        }
         if (MemoryPerHashKiB < Argon2Scheme.LeastMemoryKiB)
-            throw new InputException($"--memory {Format.Bytes(MemoryBytes!.Value)} leaves each of {Format.Count(Cores, "core")} under Argon2's least, {Argon2Scheme.LeastMemoryKiB} KiB. Give more, such as 1GiB.");
+        {
+            throw new InputException(
+                $"--memory {Format.Bytes(MemoryBytes!.Value)} leaves each of {Format.Count(Cores, "core")} under Argon2's least, "
+                    + $"{Argon2Scheme.LeastMemoryKiB} KiB. Give more, such as 1GiB."
+            );
+        }
     }
 
     public int? CoresFor(double ms) => LoginsPerSecond is { } rate ? (int)Math.Ceiling(rate * ms / 1000 / Utilisation) : null;

@@ -3,7 +3,9 @@ using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Core.Calibration;
 
-/// <summary>The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the minimum.</summary>
+/// <summary>
+/// The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the minimum.
+/// </summary>
 public sealed record CalibratedSetting : HashSetting
 {
     public CalibratedSetting(HashSetting setting, HashImplementation implementation, Timing timing)

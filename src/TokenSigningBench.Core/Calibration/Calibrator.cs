@@ -12,7 +12,8 @@ public sealed class Calibrator(Budget budget, Func<HashSetting, HashImplementati
     private const double ProbeMs = 20;
 
     // An answer may use from 93% to 100% of the target, so the search aims between.
-    private const double Floor = 0.93, Aim = 0.97;
+    private const double Floor = 0.93,
+        Aim = 0.97;
 
     private double _spentMs;
 
@@ -21,31 +22,59 @@ public sealed class Calibrator(Budget budget, Func<HashSetting, HashImplementati
     {
         var tunable = PasswordSchemes.All.Where(scheme => scheme.Strongest(1, Argon2Scheme.LeastMemoryKiB) is not null).ToList();
         string[] families = ["pbkdf2", "argon2"];
-        var chosen = name is null || families.Contains(name, StringComparer.OrdinalIgnoreCase)
-            ? tunable.Where(scheme => scheme != Pbkdf2Scheme.Sha1 && scheme.Name.StartsWith(name ?? "", StringComparison.OrdinalIgnoreCase))
-            : [tunable.Find(scheme => scheme == PasswordSchemes.Find(name)) ?? throw Names.Unknown("scheme to calibrate", name, tunable.Select(scheme => scheme.Name).Prepend("pbkdf2"))];
-        return [.. chosen.SelectMany(scheme => scheme is Pbkdf2Scheme pbkdf2 ? [pbkdf2.Framework, pbkdf2.Fast] : scheme.Implementations.Take(1), (scheme, implementation) => (scheme, implementation))];
+        var chosen =
+            name is null || families.Contains(name, StringComparer.OrdinalIgnoreCase)
+                ? tunable.Where(scheme =>
+                    scheme != Pbkdf2Scheme.Sha1 && scheme.Name.StartsWith(name ?? "", StringComparison.OrdinalIgnoreCase)
+                )
+                :
+                [
+                    tunable.Find(scheme => scheme == PasswordSchemes.Find(name))
+                        ?? throw Names.Unknown("scheme to calibrate", name, tunable.Select(scheme => scheme.Name).Prepend("pbkdf2")),
+                ];
+        return
+        [
+            .. chosen.SelectMany(
+                scheme => scheme is Pbkdf2Scheme pbkdf2 ? [pbkdf2.Framework, pbkdf2.Fast] : scheme.Implementations.Take(1),
+                (scheme, implementation) => (scheme, implementation)
+            ),
+        ];
     }
 
-    public IReadOnlyList<CalibratedSetting> Run(IReadOnlyList<(PasswordScheme Scheme, HashImplementation Implementation)> candidates, CancellationToken cancellation) =>
-        [.. candidates.Select((candidate, done) => Calibrate(candidate.Scheme, candidate.Implementation, Share(candidates.Count - done), cancellation))];
+    public IReadOnlyList<CalibratedSetting> Run(
+        IReadOnlyList<(PasswordScheme Scheme, HashImplementation Implementation)> candidates,
+        CancellationToken cancellation
+    ) =>
+        [
+            .. candidates.Select(
+                (candidate, done) => Calibrate(candidate.Scheme, candidate.Implementation, Share(candidates.Count - done), cancellation)
+            ),
+        ];
 
     // What one candidate leaves unused goes to the rest.
     private double Share(int candidatesLeft) => Math.Min((TotalMs - _spentMs) / candidatesLeft, TotalMs / 2);
 
-    private CalibratedSetting Calibrate(PasswordScheme scheme, HashImplementation implementation, double leftMs, CancellationToken cancellation)
+    private CalibratedSetting Calibrate(
+        PasswordScheme scheme,
+        HashImplementation implementation,
+        double leftMs,
+        CancellationToken cancellation
+    )
     {
         HashSetting Strongest(double work) => scheme.Strongest(work, budget.MemoryPerHashKiB)!;
 
         // Whatever else the machine does only adds time, so the fastest of a few runs is the cost.
-        double Time(HashSetting setting, int times) => Enumerable.Range(0, times).Min(run =>
-        {
-            cancellation.ThrowIfCancellationRequested();
-            var ms = timeMs(setting, implementation);
-            leftMs -= ms;
-            _spentMs += ms;
-            return ms;
-        });
+        double Time(HashSetting setting, int times) =>
+            Enumerable
+                .Range(0, times)
+                .Min(run =>
+                {
+                    cancellation.ThrowIfCancellationRequested();
+                    var ms = timeMs(setting, implementation);
+                    leftMs -= ms;
+                    _spentMs += ms;
+                    return ms;
+                });
 
         var target = budget.TargetMs;
         var (setting, ms) = (Strongest(1), 0.0);
@@ -54,13 +83,25 @@ public sealed class Calibrator(Budget budget, Func<HashSetting, HashImplementati
 
         // A cost that doubles at each step is not aimed: it takes the highest step that fits.
         HashSetting Next() => Strongest(scheme.Work(setting) * target / ms * (setting.Cost is null ? Aim : 1));
-        for (var attempt = 0; attempt < 6 && !(ms >= Floor * target && ms <= target) && Next() is var next && next != setting && leftMs >= target; attempt++)
+        for (
+            var attempt = 0;
+            attempt < 6 && !(ms >= Floor * target && ms <= target) && Next() is var next && next != setting && leftMs >= target;
+            attempt++
+        )
+        {
             ms = Time(setting = next, times: (int)Math.Clamp(leftMs / 2 / target, 1, 3));
+        }
 
         // Out of time, perhaps because one run would be longer than all that there is.
         var last = ms > target || ms < 0.9 * target ? Next() : setting;
-        var timing = new Timing(ms * scheme.Work(last) / scheme.Work(setting), last == setting ? TimingSource.Measured : TimingSource.Extrapolated);
-        return new(last, implementation, timing) { Needs = Owasp.IsMet(last) ? null : ShortfallOf(scheme, last, timing.Ms, minimum => Time(minimum, times: 2)) };
+        var timing = new Timing(
+            ms * scheme.Work(last) / scheme.Work(setting),
+            last == setting ? TimingSource.Measured : TimingSource.Extrapolated
+        );
+        return new(last, implementation, timing)
+        {
+            Needs = Owasp.IsMet(last) ? null : ShortfallOf(scheme, last, timing.Ms, minimum => Time(minimum, times: 2)),
+        };
     }
 
     private Shortfall ShortfallOf(PasswordScheme scheme, HashSetting best, double bestMs, Func<HashSetting, double> time)

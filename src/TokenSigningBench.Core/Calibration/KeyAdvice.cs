@@ -19,8 +19,18 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
     public static KeyAdvice Measure(int strengthBits, Func<SigningAlgorithm, KeySpec, double> signMs)
     {
         var rsa = StandInKeys.Sizes.Select(KeySpec.Rsa).First(key => key.StrengthBits >= strengthBits);
-        var curves = SigningAlgorithms.All.OfType<EcdsaAlgorithm>().Select(algorithm => algorithm.DefaultKey).Where(key => key.StrengthBits >= strengthBits);
-        var timed = curves.Prepend(rsa).Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, signMs(SigningAlgorithms.For(key), key)));
+        var curves = SigningAlgorithms
+            .All.OfType<EcdsaAlgorithm>()
+            .Select(algorithm => algorithm.DefaultKey)
+            .Where(key => key.StrengthBits >= strengthBits);
+        var timed = curves
+            .Prepend(rsa)
+            .Select(key => new TimedKey(
+                key.Name,
+                SigningAlgorithms.For(key).Name,
+                key.StrengthBits,
+                signMs(SigningAlgorithms.For(key), key)
+            ));
         return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
     }
 }

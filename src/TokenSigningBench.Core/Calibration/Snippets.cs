@@ -6,31 +6,47 @@ namespace TokenSigningBench.Core.Calibration;
 /// <summary>What to paste for a setting. A setting under the minimum never gets any.</summary>
 public static class Snippets
 {
-    public static IEnumerable<Block> For(CalibratedSetting setting, Budget budget) => setting.MeetsMinimum ? [.. DotNet(setting), .. Keycloak(setting, budget)] : [];
+    public static IEnumerable<Block> For(CalibratedSetting setting, Budget budget) =>
+        setting.MeetsMinimum ? [.. DotNet(setting), .. Keycloak(setting, budget)] : [];
 
-    private static Block[] DotNet(CalibratedSetting setting) => PasswordSchemes.Get(setting.Scheme) switch
-    {
-        var scheme when scheme == Pbkdf2Scheme.Sha512 && setting.Implementation == Pbkdf2Scheme.FastName =>
-        [
-            new Heading("ASP.NET Core Identity, with the TokenSigningBench.Pbkdf2.Identity package"),
-            new Code("csharp", $"services.AddFastPasswordHasher<IdentityUser>();\n{IdentityOptions(setting)}"),
-        ],
-        var scheme when scheme == Pbkdf2Scheme.Sha512 => [new Heading("ASP.NET Core Identity"), new Code("csharp", IdentityOptions(setting))],
-        Pbkdf2Scheme scheme =>
-        [
-            new Heading($"{scheme.DisplayName} in your own code, with {setting.Library}"),
-            new Code("csharp", $"{setting.Library}{(setting.Implementation == Pbkdf2Scheme.FastName ? ".Pbkdf2" : "")}(password, salt, {setting.Iterations}, HashAlgorithmName.{scheme.Hash.Name}, {setting.DerivedBytes});"),
-        ],
-        BcryptScheme => [new Heading("BCrypt.Net"), new Code("csharp", $"BCrypt.Net.BCrypt.HashPassword(password, workFactor: {setting.Cost});")],
-        _ =>
-        [
-            new Heading("Argon2id, with NSec (libsodium; managed libraries are slower)"),
-            new Code("csharp", $$"""
-                var argon2 = PasswordBasedKeyDerivationAlgorithm.Argon2id(
-                    new() { MemorySize = {{setting.MemoryKiB}}, NumberOfPasses = {{setting.Iterations}}, DegreeOfParallelism = {{setting.Parallelism}} });
-                """),
-        ],
-    };
+    private static Block[] DotNet(CalibratedSetting setting) =>
+        PasswordSchemes.Get(setting.Scheme) switch
+        {
+            var scheme when scheme == Pbkdf2Scheme.Sha512 && setting.Implementation == Pbkdf2Scheme.FastName =>
+            [
+                new Heading("ASP.NET Core Identity, with the TokenSigningBench.Pbkdf2.Identity package"),
+                new Code("csharp", $"services.AddFastPasswordHasher<IdentityUser>();\n{IdentityOptions(setting)}"),
+            ],
+            var scheme when scheme == Pbkdf2Scheme.Sha512 =>
+            [
+                new Heading("ASP.NET Core Identity"),
+                new Code("csharp", IdentityOptions(setting)),
+            ],
+            Pbkdf2Scheme scheme =>
+            [
+                new Heading($"{scheme.DisplayName} in your own code, with {setting.Library}"),
+                new Code(
+                    "csharp",
+                    $"{setting.Library}{(setting.Implementation == Pbkdf2Scheme.FastName ? ".Pbkdf2" : "")}(password, salt, {setting.Iterations}, HashAlgorithmName.{scheme.Hash.Name}, {setting.DerivedBytes});"
+                ),
+            ],
+            BcryptScheme =>
+            [
+                new Heading("BCrypt.Net"),
+                new Code("csharp", $"BCrypt.Net.BCrypt.HashPassword(password, workFactor: {setting.Cost});"),
+            ],
+            _ =>
+            [
+                new Heading("Argon2id, with NSec (libsodium; managed libraries are slower)"),
+                new Code(
+                    "csharp",
+                    $$"""
+                    var argon2 = PasswordBasedKeyDerivationAlgorithm.Argon2id(
+                        new() { MemorySize = {{setting.MemoryKiB}}, NumberOfPasses = {{setting.Iterations}}, DegreeOfParallelism = {{setting.Parallelism}} });
+                    """
+                ),
+            ],
+        };
 
     private static string IdentityOptions(HashSetting setting) =>
         $"services.Configure<PasswordHasherOptions>(options => options.IterationCount = {setting.Iterations});";
@@ -47,12 +63,17 @@ public static class Snippets
         if (!Owasp.IsMet(fitted))
         {
             var minimumMs = setting.MeasuredMs * factor * Owasp.For(scheme.Name).Min(scheme.Work) / scheme.Work(setting);
-            return [heading, new Paragraph($"{basis} In Keycloak, OWASP's minimum does not fit the budget: it needs about {Format.Time(minimumMs)}.")];
+            return
+            [
+                heading,
+                new Paragraph($"{basis} In Keycloak, OWASP's minimum does not fit the budget: it needs about {Format.Time(minimumMs)}."),
+            ];
         }
 
-        var settings = scheme is Pbkdf2Scheme
-            ? $"# The realm's password policy\nhashAlgorithm({scheme.Name}) and hashIterations({fitted.Iterations})"
-            : $"# The realm's password policy\nhashAlgorithm(argon2)\n# keycloak.conf\nspi-password-hashing-argon2-iterations={fitted.Iterations}\nspi-password-hashing-argon2-memory={fitted.MemoryKiB}";
+        var settings =
+            scheme is Pbkdf2Scheme
+                ? $"# The realm's password policy\nhashAlgorithm({scheme.Name}) and hashIterations({fitted.Iterations})"
+                : $"# The realm's password policy\nhashAlgorithm(argon2)\n# keycloak.conf\nspi-password-hashing-argon2-iterations={fitted.Iterations}\nspi-password-hashing-argon2-memory={fitted.MemoryKiB}";
         return [heading, new Paragraph($"{basis} Check the result on Keycloak itself."), new Code("", settings)];
     }
 }

@@ -10,7 +10,8 @@ namespace TokenSigningBench.Core.Diagnosis;
 /// <summary>Times a set-up's work on this machine, in a second or two however much the set-up holds.</summary>
 public static class CostMeter
 {
-    private const int TimedPerScheme = 2, TimedKinds = 12;
+    private const int TimedPerScheme = 2,
+        TimedKinds = 12;
 
     // Past this, a longer run would tell no more than scaling a shorter one.
     private const double LongestHashMs = 500;
@@ -26,22 +27,33 @@ public static class CostMeter
             var algorithm = AlgorithmOf(key);
             var kind = (key.Spec, algorithm?.Name);
             if (!signatures.TryGetValue(kind, out var timing))
-                signatures[kind] = timing = algorithm is null ? null : (signatures.Count < TimedKinds ? TimeOwn(algorithm, key) : null) ?? StandIn(algorithm, key.Spec, standIns);
+            {
+                signatures[kind] = timing = algorithm is null
+                    ? null
+                    : (signatures.Count < TimedKinds ? TimeOwn(algorithm, key) : null) ?? StandIn(algorithm, key.Spec, standIns);
+            }
             return key.Load is null && timing?.Source == TimingSource.Measured ? timing with { Source = TimingSource.StandIn } : timing;
         }
 
-        var timings = setup.Keys.OrderBy(key => key.Load is null).ToDictionary(key => key, Sign, (IEqualityComparer<FoundKey>)ReferenceEqualityComparer.Instance);
+        var timings = setup
+            .Keys.OrderBy(key => key.Load is null)
+            .ToDictionary(key => key, Sign, (IEqualityComparer<FoundKey>)ReferenceEqualityComparer.Instance);
         var costs = new Costs([.. setup.Keys.Select(key => new KeyCost(key, timings[key]))], TimeHashes(setup, cancellation));
         return costs with
         {
             UsualRsaMs = setup.Keys.Count > 0 ? Sign(new(SigningAlgorithms.RS256.DefaultKey))!.Ms : 0,
-            FastHashMs = costs.Typical is { Scheme: Pbkdf2Scheme scheme } typical ? HashTimer.Time(typical.Setting, scheme.Fast, LongestHashMs / 5).Ms : null,
+            FastHashMs = costs.Typical is { Scheme: Pbkdf2Scheme scheme } typical
+                ? HashTimer.Time(typical.Setting, scheme.Fast, LongestHashMs / 5).Ms
+                : null,
             ReloadMs = withReload ? TimeReload(costs.Signer?.Spec) : null,
         };
     }
 
     private static SigningAlgorithm? AlgorithmOf(FoundKey key) =>
-        key.Algorithms.Select(SigningAlgorithms.Find).Concat(SigningAlgorithms.All).FirstOrDefault(algorithm => algorithm?.Accepts(key.Spec) == true);
+        key
+            .Algorithms.Select(SigningAlgorithms.Find)
+            .Concat(SigningAlgorithms.All)
+            .FirstOrDefault(algorithm => algorithm?.Accepts(key.Spec) == true);
 
     private static Timing? TimeOwn(SigningAlgorithm algorithm, FoundKey key)
     {
@@ -63,7 +75,10 @@ public static class CostMeter
 
     private static Timing StandIn(SigningAlgorithm algorithm, KeySpec spec, Dictionary<KeySpec, Timing> known)
     {
-        var nearest = spec.Type == KeyTypes.Rsa ? KeySpec.Rsa(StandInKeys.Nearest(spec.Bits)) : spec.Type == KeyTypes.Symmetric ? algorithm.DefaultKey : spec;
+        var nearest =
+            spec.Type == KeyTypes.Rsa ? KeySpec.Rsa(StandInKeys.Nearest(spec.Bits))
+            : spec.Type == KeyTypes.Symmetric ? algorithm.DefaultKey
+            : spec;
         if (!known.TryGetValue(nearest, out var timing))
             known[nearest] = timing = SigningTimer.TimeStandIn(algorithm, nearest);
         return SigningTimer.Scale(timing, nearest, spec);
@@ -71,22 +86,49 @@ public static class CostMeter
 
     private static List<HashCost> TimeHashes(Setup setup, CancellationToken cancellation)
     {
-        var settings = setup.Hashes.Count > 0
-            ? setup.Hashes.Select(pair => (Setting: pair.Key, Count: pair.Value))
-            : setup.Realms.Select(realm => realm.Policy).OfType<HashSetting>().Distinct().Select(policy => (Setting: policy, Count: 0L));
+        var settings =
+            setup.Hashes.Count > 0
+                ? setup.Hashes.Select(pair => (Setting: pair.Key, Count: pair.Value))
+                : setup
+                    .Realms.Select(realm => realm.Policy)
+                    .OfType<HashSetting>()
+                    .Distinct()
+                    .Select(policy => (Setting: policy, Count: 0L));
 
         // Among settings with equal counts the costliest leads, whatever order the rows came in.
-        var ordered = settings.OrderByDescending(entry => entry.Count).ThenByDescending(entry => PasswordSchemes.Get(entry.Setting.Scheme).Work(entry.Setting))
-            .ThenBy(entry => entry.Setting.Scheme, StringComparer.Ordinal).ToList();
-        var timed = ordered.GroupBy(entry => entry.Setting.Scheme).ToDictionary(scheme => scheme.Key, scheme => scheme.Take(TimedPerScheme).Select(entry =>
-        {
-            cancellation.ThrowIfCancellationRequested();
-            var longestMs = entry == ordered[0] ? LongestHashMs : LongestHashMs / 3;
-            return new HashCost(entry.Setting, entry.Count, HashTimer.Time(entry.Setting, PasswordSchemes.Get(scheme.Key).Implementations[0], longestMs));
-        }).ToList());
+        var ordered = settings
+            .OrderByDescending(entry => entry.Count)
+            .ThenByDescending(entry => PasswordSchemes.Get(entry.Setting.Scheme).Work(entry.Setting))
+            .ThenBy(entry => entry.Setting.Scheme, StringComparer.Ordinal)
+            .ToList();
+        var timed = ordered
+            .GroupBy(entry => entry.Setting.Scheme)
+            .ToDictionary(
+                scheme => scheme.Key,
+                scheme =>
+                    scheme
+                        .Take(TimedPerScheme)
+                        .Select(entry =>
+                        {
+                            cancellation.ThrowIfCancellationRequested();
+                            var longestMs = entry == ordered[0] ? LongestHashMs : LongestHashMs / 3;
+                            return new HashCost(
+                                entry.Setting,
+                                entry.Count,
+                                HashTimer.Time(entry.Setting, PasswordSchemes.Get(scheme.Key).Implementations[0], longestMs)
+                            );
+                        })
+                        .ToList()
+            );
 
         // The costlier of the timed ones is the better to scale from: less of its time is fixed.
-        return [.. ordered.Select(entry => timed[entry.Setting.Scheme].Find(cost => cost.Setting == entry.Setting) ?? Scale(timed[entry.Setting.Scheme].MaxBy(cost => cost.Verify.Ms)!, entry.Setting, entry.Count))];
+        return
+        [
+            .. ordered.Select(entry =>
+                timed[entry.Setting.Scheme].Find(cost => cost.Setting == entry.Setting)
+                ?? Scale(timed[entry.Setting.Scheme].MaxBy(cost => cost.Verify.Ms)!, entry.Setting, entry.Count)
+            ),
+        ];
     }
 
     private static HashCost Scale(HashCost from, HashSetting setting, long count)
@@ -102,7 +144,10 @@ public static class CostMeter
         using var rsa = StandInKeys.Create(StandInKeys.Nearest(signer is { Type: KeyTypes.Rsa } ? signer.Bits : KeySpec.MinimumRsaBits));
         var pfx = Certificates.ThrowawayPfx(rsa);
         using var kept = SigningKey.FromPfx(pfx, BenchCertificate.Password);
-        var reload = IdToken.ReloadingSigner(SigningAlgorithms.RS256, () => SigningKey.FromPfx(pfx, BenchCertificate.Password, cacheProviders: false));
+        var reload = IdToken.ReloadingSigner(
+            SigningAlgorithms.RS256,
+            () => SigningKey.FromPfx(pfx, BenchCertificate.Password, cacheProviders: false)
+        );
         return Math.Max(0, Stopwatches.TypicalMs(() => reload()) - SigningTimer.Time(SigningAlgorithms.RS256, kept).Ms);
     }
 }

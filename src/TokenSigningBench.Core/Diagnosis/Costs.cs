@@ -34,10 +34,13 @@ public sealed record Costs(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCost> 
     public double? ReloadMs { get; init; }
 
     /// <summary>The key that the inputs show to sign; else the costliest that could, a private one first.</summary>
-    public KeyCost? Signer => Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
-        .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign!.Ms)).FirstOrDefault();
+    public KeyCost? Signer =>
+        Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
+            .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign!.Ms))
+            .FirstOrDefault();
 
-    public KeyCost? Decrypter => Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign!.Ms);
+    public KeyCost? Decrypter =>
+        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign!.Ms);
 
     /// <summary>The hash that most logins check.</summary>
     public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;

@@ -15,7 +15,8 @@ public sealed record DiagnosisResult(
     IReadOnlyList<Realm> Realms,
     LoginCost Login,
     ObservedSplit? Observed,
-    IReadOnlyList<Finding> Findings)
+    IReadOnlyList<Finding> Findings
+)
 {
     /// <summary>For a URL: what was seen. Its steps are in <see cref="Steps"/>.</summary>
     [System.Text.Json.Serialization.JsonIgnore]
@@ -41,24 +42,48 @@ public sealed record DiagnosisResult(
             setup.Realms,
             login,
             observedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
-            Judge.Findings(evidence));
+            Judge.Findings(evidence)
+        );
     }
 }
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>
 /// <param name="Signs">The login's cost is worked out with this key.</param>
 public sealed record KeyEntry(
-    string Source, string Name, string Type, int? Bits, string Use, string? Algorithm, string? Kid, string? CertificateHash, DateTimeOffset? NotAfter,
-    bool HasPrivateKey, bool Signs, double? SignMs, TimingSource? TimingSource)
+    string Source,
+    string Name,
+    string Type,
+    int? Bits,
+    string Use,
+    string? Algorithm,
+    string? Kid,
+    string? CertificateHash,
+    DateTimeOffset? NotAfter,
+    bool HasPrivateKey,
+    bool Signs,
+    double? SignMs,
+    TimingSource? TimingSource
+)
 {
     public static KeyEntry Of(KeyCost cost, bool signs)
     {
         var key = cost.Key;
         var isSizeKnown = key.Spec.Type != KeyTypes.Symmetric || key.HasPrivateKey;
         return new(
-            key.Source, isSizeKnown ? key.Spec.DisplayName : "shared secret", key.Spec.Type, isSizeKnown ? key.Spec.Bits : null, key.Use,
-            key.Algorithms is [var algorithm, ..] ? Format.Shorten(algorithm) : null, key.KeyIds is [var id, ..] ? Format.Shorten(id) : null,
-            key.Certificate?.Hash, key.Certificate?.NotAfter, key.HasPrivateKey, signs, cost.Sign?.Ms, cost.Sign?.Source);
+            key.Source,
+            isSizeKnown ? key.Spec.DisplayName : "shared secret",
+            key.Spec.Type,
+            isSizeKnown ? key.Spec.Bits : null,
+            key.Use,
+            key.Algorithms is [var algorithm, ..] ? Format.Shorten(algorithm) : null,
+            key.KeyIds is [var id, ..] ? Format.Shorten(id) : null,
+            key.Certificate?.Hash,
+            key.Certificate?.NotAfter,
+            key.HasPrivateKey,
+            signs,
+            cost.Sign?.Ms,
+            cost.Sign?.Source
+        );
     }
 }
 

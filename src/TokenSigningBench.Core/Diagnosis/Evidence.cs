@@ -16,7 +16,10 @@ public sealed record Evidence(Setup Setup, Costs Costs, LoginModel Login, double
 
     /// <summary>The matching hashes by scheme, so that a table with thousands of settings gets a few findings.</summary>
     public IEnumerable<HashGroup> HashesWhere(Func<HashCost, bool> matches) =>
-        Costs.Hashes.Where(matches).GroupBy(hash => hash.Scheme).Select(group => new HashGroup(group.Key, [.. group], Costs.Hashes.Sum(hash => hash.Count), Login.ChecksPassword));
+        Costs
+            .Hashes.Where(matches)
+            .GroupBy(hash => hash.Scheme)
+            .Select(group => new HashGroup(group.Key, [.. group], Costs.Hashes.Sum(hash => hash.Count), Login.ChecksPassword));
 }
 
 /// <param name="Members">The commonest first.</param>
@@ -29,11 +32,15 @@ public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Me
         get
         {
             var count = Members.Sum(member => member.Count);
-            var subject = count == 0 ? "The realm's policy uses" : AllHashes == 1 ? "The hash uses" : $"{Format.Whole(count)} of {Format.Whole(AllHashes)} hashes {(count == 1 ? "uses" : "use")}";
+            var subject =
+                count == 0 ? "The realm's policy uses"
+                : AllHashes == 1 ? "The hash uses"
+                : $"{Format.Whole(count)} of {Format.Whole(AllHashes)} hashes {(count == 1 ? "uses" : "use")}";
             return $"{subject} {Scheme.Describe(Members[0].Setting)}{(Members.Count > 1 ? $" or {Format.Count(Members.Count - 1, "other setting")}" : "")}";
         }
     }
 
     /// <summary>A saving per check, averaged over all users' logins; none in a flow that checks no password.</summary>
-    public double PerLogin(Func<HashCost, double> savesMs) => !IsChecked ? 0 : Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
+    public double PerLogin(Func<HashCost, double> savesMs) =>
+        !IsChecked ? 0 : Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
 }

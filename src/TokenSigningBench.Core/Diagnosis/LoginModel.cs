@@ -11,8 +11,10 @@ public sealed record KeyOperations(string Endpoint, int Signatures, int Decrypti
 /// <param name="Assumption">Where the server and the flow came from, in words.</param>
 public sealed record LoginModel(ServerKind Server, string Flow, string Assumption)
 {
-    public const string Refresh = "refresh", ClientCredentials = "client-credentials";
-    public const string Authorize = "authorize", Token = "token";
+    public const string Refresh = "refresh",
+        ClientCredentials = "client-credentials";
+    public const string Authorize = "authorize",
+        Token = "token";
 
     /// <summary>An access token and an id_token: the code flow in Duende and Keycloak.</summary>
     public const int UsualSignatures = 2;
@@ -44,13 +46,21 @@ public sealed record LoginModel(ServerKind Server, string Flow, string Assumptio
         }
     }
 
-    public static string NameOf(ServerKind server) => server switch { ServerKind.Duende => "Duende IdentityServer", ServerKind.Openiddict => "OpenIddict", _ => "Keycloak" };
+    public static string NameOf(ServerKind server) =>
+        server switch
+        {
+            ServerKind.Duende => "Duende IdentityServer",
+            ServerKind.Openiddict => "OpenIddict",
+            _ => "Keycloak",
+        };
 
     /// <summary>A flow's name, or a response type with its parts in any order.</summary>
     public static string ParseFlow(string name)
     {
-        var parts = name.Replace("id-token", "id_token", StringComparison.Ordinal).Split([' ', '+', ','], StringSplitOptions.RemoveEmptyEntries);
-        return parts.Length > 0 && parts.All(ResponseParts.Contains) ? string.Join(' ', ResponseParts.Where(parts.Contains))
+        var parts = name.Replace("id-token", "id_token", StringComparison.Ordinal)
+            .Split([' ', '+', ','], StringSplitOptions.RemoveEmptyEntries);
+        return parts.Length > 0 && parts.All(ResponseParts.Contains)
+            ? string.Join(' ', ResponseParts.Where(parts.Contains))
             : Names.Choose("flow", name.Replace('_', '-'), ["code", "implicit", "hybrid", "id_token", Refresh, ClientCredentials]) switch
             {
                 "implicit" => "id_token token",
@@ -66,11 +76,27 @@ public sealed record LoginModel(ServerKind Server, string Flow, string Assumptio
         var clue = setup.Clues.FirstOrDefault(found => found.Server is not null);
         var chosen = server ?? clue?.Server ?? ServerKind.Duende;
         var isHybrid = setup.Tokens.Any(token => token.IsHybrid);
-        var whyServer = server is not null ? "as given" : clue is not null ? $"as {clue.Reason}" : "assumed; set it with --server";
-        var whyFlow = flowWasUsed ? "as the login used" : flow is not null ? "as given" : isHybrid ? "as a token has c_hash" : "assumed; set it with --flow";
-        var model = new LoginModel(chosen, flow ?? (isHybrid ? "code id_token" : "code"), "") { IsDotNet = chosen != ServerKind.Keycloak && (server is not null || setup.Clues.Count > 0) };
+        var whyServer =
+            server is not null ? "as given"
+            : clue is not null ? $"as {clue.Reason}"
+            : "assumed; set it with --server";
+        var whyFlow =
+            flowWasUsed ? "as the login used"
+            : flow is not null ? "as given"
+            : isHybrid ? "as a token has c_hash"
+            : "assumed; set it with --flow";
+        var model = new LoginModel(chosen, flow ?? (isHybrid ? "code id_token" : "code"), "")
+        {
+            IsDotNet = chosen != ServerKind.Keycloak && (server is not null || setup.Clues.Count > 0),
+        };
         var operations = model.Operations.Select(step =>
-            $"{Format.Count(step.Signatures, "signature")}{(step.Decryptions > 0 ? $" and {Format.Count(step.Decryptions, "decryption")}" : "")} at the {step.Endpoint} endpoint");
-        return model with { Assumption = $"The server is {NameOf(chosen)} ({whyServer}) and the flow is '{model.Flow}' ({whyFlow}): {string.Join(", then ", operations)}." };
+            $"{Format.Count(step.Signatures, "signature")}{(step.Decryptions > 0 ? $" and {Format.Count(step.Decryptions, "decryption")}" : "")} at the {step.Endpoint} endpoint"
+        );
+        return model with
+        {
+            Assumption =
+                $"The server is {NameOf(chosen)} ({whyServer}) and the flow is '{model.Flow}' ({whyFlow}): "
+                + $"{string.Join(", then ", operations)}.",
+        };
     }
 }

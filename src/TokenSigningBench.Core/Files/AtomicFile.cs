@@ -5,8 +5,7 @@ namespace TokenSigningBench.Core.Files;
 /// <summary>Writes a file whole or not at all: to a temporary name first, then one rename.</summary>
 public static class AtomicFile
 {
-    public static void Write(string path, string text, bool ownerOnly = false) =>
-        Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
+    public static void Write(string path, string text, bool ownerOnly = false) => Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
 
     public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false)
     {

@@ -13,7 +13,13 @@ public static class FolderLock
         try
         {
             return new FileStream(
-                Path.Combine(folder, FileName), FileMode.OpenOrCreate, FileAccess.Write, FileShare.None, 1, FileOptions.DeleteOnClose);
+                Path.Combine(folder, FileName),
+                FileMode.OpenOrCreate,
+                FileAccess.Write,
+                FileShare.None,
+                1,
+                FileOptions.DeleteOnClose
+            );
         }
         catch (IOException)
         {
@@ -32,7 +38,8 @@ public static class FolderLock
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
         {
-            var reason = error is UnauthorizedAccessException ? "permission is denied"
+            var reason =
+                error is UnauthorizedAccessException ? "permission is denied"
                 : File.Exists(folder) ? "it is a file"
                 : "it cannot be created, or is full or read-only";
             throw new InputException($"Cannot write to the folder '{folder}': {reason}. Name a folder that you can write to.", error);

@@ -7,7 +7,8 @@ namespace TokenSigningBench.Core.Inputs;
 /// <summary>A key that an input holds or speaks of.</summary>
 public sealed record FoundKey(KeySpec Spec)
 {
-    public const string ForSigning = "sig", ForEncryption = "enc";
+    public const string ForSigning = "sig",
+        ForEncryption = "enc";
 
     public string Source { get; init; } = "";
 
@@ -44,13 +45,24 @@ public sealed record FoundKey(KeySpec Spec)
     public string? PublicId => Public is null ? null : Convert.ToHexString(SHA256.HashData(Public));
 
     public FoundKey Named(string? keyId, string? algorithm) =>
-        this with { KeyIds = keyId is null ? KeyIds : [keyId], Algorithms = algorithm is null ? Algorithms : [algorithm] };
+        this with
+        {
+            KeyIds = keyId is null ? KeyIds : [keyId],
+            Algorithms = algorithm is null ? Algorithms : [algorithm],
+        };
 }
 
 /// <param name="Hash">The hash of the certificate's own signature.</param>
 /// <param name="Usage">Null if it has no key usage extension, which allows every use.</param>
 public sealed record CertificateFacts(
-    string Subject, string Issuer, DateTimeOffset NotBefore, DateTimeOffset NotAfter, string? Hash, X509KeyUsageFlags? Usage, bool IsAuthority);
+    string Subject,
+    string Issuer,
+    DateTimeOffset NotBefore,
+    DateTimeOffset NotAfter,
+    string? Hash,
+    X509KeyUsageFlags? Usage,
+    bool IsAuthority
+);
 
 /// <param name="Ciphers">What protects its contents: <c>AES</c>, <c>3DES</c>, <c>RC2</c>.</param>
 /// <param name="Iterations">The count of each password derivation, the MAC's included.</param>

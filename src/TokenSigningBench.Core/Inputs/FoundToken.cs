@@ -8,7 +8,15 @@ namespace TokenSigningBench.Core.Inputs;
 /// <summary>A signed token. Its claims are not kept: they are the user's.</summary>
 /// <param name="Key">The kind of key that its algorithm and signature imply.</param>
 /// <param name="IsHybrid">It came from the authorize endpoint beside a code.</param>
-public sealed record FoundToken(string Source, string Algorithm, string? KeyId, KeySpec Key, string SignedPart, byte[] Signature, bool IsHybrid)
+public sealed record FoundToken(
+    string Source,
+    string Algorithm,
+    string? KeyId,
+    KeySpec Key,
+    string SignedPart,
+    byte[] Signature,
+    bool IsHybrid
+)
 {
     /// <summary>Whether a public key could settle who signed it.</summary>
     public bool IsCheckable => Key.Type is KeyTypes.Rsa or KeyTypes.Ec || Key.Name == "ed25519";
@@ -31,7 +39,13 @@ public sealed record FoundToken(string Source, string Algorithm, string? KeyId, 
             }
 
             var half = bytes.Length / 2;
-            using var ecdsa = ECDsa.Create(new ECParameters { Curve = KeyGenerator.Curve(key.Spec.Bits), Q = new() { X = bytes[1..(1 + half)], Y = bytes[(1 + half)..] } });
+            using var ecdsa = ECDsa.Create(
+                new ECParameters
+                {
+                    Curve = KeyGenerator.Curve(key.Spec.Bits),
+                    Q = new() { X = bytes[1..(1 + half)], Y = bytes[(1 + half)..] },
+                }
+            );
             return ecdsa.VerifyData(data, Signature, hash);
         }
         catch (Exception error) when (error is CryptographicException or InputException or PlatformNotSupportedException)

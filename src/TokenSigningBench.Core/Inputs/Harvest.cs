@@ -40,7 +40,11 @@ public sealed class Harvest(string name, PasswordSource passwords)
     public void Add(FoundKey key)
     {
         if (_keys.Count == Limits.KeysInInput)
-            throw new InputException($"It has more than {Format.Whole(Limits.KeysInInput)} keys, which is the limit. Give only the server's own.");
+        {
+            throw new InputException(
+                $"It has more than {Format.Whole(Limits.KeysInInput)} keys, which is the limit. Give only the server's own."
+            );
+        }
         _keys.Add(key with { Source = name });
     }
 
@@ -90,10 +94,15 @@ public sealed class Harvest(string name, PasswordSource passwords)
         var keys = KeyMerger.Merge([.. Keys], []).Count;
         (long Count, string Noun, string? Plural)[] parts =
         [
-            (Realms.Count, "Keycloak realm", null), (keys, "key", null), (_keys.Count(IsChain), "chain certificate", null),
-            (Tokens.Count, "token", null), (_hashes.Values.Sum(), "password hash", "password hashes"),
+            (Realms.Count, "Keycloak realm", null),
+            (keys, "key", null),
+            (_keys.Count(IsChain), "chain certificate", null),
+            (Tokens.Count, "token", null),
+            (_hashes.Values.Sum(), "password hash", "password hashes"),
         ];
-        var holds = IsEmpty ? null : Format.List(parts.Where(part => part.Count > 0).Select(part => Format.Count(part.Count, part.Noun, part.Plural)));
+        var holds = IsEmpty
+            ? null
+            : Format.List(parts.Where(part => part.Count > 0).Select(part => Format.Count(part.Count, part.Noun, part.Plural)));
         return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
     }
 

@@ -31,9 +31,12 @@ public static class InputReader
 
         if (harvest.IsEmpty)
         {
-            harvest.Fail(harvest.UnreadRows > 0
-                ? $"None of its {Format.Count(harvest.UnreadRows, "row")} holds a password hash in a known format. See docs/diagnose.md for the formats."
-                : "It holds no key, certificate, token, password hash or Keycloak realm. See docs/diagnose.md for the formats.");
+            harvest.Fail(
+                harvest.UnreadRows > 0
+                    ? $"None of its {Format.Count(harvest.UnreadRows, "row")} holds a password hash in a known format. "
+                        + "See docs/diagnose.md for the formats."
+                    : "It holds no key, certificate, token, password hash or Keycloak realm. See docs/diagnose.md for the formats."
+            );
         }
 
         return harvest;
@@ -68,12 +71,17 @@ public static class InputReader
         var (encoding, mark) = Encodings.Detect(input.Head.Span, harvest);
         var start = encoding.GetString(input.Head.Span.Slice(mark, 4096));
         if (DerReader.Recognises(input.Head.Span) || start.Contains("-----BEGIN", StringComparison.Ordinal))
-            throw new InputException($"It is larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a key, certificate or token.");
+        {
+            throw new InputException(
+                $"It is larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a key, certificate or token."
+            );
+        }
 
         input.ReadExactly(new byte[mark]);
         if (JsonScanner.StartsLikeJson(start))
         {
-            using var utf8 = encoding.CodePage == Encoding.UTF8.CodePage ? input : Encoding.CreateTranscodingStream(input, encoding, Encoding.UTF8);
+            using var utf8 =
+                encoding.CodePage == Encoding.UTF8.CodePage ? input : Encoding.CreateTranscodingStream(input, encoding, Encoding.UTF8);
             JsonScanner.Scan(utf8, harvest, depth: 0);
         }
         else
@@ -86,7 +94,12 @@ public static class InputReader
     private static void RefuseKnownBinary(ReadOnlySpan<byte> start)
     {
         if (start is [0xFE, 0xED, 0xFE, 0xED, ..] or [0xCE, 0xCE, 0xCE, 0xCE, ..])
-            throw new InputException("It is a Java keystore. Convert it first: keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12");
+        {
+            throw new InputException(
+                "It is a Java keystore. Convert it first: "
+                    + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
+            );
+        }
         if (start is [0x1F, 0x8B, ..] or [(byte)'P', (byte)'K', 3, 4, ..])
             throw new InputException("It is an archive or a spreadsheet workbook. Unpack it, or save it as CSV.");
     }

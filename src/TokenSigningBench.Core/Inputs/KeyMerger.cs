@@ -7,10 +7,19 @@ internal static class KeyMerger
 {
     public static IReadOnlyList<FoundKey> Merge(IReadOnlyList<FoundKey> found, IReadOnlyList<FoundToken> tokens)
     {
-        var keys = found.Select((key, index) => (key, Id: key.PublicId ?? $"{index}")).GroupBy(pair => pair.Id, pair => pair.key).Select(forms => forms.Aggregate(Join)).ToList();
+        var keys = found
+            .Select((key, index) => (key, Id: key.PublicId ?? $"{index}"))
+            .GroupBy(pair => pair.Id, pair => pair.key)
+            .Select(forms => forms.Aggregate(Join))
+            .ToList();
         foreach (var token in tokens.DistinctBy(token => (token.Algorithm, token.KeyId, token.Key)))
         {
-            var signer = new FoundKey(token.Key) { Source = token.Source, Algorithms = [token.Algorithm], Signs = true };
+            var signer = new FoundKey(token.Key)
+            {
+                Source = token.Source,
+                Algorithms = [token.Algorithm],
+                Signs = true,
+            };
             var index = keys.FindIndex(key => token.IsSignedBy(key) || (key is { Public: null, Signs: true } && key.Spec == token.Key));
             if (index >= 0)
                 keys[index] = Join(keys[index], signer);
@@ -21,33 +30,48 @@ internal static class KeyMerger
         return keys;
     }
 
-    /// <summary>What only the other inputs can tell: a CA's certificate is no token key, and beside a signing key an encipherment-only one is for encryption.</summary>
+    /// <summary>
+    /// What only the other inputs can tell: a CA's certificate is no token key, and beside a signing key an encipherment-only one
+    /// is for encryption.
+    /// </summary>
     public static IReadOnlyList<FoundKey> AssignRoles(IReadOnlyList<FoundKey> keys)
     {
         static bool OnlyEnciphers(FoundKey key) =>
-            key.Signs != true && key.Certificate?.Usage is { } usage && usage.HasFlag(X509KeyUsageFlags.KeyEncipherment) && !usage.HasFlag(X509KeyUsageFlags.DigitalSignature);
+            key.Signs != true
+            && key.Certificate?.Usage is { } usage
+            && usage.HasFlag(X509KeyUsageFlags.KeyEncipherment)
+            && !usage.HasFlag(X509KeyUsageFlags.DigitalSignature);
 
         var own = keys.Where(key => key.Signs == true || !IsChain(key, keys)).ToList();
-        return own.Exists(key => key.Use == FoundKey.ForSigning && !OnlyEnciphers(key)) ? [.. own.Select(key => OnlyEnciphers(key) ? key with { Use = FoundKey.ForEncryption } : key)] : own;
+        return own.Exists(key => key.Use == FoundKey.ForSigning && !OnlyEnciphers(key))
+            ? [.. own.Select(key => OnlyEnciphers(key) ? key with { Use = FoundKey.ForEncryption } : key)]
+            : own;
     }
 
     /// <summary>Whether the certificate is only there because it issued another.</summary>
-    public static bool IsChain(FoundKey key, IReadOnlyList<FoundKey> all) => key.Certificate is { IsAuthority: true } certificate
-        && all.Any(other => other.Certificate is { } issued && issued.Issuer == certificate.Subject && issued.Subject != certificate.Subject)
+    public static bool IsChain(FoundKey key, IReadOnlyList<FoundKey> all) =>
+        key.Certificate is { IsAuthority: true } certificate
+        && all.Any(other =>
+            other.Certificate is { } issued && issued.Issuer == certificate.Subject && issued.Subject != certificate.Subject
+        )
         && !all.Any(other => other.HasPrivateKey && other.PublicId == key.PublicId);
 
-    private static FoundKey Join(FoundKey first, FoundKey second) => first with
-    {
-        HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
-        Load = first.Load ?? second.Load,
-        Use = second.Signs == true ? FoundKey.ForSigning : first.Use == FoundKey.ForSigning ? second.Use : first.Use,
-        Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
-        KeyIds = [.. first.KeyIds.Union(second.KeyIds)],
+    private static FoundKey Join(FoundKey first, FoundKey second) =>
+        first with
+        {
+            HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
+            Load = first.Load ?? second.Load,
+            Use =
+                second.Signs == true ? FoundKey.ForSigning
+                : first.Use == FoundKey.ForSigning ? second.Use
+                : first.Use,
+            Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
+            KeyIds = [.. first.KeyIds.Union(second.KeyIds)],
 
-        // A renewed certificate often keeps its key.
-        Certificate = new[] { first.Certificate, second.Certificate }.MaxBy(certificate => certificate?.NotAfter),
-        Pfx = first.Pfx ?? second.Pfx,
-        PfxSource = first.Pfx is null && second.Pfx is not null ? second.Source : first.PfxSource,
-        Signs = second.Signs == true ? true : first.Signs ?? second.Signs,
-    };
+            // A renewed certificate often keeps its key.
+            Certificate = new[] { first.Certificate, second.Certificate }.MaxBy(certificate => certificate?.NotAfter),
+            Pfx = first.Pfx ?? second.Pfx,
+            PfxSource = first.Pfx is null && second.Pfx is not null ? second.Source : first.PfxSource,
+            Signs = second.Signs == true ? true : first.Signs ?? second.Signs,
+        };
 }

@@ -11,12 +11,18 @@ public sealed record PasswordSource(string? Given = null, Func<string, string>? 
     public T Open<T>(string input, Func<string, T?> open)
         where T : class
     {
-        string?[] known = [Given, "", Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? BenchCertificate.Password : null];
+        string?[] known =
+        [
+            Given,
+            "",
+            Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? BenchCertificate.Password : null,
+        ];
         if (known.OfType<string>().Distinct().Select(open).FirstOrDefault(opened => opened is not null) is { } result)
             return result;
 
         return Given is null && Ask is null
             ? throw new InputException("It needs a password. Give it with --password-env NAME or --password-file PATH.")
-            : (Given is null ? open(Ask!(input)) : null) ?? throw new InputException("It does not open: wrong password, or the file was altered.");
+            : (Given is null ? open(Ask!(input)) : null)
+                ?? throw new InputException("It does not open: wrong password, or the file was altered.");
     }
 }

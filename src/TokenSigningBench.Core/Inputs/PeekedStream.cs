@@ -30,7 +30,11 @@ internal sealed class PeekedStream : Stream
 
     public override long Length => throw new NotSupportedException();
 
-    public override long Position { get => _position; set => throw new NotSupportedException(); }
+    public override long Position
+    {
+        get => _position;
+        set => throw new NotSupportedException();
+    }
 
     public override int Read(byte[] buffer, int offset, int count)
     {
@@ -44,9 +48,7 @@ internal sealed class PeekedStream : Stream
         return read;
     }
 
-    public override void Flush()
-    {
-    }
+    public override void Flush() { }
 
     public override long Seek(long offset, SeekOrigin origin) => throw new NotSupportedException();
 
@@ -57,6 +59,11 @@ internal sealed class PeekedStream : Stream
     private static void RefuseBeyondLimit(long bytes)
     {
         if (bytes > Limits.ExportBytes)
-            throw new InputException($"It is larger than {Format.Bytes(Limits.ExportBytes)}, which is the limit for an export. Split it, or export only the hash column.");
+        {
+            throw new InputException(
+                $"It is larger than {Format.Bytes(Limits.ExportBytes)}, which is the limit for an export. "
+                    + "Split it, or export only the hash column."
+            );
+        }
     }
 }

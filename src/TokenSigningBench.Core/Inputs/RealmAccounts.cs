@@ -8,7 +8,14 @@ namespace TokenSigningBench.Core.Inputs;
 public sealed record RealmUser(string Name, string? Password, StoredPassword? Stored);
 
 /// <param name="Secret">Null for a public client.</param>
-public sealed record RealmClient(string Id, string? Secret, IReadOnlyList<string> RedirectUris, bool Code = true, bool Implicit = false, bool ServiceAccount = false)
+public sealed record RealmClient(
+    string Id,
+    string? Secret,
+    IReadOnlyList<string> RedirectUris,
+    bool Code = true,
+    bool Implicit = false,
+    bool ServiceAccount = false
+)
 {
     /// <summary>The redirect URI of the clients that we make. Nothing listens there, as it is never fetched.</summary>
     public const string LoopbackRedirect = "http://127.0.0.1:8400/callback";
@@ -27,8 +34,14 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
         {
             if (value.ValueKind == JsonValueKind.Array || array is not ("users" or "clients"))
             {
-                foreach (var (item, name) in value.Items().SelectMany(realm => Lists.SelectMany(list => realm.Member(list).Items().Select(item => (item, list)))))
+                foreach (
+                    var (item, name) in value
+                        .Items()
+                        .SelectMany(realm => Lists.SelectMany(list => realm.Member(list).Items().Select(item => (item, list))))
+                )
+                {
                     Visit(item, name);
+                }
             }
             else if (value.Text("enabled") != "false")
             {
@@ -66,7 +79,22 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
         if (client.Text("clientId") is not { } id || client.Text("protocol") == "saml" || secret?.Trim('*') == "")
             return [];
 
-        var redirects = client.Member("redirectUris").Items().Select(uri => uri.Text()).OfType<string>().Where(uri => uri.Contains(':') && Uri.IsWellFormedUriString(uri, UriKind.Absolute));
-        return [new(id, secret, [.. redirects], client.Text("standardFlowEnabled") != "false", client.Text("implicitFlowEnabled") == "true", client.Text("serviceAccountsEnabled") == "true")];
+        var redirects = client
+            .Member("redirectUris")
+            .Items()
+            .Select(uri => uri.Text())
+            .OfType<string>()
+            .Where(uri => uri.Contains(':') && Uri.IsWellFormedUriString(uri, UriKind.Absolute));
+        return
+        [
+            new(
+                id,
+                secret,
+                [.. redirects],
+                client.Text("standardFlowEnabled") != "false",
+                client.Text("implicitFlowEnabled") == "true",
+                client.Text("serviceAccountsEnabled") == "true"
+            ),
+        ];
     }
 }

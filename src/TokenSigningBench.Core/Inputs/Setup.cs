@@ -10,7 +10,8 @@ public sealed record Setup(
     IReadOnlyList<FoundToken> Tokens,
     IReadOnlyDictionary<HashSetting, long> Hashes,
     IReadOnlyList<Realm> Realms,
-    IReadOnlyList<ServerClue> Clues)
+    IReadOnlyList<ServerClue> Clues
+)
 {
     public static Setup Of(IReadOnlyList<Harvest> harvests)
     {
@@ -20,15 +21,19 @@ public sealed record Setup(
             [.. harvests.Select(harvest => harvest.Summarise())],
             KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(harvest => harvest.Keys)], tokens)),
             tokens,
-            read.SelectMany(harvest => harvest.Hashes).AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value).ToDictionary(),
+            read.SelectMany(harvest => harvest.Hashes)
+                .AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value)
+                .ToDictionary(),
             [.. read.SelectMany(harvest => harvest.Realms)],
-            [.. read.SelectMany(harvest => harvest.Clues).Distinct()]);
+            [.. read.SelectMany(harvest => harvest.Clues).Distinct()]
+        );
     }
 
     /// <exception cref="InputException">There were inputs, and none could be read.</exception>
-    public Setup RequireSomething() => Inputs.Count == 0 || Inputs.Any(input => input.Holds is not null)
-        ? this
-        : throw new InputException(string.Join(" ", Inputs.Take(10).Select(input => $"{input.Name}: {input.Error}")));
+    public Setup RequireSomething() =>
+        Inputs.Count == 0 || Inputs.Any(input => input.Holds is not null)
+            ? this
+            : throw new InputException(string.Join(" ", Inputs.Take(10).Select(input => $"{input.Name}: {input.Error}")));
 }
 
 /// <param name="Holds">What was read, in words; null if nothing was.</param>
@@ -36,7 +41,14 @@ public sealed record Setup(
 /// <param name="UnreadLines">The line numbers of the first rows that could not be read.</param>
 /// <param name="Error">Why the input, or a part of it, could not be read.</param>
 public sealed record InputSummary(
-    string Name, string? Holds, IReadOnlyList<string> Normalised, IReadOnlyList<string> Notes, long UnreadRows, IReadOnlyList<long> UnreadLines, string? Error);
+    string Name,
+    string? Holds,
+    IReadOnlyList<string> Normalised,
+    IReadOnlyList<string> Notes,
+    long UnreadRows,
+    IReadOnlyList<long> UnreadLines,
+    string? Error
+);
 
 /// <param name="Policy">The setting of new hashes; null if the export does not tell.</param>
 /// <param name="PolicyIsDefault">The realm has no policy, so this is its version's default.</param>

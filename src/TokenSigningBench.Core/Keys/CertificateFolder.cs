@@ -20,13 +20,20 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
 
     public string PathOf(BenchCertificate certificate) => Path.Combine(folder, certificate.FileName);
 
-    public X509Certificate2 Load(BenchCertificate certificate) => X509CertificateLoader.LoadPkcs12(
-        File.ReadAllBytes(PathOf(certificate)), BenchCertificate.Password, Certificates.InMemory | X509KeyStorageFlags.Exportable);
+    public X509Certificate2 Load(BenchCertificate certificate) =>
+        X509CertificateLoader.LoadPkcs12(
+            File.ReadAllBytes(PathOf(certificate)),
+            BenchCertificate.Password,
+            Certificates.InMemory | X509KeyStorageFlags.Exportable
+        );
 
     /// <summary>Leaves a sound pair of each size, making the sizes in parallel.</summary>
     /// <param name="progress">Hears which key is being made, and when another process is in the way.</param>
     public async Task<IReadOnlyList<CertificateStatus>> EnsureAsync(
-        IReadOnlyList<int> keySizes, Action<string> progress, CancellationToken cancellation)
+        IReadOnlyList<int> keySizes,
+        Action<string> progress,
+        CancellationToken cancellation
+    )
     {
         // A complete folder is only read, so it may be read-only or shared.
         var found = keySizes.SelectMany(InspectPair).ToList();
@@ -75,9 +82,17 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
     private CertificateStatus Issue(Inspection file, RSA key)
     {
         var wanted = file.Certificate;
-        var subject = new X500DistinguishedName($"CN={Path.GetFileNameWithoutExtension(wanted.FileName)}, O=For benchmarks only - do not deploy");
+        var subject = new X500DistinguishedName(
+            $"CN={Path.GetFileNameWithoutExtension(wanted.FileName)}, O=For benchmarks only - do not deploy"
+        );
         using var certificate = Certificates.SelfSign(
-            key, subject, new HashAlgorithmName(wanted.Hash), X509KeyUsageFlags.DigitalSignature, clock.GetUtcNow(), Lifetime);
+            key,
+            subject,
+            new HashAlgorithmName(wanted.Hash),
+            X509KeyUsageFlags.DigitalSignature,
+            clock.GetUtcNow(),
+            Lifetime
+        );
         var pfx = certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, BenchCertificate.Password);
 
         var path = PathOf(wanted);
@@ -87,7 +102,8 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
         return new(wanted, path, Created: true, file.Fault, certificate.NotAfter);
     }
 
-    private CertificateStatus Reused(Inspection file) => new(file.Certificate, PathOf(file.Certificate), Created: false, null, file.NotAfter);
+    private CertificateStatus Reused(Inspection file) =>
+        new(file.Certificate, PathOf(file.Certificate), Created: false, null, file.NotAfter);
 
     private Inspection[] InspectPair(int bits)
     {
@@ -126,7 +142,12 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
         }
     }
 
-    private sealed record Inspection(BenchCertificate Certificate, string? Fault = null, string? PublicKey = null, DateTimeOffset NotAfter = default)
+    private sealed record Inspection(
+        BenchCertificate Certificate,
+        string? Fault = null,
+        string? PublicKey = null,
+        DateTimeOffset NotAfter = default
+    )
     {
         public bool IsSound => PublicKey is not null;
     }

@@ -17,7 +17,13 @@ public static class Certificates
         OperatingSystem.IsMacOS() ? X509KeyStorageFlags.DefaultKeySet : X509KeyStorageFlags.EphemeralKeySet;
 
     public static X509Certificate2 SelfSign(
-        AsymmetricAlgorithm key, X500DistinguishedName subject, HashAlgorithmName hash, X509KeyUsageFlags usage, DateTimeOffset now, TimeSpan lifetime)
+        AsymmetricAlgorithm key,
+        X500DistinguishedName subject,
+        HashAlgorithmName hash,
+        X509KeyUsageFlags usage,
+        DateTimeOffset now,
+        TimeSpan lifetime
+    )
     {
         var request = key is RSA rsa
             ? new CertificateRequest(subject, rsa, hash, RSASignaturePadding.Pkcs1)
@@ -31,20 +37,33 @@ public static class Certificates
     /// <summary>The key in an ordinary PFX under the benchmark password, for timing a load. It must stay in memory.</summary>
     public static byte[] ThrowawayPfx(AsymmetricAlgorithm key)
     {
-        using var certificate = SelfSign(key, new("CN=throwaway"), HashAlgorithmName.SHA256, X509KeyUsageFlags.DigitalSignature, DateTimeOffset.UtcNow, TimeSpan.FromDays(1));
+        using var certificate = SelfSign(
+            key,
+            new("CN=throwaway"),
+            HashAlgorithmName.SHA256,
+            X509KeyUsageFlags.DigitalSignature,
+            DateTimeOffset.UtcNow,
+            TimeSpan.FromDays(1)
+        );
         return certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, BenchCertificate.Password);
     }
 
     /// <summary>The hash of the certificate's own signature (RFC 3279, 4055, 5758), or null for another scheme.</summary>
-    public static string? SignatureHash(X509Certificate2 certificate) => certificate.SignatureAlgorithm.Value switch
-    {
-        "1.2.840.113549.1.1.4" => "MD5",
-        "1.2.840.113549.1.1.5" or "1.2.840.10045.4.1" => "SHA1",
-        "1.2.840.113549.1.1.11" or "1.2.840.10045.4.3.2" => "SHA256",
-        "1.2.840.113549.1.1.12" or "1.2.840.10045.4.3.3" => "SHA384",
-        "1.2.840.113549.1.1.13" or "1.2.840.10045.4.3.4" => "SHA512",
-        "1.2.840.113549.1.1.10" => DigestUtilities.GetAlgorithmName(RsassaPssParameters
-            .GetInstance(X509CertificateStructure.GetInstance(certificate.RawData).SignatureAlgorithm.Parameters).HashAlgorithm.Algorithm)?.Replace("-", ""),
-        _ => null,
-    };
+    public static string? SignatureHash(X509Certificate2 certificate) =>
+        certificate.SignatureAlgorithm.Value switch
+        {
+            "1.2.840.113549.1.1.4" => "MD5",
+            "1.2.840.113549.1.1.5" or "1.2.840.10045.4.1" => "SHA1",
+            "1.2.840.113549.1.1.11" or "1.2.840.10045.4.3.2" => "SHA256",
+            "1.2.840.113549.1.1.12" or "1.2.840.10045.4.3.3" => "SHA384",
+            "1.2.840.113549.1.1.13" or "1.2.840.10045.4.3.4" => "SHA512",
+            "1.2.840.113549.1.1.10" => DigestUtilities
+                .GetAlgorithmName(
+                    RsassaPssParameters
+                        .GetInstance(X509CertificateStructure.GetInstance(certificate.RawData).SignatureAlgorithm.Parameters)
+                        .HashAlgorithm.Algorithm
+                )
+                ?.Replace("-", ""),
+            _ => null,
+        };
 }

@@ -13,7 +13,8 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
     public const int LargestUsualRsaBits = 4096;
 
     public const string EmptySignatureWarning =
-        "With an RSA key above 4096 bits, IdentityModel 8.23's JsonWebTokenHandler, which Duende and OpenIddict use, leaves an RS256 signature empty.";
+        "With an RSA key above 4096 bits, IdentityModel 8.23's JsonWebTokenHandler, "
+        + "which Duende and OpenIddict use, leaves an RS256 signature empty.";
 
     public const int MaximumRsaBits = 16384;
 
@@ -34,7 +35,13 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
     {
         var x = Math.Max(bits, 8) * Math.Log(2);
         var estimate = ((1.923 * Math.Cbrt(x * Math.Log(x) * Math.Log(x))) - 4.69) / Math.Log(2);
-        var ceiling = bits switch { <= 3072 => 128, <= 7680 => 192, <= 15360 => 256, _ => int.MaxValue };
+        var ceiling = bits switch
+        {
+            <= 3072 => 128,
+            <= 7680 => 192,
+            <= 15360 => 256,
+            _ => int.MaxValue,
+        };
         return Math.Min(((int)estimate + 4) & ~7, ceiling);
     }
 }

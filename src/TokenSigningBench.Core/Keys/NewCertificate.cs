@@ -11,13 +11,31 @@ namespace TokenSigningBench.Core.Keys;
 
 /// <summary>A certificate that was made and written.</summary>
 public sealed record IssuedCertificate(
-    IReadOnlyList<string> Files, KeySpec Key, string Use, string Algorithm, string Subject, DateTimeOffset NotBefore, DateTimeOffset NotAfter, string Thumbprint, KeyIds Kid);
+    IReadOnlyList<string> Files,
+    KeySpec Key,
+    string Use,
+    string Algorithm,
+    string Subject,
+    DateTimeOffset NotBefore,
+    DateTimeOffset NotAfter,
+    string Thumbprint,
+    KeyIds Kid
+);
 
 /// <summary>An order for a certificate to deploy.</summary>
 /// <param name="Hash">The hash of the certificate's own signature; null for the one that suits the key.</param>
 /// <param name="Legacy">Protect the PFX with 3DES, because Windows Server 2016 cannot read AES.</param>
 public sealed partial record NewCertificate(
-    KeySpec Key, string Folder, string Name, string Subject, int Days, string? Hash = null, bool ForEncryption = false, bool Legacy = false, bool Force = false)
+    KeySpec Key,
+    string Folder,
+    string Name,
+    string Subject,
+    int Days,
+    string? Hash = null,
+    bool ForEncryption = false,
+    bool Legacy = false,
+    bool Force = false
+)
 {
     // .NET's loader allows 300,000 for each of a PFX's three derivations. A third of that loads in about 0.1 s.
     private const int PasswordIterations = 100_000;
@@ -31,23 +49,47 @@ public sealed partial record NewCertificate(
     public void Validate()
     {
         if (Key is not { Type: KeyTypes.Rsa or KeyTypes.Ec })
-            throw new InputException($"--key {Key.Name} has no certificate that login servers load. Use rsa-2048 or larger, ec-p256, ec-p384 or ec-p521.");
+        {
+            throw new InputException(
+                $"--key {Key.Name} has no certificate that login servers load. Use rsa-2048 or larger, ec-p256, ec-p384 or ec-p521."
+            );
+        }
         if (Key.Type == KeyTypes.Rsa && (Key.Bits < KeySpec.MinimumRsaBits || Key.Bits % 64 != 0))
-            throw new InputException($"--key {Key.Name} is refused: RFC 7518 demands at least 2048 bits, and the size must be a multiple of 64. Use rsa-2048 or rsa-3072.");
+        {
+            throw new InputException(
+                $"--key {Key.Name} is refused: RFC 7518 demands at least 2048 bits, and the size must be a multiple of 64. "
+                    + "Use rsa-2048 or rsa-3072."
+            );
+        }
         if (ForEncryption && Key.Type != KeyTypes.Rsa)
-            throw new InputException($"--use enc needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048.");
+        {
+            throw new InputException(
+                $"--use enc needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048."
+            );
+        }
         if (!SafeName().IsMatch(Name))
-            throw new InputException($"--name '{Name}' must be a plain file name: letters, digits, '.', '_' and '-'. Name the folder with --out.");
+        {
+            throw new InputException(
+                $"--name '{Name}' must be a plain file name: letters, digits, '.', '_' and '-'. Name the folder with --out."
+            );
+        }
         _ = (ParseSubject(), ParseHash());
         if (!Force && Paths.FirstOrDefault(Path.Exists) is { } existing)
-            throw new InputException($"{existing} exists, and a private key is never overwritten by accident. Choose another --name, or add --force.");
+        {
+            throw new InputException(
+                $"{existing} exists, and a private key is never overwritten by accident. Choose another --name, or add --force."
+            );
+        }
     }
 
     public async Task<IssuedCertificate> IssueAsync(string password, DateTimeOffset now, CancellationToken cancellation)
     {
         Validate();
-        using var held = FolderLock.TryAcquire(Folder) ?? throw new InputException($"Another run is writing to '{Folder}'. Try again when it has finished.");
-        using AsymmetricAlgorithm key = Key.Type == KeyTypes.Rsa ? await KeyGenerator.CreateRsaAsync(Key.Bits, cancellation) : KeyGenerator.CreateEcdsa(Key.Bits);
+        using var held =
+            FolderLock.TryAcquire(Folder)
+            ?? throw new InputException($"Another run is writing to '{Folder}'. Try again when it has finished.");
+        using AsymmetricAlgorithm key =
+            Key.Type == KeyTypes.Rsa ? await KeyGenerator.CreateRsaAsync(Key.Bits, cancellation) : KeyGenerator.CreateEcdsa(Key.Bits);
         var usage = ForEncryption ? X509KeyUsageFlags.KeyEncipherment : X509KeyUsageFlags.DigitalSignature;
         using var certificate = Certificates.SelfSign(key, ParseSubject(), ParseHash(), usage, now, TimeSpan.FromDays(Days));
 
@@ -67,8 +109,16 @@ public sealed partial record NewCertificate(
         foreach (var (path, file) in Paths.Zip(files))
             AtomicFile.Write(path, file.Content, file.IsSecret);
         return new(
-            Paths, Key, use, algorithm, certificate.Subject, certificate.NotBefore.ToUniversalTime(), certificate.NotAfter.ToUniversalTime(), certificate.Thumbprint,
-            KeyIds.Of(certificate, Key, algorithm));
+            Paths,
+            Key,
+            use,
+            algorithm,
+            certificate.Subject,
+            certificate.NotBefore.ToUniversalTime(),
+            certificate.NotAfter.ToUniversalTime(),
+            certificate.Thumbprint,
+            KeyIds.Of(certificate, Key, algorithm)
+        );
     }
 
     private string PublicJwks(AsymmetricAlgorithm key, X509Certificate2 certificate, string use, string algorithm)
@@ -111,7 +161,10 @@ public sealed partial record NewCertificate(
         }
         catch (Exception error) when (error is CryptographicException or ArgumentException)
         {
-            throw new InputException($"--subject '{Subject}' is not a name that a certificate can hold. Write it like 'CN=login.example.com, O=Example'.", error);
+            throw new InputException(
+                $"--subject '{Subject}' is not a name that a certificate can hold. Write it like 'CN=login.example.com, O=Example'.",
+                error
+            );
         }
     }
 

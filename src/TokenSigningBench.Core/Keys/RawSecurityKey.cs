@@ -4,7 +4,8 @@ namespace TokenSigningBench.Core.Keys;
 
 /// <summary>Lets the token handlers sign with an algorithm that IdentityModel lacks on this platform.</summary>
 public sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
-    : SecurityKey, ICryptoProvider
+    : SecurityKey,
+        ICryptoProvider
 {
     public byte[] PublicKey => publicKey;
 
@@ -14,9 +15,7 @@ public sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte
 
     object ICryptoProvider.Create(string name, params object[] args) => new Provider(this, name, sign, verify);
 
-    void ICryptoProvider.Release(object cryptoInstance)
-    {
-    }
+    void ICryptoProvider.Release(object cryptoInstance) { }
 
     private sealed class Provider(SecurityKey key, string algorithm, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
         : SignatureProvider(key, algorithm)
@@ -25,11 +24,15 @@ public sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte
 
         public override bool Verify(byte[] input, byte[] signature) => verify(input, signature);
 
-        public override bool Verify(byte[] input, int inputOffset, int inputLength, byte[] signature, int signatureOffset, int signatureLength) =>
-            verify(input.AsSpan(inputOffset, inputLength).ToArray(), signature.AsSpan(signatureOffset, signatureLength).ToArray());
+        public override bool Verify(
+            byte[] input,
+            int inputOffset,
+            int inputLength,
+            byte[] signature,
+            int signatureOffset,
+            int signatureLength
+        ) => verify(input.AsSpan(inputOffset, inputLength).ToArray(), signature.AsSpan(signatureOffset, signatureLength).ToArray());
 
-        protected override void Dispose(bool disposing)
-        {
-        }
+        protected override void Dispose(bool disposing) { }
     }
 }

@@ -27,7 +27,8 @@ public sealed class SigningKey : IDisposable
 
     public SecurityKey SecurityKey { get; }
 
-    public static SigningKey From(RSA rsa, bool cacheProviders = true) => new(KeySpec.Rsa(rsa.KeySize), new RsaSecurityKey(rsa), rsa, cacheProviders);
+    public static SigningKey From(RSA rsa, bool cacheProviders = true) =>
+        new(KeySpec.Rsa(rsa.KeySize), new RsaSecurityKey(rsa), rsa, cacheProviders);
 
     public static SigningKey From(ECDsa ecdsa) => new(KeySpec.Ec(ecdsa.KeySize), new ECDsaSecurityKey(ecdsa), ecdsa);
 
@@ -39,8 +40,11 @@ public sealed class SigningKey : IDisposable
             return new(KeySpec.Rsa(rsa.KeySize), new X509SecurityKey(certificate), certificate, cacheProviders);
 
         // X509SecurityKey cannot sign with ECDSA (IDX10634), so the bare key stands in.
-        var ecdsa = certificate.GetECDsaPrivateKey()
-            ?? throw new InputException($"The certificate '{certificate.Subject}' has no RSA or ECDSA private key. Export it with its key.");
+        var ecdsa =
+            certificate.GetECDsaPrivateKey()
+            ?? throw new InputException(
+                $"The certificate '{certificate.Subject}' has no RSA or ECDSA private key. Export it with its key."
+            );
         return new(KeySpec.Ec(ecdsa.KeySize), new ECDsaSecurityKey(ecdsa) { KeyId = certificate.Thumbprint }, certificate, cacheProviders);
     }
 

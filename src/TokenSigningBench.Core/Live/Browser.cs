@@ -6,7 +6,12 @@ namespace TokenSigningBench.Core.Live;
 /// <summary>One request of a login, and the step that it belongs to.</summary>
 public sealed record Hop(string Step, Reply Reply)
 {
-    public const string Authorize = "authorize", Username = "username", Password = "password", Consent = "consent", Callback = "callback", Token = "token";
+    public const string Authorize = "authorize",
+        Username = "username",
+        Password = "password",
+        Consent = "consent",
+        Callback = "callback",
+        Token = "token";
 }
 
 /// <summary>The server refused a password.</summary>
@@ -16,7 +21,9 @@ public sealed class RefusedUserException(int index = 0) : Exception("A password 
     public int Index => index;
 }
 
-/// <summary>Takes an authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.</summary>
+/// <summary>
+/// Takes an authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.
+/// </summary>
 public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
 {
     private const int MostForms = 5;
@@ -29,7 +36,8 @@ public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, C
         HashSet<FormKind> submitted = [];
         try
         {
-            for (int redirects = 0, forms = 0; !login.IsRedirectUri(next);)
+            var (redirects, forms) = (0, 0);
+            while (!login.IsRedirectUri(next))
             {
                 // A browser's own cookie is as good as a password, and cookies do not tell ports apart.
                 if (fields is not null || login.Cookie is not null)
@@ -48,7 +56,14 @@ public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, C
                 }
 
                 if (form?.Kind == FormKind.Callback)
-                    return HttpUtility.ParseQueryString(string.Join('&', form.Fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}")));
+                {
+                    return HttpUtility.ParseQueryString(
+                        string.Join(
+                            '&',
+                            form.Fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}")
+                        )
+                    );
+                }
 
                 step = step == Hop.Callback && form?.Kind is FormKind.Password or FormKind.Username ? Hop.Password : step;
                 Refuse(page!, form, reply, submitted, mayLogIn && ++forms <= MostForms);
@@ -66,15 +81,21 @@ public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, C
 
     private void Refuse(Page page, FilledForm? form, Reply reply, HashSet<FormKind> submitted, bool mayLogIn)
     {
-        const string UseCookie = "Log in with a browser and give its Cookie header with --cookie-env NAME, which times authorize with that session.";
+        const string UseCookie =
+            "Log in with a browser and give its Cookie header with --cookie-env NAME, which times authorize with that session.";
         var asksWho = form?.Kind is FormKind.Password or FormKind.Username;
         var fault =
             page.Obstacle is { } obstacle ? $"The obstacle is {obstacle}, at {Trust.Show(reply.Uri)}. {UseCookie}"
-            : asksWho && submitted.Contains(FormKind.Password) ? $"The server showed the login form again: {page.Complaint}. The password was not tried again, so as not to lock the account."
-            : form is null || reply.Status >= 400 ? $"{Trust.Show(reply.Uri)} answered {reply.Status}{(reply.Status == 200 ? ", with no form that we can fill in" : "")}: {page.Complaint}" +
-                (reply.Status == 200 ? ". If it is the login form, name its fields with --user-field and --password-field." : "")
+            : asksWho && submitted.Contains(FormKind.Password)
+                ? $"The server showed the login form again: {page.Complaint}. "
+                    + "The password was not tried again, so as not to lock the account."
+            : form is null || reply.Status >= 400
+                ? $"{Trust.Show(reply.Uri)} answered {reply.Status}{(reply.Status == 200 ? ", with no form that we can fill in" : "")}: {page.Complaint}"
+                    + (reply.Status == 200 ? ". If it is the login form, name its fields with --user-field and --password-field." : "")
             : submitted.Contains(form.Kind) ? $"The server showed the same form again: {page.Complaint}"
-            : asksWho && (!mayLogIn || login.Password is null) ? $"The server asks for a login, so the {(login.Cookie is null ? "session was not kept" : "cookie is not a live session. Copy it again")}."
+            : asksWho && (!mayLogIn || login.Password is null)
+                ? "The server asks for a login, "
+                    + $"so the {(login.Cookie is null ? "session was not kept" : "cookie is not a live session. Copy it again")}."
             : null;
         if (fault is not null)
             throw new MeasurementException(fault, asksWho && submitted.Contains(FormKind.Password) ? new RefusedUserException() : null);

@@ -34,28 +34,41 @@ public sealed class LoginSettings
     public bool HasLogin => Password is not null || Cookie is not null;
 
     /// <summary>The same settings for another client and user.</summary>
-    public LoginSettings For(Inputs.RealmClient client, Inputs.RealmUser? user) => new()
-    {
-        Trust = Trust,
-        ClientId = client.Id,
-        ClientSecret = client.Secret,
-        RedirectUri = client.RedirectUris is [var uri, ..] ? uri : null,
-        Scope = Scope,
-        User = user?.Name,
-        Password = user?.Password,
-        UserField = UserField,
-        PasswordField = PasswordField,
-    };
+    public LoginSettings For(Inputs.RealmClient client, Inputs.RealmUser? user) =>
+        new()
+        {
+            Trust = Trust,
+            ClientId = client.Id,
+            ClientSecret = client.Secret,
+            RedirectUri = client.RedirectUris is [var uri, ..] ? uri : null,
+            Scope = Scope,
+            User = user?.Name,
+            Password = user?.Password,
+            UserField = UserField,
+            PasswordField = PasswordField,
+        };
 
-    public bool IsRedirectUri(Uri uri) => RedirectUri is not null && new Uri(RedirectUri) is var registered
-        && Uri.Compare(uri, registered, UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
+    public bool IsRedirectUri(Uri uri) =>
+        RedirectUri is not null
+        && new Uri(RedirectUri) is var registered
+        && Uri.Compare(uri, registered, UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.Unescaped, StringComparison.Ordinal)
+            == 0;
 
     /// <summary>Makes the server's own words safe to print: it may repeat what it was sent.</summary>
     public string Quote(string text)
     {
-        var secrets = new[] { Password, ClientSecret }.Concat(Cookie?.Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3) ?? []);
-        foreach (var secret in secrets.OfType<string>().Where(secret => secret.Length > 0).SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) }))
+        var secrets = new[] { Password, ClientSecret }.Concat(
+            Cookie?.Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3) ?? []
+        );
+        foreach (
+            var secret in secrets
+                .OfType<string>()
+                .Where(secret => secret.Length > 0)
+                .SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) })
+        )
+        {
             text = text.Replace(secret, "***", StringComparison.Ordinal);
+        }
         var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Reports.Format.Shorten));
         return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
     }

@@ -6,24 +6,51 @@ namespace TokenSigningBench.Core.Live;
 /// <summary>The times of one step, over all samples.</summary>
 /// <param name="Requests">How many HTTP requests the step takes.</param>
 /// <param name="ServerTimingMs">The medians of what the server said about itself. The verdict does not use them.</param>
-public sealed partial record Step(string Name, double MedianMs, double P95Ms, int Requests = 1, IReadOnlyDictionary<string, double>? ServerTimingMs = null)
+public sealed partial record Step(
+    string Name,
+    double MedianMs,
+    double P95Ms,
+    int Requests = 1,
+    IReadOnlyDictionary<string, double>? ServerTimingMs = null
+)
 {
-    public const string Dns = "dns", Connect = "connect", Tls = "tls", Discovery = "discovery", Jwks = "jwks";
-    public const string SessionWithCode = "authorize-with-session", SessionWithIdToken = "authorize-with-id-token";
+    public const string Dns = "dns",
+        Connect = "connect",
+        Tls = "tls",
+        Discovery = "discovery",
+        Jwks = "jwks";
+    public const string SessionWithCode = "authorize-with-session",
+        SessionWithIdToken = "authorize-with-id-token";
 
-    public static Step Of(string name, IReadOnlyList<double> samplesMs) => new(name, Percentile(samplesMs, 0.5), Percentile(samplesMs, 0.95));
+    public static Step Of(string name, IReadOnlyList<double> samplesMs) =>
+        new(name, Percentile(samplesMs, 0.5), Percentile(samplesMs, 0.95));
 
     /// <param name="samples">Each sample's requests in this step.</param>
     public static Step Of(string name, IReadOnlyList<IReadOnlyList<Reply>> samples)
     {
-        var told = samples.Select(sample => sample.SelectMany(reply => Timing().Matches(reply.ServerTiming ?? ""))
-            .AggregateBy(match => match.Groups[1].Value, 0.0, (sum, match) => sum + double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture)));
-        var medians = told.SelectMany(parts => parts).GroupBy(part => part.Key, part => part.Value).Take(20).ToDictionary(part => part.Key, part => Percentile([.. part], 0.5));
-        return Of(name, [.. samples.Select(sample => sample.Sum(reply => reply.Ms))]) with { Requests = samples[^1].Count, ServerTimingMs = medians.Count > 0 ? medians : null };
+        var told = samples.Select(sample =>
+            sample
+                .SelectMany(reply => Timing().Matches(reply.ServerTiming ?? ""))
+                .AggregateBy(
+                    match => match.Groups[1].Value,
+                    0.0,
+                    (sum, match) => sum + double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture)
+                )
+        );
+        var medians = told.SelectMany(parts => parts)
+            .GroupBy(part => part.Key, part => part.Value)
+            .Take(20)
+            .ToDictionary(part => part.Key, part => Percentile([.. part], 0.5));
+        return Of(name, [.. samples.Select(sample => sample.Sum(reply => reply.Ms))]) with
+        {
+            Requests = samples[^1].Count,
+            ServerTimingMs = medians.Count > 0 ? medians : null,
+        };
     }
 
     // By nearest rank, so with under twenty samples the 95th percentile is the slowest.
-    private static double Percentile(IReadOnlyList<double> samples, double share) => samples.Order().ElementAt((int)Math.Ceiling(share * samples.Count) - 1);
+    private static double Percentile(IReadOnlyList<double> samples, double share) =>
+        samples.Order().ElementAt((int)Math.Ceiling(share * samples.Count) - 1);
 
     [GeneratedRegex(@"(?:^|,)\s*([\w-]{1,30})[^,]{0,80}?;\s*dur=([0-9]{1,9}(?:\.[0-9]{1,9})?)")]
     private static partial Regex Timing();
@@ -34,11 +61,18 @@ public sealed partial record Step(string Name, double MedianMs, double P95Ms, in
 /// <param name="Login">The steps of one login, in order; empty if none was timed.</param>
 /// <param name="Probes">Authorize with a session: without an id_token, and with one.</param>
 /// <param name="Flow">The response type or grant that was timed.</param>
-public sealed record Observations(IReadOnlyList<Step> Metadata, IReadOnlyList<Step> Login, IReadOnlyList<Step> Probes, string? Flow, IReadOnlyList<string> Notes)
+public sealed record Observations(
+    IReadOnlyList<Step> Metadata,
+    IReadOnlyList<Step> Login,
+    IReadOnlyList<Step> Probes,
+    string? Flow,
+    IReadOnlyList<string> Notes
+)
 {
     /// <summary>The token reply had a refresh token.</summary>
     public bool IssuesRefreshToken { get; init; }
 
     /// <summary>A TCP handshake is one round trip. A warm discovery request cannot be less than one either.</summary>
-    public double RoundTripMs => Metadata.Where(step => step.Name is Step.Connect or Step.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();
+    public double RoundTripMs =>
+        Metadata.Where(step => step.Name is Step.Connect or Step.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();
 }

@@ -11,8 +11,11 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
     private readonly List<string> _notes = [];
 
     // The two differ by exactly one id_token.
-    private readonly Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> _probes =
-        new() { [(Step.SessionWithCode, "code")] = [], [(Step.SessionWithIdToken, "code id_token")] = [] };
+    private readonly Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> _probes = new()
+    {
+        [(Step.SessionWithCode, "code")] = [],
+        [(Step.SessionWithIdToken, "code id_token")] = [],
+    };
 
     /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
     public async Task<(Observations Seen, IReadOnlyList<Harvest> Found)> RunAsync(Uri address, LoginSettings? login)
@@ -33,16 +36,51 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
         List<Attempt> attempts = [];
         for (var i = 0; i <= samples; i++)
         {
-            attempts.Add(await (login.HasLogin ? party.LogInAsync(login.Cookie is null ? cookies = new() : cookies, login.ResponseType, mayLogIn: true) : party.ClientCredentialsAsync()));
+            attempts.Add(
+                await (
+                    login.HasLogin
+                        ? party.LogInAsync(login.Cookie is null ? cookies = new() : cookies, login.ResponseType, mayLogIn: true)
+                        : party.ClientCredentialsAsync()
+                )
+            );
             if (login.HasLogin)
                 await ProbeAsync(party, provider, cookies);
         }
 
-        var steps = attempts[^1].Hops.Select(hop => hop.Step).Distinct()
-            .Select(name => Step.Of(name, [.. attempts.Skip(1).Select(attempt => (IReadOnlyList<Reply>)[.. attempt.Hops.Where(hop => hop.Step == name).Select(hop => hop.Reply)])]));
-        List<Step> probes = [.. _probes.Where(probe => probe.Value.Count > 1).Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)]))];
-        var token = InputReader.Read(InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", attempts[^1].IdToken ?? attempts[^1].AccessToken!), new(), cancellation);
-        var seen = new Observations(metadata, [.. steps], probes, login.HasLogin ? login.ResponseType : LoginModel.ClientCredentials, _notes) { IssuesRefreshToken = attempts[^1].RefreshToken is not null };
+        var steps = attempts[^1]
+            .Hops.Select(hop => hop.Step)
+            .Distinct()
+            .Select(name =>
+                Step.Of(
+                    name,
+                    [
+                        .. attempts
+                            .Skip(1)
+                            .Select(attempt =>
+                                (IReadOnlyList<Reply>)[.. attempt.Hops.Where(hop => hop.Step == name).Select(hop => hop.Reply)]
+                            ),
+                    ]
+                )
+            );
+        List<Step> probes =
+        [
+            .. _probes.Where(probe => probe.Value.Count > 1).Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)])),
+        ];
+        var token = InputReader.Read(
+            InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", attempts[^1].IdToken ?? attempts[^1].AccessToken!),
+            new(),
+            cancellation
+        );
+        var seen = new Observations(
+            metadata,
+            [.. steps],
+            probes,
+            login.HasLogin ? login.ResponseType : LoginModel.ClientCredentials,
+            _notes
+        )
+        {
+            IssuesRefreshToken = attempts[^1].RefreshToken is not null,
+        };
         return (seen, token.IsEmpty ? [jwks] : [jwks, token]);
     }
 
@@ -68,15 +106,17 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
 
     private async Task<List<Step>> TimeMetadataAsync(Wire wire, Provider provider)
     {
-        async Task<Reply> GetAsync(Wire over, Uri uri) => await Provider.GetAsync(over, uri, cancellation) is { Status: 200 } reply
-            ? reply
-            : throw new MeasurementException($"Step discovery: {Trust.Show(uri)} answered at first, and then failed.");
+        async Task<Reply> GetAsync(Wire over, Uri uri) =>
+            await Provider.GetAsync(over, uri, cancellation) is { Status: 200 } reply
+                ? reply
+                : throw new MeasurementException($"Step discovery: {Trust.Show(uri)} answered at first, and then failed.");
 
         List<Step> steps = [];
         List<ConnectionTimes> connections = [];
         foreach (var (name, uri) in new[] { (Step.Discovery, provider.Discovery), (Step.Jwks, provider.Jwks) })
         {
-            List<double> cold = [], warm = [];
+            List<double> cold = [],
+                warm = [];
             for (var i = 0; i < ColdSamples; i++)
             {
                 using var fresh = connect();
@@ -92,7 +132,13 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
         }
 
         Step[] tls = connections[0].TlsMs is null ? [] : [Step.Of(Step.Tls, [.. connections.Select(made => made.TlsMs ?? 0)])];
-        return [Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]), Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]), .. tls, .. steps];
+        return
+        [
+            Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]),
+            Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]),
+            .. tls,
+            .. steps,
+        ];
     }
 
     // After every login, so that a busy moment slows the login and both probes alike.

@@ -7,7 +7,16 @@ namespace TokenSigningBench.Core.Live;
 /// <param name="ResponseTypes">Each with its parts in our order.</param>
 /// <param name="PrefersSecretInBody">It does not take HTTP Basic for clients.</param>
 public sealed record Provider(
-    Uri Discovery, string Issuer, Uri Jwks, Uri? Authorize, Uri? Token, Uri? UserInfo, Uri? Introspection, IReadOnlyList<string> ResponseTypes, bool PrefersSecretInBody)
+    Uri Discovery,
+    string Issuer,
+    Uri Jwks,
+    Uri? Authorize,
+    Uri? Token,
+    Uri? UserInfo,
+    Uri? Introspection,
+    IReadOnlyList<string> ResponseTypes,
+    bool PrefersSecretInBody
+)
 {
     public const int MostRedirects = 10;
 
@@ -26,7 +35,10 @@ public sealed record Provider(
                 return provider;
         }
 
-        throw new MeasurementException($"Step discovery: {Trust.Show(first!.Uri)} answered {first.Status}, with no OpenID Connect discovery document. Give the issuer's address, as in a token's iss.");
+        throw new MeasurementException(
+            $"Step discovery: {Trust.Show(first!.Uri)} answered {first.Status}, with no OpenID Connect discovery document. "
+                + "Give the issuer's address, as in a token's iss."
+        );
     }
 
     /// <summary>Fetches a public document, following redirects.</summary>
@@ -38,7 +50,10 @@ public sealed record Provider(
         return reply;
     }
 
-    public static MeasurementException RedirectLoop(Uri at) => new($"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. That is a redirect loop.");
+    public static MeasurementException RedirectLoop(Uri at) =>
+        new(
+            $"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. That is a redirect loop."
+        );
 
     public static JsonElement ParseJson(string body)
     {
@@ -58,11 +73,17 @@ public sealed record Provider(
         if (path.EndsWith(WellKnown, StringComparison.Ordinal))
             return [address];
 
-        var known = AuthorizePaths.Append("/.well-known/").Select(ending => path.IndexOf(ending, StringComparison.Ordinal)).FirstOrDefault(index => index >= 0, path.Length);
+        var known = AuthorizePaths
+            .Append("/.well-known/")
+            .Select(ending => path.IndexOf(ending, StringComparison.Ordinal))
+            .FirstOrDefault(index => index >= 0, path.Length);
         var segments = path[..known].Split('/');
 
         // A mistyped realm must not find the provider at the root instead, so only a pasted request is climbed from.
-        var depths = Enumerable.Range(1, segments.Length).Reverse().Take(address.Query.Length > 0 || path.Contains("auth", StringComparison.Ordinal) ? 6 : 1);
+        var depths = Enumerable
+            .Range(1, segments.Length)
+            .Reverse()
+            .Take(address.Query.Length > 0 || path.Contains("auth", StringComparison.Ordinal) ? 6 : 1);
         return depths.Select(depth => new Uri(Trust.Origin(address) + string.Join('/', segments[..depth]) + WellKnown));
     }
 
@@ -75,9 +96,16 @@ public sealed record Provider(
         var methods = Texts("token_endpoint_auth_methods_supported");
         return json.Text("issuer") is { } issuer && Address("jwks_uri") is { } jwks
             ? new(
-                reply.Uri, issuer, jwks, Address("authorization_endpoint"), Address("token_endpoint"), Address("userinfo_endpoint"), Address("introspection_endpoint"),
+                reply.Uri,
+                issuer,
+                jwks,
+                Address("authorization_endpoint"),
+                Address("token_endpoint"),
+                Address("userinfo_endpoint"),
+                Address("introspection_endpoint"),
                 [.. Texts("response_types_supported").Select(type => string.Join(' ', type.Split(' ').Order(StringComparer.Ordinal)))],
-                methods.Contains("client_secret_post") && !methods.Contains("client_secret_basic"))
+                methods.Contains("client_secret_post") && !methods.Contains("client_secret_basic")
+            )
             : null;
     }
 }

@@ -15,8 +15,16 @@ public sealed record Attempt(IReadOnlyList<Hop> Hops, string? IdToken, string? A
     public int? ExpiresInSeconds { get; init; }
 }
 
-/// <summary>The client's side of each flow. A flow that does not end in what was asked for throws, so a failure is never a timing.</summary>
-public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings login, IReadOnlyList<FoundKey> keys, CancellationToken cancellation)
+/// <summary>
+/// The client's side of each flow. A flow that does not end in what was asked for throws, so a failure is never a timing.
+/// </summary>
+public sealed class RelyingParty(
+    Wire wire,
+    Provider provider,
+    LoginSettings login,
+    IReadOnlyList<FoundKey> keys,
+    CancellationToken cancellation
+)
 {
     private static readonly TimeSpan ClockSkew = TimeSpan.FromMinutes(5);
 
@@ -26,20 +34,40 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
         var (state, nonce, verifier) = (Random(), Random(), Random());
         var wanted = responseType.Split(' ');
         var query = Fields(
-            ("client_id", login.ClientId), ("redirect_uri", login.RedirectUri), ("response_type", responseType), ("response_mode", redeem ? login.ResponseMode : null),
-            ("scope", login.Scope ?? "openid"), ("state", state), ("nonce", nonce),
-            ("code_challenge", wanted.Contains("code") ? Base64Url.EncodeToString(SHA256.HashData(Encoding.ASCII.GetBytes(verifier))) : null),
-            ("code_challenge_method", wanted.Contains("code") ? "S256" : null));
+            ("client_id", login.ClientId),
+            ("redirect_uri", login.RedirectUri),
+            ("response_type", responseType),
+            ("response_mode", redeem ? login.ResponseMode : null),
+            ("scope", login.Scope ?? "openid"),
+            ("state", state),
+            ("nonce", nonce),
+            (
+                "code_challenge",
+                wanted.Contains("code") ? Base64Url.EncodeToString(SHA256.HashData(Encoding.ASCII.GetBytes(verifier))) : null
+            ),
+            ("code_challenge_method", wanted.Contains("code") ? "S256" : null)
+        );
         var endpoint = provider.Authorize ?? throw new MeasurementException("Step discovery: it lists no authorization endpoint.");
-        var request = new Uri($"{endpoint.AbsoluteUri}{(endpoint.Query.Length > 0 ? '&' : '?')}{string.Join('&', query.Select(field => $"{field.Key}={Uri.EscapeDataString(field.Value)}"))}");
+        var request = new Uri(
+            $"{endpoint.AbsoluteUri}{(endpoint.Query.Length > 0 ? '&' : '?')}{string.Join('&', query.Select(field => $"{field.Key}={Uri.EscapeDataString(field.Value)}"))}"
+        );
 
         List<Hop> hops = [];
         var response = await new Browser(wire, login, cookies, cancellation).AuthorizeAsync(request, mayLogIn, hops);
         var step = hops.Count > 0 ? hops[^1].Step : Hop.Authorize;
         if (response["error"] is { } error)
-            throw new MeasurementException($"Step {step}: the server refused with {login.Quote($"{error}: {response["error_description"]}".TrimEnd(' ', ':'))}.");
-        if (wanted.Select(part => part == "token" ? "access_token" : part).FirstOrDefault(part => string.IsNullOrEmpty(response[part])) is { } missing)
+        {
+            throw new MeasurementException(
+                $"Step {step}: the server refused with {login.Quote($"{error}: {response["error_description"]}".TrimEnd(' ', ':'))}."
+            );
+        }
+        if (
+            wanted.Select(part => part == "token" ? "access_token" : part).FirstOrDefault(part => string.IsNullOrEmpty(response[part])) is
+            { } missing
+        )
+        {
             throw new MeasurementException($"Step {step}: the server redirected to the client with no {missing}.");
+        }
         if (response["state"] != state)
             throw new MeasurementException($"Step {step}: the server's response does not carry the request's state.");
         if (response["id_token"] is { } frontChannel)
@@ -47,7 +75,13 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
         if (!redeem || !wanted.Contains("code"))
             return new(hops, response["id_token"], response["access_token"], null);
 
-        var attempt = await RequestTokensAsync(hops, ("grant_type", "authorization_code"), ("code", response["code"]), ("redirect_uri", login.RedirectUri), ("code_verifier", verifier));
+        var attempt = await RequestTokensAsync(
+            hops,
+            ("grant_type", "authorization_code"),
+            ("code", response["code"]),
+            ("redirect_uri", login.RedirectUri),
+            ("code_verifier", verifier)
+        );
         if ((login.Scope ?? "openid").Split(' ').Contains("openid"))
             Validate(attempt.IdToken ?? throw new MeasurementException("Step token: the reply has no id_token."), nonce, Hop.Token);
         return attempt;
@@ -60,8 +94,14 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
     {
         login.Trust.Require(endpoint);
         var inHeader = login.ClientSecret is not null && !provider.PrefersSecretInBody;
-        var basic = $"Basic {Convert.ToBase64String(Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(login.ClientId)}:{WebUtility.UrlEncode(login.ClientSecret)}"))}";
-        return wire.SendAsync(endpoint, cancellation, Fields(inHeader ? fields : [.. fields, ("client_id", login.ClientId), ("client_secret", login.ClientSecret)]), authorization: inHeader ? basic : null);
+        var basic =
+            $"Basic {Convert.ToBase64String(Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(login.ClientId)}:{WebUtility.UrlEncode(login.ClientSecret)}"))}";
+        return wire.SendAsync(
+            endpoint,
+            cancellation,
+            Fields(inHeader ? fields : [.. fields, ("client_id", login.ClientId), ("client_secret", login.ClientSecret)]),
+            authorization: inHeader ? basic : null
+        );
     }
 
     private async Task<Attempt> RequestTokensAsync(List<Hop> hops, params (string Name, string? Value)[] fields)
@@ -77,9 +117,14 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
         }
 
         var json = Provider.ParseJson(reply.Body);
-        var said = json.Text("error") is { } code ? login.Quote($"{code}: {json.Text("error_description")}".TrimEnd(' ', ':')) : "no access token";
+        var said = json.Text("error") is { } code
+            ? login.Quote($"{code}: {json.Text("error_description")}".TrimEnd(' ', ':'))
+            : "no access token";
         return reply.Status == 200 && json.Text("access_token") is { } accessToken
-            ? new([.. hops, new(Hop.Token, reply)], json.Text("id_token"), accessToken, json.Text("refresh_token")) { ExpiresInSeconds = json.Number("expires_in") }
+            ? new([.. hops, new(Hop.Token, reply)], json.Text("id_token"), accessToken, json.Text("refresh_token"))
+            {
+                ExpiresInSeconds = json.Number("expires_in"),
+            }
             : throw new MeasurementException($"Step token: the server answered {reply.Status} with {said}.");
     }
 
@@ -87,10 +132,14 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
     private void Validate(string idToken, string nonce, string step)
     {
         var read = InputReader.Read(InputSource.FromText("the id_token", idToken), new(), cancellation);
-        var claims = idToken.Split('.') is [_, var payload, _] ? Provider.ParseJson(Encoding.UTF8.GetString(Base64Text.Decode(payload) ?? [])) : default;
+        var claims = idToken.Split('.') is [_, var payload, _]
+            ? Provider.ParseJson(Encoding.UTF8.GetString(Base64Text.Decode(payload) ?? []))
+            : default;
         var expires = claims.Member("exp") is { ValueKind: JsonValueKind.Number } exp && exp.TryGetDouble(out var seconds) ? seconds : 0;
-        var fault = read.Tokens is not [var token] ? $"cannot be checked. {read.Summarise().Error}"
-            : !(keys.Any(token.IsSignedBy) || IsSignedBySecret(token)) ? "does not verify under any key of the JWKS. Nodes that each make their own key do this."
+        var fault =
+            read.Tokens is not [var token] ? $"cannot be checked. {read.Summarise().Error}"
+            : !(keys.Any(token.IsSignedBy) || IsSignedBySecret(token))
+                ? "does not verify under any key of the JWKS. Nodes that each make their own key do this."
             : claims.Text("iss") != provider.Issuer ? "has another issuer than discovery names."
             : !claims.Member("aud").Items().Any(audience => audience.Text() == login.ClientId) ? "is not for this client."
             : claims.Text("nonce") != nonce ? "does not carry the request's nonce."
@@ -100,8 +149,18 @@ public sealed class RelyingParty(Wire wire, Provider provider, LoginSettings log
             throw new MeasurementException($"Step {step}: the id_token {fault}");
     }
 
-    private bool IsSignedBySecret(FoundToken token) => token.Key.Type == Keys.KeyTypes.Symmetric && login.ClientSecret is { } secret && token.Signature.AsSpan().SequenceEqual(
-        CryptographicOperations.HmacData(new($"SHA{token.Key.Bits}"), Encoding.UTF8.GetBytes(secret), Encoding.ASCII.GetBytes(token.SignedPart)));
+    private bool IsSignedBySecret(FoundToken token) =>
+        token.Key.Type == Keys.KeyTypes.Symmetric
+        && login.ClientSecret is { } secret
+        && token
+            .Signature.AsSpan()
+            .SequenceEqual(
+                CryptographicOperations.HmacData(
+                    new($"SHA{token.Key.Bits}"),
+                    Encoding.UTF8.GetBytes(secret),
+                    Encoding.ASCII.GetBytes(token.SignedPart)
+                )
+            );
 
     private static string Random() => Base64Url.EncodeToString(RandomNumberGenerator.GetBytes(32));
 

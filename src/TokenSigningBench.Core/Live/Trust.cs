@@ -15,17 +15,29 @@ public sealed class Trust(IEnumerable<Uri> named)
 
     public static bool IsPrivate(Uri uri) => uri.Scheme == Uri.UriSchemeHttps || uri.IsLoopback;
 
-    public static Uri ParseHttp(string what, string text) => Uri.TryCreate(text.Trim(), UriKind.Absolute, out var uri) && uri.Scheme is "http" or "https" && uri.UserInfo.Length == 0
-        ? uri
-        : throw new InputException($"{what} must be an http or https address with no user name in it, such as https://login.example.com.");
+    public static Uri ParseHttp(string what, string text) =>
+        Uri.TryCreate(text.Trim(), UriKind.Absolute, out var uri) && uri.Scheme is "http" or "https" && uri.UserInfo.Length == 0
+            ? uri
+            : throw new InputException(
+                $"{what} must be an http or https address with no user name in it, such as https://login.example.com."
+            );
 
     public bool IsNamed(Uri uri) => _origins.Contains(Origin(uri));
 
     public void Require(Uri uri)
     {
         if (!IsPrivate(uri))
-            throw new InputException($"{Origin(uri)} is plain HTTP, and credentials are never sent over that except on loopback. Use https.");
+        {
+            throw new InputException(
+                $"{Origin(uri)} is plain HTTP, and credentials are never sent over that except on loopback. Use https."
+            );
+        }
         if (!IsNamed(uri))
-            throw new InputException($"The server wants credentials sent to {Origin(uri)}, which you did not name, so they were not sent. If that is yours, add --allow-origin {Origin(uri)}");
+        {
+            throw new InputException(
+                $"The server wants credentials sent to {Origin(uri)}, which you did not name, so they were not sent. "
+                    + $"If that is yours, add --allow-origin {Origin(uri)}"
+            );
+        }
     }
 }

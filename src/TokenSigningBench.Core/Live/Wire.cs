@@ -46,7 +46,11 @@ public sealed class Wire : IDisposable
         };
         if (authorities is not null)
         {
-            handler.SslOptions.CertificateChainPolicy = new() { TrustMode = X509ChainTrustMode.CustomRootTrust, RevocationMode = X509RevocationMode.NoCheck };
+            handler.SslOptions.CertificateChainPolicy = new()
+            {
+                TrustMode = X509ChainTrustMode.CustomRootTrust,
+                RevocationMode = X509RevocationMode.NoCheck,
+            };
             handler.SslOptions.CertificateChainPolicy.CustomTrustStore.AddRange(authorities);
         }
 
@@ -57,12 +61,25 @@ public sealed class Wire : IDisposable
     /// <summary>A GET, or a POST if there are fields.</summary>
     /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
     public async Task<Reply> SendAsync(
-        Uri uri, CancellationToken cancellation, IEnumerable<KeyValuePair<string, string>>? fields = null, CookieJar? cookies = null, string? authorization = null, string? accept = null)
+        Uri uri,
+        CancellationToken cancellation,
+        IEnumerable<KeyValuePair<string, string>>? fields = null,
+        CookieJar? cookies = null,
+        string? authorization = null,
+        string? accept = null
+    )
     {
         if (uri.Scheme is not ("http" or "https"))
-            throw new MeasurementException($"The server points to a {Format.Shorten(uri.Scheme)}: address, which is not HTTP and not the --redirect-uri.");
+        {
+            throw new MeasurementException(
+                $"The server points to a {Format.Shorten(uri.Scheme)}: address, which is not HTTP and not the --redirect-uri."
+            );
+        }
 
-        using var request = new HttpRequestMessage(fields is null ? HttpMethod.Get : HttpMethod.Post, uri) { Content = fields is null ? null : new FormUrlEncodedContent(fields) };
+        using var request = new HttpRequestMessage(fields is null ? HttpMethod.Get : HttpMethod.Post, uri)
+        {
+            Content = fields is null ? null : new FormUrlEncodedContent(fields),
+        };
         request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
             request.Headers.TryAddWithoutValidation("Cookie", header);
@@ -74,14 +91,23 @@ public sealed class Wire : IDisposable
         try
         {
             using var response = await _client.SendAsync(request, cancellation);
-            var ms = Stopwatch.GetElapsedTime(started).TotalMilliseconds - (_connection is { } made ? made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0) : 0);
+            var ms =
+                Stopwatch.GetElapsedTime(started).TotalMilliseconds
+                - (_connection is { } made ? made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0) : 0);
             foreach (var cookie in Values(response, "Set-Cookie"))
                 cookies?.Store(uri, cookie);
-            var location = (int)response.StatusCode is >= 300 and < 400 && Uri.TryCreate(uri, Values(response, "Location").FirstOrDefault(), out var next) ? next : null;
+            var location =
+                (int)response.StatusCode is >= 300 and < 400
+                && Uri.TryCreate(uri, Values(response, "Location").FirstOrDefault(), out var next)
+                    ? next
+                    : null;
             var body = Encoding.UTF8.GetString(await response.Content.ReadAsByteArrayAsync(cancellation)).TrimStart('\ufeff');
             return new(uri, (int)response.StatusCode, location, body, ms, _connection, Values(response, "Server-Timing").FirstOrDefault());
         }
-        catch (Exception error) when (error is HttpRequestException or InvalidDataException || (error is OperationCanceledException && !cancellation.IsCancellationRequested))
+        catch (Exception error)
+            when (error is HttpRequestException or InvalidDataException
+                || (error is OperationCanceledException && !cancellation.IsCancellationRequested)
+            )
         {
             throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", error);
         }
@@ -89,17 +115,24 @@ public sealed class Wire : IDisposable
 
     public void Dispose() => _client.Dispose();
 
-    private static string[] Values(HttpResponseMessage response, string name) => response.Headers.NonValidated.TryGetValues(name, out var values) ? [.. values] : [];
+    private static string[] Values(HttpResponseMessage response, string name) =>
+        response.Headers.NonValidated.TryGetValues(name, out var values) ? [.. values] : [];
 
-    private string Explain(Exception error) => error switch
-    {
-        OperationCanceledException => $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
-        HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } => $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
-        { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. " + (tls.Message.Contains("certificate", StringComparison.Ordinal)
-            ? "If its certificate is from a private CA, give that with --ca FILE."
-            : "If that port speaks plain HTTP, write http://."),
-        _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",
-    };
+    private string Explain(Exception error) =>
+        error switch
+        {
+            OperationCanceledException =>
+                $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
+            HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } =>
+                $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
+            { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. "
+                + (
+                    tls.Message.Contains("certificate", StringComparison.Ordinal)
+                        ? "If its certificate is from a private CA, give that with --ca FILE."
+                        : "If that port speaks plain HTTP, write http://."
+                ),
+            _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",
+        };
 
     private async ValueTask<Stream> ConnectAsync(SocketsHttpConnectionContext context, CancellationToken cancellation)
     {
@@ -118,7 +151,11 @@ public sealed class Wire : IDisposable
         }
 
         _connectedAt = Stopwatch.GetTimestamp();
-        _connection = new(Stopwatch.GetElapsedTime(started, resolved).TotalMilliseconds, Stopwatch.GetElapsedTime(resolved, _connectedAt).TotalMilliseconds, null);
+        _connection = new(
+            Stopwatch.GetElapsedTime(started, resolved).TotalMilliseconds,
+            Stopwatch.GetElapsedTime(resolved, _connectedAt).TotalMilliseconds,
+            null
+        );
         return new NetworkStream(socket, ownsSocket: true);
     }
 }

@@ -19,7 +19,10 @@ public static partial class AccountFile
     {
         var isJson = File.ReadLines(path).Select(line => line.TrimStart()).FirstOrDefault(line => line.Length > 0) is ['{' or '[', ..];
         var accounts = isJson ? RealmAccounts.Read(path, cancellation) : new(ReadTable(path), []);
-        return accounts with { Users = [.. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name)] };
+        return accounts with
+        {
+            Users = [.. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name)],
+        };
     }
 
     /// <summary>Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.</summary>
@@ -35,36 +38,55 @@ public static partial class AccountFile
             enabled = true,
 
             // Keycloak stops a login to ask for a missing name or address.
-            users = Enumerable.Range(1, users).Select(number => new
-            {
-                username = $"user{number}",
-                enabled = true,
-                firstName = "Test",
-                lastName = "User",
-                email = $"user{number}@example.test",
-                emailVerified = true,
-                realmRoles = (string[])["default-roles-tsb"],
-                credentials = new[] { new { type = "password", value = Secret(), temporary = false } },
-            }),
-            clients = Enumerable.Range(1, clients).Select(number => new
-            {
-                clientId = $"client{number}",
-                enabled = true,
-                protocol = "openid-connect",
-                publicClient = false,
-                secret = Secret(),
-                standardFlowEnabled = true,
-                serviceAccountsEnabled = true,
-                redirectUris = new[] { RealmClient.LoopbackRedirect },
-                protocolMappers = new[]
+            users = Enumerable
+                .Range(1, users)
+                .Select(number => new
                 {
-                    new
+                    username = $"user{number}",
+                    enabled = true,
+                    firstName = "Test",
+                    lastName = "User",
+                    email = $"user{number}@example.test",
+                    emailVerified = true,
+                    realmRoles = (string[])["default-roles-tsb"],
+                    credentials = new[]
                     {
-                        name = "audience", protocol = "openid-connect", protocolMapper = "oidc-audience-mapper",
-                        config = new Dictionary<string, string> { ["included.client.audience"] = $"client{number}", ["access.token.claim"] = "true", ["introspection.token.claim"] = "true" },
+                        new
+                        {
+                            type = "password",
+                            value = Secret(),
+                            temporary = false,
+                        },
                     },
-                },
-            }),
+                }),
+            clients = Enumerable
+                .Range(1, clients)
+                .Select(number => new
+                {
+                    clientId = $"client{number}",
+                    enabled = true,
+                    protocol = "openid-connect",
+                    publicClient = false,
+                    secret = Secret(),
+                    standardFlowEnabled = true,
+                    serviceAccountsEnabled = true,
+                    redirectUris = new[] { RealmClient.LoopbackRedirect },
+                    protocolMappers = new[]
+                    {
+                        new
+                        {
+                            name = "audience",
+                            protocol = "openid-connect",
+                            protocolMapper = "oidc-audience-mapper",
+                            config = new Dictionary<string, string>
+                            {
+                                ["included.client.audience"] = $"client{number}",
+                                ["access.token.claim"] = "true",
+                                ["introspection.token.claim"] = "true",
+                            },
+                        },
+                    },
+                }),
         };
         AtomicFile.Write(path, Json.Write(realm), ownerOnly: true);
     }
@@ -74,14 +96,17 @@ public static partial class AccountFile
     {
         var start = File.ReadLines(path).Take(20).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
         var separator = Separators.MaxBy(candidate => start.Count(line => line.Contains(candidate)));
-        using var parser = new CsvParser(new StreamReader(path), new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null });
+        using var parser = new CsvParser(
+            new StreamReader(path),
+            new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null }
+        );
         List<RealmUser> users = [];
         var (name, password, hasHeader) = (0, 1, false);
         while (parser.Read())
         {
             var cells = parser.Record!;
             var columns = (Array.FindIndex(cells, UserHeader().IsMatch), Array.FindIndex(cells, PasswordHeader().IsMatch));
-            if (!hasHeader && parser.Row <= 20 && columns is ( >= 0, >= 0))
+            if (!hasHeader && parser.Row <= 20 && columns is (not -1, not -1))
             {
                 ((name, password), hasHeader) = (columns, true);
                 users.Clear();
@@ -89,7 +114,11 @@ public static partial class AccountFile
             else if (cells.Length > Math.Max(name, password) && cells[name].Trim() is { Length: > 0 } user)
             {
                 // A legacy code page would turn a password into a wrong one, and spend one of the account's tries.
-                users.Add(!(user + cells[password]).Contains('\ufffd') ? new(user, cells[password], null) : throw new InputException($"{path}, line {parser.RawRow}, is not UTF-8. Save it as CSV UTF-8."));
+                users.Add(
+                    !(user + cells[password]).Contains('\ufffd')
+                        ? new(user, cells[password], null)
+                        : throw new InputException($"{path}, line {parser.RawRow}, is not UTF-8. Save it as CSV UTF-8.")
+                );
             }
         }
 

@@ -50,7 +50,9 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
             }
             catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
             {
-                throw new MeasurementException($"k6 was still running {Allowance.TotalMinutes} minutes after it should have ended, and was stopped.");
+                throw new MeasurementException(
+                    $"k6 was still running {Allowance.TotalMinutes} minutes after it should have ended, and was stopped."
+                );
             }
             finally
             {
@@ -75,8 +77,11 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
         catch (Win32Exception error)
         {
             throw new MeasurementException(
-                "k6, which makes the load, is not on the path. Install it with 'brew install k6', 'winget install k6' or 'conda install -c conda-forge k6', " +
-                "or see https://grafana.com/docs/k6/latest/set-up/install-k6/", error);
+                "k6, which makes the load, is not on the path. "
+                    + "Install it with 'brew install k6', 'winget install k6' or 'conda install -c conda-forge k6', "
+                    + "or see https://grafana.com/docs/k6/latest/set-up/install-k6/",
+                error
+            );
         }
     }
 
@@ -84,11 +89,32 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
     {
         // With no address, k6 opens no control port.
         string[] output = prometheus is null ? [] : ["--out", "experimental-prometheus-rw"];
-        var start = new ProcessStartInfo("k6", ["run", "--quiet", "--no-usage-report", "--no-color", "--log-format", "raw", "--address", "", .. output, Path.Combine(folder, MainScript)]);
+        var start = new ProcessStartInfo(
+            "k6",
+            [
+                "run",
+                "--quiet",
+                "--no-usage-report",
+                "--no-color",
+                "--log-format",
+                "raw",
+                "--address",
+                "",
+                .. output,
+                Path.Combine(folder, MainScript),
+            ]
+        );
 
         // The user's own k6 settings could replace the bounded scenario, and a proxy would be timed in place of the server.
-        foreach (var name in start.Environment.Keys.Where(name => name.StartsWith("TSB_ACCOUNTS_", StringComparison.Ordinal) || name.EndsWith("_proxy", StringComparison.OrdinalIgnoreCase)
-            || (name.StartsWith("K6_", StringComparison.Ordinal) && !name.StartsWith("K6_PROMETHEUS_", StringComparison.Ordinal))).ToList())
+        foreach (
+            var name in start
+                .Environment.Keys.Where(name =>
+                    name.StartsWith("TSB_ACCOUNTS_", StringComparison.Ordinal)
+                    || name.EndsWith("_proxy", StringComparison.OrdinalIgnoreCase)
+                    || (name.StartsWith("K6_", StringComparison.Ordinal) && !name.StartsWith("K6_PROMETHEUS_", StringComparison.Ordinal))
+                )
+                .ToList()
+        )
         {
             start.Environment.Remove(name);
         }
@@ -111,7 +137,12 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
             switch (line.Split(' ', 3))
             {
                 case ["TSB", "window", var from]:
-                    window = SampleAsync(process, DateTimeOffset.UnixEpoch.AddMilliseconds(double.Parse(from, CultureInfo.InvariantCulture)), plan.DurationMs, cancellation);
+                    window = SampleAsync(
+                        process,
+                        DateTimeOffset.UnixEpoch.AddMilliseconds(double.Parse(from, CultureInfo.InvariantCulture)),
+                        plan.DurationMs,
+                        cancellation
+                    );
                     break;
                 case ["TSB", "refused", var index]:
                     throw new RefusedUserException(int.Parse(index, CultureInfo.InvariantCulture));
@@ -132,7 +163,12 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
     }
 
     // Cores in use, and not CPU time, so that a reading which is a little late changes nothing.
-    private async Task<(double? ServerCores, double K6Cores)> SampleAsync(Process k6, DateTimeOffset from, double durationMs, CancellationToken cancellation)
+    private async Task<(double? ServerCores, double K6Cores)> SampleAsync(
+        Process k6,
+        DateTimeOffset from,
+        double durationMs,
+        CancellationToken cancellation
+    )
     {
         async Task<(double? ServerMs, double K6Ms, long At)> ReadAsync(DateTimeOffset at)
         {
@@ -150,12 +186,17 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
 
     private static Measurement Summarise(LoadPlan plan, JsonElement metrics, (double? ServerCores, double K6Cores) used, string? firstError)
     {
-        double Value(string metric, string statistic = "count") => metrics.Member(metric).Member(statistic) is { ValueKind: JsonValueKind.Number } number ? number.GetDouble() : 0;
+        double Value(string metric, string statistic = "count") =>
+            metrics.Member(metric).Member(statistic) is { ValueKind: JsonValueKind.Number } number ? number.GetDouble() : 0;
         double Latency(string statistic) => Value("tsb_latency", statistic);
 
         var (count, seconds) = (Latency("count"), plan.DurationMs / 1000);
         if (count == 0)
-            throw new MeasurementException($"No request succeeded at {Format.Trimmed(plan.PerSecond)}/s. {(firstError is null ? "Lengthen --duration, or lower --rate." : $"The first error was {firstError}.")}");
+        {
+            throw new MeasurementException(
+                $"No request succeeded at {Format.Trimmed(plan.PerSecond)}/s. {(firstError is null ? "Lengthen --duration, or lower --rate." : $"The first error was {firstError}.")}"
+            );
+        }
 
         var throughput = Value("tsb_completed") / seconds;
         var deviation = Math.Sqrt(Math.Max(0, (Value("tsb_latency_squares") / count) - Math.Pow(Latency("avg"), 2)));
@@ -172,8 +213,20 @@ public sealed class K6(ServerCpu? cpu, Uri? prometheus, string? authority)
             MinMs = Latency("min"),
             MaxMs = Latency("max"),
             Load = new(
-                plan.Scenario, plan.PerSecond, seconds, throughput, Latency("med"), Latency("p(95)"), Latency("p(99)"), (long)count, (long)Value("tsb_errors"), (long)dropped,
-                used.ServerCores > 0 && throughput > 0 ? 1000 * used.ServerCores / throughput : null, used.K6Cores / Environment.ProcessorCount, firstError),
+                plan.Scenario,
+                plan.PerSecond,
+                seconds,
+                throughput,
+                Latency("med"),
+                Latency("p(95)"),
+                Latency("p(99)"),
+                (long)count,
+                (long)Value("tsb_errors"),
+                (long)dropped,
+                used.ServerCores > 0 && throughput > 0 ? 1000 * used.ServerCores / throughput : null,
+                used.K6Cores / Environment.ProcessorCount,
+                firstError
+            ),
         };
     }
 }

@@ -53,9 +53,13 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
     public async Task RunAsync(LoadPlan plan, double? targetP95Ms)
     {
         List<(double Rate, bool Held)> tried = [];
-        for (double? rate = plan.PerSecond; rate is { } perSecond;)
+        double? rate = plan.PerSecond;
+        while (rate is { } perSecond)
         {
-            progress($"{plan.Scenario} at {Format.Trimmed(perSecond)}/s for {Format.Time(plan.DurationMs)}, after a warm-up of {Format.Time(plan.WarmUpMs)}");
+            progress(
+                $"{plan.Scenario} at {Format.Trimmed(perSecond)}/s for {Format.Time(plan.DurationMs)}, "
+                    + $"after a warm-up of {Format.Time(plan.WarmUpMs)}"
+            );
             try
             {
                 var measured = await k6.RunAsync(plan with { PerSecond = perSecond }, cancellation);
@@ -66,7 +70,9 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
             {
                 // Its neighbours were under way when the load stopped, and may have been refused unheard. They are left out too.
                 var count = plan.Users.Count;
-                var clear = plan.Users.Where((_, index) => Math.Abs(index - refused.Index) is var gap && Math.Min(gap, count - gap) > plan.Vus).ToList();
+                var clear = plan
+                    .Users.Where((_, index) => Math.Abs(index - refused.Index) is var gap && Math.Min(gap, count - gap) > plan.Vus)
+                    .ToList();
                 plan = Without(plan with { Users = [plan.Users[refused.Index], .. clear] }, plan.Users[refused.Index]);
                 plan = plan with { Vus = Math.Clamp(clear.Count / UsersPerVu, 1, plan.Vus) };
                 continue;
@@ -83,15 +89,24 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
 
     private async Task CheckRequestAsync(LoadPlan plan, RelyingParty party, Attempt attempt)
     {
-        static Uri Listed(Uri? endpoint, string name) => endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");
+        static Uri Listed(Uri? endpoint, string name) =>
+            endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");
         async Task<Reply> UserInfoAsync(Uri endpoint)
         {
             plan.Login.Trust.Require(endpoint);
             return await wire.SendAsync(endpoint, cancellation, authorization: $"Bearer {attempt.AccessToken}");
         }
 
-        if (plan.Scenario is Scenarios.Introspect or Scenarios.UserInfo && attempt.ExpiresInSeconds * 1000.0 < plan.WarmUpMs + plan.DurationMs + 10_000)
-            throw new InputException($"The server's access tokens last {attempt.ExpiresInSeconds} s, and would expire during the run. Shorten --duration, or lengthen their life.");
+        if (
+            plan.Scenario is Scenarios.Introspect or Scenarios.UserInfo
+            && attempt.ExpiresInSeconds * 1000.0 < plan.WarmUpMs + plan.DurationMs + 10_000
+        )
+        {
+            throw new InputException(
+                $"The server's access tokens last {attempt.ExpiresInSeconds} s, and would expire during the run. "
+                    + "Shorten --duration, or lengthen their life."
+            );
+        }
 
         var (reply, field, hint) = plan.Scenario switch
         {
@@ -99,22 +114,55 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
                 await party.PostAsClientAsync(
                     plan.Provider.Token!,
                     ("grant_type", "refresh_token"),
-                    ("refresh_token", attempt.RefreshToken ?? throw new MeasurementException("Step token: the reply has no refresh token. Add --scope 'openid offline_access'."))),
-                "access_token", ""),
+                    (
+                        "refresh_token",
+                        attempt.RefreshToken
+                            ?? throw new MeasurementException(
+                                "Step token: the reply has no refresh token. Add --scope 'openid offline_access'."
+                            )
+                    )
+                ),
+                "access_token",
+                ""
+            ),
             Scenarios.Introspect => (
                 await party.PostAsClientAsync(Listed(plan.Provider.Introspection, "introspection"), ("token", attempt.AccessToken)),
-                "active", " The client must be confidential, and in Keycloak must be in the token's audience."),
-            Scenarios.UserInfo => (await UserInfoAsync(Listed(plan.Provider.UserInfo, "userinfo")), "sub", " The token needs the openid scope."),
+                "active",
+                " The client must be confidential, and in Keycloak must be in the token's audience."
+            ),
+            Scenarios.UserInfo => (
+                await UserInfoAsync(Listed(plan.Provider.UserInfo, "userinfo")),
+                "sub",
+                " The token needs the openid scope."
+            ),
             _ => (null, "", ""),
         };
-        if (reply is not null && !(reply.Status == 200 && (Provider.ParseJson(reply.Body).Text(field) is not (null or "false") || reply.Body.StartsWith("ey", StringComparison.Ordinal))))
-            throw new MeasurementException($"Step {plan.Scenario}: the server answered {reply.Status} with {plan.Login.Quote(reply.Body)}.{hint}");
+        if (
+            reply is not null
+            && !(
+                reply.Status == 200
+                && (
+                    Provider.ParseJson(reply.Body).Text(field) is not (null or "false")
+                    || reply.Body.StartsWith("ey", StringComparison.Ordinal)
+                )
+            )
+        )
+        {
+            throw new MeasurementException(
+                $"Step {plan.Scenario}: the server answered {reply.Status} with {plan.Login.Quote(reply.Body)}.{hint}"
+            );
+        }
     }
 
     private LoadPlan Without(LoadPlan plan, RealmUser user)
     {
         if (++_refused > MostRefused || plan.Users.Count == 1)
-            throw new MeasurementException($"The server refused {Format.Count(_refused, "user")}, the last being '{user.Name}'. None was tried again. Check the passwords.");
+        {
+            throw new MeasurementException(
+                $"The server refused {Format.Count(_refused, "user")}, the last being '{user.Name}'. "
+                    + "None was tried again. Check the passwords."
+            );
+        }
         progress($"The server refused '{user.Name}', who will not be tried again");
         return plan with { Users = [.. plan.Users.Where(other => other != user)] };
     }

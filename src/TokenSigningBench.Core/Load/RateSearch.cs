@@ -11,7 +11,8 @@ public static class RateSearch
     /// <summary>The next rate to try, or null when the answer is within a tenth.</summary>
     public static double? Next(IReadOnlyList<(double Rate, bool Held)> tried)
     {
-        double? held = tried.Where(step => step.Held).Max(step => (double?)step.Rate), broke = tried.Where(step => !step.Held).Min(step => (double?)step.Rate);
+        double? held = tried.Where(step => step.Held).Max(step => (double?)step.Rate),
+            broke = tried.Where(step => !step.Held).Min(step => (double?)step.Rate);
         var next = (held, broke) switch
         {
             ({ } low, null) when low < HighestRate => Math.Min(2 * low, HighestRate),
@@ -19,6 +20,8 @@ public static class RateSearch
             ({ } low, { } high) when high > 1.1 * low => (low + high) / 2,
             _ => null,
         };
-        return tried.Count < MostSteps && next is { } rate ? double.Parse(Format.Trimmed(rate), System.Globalization.CultureInfo.InvariantCulture) : null;
+        return tried.Count < MostSteps && next is { } rate
+            ? double.Parse(Format.Trimmed(rate), System.Globalization.CultureInfo.InvariantCulture)
+            : null;
     }
 }

@@ -9,14 +9,24 @@ namespace TokenSigningBench.Core.Load;
 public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
 {
     /// <summary>Checks the named sources, or with none looks at the server's own <c>/metrics</c>. Null if there is no source.</summary>
-    public static async Task<ServerCpu?> FindAsync(Wire wire, Func<Wire> connect, Uri server, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds, CancellationToken cancellation)
+    public static async Task<ServerCpu?> FindAsync(
+        Wire wire,
+        Func<Wire> connect,
+        Uri server,
+        IReadOnlyList<Uri> metrics,
+        IReadOnlyList<int> processIds,
+        CancellationToken cancellation
+    )
     {
         if (metrics.Count + processIds.Count > 0)
         {
             var named = new ServerCpu(wire, metrics, processIds);
             return await named.ReadMsAsync(cancellation) is not null
                 ? named
-                : throw new InputException("A --pid is not a process that can be read, or a --metrics page has no process_cpu_seconds_total. Name one for each node.");
+                : throw new InputException(
+                    "A --pid is not a process that can be read, or a --metrics page has no process_cpu_seconds_total. "
+                        + "Name one for each node."
+                );
         }
 
         // Behind a load balancer each reading would be another node's, so several connections must agree on when the process started.
@@ -53,14 +63,18 @@ public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IRe
 
             return total;
         }
-        catch (Exception error) when (error is MeasurementException or ArgumentException or InvalidOperationException or System.ComponentModel.Win32Exception)
+        catch (Exception error)
+            when (error is MeasurementException or ArgumentException or InvalidOperationException or System.ComponentModel.Win32Exception)
         {
             return null;
         }
     }
 
     private static double? Value(string page, string name) =>
-        Sample().Matches(page).FirstOrDefault(sample => sample.Groups[1].Value == name) is { } found && double.TryParse(found.Groups[2].ValueSpan, CultureInfo.InvariantCulture, out var value) ? value : null;
+        Sample().Matches(page).FirstOrDefault(sample => sample.Groups[1].Value == name) is { } found
+        && double.TryParse(found.Groups[2].ValueSpan, CultureInfo.InvariantCulture, out var value)
+            ? value
+            : null;
 
     [GeneratedRegex(@"^(process_\w+)(?:\{[^\n]*\})? +(\S+)", RegexOptions.Multiline)]
     private static partial Regex Sample();

@@ -17,7 +17,9 @@ public static class HashTimer
     private static readonly ConcurrentDictionary<PasswordScheme, double> Rates = [];
     private static readonly ConcurrentDictionary<HashImplementation, bool> Warm = [];
 
-    /// <summary>Once for the process. Until the JIT has optimised it, BCrypt.Net takes three times as long as it does in a server.</summary>
+    /// <summary>
+    /// Once for the process. Until the JIT has optimised it, BCrypt.Net takes three times as long as it does in a server.
+    /// </summary>
     private static void WarmUp(HashSetting setting, HashImplementation implementation)
     {
         if (implementation.StartsOptimised || !Warm.TryAdd(implementation, true))
@@ -42,22 +44,33 @@ public static class HashTimer
     }
 
     /// <summary>The time of one unit of a scheme's work, found once for the process.</summary>
-    public static double MsPerWork(PasswordScheme scheme) => Rates.GetOrAdd(scheme, _ =>
-    {
-        var example = PasswordSchemes.ParseSetting(scheme.Name, scheme.CostSyntax.Split(' ')[0]);
-        return EstimateMs(example, scheme.Implementations[0]) / scheme.Work(example);
-    });
+    public static double MsPerWork(PasswordScheme scheme) =>
+        Rates.GetOrAdd(
+            scheme,
+            _ =>
+            {
+                var example = PasswordSchemes.ParseSetting(scheme.Name, scheme.CostSyntax.Split(' ')[0]);
+                return EstimateMs(example, scheme.Implementations[0]) / scheme.Work(example);
+            }
+        );
 
     /// <summary>Whether a server could check it: in a gibibyte, and in about ten seconds, well inside a request's limit.</summary>
     public static bool IsServable(HashSetting setting) =>
-        PasswordSchemes.Get(setting.Scheme) is var scheme && scheme.MemoryBytes(setting) <= MostMemoryBytes && scheme.Work(setting) * MsPerWork(scheme) <= 10_000;
+        PasswordSchemes.Get(setting.Scheme) is var scheme
+        && scheme.MemoryBytes(setting) <= MostMemoryBytes
+        && scheme.Work(setting) * MsPerWork(scheme) <= 10_000;
 
     /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
     public static Timing Time(HashSetting setting, HashImplementation implementation, double mostMs = MostMs) =>
         Time(setting, implementation, Stopwatches.TypicalMs, mostMs);
 
     /// <summary>The same, with another of the <see cref="Stopwatches"/>.</summary>
-    public static Timing Time(HashSetting setting, HashImplementation implementation, Func<Action, double> stopwatch, double mostMs = MostMs)
+    public static Timing Time(
+        HashSetting setting,
+        HashImplementation implementation,
+        Func<Action, double> stopwatch,
+        double mostMs = MostMs
+    )
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
         scheme.CheckKnownAnswer(implementation);
@@ -65,7 +78,10 @@ public static class HashTimer
         var fits = estimateMs < mostMs && scheme.MemoryBytes(setting) <= MostMemoryBytes;
         var timed = scheme.Shrink(setting, fits ? work : work * Math.Min(1, 100 / estimateMs));
         var ms = stopwatch(() => Derive(timed, implementation));
-        return new(ms * work / scheme.Work(timed), timed with { DerivedBytes = setting.DerivedBytes } == setting ? TimingSource.Measured : TimingSource.Extrapolated);
+        return new(
+            ms * work / scheme.Work(timed),
+            timed with { DerivedBytes = setting.DerivedBytes } == setting ? TimingSource.Measured : TimingSource.Extrapolated
+        );
     }
 
     public static double OnceMs(HashSetting setting, HashImplementation implementation)

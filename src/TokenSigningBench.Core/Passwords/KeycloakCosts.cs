@@ -11,5 +11,8 @@ public static class KeycloakCosts
     public const double RsaFactor = 1.5;
 
     /// <summary>Null for a scheme that was not compared. Argon2's ranged from 2 to 2.5, and the slow end is the safe one.</summary>
-    public static double? HashFactor(string scheme) => scheme == Pbkdf2Scheme.Sha256.Name ? 3.1 : scheme == Argon2Scheme.Id.Name ? 2.5 : null;
+    public static double? HashFactor(string scheme) =>
+        scheme == Pbkdf2Scheme.Sha256.Name ? 3.1
+        : scheme == Argon2Scheme.Id.Name ? 2.5
+        : null;
 }

@@ -26,8 +26,12 @@ public static class Owasp
     public static IReadOnlyList<HashSetting> For(string scheme) => [.. Minimums.Where(minimum => minimum.Scheme == scheme)];
 
     /// <summary>Whether the setting is at least as costly as one of its scheme's minimums: in memory, and in passes over it.</summary>
-    public static bool IsMet(HashSetting setting) => For(setting.Scheme).Any(minimum =>
-        minimum.MemoryKiB is null
-            ? (setting.Iterations ?? setting.Cost) >= (minimum.Iterations ?? minimum.Cost)
-            : setting.MemoryKiB >= minimum.MemoryKiB && (setting.Iterations ?? setting.Parallelism) >= (minimum.Iterations ?? minimum.Parallelism));
+    public static bool IsMet(HashSetting setting) =>
+        For(setting.Scheme)
+            .Any(minimum =>
+                minimum.MemoryKiB is null
+                    ? (setting.Iterations ?? setting.Cost) >= (minimum.Iterations ?? minimum.Cost)
+                    : setting.MemoryKiB >= minimum.MemoryKiB
+                        && (setting.Iterations ?? setting.Parallelism) >= (minimum.Iterations ?? minimum.Parallelism)
+            );
 }

@@ -66,8 +66,21 @@ public abstract class PasswordScheme(string name, string displayName)
     protected static int[]? Numbers(string cost, params string[] names)
     {
         var parts = cost.Split('-', ',');
-        var numbers = parts.Zip(names, (part, name) => part.StartsWith(name, StringComparison.Ordinal)
-            && int.TryParse(part.AsSpan(name.Length).TrimStart('='), NumberStyles.None, CultureInfo.InvariantCulture, out var number) ? number : -1).ToArray();
+        var numbers = parts
+            .Zip(
+                names,
+                (part, name) =>
+                    part.StartsWith(name, StringComparison.Ordinal)
+                    && int.TryParse(
+                        part.AsSpan(name.Length).TrimStart('='),
+                        NumberStyles.None,
+                        CultureInfo.InvariantCulture,
+                        out var number
+                    )
+                        ? number
+                        : -1
+            )
+            .ToArray();
         return parts.Length == names.Length && !numbers.Contains(-1) ? numbers : null;
     }
 }

@@ -21,8 +21,14 @@ public static class PasswordSchemes
     {
         var parts = text.Split(':', 2);
         var scheme = Get(parts[0]);
-        return (parts is [_, var cost] ? scheme.ParseCost(cost) : Owasp.For(scheme.Name) is [var minimum, ..] ? minimum : null)
-            ?? throw new InputException($"{option} '{text}' has no valid cost for {scheme.DisplayName}. Write it like {scheme.CostSyntax}.");
+        return (
+                parts is [_, var cost] ? scheme.ParseCost(cost)
+                : Owasp.For(scheme.Name) is [var minimum, ..] ? minimum
+                : null
+            )
+            ?? throw new InputException(
+                $"{option} '{text}' has no valid cost for {scheme.DisplayName}. Write it like {scheme.CostSyntax}."
+            );
     }
 
     public static PasswordScheme? Find(string name) =>

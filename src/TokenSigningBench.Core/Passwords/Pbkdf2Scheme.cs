@@ -18,27 +18,60 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     {
         Hash = hash;
         HashBytes = hashBytes;
-        KnownAnswer = new(source, At(iterations) with { DerivedBytes = hex.Length / 2 }, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
-        Framework = new(FrameworkName, "Rfc2898DeriveBytes.Pbkdf2", (setting, password, salt) =>
-            Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes))
-        { StartsOptimised = true };
-        Fast = new(FastName, nameof(FastPbkdf2), (setting, password, salt) =>
-            FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes))
-        { StartsOptimised = true };
+        KnownAnswer = new(
+            source,
+            At(iterations) with
+            {
+                DerivedBytes = hex.Length / 2,
+            },
+            SampleCredentials.Bytes(password),
+            SampleCredentials.Bytes(salt),
+            hex
+        );
+        Framework = new(
+            FrameworkName,
+            "Rfc2898DeriveBytes.Pbkdf2",
+            (setting, password, salt) => Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes)
+        )
+        {
+            StartsOptimised = true,
+        };
+        Fast = new(
+            FastName,
+            nameof(FastPbkdf2),
+            (setting, password, salt) => FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes)
+        )
+        {
+            StartsOptimised = true,
+        };
         BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
     }
 
-    public static Pbkdf2Scheme Sha1 { get; } = new(
-        HashAlgorithmName.SHA1, 20, "RFC 6070", 4096, "password", "salt", "4b007901b765489abead49d926f721d065a429c1");
+    public static Pbkdf2Scheme Sha1 { get; } =
+        new(HashAlgorithmName.SHA1, 20, "RFC 6070", 4096, "password", "salt", "4b007901b765489abead49d926f721d065a429c1");
 
-    public static Pbkdf2Scheme Sha256 { get; } = new(
-        HashAlgorithmName.SHA256, 32, "RFC 7914", 1, "passwd", "salt",
-        "55ac046e56e3089fec1691c22544b605f94185216dde0465e68b9d57c20dacbc49ca9cccf179b645991664b39d77ef317c71b845b1e30bd509112041d3a19783");
+    public static Pbkdf2Scheme Sha256 { get; } =
+        new(
+            HashAlgorithmName.SHA256,
+            32,
+            "RFC 7914",
+            1,
+            "passwd",
+            "salt",
+            "55ac046e56e3089fec1691c22544b605f94185216dde0465e68b9d57c20dacbc49ca9cccf179b645991664b39d77ef317c71b845b1e30bd509112041d3a19783"
+        );
 
     /// <summary>No RFC has a SHA-512 vector.</summary>
-    public static Pbkdf2Scheme Sha512 { get; } = new(
-        HashAlgorithmName.SHA512, 64, "openssl kdf", 4096, "password", "salt",
-        "d197b1b33db0143e018b12f3d1d1479e6cdebdcc97c5c0f87f6902e072f457b5143f30602641b3d55cd335988cb36b84376060ecd532e039b742a239434af2d5");
+    public static Pbkdf2Scheme Sha512 { get; } =
+        new(
+            HashAlgorithmName.SHA512,
+            64,
+            "openssl kdf",
+            4096,
+            "password",
+            "salt",
+            "d197b1b33db0143e018b12f3d1d1479e6cdebdcc97c5c0f87f6902e072f457b5143f30602641b3d55cd335988cb36b84376060ecd532e039b742a239434af2d5"
+        );
 
     public HashAlgorithmName Hash { get; }
 
@@ -68,7 +101,10 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     public override double Work(HashSetting setting) => (double)setting.Iterations!.Value * Blocks(setting);
 
     public override HashSetting Shrink(HashSetting setting, double work) =>
-        setting with { Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.Iterations!.Value) };
+        setting with
+        {
+            Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.Iterations!.Value),
+        };
 
     public override HashSetting Strongest(double work, long memoryKiB) => At((int)Format.RoundDown(Math.Clamp(work, 1, int.MaxValue)));
 

@@ -10,20 +10,32 @@ public sealed class SaltedShaScheme(string name, HashAlgorithmName hash, string 
     [
         new("ssha", HashAlgorithmName.SHA1, "a9993e364706816aba3e25717850c26c9cd0d89d"),
         new("ssha256", HashAlgorithmName.SHA256, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"),
-        new("ssha512", HashAlgorithmName.SHA512,
-            "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"),
+        new(
+            "ssha512",
+            HashAlgorithmName.SHA512,
+            "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f"
+        ),
     ];
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
     [
-        new(Pbkdf2Scheme.FrameworkName, ".NET", (_, password, salt) => CryptographicOperations.HashData(hash, (byte[])[.. password, .. salt]))
+        new(
+            Pbkdf2Scheme.FrameworkName,
+            ".NET",
+            (_, password, salt) => CryptographicOperations.HashData(hash, (byte[])[.. password, .. salt])
+        )
         {
             StartsOptimised = true,
         },
-        new("bouncy-castle", "Bouncy Castle", (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, (byte[])[.. password, .. salt])),
+        new(
+            "bouncy-castle",
+            "Bouncy Castle",
+            (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, (byte[])[.. password, .. salt])
+        ),
     ];
 
-    public override KnownAnswer KnownAnswer => new("FIPS 180-4's examples", Only, SampleCredentials.Bytes("ab"), SampleCredentials.Bytes("c"), hexOfAbc);
+    public override KnownAnswer KnownAnswer =>
+        new("FIPS 180-4's examples", Only, SampleCredentials.Bytes("ab"), SampleCredentials.Bytes("c"), hexOfAbc);
 
     public override string CostSyntax => $"{Name}:";
 

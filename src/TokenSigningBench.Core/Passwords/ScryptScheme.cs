@@ -6,41 +6,66 @@ namespace TokenSigningBench.Core.Passwords;
 public sealed class ScryptScheme : PasswordScheme
 {
     private ScryptScheme()
-        : base("scrypt", "scrypt")
-    {
-    }
+        : base("scrypt", "scrypt") { }
 
     public static ScryptScheme Instance { get; } = new();
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
     [
-        new("libsodium", "libsodium", (setting, password, salt) => PasswordBasedKeyDerivationAlgorithm
-            .Scrypt(new() { Cost = 1L << setting.Cost!.Value, BlockSize = setting.BlockSize!.Value, Parallelization = setting.Parallelism!.Value })
-            .DeriveBytes(password, salt, setting.DerivedBytes)) { StartsOptimised = true },
-        new("bouncy-castle", "Bouncy Castle", (setting, password, salt) => Org.BouncyCastle.Crypto.Generators.SCrypt
-            .Generate(password, salt, 1 << setting.Cost!.Value, setting.BlockSize!.Value, setting.Parallelism!.Value, setting.DerivedBytes)),
+        new("libsodium", "libsodium", DeriveWithLibsodium) { StartsOptimised = true },
+        new(
+            "bouncy-castle",
+            "Bouncy Castle",
+            (setting, password, salt) =>
+                Org.BouncyCastle.Crypto.Generators.SCrypt.Generate(
+                    password,
+                    salt,
+                    1 << setting.Cost!.Value,
+                    setting.BlockSize!.Value,
+                    setting.Parallelism!.Value,
+                    setting.DerivedBytes
+                )
+        ),
     ];
 
     /// <summary>NSec takes exactly 32 bytes, which also rules out RFC 7914's vectors.</summary>
     public override byte[] SampleSalt => [.. SampleCredentials.Salt, .. SampleCredentials.Salt];
 
-    public override KnownAnswer KnownAnswer => new(
-        "openssl kdf", At(4, 8, 2), SampleCredentials.Bytes("password"), SampleSalt, "95d5634fa3f92b281395983feb16bf43fae7238c52ff99c40a165306afab3f01");
+    public override KnownAnswer KnownAnswer =>
+        new(
+            "openssl kdf",
+            At(4, 8, 2),
+            SampleCredentials.Bytes("password"),
+            SampleSalt,
+            "95d5634fa3f92b281395983feb16bf43fae7238c52ff99c40a165306afab3f01"
+        );
 
     public override string CostSyntax => "scrypt:ln17-r8-p1 (log2 of N, block size, repeats)";
 
     public HashSetting At(int logN, int r, int p) =>
-        new(Name) { Cost = logN, BlockSize = r, Parallelism = p, MemoryKiB = (long)Math.Min(Math.ScaleB(r, logN - 3), long.MaxValue / 2), DerivedBytes = 32 };
+        new(Name)
+        {
+            Cost = logN,
+            BlockSize = r,
+            Parallelism = p,
+            MemoryKiB = (long)Math.Min(Math.ScaleB(r, logN - 3), long.MaxValue / 2),
+            DerivedBytes = 32,
+        };
 
     public override string FormatCost(HashSetting setting) => $"ln{setting.Cost}-r{setting.BlockSize}-p{setting.Parallelism}";
 
     // RFC 7914, section 2: N is under 2^(16r), and r·p is under 2^30.
     public override HashSetting? ParseCost(string cost) =>
-        Numbers(cost, "ln", "r", "p") is [>= 1 and < 64 and var logN, >= 1 and var r, >= 1 and var p] && logN < 16L * r && (long)r * p < 1 << 30 ? At(logN, r, p) : null;
+        Numbers(cost, "ln", "r", "p") is [>= 1 and < 64 and var logN, >= 1 and var r, >= 1 and var p]
+        && logN < 16L * r
+        && (long)r * p < 1 << 30
+            ? At(logN, r, p)
+            : null;
 
     public override string DescribeCost(HashSetting setting) => $"N=2^{setting.Cost}, r={setting.BlockSize}, p={setting.Parallelism}";
 
-    public override double Work(HashSetting setting) => Math.ScaleB((double)setting.BlockSize!.Value * setting.Parallelism!.Value, setting.Cost!.Value - 2);
+    public override double Work(HashSetting setting) =>
+        Math.ScaleB((double)setting.BlockSize!.Value * setting.Parallelism!.Value, setting.Cost!.Value - 2);
 
     public override double MemoryBytes(HashSetting setting) => Math.ScaleB(128.0 * setting.BlockSize!.Value, setting.Cost!.Value);
 
@@ -50,4 +75,16 @@ public sealed class ScryptScheme : PasswordScheme
         var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, HashTimer.MostMemoryBytes / 128) / r), 1, setting.Cost!.Value);
         return At(logN, r, (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.Parallelism!.Value, 1024)));
     }
+
+    private static byte[] DeriveWithLibsodium(HashSetting setting, byte[] password, byte[] salt) =>
+        PasswordBasedKeyDerivationAlgorithm
+            .Scrypt(
+                new()
+                {
+                    Cost = 1L << setting.Cost!.Value,
+                    BlockSize = setting.BlockSize!.Value,
+                    Parallelization = setting.Parallelism!.Value,
+                }
+            )
+            .DeriveBytes(password, salt, setting.DerivedBytes);
 }

@@ -7,40 +7,54 @@ namespace TokenSigningBench.Core.Reports;
 /// <summary>The settings that fit a budget, what to paste for those that are strong enough, and the signing key.</summary>
 public static class CalibrationReport
 {
-    public static Document Build(Budget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) => new("Calibration",
-    [
-        new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
-        Table.Of(
-            settings,
-            new("Strongest that fits", setting => PasswordSchemes.Describe(setting)),
-            new("Implementation", setting => setting.Library),
-            new("Time", setting => Format.Time(setting.MeasuredMs) + (setting.Source == TimingSource.Measured ? "" : ", extrapolated"), IsNumeric: true),
-            new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")),
-        new Paragraph($"Times were measured here, as the fastest of a few runs. The minimums are published: {Owasp.Source}."),
-        .. Shortfalls(budget, settings),
-        .. settings.SelectMany(setting => Snippets.For(setting, budget)),
-        .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
-        new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
-        Table.Of(
-            key.Candidates,
-            new("Key", timed => timed.Key),
-            new("Algorithm", timed => timed.Algorithm),
-            new("Strength", timed => $"{timed.StrengthBits} bits", IsNumeric: true),
-            new("Signature, measured here", timed => Format.Time(timed.SignMs), IsNumeric: true)),
-        new Paragraph(Describe(key)),
-        new Code("sh", $"tsb certs new --key {key.Cheapest.Key} --out keys"),
-    ]);
+    public static Document Build(Budget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
+        new(
+            "Calibration",
+            [
+                new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
+                Table.Of(
+                    settings,
+                    new("Strongest that fits", setting => PasswordSchemes.Describe(setting)),
+                    new("Implementation", setting => setting.Library),
+                    new(
+                        "Time",
+                        setting => Format.Time(setting.MeasuredMs) + (setting.Source == TimingSource.Measured ? "" : ", extrapolated"),
+                        IsNumeric: true
+                    ),
+                    new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
+                ),
+                new Paragraph($"Times were measured here, as the fastest of a few runs. The minimums are published: {Owasp.Source}."),
+                .. Shortfalls(budget, settings),
+                .. settings.SelectMany(setting => Snippets.For(setting, budget)),
+                .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
+                new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
+                Table.Of(
+                    key.Candidates,
+                    new("Key", timed => timed.Key),
+                    new("Algorithm", timed => timed.Algorithm),
+                    new("Strength", timed => $"{timed.StrengthBits} bits", IsNumeric: true),
+                    new("Signature, measured here", timed => Format.Time(timed.SignMs), IsNumeric: true)
+                ),
+                new Paragraph(Describe(key)),
+                new Code("sh", $"tsb certs new --key {key.Cheapest.Key} --out keys"),
+            ]
+        );
 
     private static string Describe(Budget budget, bool usesMemory)
     {
         var text = $"One password check may take {Format.Time(budget.TargetMs)}.";
         if (budget.RateMs is { } rateMs)
         {
-            text += $" The latency budget is {Format.Time(budget.LatencyMs)}, and {Format.Trimmed(budget.LoginsPerSecond!.Value)} logins a second on " +
-                $"{Format.Count(budget.Cores, "core")}, busy {Format.Percent(budget.Utilisation)} of the time, leave {Format.Time(rateMs)} for each.";
+            text +=
+                $" The latency budget is {Format.Time(budget.LatencyMs)}, "
+                + $"and {Format.Trimmed(budget.LoginsPerSecond!.Value)} logins a second on "
+                + $"{Format.Count(budget.Cores, "core")}, "
+                + $"busy {Format.Percent(budget.Utilisation)} of the time, leave {Format.Time(rateMs)} for each.";
         }
 
-        var share = budget.MemoryBytes is { } memory ? $"{Format.Bytes(memory)} shared by {Format.Count(budget.Cores, "core")}, and at most 1 GiB" : "set this with --memory";
+        var share = budget.MemoryBytes is { } memory
+            ? $"{Format.Bytes(memory)} shared by {Format.Count(budget.Cores, "core")}, and at most 1 GiB"
+            : "set this with --memory";
         return usesMemory ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})." : text;
     }
 
@@ -56,7 +70,8 @@ public static class CalibrationReport
                 needs.MemoryBytes is { } memory ? $"{Format.Bytes(memory)} of memory" : null,
             ];
             var remedy = remedies.Any(part => part is not null) ? Format.List(remedies.OfType<string>()) : "a little more time";
-            return $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. By extrapolation it needs {remedy}.";
+            return $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. "
+                + $"By extrapolation it needs {remedy}.";
         }
 
         var weak = settings.Where(setting => !setting.MeetsMinimum).Select(Explain).ToList();
@@ -79,7 +94,10 @@ public static class CalibrationReport
     private static string Describe(KeyAdvice key)
     {
         var choice = $"The cheapest is {key.Cheapest.Key} with {key.Cheapest.Algorithm}.";
-        var fallback = key.Cheapest == key.CheapestRs256 ? "" : $" Not every client takes it: if one does not, use {key.CheapestRs256.Key} with RS256.";
+        var fallback =
+            key.Cheapest == key.CheapestRs256
+                ? ""
+                : $" Not every client takes it: if one does not, use {key.CheapestRs256.Key} with RS256.";
         return $"{choice}{fallback} Every client takes RS256, but FAPI 2 forbids it and allows PS256 (the same RSA key), ES256 and Ed25519.";
     }
 }

@@ -5,7 +5,13 @@ namespace TokenSigningBench.Core.Reports;
 /// <summary>Tells the owner of a new certificate what was made and how to load it.</summary>
 public static class CertificateReport
 {
-    private static readonly string[] Contents = ["Certificate and private key", "Certificate, PEM", "Private key, encrypted PEM", "Public key, with the thumbprint as its kid"];
+    private static readonly string[] Contents =
+    [
+        "Certificate and private key",
+        "Certificate, PEM",
+        "Private key, encrypted PEM",
+        "Public key, with the thumbprint as its kid",
+    ];
 
     /// <param name="cost">A sentence on what the key costs, if it is large enough to need one.</param>
     public static Document Build(IssuedCertificate issued, string? cost)
@@ -21,51 +27,62 @@ public static class CertificateReport
             ("kid in OpenIddict", issued.Kid.OpenIddict),
             ("kid in Keycloak", issued.Kid.Keycloak),
         ];
-        return new("New certificate",
-        [
-            new Code("", string.Join('\n', issued.Files.Zip(Contents, (path, content) => $"{path.PadRight(issued.Files.Max(file => file.Length))}  {content}"))),
-            Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
-            .. cost is null ? [] : new[] { new Paragraph(cost) },
-            new Heading("Load it"),
-            new Code("csharp", Snippet(issued, signs)),
-            new Paragraph(
-                "Load it once, at start-up, and do not dispose it. IdentityModel caches its signer by the key, " +
-                "so a key that is disposed and loaded again fails with ObjectDisposedException."),
-        ]);
+        return new(
+            "New certificate",
+            [
+                new Code(
+                    "",
+                    string.Join(
+                        '\n',
+                        issued.Files.Zip(Contents, (path, content) => $"{path.PadRight(issued.Files.Max(file => file.Length))}  {content}")
+                    )
+                ),
+                Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
+                .. cost is null ? [] : new[] { new Paragraph(cost) },
+                new Heading("Load it"),
+                new Code("csharp", Snippet(issued, signs)),
+                new Paragraph(
+                    "Load it once, at start-up, and do not dispose it. IdentityModel caches its signer by the key, "
+                        + "so a key that is disposed and loaded again fails with ObjectDisposedException."
+                ),
+            ]
+        );
     }
 
     private static string Snippet(IssuedCertificate issued, bool signs)
     {
         var load = $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);";
-        return !signs ? $"""
-            {load}
+        return !signs
+                ? $"""
+                    {load}
 
-            // OpenIddict
-            services.AddOpenIddict().AddServer(server => server.AddEncryptionCertificate(certificate));
-            """
-            : issued.Key.Type == KeyTypes.Rsa ? $$"""
-            {{load}}
+                    // OpenIddict
+                    services.AddOpenIddict().AddServer(server => server.AddEncryptionCertificate(certificate));
+                    """
+            : issued.Key.Type == KeyTypes.Rsa
+                ? $$"""
+                    {{load}}
 
-            // Duende IdentityServer
-            services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
-                .AddSigningCredential(certificate, "{{issued.Algorithm}}");
+                    // Duende IdentityServer
+                    services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
+                        .AddSigningCredential(certificate, "{{issued.Algorithm}}");
 
-            // OpenIddict
-            services.AddOpenIddict().AddServer(server => server.AddSigningCertificate(certificate));
-            """
+                    // OpenIddict
+                    services.AddOpenIddict().AddServer(server => server.AddSigningCertificate(certificate));
+                    """
             : $$"""
-            {{load}}
+                {{load}}
 
-            // IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.
-            var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };
-            var credentials = new SigningCredentials(key, "{{issued.Algorithm}}");
+                // IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.
+                var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };
+                var credentials = new SigningCredentials(key, "{{issued.Algorithm}}");
 
-            // Duende IdentityServer
-            services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
-                .AddSigningCredential(credentials);
+                // Duende IdentityServer
+                services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
+                    .AddSigningCredential(credentials);
 
-            // OpenIddict
-            services.AddOpenIddict().AddServer(server => server.AddSigningCredentials(credentials));
-            """;
+                // OpenIddict
+                services.AddOpenIddict().AddServer(server => server.AddSigningCredentials(credentials));
+                """;
     }
 }

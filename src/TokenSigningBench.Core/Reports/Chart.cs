@@ -8,7 +8,14 @@ public abstract record Chart(string Name, string Title) : Block
 }
 
 /// <param name="Series">Each has one value for each category.</param>
-public sealed record BarChart(string Name, string Title, string Unit, IReadOnlyList<string> Categories, IReadOnlyList<Bars> Series, bool IsStacked = false) : Chart(Name, Title);
+public sealed record BarChart(
+    string Name,
+    string Title,
+    string Unit,
+    IReadOnlyList<string> Categories,
+    IReadOnlyList<Bars> Series,
+    bool IsStacked = false
+) : Chart(Name, Title);
 
 /// <param name="Values">Null where a category has no bar.</param>
 public sealed record Bars(string? Title, IReadOnlyList<(double Value, double Error)?> Values);

@@ -15,21 +15,23 @@ public static class CsvRenderer
         using var text = new StringWriter(CultureInfo.InvariantCulture);
         using (var csv = new CsvWriter(text, configuration))
         {
-            csv.WriteRecords(run.Measurements.Select(measurement => new
-            {
-                id = measurement.Id,
-                meanMs = measurement.MeanMs,
-                medianMs = measurement.MedianMs,
-                errorMs = measurement.ErrorMs,
-                stdDevMs = measurement.StdDevMs,
-                minMs = measurement.MinMs,
-                maxMs = measurement.MaxMs,
-                opsPerSecond = measurement.OpsPerSecond,
-                allocatedBytes = measurement.AllocatedBytes,
-                samples = measurement.SamplesMs.Count,
-                noisy = measurement.Noisy ? "true" : "false",
-                label = run.Label,
-            }));
+            csv.WriteRecords(
+                run.Measurements.Select(measurement => new
+                {
+                    id = measurement.Id,
+                    meanMs = measurement.MeanMs,
+                    medianMs = measurement.MedianMs,
+                    errorMs = measurement.ErrorMs,
+                    stdDevMs = measurement.StdDevMs,
+                    minMs = measurement.MinMs,
+                    maxMs = measurement.MaxMs,
+                    opsPerSecond = measurement.OpsPerSecond,
+                    allocatedBytes = measurement.AllocatedBytes,
+                    samples = measurement.SamplesMs.Count,
+                    noisy = measurement.Noisy ? "true" : "false",
+                    label = run.Label,
+                })
+            );
         }
 
         return text.ToString();

@@ -12,38 +12,50 @@ public static class DiagnosisReport
 
     private const int RowsShown = 20;
 
-    public static Document Build(DiagnosisResult result) => new(Title,
-    [
-        new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
-        .. Tabulate(
-            "Keys",
-            result.Keys,
-            new("Key", key => key.Name),
-            new("Use", key => key.Signs ? "signs" : key.Use == FoundKey.ForEncryption ? "encrypts" : "could sign"),
-            new("Algorithm", key => key.Algorithm),
-            new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
-            new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
-            new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
-            new("Source", key => key.TimingSource?.InWords())),
-        .. Tabulate(
-            "Password hashes",
-            result.PasswordHashes,
-            new("Setting", hash => PasswordSchemes.Describe(hash)),
-            new("Bytes", hash => Format.Whole(hash.DerivedBytes), IsNumeric: true),
-            new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
-            new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
-            new("Source", hash => hash.TimingSource.InWords())),
-        .. result is { Seen: { } seen, Verdict: { } verdict } ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption) : Login(result),
-        .. result.Observed is { } observed ? Observed(observed) : [],
-        .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
-    ]);
+    public static Document Build(DiagnosisResult result) =>
+        new(
+            Title,
+            [
+                new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
+                .. Tabulate(
+                    "Keys",
+                    result.Keys,
+                    new("Key", key => key.Name),
+                    new("Use", key => key.Signs ? "signs" : Describe(key.Use)),
+                    new("Algorithm", key => key.Algorithm),
+                    new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
+                    new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
+                    new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
+                    new("Source", key => key.TimingSource?.InWords())
+                ),
+                .. Tabulate(
+                    "Password hashes",
+                    result.PasswordHashes,
+                    new("Setting", hash => PasswordSchemes.Describe(hash)),
+                    new("Bytes", hash => Format.Whole(hash.DerivedBytes), IsNumeric: true),
+                    new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
+                    new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
+                    new("Source", hash => hash.TimingSource.InWords())
+                ),
+                .. result is { Seen: { } seen, Verdict: { } verdict }
+                    ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
+                    : Login(result),
+                .. result.Observed is { } observed ? Observed(observed) : [],
+                .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
+            ]
+        );
 
-    private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) => rows.Count == 0 ? [] :
-    [
-        new Heading(heading),
-        Table.Of(rows.Take(RowsShown), columns),
-        .. rows.Count > RowsShown ? new[] { new Paragraph($"And {Format.Whole(rows.Count - RowsShown)} more, which --json lists.") } : [],
-    ];
+    private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) =>
+        rows.Count == 0
+            ? []
+            :
+            [
+                new Heading(heading),
+                Table.Of(rows.Take(RowsShown), columns),
+                .. rows.Count > RowsShown
+                    ? new[] { new Paragraph($"And {Format.Whole(rows.Count - RowsShown)} more, which --json lists.") }
+                    : [],
+            ];
 
     private static Block[] Login(DiagnosisResult result)
     {
@@ -54,8 +66,11 @@ public static class DiagnosisReport
         var caveat = "These times were taken on this machine, not on your server. Run this there for its figures.";
         if (login.Model.Server == ServerKind.Keycloak)
         {
-            caveat += " Above all, a .NET timing is not a Keycloak timing: Keycloak took 3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA " +
-                $"(published: {KeycloakCosts.Source}). Where those factors apply, they make this login about {Format.Time(login.ServerMs)}.";
+            caveat +=
+                " Above all, a .NET timing is not a Keycloak timing: "
+                + "Keycloak took 3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA "
+                + $"(published: {KeycloakCosts.Source}). "
+                + $"Where those factors apply, they make this login about {Format.Time(login.ServerMs)}.";
         }
 
         return
@@ -67,26 +82,44 @@ public static class DiagnosisReport
                 new("Endpoint", part => part.Endpoint),
                 new("Work", part => part.Work),
                 new("Time", part => Format.Time(part.Ms), IsNumeric: true),
-                new("Share", part => Format.Percent(part.Ms / login.TotalMs), IsNumeric: true)),
+                new("Share", part => Format.Percent(part.Ms / login.TotalMs), IsNumeric: true)
+            ),
             new Paragraph(login.Model.Assumption + (result.PasswordHashes.Count > 1 ? " The hash is the commonest one." : "")),
             new Paragraph(caveat),
         ];
     }
 
     private static Block[] Observed(ObservedSplit split) =>
-    [
-        .. Tabulate<(string Name, double Ms)>(
-            $"The {Format.Time(split.ObservedMs)} that you observed",
-            [(split.HashingMs > 0 ? "Hashing" : "Hashing (no hash was timed)", split.HashingMs), ("Private-key operations", split.SigningMs), ("Unexplained", split.UnexplainedMs)],
-            new("Part", part => part.Name),
-            new("Time", part => Format.Time(part.Ms), IsNumeric: true),
-            new("Share", part => Format.Percent(part.Ms / split.ObservedMs), IsNumeric: true)),
-        new Paragraph(split.Verdict + (split.ReloadMs is { } ms ? $" Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here)." : "")),
-    ];
+        [
+            .. Tabulate<(string Name, double Ms)>(
+                $"The {Format.Time(split.ObservedMs)} that you observed",
+                [
+                    (split.HashingMs > 0 ? "Hashing" : "Hashing (no hash was timed)", split.HashingMs),
+                    ("Private-key operations", split.SigningMs),
+                    ("Unexplained", split.UnexplainedMs),
+                ],
+                new("Part", part => part.Name),
+                new("Time", part => Format.Time(part.Ms), IsNumeric: true),
+                new("Share", part => Format.Percent(part.Ms / split.ObservedMs), IsNumeric: true)
+            ),
+            new Paragraph(
+                split.Verdict
+                    + (
+                        split.ReloadMs is { } ms
+                            ? $" Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here)."
+                            : ""
+                    )
+            ),
+        ];
+
+    private static string Describe(string keyUse) => keyUse == FoundKey.ForEncryption ? "encrypts" : "could sign";
 
     private static string Describe(InputSummary input)
     {
-        var lines = input.UnreadLines.Count == 0 ? "" : $": {(input.UnreadRows > input.UnreadLines.Count ? "the first are " : "")}line{(input.UnreadLines.Count > 1 ? "s" : "")} {string.Join(", ", input.UnreadLines)}";
+        var lines =
+            input.UnreadLines.Count == 0
+                ? ""
+                : $": {(input.UnreadRows > input.UnreadLines.Count ? "the first are " : "")}line{(input.UnreadLines.Count > 1 ? "s" : "")} {string.Join(", ", input.UnreadLines)}";
         string?[] sentences =
         [
             input.Holds is null ? "not read." : $"{input.Holds}.",
@@ -94,18 +127,26 @@ public static class DiagnosisReport
             input.Error,
             input.UnreadRows > 0 && input.Holds is not null ? $"{Format.Count(input.UnreadRows, "row")} could not be read{lines}." : null,
             .. input.Notes,
-            input.Normalised.Count > 0 && input.Holds is not null ? $"Normalised: {Format.List(input.Normalised)}. Your server may be stricter." : null,
+            input.Normalised.Count > 0 && input.Holds is not null
+                ? $"Normalised: {Format.List(input.Normalised)}. Your server may be stricter."
+                : null,
         ];
         return $"{input.Name}: {string.Join(' ', sentences.OfType<string>())}";
     }
 
-    private static string Describe(Realm realm) => $"Realm {realm.Name}, Keycloak {realm.Version ?? "of unknown version"}: " + (realm.Policy is { } policy
-        ? $"new hashes are {PasswordSchemes.Describe(policy)} ({(realm.PolicyIsDefault ? "that version's default" : "its policy")})."
-        : "the export does not show how new passwords are hashed.");
+    private static string Describe(Realm realm) =>
+        $"Realm {realm.Name}, Keycloak {realm.Version ?? "of unknown version"}: "
+        + (
+            realm.Policy is { } policy
+                ? $"new hashes are {PasswordSchemes.Describe(policy)} ({(realm.PolicyIsDefault ? "that version's default" : "its policy")})."
+                : "the export does not show how new passwords are hashed."
+        );
 
     private static Block[] Describe(Finding finding) =>
-    [
-        new Heading($"{finding.Severity}: {finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"),
-        new Bullets([finding.Message, $"Fix: {finding.Fix}"]),
-    ];
+        [
+            new Heading(
+                $"{finding.Severity}: {finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"
+            ),
+            new Bullets([finding.Message, $"Fix: {finding.Fix}"]),
+        ];
 }

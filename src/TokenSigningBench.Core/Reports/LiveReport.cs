@@ -9,7 +9,12 @@ public static class LiveReport
 
     public static Block[] Build(Observations seen, Verdict verdict, string assumption)
     {
-        Column<Step>[] times = [new("Step", step => step.Name), new("Median", step => Format.Time(step.MedianMs), IsNumeric: true), new("p95", step => Format.Time(step.P95Ms), IsNumeric: true)];
+        Column<Step>[] times =
+        [
+            new("Step", step => step.Name),
+            new("Median", step => Format.Time(step.MedianMs), IsNumeric: true),
+            new("p95", step => Format.Time(step.P95Ms), IsNumeric: true),
+        ];
         (string Name, double Ms, double? Limit)[] parts =
         [
             ("Signing", verdict.SigningMs, verdict.Thresholds.SigningMs),
@@ -21,20 +26,40 @@ public static class LiveReport
         [
             new Heading("Connection, metadata and probes, measured from here"),
             Table.Of(seen.Metadata.Concat(seen.Probes), times),
-            .. seen.Login.Count == 0 ? Array.Empty<Block>() :
-            [
-                new Heading($"One login: {Format.Time(verdict.TotalMs)}"),
-                Table.Of(seen.Login, [.. times, new("Waterfall", step => Bar(seen.Login.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs), step.MedianMs, verdict.TotalMs))]),
-                Table.Of(
-                    parts,
-                    new("Part", part => part.Name),
-                    new("Time", part => Format.Time(part.Ms), IsNumeric: true),
-                    new("Stands out above", part => part.Limit is { } limit ? $"{Format.Trimmed(limit)} ms" : null, IsNumeric: true)),
-            ],
-            new Heading($"Cause: {verdict.Cause switch { Cause.Signing => "signing", Cause.PasswordCheck => "password-check", Cause.Elsewhere => "elsewhere", _ => "none" }}"),
-            new Bullets(
-            [
-                assumption, .. verdict.Evidence, .. seen.Notes,
+            .. seen.Login.Count == 0
+                ? Array.Empty<Block>()
+                :
+                [
+                    new Heading($"One login: {Format.Time(verdict.TotalMs)}"),
+                    Table.Of(
+                        seen.Login,
+                        [
+                            .. times,
+                            new(
+                                "Waterfall",
+                                step =>
+                                    Bar(
+                                        seen.Login.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs),
+                                        step.MedianMs,
+                                        verdict.TotalMs
+                                    )
+                            ),
+                        ]
+                    ),
+                    Table.Of(
+                        parts,
+                        new("Part", part => part.Name),
+                        new("Time", part => Format.Time(part.Ms), IsNumeric: true),
+                        new("Stands out above", part => part.Limit is { } limit ? $"{Format.Trimmed(limit)} ms" : null, IsNumeric: true)
+                    ),
+                ],
+            new Heading(
+                $"Cause: {verdict.Cause switch { Cause.Signing => "signing", Cause.PasswordCheck => "password-check", Cause.Elsewhere => "elsewhere", _ => "none" }}"
+            ),
+            new Bullets([
+                assumption,
+                .. verdict.Evidence,
+                .. seen.Notes,
                 verdict.Fix is null ? "No part that was timed stands out." : $"Fix: {verdict.Fix}",
                 .. verdict.ExpectedMs is { } ms ? [$"After the fix, expect a login of about {Format.Time(ms)}."] : Array.Empty<string>(),
             ]),

@@ -10,16 +10,17 @@ public static partial class MarkdownRenderer
 
     public static string Escape(string text) => Special().Replace(Format.Printable(text), @"\$0");
 
-    private static string Render(Block block) => block switch
-    {
-        Heading heading => $"## {Escape(heading.Text)}",
-        Paragraph paragraph => Escape(paragraph.Text),
-        Bullets bullets => string.Join('\n', bullets.Items.Select(item => $"- {Escape(item)}")),
-        Code code => Render(code),
-        Table table => Render(table),
-        Chart chart => $"![{Escape(chart.Title)}]({chart.FileName})",
-        _ => throw new ArgumentException($"Unknown block {block.GetType().Name}.", nameof(block)),
-    };
+    private static string Render(Block block) =>
+        block switch
+        {
+            Heading heading => $"## {Escape(heading.Text)}",
+            Paragraph paragraph => Escape(paragraph.Text),
+            Bullets bullets => string.Join('\n', bullets.Items.Select(item => $"- {Escape(item)}")),
+            Code code => Render(code),
+            Table table => Render(table),
+            Chart chart => $"![{Escape(chart.Title)}]({chart.FileName})",
+            _ => throw new ArgumentException($"Unknown block {block.GetType().Name}.", nameof(block)),
+        };
 
     private static string Render(Code code)
     {
@@ -30,12 +31,15 @@ public static partial class MarkdownRenderer
         return $"{fence}{code.Language}\n{code.Text}\n{fence}";
     }
 
-    private static string Render(Table table) => string.Join('\n',
-    [
-        Row(table.Columns.Select(column => Escape(column.Header))),
-        Row(table.Columns.Select(column => column.IsNumeric ? "---:" : "---")),
-        .. table.Rows.Select(row => Row(row.Select(Escape))),
-    ]);
+    private static string Render(Table table) =>
+        string.Join(
+            '\n',
+            [
+                Row(table.Columns.Select(column => Escape(column.Header))),
+                Row(table.Columns.Select(column => column.IsNumeric ? "---:" : "---")),
+                .. table.Rows.Select(row => Row(row.Select(Escape))),
+            ]
+        );
 
     private static string Row(IEnumerable<string> cells) => $"| {string.Join(" | ", cells)} |";
 

@@ -5,7 +5,8 @@ namespace TokenSigningBench.Core.Reports;
 /// <summary>A report as files: Markdown with its charts beside it, and one page of HTML.</summary>
 public static class ReportFiles
 {
-    public const string Markdown = "report.md", Html = "report.html";
+    public const string Markdown = "report.md",
+        Html = "report.html";
 
     public static void Write(string folder, Document document)
     {

@@ -29,8 +29,9 @@ public static class RunReport
         if (noisy > 0)
         {
             var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
-            yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): " +
-                $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean, or most samples were disturbed. Repeat the run {remedy}.";
+            yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): "
+                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean, or most samples were disturbed. "
+                + $"Repeat the run {remedy}.";
         }
 
         foreach (var skipped in run.Skipped)
@@ -40,17 +41,23 @@ public static class RunReport
     }
 
     private static Block[] Details(Run run) =>
-    [
-        new Heading("Machine"),
-        Table.Of(MachineFacts.Of(run.Machine), new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
-        new Heading("Reading the figures"),
-        run.Measurements.Any(measurement => measurement.Load is not null) ? new Paragraph(
-            "The machine is the one that made the load, with k6. A time is the sum of one flow's requests, for validated successes after the warm-up. " +
-            "Arrivals are close to Poisson. CPU is the server processes' own, without their database or proxy.") : new Paragraph(
-            $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}" +
-            $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, and is the wall-clock time of one operation, without the samples that other load disturbed. " +
-            "Error and ± are half of the 99.9% confidence interval. A difference within it, or under " +
-            $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference. Allocated is managed memory per operation. " +
-            $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Passwords.Owasp.Source})."),
-    ];
+        [
+            new Heading("Machine"),
+            Table.Of(MachineFacts.Of(run.Machine), new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
+            new Heading("Reading the figures"),
+            run.Measurements.Any(measurement => measurement.Load is not null)
+                ? new Paragraph(
+                    "The machine is the one that made the load, with k6. "
+                        + "A time is the sum of one flow's requests, for validated successes after the warm-up. "
+                        + "Arrivals are close to Poisson. CPU is the server processes' own, without their database or proxy."
+                )
+                : new Paragraph(
+                    $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}"
+                        + $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, "
+                        + "and is the wall-clock time of one operation, without the samples that other load disturbed. "
+                        + "Error and ± are half of the 99.9% confidence interval. A difference within it, or under "
+                        + $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference. Allocated is managed memory per operation. "
+                        + $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Passwords.Owasp.Source})."
+                ),
+        ];
 }

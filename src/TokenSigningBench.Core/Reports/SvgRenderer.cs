@@ -17,7 +17,13 @@ public static class SvgRenderer
         "svg{background:#fff}@media (prefers-color-scheme:dark){svg{background:#0d1117}text{fill:#e6edf3}[style*='stroke:black']{stroke:#e6edf3!important}}";
 
     // Okabe and Ito's colours, which people with colour blindness can tell apart.
-    private static readonly OxyColor[] Palette = [OxyColor.Parse("#2B8FD0"), OxyColor.Parse("#E69F00"), OxyColor.Parse("#009E73"), OxyColor.Parse("#CC79A7")];
+    private static readonly OxyColor[] Palette =
+    [
+        OxyColor.Parse("#2B8FD0"),
+        OxyColor.Parse("#E69F00"),
+        OxyColor.Parse("#009E73"),
+        OxyColor.Parse("#CC79A7"),
+    ];
     private static readonly OxyColor Grid = OxyColor.FromArgb(60, 128, 128, 128);
 
     public static string Render(Chart chart)
@@ -34,39 +40,84 @@ public static class SvgRenderer
             TitleHorizontalAlignment = TitleHorizontalAlignment.CenteredWithinView,
             Padding = new(12, 8, 28, 8),
         };
-        model.Legends.Add(new Legend { LegendPlacement = LegendPlacement.Outside, LegendPosition = LegendPosition.BottomCenter, LegendOrientation = LegendOrientation.Horizontal, LegendFontSize = 14 });
+        model.Legends.Add(
+            new Legend
+            {
+                LegendPlacement = LegendPlacement.Outside,
+                LegendPosition = LegendPosition.BottomCenter,
+                LegendOrientation = LegendOrientation.Horizontal,
+                LegendFontSize = 14,
+            }
+        );
         var height = chart is BarChart bars ? AddBars(model, bars) : AddLines(model, (LineChart)chart);
 
-        var svg = XElement.Parse(new SvgExporter { Width = Width, Height = height, IsDocument = false, UseVerticalTextAlignmentWorkaround = true, TextMeasurer = new Measurer() }.ExportToString(model));
+        var svg = XElement.Parse(
+            new SvgExporter
+            {
+                Width = Width,
+                Height = height,
+                IsDocument = false,
+                UseVerticalTextAlignmentWorkaround = true,
+                TextMeasurer = new Measurer(),
+            }.ExportToString(model)
+        );
         svg.SetAttributeValue("viewBox", $"0 0 {Width} {height}");
-        svg.AddFirst(new XElement(svg.Name.Namespace + "title", Format.Printable(chart.Title)), new XElement(svg.Name.Namespace + "style", Style));
+        svg.AddFirst(
+            new XElement(svg.Name.Namespace + "title", Format.Printable(chart.Title)),
+            new XElement(svg.Name.Namespace + "style", Style)
+        );
         return svg.ToString().ReplaceLineEndings("\n") + "\n";
     }
 
     private static int AddBars(PlotModel model, BarChart chart)
     {
-        var categories = new CategoryAxis { Position = AxisPosition.Left, StartPosition = 1, EndPosition = 0, TickStyle = TickStyle.None, GapWidth = 0.5 };
+        var categories = new CategoryAxis
+        {
+            Position = AxisPosition.Left,
+            StartPosition = 1,
+            EndPosition = 0,
+            TickStyle = TickStyle.None,
+            GapWidth = 0.5,
+        };
         categories.Labels.AddRange(chart.Categories.Select(Format.Printable));
         model.Axes.Add(categories);
-        model.Axes.Add(new LinearAxis { Position = AxisPosition.Bottom, Title = chart.Unit, Minimum = 0, MaximumPadding = 0.14, MajorGridlineStyle = LineStyle.Solid, MajorGridlineColor = Grid, MinorTickSize = 0 });
+        model.Axes.Add(
+            new LinearAxis
+            {
+                Position = AxisPosition.Bottom,
+                Title = chart.Unit,
+                Minimum = 0,
+                MaximumPadding = 0.14,
+                MajorGridlineStyle = LineStyle.Solid,
+                MajorGridlineColor = Grid,
+                MinorTickSize = 0,
+            }
+        );
         foreach (var bars in chart.Series)
         {
             var series = chart.IsStacked ? new BarSeries { IsStacked = true } : new ErrorBarSeries { ErrorWidth = 0.3 };
             series.Title = bars.Title;
-            foreach (var (index, (value, error)) in bars.Values.Index().Where(bar => bar.Item is not null).Select(bar => (bar.Index, bar.Item!.Value)))
+            foreach (
+                var (index, (value, error)) in bars
+                    .Values.Index()
+                    .Where(bar => bar.Item is not null)
+                    .Select(bar => (bar.Index, bar.Item!.Value))
+            )
             {
                 series.Items.Add(chart.IsStacked ? new BarItem(value, index) : new ErrorBarItem(value, error, index));
                 if (chart.Series.Count == 1)
                 {
-                    model.Annotations.Add(new OxyPlot.Annotations.TextAnnotation
-                    {
-                        Text = Format.Number(value),
-                        TextPosition = new(value + error, index),
-                        Offset = new(6, 0),
-                        StrokeThickness = 0,
-                        TextHorizontalAlignment = HorizontalAlignment.Left,
-                        TextVerticalAlignment = VerticalAlignment.Middle,
-                    });
+                    model.Annotations.Add(
+                        new OxyPlot.Annotations.TextAnnotation
+                        {
+                            Text = Format.Number(value),
+                            TextPosition = new(value + error, index),
+                            Offset = new(6, 0),
+                            StrokeThickness = 0,
+                            TextHorizontalAlignment = HorizontalAlignment.Left,
+                            TextVerticalAlignment = VerticalAlignment.Middle,
+                        }
+                    );
                 }
             }
 
@@ -82,7 +133,13 @@ public static class SvgRenderer
         {
             Axis axis = isLog ? new LogarithmicAxis() : new LinearAxis { Minimum = least ?? double.NaN };
             (axis.Position, axis.Title, axis.MajorGridlineStyle, axis.MajorGridlineColor) = (position, title, LineStyle.Solid, Grid);
-            (axis.LabelFormatter, axis.MinorTickSize, axis.MinimumPadding, axis.MaximumPadding, axis.AxisTitleDistance) = (Format.Trimmed, 0, 0.04, 0.04, 14);
+            (axis.LabelFormatter, axis.MinorTickSize, axis.MinimumPadding, axis.MaximumPadding, axis.AxisTitleDistance) = (
+                Format.Trimmed,
+                0,
+                0.04,
+                0.04,
+                14
+            );
             return axis;
         }
 
@@ -101,7 +158,9 @@ public static class SvgRenderer
                 MarkerFill = color,
                 MarkerSize = 4,
                 LineStyle = line.IsModel ? LineStyle.Dash : LineStyle.Solid,
-                MarkerType = line.IsModel ? MarkerType.None : new[] { MarkerType.Circle, MarkerType.Square, MarkerType.Triangle }[index % 3],
+                MarkerType = line.IsModel
+                    ? MarkerType.None
+                    : new[] { MarkerType.Circle, MarkerType.Square, MarkerType.Triangle }[index % 3],
             };
             series.Points.AddRange(line.Points.OrderBy(point => point.X).Select(point => new DataPoint(point.X, point.Y)));
             model.Series.Add(series);
@@ -116,6 +175,13 @@ public static class SvgRenderer
 #pragma warning restore CS0618
     {
         public override OxySize MeasureText(string text, string fontFamily, double fontSize, double fontWeight) =>
-            new(text.Sum(letter => char.IsUpper(letter) ? 0.7 : char.IsLetterOrDigit(letter) ? 0.55 : 0.4) * fontSize, fontSize * 1.2);
+            new(
+                text.Sum(letter =>
+                    char.IsUpper(letter) ? 0.7
+                    : char.IsLetterOrDigit(letter) ? 0.55
+                    : 0.4
+                ) * fontSize,
+                fontSize * 1.2
+            );
     }
 }

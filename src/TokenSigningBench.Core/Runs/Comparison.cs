@@ -23,30 +23,58 @@ public sealed record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<Change> C
 {
     public static Comparison Of(IReadOnlyList<Run> runs)
     {
-        List<Run> named = [.. runs.Select((run, index) => runs.Count(other => other.Label == run.Label) > 1 ? run with { Label = $"{run.Label} #{index + 1}" } : run)];
-        var baseline = named[0].Measurements.ToDictionary(m => m.Id);
-        return new(named,
+        List<Run> named =
         [
-            .. from run in named.Skip(1)
-               from m in run.Measurements
-               where baseline.ContainsKey(m.Id)
-               let ratio = Ratio.Of(m, baseline[m.Id])
-               select new Change(m.Id, run.Label, m.MeanMs, baseline[m.Id].MeanMs, ratio.Value, Math.Max(ratio.Error, ratio.Value * Ratio.SmallestDifference)),
-        ]);
+            .. runs.Select(
+                (run, index) => runs.Count(other => other.Label == run.Label) > 1 ? run with { Label = $"{run.Label} #{index + 1}" } : run
+            ),
+        ];
+        var baseline = named[0].Measurements.ToDictionary(m => m.Id);
+        return new(
+            named,
+            [
+                .. from run in named.Skip(1)
+                from m in run.Measurements
+                where baseline.ContainsKey(m.Id)
+                let ratio = Ratio.Of(m, baseline[m.Id])
+                select new Change(
+                    m.Id,
+                    run.Label,
+                    m.MeanMs,
+                    baseline[m.Id].MeanMs,
+                    ratio.Value,
+                    Math.Max(ratio.Error, ratio.Value * Ratio.SmallestDifference)
+                ),
+            ]
+        );
     }
 
     /// <summary>The cost of a million logins on the run's machine, with every core busy.</summary>
     public LoginPrice Price(string label, double perHour)
     {
-        var run = Runs.FirstOrDefault(each => each.Label == label) ?? throw Names.Unknown("run labelled", label, Runs.Select(each => each.Label));
+        var run =
+            Runs.FirstOrDefault(each => each.Label == label) ?? throw Names.Unknown("run labelled", label, Runs.Select(each => each.Label));
         var cores = run.Machine.UsableCores;
-        var load = run.Measurements.Select(m => m.Load).Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0 }).MaxBy(step => step!.Throughput);
-        var hash = run.Measurements.FirstOrDefault(m => m.Id.StartsWith("hashing/", StringComparison.Ordinal) && m.Work.Hash == ServerDefaults.AspNetCoreIdentity);
+        var load = run
+            .Measurements.Select(m => m.Load)
+            .Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0 })
+            .MaxBy(step => step!.Throughput);
+        var hash = run.Measurements.FirstOrDefault(m =>
+            m.Id.StartsWith("hashing/", StringComparison.Ordinal) && m.Work.Hash == ServerDefaults.AspNetCoreIdentity
+        );
         var signature = run.Measurements.FirstOrDefault(m => m.Id == "signing/RS256/rsa-2048/cert-sha256");
-        (var ms, cores, var basis) = load is not null ? (load.CpuMsPerRequest!.Value, load.ServerCores!.Value, "the server's CPU under load")
+        (var ms, cores, var basis) =
+            load is not null ? (load.CpuMsPerRequest!.Value, load.ServerCores!.Value, "the server's CPU under load")
             : hash is not null && signature is not null
-                ? (hash.MeanMs + (LoginModel.UsualSignatures * signature.MeanMs), cores, $"Identity's default hash and {LoginModel.UsualSignatures} RSA-2048 signatures")
-            : throw new InputException($"Run '{label}' cannot be priced: it has neither the default suite's hash and RSA-2048 cases, nor a load of logins. Run tsb with no filter.");
+                ? (
+                    hash.MeanMs + (LoginModel.UsualSignatures * signature.MeanMs),
+                    cores,
+                    $"Identity's default hash and {LoginModel.UsualSignatures} RSA-2048 signatures"
+                )
+            : throw new InputException(
+                $"Run '{label}' cannot be priced: it has neither the default suite's hash and RSA-2048 cases, nor a load of logins. "
+                    + "Run tsb with no filter."
+            );
         return new(label, perHour, ms, cores, perHour * (1e6 * ms / 3_600_000 / cores), basis);
     }
 }

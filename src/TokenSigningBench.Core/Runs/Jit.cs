@@ -16,7 +16,8 @@ public static class Jit
         var (clock, compiled) = (Stopwatch.StartNew(), JitInfo.GetCompiledMethodCount());
 
         // There is no burst if the code was optimised already.
-        for (var endMs = 8 * PauseMs; clock.ElapsedMilliseconds < Math.Min(endMs, 15 * PauseMs);)
+        var endMs = 8 * PauseMs;
+        while (clock.ElapsedMilliseconds < Math.Min(endMs, 15 * PauseMs))
         {
             work();
             var count = JitInfo.GetCompiledMethodCount();

@@ -24,6 +24,7 @@ public sealed record LinearFit(double Intercept, double Slope, double SlopeError
             intercept,
             slope,
             Math.Sqrt(points.Sum(p => Math.Pow(Leverage(p) * p.Y.ErrorMs, 2))),
-            points.Max(p => Math.Abs(((intercept + (slope * p.X)) / p.Y.MeanMs) - 1)));
+            points.Max(p => Math.Abs(((intercept + (slope * p.X)) / p.Y.MeanMs) - 1))
+        );
     }
 }

@@ -44,5 +44,6 @@ public sealed record Measurement
     [JsonIgnore]
     public double RelativeError => ErrorMs / MeanMs;
 
-    public static string LoadId(string scenario, double perSecond) => string.Create(System.Globalization.CultureInfo.InvariantCulture, $"load/{scenario}/{perSecond}");
+    public static string LoadId(string scenario, double perSecond) =>
+        string.Create(System.Globalization.CultureInfo.InvariantCulture, $"load/{scenario}/{perSecond}");
 }

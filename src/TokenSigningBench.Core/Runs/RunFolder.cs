@@ -24,8 +24,11 @@ public sealed partial class RunFolder : IDisposable
     public string Location { get; }
 
     /// <summary>Claims exactly this folder.</summary>
-    public static RunFolder Claim(string path) => TryClaim(path)
-        ?? throw new InputException($"'{path}' already holds a run, or one is being written there. A run is never overwritten: name another folder.");
+    public static RunFolder Claim(string path) =>
+        TryClaim(path)
+        ?? throw new InputException(
+            $"'{path}' already holds a run, or one is being written there. A run is never overwritten: name another folder."
+        );
 
     /// <summary>Claims a new folder, named for the time and the label, below <paramref name="parent"/>.</summary>
     public static RunFolder ClaimBelow(string parent, DateTimeOffset startedAt, string label)
@@ -42,7 +45,9 @@ public sealed partial class RunFolder : IDisposable
     public static string Name(DateTimeOffset startedAt, string label)
     {
         var slug = Unsafe().Replace(label, "-").Trim('-');
-        return $"{startedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture)}-{slug[..Math.Min(slug.Length, 40)]}".TrimEnd('-');
+        return $"{startedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture)}-{slug[..Math.Min(slug.Length, 40)]}".TrimEnd(
+            '-'
+        );
     }
 
     public void Save(Run run)

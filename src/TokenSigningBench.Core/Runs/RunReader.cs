@@ -9,7 +9,11 @@ public static class RunReader
 {
     private const long LargestBytes = 64 << 20;
 
-    private static readonly JsonSerializerOptions Strict = new(Json.Options) { ReadCommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true };
+    private static readonly JsonSerializerOptions Strict = new(Json.Options)
+    {
+        ReadCommentHandling = JsonCommentHandling.Skip,
+        AllowTrailingCommas = true,
+    };
 
     /// <param name="path">A run's folder, or its <c>run.json</c>.</param>
     public static Run Read(string path)
@@ -22,24 +26,39 @@ public static class RunReader
 
         try
         {
-            var json = JsonElement.Parse(File.ReadAllText(file), new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true });
+            var json = JsonElement.Parse(
+                File.ReadAllText(file),
+                new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true }
+            );
             return json.Number("formatVersion") switch
             {
                 Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file),
-                > Run.CurrentFormat and var version => throw new InputException($"{file} has format version {version}, and this tsb reads up to {Run.CurrentFormat}. Update tsb."),
+                > Run.CurrentFormat and var version => throw new InputException(
+                    $"{file} has format version {version}, and this tsb reads up to {Run.CurrentFormat}. Update tsb."
+                ),
                 _ => throw Damaged(file, "it has no formatVersion"),
             };
         }
         catch (JsonException error)
         {
-            throw Damaged(file, error.Path is { } field ? $"{Format.Shorten(field)} is missing something or has the wrong type" : $"it is not valid JSON, at line {error.LineNumber + 1}");
+            throw Damaged(
+                file,
+                error.Path is { } field
+                    ? $"{Format.Shorten(field)} is missing something or has the wrong type"
+                    : $"it is not valid JSON, at line {error.LineNumber + 1}"
+            );
         }
     }
 
     private static Run Check(Run run, string file)
     {
-        if (run.Measurements.Any(m => m is null || !(m.MeanMs is > 1e-9 and < 1e12 && m.ErrorMs is >= 0 and < 1e15)) || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count)
+        if (
+            run.Measurements.Any(m => m is null || !(m.MeanMs is > 1e-9 and < 1e12 && m.ErrorMs is >= 0 and < 1e15))
+            || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count
+        )
+        {
             throw Damaged(file, "a measurement is repeated or has an impossible time");
+        }
 
         // The reports take for granted what the suites write about each case, so making one is the test of it.
         try
@@ -53,5 +72,6 @@ public static class RunReader
         }
     }
 
-    private static InputException Damaged(string file, string why) => new($"{file} is damaged or is not a run: {why}. Copy it again, or repeat the run.");
+    private static InputException Damaged(string file, string why) =>
+        new($"{file} is damaged or is not a run: {why}. Copy it again, or repeat the run.");
 }

@@ -12,7 +12,10 @@ public static class Stopwatches
         return Stopwatch.GetElapsedTime(started).TotalMilliseconds;
     }
 
-    /// <summary>The lower quartile of the calls that fit in about 60 ms, of at least three unless they are slow. Other load only adds time.</summary>
+    /// <summary>
+    /// The lower quartile of the calls that fit in about 60 ms, of at least three unless they are slow. Other load only adds
+    /// time.
+    /// </summary>
     public static double TypicalMs(Action work)
     {
         List<double> samples = [];

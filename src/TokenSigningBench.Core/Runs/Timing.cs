@@ -16,11 +16,12 @@ public enum TimingSource
 
 public static class TimingSources
 {
-    public static string InWords(this TimingSource source) => source switch
-    {
-        TimingSource.Measured => "measured here",
-        TimingSource.StandIn => "a stand-in, here",
-        TimingSource.Extrapolated => "extrapolated",
-        _ => "supplied",
-    };
+    public static string InWords(this TimingSource source) =>
+        source switch
+        {
+            TimingSource.Measured => "measured here",
+            TimingSource.StandIn => "a stand-in, here",
+            TimingSource.Extrapolated => "extrapolated",
+            _ => "supplied",
+        };
 }

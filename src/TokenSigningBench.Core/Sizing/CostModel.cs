@@ -18,25 +18,37 @@ public sealed record CostModel(LoginModel Login, UnitCost Hash, UnitCost? Sign, 
     public double? LoginOverheadMs { get; init; }
 
     /// <summary>A native timing as Keycloak's Java would have it, where the factor is known.</summary>
-    public static UnitCost ForServer(ServerKind server, UnitCost native, HashSetting? hash, KeySpec? key) => server != ServerKind.Keycloak ? native
-        : (hash is not null ? KeycloakCosts.HashFactor(hash.Scheme) : key?.Type == KeyTypes.Rsa ? KeycloakCosts.RsaFactor : null) is { } factor
-            ? native with { Ms = native.Ms * factor, Source = $"{native.Source}, × {Reports.Format.Trimmed(factor)} for Keycloak (published; an estimate)" }
-            : native with { Source = $"{native.Source}; Keycloak's Java will be slower, by an unknown factor" };
+    public static UnitCost ForServer(ServerKind server, UnitCost native, HashSetting? hash, KeySpec? key) =>
+        server != ServerKind.Keycloak ? native
+        : (
+            hash is not null ? KeycloakCosts.HashFactor(hash.Scheme)
+            : key?.Type == KeyTypes.Rsa ? KeycloakCosts.RsaFactor
+            : null
+        )
+            is { } factor
+            ? native with
+            {
+                Ms = native.Ms * factor,
+                Source = $"{native.Source}, × {Reports.Format.Trimmed(factor)} for Keycloak (published; an estimate)",
+            }
+        : native with { Source = $"{native.Source}; Keycloak's Java will be slower, by an unknown factor" };
 
-    public static IReadOnlyList<KeyOperations> Operations(LoginModel login, string kind) => kind switch
-    {
-        Scenarios.Login => login.Operations,
-        Scenarios.Refresh or Scenarios.ClientCredentials => (login with { Flow = kind }).Operations,
+    public static IReadOnlyList<KeyOperations> Operations(LoginModel login, string kind) =>
+        kind switch
+        {
+            Scenarios.Login => login.Operations,
+            Scenarios.Refresh or Scenarios.ClientCredentials => (login with { Flow = kind }).Operations,
 
-        // OpenIddict decrypts the access token that it is shown.
-        _ => [new(kind, 0, login.Server == ServerKind.Openiddict ? 1 : 0)],
-    };
+            // OpenIddict decrypts the access token that it is shown.
+            _ => [new(kind, 0, login.Server == ServerKind.Openiddict ? 1 : 0)],
+        };
 
     public Demand Demand(string kind, double perSecond)
     {
         var operations = Operations(Login, kind);
         var signatures = operations.Sum(step => step.Signatures);
-        static CostPart? Part(string name, int count, UnitCost? unit) => unit is null || count == 0 ? null : new(name, count * unit.Ms, $"{count} × {unit.What}: {unit.Source}");
+        static CostPart? Part(string name, int count, UnitCost? unit) =>
+            unit is null || count == 0 ? null : new(name, count * unit.Ms, $"{count} × {unit.What}: {unit.Source}");
 
         CostPart?[] parts =
         [
@@ -44,7 +56,9 @@ public sealed record CostModel(LoginModel Login, UnitCost Hash, UnitCost? Sign, 
             Part(CostPart.Signing, signatures, Sign),
             Part(CostPart.Decryption, operations.Sum(step => step.Decryptions), Decrypt),
             Part(CostPart.Secret, operations.Any(step => step.Endpoint is LoginModel.Token or Scenarios.Introspect) ? 1 : 0, Secret),
-            kind == Scenarios.Login && LoginOverheadMs is { } ms ? new(CostPart.Overhead, ms, "supplied") : Overheads.Of(Login.Server, kind),
+            kind == Scenarios.Login && LoginOverheadMs is { } ms
+                ? new(CostPart.Overhead, ms, "supplied")
+                : Overheads.Of(Login.Server, kind),
         ];
         return new(kind, perSecond, signatures, [.. parts.OfType<CostPart>()]);
     }

@@ -6,7 +6,12 @@ namespace TokenSigningBench.Core.Sizing;
 /// <param name="Source">Where the figure came from, in words.</param>
 public sealed record CostPart(string Name, double Ms, string Source)
 {
-    public const string Hash = "password hash", Signing = "signing", Decryption = "decryption", Secret = "client secret", Overhead = "overhead", Whole = "everything";
+    public const string Hash = "password hash",
+        Signing = "signing",
+        Decryption = "decryption",
+        Secret = "client secret",
+        Overhead = "overhead",
+        Whole = "everything";
 }
 
 /// <summary>One kind of request at the peak.</summary>
@@ -15,7 +20,11 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
     public double CpuMs => Parts.Sum(part => part.Ms);
 
     /// <summary>The same with one part scaled, to show what a change would save.</summary>
-    public Demand Scale(string name, double factor) => this with { Parts = [.. Parts.Select(part => part.Name == name ? part with { Ms = part.Ms * factor } : part)] };
+    public Demand Scale(string name, double factor) =>
+        this with
+        {
+            Parts = [.. Parts.Select(part => part.Name == name ? part with { Ms = part.Ms * factor } : part)],
+        };
 }
 
 /// <summary>What the cores must achieve.</summary>
@@ -23,9 +32,17 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
 /// <param name="SignerLatencyMs">A remote signer's round trip, which costs time but no CPU.</param>
 /// <param name="SignerQuota">Its most signatures a second.</param>
 /// <param name="HashMemoryBytes">What one password check holds while it runs.</param>
-public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, double? SignerLatencyMs = null, double? SignerQuota = null, double HashMemoryBytes = 0)
+public sealed record Goal(
+    double P95Ms,
+    double Headroom = 0,
+    int Nodes = 1,
+    double? SignerLatencyMs = null,
+    double? SignerQuota = null,
+    double HashMemoryBytes = 0
+)
 {
-    public Demand Leading(IReadOnlyList<Demand> demands) => demands.FirstOrDefault(demand => demand.Kind == Scenarios.Login) ?? demands.MaxBy(OwnMs)!;
+    public Demand Leading(IReadOnlyList<Demand> demands) =>
+        demands.FirstOrDefault(demand => demand.Kind == Scenarios.Login) ?? demands.MaxBy(OwnMs)!;
 
     /// <summary>A request's time with no queue.</summary>
     public double OwnMs(Demand demand) => demand.CpuMs + (demand.Signatures * (SignerLatencyMs ?? 0));

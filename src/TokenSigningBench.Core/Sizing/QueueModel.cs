@@ -30,7 +30,8 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
                 return 0;
 
             var constant = 0.5 * (1 + ((1 - Utilisation) * (cores - 1) * (Math.Sqrt(4 + (5.0 * cores)) - 2) / (16 * Utilisation * cores)));
-            var meanWaitMs = waits * meanMs / (cores - BusyCores) * (variation <= 1 ? variation + ((1 - variation) * constant) : (1 + variation) / 2);
+            var meanWaitMs =
+                waits * meanMs / (cores - BusyCores) * (variation <= 1 ? variation + ((1 - variation) * constant) : (1 + variation) / 2);
             var decay = Decay();
             return Math.Max(0, Math.Log(decay * meanWaitMs / 0.05) / decay);
         }

@@ -9,5 +9,6 @@ public sealed class HmacAlgorithm(int hashBits) : SigningAlgorithm($"HS{hashBits
 {
     public override bool Accepts(KeySpec key) => key.Type == KeyTypes.Symmetric && key.Bits >= hashBits;
 
-    public override SigningKey CreateKey(KeySpec spec) => new(spec, new SymmetricSecurityKey(RandomNumberGenerator.GetBytes(spec.Bits / 8)), null);
+    public override SigningKey CreateKey(KeySpec spec) =>
+        new(spec, new SymmetricSecurityKey(RandomNumberGenerator.GetBytes(spec.Bits / 8)), null);
 }

@@ -16,11 +16,11 @@ public static class IdToken
     /// with values of the usual lengths. The times are fixed, so that every case on every machine signs the same bytes.
     /// </summary>
     public const string Payload =
-        """{"iss":"https://login.example.com","nbf":1767225600,"iat":1767225600,"exp":1767225900,"aud":"web-portal","amr":["pwd"]""" +
-        ""","nonce":"639028224000000000.YmVuY2htYXJrLW5vbmNlLTAwMDAtMDAwMC0wMDAwLTAwMDAwMDAwMDAwMA","at_hash":"x7vk7f6BvQj0jQHYFIk4ag",""" +
-        """
-        "sid":"6B1E0D5A3C9F48D2A7E4B8C01F2D9E36","sub":"4f9c2b7e-1d3a-4e86-9b50-7a6c8d2e0f14","auth_time":1767225598,"idp":"local"}
-        """;
+        """{"iss":"https://login.example.com","nbf":1767225600,"iat":1767225600,"exp":1767225900,"aud":"web-portal","amr":["pwd"]"""
+        + ""","nonce":"639028224000000000.YmVuY2htYXJrLW5vbmNlLTAwMDAtMDAwMC0wMDAwLTAwMDAwMDAwMDAwMA","at_hash":"x7vk7f6BvQj0jQHYFIk4ag","""
+        + """
+            "sid":"6B1E0D5A3C9F48D2A7E4B8C01F2D9E36","sub":"4f9c2b7e-1d3a-4e86-9b50-7a6c8d2e0f14","auth_time":1767225598,"idp":"local"}
+            """;
 
     /// <summary>The payload with as many roles as make it exactly this long. Roles and groups are what make real tokens large.</summary>
     public static string PayloadOfSize(int bytes)
@@ -51,7 +51,10 @@ public static class IdToken
         return () => handler.WriteToken(new JwtSecurityToken(new JwtHeader(credentials), claims));
     }
 
-    /// <summary>Returns a function that checks a token's signature and algorithm as a client does. Its times are past, so they are not checked.</summary>
+    /// <summary>
+    /// Returns a function that checks a token's signature and algorithm as a client does. Its times are past, so they are not
+    /// checked.
+    /// </summary>
     public static Func<string, bool> Verifier(SigningCredentials credentials)
     {
         var handler = new JsonWebTokenHandler();

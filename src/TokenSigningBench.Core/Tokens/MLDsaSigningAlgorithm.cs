@@ -13,8 +13,11 @@ namespace TokenSigningBench.Core.Tokens;
 /// Signing is hedged, not deterministic: it retries a random number of times, and one fixed message would freeze that luck.
 /// </summary>
 /// <param name="strengthBits">The AES key size that its NIST category matches or exceeds.</param>
-public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, int strengthBits) : SigningAlgorithm(
-    $"ML-DSA-{parameterSet}", new($"ml-dsa-{parameterSet}", $"ML-DSA-{parameterSet}", KeyTypes.Akp, publicKeyBytes * 8, strengthBits))
+public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, int strengthBits)
+    : SigningAlgorithm(
+        $"ML-DSA-{parameterSet}",
+        new($"ml-dsa-{parameterSet}", $"ML-DSA-{parameterSet}", KeyTypes.Akp, publicKeyBytes * 8, strengthBits)
+    )
 {
     public override string? Library => MLDsa.IsSupported ? null : "Bouncy Castle";
 
@@ -22,13 +25,26 @@ public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, 
 
     private SigningKey WithPlatform(KeySpec spec)
     {
-        var key = MLDsa.GenerateKey(new[] { MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87 }.Single(set => set.Name == Name));
-        return new(spec, new RawSecurityKey(Name, key.ExportMLDsaPublicKey(), data => key.SignData(data), (data, signature) => key.VerifyData(data, signature)), key);
+        var key = MLDsa.GenerateKey(
+            new[] { MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87 }.Single(set => set.Name == Name)
+        );
+        return new(
+            spec,
+            new RawSecurityKey(
+                Name,
+                key.ExportMLDsaPublicKey(),
+                data => key.SignData(data),
+                (data, signature) => key.VerifyData(data, signature)
+            ),
+            key
+        );
     }
 
     private SigningKey WithBouncyCastle(KeySpec spec)
     {
-        var parameters = new[] { MLDsaParameters.ml_dsa_44, MLDsaParameters.ml_dsa_65, MLDsaParameters.ml_dsa_87 }.Single(set => set.Name == Name);
+        var parameters = new[] { MLDsaParameters.ml_dsa_44, MLDsaParameters.ml_dsa_65, MLDsaParameters.ml_dsa_87 }.Single(set =>
+            set.Name == Name
+        );
         var random = new SecureRandom();
         var generator = new MLDsaKeyPairGenerator();
         generator.Init(new MLDsaKeyGenerationParameters(random, parameters));
@@ -46,7 +62,8 @@ public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, 
             Name,
             ((MLDsaPublicKeyParameters)pair.Public).GetEncoded(),
             data => Fed(true, new ParametersWithRandom(pair.Private, random), data).GenerateSignature(),
-            (data, signature) => Fed(false, pair.Public, data).VerifySignature(signature));
+            (data, signature) => Fed(false, pair.Public, data).VerifySignature(signature)
+        );
         return new(spec, raw, null);
     }
 }

@@ -19,9 +19,10 @@ public abstract class SigningAlgorithm(string name, KeySpec defaultKey)
 
     public abstract SigningKey CreateKey(KeySpec spec);
 
-    public SigningCredentials Credentials(SigningKey key) => key.SecurityKey is X509SecurityKey x509
-        ? new X509SigningCredentials(x509.Certificate, Name) { CryptoProviderFactory = x509.CryptoProviderFactory }
-        : new SigningCredentials(key.SecurityKey, Name);
+    public SigningCredentials Credentials(SigningKey key) =>
+        key.SecurityKey is X509SecurityKey x509
+            ? new X509SigningCredentials(x509.Certificate, Name) { CryptoProviderFactory = x509.CryptoProviderFactory }
+            : new SigningCredentials(key.SecurityKey, Name);
 
     public override string ToString() => Name;
 }

@@ -29,7 +29,8 @@ public static class SigningAlgorithms
 
     /// <summary>The algorithm that a server would use with the key.</summary>
     public static SigningAlgorithm For(KeySpec key) =>
-        All.FirstOrDefault(algorithm => algorithm.Accepts(key)) ?? throw new InputException($"No JWS algorithm signs with {key}. Use RSA, P-256, P-384 or P-521.");
+        All.FirstOrDefault(algorithm => algorithm.Accepts(key))
+        ?? throw new InputException($"No JWS algorithm signs with {key}. Use RSA, P-256, P-384 or P-521.");
 
     /// <summary>Reads a key as the command line spells it: <c>rsa-3072</c>, <c>ec-p256</c>.</summary>
     public static KeySpec ParseKey(string name)
@@ -37,7 +38,11 @@ public static class SigningAlgorithms
         if (name.StartsWith("rsa-", StringComparison.OrdinalIgnoreCase))
             return KeySpec.Rsa(Quantity.Count("The RSA size", name[4..], 512, KeySpec.MaximumRsaBits));
 
-        var known = StandInKeys.Sizes.Select(KeySpec.Rsa).Concat(All.Select(algorithm => algorithm.DefaultKey)).Distinct().ToDictionary(key => key.Name);
+        var known = StandInKeys
+            .Sizes.Select(KeySpec.Rsa)
+            .Concat(All.Select(algorithm => algorithm.DefaultKey))
+            .Distinct()
+            .ToDictionary(key => key.Name);
         return known[Names.Choose("key", name, [.. known.Keys])];
     }
 

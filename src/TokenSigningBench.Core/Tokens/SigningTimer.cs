@@ -30,5 +30,7 @@ public static class SigningTimer
 
     /// <summary>An RSA signature's time grows with the cube of the key's size.</summary>
     public static Timing Scale(Timing timing, KeySpec from, KeySpec to) =>
-        to.Type != KeyTypes.Rsa || from == to ? timing : new(timing.Ms * Math.Pow((double)to.Bits / from.Bits, 3), TimingSource.Extrapolated);
+        to.Type != KeyTypes.Rsa || from == to
+            ? timing
+            : new(timing.Ms * Math.Pow((double)to.Bits / from.Bits, 3), TimingSource.Extrapolated);
 }

@@ -11,6 +11,7 @@ internal readonly struct Sha384 : IHash<ulong>
 
     public static string Transform => "SHA512_Transform";
 
+    // csharpier-ignore
     public static ReadOnlySpan<ulong> InitialState =>
     [
         0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,

@@ -15,7 +15,13 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
 {
     // The workspace, in vectors: the states after the two key blocks, a compression's result, the running XOR, the schedule,
     // and the round constants, spread over the lanes once because a broadcast in each round would take a shift unit.
-    private const int Inner = 0, Outer = 8, Result = 16, Sum = 24, Schedule = 32, Constants = Schedule + 80, Size = Constants + 80;
+    private const int Inner = 0,
+        Outer = 8,
+        Result = 16,
+        Sum = 24,
+        Schedule = 32,
+        Constants = Schedule + 80,
+        Size = Constants + 80;
 
     public override bool IsAccelerated => TOps.IsAccelerated;
 
@@ -84,7 +90,14 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
             Sha2Rounds<TWord, TVector, TOps>.Compress(state, work + Schedule, work + Constants, result);
     }
 
-    private static void AbsorbKeys<TBatch>(TBatch batch, scoped ReadOnlySpan<Chain> chains, byte pad, scoped Span<byte> block, TVector* work, TVector* state)
+    private static void AbsorbKeys<TBatch>(
+        TBatch batch,
+        scoped ReadOnlySpan<Chain> chains,
+        byte pad,
+        scoped Span<byte> block,
+        TVector* work,
+        TVector* state
+    )
         where TBatch : IBatch, allows ref struct
     {
         for (var lane = 0; lane < chains.Length; lane++)

@@ -11,7 +11,11 @@ internal static unsafe class Sha1Rounds<TVector, TOps>
     [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     public static void Compress(TVector* state, TVector* w, TVector* constants, TVector* result)
     {
-        TVector a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
+        TVector a = state[0],
+            b = state[1],
+            c = state[2],
+            d = state[3],
+            e = state[4];
 
         // Five rounds bring the variables back to their places, so renaming them replaces all the moves.
         // Each round also computes the schedule's word for sixteen rounds on, in the gaps of its dependency chain.

@@ -15,7 +15,14 @@ internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
     [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     public static void Compress(TVector* state, TVector* w, TVector* k, TVector* result)
     {
-        TVector a = state[0], b = state[1], c = state[2], d = state[3], e = state[4], f = state[5], g = state[6], h = state[7];
+        TVector a = state[0],
+            b = state[1],
+            c = state[2],
+            d = state[3],
+            e = state[4],
+            f = state[5],
+            g = state[6],
+            h = state[7];
 
         // Eight rounds bring the variables back to their places, so renaming them replaces all the moves.
         var bc = TOps.Xor(b, c);
@@ -63,7 +70,18 @@ internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
 
     // T1 = h + Σ1(e) + Ch(e, f, g) + K + W; T2 = Σ0(a) + Maj(a, b, c)
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void Round(TVector a, TVector b, ref TVector bc, ref TVector d, TVector e, TVector f, TVector g, ref TVector h, TVector* k, TVector w)
+    private static void Round(
+        TVector a,
+        TVector b,
+        ref TVector bc,
+        ref TVector d,
+        TVector e,
+        TVector f,
+        TVector g,
+        ref TVector h,
+        TVector* k,
+        TVector w
+    )
     {
         h = TOps.Add(TOps.Add(h, *k, w), TOps.Choose(e, f, g), sizeof(TWord) == 4 ? BigSigma(e, 6, 11, 25) : BigSigma(e, 14, 18, 41));
         d = TOps.Add(d, h);
@@ -74,19 +92,22 @@ internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
         bc = ab;
     }
 
-    // W[t] = σ1(W[t-2]) + W[t-7] + σ0(W[t-15]) + W[t-16], sixteen rounds ahead: one word after each round fills the gaps in the rounds' dependency chain.
+    // W[t] = σ1(W[t-2]) + W[t-7] + σ0(W[t-15]) + W[t-16], sixteen rounds ahead: one word after each
+    // round fills the gaps in the rounds' dependency chain.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static void Extend(TVector* w) => w[0] = TOps.Add(TOps.Add(w[-16], w[-7], Sigma0(w[-15])), Sigma1(w[-2]));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static TVector Sigma0(TVector x) => sizeof(TWord) == 4
-        ? TOps.Xor(TOps.RotateRight(x, 7), TOps.RotateRight(x, 18), TOps.ShiftRight(x, 3))
-        : TOps.Xor(TOps.RotateRight(x, 1), TOps.RotateRightOneByte(x), TOps.ShiftRight(x, 7));
+    private static TVector Sigma0(TVector x) =>
+        sizeof(TWord) == 4
+            ? TOps.Xor(TOps.RotateRight(x, 7), TOps.RotateRight(x, 18), TOps.ShiftRight(x, 3))
+            : TOps.Xor(TOps.RotateRight(x, 1), TOps.RotateRightOneByte(x), TOps.ShiftRight(x, 7));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static TVector Sigma1(TVector x) => sizeof(TWord) == 4
-        ? TOps.Xor(TOps.RotateRight(x, 17), TOps.RotateRight(x, 19), TOps.ShiftRight(x, 10))
-        : TOps.Xor(TOps.RotateRight(x, 19), TOps.RotateRight(x, 61), TOps.ShiftRight(x, 6));
+    private static TVector Sigma1(TVector x) =>
+        sizeof(TWord) == 4
+            ? TOps.Xor(TOps.RotateRight(x, 17), TOps.RotateRight(x, 19), TOps.ShiftRight(x, 10))
+            : TOps.Xor(TOps.RotateRight(x, 19), TOps.RotateRight(x, 61), TOps.ShiftRight(x, 6));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static TVector BigSigma(TVector x, int first, int second, int third) =>

@@ -6,8 +6,9 @@ namespace TokenSigningBench.Pbkdf2.Native;
 internal static unsafe partial class Fips
 {
     public static bool IsEnabled() =>
-        OperatingSystem.IsWindows() ? BCryptGetFipsAlgorithmMode(out var enabled) == 0 && enabled != 0
-        : OperatingSystem.IsLinux() && (InKernel() || InOpenSsl());
+        OperatingSystem.IsWindows()
+            ? BCryptGetFipsAlgorithmMode(out var enabled) == 0 && enabled != 0
+            : OperatingSystem.IsLinux() && (InKernel() || InOpenSsl());
 
     private static bool InKernel()
     {

@@ -4,11 +4,14 @@ using System.Text;
 
 namespace TokenSigningBench.Pbkdf2.Native;
 
-/// <summary>The copy of OpenSSL's libcrypto that .NET has loaded. Never another: on macOS, loading the system's aborts the process.</summary>
+/// <summary>
+/// The copy of OpenSSL's libcrypto that .NET has loaded. Never another: on macOS, loading the system's aborts the process.
+/// </summary>
 internal static unsafe class LibCrypto
 {
     // dlfcn.h, the same in glibc and musl.
-    private const int RtldLazy = 1, RtldNoLoad = 4;
+    private const int RtldLazy = 1,
+        RtldNoLoad = 4;
 
     private static readonly nint Handle = Find();
 
@@ -17,8 +20,14 @@ internal static unsafe class LibCrypto
 
     private static nint Find()
     {
-        if (!OperatingSystem.IsLinux() || !BitConverter.IsLittleEndian || !NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), "dlopen", out var dlopen))
+        if (
+            !OperatingSystem.IsLinux()
+            || !BitConverter.IsLittleEndian
+            || !NativeLibrary.TryGetExport(NativeLibrary.GetMainProgramHandle(), "dlopen", out var dlopen)
+        )
+        {
             return 0;
+        }
 
         // Asking for the version makes .NET load its OpenSSL. RTLD_NOLOAD then finds that copy and can load nothing.
         var version = SafeEvpPKeyHandle.OpenSslVersion;
@@ -27,8 +36,11 @@ internal static unsafe class LibCrypto
         fixed (byte* name = Encoding.ASCII.GetBytes($"libcrypto.so.{(major >= 3 ? major : "1.1")}\0"))
             handle = ((delegate* unmanaged<byte*, int, nint>)dlopen)(name, RtldLazy | RtldNoLoad);
 
-        return handle != 0
+        return
+            handle != 0
             && NativeLibrary.TryGetExport(handle, "OpenSSL_version_num", out var versionOf)
-            && (long)((delegate* unmanaged<nuint>)versionOf)() == version ? handle : 0;
+            && (long)((delegate* unmanaged<nuint>)versionOf)() == version
+            ? handle
+            : 0;
     }
 }

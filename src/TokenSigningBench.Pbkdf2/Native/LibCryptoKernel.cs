@@ -10,16 +10,24 @@ namespace TokenSigningBench.Pbkdf2.Native;
 /// A context begins with the hash's state words (openssl/sha.h), and the function uses nothing else of it.
 /// With those extensions a compression mostly waits on itself, so the CPU overlaps the calls of chains that take turns.
 /// </summary>
-internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int lanes) : ChainKernel(Pbkdf2Path.LibCrypto, THash.Name, THash.DigestBytes, lanes)
+internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int lanes)
+    : ChainKernel(Pbkdf2Path.LibCrypto, THash.Name, THash.DigestBytes, lanes)
     where THash : struct, IHash<TWord>
     where TWord : unmanaged
 {
     // A chain's workspace, in 16-byte pieces. The context has room for the largest, SHA512_CTX's 216 bytes.
-    private const int Context = 0, Inner = 16, Outer = 20, Sum = 24, Block = 28, Size = 36;
+    private const int Context = 0,
+        Inner = 16,
+        Outer = 20,
+        Sum = 24,
+        Block = 28,
+        Size = 36;
 
     // A call lasts under a microsecond and cannot block, so it may skip the switch of GC mode.
-    private readonly delegate* unmanaged[SuppressGCTransition]<void*, void*, void> _transform =
-        (delegate* unmanaged[SuppressGCTransition]<void*, void*, void>)transform;
+    private readonly delegate* unmanaged[SuppressGCTransition]<void*, void*, void> _transform = (delegate* unmanaged[SuppressGCTransition]<
+        void*,
+        void*,
+        void>)transform;
 
     public override bool IsAccelerated => Vector128.IsHardwareAccelerated;
 
@@ -109,9 +117,9 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
         var words = (TWord*)(work + Context);
         for (var i = 0; i < THash.DigestBytes / 16; i++)
         {
-            work[Block + i] = ToBigEndian(sizeof(TWord) == 4
-                ? work[Context + i]
-                : Vector128.Create(((ulong*)words)[2 * i], ((ulong*)words)[(2 * i) + 1]).AsByte());
+            work[Block + i] = ToBigEndian(
+                sizeof(TWord) == 4 ? work[Context + i] : Vector128.Create(((ulong*)words)[2 * i], ((ulong*)words)[(2 * i) + 1]).AsByte()
+            );
         }
 
         // SHA-1's fifth word shares its piece with the first byte of the padding.
@@ -120,7 +128,8 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static Vector128<byte> ToBigEndian(Vector128<byte> words) => sizeof(TWord) == 4
-        ? Vector128.Shuffle(words, Vector128.Create((byte)3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12))
-        : Vector128.Shuffle(words, Vector128.Create((byte)7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
+    private static Vector128<byte> ToBigEndian(Vector128<byte> words) =>
+        sizeof(TWord) == 4
+            ? Vector128.Shuffle(words, Vector128.Create((byte)3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12))
+            : Vector128.Shuffle(words, Vector128.Create((byte)7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
 }

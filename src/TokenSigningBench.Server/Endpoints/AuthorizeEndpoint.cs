@@ -15,18 +15,28 @@ internal static class AuthorizeEndpoint
 {
     public const string Path = "/connect/authorize";
 
-    public static void MapAuthorize(this IEndpointRouteBuilder routes) => routes.MapMethods(Path, [HttpMethods.Get, HttpMethods.Post], (Delegate)AuthorizeAsync);
+    public static void MapAuthorize(this IEndpointRouteBuilder routes) =>
+        routes.MapMethods(Path, [HttpMethods.Get, HttpMethods.Post], (Delegate)AuthorizeAsync);
 
     private static async Task<IResult> AuthorizeAsync(HttpContext context)
     {
         var request = context.GetOpenIddictServerRequest()!;
         var session = await context.AuthenticateAsync();
         var signedInAt = session.Properties?.IssuedUtc;
-        if (session.Principal?.GetClaim(Claims.Subject) is { } name && !request.HasPromptValue(PromptValues.Login) && !((DateTimeOffset.UtcNow - signedInAt)?.TotalSeconds > request.MaxAge))
+        if (
+            session.Principal?.GetClaim(Claims.Subject) is { } name
+            && !request.HasPromptValue(PromptValues.Login)
+            && !((DateTimeOffset.UtcNow - signedInAt)?.TotalSeconds > request.MaxAge)
+        )
         {
             var identity = Results.Identity(name, request);
-            identity.AddClaim(new Claim(Claims.AuthenticationTime, signedInAt!.Value.ToUnixTimeSeconds().ToString(CultureInfo.InvariantCulture), ClaimValueTypes.Integer64)
-                .SetDestinations(Destinations.IdentityToken));
+            identity.AddClaim(
+                new Claim(
+                    Claims.AuthenticationTime,
+                    signedInAt!.Value.ToUnixTimeSeconds().ToString(CultureInfo.InvariantCulture),
+                    ClaimValueTypes.Integer64
+                ).SetDestinations(Destinations.IdentityToken)
+            );
             return Results.Issue(new(identity));
         }
 
@@ -35,6 +45,9 @@ internal static class AuthorizeEndpoint
 
         // The login that follows satisfies prompt and max_age, so they must not ask for another.
         var parameters = context.Request.HasFormContentType ? context.Request.Form.AsEnumerable() : context.Request.Query;
-        return LoginPage.Show(context, QueryString.Create(parameters.Where(parameter => parameter.Key is not (Parameters.Prompt or Parameters.MaxAge))).Value);
+        return LoginPage.Show(
+            context,
+            QueryString.Create(parameters.Where(parameter => parameter.Key is not (Parameters.Prompt or Parameters.MaxAge))).Value
+        );
     }
 }

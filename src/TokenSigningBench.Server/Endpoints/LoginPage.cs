@@ -23,11 +23,14 @@ internal static class LoginPage
         routes.MapPost(Path, LogInAsync);
     }
 
-    /// <param name="authorizeQuery">The authorization request to resume. Only its query is carried, so the form can redirect nowhere else.</param>
+    /// <param name="authorizeQuery">
+    /// The authorization request to resume. Only its query is carried, so the form can redirect nowhere else.
+    /// </param>
     public static IResult Show(HttpContext context, string? authorizeQuery, string? error = null)
     {
         var tokens = context.RequestServices.GetRequiredService<IAntiforgery>().GetAndStoreTokens(context);
-        return Page($"""
+        return Page(
+            $"""
             <h1>Log in</h1>
             {(error is null ? "" : $"""<p class="error" role="alert">{WebUtility.HtmlEncode(error)}</p>""")}
             <form method="post" action="{Path}">
@@ -37,7 +40,8 @@ internal static class LoginPage
             <label>Password <input name="password" type="password" autocomplete="current-password" required></label>
             <button>Log in</button>
             </form>
-            """);
+            """
+        );
     }
 
     private static async Task<IResult> LogInAsync(HttpContext context, IAntiforgery antiforgery, IUserDirectory users)
@@ -56,22 +60,24 @@ internal static class LoginPage
             : Page($"<h1>Logged in as {WebUtility.HtmlEncode(name)}</h1>");
     }
 
-    private static Microsoft.AspNetCore.Http.HttpResults.ContentHttpResult Page(string body) => TypedResults.Content(
-        $$"""
-        <!doctype html>
-        <html lang="en">
-        <meta charset="utf-8">
-        <meta name="viewport" content="width=device-width, initial-scale=1">
-        <title>TokenSigningBench reference server</title>
-        <style>
-        :root { color-scheme: light dark; font: 1rem system-ui, sans-serif }
-        body { max-width: 20rem; margin: 4rem auto; padding: 0 1rem }
-        label, input, button { display: block; width: 100%; box-sizing: border-box; font: inherit }
-        input, button { margin: .25rem 0 1rem; padding: .5rem }
-        .error { color: light-dark(#b00020, #ff8a80) }
-        </style>
-        {{body}}
-        </html>
-        """,
-        "text/html; charset=utf-8");
+    private static Microsoft.AspNetCore.Http.HttpResults.ContentHttpResult Page(string body) =>
+        TypedResults.Content(
+            $$"""
+            <!doctype html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <title>TokenSigningBench reference server</title>
+            <style>
+            :root { color-scheme: light dark; font: 1rem system-ui, sans-serif }
+            body { max-width: 20rem; margin: 4rem auto; padding: 0 1rem }
+            label, input, button { display: block; width: 100%; box-sizing: border-box; font: inherit }
+            input, button { margin: .25rem 0 1rem; padding: .5rem }
+            .error { color: light-dark(#b00020, #ff8a80) }
+            </style>
+            {{body}}
+            </html>
+            """,
+            "text/html; charset=utf-8"
+        );
 }

@@ -17,11 +17,15 @@ internal static class Results
 
     public static IResult Issue(ClaimsPrincipal principal) => TypedResults.SignIn(principal, authenticationScheme: Scheme);
 
-    public static IResult Refuse(string error, string description) => TypedResults.Forbid(
-        new(new Dictionary<string, string?>
-        {
-            [OpenIddictServerAspNetCoreConstants.Properties.Error] = error,
-            [OpenIddictServerAspNetCoreConstants.Properties.ErrorDescription] = description,
-        }),
-        [Scheme]);
+    public static IResult Refuse(string error, string description) =>
+        TypedResults.Forbid(
+            new(
+                new Dictionary<string, string?>
+                {
+                    [OpenIddictServerAspNetCoreConstants.Properties.Error] = error,
+                    [OpenIddictServerAspNetCoreConstants.Properties.ErrorDescription] = description,
+                }
+            ),
+            [Scheme]
+        );
 }

@@ -20,9 +20,11 @@ internal static class TokenEndpoints
     private static async Task<IResult> TokenAsync(HttpContext context)
     {
         var request = context.GetOpenIddictServerRequest()!;
-        return Results.Issue(request.IsClientCredentialsGrantType()
-            ? new(Results.Identity(request.ClientId!, request))
-            : (await context.AuthenticateAsync(Results.Scheme)).Principal!);
+        return Results.Issue(
+            request.IsClientCredentialsGrantType()
+                ? new(Results.Identity(request.ClientId!, request))
+                : (await context.AuthenticateAsync(Results.Scheme)).Principal!
+        );
     }
 
     private static async Task<IResult> UserInfoAsync(HttpContext context)

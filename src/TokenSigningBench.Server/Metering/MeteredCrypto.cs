@@ -9,13 +9,16 @@ internal sealed class MeteredCrypto(Func<SigningKey>? reload) : CryptoProviderFa
 {
     private readonly CryptoProviderFactory _inner = new();
 
-    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm) => CreateForSigning(key, algorithm, cacheProvider: true);
+    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm) =>
+        CreateForSigning(key, algorithm, cacheProvider: true);
 
-    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm, bool cacheProvider) => new Signer(key, algorithm, _inner, reload);
+    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm, bool cacheProvider) =>
+        new Signer(key, algorithm, _inner, reload);
 
     public override KeyWrapProvider CreateKeyWrapProviderForUnwrap(SecurityKey key, string algorithm) => new Unwrapper(key, algorithm);
 
-    private sealed class Signer(SecurityKey key, string algorithm, CryptoProviderFactory cached, Func<SigningKey>? reload) : SignatureProvider(key, algorithm)
+    private sealed class Signer(SecurityKey key, string algorithm, CryptoProviderFactory cached, Func<SigningKey>? reload)
+        : SignatureProvider(key, algorithm)
     {
         public override byte[] Sign(byte[] input)
         {
@@ -50,9 +53,7 @@ internal sealed class MeteredCrypto(Func<SigningKey>? reload) : CryptoProviderFa
 
         public override bool Verify(byte[] input, byte[] signature) => throw new NotSupportedException("This provider only signs.");
 
-        protected override void Dispose(bool disposing)
-        {
-        }
+        protected override void Dispose(bool disposing) { }
     }
 
     private sealed class Unwrapper(SecurityKey key, string algorithm) : RsaKeyWrapProvider(key, algorithm, willUnwrap: true)

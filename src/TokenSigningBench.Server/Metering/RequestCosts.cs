@@ -74,7 +74,12 @@ internal sealed class RequestCosts
 
     // W3C Server Timing. The description is the number of operations.
     private string ToHeader() =>
-        string.Join(", ", PartNames.Select((name, part) => string.Create(CultureInfo.InvariantCulture, $"{name};dur={_ms[part]:0.###};desc=\"{_counts[part]}\"")));
+        string.Join(
+            ", ",
+            PartNames.Select(
+                (name, part) => string.Create(CultureInfo.InvariantCulture, $"{name};dur={_ms[part]:0.###};desc=\"{_counts[part]}\"")
+            )
+        );
 
     public readonly struct Scope(RequestCosts? costs, Part part, long started) : IDisposable
     {

@@ -7,8 +7,11 @@ namespace TokenSigningBench.Server.Store;
 
 /// <summary>OpenIddict's authorization store, with plain SQL for what a request needs. It lives for one request.</summary>
 internal sealed class AuthorizationStore(
-    IMemoryCache cache, IOpenIddictEntityFrameworkCoreContext context, IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options, Sql sql)
-    : OpenIddictEntityFrameworkCoreAuthorizationStore(cache, context, options)
+    IMemoryCache cache,
+    IOpenIddictEntityFrameworkCoreContext context,
+    IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options,
+    Sql sql
+) : OpenIddictEntityFrameworkCoreAuthorizationStore(cache, context, options)
 {
     private const string ById = """SELECT * FROM "OpenIddictAuthorizations" WHERE "Id" = @key""";
 

@@ -13,8 +13,12 @@ internal sealed class ClientManager(
     ILogger<OpenIddictApplicationManager<Application>> logger,
     IOptionsMonitor<OpenIddictCoreOptions> options,
     IOpenIddictApplicationStore<Application> store,
-    SecretHasher hasher) : OpenIddictApplicationManager<Application>(cache, logger, options, store)
+    SecretHasher hasher
+) : OpenIddictApplicationManager<Application>(cache, logger, options, store)
 {
-    public override async ValueTask<bool> ValidateClientSecretAsync(Application application, string secret, CancellationToken cancellationToken = default) =>
-        await Store.GetClientSecretAsync(application, cancellationToken) is { } stored && hasher.Verify(stored, secret, Part.Secret);
+    public override async ValueTask<bool> ValidateClientSecretAsync(
+        Application application,
+        string secret,
+        CancellationToken cancellationToken = default
+    ) => await Store.GetClientSecretAsync(application, cancellationToken) is { } stored && hasher.Verify(stored, secret, Part.Secret);
 }

@@ -7,8 +7,11 @@ namespace TokenSigningBench.Server.Store;
 
 /// <summary>Keeps clients in memory, as three of a login's four requests look theirs up and the server never changes one.</summary>
 internal sealed class ClientStore(
-    IMemoryCache cache, IOpenIddictEntityFrameworkCoreContext context, IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options, Sql sql)
-    : OpenIddictEntityFrameworkCoreApplicationStore(cache, context, options)
+    IMemoryCache cache,
+    IOpenIddictEntityFrameworkCoreContext context,
+    IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options,
+    Sql sql
+) : OpenIddictEntityFrameworkCoreApplicationStore(cache, context, options)
 {
     private const string ById = """SELECT * FROM "OpenIddictApplications" WHERE "Id" = @key""";
     private const string ByClientId = """SELECT * FROM "OpenIddictApplications" WHERE "ClientId" = @key""";

@@ -7,7 +7,9 @@ using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>The server's database: PostgreSQL, MariaDB, a SQLite file, or by default a SQLite file that lasts as long as the server.</summary>
+/// <summary>
+/// The server's database: PostgreSQL, MariaDB, a SQLite file, or by default a SQLite file that lasts as long as the server.
+/// </summary>
 internal sealed class Database : IDisposable
 {
     private readonly DirectoryInfo? _temporary;
@@ -28,15 +30,28 @@ internal sealed class Database : IDisposable
             return;
         }
 
-        if (!Uri.TryCreate(address, UriKind.Absolute, out var uri) || uri.Scheme is not ("postgres" or "postgresql" or "mariadb" or "mysql") || uri.AbsolutePath.Length < 2 || uri.UserInfo.Contains(':'))
-            throw new InputException("--database must be postgres://USER@HOST:PORT/NAME, mariadb://USER@HOST:PORT/NAME or sqlite:FILE. Its password goes in --database-password-env.");
+        if (
+            !Uri.TryCreate(address, UriKind.Absolute, out var uri)
+            || uri.Scheme is not ("postgres" or "postgresql" or "mariadb" or "mysql")
+            || uri.AbsolutePath.Length < 2
+            || uri.UserInfo.Contains(':')
+        )
+        {
+            throw new InputException(
+                "--database must be postgres://USER@HOST:PORT/NAME, mariadb://USER@HOST:PORT/NAME or sqlite:FILE. "
+                    + "Its password goes in --database-password-env."
+            );
+        }
 
         // Both drivers know these names. Two nodes' pools together stay under either server's default of connections.
         var isPostgres = uri.Scheme.StartsWith("postgres", StringComparison.Ordinal);
         _connection = new DbConnectionStringBuilder
         {
             ["Host"] = uri.DnsSafeHost,
-            ["Port"] = uri.Port > 0 ? uri.Port : isPostgres ? 5432 : 3306,
+            ["Port"] =
+                uri.Port > 0 ? uri.Port
+                : isPostgres ? 5432
+                : 3306,
             ["Database"] = Uri.UnescapeDataString(uri.AbsolutePath[1..]),
             ["Username"] = Uri.UnescapeDataString(uri.UserInfo),
             ["Password"] = password,
@@ -56,19 +71,21 @@ internal sealed class Database : IDisposable
         MariaDb,
     }
 
-    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) => _engine switch
-    {
-        Engine.Postgres => builder.UseNpgsql(_connection),
-        Engine.MariaDb => builder.UseMySql(_connection, new MariaDbServerVersion(new Version(10, 6))),
-        _ => builder.UseSqlite(_connection),
-    };
+    public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) =>
+        _engine switch
+        {
+            Engine.Postgres => builder.UseNpgsql(_connection),
+            Engine.MariaDb => builder.UseMySql(_connection, new MariaDbServerVersion(new Version(10, 6))),
+            _ => builder.UseSqlite(_connection),
+        };
 
-    public DbConnection Connect() => _engine switch
-    {
-        Engine.Postgres => new NpgsqlConnection(_connection),
-        Engine.MariaDb => new MySqlConnection(_connection),
-        _ => new SqliteConnection(_connection),
-    };
+    public DbConnection Connect() =>
+        _engine switch
+        {
+            Engine.Postgres => new NpgsqlConnection(_connection),
+            Engine.MariaDb => new MySqlConnection(_connection),
+            _ => new SqliteConnection(_connection),
+        };
 
     /// <summary>Our statements quote names as standard SQL does, and MariaDB quotes them with backticks.</summary>
     public string InDialect(string statement) => _engine == Engine.MariaDb ? statement.Replace('"', '`') : statement;
@@ -91,11 +108,16 @@ internal sealed class Database : IDisposable
             // Without a write-ahead log, each write blocks every reader.
             if (db.Database.IsSqlite())
                 await db.Database.ExecuteSqlRawAsync("PRAGMA journal_mode = WAL", cancellation);
-            return await db.Users.AnyAsync(cancellation) || await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
+            return await db.Users.AnyAsync(cancellation)
+                || await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
         }
         catch (Exception error) when (error is DbException || error.InnerException is DbException)
         {
-            throw new InputException($"Cannot use --database: {error.GetBaseException().Message.TrimEnd('.')}. It must be reachable, and empty or made by tsb serve.", error);
+            throw new InputException(
+                $"Cannot use --database: {error.GetBaseException().Message.TrimEnd('.')}. "
+                    + "It must be reachable, and empty or made by tsb serve.",
+                error
+            );
         }
     }
 

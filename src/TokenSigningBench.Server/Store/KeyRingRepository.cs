@@ -12,8 +12,15 @@ internal sealed class KeyRingRepository(Database database) : IXmlRepository
     public IReadOnlyCollection<XElement> GetAllElements()
     {
         using var db = database.Open();
-        return [.. db.Secrets.Where(secret => secret.Name.StartsWith(Prefix)).AsEnumerable().Select(secret => XElement.Parse(Encoding.UTF8.GetString(secret.Value)))];
+        return
+        [
+            .. db
+                .Secrets.Where(secret => secret.Name.StartsWith(Prefix))
+                .AsEnumerable()
+                .Select(secret => XElement.Parse(Encoding.UTF8.GetString(secret.Value))),
+        ];
     }
 
-    public void StoreElement(XElement element, string friendlyName) => database.Secret(Prefix + friendlyName, () => Encoding.UTF8.GetBytes(element.ToString()));
+    public void StoreElement(XElement element, string friendlyName) =>
+        database.Secret(Prefix + friendlyName, () => Encoding.UTF8.GetBytes(element.ToString()));
 }

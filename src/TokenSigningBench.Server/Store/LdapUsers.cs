@@ -51,7 +51,16 @@ internal sealed class LdapUsers(Uri directory) : IUserDirectory, IDisposable
     private LdapConnection Connect()
     {
         var isSecure = directory.Scheme == "ldaps";
-        var connection = new LdapConnection(new LdapDirectoryIdentifier(directory.Host, directory.Port > 0 ? directory.Port : isSecure ? 636 : 389), null, AuthType.Basic);
+        var connection = new LdapConnection(
+            new LdapDirectoryIdentifier(
+                directory.Host,
+                directory.Port > 0 ? directory.Port
+                    : isSecure ? 636
+                    : 389
+            ),
+            null,
+            AuthType.Basic
+        );
         connection.SessionOptions.ProtocolVersion = 3;
         if (isSecure)
             connection.SessionOptions.SecureSocketLayer = true;

@@ -16,7 +16,10 @@ internal sealed class ServerDb(DbContextOptions<ServerDb> options) : DbContext(o
 
         // With OpenIddict's 400 characters, its index on these columns is longer than MariaDB allows.
         modelBuilder.Entity<OpenIddictEntityFrameworkCoreToken>().Property(token => token.Subject).HasMaxLength(255);
-        modelBuilder.Entity<OpenIddictEntityFrameworkCoreAuthorization>().Property(authorization => authorization.Subject).HasMaxLength(255);
+        modelBuilder
+            .Entity<OpenIddictEntityFrameworkCoreAuthorization>()
+            .Property(authorization => authorization.Subject)
+            .HasMaxLength(255);
         modelBuilder.Entity<User>().HasKey(user => user.Name);
         modelBuilder.Entity<Secret>().HasKey(secret => secret.Name);
     }

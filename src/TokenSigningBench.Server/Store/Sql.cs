@@ -23,7 +23,9 @@ internal sealed class Sql(Database database, TimeSpan plantedDelay)
         using var measuring = RequestCosts.Measure(Part.Store);
         await DelayOnceAsync(cancellation);
         await using var connection = database.Connect();
-        return await connection.QueryFirstOrDefaultAsync<T>(new(database.InDialect(statement), new { key }, cancellationToken: cancellation));
+        return await connection.QueryFirstOrDefaultAsync<T>(
+            new(database.InDialect(statement), new { key }, cancellationToken: cancellation)
+        );
     }
 
     /// <summary>Whether the store is made to be slow, in which case no cache may hide it.</summary>

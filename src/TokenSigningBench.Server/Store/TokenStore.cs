@@ -8,8 +8,11 @@ namespace TokenSigningBench.Server.Store;
 
 /// <summary>OpenIddict's token store, with plain SQL for what a request needs. It lives for one request.</summary>
 internal sealed class TokenStore(
-    IMemoryCache cache, IOpenIddictEntityFrameworkCoreContext context, IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options, Sql sql)
-    : OpenIddictEntityFrameworkCoreTokenStore(cache, context, options)
+    IMemoryCache cache,
+    IOpenIddictEntityFrameworkCoreContext context,
+    IOptionsMonitor<OpenIddictEntityFrameworkCoreOptions> options,
+    Sql sql
+) : OpenIddictEntityFrameworkCoreTokenStore(cache, context, options)
 {
     private const string ById = """SELECT * FROM "OpenIddictTokens" WHERE "Id" = @key""";
     private const string ByReference = """SELECT * FROM "OpenIddictTokens" WHERE "ReferenceId" = @key""";
@@ -31,7 +34,8 @@ internal sealed class TokenStore(
 
     private Row? _last;
 
-    public override ValueTask<Token> InstantiateAsync(CancellationToken cancellationToken) => new(new Row { Id = Guid.CreateVersion7().ToString() });
+    public override ValueTask<Token> InstantiateAsync(CancellationToken cancellationToken) =>
+        new(new Row { Id = Guid.CreateVersion7().ToString() });
 
     public override async ValueTask CreateAsync(Token token, CancellationToken cancellationToken) =>
         await sql.ExecuteAsync(Insert, _last = (Row)token, cancellationToken);

@@ -16,7 +16,11 @@ internal sealed class BenchCommand : CommandWithExamples
 
     private readonly Option<bool> _quick = new("--quick") { Description = "Fewer and shorter samples" };
     private readonly Option<bool> _thorough = new("--thorough") { Description = "BenchmarkDotNet's own default rigour: about 20 s a case" };
-    private readonly Option<string[]> _filter = new("--filter") { Description = "Only cases whose id contains this; * is a wildcard; repeatable", HelpName = "PATTERN" };
+    private readonly Option<string[]> _filter = new("--filter")
+    {
+        Description = "Only cases whose id contains this; * is a wildcard; repeatable",
+        HelpName = "PATTERN",
+    };
     private readonly Option<bool> _list = new("--list") { Description = "Describe the suites, list the cases and run nothing" };
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly SuiteArguments _suites;
@@ -68,7 +72,13 @@ internal sealed class BenchCommand : CommandWithExamples
         {
             var flags = new[] { _quick, _thorough }.Where(parsed.GetValue).Select(option => option.Name);
             var filters = (parsed.GetValue(_filter) ?? []).Select(filter => $"{_filter.Name}={filter}");
-            return await _ssh.RunAsync(parsed, [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters], _run, _terminal, cancellation);
+            return await _ssh.RunAsync(
+                parsed,
+                [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters],
+                _run,
+                _terminal,
+                cancellation
+            );
         }
 
         var (folder, run) = _run.Start(parsed);
@@ -77,7 +87,10 @@ internal sealed class BenchCommand : CommandWithExamples
             var certificates = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);
             await CertsCommand.EnsureAsync(certificates, plan.CertificateSizes, _terminal, cancellation);
             using var fixtures = new Fixtures(certificates);
-            var outcome = ProgressDisplay.Run(_terminal, progress => new Runner(rigour, folder.Location, progress, cancellation).Run(plan.Cases, fixtures));
+            var outcome = ProgressDisplay.Run(
+                _terminal,
+                progress => new Runner(rigour, folder.Location, progress, cancellation).Run(plan.Cases, fixtures)
+            );
             run = run with
             {
                 Rigour = rigour.Name,
@@ -101,13 +114,32 @@ internal sealed class BenchCommand : CommandWithExamples
 
     private void List(IReadOnlyList<Suite> suites, Plan plan, bool json)
     {
-        var listed = suites.Select(suite => new { suite.Name, suite.Description, Options = _suites.OptionsOf(suite) }).ToList();
+        var listed = suites
+            .Select(suite => new
+            {
+                suite.Name,
+                suite.Description,
+                Options = _suites.OptionsOf(suite),
+            })
+            .ToList();
         var ids = plan.Cases.Select(c => c.Id).ToList();
-        _terminal.Show(json, new { suites = listed, ids }, () => new("Suites",
-        [
-            Table.Of(listed, new("Suite", suite => suite.Name), new("Measures", suite => suite.Description), new("Options", suite => string.Join(' ', suite.Options))),
-            new Heading($"Cases of {Format.List(plan.Suites.Select(suite => suite.Name))}"),
-            new Code("", string.Join('\n', ids)),
-        ]));
+        _terminal.Show(
+            json,
+            new { suites = listed, ids },
+            () =>
+                new(
+                    "Suites",
+                    [
+                        Table.Of(
+                            listed,
+                            new("Suite", suite => suite.Name),
+                            new("Measures", suite => suite.Description),
+                            new("Options", suite => string.Join(' ', suite.Options))
+                        ),
+                        new Heading($"Cases of {Format.List(plan.Suites.Select(suite => suite.Name))}"),
+                        new Code("", string.Join('\n', ids)),
+                    ]
+                )
+        );
     }
 }

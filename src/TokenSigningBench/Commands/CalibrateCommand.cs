@@ -16,12 +16,30 @@ internal sealed class CalibrateCommand : CommandWithExamples
     public const string Summary = "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.";
 
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "How long one password check may take", "250ms");
-    private readonly Option<string> _scheme = SharedOptions.Text("--scheme", "NAME", "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id");
+    private readonly Option<string> _scheme = SharedOptions.Text(
+        "--scheme",
+        "NAME",
+        "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id"
+    );
     private readonly Option<string> _logins = SharedOptions.Text("--logins", "RATE", "The peak rate of password logins, such as 50/s");
     private readonly Option<string> _cores = SharedOptions.Text("--cores", "N", "The cores that check passwords (default: this machine's)");
-    private readonly Option<string> _utilisation = SharedOptions.Text("--utilisation", "SHARE", "How busy hashing may keep them at the peak", "70%");
-    private readonly Option<string> _memory = SharedOptions.Text("--memory", "SIZE", "Argon2id's memory for all cores together (default: 64MiB each)");
-    private readonly Option<string> _strength = SharedOptions.Text("--strength", "112|128|192", "The signing key's least strength, in bits", "112");
+    private readonly Option<string> _utilisation = SharedOptions.Text(
+        "--utilisation",
+        "SHARE",
+        "How busy hashing may keep them at the peak",
+        "70%"
+    );
+    private readonly Option<string> _memory = SharedOptions.Text(
+        "--memory",
+        "SIZE",
+        "Argon2id's memory for all cores together (default: 64MiB each)"
+    );
+    private readonly Option<string> _strength = SharedOptions.Text(
+        "--strength",
+        "112|128|192",
+        "The signing key's least strength, in bits",
+        "112"
+    );
     private readonly Option<bool> _json = SharedOptions.Json();
 
     public CalibrateCommand(Terminal terminal)
@@ -45,9 +63,13 @@ internal sealed class CalibrateCommand : CommandWithExamples
             parsed.Read(_utilisation, Quantity.Share) is > 0 and <= 1 and var share
                 ? share
                 : throw new InputException($"--utilisation '{parsed.GetValue(_utilisation)}' must be above 0% and at most 100%."),
-            parsed.Read(_memory, Quantity.Bytes));
+            parsed.Read(_memory, Quantity.Bytes)
+        );
         budget.Validate(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
-        var strength = int.Parse(Names.Choose("strength", parsed.GetRequiredValue(_strength), [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]), CultureInfo.InvariantCulture);
+        var strength = int.Parse(
+            Names.Choose("strength", parsed.GetRequiredValue(_strength), [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]),
+            CultureInfo.InvariantCulture
+        );
         var candidates = Calibrator.Candidates(parsed.GetValue(_scheme));
         OptimizedBuild.Require(typeof(Calibrator).Assembly);
 
@@ -56,7 +78,17 @@ internal sealed class CalibrateCommand : CommandWithExamples
             scheme.CheckKnownAnswer(implementation);
         var settings = new Calibrator(budget, HashTimer.OnceMs).Run(candidates, cancellation);
         var signingKey = KeyAdvice.Measure(strength, (algorithm, key) => SigningTimer.TimeStandIn(algorithm, key).Ms);
-        terminal.Show(parsed.GetValue(_json), new { budget, minimums = Owasp.Source, settings, signingKey }, () => CalibrationReport.Build(budget, settings, signingKey));
+        terminal.Show(
+            parsed.GetValue(_json),
+            new
+            {
+                budget,
+                minimums = Owasp.Source,
+                settings,
+                signingKey,
+            },
+            () => CalibrationReport.Build(budget, settings, signingKey)
+        );
         return ExitCode.Done;
     }
 }

@@ -25,36 +25,59 @@ internal sealed class CertsCommand : CommandWithExamples
         _certs.Aliases.Add("--out");
         AddAll(_certs, _json);
         Add(new CertsNewCommand(terminal));
-        SetAction(async (parsed, cancellation) =>
-        {
-            var folder = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);
-            var files = await EnsureAsync(folder, BenchCertificate.KeySizes, terminal, cancellation);
-            var certificates = files.Select(file => new { file.Path, Bits = file.Certificate.KeyBits, CertificateHash = file.Certificate.Hash, file.NotAfter, file.Created, file.Replaced });
-            terminal.Show(parsed.GetValue(_json), new { certificates }, () => Describe(files));
-            return ExitCode.Done;
-        });
+        SetAction(
+            async (parsed, cancellation) =>
+            {
+                var folder = new CertificateFolder(parsed.GetRequiredValue(_certs), TimeProvider.System);
+                var files = await EnsureAsync(folder, BenchCertificate.KeySizes, terminal, cancellation);
+                var certificates = files.Select(file => new
+                {
+                    file.Path,
+                    Bits = file.Certificate.KeyBits,
+                    CertificateHash = file.Certificate.Hash,
+                    file.NotAfter,
+                    file.Created,
+                    file.Replaced,
+                });
+                terminal.Show(parsed.GetValue(_json), new { certificates }, () => Describe(files));
+                return ExitCode.Done;
+            }
+        );
     }
 
     /// <summary>Makes what is missing, with progress, and names each file that had to be replaced.</summary>
     public static async Task<IReadOnlyList<CertificateStatus>> EnsureAsync(
-        CertificateFolder folder, IReadOnlyList<int> keySizes, Terminal terminal, CancellationToken cancellation)
+        CertificateFolder folder,
+        IReadOnlyList<int> keySizes,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         var files = await ProgressDisplay.SpinAsync(terminal, progress => folder.EnsureAsync(keySizes, progress, cancellation));
         foreach (var file in files.Where(file => file.Replaced is not null))
-            terminal.Warn($"{file.Path} {file.Replaced}, so it was made again. The old file is {file.Certificate.FileName}{CertificateFolder.ReplacedSuffix}.");
+        {
+            terminal.Warn(
+                $"{file.Path} {file.Replaced}, so it was made again. "
+                    + $"The old file is {file.Certificate.FileName}{CertificateFolder.ReplacedSuffix}."
+            );
+        }
         return files;
     }
 
-    private static Document Describe(IReadOnlyList<CertificateStatus> files) => new("Benchmark certificates",
-    [
-        Table.Of(
-            files,
-            new("File", file => file.Certificate.FileName),
-            new("Key", file => KeySpec.Rsa(file.Certificate.KeyBits).DisplayName),
-            new("Signature", file => file.Certificate.Hash),
-            new("Expires", file => Format.Date(file.NotAfter)),
-            new("State", file => file.Created ? "made" : "reused")),
-        new Code("", $"Folder: {Path.GetDirectoryName(files[0].Path)}"),
-        new Paragraph($"The password is '{BenchCertificate.Password}'. These are for benchmarks only: never deploy one."),
-    ]);
+    private static Document Describe(IReadOnlyList<CertificateStatus> files) =>
+        new(
+            "Benchmark certificates",
+            [
+                Table.Of(
+                    files,
+                    new("File", file => file.Certificate.FileName),
+                    new("Key", file => KeySpec.Rsa(file.Certificate.KeyBits).DisplayName),
+                    new("Signature", file => file.Certificate.Hash),
+                    new("Expires", file => Format.Date(file.NotAfter)),
+                    new("State", file => file.Created ? "made" : "reused")
+                ),
+                new Code("", $"Folder: {Path.GetDirectoryName(files[0].Path)}"),
+                new Paragraph($"The password is '{BenchCertificate.Password}'. These are for benchmarks only: never deploy one."),
+            ]
+        );
 }

@@ -10,14 +10,28 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class CertsNewCommand : CommandWithExamples
 {
-    private readonly Option<string> _key = SharedOptions.Text("--key", "KEY", "rsa-2048, rsa-3072, rsa-4096, ec-p256, ec-p384 or ec-p521", "rsa-3072");
-    private readonly Option<string> _hash = SharedOptions.Text("--hash", "HASH", "The certificate's own signature: sha256, sha384 or sha512. It does not affect tokens");
+    private readonly Option<string> _key = SharedOptions.Text(
+        "--key",
+        "KEY",
+        "rsa-2048, rsa-3072, rsa-4096, ec-p256, ec-p384 or ec-p521",
+        "rsa-3072"
+    );
+    private readonly Option<string> _hash = SharedOptions.Text(
+        "--hash",
+        "HASH",
+        "The certificate's own signature: sha256, sha384 or sha512. It does not affect tokens"
+    );
     private readonly Option<string> _subject = SharedOptions.Text("--subject", "NAME", "The certificate's subject (default: CN=<name>)");
     private readonly Option<string> _days = SharedOptions.Text("--days", "N", "How long it is valid", "730");
     private readonly Option<string> _name = SharedOptions.Text("--name", "NAME", "The files' name (default: signing, or encryption)");
     private readonly Option<string> _use = SharedOptions.Text("--use", "sig|enc", "For signing tokens, or for encrypting them", "sig");
     private readonly Option<bool> _legacy = new("--legacy") { Description = "Protect the PFX with 3DES, for Windows Server 2016" };
-    private readonly Option<string> _out = new("--out") { Description = "The folder to write to", HelpName = "DIR", Required = true };
+    private readonly Option<string> _out = new("--out")
+    {
+        Description = "The folder to write to",
+        HelpName = "DIR",
+        Required = true,
+    };
     private readonly Option<bool> _force = new("--force") { Description = "Overwrite files of the same name" };
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly SecretOptions _password;
@@ -50,27 +64,35 @@ internal sealed class CertsNewCommand : CommandWithExamples
             parsed.GetValue(_hash),
             encrypts,
             parsed.GetValue(_legacy),
-            parsed.GetValue(_force));
+            parsed.GetValue(_force)
+        );
         order.Validate();
         var password = _password.Read(parsed) ?? AskTwice();
         if (password.Length == 0)
             throw new InputException("The password is empty, which would leave the private key unprotected. Choose one.");
 
         var cost = CostOfOversized(order.Key);
-        var issued = await ProgressDisplay.SpinAsync(_terminal, progress =>
-        {
-            progress($"Generating the {order.Key} key");
-            return order.IssueAsync(password, DateTimeOffset.UtcNow, cancellation);
-        });
+        var issued = await ProgressDisplay.SpinAsync(
+            _terminal,
+            progress =>
+            {
+                progress($"Generating the {order.Key} key");
+                return order.IssueAsync(password, DateTimeOffset.UtcNow, cancellation);
+            }
+        );
         _terminal.Show(parsed.GetValue(_json), issued, () => CertificateReport.Build(issued, cost));
         return ExitCode.Done;
     }
 
     private string AskTwice()
     {
-        var ask = _terminal.AskSecret ?? throw new InputException($"The new files need a password, and there is no default. Give {_password.Usage}.");
+        var ask =
+            _terminal.AskSecret
+            ?? throw new InputException($"The new files need a password, and there is no default. Give {_password.Usage}.");
         var password = ask("Password for the new files:");
-        return password == ask("Again:") ? password : throw new InputException("The two passwords differ, so nothing was written. Try again.");
+        return password == ask("Again:")
+            ? password
+            : throw new InputException("The two passwords differ, so nothing was written. Try again.");
     }
 
     // Said before the key is made, which at these sizes takes long enough to think again.
@@ -80,9 +102,14 @@ internal sealed class CertsNewCommand : CommandWithExamples
             return null;
 
         var usual = KeySpec.Rsa(3072);
-        var (timing, usualMs) = (SigningTimer.TimeStandIn(SigningAlgorithms.RS256, key), SigningTimer.TimeStandIn(SigningAlgorithms.RS256, usual).Ms);
-        var cost = $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): {Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength. " +
-            KeySpec.EmptySignatureWarning;
+        var (timing, usualMs) = (
+            SigningTimer.TimeStandIn(SigningAlgorithms.RS256, key),
+            SigningTimer.TimeStandIn(SigningAlgorithms.RS256, usual).Ms
+        );
+        var cost =
+            $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): "
+            + $"{Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength. "
+            + KeySpec.EmptySignatureWarning;
         _terminal.Warn(cost);
         return cost;
     }

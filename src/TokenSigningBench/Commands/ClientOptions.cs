@@ -14,14 +14,38 @@ namespace TokenSigningBench.Commands;
 internal sealed class ClientOptions
 {
     private readonly Option<string> _clientId = SharedOptions.Text("--client-id", "ID", "The client to log in with");
-    private readonly Option<string> _redirectUri = SharedOptions.Text("--redirect-uri", "URI", "One of its registered redirect URIs. It is never fetched");
+    private readonly Option<string> _redirectUri = SharedOptions.Text(
+        "--redirect-uri",
+        "URI",
+        "One of its registered redirect URIs. It is never fetched"
+    );
     private readonly Option<string> _scope = SharedOptions.Text("--scope", "SCOPES", "The scopes (default for a login: openid)");
-    private readonly Option<string> _responseType = SharedOptions.Text("--response-type", "TYPE", "Such as 'code id_token' (default: code)");
-    private readonly Option<string> _responseMode = SharedOptions.Text("--response-mode", "MODE", "query, fragment or form_post (default: the server's)");
+    private readonly Option<string> _responseType = SharedOptions.Text(
+        "--response-type",
+        "TYPE",
+        "Such as 'code id_token' (default: code)"
+    );
+    private readonly Option<string> _responseMode = SharedOptions.Text(
+        "--response-mode",
+        "MODE",
+        "query, fragment or form_post (default: the server's)"
+    );
     private readonly Option<string> _user = SharedOptions.Text("--user", "NAME", "The user to log in as");
-    private readonly Option<string> _userField = SharedOptions.Text("--user-field", "NAME", "The form's field for the user name (default: found)");
-    private readonly Option<string> _passwordField = SharedOptions.Text("--password-field", "NAME", "The form's field for the password (default: found)");
-    private readonly Option<string[]> _allowOrigin = new("--allow-origin") { Description = "Another origin that may get credentials; repeatable", HelpName = "URL" };
+    private readonly Option<string> _userField = SharedOptions.Text(
+        "--user-field",
+        "NAME",
+        "The form's field for the user name (default: found)"
+    );
+    private readonly Option<string> _passwordField = SharedOptions.Text(
+        "--password-field",
+        "NAME",
+        "The form's field for the password (default: found)"
+    );
+    private readonly Option<string[]> _allowOrigin = new("--allow-origin")
+    {
+        Description = "Another origin that may get credentials; repeatable",
+        HelpName = "URL",
+    };
     private readonly Option<string> _authority = SharedOptions.Text("--ca", "FILE", "Trust this private CA, in place of the system's");
     private readonly SecretOptions _password;
     private readonly SecretOptions _secret;
@@ -50,17 +74,30 @@ internal sealed class ClientOptions
 
     /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
     /// <param name="fallback">A client and user from a file, for what is still missing.</param>
-    public LoginSettings? Read(ParseResult parsed, Uri address, Terminal terminal, (RealmClient? Client, RealmUser? User) fallback = default)
+    public LoginSettings? Read(
+        ParseResult parsed,
+        Uri address,
+        Terminal terminal,
+        (RealmClient? Client, RealmUser? User) fallback = default
+    )
     {
         var pasted = HttpUtility.ParseQueryString(address.Query);
         pasted = pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner] ? HttpUtility.ParseQueryString(inner) : pasted;
         string? Value(Option<string> option) => parsed.GetValue(option) ?? pasted[option.Name[2..].Replace('-', '_')];
 
-        var (user, password, secret, cookie) = (parsed.GetValue(_user) ?? fallback.User?.Name, parsed.GetValue(_user) is null && fallback.User is not null ? fallback.User.Password : _password.Read(parsed), _secret.Read(parsed) ?? fallback.Client?.Secret, _cookie.Read(parsed));
+        var (user, password, secret, cookie) = (
+            parsed.GetValue(_user) ?? fallback.User?.Name,
+            parsed.GetValue(_user) is null && fallback.User is not null ? fallback.User.Password : _password.Read(parsed),
+            _secret.Read(parsed) ?? fallback.Client?.Secret,
+            _cookie.Read(parsed)
+        );
         if ((user ?? password ?? secret ?? cookie) is null)
         {
-            return parsed.GetValue(_clientId) is null ? null
-                : throw new InputException($"--client-id needs something to log in with: --user and {_password.Usage}, or {_secret.Usage}.");
+            return parsed.GetValue(_clientId) is null
+                ? null
+                : throw new InputException(
+                    $"--client-id needs something to log in with: --user and {_password.Usage}, or {_secret.Usage}."
+                );
         }
 
         if (user is not null && cookie is not null)
@@ -69,24 +106,41 @@ internal sealed class ClientOptions
             throw new InputException("There is a password but no --user. Name the user.");
 
         var redirectUri = Value(_redirectUri) ?? (fallback.Client?.RedirectUris is [var registered, ..] ? registered : null);
-        if ((user ?? cookie) is not null && !(redirectUri?.Contains(':') == true && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))
+        if (
+            (user ?? cookie) is not null
+            && !(redirectUri?.Contains(':') == true && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute))
+        )
+        {
             throw new InputException("A login needs --redirect-uri: an absolute URI that is registered for the client.");
+        }
 
-        var trust = new Trust([address, .. (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin))]);
+        var trust = new Trust([
+            address,
+            .. (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin)),
+        ]);
         trust.Require(address);
         return new()
         {
             Trust = trust,
-            ClientId = Value(_clientId) ?? fallback.Client?.Id ?? throw new InputException("There is no --client-id. Name the client to log in with."),
+            ClientId =
+                Value(_clientId)
+                ?? fallback.Client?.Id
+                ?? throw new InputException("There is no --client-id. Name the client to log in with."),
             ClientSecret = secret,
             RedirectUri = (user ?? cookie) is null ? null : redirectUri,
             Scope = Value(_scope),
-            ResponseType = LoginModel.ParseFlow(Value(_responseType) ?? "code") is not (LoginModel.Refresh or LoginModel.ClientCredentials) and var type
+            ResponseType = LoginModel.ParseFlow(Value(_responseType) ?? "code")
+                is not (LoginModel.Refresh or LoginModel.ClientCredentials)
+                    and var type
                 ? type
                 : throw new InputException("--response-type must be made of code, id_token and token."),
             ResponseMode = Value(_responseMode),
             User = user,
-            Password = user is null ? null : password ?? terminal.AskSecret?.Invoke($"Password for {user}:") ?? throw new InputException($"--user needs a password. Give {_password.Usage}."),
+            Password = user is null
+                ? null
+                : password
+                    ?? terminal.AskSecret?.Invoke($"Password for {user}:")
+                    ?? throw new InputException($"--user needs a password. Give {_password.Usage}."),
             Cookie = cookie,
             UserField = parsed.GetValue(_userField),
             PasswordField = parsed.GetValue(_passwordField),

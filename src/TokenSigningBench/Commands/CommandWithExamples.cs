@@ -27,7 +27,7 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
 
         output.WriteLine("Examples:");
         foreach (var (line, purpose) in ((CommandWithExamples)parseResult.CommandResult.Command).Examples)
-            output.WriteLine(line.Length < 36 ? $"  {line,-36} # {purpose}" : $"  # {purpose}{output.NewLine}  {line}");
+            output.WriteLine(line.Length < 36 ? $"  {line.PadRight(36)} # {purpose}" : $"  # {purpose}{output.NewLine}  {line}");
         output.WriteLine();
         return new HelpAction().Invoke(parseResult);
     }

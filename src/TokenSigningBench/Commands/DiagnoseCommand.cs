@@ -15,15 +15,42 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     public const string Verb = "diagnose";
     public const string Summary = "Find why a login is slow, and whether its keys and hashes are sound.";
 
-    private readonly Option<string> _observed = SharedOptions.Text("--observed", "TIME", "How long a login takes on your server, to be split into its parts");
+    private readonly Option<string> _observed = SharedOptions.Text(
+        "--observed",
+        "TIME",
+        "How long a login takes on your server, to be split into its parts"
+    );
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
-    private readonly Option<string> _failOn = SharedOptions.Text("--fail-on", "warning|error", "Exit with 1 if there is a finding this grave");
-    private readonly Option<string> _out = SharedOptions.Text("--out", "FILE", "Also write the diagnosis as Markdown, with no secret in it");
+    private readonly Option<string> _failOn = SharedOptions.Text(
+        "--fail-on",
+        "warning|error",
+        "Exit with 1 if there is a finding this grave"
+    );
+    private readonly Option<string> _out = SharedOptions.Text(
+        "--out",
+        "FILE",
+        "Also write the diagnosis as Markdown, with no secret in it"
+    );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Option<string> _samples = SharedOptions.Text("--samples", "N", "How many live logins to time", "5");
-    private readonly Option<string> _signingLimit = SharedOptions.Text("--signing-limit", "TIME", "A live login's signing stands out above this", "50ms");
-    private readonly Option<string> _passwordLimit = SharedOptions.Text("--password-limit", "TIME", "Its password check stands out above this", "500ms");
-    private readonly Option<string> _elsewhereLimit = SharedOptions.Text("--elsewhere-limit", "TIME", "The rest stands out above this", "200ms");
+    private readonly Option<string> _signingLimit = SharedOptions.Text(
+        "--signing-limit",
+        "TIME",
+        "A live login's signing stands out above this",
+        "50ms"
+    );
+    private readonly Option<string> _passwordLimit = SharedOptions.Text(
+        "--password-limit",
+        "TIME",
+        "Its password check stands out above this",
+        "500ms"
+    );
+    private readonly Option<string> _elsewhereLimit = SharedOptions.Text(
+        "--elsewhere-limit",
+        "TIME",
+        "The rest stands out above this",
+        "200ms"
+    );
     private readonly InputOptions _inputs;
     private readonly ClientOptions _client;
     private readonly Terminal _terminal;
@@ -38,9 +65,15 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ("tsb diagnose realm.json --observed 500ms", "How much of my 500 ms is cryptography?"),
             ("tsb diagnose --from-env TOKEN", "A token from the browser"),
             ("tsb diagnose https://login.example.com", "A live server's metadata and keys"),
-            ("tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test", "Log in for real, and name the cause"),
+            (
+                "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test",
+                "Log in for real, and name the cause"
+            ),
         ];
-        _inputs = new(this, "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input. Or a server's URL");
+        _inputs = new(
+            this,
+            "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input. Or a server's URL"
+        );
         AddAll(_observed, _budget, _failOn, _out, _json);
         _client = new(this);
         AddAll(_samples, _signingLimit, _passwordLimit, _elsewhereLimit);
@@ -59,12 +92,19 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         if (isUrl[true].Count() > 1 || (!isUrl[true].Any() && _client.NamesClient(parsed)))
             throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
         if (sources.Count == 0 && !isUrl[true].Any())
-            throw new InputException("There is nothing to diagnose. Name a certificate, a token, a file of hashes, a realm export or a URL. See 'tsb diagnose --help'.");
+        {
+            throw new InputException(
+                "There is nothing to diagnose. "
+                    + "Name a certificate, a token, a file of hashes, a realm export or a URL. See 'tsb diagnose --help'."
+            );
+        }
 
         var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
         OptimizedBuild.Require(typeof(CostMeter).Assembly);
         var harvests = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
-        var (seen, found) = isUrl[true].FirstOrDefault() is { } url ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation) : (null, []);
+        var (seen, found) = isUrl[true].FirstOrDefault() is { } url
+            ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation)
+            : (null, []);
         var setup = Setup.Of([.. found, .. harvests]).RequireSomething();
         var costs = CostMeter.Measure(setup, withReload: observedMs is not null, cancellation);
         var model = LoginModel.Infer(setup, server, seen?.Flow ?? flow, flowWasUsed: seen?.Flow is not null);
@@ -89,13 +129,26 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     // A callback address with a token in it is the client's, and is an input like any other token.
     private static bool IsServerAddress(string argument) =>
-        (argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase) || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase))
-        && !argument.Contains("_token=ey", StringComparison.Ordinal);
+        (
+            argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase)
+            || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
+        ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
 
-    private async Task<(Observations? Seen, IReadOnlyList<Harvest> Found)> ProbeAsync(ParseResult parsed, Uri address, CancellationToken cancellation)
+    private async Task<(Observations? Seen, IReadOnlyList<Harvest> Found)> ProbeAsync(
+        ParseResult parsed,
+        Uri address,
+        CancellationToken cancellation
+    )
     {
-        var (login, connect, samples) = (_client.Read(parsed, address, _terminal), _client.Connector(parsed), parsed.Count(_samples, 1, 100)!.Value);
-        return await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, samples, progress, cancellation).RunAsync(address, login));
+        var (login, connect, samples) = (
+            _client.Read(parsed, address, _terminal),
+            _client.Connector(parsed),
+            parsed.Count(_samples, 1, 100)!.Value
+        );
+        return await ProgressDisplay.SpinAsync(
+            _terminal,
+            progress => new Prober(connect, samples, progress, cancellation).RunAsync(address, login)
+        );
     }
 
     // Only an earlier diagnosis may be replaced: a slip of the hand could name a key.

@@ -9,9 +9,21 @@ namespace TokenSigningBench.Commands;
 internal sealed class InputOptions
 {
     private readonly Argument<string[]> _inputs;
-    private readonly Option<string[]> _fromEnv = new("--from-env") { Description = "Read an input from this environment variable; repeatable", HelpName = "NAME" };
-    private readonly Option<string> _server = SharedOptions.Text("--server", "duende|openiddict|keycloak", "The server (default: inferred from the inputs)");
-    private readonly Option<string> _flow = SharedOptions.Text("--flow", "FLOW", "code, implicit, hybrid, refresh, client-credentials, or a response type");
+    private readonly Option<string[]> _fromEnv = new("--from-env")
+    {
+        Description = "Read an input from this environment variable; repeatable",
+        HelpName = "NAME",
+    };
+    private readonly Option<string> _server = SharedOptions.Text(
+        "--server",
+        "duende|openiddict|keycloak",
+        "The server (default: inferred from the inputs)"
+    );
+    private readonly Option<string> _flow = SharedOptions.Text(
+        "--flow",
+        "FLOW",
+        "code, implicit, hybrid, refresh, client-credentials, or a response type"
+    );
     private readonly SecretOptions _password;
     private readonly Command _command;
 
@@ -33,18 +45,34 @@ internal sealed class InputOptions
 
     /// <summary>A file that is named twice, or also through its folder, is read once.</summary>
     public IReadOnlyList<InputSource> Sources(ParseResult parsed, IEnumerable<string> paths) =>
-    [
-        .. paths.SelectMany(path => path == "-" ? [new InputSource("standard input", Console.OpenStandardInput)] : InputSource.FromPath(path))
-            .DistinctBy(source => File.Exists(source.Name) ? Path.GetFullPath(source.Name) : source.Name),
-        .. (parsed.GetValue(_fromEnv) ?? []).Distinct().Select(name => Environment.GetEnvironmentVariable(name) is { } text
-            ? InputSource.FromText($"${name}", text)
-            : InputSource.Refused(name.Length <= 32 ? $"${name}" : _fromEnv.Name, "That environment variable is not set. Export it, and give its name, not its value.")),
-    ];
+        [
+            .. paths
+                .SelectMany(path =>
+                    path == "-" ? [new InputSource("standard input", Console.OpenStandardInput)] : InputSource.FromPath(path)
+                )
+                .DistinctBy(source => File.Exists(source.Name) ? Path.GetFullPath(source.Name) : source.Name),
+            .. (parsed.GetValue(_fromEnv) ?? [])
+                .Distinct()
+                .Select(name =>
+                    Environment.GetEnvironmentVariable(name) is { } text
+                        ? InputSource.FromText($"${name}", text)
+                        : InputSource.Refused(
+                            name.Length <= 32 ? $"${name}" : _fromEnv.Name,
+                            "That environment variable is not set. Export it, and give its name, not its value."
+                        )
+                ),
+        ];
 
     /// <summary>On a thread of its own, because neither a pipe nor a key derivation can be interrupted.</summary>
-    public Task<List<Harvest>> ReadAsync(ParseResult parsed, IReadOnlyList<InputSource> sources, Terminal terminal, CancellationToken cancellation)
+    public Task<List<Harvest>> ReadAsync(
+        ParseResult parsed,
+        IReadOnlyList<InputSource> sources,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         var passwords = _password.ForInputs(parsed, terminal);
-        return Task.Run(() => sources.Select(source => InputReader.Read(source, passwords, cancellation)).ToList(), cancellation).WaitAsync(cancellation);
+        return Task.Run(() => sources.Select(source => InputReader.Read(source, passwords, cancellation)).ToList(), cancellation)
+            .WaitAsync(cancellation);
     }
 }

@@ -15,10 +15,26 @@ internal sealed class ReportCommand : CommandWithExamples
 
     private const string Slower = "slower:";
 
-    private readonly Argument<string[]> _runs = new("RUN") { Description = "Runs' folders. The first is the baseline", Arity = ArgumentArity.OneOrMore };
-    private readonly Option<string> _failOn = SharedOptions.Text("--fail-on", "slower:N%", "Exit with 1 if a case is certainly this much slower than the baseline");
-    private readonly Option<string[]> _price = new("--price") { Description = "A run's machine's price an hour; repeatable", HelpName = "LABEL=PRICE" };
-    private readonly Option<string> _out = SharedOptions.Text("--out", "DIR", "Where to write (default: the run's own folder, or results/<time>-comparison)");
+    private readonly Argument<string[]> _runs = new("RUN")
+    {
+        Description = "Runs' folders. The first is the baseline",
+        Arity = ArgumentArity.OneOrMore,
+    };
+    private readonly Option<string> _failOn = SharedOptions.Text(
+        "--fail-on",
+        "slower:N%",
+        "Exit with 1 if a case is certainly this much slower than the baseline"
+    );
+    private readonly Option<string[]> _price = new("--price")
+    {
+        Description = "A run's machine's price an hour; repeatable",
+        HelpName = "LABEL=PRICE",
+    };
+    private readonly Option<string> _out = SharedOptions.Text(
+        "--out",
+        "DIR",
+        "Where to write (default: the run's own folder, or results/<time>-comparison)"
+    );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Terminal _terminal;
 
@@ -37,19 +53,43 @@ internal sealed class ReportCommand : CommandWithExamples
     }
 
     /// <summary>Writes and prints a report of one run, or a comparison of several.</summary>
-    public static void Publish(Comparison comparison, IReadOnlyList<LoginPrice> prices, IReadOnlyList<Change> slower, string folder, Terminal terminal, bool json)
+    public static void Publish(
+        Comparison comparison,
+        IReadOnlyList<LoginPrice> prices,
+        IReadOnlyList<Change> slower,
+        string folder,
+        Terminal terminal,
+        bool json
+    )
     {
         var document = comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(comparison);
         document = document with { Blocks = [.. document.Blocks, .. ComparisonReport.Prices(prices)] };
         ReportFiles.Write(folder, document);
-        var runs = comparison.Runs.Select(run => new { run.Label, run.StartedAt, run.Partial, run.Machine });
-        terminal.Show(json, new { runs, comparison.Changes, prices, slower }, () => document);
+        var runs = comparison.Runs.Select(run => new
+        {
+            run.Label,
+            run.StartedAt,
+            run.Partial,
+            run.Machine,
+        });
+        terminal.Show(
+            json,
+            new
+            {
+                runs,
+                comparison.Changes,
+                prices,
+                slower,
+            },
+            () => document
+        );
         terminal.ShowReport(json, folder);
     }
 
     private int Run(ParseResult parsed)
     {
-        double? limit = parsed.GetValue(_failOn) is not { } gate ? null
+        double? limit =
+            parsed.GetValue(_failOn) is not { } gate ? null
             : gate.StartsWith(Slower, StringComparison.Ordinal) ? Quantity.Share(_failOn.Name, gate[Slower.Length..])
             : throw new InputException($"--fail-on '{gate}' must be like slower:10%.");
         var paths = UsageError.RefuseOptions(this, parsed.GetValue(_runs));
@@ -69,13 +109,20 @@ internal sealed class ReportCommand : CommandWithExamples
         FolderLock.EnsureWritable(folder);
         Publish(comparison, prices, slower, folder, _terminal, parsed.GetValue(_json));
         foreach (var change in slower)
-            _terminal.Fail($"{change.Id} takes {Format.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, which is past {parsed.GetValue(_failOn)}.");
+        {
+            _terminal.Fail(
+                $"{change.Id} takes {Format.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, "
+                    + $"which is past {parsed.GetValue(_failOn)}."
+            );
+        }
         return slower.Count > 0 ? ExitCode.GateFailed : ExitCode.Done;
     }
 
     // A label may itself hold an equals sign.
     private static LoginPrice Price(Comparison comparison, string text) =>
-        text.LastIndexOf('=') is > 0 and var split && double.TryParse(text.AsSpan(split + 1), NumberStyles.AllowDecimalPoint, CultureInfo.InvariantCulture, out var perHour) && perHour is > 0 and < 1e9
+        text.LastIndexOf('=') is > 0 and var split
+        && double.TryParse(text.AsSpan(split + 1), NumberStyles.AllowDecimalPoint, CultureInfo.InvariantCulture, out var perHour)
+        && perHour is > 0 and < 1e9
             ? comparison.Price(text[..split], perHour)
             : throw new InputException($"--price '{text}' must be a run's label and a price an hour, like web-01=0.096.");
 }

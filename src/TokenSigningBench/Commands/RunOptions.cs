@@ -10,8 +10,16 @@ namespace TokenSigningBench.Commands;
 /// <summary>The options of a command that saves a run, and the steps that such commands share.</summary>
 internal sealed class RunOptions
 {
-    private readonly Option<string> _label = new("--label") { Description = "A name for the run (default: the machine's name)", HelpName = "TEXT" };
-    private readonly Option<string> _out = new("--out") { Description = "Save the run in exactly this folder (default: results/<time>-<label>)", HelpName = "DIR" };
+    private readonly Option<string> _label = new("--label")
+    {
+        Description = "A name for the run (default: the machine's name)",
+        HelpName = "TEXT",
+    };
+    private readonly Option<string> _out = new("--out")
+    {
+        Description = "Save the run in exactly this folder (default: results/<time>-<label>)",
+        HelpName = "DIR",
+    };
     private readonly Option<bool> _json = SharedOptions.Json();
 
     public RunOptions(Command command)
@@ -35,7 +43,17 @@ internal sealed class RunOptions
         var label = Label(parsed) ?? Environment.MachineName;
         var folder = Claim(parsed, startedAt, label);
         var version = typeof(RunOptions).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
-        return (folder, new Run { Label = label, StartedAt = startedAt, ToolVersion = version.Split('+')[0], Machine = MachineProbe.Describe(), Measurements = [] });
+        return (
+            folder,
+            new Run
+            {
+                Label = label,
+                StartedAt = startedAt,
+                ToolVersion = version.Split('+')[0],
+                Machine = MachineProbe.Describe(),
+                Measurements = [],
+            }
+        );
     }
 
     /// <summary>Saves the run, then prints its report and where it is.</summary>

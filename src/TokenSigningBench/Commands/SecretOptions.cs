@@ -5,7 +5,9 @@ using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>A secret comes from a variable or a file, never from an argument, where process lists and shell history would keep it.</summary>
+/// <summary>
+/// A secret comes from a variable or a file, never from an argument, where process lists and shell history would keep it.
+/// </summary>
 internal sealed class SecretOptions
 {
     private readonly Option<string> _variable;
@@ -23,14 +25,17 @@ internal sealed class SecretOptions
         new(Read(parsed), terminal.AskSecret is { } ask ? input => ask($"Password for {input}:") : null);
 
     /// <summary>Null if neither option was given. Errors do not repeat the option's value, which may be the secret itself.</summary>
-    public string? Read(ParseResult parsed) => (parsed.GetValue(_variable), parsed.GetValue(_file)) switch
-    {
-        (null, null) => null,
-        ({ } variable, null) => Environment.GetEnvironmentVariable(variable)
-            ?? throw new InputException($"The variable that {_variable.Name} names is not set. Export it, and give its name, not its value."),
-        (null, { } path) => File.Exists(path)
-            ? File.ReadLines(path).FirstOrDefault("")
-            : throw new InputException($"The file that {_file.Name} names does not exist. Give its path, not the secret."),
-        _ => throw new InputException($"{_variable.Name} and {_file.Name} exclude each other. Give one."),
-    };
+    public string? Read(ParseResult parsed) =>
+        (parsed.GetValue(_variable), parsed.GetValue(_file)) switch
+        {
+            (null, null) => null,
+            ({ } variable, null) => Environment.GetEnvironmentVariable(variable)
+                ?? throw new InputException(
+                    $"The variable that {_variable.Name} names is not set. Export it, and give its name, not its value."
+                ),
+            (null, { } path) => File.Exists(path)
+                ? File.ReadLines(path).FirstOrDefault("")
+                : throw new InputException($"The file that {_file.Name} names does not exist. Give its path, not the secret."),
+            _ => throw new InputException($"{_variable.Name} and {_file.Name} exclude each other. Give one."),
+        };
 }

@@ -16,20 +16,66 @@ internal sealed class ServeCommand : CommandWithExamples
     public const string Summary = "Run a real OpenID Connect server, to reproduce a slow login and try a fix.";
 
     private readonly Option<string> _port = SharedOptions.Text("--port", "N", "The port; 0 takes any free one", "5080");
-    private readonly Option<string> _bind = SharedOptions.Text("--bind", "ADDRESS", "Listen on this IP address. Beyond loopback it refuses the demo passwords", "127.0.0.1");
-    private readonly Option<string> _algorithm = SharedOptions.Text("--algorithm", "NAME", "The JWS algorithm (default: RS256, or the one for --cert)");
-    private readonly Option<bool> _reloadKey = new("--reload-key") { Description = "Make the common mistake: load the key from a PFX for every token" };
-    private readonly Option<string> _encryption = SharedOptions.Text("--token-encryption", "rsa|symmetric|none", "How codes and tokens are encrypted", "rsa");
-    private readonly Option<string> _hash = SharedOptions.Text("--hash", "SCHEME:COST", "The password hash, such as bcrypt:12", "pbkdf2-sha512:100000");
+    private readonly Option<string> _bind = SharedOptions.Text(
+        "--bind",
+        "ADDRESS",
+        "Listen on this IP address. Beyond loopback it refuses the demo passwords",
+        "127.0.0.1"
+    );
+    private readonly Option<string> _algorithm = SharedOptions.Text(
+        "--algorithm",
+        "NAME",
+        "The JWS algorithm (default: RS256, or the one for --cert)"
+    );
+    private readonly Option<bool> _reloadKey = new("--reload-key")
+    {
+        Description = "Make the common mistake: load the key from a PFX for every token",
+    };
+    private readonly Option<string> _encryption = SharedOptions.Text(
+        "--token-encryption",
+        "rsa|symmetric|none",
+        "How codes and tokens are encrypted",
+        "rsa"
+    );
+    private readonly Option<string> _hash = SharedOptions.Text(
+        "--hash",
+        "SCHEME:COST",
+        "The password hash, such as bcrypt:12",
+        "pbkdf2-sha512:100000"
+    );
     private readonly Option<string> _hasher = SharedOptions.Hasher();
-    private readonly Option<string> _secretHash = SharedOptions.Text("--client-secret-hash", "SCHEME:COST", "The client secrets' hash", "pbkdf2-sha256:10000");
-    private readonly Option<string> _storeDelay = SharedOptions.Text("--store-delay", "TIME", "Wait this long, once in each request that touches the store");
+    private readonly Option<string> _secretHash = SharedOptions.Text(
+        "--client-secret-hash",
+        "SCHEME:COST",
+        "The client secrets' hash",
+        "pbkdf2-sha256:10000"
+    );
+    private readonly Option<string> _storeDelay = SharedOptions.Text(
+        "--store-delay",
+        "TIME",
+        "Wait this long, once in each request that touches the store"
+    );
     private readonly Option<string> _users = SharedOptions.Text("--users", "N", "Add user1 to userN");
     private readonly Option<string> _clients = SharedOptions.Text("--clients", "N", "Add client1 to clientN");
-    private readonly Option<string> _realm = SharedOptions.Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
-    private readonly Option<string> _database = SharedOptions.Text("--database", "URL", "postgres://USER@HOST/NAME, mariadb://… or sqlite:FILE. Nodes that share it share their keys");
-    private readonly Option<string> _ldap = SharedOptions.Text("--ldap", "URL", "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN");
-    private readonly Option<bool> _offlineTokens = new("--offline-tokens") { Description = "Keep refresh tokens whole in the database, for a year" };
+    private readonly Option<string> _realm = SharedOptions.Text(
+        "--realm",
+        "FILE",
+        "Take the users and clients of a Keycloak export, and no demo ones"
+    );
+    private readonly Option<string> _database = SharedOptions.Text(
+        "--database",
+        "URL",
+        "postgres://USER@HOST/NAME, mariadb://… or sqlite:FILE. Nodes that share it share their keys"
+    );
+    private readonly Option<string> _ldap = SharedOptions.Text(
+        "--ldap",
+        "URL",
+        "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN"
+    );
+    private readonly Option<bool> _offlineTokens = new("--offline-tokens")
+    {
+        Description = "Keep refresh tokens whole in the database, for a year",
+    };
     private readonly SecretOptions _databasePassword;
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly CertificateOptions _certificate;
@@ -49,7 +95,22 @@ internal sealed class ServeCommand : CommandWithExamples
         ];
         AddAll(_port, _bind);
         _certificate = new(this, "Sign with this key (default: a new RSA-2048 key)");
-        AddAll(_algorithm, _reloadKey, _encryption, _hash, _hasher, _secretHash, _storeDelay, _users, _clients, _realm, _database, _ldap, _offlineTokens, _json);
+        AddAll(
+            _algorithm,
+            _reloadKey,
+            _encryption,
+            _hash,
+            _hasher,
+            _secretHash,
+            _storeDelay,
+            _users,
+            _clients,
+            _realm,
+            _database,
+            _ldap,
+            _offlineTokens,
+            _json
+        );
         _databasePassword = new(this, "database-password", "the database's password");
         _userPassword = new(this, "user-password", "the password of the demo and numbered users");
         _clientSecret = new(this, "client-secret", "the secret of the demo and numbered clients");
@@ -84,12 +145,18 @@ internal sealed class ServeCommand : CommandWithExamples
         if (!IPAddress.TryParse(parsed.GetRequiredValue(_bind), out var address))
             throw new InputException($"--bind '{parsed.GetValue(_bind)}' must be an IP address, such as 127.0.0.1.");
         if (!IPAddress.IsLoopback(address) && population.UsesDemoSecrets)
-            throw new InputException($"--bind {address} would offer the published demo passwords to the network. Give --realm, or both --user-password-env and --client-secret-env.");
+        {
+            throw new InputException(
+                $"--bind {address} would offer the published demo passwords to the network. "
+                    + "Give --realm, or both --user-password-env and --client-secret-env."
+            );
+        }
 
         return new()
         {
             Listen = new(address, parsed.Count(_port, 0, IPEndPoint.MaxPort)!.Value),
-            Key = _certificate.Read(parsed, _terminal) is not { } key ? null
+            Key = _certificate.Read(parsed, _terminal) is not { } key
+                ? null
                 : key.Load ?? throw new InputException("--cert has no RSA or ECDSA private key, and a server needs one. Give the PFX."),
             Algorithm = parsed.GetValue(_algorithm) is { } algorithm ? SigningAlgorithms.Get(algorithm) : null,
             ReloadKey = parsed.GetValue(_reloadKey),
@@ -99,9 +166,15 @@ internal sealed class ServeCommand : CommandWithExamples
             FastHasher = parsed.WantsFastHasher(_hasher),
             Database = parsed.GetValue(_database),
             DatabasePassword = _databasePassword.Read(parsed),
-            Ldap = parsed.GetValue(_ldap) is not { } text ? null
-                : Uri.TryCreate(text, UriKind.Absolute, out var ldap) && ldap is ({ Scheme: "ldaps" } or { Scheme: "ldap", IsLoopback: true }) and { AbsolutePath.Length: > 1 } ? ldap
-                : throw new InputException("--ldap must be like ldaps://HOST/ou=people,dc=example. Plain ldap:// would carry passwords in the clear, so it is for loopback only."),
+            Ldap =
+                parsed.GetValue(_ldap) is not { } text ? null
+                : Uri.TryCreate(text, UriKind.Absolute, out var ldap)
+                && ldap is ({ Scheme: "ldaps" } or { Scheme: "ldap", IsLoopback: true }) and { AbsolutePath.Length: > 1 }
+                    ? ldap
+                : throw new InputException(
+                    "--ldap must be like ldaps://HOST/ou=people,dc=example. "
+                        + "Plain ldap:// would carry passwords in the clear, so it is for loopback only."
+                ),
             OfflineTokens = parsed.GetValue(_offlineTokens),
             StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.Read(_storeDelay, Quantity.Milliseconds) ?? 0, int.MaxValue)),
             Population = population,
@@ -113,21 +186,45 @@ internal sealed class ServeCommand : CommandWithExamples
         var setting = PasswordSchemes.ParseSetting(option.Name, parsed.GetRequiredValue(option));
         return HashTimer.IsServable(setting)
             ? setting
-            : throw new InputException($"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, which is the server's limit. Choose a lower cost.");
+            : throw new InputException(
+                $"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, which is the server's limit. "
+                    + "Choose a lower cost."
+            );
     }
 
     private static Document Describe(ReferenceServer server, ServerOptions options)
     {
         var population = options.Population;
         var isDemo = population is { RealmPath: null, Password: Population.DemoPassword };
-        var variable = !isDemo ? "" : OperatingSystem.IsWindows() ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; " : $"TSB_PASSWORD={Population.DemoPassword} ";
-        var (client, redirect, user) = population.RealmPath is null ? (Population.DemoClient, RealmClient.LoopbackRedirect, Population.DemoUser) : ("CLIENT", "URI", "USER");
-        return new($"Listening on {server.Address}",
-        [
-            new Paragraph($"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"),
-            new Code("sh", $"{variable}tsb diagnose {server.Address} --client-id {client} --redirect-uri {redirect} --user {user} --user-password-env TSB_PASSWORD"),
-            .. population.RealmPath is null ? [] : new[] { new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username.") },
-            .. IPAddress.IsLoopback(options.Listen.Address) ? [] : new[] { new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.") },
-        ]);
+        var variable =
+            !isDemo ? ""
+            : OperatingSystem.IsWindows() ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
+            : $"TSB_PASSWORD={Population.DemoPassword} ";
+        var (client, redirect, user) = population.RealmPath is null
+            ? (Population.DemoClient, RealmClient.LoopbackRedirect, Population.DemoUser)
+            : ("CLIENT", "URI", "USER");
+        return new(
+            $"Listening on {server.Address}",
+            [
+                new Paragraph(
+                    $"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. "
+                        + "Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"
+                ),
+                new Code(
+                    "sh",
+                    $"{variable}tsb diagnose {server.Address} --client-id {client} "
+                        + $"--redirect-uri {redirect} --user {user} --user-password-env TSB_PASSWORD"
+                ),
+                .. population.RealmPath is null
+                    ? []
+                    : new[]
+                    {
+                        new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username."),
+                    },
+                .. IPAddress.IsLoopback(options.Listen.Address)
+                    ? []
+                    : new[] { new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.") },
+            ]
+        );
     }
 }

@@ -14,18 +14,33 @@ internal static class SharedOptions
     public static Option<string> Hasher() => Text("--hasher", "framework|fast", "Whose PBKDF2", Pbkdf2Scheme.FrameworkName);
 
     public static bool WantsFastHasher(this ParseResult parsed, Option<string> option) =>
-        Names.Choose("hasher", parsed.GetRequiredValue(option), [Pbkdf2Scheme.FrameworkName, Pbkdf2Scheme.FastName]) == Pbkdf2Scheme.FastName;
+        Names.Choose("hasher", parsed.GetRequiredValue(option), [Pbkdf2Scheme.FrameworkName, Pbkdf2Scheme.FastName])
+        == Pbkdf2Scheme.FastName;
 
     /// <summary>Values are taken as text and parsed by <see cref="Quantity"/>, whose errors say more than the parser's.</summary>
     public static Option<string> Text(string name, string helpName, string description, string? byDefault = null) =>
-        new(name) { HelpName = helpName, Description = description, DefaultValueFactory = byDefault is null ? null : _ => byDefault };
+        new(name)
+        {
+            HelpName = helpName,
+            Description = description,
+            DefaultValueFactory = byDefault is null ? null : _ => byDefault,
+        };
 
     public static double? Read(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
         parsed.GetValue(option) is { } text ? quantity(option.Name, text) : null;
 
     public static T? Choice<T>(this ParseResult parsed, Option<string> option, params T[] allowed)
-        where T : struct, Enum => parsed.GetValue(option) is not { } text ? null
-        : Enum.Parse<T>(Names.Choose(option.Name, text, [.. (allowed is [] ? Enum.GetValues<T>() : allowed).Select(value => value.ToString().ToLowerInvariant())]), ignoreCase: true);
+        where T : struct, Enum =>
+        parsed.GetValue(option) is not { } text
+            ? null
+            : Enum.Parse<T>(
+                Names.Choose(
+                    option.Name,
+                    text,
+                    [.. (allowed is [] ? Enum.GetValues<T>() : allowed).Select(value => value.ToString().ToLowerInvariant())]
+                ),
+                ignoreCase: true
+            );
 
     public static int? Count(this ParseResult parsed, Option<string> option, int least, int most) =>
         parsed.GetValue(option) is { } text ? Quantity.Count(option.Name, text, least, most) : null;

@@ -9,16 +9,30 @@ namespace TokenSigningBench.Commands;
 /// <summary><c>tsb bench --ssh</c>: the same benchmark on each host in turn, then a comparison.</summary>
 internal sealed class SshOptions
 {
-    private readonly Option<string[]> _hosts = new("--ssh") { Description = "Benchmark on this host, not here; repeatable", HelpName = "HOST" };
+    private readonly Option<string[]> _hosts = new("--ssh")
+    {
+        Description = "Benchmark on this host, not here; repeatable",
+        HelpName = "HOST",
+    };
     private readonly Option<string> _config = SharedOptions.Text("--ssh-config", "FILE", "The ssh configuration (default: your own)");
-    private readonly Option<string> _bundle = SharedOptions.Text("--bundle", "DIR", "A self-contained publish, for a host of another kind with no .NET");
+    private readonly Option<string> _bundle = SharedOptions.Text(
+        "--bundle",
+        "DIR",
+        "A self-contained publish, for a host of another kind with no .NET"
+    );
 
     public SshOptions(Command command) => Array.ForEach<Option>([_hosts, _config, _bundle], command.Add);
 
     public bool HasHosts(ParseResult parsed) => parsed.GetValue(_hosts) is [_, ..];
 
     /// <param name="arguments">The benchmark's own arguments, with nothing in them that names a file here.</param>
-    public async Task<int> RunAsync(ParseResult parsed, IReadOnlyList<string> arguments, RunOptions options, Terminal terminal, CancellationToken cancellation)
+    public async Task<int> RunAsync(
+        ParseResult parsed,
+        IReadOnlyList<string> arguments,
+        RunOptions options,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         var hosts = parsed.GetValue(_hosts)!.Distinct().ToList();
         if (hosts.Find(host => host is "" or ['-', ..] || host.Any(char.IsWhiteSpace)) is { } bad)
@@ -33,7 +47,11 @@ internal sealed class SshOptions
             try
             {
                 var label = options.Label(parsed) is { } prefix ? $"{prefix} {host}" : host;
-                var bench = new RemoteBench(new(host, parsed.GetValue(_config)), parsed.GetValue(_bundle), line => terminal.Note($"{host}: {line}"));
+                var bench = new RemoteBench(
+                    new(host, parsed.GetValue(_config)),
+                    parsed.GetValue(_bundle),
+                    line => terminal.Note($"{host}: {line}")
+                );
                 runs.Add(await bench.RunAsync([.. arguments, $"--label={label}"], folder, cancellation));
                 exit = runs[^1].Failed.Count > 0 ? ExitCode.CouldNotMeasure : exit;
             }

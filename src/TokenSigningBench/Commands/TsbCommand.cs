@@ -6,7 +6,8 @@ namespace TokenSigningBench.Commands;
 /// <summary>The root of the command tree.</summary>
 internal sealed class TsbCommand : CommandWithExamples
 {
-    private const string Summary = "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.";
+    private const string Summary =
+        "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.";
 
     private static readonly Entry[] Entries =
     [
@@ -29,10 +30,14 @@ internal sealed class TsbCommand : CommandWithExamples
         Add(new WorkerCommand());
     }
 
-    /// <summary>The first thing that a newcomer sees. It avoids the parser, whose help takes longer to compile than the runtime takes to start.</summary>
+    /// <summary>
+    /// The first thing that a newcomer sees. It avoids the parser, whose help takes longer to compile than the runtime takes to
+    /// start.
+    /// </summary>
     public static void WriteHelp(TextWriter output)
     {
-        output.WriteLine($"""
+        output.WriteLine(
+            $"""
             Examples:
               tsb                                  # What do signing and hashing cost on this machine?
               tsb --quick                          # The same, roughly, in under half a minute
@@ -44,11 +49,14 @@ internal sealed class TsbCommand : CommandWithExamples
             {Summary}
 
             Commands:
-            """);
+            """
+        );
         foreach (var entry in Entries)
             output.WriteLine("  " + entry.Verb.PadRight(11) + entry.Summary);
         output.WriteLine();
-        output.WriteLine("'tsb COMMAND --help' gives its options. --verbose adds an error's stack trace, and --version prints the version.");
+        output.WriteLine(
+            "'tsb COMMAND --help' gives its options. --verbose adds an error's stack trace, and --version prints the version."
+        );
     }
 
     private sealed record Entry(string Verb, string Summary, Func<Terminal, Command> Build);

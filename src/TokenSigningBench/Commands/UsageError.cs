@@ -9,24 +9,31 @@ internal static class UsageError
     public static InputException From(ParseResult parsed)
     {
         var command = parsed.CommandResult.Command;
-        return parsed.UnmatchedTokens is [var token, ..]
-            ? Unknown(command, token)
-            : new($"{parsed.Errors[0].Message} {SeeHelp(command)}");
+        return parsed.UnmatchedTokens is [var token, ..] ? Unknown(command, token) : new($"{parsed.Errors[0].Message} {SeeHelp(command)}");
     }
 
     /// <summary>The parser hands a mistyped option to a command's list of arguments. This catches it there.</summary>
     public static string[] RefuseOptions(Command command, string[]? arguments) =>
-        arguments?.FirstOrDefault(argument => argument is ['-', _, ..] && !Path.Exists(argument)) is { } option ? throw Unknown(command, option) : arguments ?? [];
+        arguments?.FirstOrDefault(argument => argument is ['-', _, ..] && !Path.Exists(argument)) is { } option
+            ? throw Unknown(command, option)
+            : arguments ?? [];
 
     private static InputException Unknown(Command command, string token)
     {
         // Only the name: what follows an equals sign may be a secret that was put in the wrong place.
         var name = token.Split('=')[0];
         if (name.Length > 40 || name.Any(char.IsWhiteSpace))
-            return new($"An argument is neither an option nor a name, and is not repeated here in case it is a key. Give a key in a file, or with --from-env. {SeeHelp(command)}");
+        {
+            return new(
+                "An argument is neither an option nor a name, and is not repeated here in case it is a key. "
+                    + $"Give a key in a file, or with --from-env. {SeeHelp(command)}"
+            );
+        }
 
         var isOption = name.StartsWith('-');
-        var known = isOption ? command.Options.Select(option => option.Name) : command.Subcommands.Where(subcommand => !subcommand.Hidden).Select(subcommand => subcommand.Name);
+        var known = isOption
+            ? command.Options.Select(option => option.Name)
+            : command.Subcommands.Where(subcommand => !subcommand.Hidden).Select(subcommand => subcommand.Name);
         var hint = Names.Nearest(name, known) is { } nearest ? $" Did you mean '{nearest}'?" : "";
         return new($"There is no {(isOption ? "option" : "command")} '{name}'.{hint} {SeeHelp(command)}");
     }

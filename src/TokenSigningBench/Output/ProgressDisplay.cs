@@ -17,7 +17,9 @@ internal static class ProgressDisplay
             return work(PlainLines(terminal));
 
         // Redrawn only between cases: a refresh thread would take CPU time and add to the allocation counts.
-        return Terminal.CreateConsole(terminal.Error, styled: true).Progress()
+        return Terminal
+            .CreateConsole(terminal.Error, styled: true)
+            .Progress()
             .AutoRefresh(false)
             .AutoClear(true)
             .Columns(new ProgressBarColumn { Width = 20 }, new PercentageColumn(), new TaskDescriptionColumn { Alignment = Justify.Left })
@@ -51,9 +53,14 @@ internal static class ProgressDisplay
             if (sinceLastLine?.Elapsed < PlainInterval)
                 return;
             sinceLastLine = Stopwatch.StartNew();
-            terminal.Note(progress.Left is null ? progress.Activity : $"{Format.Percent(progress.Done)} done, {TimeLeft(progress)}: {progress.Activity}");
+            terminal.Note(
+                progress.Left is null
+                    ? progress.Activity
+                    : $"{Format.Percent(progress.Done)} done, {TimeLeft(progress)}: {progress.Activity}"
+            );
         };
     }
 
-    private static string TimeLeft(RunProgress progress) => progress.Left is { } left ? $"{(int)left.TotalMinutes}:{left.Seconds:00} left" : "";
+    private static string TimeLeft(RunProgress progress) =>
+        progress.Left is { } left ? $"{(int)left.TotalMinutes}:{left.Seconds:00} left" : "";
 }

@@ -14,11 +14,15 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     public Func<string, string>? AskSecret { get; init; }
 
     /// <summary>Asks a yes-or-no question. Null where there is no person to ask.</summary>
-    public Func<string, bool>? Confirm => AskSecret is null ? null : question => AskSecret($"{question} Type yes (it is not shown):").Trim().ToUpperInvariant() is "Y" or "YES";
+    public Func<string, bool>? Confirm =>
+        AskSecret is null
+            ? null
+            : question => AskSecret($"{question} Type yes (it is not shown):").Trim().ToUpperInvariant() is "Y" or "YES";
 
     public static Terminal ForConsole()
     {
-        var wanted = string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";
+        var wanted =
+            string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";
         return new(Console.Out, Console.Error, wanted && !Console.IsOutputRedirected, wanted && !Console.IsErrorRedirected)
         {
             AskSecret = Console.IsInputRedirected || Console.IsErrorRedirected ? null : SecretPrompt.Ask,
@@ -37,7 +41,8 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     /// <summary>Says where a file is, without spoiling a JSON document on standard output.</summary>
     public void ShowPath(bool json, string what, string path) => (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
 
-    public void ShowReport(bool json, string folder) => ShowPath(json, "Report", $"{Path.Combine(folder, ReportFiles.Markdown)} and {ReportFiles.Html}");
+    public void ShowReport(bool json, string folder) =>
+        ShowPath(json, "Report", $"{Path.Combine(folder, ReportFiles.Markdown)} and {ReportFiles.Html}");
 
     public void Note(string message) => Error.WriteLine(Format.Printable(message));
 
@@ -47,16 +52,18 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
 
     public static IAnsiConsole CreateConsole(TextWriter writer, bool styled)
     {
-        var console = AnsiConsole.Create(new AnsiConsoleSettings
-        {
-            Out = new AnsiConsoleOutput(writer),
-            Ansi = styled ? AnsiSupport.Detect : AnsiSupport.No,
-            ColorSystem = styled ? ColorSystemSupport.Detect : ColorSystemSupport.NoColors,
-            Interactive = styled ? InteractionSupport.Yes : InteractionSupport.No,
+        var console = AnsiConsole.Create(
+            new AnsiConsoleSettings
+            {
+                Out = new AnsiConsoleOutput(writer),
+                Ansi = styled ? AnsiSupport.Detect : AnsiSupport.No,
+                ColorSystem = styled ? ColorSystemSupport.Detect : ColorSystemSupport.NoColors,
+                Interactive = styled ? InteractionSupport.Yes : InteractionSupport.No,
 
-            // Left on, Spectre turns colour back on under CI systems, even when the output is a file.
-            Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
-        });
+                // Left on, Spectre turns colour back on under CI systems, even when the output is a file.
+                Enrichment = new ProfileEnrichment { UseDefaultEnrichers = false },
+            }
+        );
         console.Profile.Width = styled ? Math.Clamp(console.Profile.Width, 40, MaximumWidth) : MaximumWidth;
         return console;
     }

@@ -71,7 +71,9 @@ internal sealed class TerminalRenderer(IAnsiConsole console)
         foreach (var (_, column) in shown)
             grid.AddColumn(new GridColumn { Alignment = column.IsNumeric ? Justify.Right : Justify.Left, NoWrap = column.IsNumeric });
 
-        grid.AddRow([.. shown.Select(column => new Text(Format.Printable(column.Item.Header), new Style(decoration: Decoration.Underline)))]);
+        grid.AddRow([
+            .. shown.Select(column => new Text(Format.Printable(column.Item.Header), new Style(decoration: Decoration.Underline))),
+        ]);
         foreach (var row in table.Rows)
             grid.AddRow([.. shown.Select(column => new Text(Format.Printable(row[column.Index])))]);
         console.Write(grid);

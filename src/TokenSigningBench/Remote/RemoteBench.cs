@@ -13,31 +13,53 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
     // A login script may print anything first, so the facts follow a mark.
     private const string Mark = "TSB-BEGIN\n";
 
-    private static readonly string[] Kept = [RunFolder.RunFile, BenchmarkDotNetFiles.Log, BenchmarkDotNetFiles.Markdown, BenchmarkDotNetFiles.Json];
+    private static readonly string[] Kept =
+    [
+        RunFolder.RunFile,
+        BenchmarkDotNetFiles.Log,
+        BenchmarkDotNetFiles.Markdown,
+        BenchmarkDotNetFiles.Json,
+    ];
 
     public async Task<Run> RunAsync(IEnumerable<string> arguments, RunFolder into, CancellationToken cancellation)
     {
-        var probe = await ssh.RunAsync($"echo {Mark.Trim()}; uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; then echo -musl; else echo; fi; echo \"${{TMPDIR:-/tmp}}\"; dotnet --list-runtimes 2>/dev/null", cancellation);
-        if (Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5) is not [("Linux" or "Darwin") and var system, var cpu, var libc, var temporary, var runtimes])
+        var probe = await ssh.RunAsync(
+            $"echo {Mark.Trim()}; uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; "
+                + $"then echo -musl; else echo; fi; echo \"${{TMPDIR:-/tmp}}\"; dotnet --list-runtimes 2>/dev/null",
+            cancellation
+        );
+        if (
+            Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5)
+            is not [("Linux" or "Darwin") and var system, var cpu, var libc, var temporary, var runtimes]
+        )
+        {
             throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");
+        }
 
-        var platform = $"{(system == "Darwin" ? "osx" : "linux")}{libc}-{cpu switch { "x86_64" => "x64", "aarch64" => "arm64", ['a', 'r', 'm', 'v', ..] => "arm", _ => cpu }}";
+        var platform =
+            $"{(system == "Darwin" ? "osx" : "linux")}{libc}-{cpu switch { "x86_64" => "x64", "aarch64" => "arm64", ['a', 'r', 'm', 'v', ..] => "arm", _ => cpu }}";
         var payload = Payload.For(platform, runtimes, bundle);
         var folder = Ssh.Quote($"{temporary.TrimEnd('/')}/tsb-{Guid.NewGuid():N}");
         try
         {
             progress("Copying the tool");
-            var copy = await ssh.RunAsync($"mkdir -m 700 {folder} && tar -xmf - -C {folder}", cancellation, stream => payload.WriteAsync(stream, cancellation));
+            var copy = await ssh.RunAsync(
+                $"mkdir -m 700 {folder} && tar -xmf - -C {folder}",
+                cancellation,
+                stream => payload.WriteAsync(stream, cancellation)
+            );
             if (copy.Exit != 0)
                 throw new MeasurementException($"The tool could not be copied: {copy.LastError}");
 
             // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes with the shell.
             var run = await ssh.RunAsync(
-                $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; exec 3<&0; " +
-                $"{payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run --json >/dev/null & tool=$!; " +
-                $"(cat <&3; kill $tool) >/dev/null 2>&1 & watcher=$!; wait $tool; kill $watcher 2>/dev/null; echo {Mark.Trim()}; [ ! -d run ] || tar -cf - -C run .",
+                $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; exec 3<&0; "
+                    + $"{payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run --json >/dev/null & tool=$!; "
+                    + "(cat <&3; kill $tool) >/dev/null 2>&1 & watcher=$!; wait $tool; "
+                    + $"kill $watcher 2>/dev/null; echo {Mark.Trim()}; [ ! -d run ] || tar -cf - -C run .",
                 cancellation,
-                progress: progress);
+                progress: progress
+            );
             return Unpack(AfterMark(run.Output), into) ?? throw new MeasurementException($"The benchmark gave no run: {run.LastError}");
         }
         finally
@@ -46,7 +68,8 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
         }
     }
 
-    private static byte[] AfterMark(byte[] output) => output.AsSpan().IndexOf(Encoding.ASCII.GetBytes(Mark)) is >= 0 and var at ? output[(at + Mark.Length)..] : [];
+    private static byte[] AfterMark(byte[] output) =>
+        output.AsSpan().IndexOf(Encoding.ASCII.GetBytes(Mark)) is >= 0 and var at ? output[(at + Mark.Length)..] : [];
 
     // Only files of known names are taken, and the reports are made again here: the host is not trusted with paths or HTML.
     private static Run? Unpack(byte[] archive, RunFolder into)

@@ -13,12 +13,21 @@ internal sealed class Ssh(string host, string? config)
     /// <summary>Makes any text one word for a POSIX shell.</summary>
     public static string Quote(string word) => $"'{word.Replace("'", @"'\''", StringComparison.Ordinal)}'";
 
-    /// <param name="send">Writes the script's input. Without it the input stays open, so that the script can tell when we have gone.</param>
+    /// <param name="send">
+    /// Writes the script's input. Without it the input stays open, so that the script can tell when we have gone.
+    /// </param>
     /// <returns>Its exit code, its output, and the last line of its errors.</returns>
-    public async Task<(int Exit, byte[] Output, string LastError)> RunAsync(string script, CancellationToken cancellation, Func<Stream, Task>? send = null, Action<string>? progress = null)
+    public async Task<(int Exit, byte[] Output, string LastError)> RunAsync(
+        string script,
+        CancellationToken cancellation,
+        Func<Stream, Task>? send = null,
+        Action<string>? progress = null
+    )
     {
         string[] options = config is null ? [] : ["-F", config];
-        using var process = Start(new("ssh", [.. options, "-T", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host, $"sh -c {Quote(script)}"]));
+        using var process = Start(
+            new("ssh", [.. options, "-T", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host, $"sh -c {Quote(script)}"])
+        );
         try
         {
             using var output = new MemoryStream();
@@ -33,7 +42,9 @@ internal sealed class Ssh(string host, string? config)
             await Task.WhenAll(process.StandardOutput.BaseStream.CopyToAsync(output, cancellation), RelayAsync(), SendAsync(process, send));
             await process.WaitForExitAsync(cancellation);
             cancellation.ThrowIfCancellationRequested();
-            return process.ExitCode == NoConnection ? throw new MeasurementException($"ssh failed: {lastError}") : (process.ExitCode, output.ToArray(), lastError);
+            return process.ExitCode == NoConnection
+                ? throw new MeasurementException($"ssh failed: {lastError}")
+                : (process.ExitCode, output.ToArray(), lastError);
         }
         finally
         {

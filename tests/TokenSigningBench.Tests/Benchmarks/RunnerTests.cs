@@ -26,7 +26,8 @@ public sealed class RunnerTests : IDisposable
                 Doing("sound", () => "fine"),
             ],
             progress => timing = progress.Left is not null,
-            TestContext.Current.CancellationToken);
+            TestContext.Current.CancellationToken
+        );
 
         Assert.Equal(["sound"], outcome.Measurements.Select(m => m.Id));
         Assert.Equal(["wrong", "later"], outcome.Failed.Select(failure => failure.Id));
@@ -76,14 +77,23 @@ public sealed class RunnerTests : IDisposable
     }
 
     [Fact]
-    public void No_job_sets_a_power_plan() => Assert.All(
-        [Rigour.Quick, Rigour.Default, Rigour.Thorough], rigour => Assert.Equal(Guid.Empty, BenchmarkDotNetSetup.JobFor(rigour, 1).Environment.PowerPlanMode));
+    public void No_job_sets_a_power_plan() =>
+        Assert.All(
+            [Rigour.Quick, Rigour.Default, Rigour.Thorough],
+            rigour => Assert.Equal(Guid.Empty, BenchmarkDotNetSetup.JobFor(rigour, 1).Environment.PowerPlanMode)
+        );
 
-    private static Case Doing(string id, Func<object> work) => new(id, new(), _ => new(() =>
-    {
-        Thread.SpinWait(2000);
-        return work();
-    }));
+    private static Case Doing(string id, Func<object> work) =>
+        new(
+            id,
+            new(),
+            _ =>
+                new(() =>
+                {
+                    Thread.SpinWait(2000);
+                    return work();
+                })
+        );
 
     private Outcome Run(Case[] cases, Action<RunProgress> progress, CancellationToken cancellation)
     {

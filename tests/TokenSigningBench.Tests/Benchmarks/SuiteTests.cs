@@ -45,14 +45,26 @@ public sealed class SuiteTests
     {
         var run = Everything();
 
-        Assert.All(run.Measurements, m => Assert.Contains(RunReport.Build(run with { Measurements = [m] }).Blocks, block => block is Table { IsDetail: false }));
-        Assert.All(run.Measurements, m => Assert.DoesNotContain("NaN", MarkdownRenderer.Render(RunReport.Build(run with { Measurements = [.. run.Measurements.Where(other => other != m)] }))));
+        Assert.All(
+            run.Measurements,
+            m => Assert.Contains(RunReport.Build(run with { Measurements = [m] }).Blocks, block => block is Table { IsDetail: false })
+        );
+        Assert.All(
+            run.Measurements,
+            m =>
+                Assert.DoesNotContain(
+                    "NaN",
+                    MarkdownRenderer.Render(RunReport.Build(run with { Measurements = [.. run.Measurements.Where(other => other != m)] }))
+                )
+        );
     }
 
     [Fact]
     public void The_fit_finds_a_line_that_was_planted()
     {
-        var line = LinearFit.Of([.. new[] { 1.0, 10, 1000, 100_000 }.Select(x => (x, Invented.Measurement("", 0.002 + (0.0003 * x), new())))]);
+        var line = LinearFit.Of([
+            .. new[] { 1.0, 10, 1000, 100_000 }.Select(x => (x, Invented.Measurement("", 0.002 + (0.0003 * x), new()))),
+        ]);
 
         Assert.Equal((0.002, 0.0003, 0), (Math.Round(line.Intercept, 9), Math.Round(line.Slope, 9), Math.Round(line.WorstMiss, 9)));
     }
@@ -62,15 +74,23 @@ public sealed class SuiteTests
     [InlineData("bench --cost 12", "It belongs to 'bcrypt'", 2)]
     [InlineData("bench iterations --iterations 27,500", "Write 27500", 2)]
     [InlineData("bench bcrypt --cost 32", "from 4 to 31", 2)]
-    public async Task A_bad_value_is_explained(string line, string message, int exit) => (await Tsb.Run(line.Split(' '))).AssertRefused(message, exit);
+    public async Task A_bad_value_is_explained(string line, string message, int exit) =>
+        (await Tsb.Run(line.Split(' '))).AssertRefused(message, exit);
 
-    internal static Run Everything() => Invented.Run(Plan.Create(SuiteCatalogue.All, new() { Threads = [1, 4] }, []), c => c.Work switch
-    {
-        { Implementation: "fast" or "floor" } => Invented.TypicalMs(c) / 3,
-        { Implementation: "konscious", Hash: { } hash } => Argon2Scheme.Id.Work(hash) / 500,
-        { Hash: { } hash, Threads: null } when !hash.Scheme.StartsWith("pbkdf2", StringComparison.Ordinal) => PasswordSchemes.Get(hash.Scheme).Work(hash) / 1000,
-        { Threads: 4, Hash: not null } => Invented.TypicalMs(c) / 1.5,
-        { Variant: "PFX loaded per token" } => Invented.TypicalMs(c) + 8,
-        _ => Invented.TypicalMs(c),
-    });
+    internal static Run Everything() =>
+        Invented.Run(
+            Plan.Create(SuiteCatalogue.All, new() { Threads = [1, 4] }, []),
+            c =>
+                c.Work switch
+                {
+                    { Implementation: "fast" or "floor" } => Invented.TypicalMs(c) / 3,
+                    { Implementation: "konscious", Hash: { } hash } => Argon2Scheme.Id.Work(hash) / 500,
+                    { Hash: { } hash, Threads: null } when !hash.Scheme.StartsWith("pbkdf2", StringComparison.Ordinal) => PasswordSchemes
+                        .Get(hash.Scheme)
+                        .Work(hash) / 1000,
+                    { Threads: 4, Hash: not null } => Invented.TypicalMs(c) / 1.5,
+                    { Variant: "PFX loaded per token" } => Invented.TypicalMs(c) + 8,
+                    _ => Invented.TypicalMs(c),
+                }
+        );
 }

@@ -50,7 +50,17 @@ public sealed class CalibratorTests
     public Task The_report_matches_its_snapshot()
     {
         var budget = new Budget(150, Cores: 4);
-        var key = KeyAdvice.Measure(128, (_, spec) => spec.Bits switch { 256 => 0.03, 384 => 0.9, 521 => 0.3, _ => 2 });
+        var key = KeyAdvice.Measure(
+            128,
+            (_, spec) =>
+                spec.Bits switch
+                {
+                    256 => 0.03,
+                    384 => 0.9,
+                    521 => 0.3,
+                    _ => 2,
+                }
+        );
 
         return Verify(MarkdownRenderer.Render(CalibrationReport.Build(budget, Calibrate(budget), key)));
     }
@@ -64,7 +74,8 @@ public sealed class CalibratorTests
     [InlineData("--memory 1KiB", "under Argon2's least")]
     [InlineData("--scheme bcript", "Did you mean 'bcrypt'?")]
     [InlineData("--strength 100", "Choose from: 112, 128, 192")]
-    public async Task An_impossible_budget_is_refused(string line, string message) => (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
+    public async Task An_impossible_budget_is_refused(string line, string message) =>
+        (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
 
     private IReadOnlyList<CalibratedSetting> Calibrate(Budget budget, string? scheme = null)
     {

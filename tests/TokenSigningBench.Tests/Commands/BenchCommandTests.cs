@@ -13,13 +13,36 @@ public sealed class BenchCommandTests : IDisposable
 #if DEBUG
         Assert.Skip("A Debug build refuses to benchmark.");
 #endif
-        string[] line = ["--quick", "--filter", "RS256/rsa-2048*256", "--certs", _temp["certs"], "--out", _temp["run"], "--label", "a label", "--json"];
+        string[] line =
+        [
+            "--quick",
+            "--filter",
+            "RS256/rsa-2048*256",
+            "--certs",
+            _temp["certs"],
+            "--out",
+            _temp["run"],
+            "--label",
+            "a label",
+            "--json",
+        ];
 
         var run = await Tsb.Run(line);
 
         Assert.Equal("signing/RS256/rsa-2048/cert-sha256", (string?)Assert.Single(run.Json["measurements"]!.AsArray())!["id"]);
         Assert.Equal(["idsrv-256-2048.pfx", "idsrv-512-2048.pfx"], Names("certs"));
-        Assert.Equal(["benchmarkdotnet.json", "benchmarkdotnet.log", "benchmarkdotnet.md", "measurements.csv", "report.html", "report.md", "run.json"], Names("run"));
+        Assert.Equal(
+            [
+                "benchmarkdotnet.json",
+                "benchmarkdotnet.log",
+                "benchmarkdotnet.md",
+                "measurements.csv",
+                "report.html",
+                "report.md",
+                "run.json",
+            ],
+            Names("run")
+        );
 
         (await Tsb.Run(line)).AssertRefused("never overwritten");
         Assert.Equal(run.Out, File.ReadAllText(_temp["run/run.json"]));
@@ -28,7 +51,9 @@ public sealed class BenchCommandTests : IDisposable
     [Fact]
     public async Task An_unwritable_folder_fails_before_any_work()
     {
-        (await Tsb.Run("--out", Path.Combine(_temp.Write("file", ""), "run"), "--certs", _temp["certs"])).AssertRefused("Cannot write to the folder");
+        (await Tsb.Run("--out", Path.Combine(_temp.Write("file", ""), "run"), "--certs", _temp["certs"])).AssertRefused(
+            "Cannot write to the folder"
+        );
 
         Assert.False(Directory.Exists(_temp["certs"]));
     }
@@ -50,5 +75,6 @@ public sealed class BenchCommandTests : IDisposable
     [Fact]
     public async Task List_names_the_cases() => Assert.Contains("hashing/pbkdf2-sha512/100000", (await Tsb.Run("--list")).Out);
 
-    private IEnumerable<string> Names(string folder) => Directory.GetFiles(_temp[folder]).Select(path => Path.GetFileName(path)).Order(StringComparer.Ordinal);
+    private IEnumerable<string> Names(string folder) =>
+        Directory.GetFiles(_temp[folder]).Select(path => Path.GetFileName(path)).Order(StringComparer.Ordinal);
 }

@@ -29,7 +29,9 @@ public sealed class CertsNewCommandTests : IDisposable
         Assert.Contains("PRIVATE KEY", Peer.OpenSsl("pkcs12", "-in", _temp["out/k.pfx"], "-passin", passin, "-noenc"));
         Assert.Contains(usage, Peer.OpenSsl("x509", "-in", _temp["out/k.crt"], "-noout", "-text"));
         Assert.Equal(
-            Peer.OpenSsl("x509", "-in", _temp["out/k.crt"], "-noout", "-pubkey"), Peer.OpenSsl("pkey", "-in", _temp["out/k.key"], "-passin", passin, "-pubout"));
+            Peer.OpenSsl("x509", "-in", _temp["out/k.crt"], "-noout", "-pubkey"),
+            Peer.OpenSsl("pkey", "-in", _temp["out/k.key"], "-passin", passin, "-pubout")
+        );
     }
 
     [Theory]
@@ -46,7 +48,20 @@ public sealed class CertsNewCommandTests : IDisposable
         Assert.Null(jwk["d"]);
         Assert.Equal(key.SecurityKey.KeyId, (string?)made["kid"]!["openIddict"]);
         Assert.True((DateTimeOffset)made["notBefore"]! < DateTimeOffset.UtcNow.AddMinutes(-5));
-        Assert.Equal(IdToken.Payload, Peer.Node("verify-token.js", Core.Reports.Json.Write(new { token, algorithm, jwk })));
+        Assert.Equal(
+            IdToken.Payload,
+            Peer.Node(
+                "verify-token.js",
+                Core.Reports.Json.Write(
+                    new
+                    {
+                        token,
+                        algorithm,
+                        jwk,
+                    }
+                )
+            )
+        );
     }
 
     [Fact]
@@ -60,7 +75,12 @@ public sealed class CertsNewCommandTests : IDisposable
         Assert.Equal(0, (await New("--key ec-p256 --force")).Exit);
         Assert.NotEqual(before, File.ReadAllBytes(_temp["out/signing.key"]));
         if (!OperatingSystem.IsWindows())
-            Assert.Equal(UnixFileMode.UserRead | UnixFileMode.UserWrite, File.GetUnixFileMode(_temp["out/signing.key"]) | File.GetUnixFileMode(_temp["out/signing.pfx"]));
+        {
+            Assert.Equal(
+                UnixFileMode.UserRead | UnixFileMode.UserWrite,
+                File.GetUnixFileMode(_temp["out/signing.key"]) | File.GetUnixFileMode(_temp["out/signing.pfx"])
+            );
+        }
     }
 
     [Theory]
@@ -78,7 +98,9 @@ public sealed class CertsNewCommandTests : IDisposable
     }
 
     [Fact]
-    public async Task There_is_no_default_password() => (await Tsb.Run("certs", "new", "--out", _temp["out"])).AssertRefused("there is no default");
+    public async Task There_is_no_default_password() =>
+        (await Tsb.Run("certs", "new", "--out", _temp["out"])).AssertRefused("there is no default");
 
-    private Task<Tsb> New(string line) => Tsb.Run(["certs", "new", "--out", _temp["out"], "--password-file", _temp.Write("password", Password + "\n"), .. line.Split(' ')]);
+    private Task<Tsb> New(string line) =>
+        Tsb.Run(["certs", "new", "--out", _temp["out"], "--password-file", _temp.Write("password", Password + "\n"), .. line.Split(' ')]);
 }

@@ -18,14 +18,24 @@ public sealed class SshTests
             Peer.Run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", temp[key]]);
 
         // One host's path has the tools of a minimal system, and no dotnet.
-        var (tools, hostTemp) = (Directory.CreateDirectory(temp["tools"]).FullName, Directory.CreateDirectory(temp["host's temp"]).FullName);
+        var (tools, hostTemp) = (
+            Directory.CreateDirectory(temp["tools"]).FullName,
+            Directory.CreateDirectory(temp["host's temp"]).FullName
+        );
         foreach (var tool in "sh uname ls mkdir tar cat rm".Split(' '))
             File.CreateSymbolicLink(Path.Combine(tools, tool), Peer.Find(tool));
         string Host(int port, string path) => $"Match LocalPort {port}\nSetEnv PATH={path} \"TMPDIR={hostTemp}\"\n";
-        var daemon = temp.Write("sshd_config", $"ListenAddress 127.0.0.1:{full}\nListenAddress 127.0.0.1:{bare}\nHostKey {temp["host"]}\nAuthorizedKeysFile {temp["user.pub"]}\nStrictModes no\n" +
-            $"PidFile none\nPasswordAuthentication no\nUsePAM {(Environment.IsPrivilegedProcess ? "yes" : "no")}\n{Host(full, $"{tools}:{Path.GetDirectoryName(Peer.Find("dotnet"))}")}{Host(bare, tools)}");
-        var config = temp.Write("ssh_config", $"Host full\nPort {full}\nHost bare\nPort {bare}\nHost closed\nPort {closed}\nHost *\nHostName 127.0.0.1\nIdentityFile {temp["user"]}\nBatchMode yes\n" +
-            $"HostKeyAlias test\nStrictHostKeyChecking yes\nUserKnownHostsFile {temp.Write("known_hosts", $"test {File.ReadAllText(temp["host.pub"])}")}\n");
+        var daemon = temp.Write(
+            "sshd_config",
+            $"ListenAddress 127.0.0.1:{full}\nListenAddress 127.0.0.1:{bare}\nHostKey {temp["host"]}\nAuthorizedKeysFile {temp["user.pub"]}\nStrictModes no\n"
+                + $"PidFile none\nPasswordAuthentication no\nUsePAM {(Environment.IsPrivilegedProcess ? "yes" : "no")}\n{Host(full, $"{tools}:{Path.GetDirectoryName(Peer.Find("dotnet"))}")}{Host(bare, tools)}"
+        );
+        var config = temp.Write(
+            "ssh_config",
+            $"Host full\nPort {full}\nHost bare\nPort {bare}\nHost closed\nPort {closed}\nHost "
+                + $"*\nHostName 127.0.0.1\nIdentityFile {temp["user"]}\nBatchMode yes\n"
+                + $"HostKeyAlias test\nStrictHostKeyChecking yes\nUserKnownHostsFile {temp.Write("known_hosts", $"test {File.ReadAllText(temp["host.pub"])}")}\n"
+        );
         if (Environment.IsPrivilegedProcess)
             Directory.CreateDirectory("/run/sshd");
 
@@ -34,8 +44,25 @@ public sealed class SshTests
         {
             Assert.Contains("listening", await sshd.StandardError.ReadLineAsync(TestContext.Current.CancellationToken));
             var run = await Tsb.Run(
-                "bench", "--ssh", "full", "--ssh", "closed", "--ssh", "bare", "--ssh-config", config, "--quick", "--filter", "yours", "--label", "it's $(x)",
-                "--cert", temp.Write("key.pem", Samples.PrivatePem(3072)), "--out", temp["out"]);
+                "bench",
+                "--ssh",
+                "full",
+                "--ssh",
+                "closed",
+                "--ssh",
+                "bare",
+                "--ssh-config",
+                config,
+                "--quick",
+                "--filter",
+                "yours",
+                "--label",
+                "it's $(x)",
+                "--cert",
+                temp.Write("key.pem", Samples.PrivatePem(3072)),
+                "--out",
+                temp["out"]
+            );
 
             run.AssertRefused("error: closed: ssh failed", exit: 3);
             Assert.Contains("it's $(x) bare against it's $(x) full", run.Out);
@@ -52,7 +79,10 @@ public sealed class SshTests
 
     [Fact]
     public void A_host_of_another_kind_gets_the_publish_command() =>
-        Assert.Contains("dotnet publish src/TokenSigningBench -c Release -r linux-riscv64 --self-contained", Assert.Throws<InputException>(() => Payload.For("linux-riscv64", "", null)).Message);
+        Assert.Contains(
+            "dotnet publish src/TokenSigningBench -c Release -r linux-riscv64 --self-contained",
+            Assert.Throws<InputException>(() => Payload.For("linux-riscv64", "", null)).Message
+        );
 
     private static int FreePort()
     {

@@ -12,25 +12,40 @@ public sealed class RuleTests
 {
     private static readonly Dictionary<string, Func<string[]>> Inputs = new()
     {
-        [""] = () => [Samples.Token(), Samples.Jwks(), Samples.PrivatePem(), Samples.Certificate().ExportCertificatePem(), Samples.Bcrypt.Replace("$05$", "$12$")],
+        [""] = () =>
+            [
+                Samples.Token(),
+                Samples.Jwks(),
+                Samples.PrivatePem(),
+                Samples.Certificate().ExportCertificatePem(),
+                Samples.Bcrypt.Replace("$05$", "$12$"),
+            ],
         ["Warning oversized-signing-key"] = () => [Samples.Token(8192)],
         ["Warning oversized-signing-key, Warning weak-password-hash"] = () =>
-            [Samples.Token(8192), Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(), Samples.PrivatePem(), Samples.Bcrypt],
+            [
+                Samples.Token(8192),
+                Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(),
+                Samples.PrivatePem(),
+                Samples.Bcrypt,
+            ],
         ["Info oversized-signing-key"] = () => [Samples.Jwks(4096)],
         ["Error weak-signing-key"] = () => [RSA.Create(1024).ExportSubjectPublicKeyInfoPem()],
         ["Error certificate-expired"] = () => [Samples.Certificate(days: -1).ExportCertificatePem(), Samples.PrivatePem()],
         ["Warning certificate-expiring"] = () => [Samples.Certificate(days: 29).ExportCertificatePem(), Samples.PrivatePem()],
-        ["Error certificate-not-for-signing"] = () => [Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(), Samples.PrivatePem()],
+        ["Error certificate-not-for-signing"] = () =>
+            [Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(), Samples.PrivatePem()],
         ["Info no-private-key"] = () => [Samples.Certificate().ExportCertificatePem()],
         ["Warning pfx-over-loader-limits, Info pfx-cipher-compatibility"] = () => [Convert.ToBase64String(Samples.Pfx(300_001))],
         ["Error algorithm-key-mismatch"] = () => [Samples.Jwks(alg: "ES256")],
         ["Error kid-mismatch"] = () => [Samples.Token(kid: "oneRS256"), Samples.Jwks()],
         ["Error key-mismatch"] = () => [Samples.Token(3072), Samples.Jwks()],
-        ["Error key-mismatch, Info no-private-key"] = () => [Samples.PrivatePem(3072) + "\n" + Samples.Certificate().ExportCertificatePem()],
+        ["Error key-mismatch, Info no-private-key"] = () =>
+            [Samples.PrivatePem(3072) + "\n" + Samples.Certificate().ExportCertificatePem()],
         ["Warning weak-password-hash"] = () => [Samples.Bcrypt],
         ["Warning slow-password-hash"] = () => [Samples.Bcrypt.Replace("$05$", "$16$")],
         ["Info faster-pbkdf2-available"] = () => [Samples.Identity(220_000)],
-        ["Warning multi-block-pbkdf2, Warning weak-password-hash, Info oversized-signing-key, Info policy-differs-from-hashes"] = () => [Samples.Realm()],
+        ["Warning multi-block-pbkdf2, Warning weak-password-hash, Info oversized-signing-key, Info policy-differs-from-hashes"] = () =>
+            [Samples.Realm()],
         ["Info no-stored-hashes, Info oversized-signing-key"] = () => [Samples.Realm(users: 0, "hashIterations(300000)")],
     };
 
@@ -39,7 +54,13 @@ public sealed class RuleTests
     [Theory]
     [MemberData(nameof(Expectations))]
     public void Each_fault_gets_its_finding_and_no_other(string expected) =>
-        Assert.Equal(expected, string.Join(", ", Judge.Findings(Evidence(Samples.Read(Inputs[expected]()))).Select(finding => $"{finding.Severity} {finding.Id}")));
+        Assert.Equal(
+            expected,
+            string.Join(
+                ", ",
+                Judge.Findings(Evidence(Samples.Read(Inputs[expected]()))).Select(finding => $"{finding.Severity} {finding.Id}")
+            )
+        );
 
     [Theory]
     [InlineData(ServerKind.Duende, "code", "authorize 0+0, token 2+0")]
@@ -49,8 +70,16 @@ public sealed class RuleTests
     [InlineData(ServerKind.Keycloak, "client-credentials", "token 1+0")]
     [InlineData(ServerKind.Openiddict, "code", "authorize 1+0, token 2+1")]
     [InlineData(ServerKind.Openiddict, "refresh", "token 3+1")]
-    public void The_server_and_flow_set_the_operations(ServerKind server, string flow, string expected) => Assert.Equal(
-        expected, string.Join(", ", new LoginModel(server, LoginModel.ParseFlow(flow), "").Operations.Select(step => $"{step.Endpoint} {step.Signatures}+{step.Decryptions}")));
+    public void The_server_and_flow_set_the_operations(ServerKind server, string flow, string expected) =>
+        Assert.Equal(
+            expected,
+            string.Join(
+                ", ",
+                new LoginModel(server, LoginModel.ParseFlow(flow), "").Operations.Select(step =>
+                    $"{step.Endpoint} {step.Signatures}+{step.Decryptions}"
+                )
+            )
+        );
 
     [Theory]
     [InlineData(100, "more than you observed")]
@@ -67,23 +96,54 @@ public sealed class RuleTests
     [Fact]
     public void A_ca_in_its_own_file_is_not_taken_for_the_signer()
     {
-        var request = new CertificateRequest("CN=ca", Core.Keys.StandInKeys.Create(4096), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1);
+        var request = new CertificateRequest(
+            "CN=ca",
+            Core.Keys.StandInKeys.Create(4096),
+            HashAlgorithmName.SHA256,
+            RSASignaturePadding.Pkcs1
+        );
         request.CertificateExtensions.Add(X509BasicConstraintsExtension.CreateForCertificateAuthority());
         var now = DateTimeOffset.UtcNow;
         using var ca = request.CreateSelfSigned(now, now.AddDays(99));
-        using var leaf = new CertificateRequest("CN=leaf", Core.Keys.StandInKeys.Create(2048), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1).Create(ca, now, now.AddDays(90), [1]);
+        using var leaf = new CertificateRequest(
+            "CN=leaf",
+            Core.Keys.StandInKeys.Create(2048),
+            HashAlgorithmName.SHA256,
+            RSASignaturePadding.Pkcs1
+        ).Create(ca, now, now.AddDays(90), [1]);
 
-        Assert.Equal(2048, Assert.Single(Samples.Read(ca.ExportCertificatePem(), leaf.ExportCertificatePem(), Samples.PrivatePem()).Keys).Spec.Bits);
+        Assert.Equal(
+            2048,
+            Assert.Single(Samples.Read(ca.ExportCertificatePem(), leaf.ExportCertificatePem(), Samples.PrivatePem()).Keys).Spec.Bits
+        );
     }
 
     [Fact]
-    public Task The_report_matches_its_snapshot() => Verify(MarkdownRenderer.Render(DiagnosisReport.Build(
-        DiagnosisResult.Of(Evidence(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;", "")), observedMs: 500))));
+    public Task The_report_matches_its_snapshot() =>
+        Verify(
+            MarkdownRenderer.Render(
+                DiagnosisReport.Build(
+                    DiagnosisResult.Of(
+                        Evidence(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;", "")),
+                        observedMs: 500
+                    )
+                )
+            )
+        );
 
     internal static Evidence Evidence(Setup setup)
     {
-        var hashes = setup.Hashes.Select(pair => new HashCost(pair.Key, pair.Value, new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured))).ToList();
-        var costs = new Costs([.. setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)))], hashes)
+        var hashes = setup
+            .Hashes.Select(pair => new HashCost(
+                pair.Key,
+                pair.Value,
+                new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured)
+            ))
+            .ToList();
+        var costs = new Costs(
+            [.. setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)))],
+            hashes
+        )
         {
             UsualRsaMs = 0.5,
             FastHashMs = hashes is [{ Scheme: Pbkdf2Scheme } first, ..] ? first.Verify.Ms / 2 : null,

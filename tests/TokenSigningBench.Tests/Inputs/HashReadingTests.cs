@@ -29,8 +29,16 @@ public sealed class HashReadingTests
         var folded = string.Join("\n ", Convert.ToBase64String(Encoding.UTF8.GetBytes(hash)).Chunk(60).Select(line => new string(line)));
 
         Assert.All(
-            new[] { hash, $"\e[31m{hash}\e[0m", $"id,hash\n7,\"{hash}\"\n", JsonSerializer.Serialize(new[] { new { PasswordHash = hash } }), $"dn: uid=a\ncn: A\nuserPassword:: {folded}\n" },
-            text => Assert.Equal($"{expected}×1 unread ", Describe(Samples.Read(text))));
+            new[]
+            {
+                hash,
+                $"\e[31m{hash}\e[0m",
+                $"id,hash\n7,\"{hash}\"\n",
+                JsonSerializer.Serialize(new[] { new { PasswordHash = hash } }),
+                $"dn: uid=a\ncn: A\nuserPassword:: {folded}\n",
+            },
+            text => Assert.Equal($"{expected}×1 unread ", Describe(Samples.Read(text)))
+        );
     }
 
     [Theory]
@@ -42,18 +50,30 @@ public sealed class HashReadingTests
     {
         string[][] rows =
         [
-            ["Export of users"], [""], ["Id", "PasswordHash", "Name"], ["1", Samples.Identity(), "Ünal"], ["2", "NULL", "b"], ["", "", ""],
-            ["3", Samples.Identity(), "c"], ["4", Samples.Identity(10_000, prf: 1, derived: 64), "d"], ["5", Samples.Identity()[..30], "e"],
+            ["Export of users"],
+            [""],
+            ["Id", "PasswordHash", "Name"],
+            ["1", Samples.Identity(), "Ünal"],
+            ["2", "NULL", "b"],
+            ["", "", ""],
+            ["3", Samples.Identity(), "c"],
+            ["4", Samples.Identity(10_000, prf: 1, derived: 64), "d"],
+            ["5", Samples.Identity()[..30], "e"],
         ];
 
-        var setup = Samples.Read(string.Join(newLine, rows.Select(row => string.Join(separator, row.Select(cell => quote + cell + quote)))));
+        var setup = Samples.Read(
+            string.Join(newLine, rows.Select(row => string.Join(separator, row.Select(cell => quote + cell + quote))))
+        );
 
         Assert.Equal("pbkdf2-sha512:100000:32×2 pbkdf2-sha256:10000:64×1 unread 5,9", Describe(setup));
     }
 
     [Fact]
     public void A_token_in_a_table_does_not_hide_its_bad_rows() =>
-        Assert.Equal("bcrypt:5:23×2 unread 3", Describe(Samples.Read($"hash,note\n{Samples.Bcrypt},{Samples.Token()},\nbad,\n{Samples.Bcrypt},\n")));
+        Assert.Equal(
+            "bcrypt:5:23×2 unread 3",
+            Describe(Samples.Read($"hash,note\n{Samples.Bcrypt},{Samples.Token()},\nbad,\n{Samples.Bcrypt},\n"))
+        );
 
     [Fact]
     public void A_wrapped_hash_keeps_its_length() =>
@@ -76,15 +96,25 @@ public sealed class HashReadingTests
 
         Assert.Equal($"pbkdf2-sha256:27500:64×{users} unread ", Describe(setup));
         Assert.Equal([(2048, true), (4096, false)], setup.Keys.Select(key => (key.Spec.Bits, key.Signs!.Value)));
-        Assert.Equal(new Realm("test", "24.0.1", Pbkdf2Scheme.Sha512.At(210_000) with { DerivedBytes = 64 }, PolicyIsDefault: true), Assert.Single(setup.Realms));
+        Assert.Equal(
+            new Realm("test", "24.0.1", Pbkdf2Scheme.Sha512.At(210_000) with { DerivedBytes = 64 }, PolicyIsDefault: true),
+            Assert.Single(setup.Realms)
+        );
         Assert.Contains("cut off", Samples.Read(Samples.Realm(users)[..^2000]).Inputs[0].Error);
         Assert.Empty(Samples.Read(Samples.Realm(users)[..^2000]).Hashes);
     }
 
     [Fact]
     public void A_large_table_is_streamed() =>
-        Assert.Equal("bcrypt:5:23×80000 unread ", Describe(Samples.Read(string.Concat(Enumerable.Repeat($"0,{Samples.Bcrypt}\r\n", 80_000)))));
+        Assert.Equal(
+            "bcrypt:5:23×80000 unread ",
+            Describe(Samples.Read(string.Concat(Enumerable.Repeat($"0,{Samples.Bcrypt}\r\n", 80_000))))
+        );
 
-    private static string Describe(Setup setup) => string.Concat(setup.Hashes.Select(pair =>
-        $"{pair.Key.Scheme}:{PasswordSchemes.Get(pair.Key.Scheme).FormatCost(pair.Key)}:{pair.Key.DerivedBytes}×{pair.Value} ")) + $"unread {string.Join(',', setup.Inputs[0].UnreadLines)}";
+    private static string Describe(Setup setup) =>
+        string.Concat(
+            setup.Hashes.Select(pair =>
+                $"{pair.Key.Scheme}:{PasswordSchemes.Get(pair.Key.Scheme).FormatCost(pair.Key)}:{pair.Key.DerivedBytes}×{pair.Value} "
+            )
+        ) + $"unread {string.Join(',', setup.Inputs[0].UnreadLines)}";
 }

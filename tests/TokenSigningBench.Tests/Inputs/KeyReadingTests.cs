@@ -55,7 +55,10 @@ public sealed class KeyReadingTests : IDisposable
         byte[] altered = [.. pfx[..500], (byte)~pfx[500], .. pfx[501..]];
 
         Assert.Contains("cut off", Error(pfx[..900]));
-        Assert.Contains("unsupported cipher", Error(ByOpenSsl("pkcs12 -export -in CERT -inkey KEY -passout PASS -keypbe CAMELLIA-256-CBC")));
+        Assert.Contains(
+            "unsupported cipher",
+            Error(ByOpenSsl("pkcs12 -export -in CERT -inkey KEY -passout PASS -keypbe CAMELLIA-256-CBC"))
+        );
         Assert.Contains("wrong password, or the file was altered", Error(altered));
         Assert.Contains("wrong password, or the file was altered", Error(pfx, "wrong"));
         Assert.Contains("needs a password", Error(pfx, null));
@@ -64,16 +67,33 @@ public sealed class KeyReadingTests : IDisposable
     [Fact]
     public void A_key_or_token_reads_alike_however_it_was_saved()
     {
-        foreach (var clean in new[] { Samples.PrivatePem(), Samples.Token(), Samples.Jwks(), Samples.DuendeKey(), Convert.ToBase64String(Samples.Pfx(), Base64FormattingOptions.InsertLineBreaks) })
+        foreach (
+            var clean in new[]
+            {
+                Samples.PrivatePem(),
+                Samples.Token(),
+                Samples.Jwks(),
+                Samples.DuendeKey(),
+                Convert.ToBase64String(Samples.Pfx(), Base64FormattingOptions.InsertLineBreaks),
+            }
+        )
         {
             string[] texts =
             [
-                clean.ReplaceLineEndings("\r\n"), $"A title\n\n{clean}\n\nRegards", $"key: |\n    {clean.ReplaceLineEndings("\n    ")}\nnext: value", $"```\n{clean}\n```",
-                JsonSerializer.Serialize(new { Signing = new { Key = clean } }), $"KEY={JsonSerializer.Serialize(clean)}", $"<add value=\"{System.Net.WebUtility.HtmlEncode(clean)}\" />",
+                clean.ReplaceLineEndings("\r\n"),
+                $"A title\n\n{clean}\n\nRegards",
+                $"key: |\n    {clean.ReplaceLineEndings("\n    ")}\nnext: value",
+                $"```\n{clean}\n```",
+                JsonSerializer.Serialize(new { Signing = new { Key = clean } }),
+                $"KEY={JsonSerializer.Serialize(clean)}",
+                $"<add value=\"{System.Net.WebUtility.HtmlEncode(clean)}\" />",
                 $"https://client.example/callback#value={Uri.EscapeDataString(clean)}&state=1",
             ];
             Encoding[] encodings = [Encoding.UTF8, Encoding.Unicode, Encoding.BigEndianUnicode, Encoding.UTF32];
-            var files = texts.Select(Encoding.UTF8.GetBytes).Concat(encodings.Select(encoding => (byte[])[.. encoding.Preamble, .. encoding.GetBytes(clean)])).Append(Encoding.Unicode.GetBytes(clean));
+            var files = texts
+                .Select(Encoding.UTF8.GetBytes)
+                .Concat(encodings.Select(encoding => (byte[])[.. encoding.Preamble, .. encoding.GetBytes(clean)]))
+                .Append(Encoding.Unicode.GetBytes(clean));
 
             Assert.All(files, file => Assert.Equal(Describe(Samples.Read(clean)), Describe(Samples.Read([file]))));
         }
@@ -112,7 +132,9 @@ public sealed class KeyReadingTests : IDisposable
         Assert.Contains("16,384", Error(Encoding.UTF8.GetBytes($$"""{"kty":"RSA","e":"AQAB","n":"{{new string('z', 4000)}}"}""")));
     }
 
-    private static string Describe(Setup setup) => string.Join(';', setup.RequireSomething().Keys.Select(key => $"{key.Spec} {key.PublicId} {key.HasPrivateKey}")) + setup.Inputs[0].Error;
+    private static string Describe(Setup setup) =>
+        string.Join(';', setup.RequireSomething().Keys.Select(key => $"{key.Spec} {key.PublicId} {key.HasPrivateKey}"))
+        + setup.Inputs[0].Error;
 
     private static string? Error(byte[] file, string? password = Samples.Password) => Samples.Read([file], password).Inputs[0].Error;
 

@@ -13,47 +13,58 @@ public sealed partial class MutationTests
     {
         ["pfx"] = () => Samples.Pfx(),
         ["certificate"] = () => Samples.Certificate().RawData,
-        ["encrypted key"] = () => StandInKeys.Create(2048).ExportEncryptedPkcs8PrivateKey(Samples.Password, new(System.Security.Cryptography.PbeEncryptionAlgorithm.Aes128Cbc, new("SHA256"), 5)),
+        ["encrypted key"] = () =>
+            StandInKeys
+                .Create(2048)
+                .ExportEncryptedPkcs8PrivateKey(
+                    Samples.Password,
+                    new(System.Security.Cryptography.PbeEncryptionAlgorithm.Aes128Cbc, new("SHA256"), 5)
+                ),
         ["pem"] = () => Encoding.UTF8.GetBytes(Samples.PrivatePem() + "\n" + Samples.Certificate().ExportCertificatePem()),
         ["base64"] = () => Encoding.UTF8.GetBytes(Convert.ToBase64String(Samples.Certificate().RawData)),
         ["jwks and token"] = () => Encoding.UTF8.GetBytes($"{Samples.Token()}\n\n{Samples.Jwks()}"),
         ["duende"] = () => Encoding.UTF8.GetBytes(Samples.DuendeKey()),
         ["realm"] = () => Encoding.UTF8.GetBytes(Samples.Realm(policy: "hashAlgorithm(pbkdf2) and hashIterations(20)")),
-        ["table"] = () => Encoding.Unicode.GetBytes($"id,hash\n1,{Samples.Identity()}\n2,{Samples.Bcrypt}\n3,\"$argon2id$v=19$m=64,t=2,p=1$c2FsdA$AAAAAAAAAAAAAAAAAAAAAA\"\n4,scrypt$16$s$8$1$AAAAAAAAAAAAAAAAAAAAAA"),
+        ["table"] = () =>
+            Encoding.Unicode.GetBytes(
+                $"id,hash\n1,{Samples.Identity()}\n2,{Samples.Bcrypt}\n3,\"$argon2id$v=19$m=64,t=2,p=1$c2FsdA$AAAAAAAAAAAAAAAAAAAAAA\"\n4,scrypt$16$s$8$1$AAAAAAAAAAAAAAAAAAAAAA"
+            ),
     };
 
     public static TheoryData<string> Names => [.. Seeds.Keys];
 
     [Theory(Timeout = 120_000)]
     [MemberData(nameof(Names))]
-    public async Task A_mutated_input_gives_a_result_or_a_clean_error_and_no_secret(string name) => await Task.Run(
-        () =>
-        {
-            var (seed, random) = (Seeds[name](), new Random(20260101));
-            for (var i = 0; i < 250; i++)
+    public async Task A_mutated_input_gives_a_result_or_a_clean_error_and_no_secret(string name) =>
+        await Task.Run(
+            () =>
             {
-                // Structure is densest at the start, so that is where half of the changes go.
-                var at = random.Next(i % 2 == 0 ? Math.Min(120, seed.Length) : seed.Length);
-                var to = Math.Min(seed.Length, at + random.Next(1, 40));
-                byte[] mutated = random.Next(5) switch
+                var (seed, random) = (Seeds[name](), new Random(20260101));
+                for (var i = 0; i < 250; i++)
                 {
-                    0 => seed[..at],
-                    1 => [.. seed[..at], .. seed[to..]],
-                    2 => [.. seed[..to], .. seed[at..]],
-                    3 => [.. seed[..at], "\"{[$.=9\n\\"u8[random.Next(9)], .. seed[(at + 1)..]],
-                    _ => [.. seed[..at], (byte)random.Next(256), .. seed[(at + 1)..]],
-                };
+                    // Structure is densest at the start, so that is where half of the changes go.
+                    var at = random.Next(i % 2 == 0 ? Math.Min(120, seed.Length) : seed.Length);
+                    var to = Math.Min(seed.Length, at + random.Next(1, 40));
+                    byte[] mutated = random.Next(5) switch
+                    {
+                        0 => seed[..at],
+                        1 => [.. seed[..at], .. seed[to..]],
+                        2 => [.. seed[..to], .. seed[at..]],
+                        3 => [.. seed[..at], "\"{[$.=9\n\\"u8[random.Next(9)], .. seed[(at + 1)..]],
+                        _ => [.. seed[..at], (byte)random.Next(256), .. seed[(at + 1)..]],
+                    };
 
-                var setup = Samples.Read([mutated]);
-                var result = DiagnosisResult.Of(RuleTests.Evidence(setup), observedMs: 500);
-                var printed = Json.Write(result) + MarkdownRenderer.Render(DiagnosisReport.Build(result));
+                    var setup = Samples.Read([mutated]);
+                    var result = DiagnosisResult.Of(RuleTests.Evidence(setup), observedMs: 500);
+                    var printed = Json.Write(result) + MarkdownRenderer.Render(DiagnosisReport.Build(result));
 
-                Assert.True(setup.Inputs[0].Holds is not null || setup.Inputs[0].Error is not null);
-                Assert.DoesNotMatch(Material(), printed);
-                Assert.DoesNotContain(Samples.Password, printed);
-            }
-        },
-        TestContext.Current.CancellationToken);
+                    Assert.True(setup.Inputs[0].Holds is not null || setup.Inputs[0].Error is not null);
+                    Assert.DoesNotMatch(Material(), printed);
+                    Assert.DoesNotContain(Samples.Password, printed);
+                }
+            },
+            TestContext.Current.CancellationToken
+        );
 
     [GeneratedRegex("[A-Za-z0-9+/_]{50}")]
     private static partial Regex Material();

@@ -27,7 +27,9 @@ public sealed class CertificateFolderTests : IDisposable
         Assert.Contains($"Signature Algorithm: sha{hash}WithRSAEncryption", text);
         Assert.Contains("For benchmarks only", text);
         Assert.Equal(
-            Peer.OpenSsl("x509", "-in", _temp["all.pem"], "-noout", "-modulus"), Peer.OpenSsl("rsa", "-in", _temp["all.pem"], "-noout", "-modulus"));
+            Peer.OpenSsl("x509", "-in", _temp["all.pem"], "-noout", "-modulus"),
+            Peer.OpenSsl("rsa", "-in", _temp["all.pem"], "-noout", "-modulus")
+        );
     }
 
     [Fact]
@@ -61,7 +63,11 @@ public sealed class CertificateFolderTests : IDisposable
     [Fact]
     public async Task An_expired_pair_is_made_again()
     {
-        await new CertificateFolder(_temp.Root, new FixedClock(DateTimeOffset.UtcNow.AddYears(-11))).EnsureAsync([2048], _ => { }, TestContext.Current.CancellationToken);
+        await new CertificateFolder(_temp.Root, new FixedClock(DateTimeOffset.UtcNow.AddYears(-11))).EnsureAsync(
+            [2048],
+            _ => { },
+            TestContext.Current.CancellationToken
+        );
 
         Assert.All(await Ensure(), file => Assert.Equal("has expired", file.Replaced));
         AssertOnePair();
@@ -92,8 +98,9 @@ public sealed class CertificateFolderTests : IDisposable
     {
         using var interrupt = new CancellationTokenSource();
 
-        await Assert.ThrowsAnyAsync<OperationCanceledException>(
-            () => new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync([4096], _ => interrupt.Cancel(), interrupt.Token));
+        await Assert.ThrowsAnyAsync<OperationCanceledException>(() =>
+            new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync([4096], _ => interrupt.Cancel(), interrupt.Token)
+        );
 
         Assert.Empty(Directory.GetFiles(_temp.Root));
     }

@@ -10,7 +10,8 @@ namespace TokenSigningBench.Tests.Live;
 
 public sealed class LiveDiagnosisTests : IDisposable
 {
-    private const string Form = """<form method="post" action="/post"><input name="username"><input type="password" name="password"></form>""";
+    private const string Form =
+        """<form method="post" action="/post"><input name="username"><input type="password" name="password"></form>""";
 
     private readonly TempFolder _temp = new();
     private int _posts;
@@ -27,15 +28,47 @@ public sealed class LiveDiagnosisTests : IDisposable
         try
         {
             string? line;
-            while ((line = await provider.StandardOutput.ReadLineAsync(TestContext.Current.CancellationToken)) is not null && !line.StartsWith("issuer ", StringComparison.Ordinal))
-            {
-            }
+            while (
+                (line = await provider.StandardOutput.ReadLineAsync(TestContext.Current.CancellationToken)) is not null
+                && !line.StartsWith("issuer ", StringComparison.Ordinal)
+            ) { }
 
-            var pasted = $"{line![7..]}/auth?client_id=web&redirect_uri=https%3A%2F%2Fclient.example%2Fcallback&response_type={type}&response_mode={mode}";
-            var run = await Tsb.Run("diagnose", pasted, "--user", "ann", "--user-password-file", _temp.Write("p", "any"), "--client-secret-file", _temp.Write("s", "a secret+/"), "--samples", "1", "--json");
+            var pasted =
+                $"{line![7..]}/auth?client_id=web&redirect_uri=https%3A%2F%2Fclient.example%2Fcallback&response_type={type}&response_mode={mode}";
+            var run = await Tsb.Run(
+                "diagnose",
+                pasted,
+                "--user",
+                "ann",
+                "--user-password-file",
+                _temp.Write("p", "any"),
+                "--client-secret-file",
+                _temp.Write("s", "a secret+/"),
+                "--samples",
+                "1",
+                "--json"
+            );
 
-            Assert.Contains(steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token", StepNames(run));
-            Assert.EndsWith("jwks token", StepNames(await Tsb.Run("diagnose", line[7..], "--client-id", "web", "--client-secret-file", _temp["s"], "--samples", "1", "--json")));
+            Assert.Contains(
+                steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token",
+                StepNames(run)
+            );
+            Assert.EndsWith(
+                "jwks token",
+                StepNames(
+                    await Tsb.Run(
+                        "diagnose",
+                        line[7..],
+                        "--client-id",
+                        "web",
+                        "--client-secret-file",
+                        _temp["s"],
+                        "--samples",
+                        "1",
+                        "--json"
+                    )
+                )
+            );
         }
         finally
         {
@@ -50,8 +83,20 @@ public sealed class LiveDiagnosisTests : IDisposable
         using var wire = new Wire();
         var session = new CookieJar();
         await (await Servers.PartyAsync(wire, server.Address, Servers.Login(server.Address))).LogInAsync(session, "code", mayLogIn: true);
-        Task<Tsb> With(string cookie) => Tsb.Run(
-            "diagnose", $"{server.Address}", "--client-id", "demo", "--redirect-uri", RealmClient.LoopbackRedirect, "--cookie-file", _temp.Write("c", cookie), "--samples", "1", "--json");
+        Task<Tsb> With(string cookie) =>
+            Tsb.Run(
+                "diagnose",
+                $"{server.Address}",
+                "--client-id",
+                "demo",
+                "--redirect-uri",
+                RealmClient.LoopbackRedirect,
+                "--cookie-file",
+                _temp.Write("c", cookie),
+                "--samples",
+                "1",
+                "--json"
+            );
 
         Assert.Contains("jwks authorize token", StepNames(await With($"Cookie: {session.HeaderFor(server.Address)}")));
         (await With("other=cookie")).AssertRefused("not a live session", exit: 3);
@@ -59,29 +104,49 @@ public sealed class LiveDiagnosisTests : IDisposable
 
     // Keycloak's page and cookies as it sends them over plain loopback HTTP; then Duende's; then a name before the password.
     [Theory]
-    [InlineData("""<form id="kc-form-login" action="/post?session_code=a&amp;tab_id=b" method="post"><input name="username" type="text"><input name="password" type="password"><button type="button">Show</button><input type="hidden" name="credentialId"/><button name="login" type="submit">Sign In</button></form>""",
-        "?session_code=a&tab_id=b username=demo&password=demo-password&credentialId=&login=")]
-    [InlineData("""<form action="/search"><input name="q"></form><form method="post" action="post"><input type="hidden" name="Input.ReturnUrl" value="/r"><input name="Input.Username"><input type="password" name="Input.Password"><input type="checkbox" name="Input.RememberLogin" value="true"><button name="Input.Button" value="cancel">Cancel</button><button name="Input.Button" value="login">Login</button><input name="__RequestVerificationToken" type="hidden" value="t"></form>""",
-        " Input.ReturnUrl=%2Fr&Input.Username=demo&Input.Password=demo-password&__RequestVerificationToken=t&Input.Button=login")]
-    [InlineData("""<form method="post" action="/second"><input type="email" name="identifier"></form>""", " username=demo&password=demo-password")]
+    [InlineData(
+        """<form id="kc-form-login" action="/post?session_code=a&amp;tab_id=b" method="post"><input name="username" type="text"><input name="password" type="password"><button type="button">Show</button><input type="hidden" name="credentialId"/><button name="login" type="submit">Sign In</button></form>""",
+        "?session_code=a&tab_id=b username=demo&password=demo-password&credentialId=&login="
+    )]
+    [InlineData(
+        """<form action="/search"><input name="q"></form><form method="post" action="post"><input type="hidden" name="Input.ReturnUrl" value="/r"><input name="Input.Username"><input type="password" name="Input.Password"><input type="checkbox" name="Input.RememberLogin" value="true"><button name="Input.Button" value="cancel">Cancel</button><button name="Input.Button" value="login">Login</button><input name="__RequestVerificationToken" type="hidden" value="t"></form>""",
+        " Input.ReturnUrl=%2Fr&Input.Username=demo&Input.Password=demo-password&__RequestVerificationToken=t&Input.Button=login"
+    )]
+    [InlineData(
+        """<form method="post" action="/second"><input type="email" name="identifier"></form>""",
+        " username=demo&password=demo-password"
+    )]
     public async Task It_fills_the_form_and_keeps_secure_cookies_on_loopback(string page, string expected)
     {
         string? posted = null;
-        await using var mock = await MockAsync(page, async context =>
-        {
-            posted = $"{context.Request.Headers.Cookie} {context.Request.QueryString} {await new StreamReader(context.Request.Body).ReadToEndAsync()}";
-            context.Response.Redirect($"{RealmClient.LoopbackRedirect}?code=c");
-        });
+        await using var mock = await MockAsync(
+            page,
+            async context =>
+            {
+                posted =
+                    $"{context.Request.Headers.Cookie} {context.Request.QueryString} {await new StreamReader(context.Request.Body).ReadToEndAsync()}";
+                context.Response.Redirect($"{RealmClient.LoopbackRedirect}?code=c");
+            }
+        );
         using var wire = new Wire();
         var address = new Uri(mock.Urls.First());
 
-        var response = await new Browser(wire, Servers.Login(address), new(), TestContext.Current.CancellationToken).AuthorizeAsync(new(address, "/authorize"), mayLogIn: true, []);
+        var response = await new Browser(wire, Servers.Login(address), new(), TestContext.Current.CancellationToken).AuthorizeAsync(
+            new(address, "/authorize"),
+            mayLogIn: true,
+            []
+        );
 
         Assert.Equal(("c", $"HASH=\"a/b\" {expected}"), (response["code"], posted));
     }
 
     [Theory]
-    [InlineData(Form, Form + """<span id="input-error-username">Invalid demo-password.</span>""", "Step password: The server showed the login form again: \"Invalid ***.\"", 1)]
+    [InlineData(
+        Form,
+        Form + """<span id="input-error-username">Invalid demo-password.</span>""",
+        "Step password: The server showed the login form again: \"Invalid ***.\"",
+        1
+    )]
     [InlineData(Form, """<form method="post"><input name="otp"><button>Continue</button></form>""", "second factor", 1)]
     [InlineData(Form, "302 " + RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Nope", "access_denied: Nope", 1)]
     [InlineData(Form, "302 " + RealmClient.LoopbackRedirect, "with no code", 1)]
@@ -91,7 +156,15 @@ public sealed class LiveDiagnosisTests : IDisposable
     [InlineData("""<div id="app"></div><script src="app.js"></script>""", "", "only a script", 0)]
     public async Task A_failure_is_never_a_timing_and_a_password_is_sent_once(string page, string answer, string message, int posts)
     {
-        await using var mock = await MockAsync(page, context => (answer.StartsWith("302 ", StringComparison.Ordinal) ? Results.Redirect(answer[4..]) : Results.Content(answer, "text/html")).ExecuteAsync(context));
+        await using var mock = await MockAsync(
+            page,
+            context =>
+                (
+                    answer.StartsWith("302 ", StringComparison.Ordinal)
+                        ? Results.Redirect(answer[4..])
+                        : Results.Content(answer, "text/html")
+                ).ExecuteAsync(context)
+        );
 
         var run = await LogInTo(mock);
 
@@ -107,12 +180,17 @@ public sealed class LiveDiagnosisTests : IDisposable
         var reached = 0;
         await using var other = await Servers.MockAsync(app => app.Run(context => context.Response.WriteAsync($"{++reached}")));
         await using var mock = await MockAsync(
-            byRedirect ? Form : Form.Replace("/post", other.Urls.First()), context => Results.Redirect(other.Urls.First(), preserveMethod: true).ExecuteAsync(context));
+            byRedirect ? Form : Form.Replace("/post", other.Urls.First()),
+            context => Results.Redirect(other.Urls.First(), preserveMethod: true).ExecuteAsync(context)
+        );
 
         (await LogInTo(mock)).AssertRefused("--allow-origin");
 
         Assert.Equal(0, reached);
-        Assert.Contains("plain HTTP", Assert.Throws<InputException>(() => new Trust([new("http://login.example")]).Require(new("http://login.example"))).Message);
+        Assert.Contains(
+            "plain HTTP",
+            Assert.Throws<InputException>(() => new Trust([new("http://login.example")]).Require(new("http://login.example"))).Message
+        );
     }
 
     [Fact]
@@ -122,17 +200,27 @@ public sealed class LiveDiagnosisTests : IDisposable
         {
             app.MapGet("/hang/{**rest}", (HttpContext context) => Task.Delay(Timeout.Infinite, context.RequestAborted));
             app.MapGet("/loop/{**rest}", () => Results.Redirect("/loop/again"));
-            app.MapGet("/endless/{**rest}", async (HttpContext context) =>
-            {
-                for (var i = 0; i < 1000 && !context.RequestAborted.IsCancellationRequested; i++)
-                    await context.Response.WriteAsync(new string('x', 1 << 16));
-            });
+            app.MapGet(
+                "/endless/{**rest}",
+                async (HttpContext context) =>
+                {
+                    for (var i = 0; i < 1000 && !context.RequestAborted.IsCancellationRequested; i++)
+                        await context.Response.WriteAsync(new string('x', 1 << 16));
+                }
+            );
         });
         using var impatient = new Wire(limit: TimeSpan.FromSeconds(0.2));
 
         (await Tsb.Run("diagnose", $"{mock.Urls.First()}/loop")).AssertRefused("redirect loop", exit: 3);
         (await Tsb.Run("diagnose", $"{mock.Urls.First()}/endless")).AssertRefused("more than 4 MiB", exit: 3);
-        Assert.Contains("within 0.2 s", (await Assert.ThrowsAsync<MeasurementException>(() => impatient.SendAsync(new($"{mock.Urls.First()}/hang/"), TestContext.Current.CancellationToken))).Message);
+        Assert.Contains(
+            "within 0.2 s",
+            (
+                await Assert.ThrowsAsync<MeasurementException>(() =>
+                    impatient.SendAsync(new($"{mock.Urls.First()}/hang/"), TestContext.Current.CancellationToken)
+                )
+            ).Message
+        );
     }
 
     [Fact]
@@ -142,35 +230,76 @@ public sealed class LiveDiagnosisTests : IDisposable
         var names = new SubjectAlternativeNameBuilder();
         names.AddIpAddress(System.Net.IPAddress.Loopback);
         request.CertificateExtensions.Add(names.Build());
-        using var certificate = X509CertificateLoader.LoadPkcs12(request.CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddDays(1)).Export(X509ContentType.Pfx), null);
+        using var certificate = X509CertificateLoader.LoadPkcs12(
+            request.CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddDays(1)).Export(X509ContentType.Pfx),
+            null
+        );
         await using var mock = await MockAsync("", _ => Task.CompletedTask, certificate);
 
         (await Tsb.Run("diagnose", mock.Urls.First())).AssertRefused("--ca FILE", exit: 3);
-        var trusted = await Tsb.Run("diagnose", mock.Urls.First(), "--ca", _temp.Write("ca.pem", certificate.ExportCertificatePem()), "--json");
+        var trusted = await Tsb.Run(
+            "diagnose",
+            mock.Urls.First(),
+            "--ca",
+            _temp.Write("ca.pem", certificate.ExportCertificatePem()),
+            "--json"
+        );
         Assert.Equal("dns connect tls discovery-cold discovery jwks-cold jwks", StepNames(trusted));
     }
 
     private static string StepNames(Tsb run) => string.Join(' ', run.Json["steps"]!.AsArray().Select(step => (string?)step!["name"]));
 
-    private Task<Tsb> LogInTo(WebApplication mock) => Tsb.Run(
-        "diagnose", mock.Urls.First(), "--client-id", "web", "--redirect-uri", RealmClient.LoopbackRedirect, "--user", "demo", "--user-password-file", _temp.Write("p", "demo-password"));
+    private Task<Tsb> LogInTo(WebApplication mock) =>
+        Tsb.Run(
+            "diagnose",
+            mock.Urls.First(),
+            "--client-id",
+            "web",
+            "--redirect-uri",
+            RealmClient.LoopbackRedirect,
+            "--user",
+            "demo",
+            "--user-password-file",
+            _temp.Write("p", "demo-password")
+        );
 
-    private Task<WebApplication> MockAsync(string page, RequestDelegate post, X509Certificate2? certificate = null) => Servers.MockAsync(
-        app =>
-        {
-            app.MapGet("/.well-known/openid-configuration", () => new { issuer = app.Urls.First(), jwks_uri = $"{app.Urls.First()}/keys", authorization_endpoint = $"{app.Urls.First()}/authorize" });
-            app.MapGet("/keys", () => Samples.Jwks());
-            app.MapGet("/authorize", (HttpContext context) =>
+    private Task<WebApplication> MockAsync(string page, RequestDelegate post, X509Certificate2? certificate = null) =>
+        Servers.MockAsync(
+            app =>
             {
-                context.Response.Headers.SetCookie = new(["HASH=\"a/b\";Version=1;Path=/;Max-Age=60;Secure;SameSite=None", "GONE=;Max-Age=0", "OTHER=x;Path=/elsewhere/"]);
-                return Results.Content(page, "text/html");
-            });
-            app.MapPost("/second", () => Results.Content(Form, "text/html"));
-            app.MapPost("/post", context =>
-            {
-                _posts++;
-                return post(context);
-            });
-        },
-        certificate);
+                app.MapGet(
+                    "/.well-known/openid-configuration",
+                    () =>
+                        new
+                        {
+                            issuer = app.Urls.First(),
+                            jwks_uri = $"{app.Urls.First()}/keys",
+                            authorization_endpoint = $"{app.Urls.First()}/authorize",
+                        }
+                );
+                app.MapGet("/keys", () => Samples.Jwks());
+                app.MapGet(
+                    "/authorize",
+                    (HttpContext context) =>
+                    {
+                        context.Response.Headers.SetCookie = new([
+                            "HASH=\"a/b\";Version=1;Path=/;Max-Age=60;Secure;SameSite=None",
+                            "GONE=;Max-Age=0",
+                            "OTHER=x;Path=/elsewhere/",
+                        ]);
+                        return Results.Content(page, "text/html");
+                    }
+                );
+                app.MapPost("/second", () => Results.Content(Form, "text/html"));
+                app.MapPost(
+                    "/post",
+                    context =>
+                    {
+                        _posts++;
+                        return post(context);
+                    }
+                );
+            },
+            certificate
+        );
 }

@@ -30,7 +30,9 @@ public sealed class LoadTests : IDisposable
     [InlineData("40", 1)]
     public void Arrivals_vary_as_poisson_ones_do(string perSecond, int mostSeconds)
     {
-        var arrivals = System.Text.Json.Nodes.JsonNode.Parse(Peer.Run("node", [Peer.NodeScript("arrivals.js"), perSecond, $"{mostSeconds}000"]))!;
+        var arrivals = System.Text.Json.Nodes.JsonNode.Parse(
+            Peer.Run("node", [Peer.NodeScript("arrivals.js"), perSecond, $"{mostSeconds}000"])
+        )!;
 
         Assert.InRange((double)arrivals["dispersion"]!, 0.75, 1.15);
         Assert.InRange((double)arrivals["longest"]!, 0, mostSeconds);
@@ -41,15 +43,30 @@ public sealed class LoadTests : IDisposable
     [InlineData(50, 0, 0.3, true)]
     [InlineData(97, 60, 0.3, true)]
     [InlineData(50, 900, 0.95, false)]
-    public void Falling_behind_is_the_servers_fault_unless_the_generator_was_saturated(double throughput, int dropped, double generator, bool overloaded) =>
-        Assert.Equal(overloaded, new LoadResult("login", 100, 20, throughput, 1, 1, 1, 1000, 0, dropped, 10, generator, null).Overloaded);
+    public void Falling_behind_is_the_servers_fault_unless_the_generator_was_saturated(
+        double throughput,
+        int dropped,
+        double generator,
+        bool overloaded
+    ) => Assert.Equal(overloaded, new LoadResult("login", 100, 20, throughput, 1, 1, 1, 1000, 0, dropped, 10, generator, null).Overloaded);
 
     [Theory]
     [InlineData("ann,\"p,ä\"\nbo,two\n")]
     [InlineData("Test users;;\r\n;;\r\nId;Password;User Name\r\n1;p,ä;ann\r\n2;two;bo\r\n")]
-    public void A_user_table_reads_alike_however_it_was_saved(string text) => Assert.All(new[] { Encoding.UTF8, Encoding.Unicode }, encoding => Assert.Equal(
-        [new("ann", "p,ä", null), new RealmUser("bo", "two", null)],
-        AccountFile.Read(_temp.Write("users", [.. encoding.Preamble, .. encoding.GetBytes(text)]), TestContext.Current.CancellationToken).Users));
+    public void A_user_table_reads_alike_however_it_was_saved(string text) =>
+        Assert.All(
+            new[] { Encoding.UTF8, Encoding.Unicode },
+            encoding =>
+                Assert.Equal(
+                    [new("ann", "p,ä", null), new RealmUser("bo", "two", null)],
+                    AccountFile
+                        .Read(
+                            _temp.Write("users", [.. encoding.Preamble, .. encoding.GetBytes(text)]),
+                            TestContext.Current.CancellationToken
+                        )
+                        .Users
+                )
+        );
 
     [Theory]
     [InlineData(3)]
@@ -58,11 +75,32 @@ public sealed class LoadTests : IDisposable
     {
         Peer.Find("k6");
         await using var server = await Servers.StartAsync(Servers.Cheap with { Population = new() { Users = users } });
-        var table = _temp.Write("users.csv", string.Join('\n', Enumerable.Range(1, users).Select(number => $"user{number},{(number == 3 ? "stale" : "demo-password")}")));
+        var table = _temp.Write(
+            "users.csv",
+            string.Join('\n', Enumerable.Range(1, users).Select(number => $"user{number},{(number == 3 ? "stale" : "demo-password")}"))
+        );
 
         var run = await Tsb.Run(
-            "load", $"{server.Address}", "--client-id", "demo", "--redirect-uri", RealmClient.LoopbackRedirect, "--users", table,
-            "--rate", "4/s", "--duration", "3s", "--warm-up", "1s", "--vus", "10", "--out", _temp["run"], "--json");
+            "load",
+            $"{server.Address}",
+            "--client-id",
+            "demo",
+            "--redirect-uri",
+            RealmClient.LoopbackRedirect,
+            "--users",
+            table,
+            "--rate",
+            "4/s",
+            "--duration",
+            "3s",
+            "--warm-up",
+            "1s",
+            "--vus",
+            "10",
+            "--out",
+            _temp["run"],
+            "--json"
+        );
 
         Assert.Equal(0, (int)run.Json["measurements"]![0]!["load"]!["errors"]!);
         Assert.Single(run.Error.Split('\n'), line => line.Contains("refused 'user3'"));
@@ -78,7 +116,12 @@ public sealed class LoadTests : IDisposable
         // Only a name that we allowed is beyond loopback, so nothing could leave this machine even if the guard failed.
         await using var server = await Servers.StartAsync();
         using var wire = new Wire();
-        (await Tsb.Run("load", $"{server.Address}", "--allow-origin", "https://login.invalid", "--realm", _temp["realm.json"])).AssertRefused("--yes");
-        Assert.DoesNotContain("tsb_requests_total{", (await wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body);
+        (
+            await Tsb.Run("load", $"{server.Address}", "--allow-origin", "https://login.invalid", "--realm", _temp["realm.json"])
+        ).AssertRefused("--yes");
+        Assert.DoesNotContain(
+            "tsb_requests_total{",
+            (await wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
+        );
     }
 }

@@ -10,12 +10,18 @@ public sealed class HashTimerTests
     public void Only_code_that_starts_unoptimised_is_run_before_it_is_timed(bool startsOptimised)
     {
         List<int?> costs = [];
-        var counting = new HashImplementation("counting", "", (setting, _, _) =>
+        var counting = new HashImplementation(
+            "counting",
+            "",
+            (setting, _, _) =>
+            {
+                costs.Add(setting.Cost);
+                return [];
+            }
+        )
         {
-            costs.Add(setting.Cost);
-            return [];
-        })
-        { StartsOptimised = startsOptimised };
+            StartsOptimised = startsOptimised,
+        };
 
         HashTimer.OnceMs(PasswordSchemes.ParseSetting("", "bcrypt:12"), counting);
 

@@ -12,15 +12,35 @@ public sealed class Pbkdf2SchemeTests
         var scheme = (Pbkdf2Scheme)PasswordSchemes.Get($"pbkdf2-{hash}");
         var setting = scheme.At(iterations) with { DerivedBytes = hex.Length / 2 };
 
-        Assert.All(scheme.Implementations, implementation => Assert.Equal(
-            hex, Convert.ToHexStringLower(implementation.Derive(setting, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt)))));
+        Assert.All(
+            scheme.Implementations,
+            implementation =>
+                Assert.Equal(
+                    hex,
+                    Convert.ToHexStringLower(
+                        implementation.Derive(setting, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt))
+                    )
+                )
+        );
     }
 
     [Fact]
     public void The_sha512_answer_is_openssls()
     {
         var printed = Peer.OpenSsl(
-            "kdf", "-keylen", "64", "-kdfopt", "digest:SHA512", "-kdfopt", "pass:password", "-kdfopt", "salt:salt", "-kdfopt", "iter:4096", "PBKDF2");
+            "kdf",
+            "-keylen",
+            "64",
+            "-kdfopt",
+            "digest:SHA512",
+            "-kdfopt",
+            "pass:password",
+            "-kdfopt",
+            "salt:salt",
+            "-kdfopt",
+            "iter:4096",
+            "PBKDF2"
+        );
 
         Assert.Equal(Pbkdf2Scheme.Sha512.KnownAnswer.Hex, printed.Trim().Replace(":", ""), ignoreCase: true);
     }
@@ -29,9 +49,15 @@ public sealed class Pbkdf2SchemeTests
     public void An_implementation_that_cuts_corners_fails_its_check()
     {
         var scheme = Pbkdf2Scheme.Sha256;
-        var lazy = new HashImplementation("lazy", "Lazy", (setting, password, salt) => scheme.Framework.Derive(setting with { Iterations = 1 }, password, salt));
+        var lazy = new HashImplementation(
+            "lazy",
+            "Lazy",
+            (setting, password, salt) => scheme.Framework.Derive(setting with { Iterations = 1 }, password, salt)
+        );
 
-        var error = Assert.Throws<MeasurementException>(() => scheme.Check(lazy, scheme.At(100), SampleCredentials.Password, SampleCredentials.Salt));
+        var error = Assert.Throws<MeasurementException>(() =>
+            scheme.Check(lazy, scheme.At(100), SampleCredentials.Password, SampleCredentials.Salt)
+        );
         Assert.Contains("disagree", error.Message);
     }
 }

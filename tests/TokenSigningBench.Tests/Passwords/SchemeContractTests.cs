@@ -21,27 +21,51 @@ public sealed class SchemeContractTests
         Assert.Equal(example, scheme.Shrink(example, double.MaxValue));
         Assert.False(Owasp.IsMet(small));
         Assert.All(Owasp.For(name), minimum => Assert.True(Owasp.IsMet(minimum)));
-        Assert.All(scheme.Implementations, implementation =>
-        {
-            var known = scheme.KnownAnswer;
-            Assert.Equal(known.Hex, Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)));
-            scheme.Check(implementation, small, SampleCredentials.Password, scheme.SampleSalt);
-        });
+        Assert.All(
+            scheme.Implementations,
+            implementation =>
+            {
+                var known = scheme.KnownAnswer;
+                Assert.Equal(known.Hex, Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)));
+                scheme.Check(implementation, small, SampleCredentials.Password, scheme.SampleSalt);
+            }
+        );
     }
 
     [Theory]
     [InlineData("id")]
     [InlineData("i")]
     [InlineData("d")]
-    public void The_argon2_answers_are_the_reference_programs(string type) => Assert.Equal(
-        PasswordSchemes.Get($"argon2{type}").KnownAnswer.Hex,
-        Peer.Run("argon2", ["a benchmark salt", $"-{type}", "-k", "64", "-t", "2", "-p", "1", "-r"], "password").Trim());
+    public void The_argon2_answers_are_the_reference_programs(string type) =>
+        Assert.Equal(
+            PasswordSchemes.Get($"argon2{type}").KnownAnswer.Hex,
+            Peer.Run("argon2", ["a benchmark salt", $"-{type}", "-k", "64", "-t", "2", "-p", "1", "-r"], "password").Trim()
+        );
 
     [Fact]
-    public void The_scrypt_answer_is_openssls() => Assert.Equal(
-        ScryptScheme.Instance.KnownAnswer.Hex,
-        Peer.OpenSsl("kdf", "-keylen", "32", "-kdfopt", "pass:password", "-kdfopt", "salt:a benchmark salta benchmark salt", "-kdfopt", "n:16", "-kdfopt", "r:8", "-kdfopt", "p:2", "SCRYPT").Trim().Replace(":", ""),
-        ignoreCase: true);
+    public void The_scrypt_answer_is_openssls() =>
+        Assert.Equal(
+            ScryptScheme.Instance.KnownAnswer.Hex,
+            Peer.OpenSsl(
+                    "kdf",
+                    "-keylen",
+                    "32",
+                    "-kdfopt",
+                    "pass:password",
+                    "-kdfopt",
+                    "salt:a benchmark salta benchmark salt",
+                    "-kdfopt",
+                    "n:16",
+                    "-kdfopt",
+                    "r:8",
+                    "-kdfopt",
+                    "p:2",
+                    "SCRYPT"
+                )
+                .Trim()
+                .Replace(":", ""),
+            ignoreCase: true
+        );
 
     [Theory]
     [InlineData("bcrypt:31")]
@@ -63,7 +87,8 @@ public sealed class SchemeContractTests
     [InlineData("scrypt:ln16-r16-p1", true)]
     [InlineData("pbkdf2-sha512:210000", false)]
     [InlineData("bcrypt", true)]
-    public void Owasps_minimum_is_held_in_every_parameter(string text, bool met) => Assert.Equal(met, Owasp.IsMet(PasswordSchemes.ParseSetting("--hash", text)));
+    public void Owasps_minimum_is_held_in_every_parameter(string text, bool met) =>
+        Assert.Equal(met, Owasp.IsMet(PasswordSchemes.ParseSetting("--hash", text)));
 
     [Theory]
     [InlineData("bcrypt:3")]

@@ -34,7 +34,10 @@ public sealed class HtmlReportTests
             Assert.Equal(375, await page.EvaluateAsync<int>("document.documentElement.scrollWidth"));
             Assert.Equal("rgb(13, 17, 23)", await page.EvaluateAsync<string>("getComputedStyle(document.documentElement).backgroundColor"));
         });
-        Assert.All(Directory.GetFiles(temp.Root, "*.svg"), file => Assert.Contains($"]({Path.GetFileName(file)})", File.ReadAllText(temp[ReportFiles.Markdown])));
+        Assert.All(
+            Directory.GetFiles(temp.Root, "*.svg"),
+            file => Assert.Contains($"]({Path.GetFileName(file)})", File.ReadAllText(temp[ReportFiles.Markdown]))
+        );
     }
 
     [Fact]

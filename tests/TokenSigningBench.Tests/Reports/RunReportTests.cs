@@ -23,7 +23,8 @@ public sealed class RunReportTests
             MarkdownRenderer.Render(RunReport.Build(run)),
             InTerminal(run),
             CsvRenderer.Render(run),
-            Json.Write(run with { Suites = [], Measurements = [run.Measurements[0], run.Measurements[^1]] }));
+            Json.Write(run with { Suites = [], Measurements = [run.Measurements[0], run.Measurements[^1]] })
+        );
 
         return Verify(formats).IgnoreParameters().DisableRequireUniquePrefix();
     }
@@ -42,30 +43,45 @@ public sealed class RunReportTests
     }
 
     [Fact]
-    public void Noise_that_could_hide_a_large_difference_is_not_called_no_difference() => Assert.DoesNotContain(
-        Conclusions(Invented.Run(Default, Invented.TypicalMs, error: 2)), sentence => sentence.Contains("no measurable difference"));
+    public void Noise_that_could_hide_a_large_difference_is_not_called_no_difference() =>
+        Assert.DoesNotContain(
+            Conclusions(Invented.Run(Default, Invented.TypicalMs, error: 2)),
+            sentence => sentence.Contains("no measurable difference")
+        );
 
     [Fact]
-    public void Es256_is_not_recommended_where_it_is_no_faster() => Assert.DoesNotContain(
-        Conclusions(Invented.Run(Default, c => c.Work.Algorithm == "ES256" ? 0.9 : Invented.TypicalMs(c))), sentence => sentence.Contains("ES256"));
+    public void Es256_is_not_recommended_where_it_is_no_faster() =>
+        Assert.DoesNotContain(
+            Conclusions(Invented.Run(Default, c => c.Work.Algorithm == "ES256" ? 0.9 : Invented.TypicalMs(c))),
+            sentence => sentence.Contains("ES256")
+        );
 
     [Fact]
-    public void No_key_is_recommended_without_the_baseline() => Assert.DoesNotContain(
-        Conclusions(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), ["4096", "8192"]), Invented.TypicalMs)), sentence => sentence.Contains("Choose"));
+    public void No_key_is_recommended_without_the_baseline() =>
+        Assert.DoesNotContain(
+            Conclusions(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), ["4096", "8192"]), Invented.TypicalMs)),
+            sentence => sentence.Contains("Choose")
+        );
 
     [Fact]
     public void A_label_stays_text_in_every_format()
     {
         var run = Invented.Run(Default, Invented.TypicalMs) with { Label = "=1+1|<script>[red]*\u001b[2J\n# x" };
 
-        Assert.StartsWith(@"# TokenSigningBench: =1+1\|\<script\>\[red\]\* \[2J \# x" + "\n", MarkdownRenderer.Render(RunReport.Build(run)));
+        Assert.StartsWith(
+            @"# TokenSigningBench: =1+1\|\<script\>\[red\]\* \[2J \# x" + "\n",
+            MarkdownRenderer.Render(RunReport.Build(run))
+        );
         Assert.StartsWith("TokenSigningBench: =1+1|<script>[red]* [2J # x", InTerminal(run));
         Assert.Contains(",\"'=1+1|", CsvRenderer.Render(run));
     }
 
     [Fact]
     public void The_terminal_report_fits_100_columns() =>
-        Assert.All(InTerminal(Invented.Run(Default, Invented.TypicalMs, error: 0.2)).Split('\n'), line => Assert.InRange(line.TrimEnd().Length, 0, 100));
+        Assert.All(
+            InTerminal(Invented.Run(Default, Invented.TypicalMs, error: 0.2)).Split('\n'),
+            line => Assert.InRange(line.TrimEnd().Length, 0, 100)
+        );
 
     [Theory]
     [InlineData(0.012345, "0.0123")]
@@ -74,7 +90,8 @@ public sealed class RunReportTests
     [InlineData(0, "0")]
     public void Numbers_have_three_significant_digits(double value, string text) => Assert.Equal(text, Format.Number(value));
 
-    internal static IReadOnlyList<string> Conclusions(Run run) => RunReport.Build(run).Blocks.OfType<Bullets>().SingleOrDefault()?.Items ?? [];
+    internal static IReadOnlyList<string> Conclusions(Run run) =>
+        RunReport.Build(run).Blocks.OfType<Bullets>().SingleOrDefault()?.Items ?? [];
 
     internal static string InTerminal(Run run)
     {

@@ -32,7 +32,12 @@ public sealed class RunFolderTests
     [InlineData("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n", null)]
     public void The_cpu_quota_is_read_from_either_cgroup_version(string path, string content, double? cores)
     {
-        var files = new Dictionary<string, string> { ["/proc/self/cgroup"] = "0::/pods/one\n", ["/sys/fs/cgroup/cpu/cpu.cfs_period_us"] = "100000\n", [path] = content };
+        var files = new Dictionary<string, string>
+        {
+            ["/proc/self/cgroup"] = "0::/pods/one\n",
+            ["/sys/fs/cgroup/cpu/cpu.cfs_period_us"] = "100000\n",
+            [path] = content,
+        };
 
         Assert.Equal(cores, CpuQuota.Read(files.GetValueOrDefault));
     }

@@ -31,11 +31,18 @@ public sealed class ReferenceServerTests : IDisposable
     public async Task The_table_of_operations_is_what_openiddict_really_does()
     {
         await using var server = await Servers.StartAsync();
-        var party = await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, client: "demo-api", secret: "demo-secret"));
+        var party = await Servers.PartyAsync(
+            _wire,
+            server.Address,
+            Servers.Login(server.Address, client: "demo-api", secret: "demo-secret")
+        );
         var offline = await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, scope: "openid offline_access"));
-        static void AssertCounts(string flow, params IEnumerable<Hop> hops) => Assert.Equal(
-            new LoginModel(ServerKind.Openiddict, flow, "").Operations,
-            hops.GroupBy(hop => hop.Step == Hop.Token ? LoginModel.Token : LoginModel.Authorize).Select(at => new KeyOperations(at.Key, Count(at, "sign"), Count(at, "decrypt"))));
+        static void AssertCounts(string flow, params IEnumerable<Hop> hops) =>
+            Assert.Equal(
+                new LoginModel(ServerKind.Openiddict, flow, "").Operations,
+                hops.GroupBy(hop => hop.Step == Hop.Token ? LoginModel.Token : LoginModel.Authorize)
+                    .Select(at => new KeyOperations(at.Key, Count(at, "sign"), Count(at, "decrypt")))
+            );
 
         foreach (var type in new[] { "code", "id_token", "id_token token", "code id_token", "code token", "code id_token token" })
             AssertCounts(type, (await party.LogInAsync(new(), type, mayLogIn: true)).Hops);
@@ -43,7 +50,17 @@ public sealed class ReferenceServerTests : IDisposable
 
         var withRefresh = await offline.LogInAsync(new(), "code", mayLogIn: true);
         Assert.Equal(4, Count(withRefresh.Hops, "sign"));
-        AssertCounts(LoginModel.Refresh, new Hop(Hop.Token, await offline.PostAsClientAsync(new(server.Address, "connect/token"), ("grant_type", "refresh_token"), ("refresh_token", withRefresh.RefreshToken))));
+        AssertCounts(
+            LoginModel.Refresh,
+            new Hop(
+                Hop.Token,
+                await offline.PostAsClientAsync(
+                    new(server.Address, "connect/token"),
+                    ("grant_type", "refresh_token"),
+                    ("refresh_token", withRefresh.RefreshToken)
+                )
+            )
+        );
     }
 
     [Theory]
@@ -52,23 +69,32 @@ public sealed class ReferenceServerTests : IDisposable
     [InlineData("RS256", "pbkdf2-sha512:100", TokenEncryption.Rsa, true)]
     public async Task Each_option_takes_effect(string algorithm, string hash, TokenEncryption encryption, bool reload)
     {
-        await using var server = await Servers.StartAsync(Servers.Cheap with
-        {
-            Key = algorithm == "RS256" ? () => SigningKey.From(StandInKeys.Create(8192)) : null,
-            Algorithm = SigningAlgorithms.Get(algorithm),
-            Hash = PasswordSchemes.ParseSetting("", hash),
-            Encryption = encryption,
-            ReloadKey = reload,
-            FastHasher = true,
-            Population = new() { Users = 3 },
-        });
+        await using var server = await Servers.StartAsync(
+            Servers.Cheap with
+            {
+                Key = algorithm == "RS256" ? () => SigningKey.From(StandInKeys.Create(8192)) : null,
+                Algorithm = SigningAlgorithms.Get(algorithm),
+                Hash = PasswordSchemes.ParseSetting("", hash),
+                Encryption = encryption,
+                ReloadKey = reload,
+                FastHasher = true,
+                Population = new() { Users = 3 },
+            }
+        );
 
-        var login = await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, "User3"))).LogInAsync(new(), "code", mayLogIn: true);
+        var login = await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, "User3"))).LogInAsync(
+            new(),
+            "code",
+            mayLogIn: true
+        );
 
         Assert.Equal(algorithm, Samples.Read(login.IdToken!).Tokens[0].Algorithm);
         Assert.Equal(encryption == TokenEncryption.None ? 3 : 5, login.AccessToken!.Split('.').Length);
         Assert.Equal(encryption == TokenEncryption.Rsa ? 1 : 0, Count(login.Hops, "decrypt"));
-        Assert.Matches(@"(?m)^process_cpu_seconds_total \d", (await _wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body);
+        Assert.Matches(
+            @"(?m)^process_cpu_seconds_total \d",
+            (await _wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
+        );
     }
 
     [Fact]
@@ -77,12 +103,50 @@ public sealed class ReferenceServerTests : IDisposable
         using var temp = new TempFolder();
 
         // RFC 6070's third vector, as Keycloak would store it.
-        var secretData = JsonSerializer.Serialize(new { value = Convert.FromHexString("4b007901b765489abead49d926f721d065a429c1"), salt = "salt"u8.ToArray() });
-        object User(string username, bool enabled) => new { username, enabled, credentials = new[] { new { type = "password", secretData, credentialData = """{"hashIterations":4096,"algorithm":"pbkdf2"}""" } } };
-        var realm = new { realm = "r", users = new[] { User("ann", true), User("bo", false) }, clients = new[] { new { clientId = "web", publicClient = true, redirectUris = new[] { RealmClient.LoopbackRedirect } } } };
-        await using var server = await Servers.StartAsync(Servers.Cheap with { Population = new() { RealmPath = temp.Write("realm.json", JsonSerializer.Serialize(realm)) } });
+        var secretData = JsonSerializer.Serialize(
+            new { value = Convert.FromHexString("4b007901b765489abead49d926f721d065a429c1"), salt = "salt"u8.ToArray() }
+        );
+        object User(string username, bool enabled) =>
+            new
+            {
+                username,
+                enabled,
+                credentials = new[]
+                {
+                    new
+                    {
+                        type = "password",
+                        secretData,
+                        credentialData = """{"hashIterations":4096,"algorithm":"pbkdf2"}""",
+                    },
+                },
+            };
+        var realm = new
+        {
+            realm = "r",
+            users = new[] { User("ann", true), User("bo", false) },
+            clients = new[]
+            {
+                new
+                {
+                    clientId = "web",
+                    publicClient = true,
+                    redirectUris = new[] { RealmClient.LoopbackRedirect },
+                },
+            },
+        };
+        await using var server = await Servers.StartAsync(
+            Servers.Cheap with
+            {
+                Population = new() { RealmPath = temp.Write("realm.json", JsonSerializer.Serialize(realm)) },
+            }
+        );
         async Task<Attempt> LogIn(string user, string password) =>
-            await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, user, password, "web"))).LogInAsync(new(), "code", mayLogIn: true);
+            await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, user, password, "web"))).LogInAsync(
+                new(),
+                "code",
+                mayLogIn: true
+            );
 
         Assert.NotNull((await LogIn("ann", "password")).IdToken);
         foreach (var (user, password) in new[] { ("ann", "other"), ("bo", "password"), ("demo", "demo-password") })
@@ -92,11 +156,30 @@ public sealed class ReferenceServerTests : IDisposable
     [Fact]
     public async Task The_login_page_works_in_chromium_and_prompt_none_needs_its_session()
     {
-        await using var client = await Servers.MockAsync(app => Microsoft.AspNetCore.Builder.RunExtensions.Run(app, _ => Task.CompletedTask));
+        await using var client = await Servers.MockAsync(app =>
+            Microsoft.AspNetCore.Builder.RunExtensions.Run(app, _ => Task.CompletedTask)
+        );
         using var temp = new TempFolder();
         var callback = $"{client.Urls.First()}/callback";
-        var realm = new { users = new[] { new { username = "ann", credentials = new[] { new { type = "password", value = "pässword" } } } }, clients = new[] { new { clientId = "web", publicClient = true, redirectUris = new[] { callback } } } };
-        await using var own = await Servers.StartAsync(Servers.Cheap with { Population = new() { RealmPath = temp.Write("realm.json", JsonSerializer.Serialize(realm)) } });
+        var realm = new
+        {
+            users = new[] { new { username = "ann", credentials = new[] { new { type = "password", value = "pässword" } } } },
+            clients = new[]
+            {
+                new
+                {
+                    clientId = "web",
+                    publicClient = true,
+                    redirectUris = new[] { callback },
+                },
+            },
+        };
+        await using var own = await Servers.StartAsync(
+            Servers.Cheap with
+            {
+                Population = new() { RealmPath = temp.Write("realm.json", JsonSerializer.Serialize(realm)) },
+            }
+        );
         var authorize = $"{own.Address}connect/authorize?client_id=web&response_type=code&scope=openid&redirect_uri={callback}";
 
         await Browsers.WithPageAsync(async page =>
@@ -119,8 +202,14 @@ public sealed class ReferenceServerTests : IDisposable
     [InlineData("--bind 192.0.2.1", "demo passwords")]
     [InlineData("--hash bcrypt:31", "the server's limit")]
     [InlineData("--algorithm HS256 --port 0", "cannot sign an id_token")]
-    public async Task An_unsafe_or_impossible_server_is_refused(string line, string message) => (await Tsb.Run(["serve", .. line.Split(' ')])).AssertRefused(message);
+    public async Task An_unsafe_or_impossible_server_is_refused(string line, string message) =>
+        (await Tsb.Run(["serve", .. line.Split(' ')])).AssertRefused(message);
 
     private static int Count(IEnumerable<Hop> hops, string part) =>
-        hops.Sum(hop => int.Parse(Regex.Match(hop.Reply.ServerTiming!, $"{part};dur=[0-9.]+;desc=\"([0-9]+)\"").Groups[1].Value, CultureInfo.InvariantCulture));
+        hops.Sum(hop =>
+            int.Parse(
+                Regex.Match(hop.Reply.ServerTiming!, $"{part};dur=[0-9.]+;desc=\"([0-9]+)\"").Groups[1].Value,
+                CultureInfo.InvariantCulture
+            )
+        );
 }

@@ -47,7 +47,10 @@ public sealed class StoreTests : IDisposable
     public async Task A_version_1_database_keeps_its_accounts_keys_and_tokens()
     {
         using var temp = new TempFolder();
-        var dump = await File.ReadAllLinesAsync(Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Server", "version-1.sql"), Cancellation);
+        var dump = await File.ReadAllLinesAsync(
+            Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Server", "version-1.sql"),
+            Cancellation
+        );
         string Noted(string name) => dump.Single(line => line.StartsWith($"-- {name}: ", StringComparison.Ordinal)).Split(' ')[^1];
         await using (var connection = new SqliteConnection($"Data Source={temp["server.db"]};Pooling=False"))
         {
@@ -56,7 +59,13 @@ public sealed class StoreTests : IDisposable
             await command.ExecuteNonQueryAsync(Cancellation);
         }
 
-        await using var server = await Servers.StartAsync(Servers.Cheap with { Database = $"sqlite:{temp["server.db"]}", OfflineTokens = true });
+        await using var server = await Servers.StartAsync(
+            Servers.Cheap with
+            {
+                Database = $"sqlite:{temp["server.db"]}",
+                OfflineTokens = true,
+            }
+        );
         Assert.NotNull((await RedeemAsync(server, await CodeAsync(server)))["id_token"]);
 
         // A token is valid only at the address that issued it.
@@ -77,9 +86,18 @@ public sealed class StoreTests : IDisposable
     }
 
     private Task<JsonNode> RedeemAsync(ReferenceServer server, string code) =>
-        PostAsync(server, new() { ["grant_type"] = "authorization_code", ["code"] = code, ["redirect_uri"] = RealmClient.LoopbackRedirect });
+        PostAsync(
+            server,
+            new()
+            {
+                ["grant_type"] = "authorization_code",
+                ["code"] = code,
+                ["redirect_uri"] = RealmClient.LoopbackRedirect,
+            }
+        );
 
-    private Task<JsonNode> RefreshAsync(ReferenceServer server, string token) => PostAsync(server, new() { ["grant_type"] = "refresh_token", ["refresh_token"] = token });
+    private Task<JsonNode> RefreshAsync(ReferenceServer server, string token) =>
+        PostAsync(server, new() { ["grant_type"] = "refresh_token", ["refresh_token"] = token });
 
     private async Task<JsonNode> PostAsync(ReferenceServer server, Dictionary<string, string> fields)
     {

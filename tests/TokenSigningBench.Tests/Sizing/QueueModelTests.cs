@@ -6,23 +6,32 @@ public sealed class QueueModelTests
 {
     private const double LoginMs = 100;
 
-    public static TheoryData<int, double, bool> Queues => new()
-    {
-        { 1, 0.02, false }, { 1, 0.3, false }, { 1, 0.7, false }, { 2, 0.9, false }, { 8, 0.7, false }, { 32, 0.95, false }, { 1, 0.7, true }, { 4, 0.85, true },
-    };
+    public static TheoryData<int, double, bool> Queues =>
+        new()
+        {
+            { 1, 0.02, false },
+            { 1, 0.3, false },
+            { 1, 0.7, false },
+            { 2, 0.9, false },
+            { 8, 0.7, false },
+            { 32, 0.95, false },
+            { 1, 0.7, true },
+            { 4, 0.85, true },
+        };
 
     [Theory]
     [MemberData(nameof(Queues))]
     public void The_p95_agrees_with_a_simulation_of_taking_turns(int cores, double utilisation, bool mixed)
     {
         var (traffic, freeAt) = (Mix(cores, utilisation, mixed), new double[cores]);
-        var waits = Arrivals(traffic).Select(arrival =>
-        {
-            var core = Array.IndexOf(freeAt, freeAt.Min());
-            var wait = Math.Max(0, freeAt[core] - arrival.At);
-            freeAt[core] = arrival.At + wait + arrival.CpuMs;
-            return wait;
-        });
+        var waits = Arrivals(traffic)
+            .Select(arrival =>
+            {
+                var core = Array.IndexOf(freeAt, freeAt.Min());
+                var wait = Math.Max(0, freeAt[core] - arrival.At);
+                freeAt[core] = arrival.At + wait + arrival.CpuMs;
+                return wait;
+            });
 
         Assert.InRange((LoginMs + new QueueModel(traffic, cores).P95WaitMs) / (LoginMs + P95(waits)), 0.9, 1.1);
     }
@@ -32,12 +41,18 @@ public sealed class QueueModelTests
     public void The_p95_agrees_with_a_simulation_of_sharing_the_cores(int cores, double utilisation, bool mixed)
     {
         // All that are under way advance alike, so one clock of CPU time received says when each ends.
-        var (traffic, underWay, logins) = (Mix(cores, utilisation, mixed), new PriorityQueue<(double At, double CpuMs), double>(), new List<double>());
+        var (traffic, underWay, logins) = (
+            Mix(cores, utilisation, mixed),
+            new PriorityQueue<(double At, double CpuMs), double>(),
+            new List<double>()
+        );
         var (now, received) = (0.0, 0.0);
         double Slowdown() => Math.Max(1, (double)underWay.Count / cores);
         foreach (var arrival in Arrivals(traffic))
         {
-            while (underWay.TryPeek(out var first, out var endsAt) && now + ((endsAt - received) * Slowdown()) is var end && end <= arrival.At)
+            while (
+                underWay.TryPeek(out var first, out var endsAt) && now + ((endsAt - received) * Slowdown()) is var end && end <= arrival.At
+            )
             {
                 (now, received) = (end, endsAt);
                 if (underWay.Dequeue().CpuMs == LoginMs)

@@ -50,7 +50,22 @@ public sealed class SizingTests
         using var temp = new TempFolder();
         temp.Write("run.json", Json.Write(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs)));
 
-        var size = (await Tsb.Run("size", "--logins", "10/s", "--server", "openiddict", "--key", "rsa-4096", "--login-overhead", "5ms", "--from", temp.Root, "--json")).Json;
+        var size = (
+            await Tsb.Run(
+                "size",
+                "--logins",
+                "10/s",
+                "--server",
+                "openiddict",
+                "--key",
+                "rsa-4096",
+                "--login-overhead",
+                "5ms",
+                "--from",
+                temp.Root,
+                "--json"
+            )
+        ).Json;
 
         // The hash, three signatures, one decryption with RSA-2048, 10,000 iterations for the secret, and the overhead.
         Assert.Equal(60 + (3 * 4) + 0.5 + 3 + 5, (double)size["requests"]![0]!["cpuMs"]!, 1e-6);
@@ -63,8 +78,20 @@ public sealed class SizingTests
     public async Task A_short_load_run_supplies_its_cost_with_a_warning(int successes, bool warns)
     {
         using var temp = new TempFolder();
-        var step = Invented.Measurement("load/login/5", 50, new()) with { Load = new("login", 5, successes / 5.0, 5, 50, 60, 70, successes, 0, 0, 40, 0.1, null) };
-        temp.Write("run.json", Json.Write(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with { Measurements = [step], Suites = [] }));
+        var step = Invented.Measurement("load/login/5", 50, new()) with
+        {
+            Load = new("login", 5, successes / 5.0, 5, 50, 60, 70, successes, 0, 0, 40, 0.1, null),
+        };
+        temp.Write(
+            "run.json",
+            Json.Write(
+                Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with
+                {
+                    Measurements = [step],
+                    Suites = [],
+                }
+            )
+        );
 
         var size = await Tsb.Run("size", "--logins", "100/s", "--from", temp.Root, "--json");
 
@@ -86,11 +113,14 @@ public sealed class SizingTests
     [InlineData("userinfo", 1)]
     public void The_default_overheads_are_the_labs(string kind, int keyOperations)
     {
-        var lab = System.Text.Json.Nodes.JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "lab.json")))!;
+        var lab = System.Text.Json.Nodes.JsonNode.Parse(
+            File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "lab.json"))
+        )!;
         var keyMs = lab["fit"]!["timings"]!["1 × RSA-2048"]!.AsArray().Average(ms => (double)ms!);
-        var measured = kind == "login"
-            ? (double)lab["fit"]!["overheadMs"]!
-            : (double)lab["scenarios"]!["1-iteration"]!["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * keyMs);
+        var measured =
+            kind == "login"
+                ? (double)lab["fit"]!["overheadMs"]!
+                : (double)lab["scenarios"]!["1-iteration"]!["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * keyMs);
 
         Assert.Equal(measured, Overheads.Of(Core.Inputs.ServerKind.Openiddict, kind).Ms, 0.05);
     }

@@ -9,7 +9,8 @@ public static class Peer
 
     public static string Find(string program)
     {
-        var path = (Environment.GetEnvironmentVariable("PATH") ?? "").Split(Path.PathSeparator)
+        var path = (Environment.GetEnvironmentVariable("PATH") ?? "")
+            .Split(Path.PathSeparator)
             .Select(folder => Path.Combine(folder, OperatingSystem.IsWindows() ? program + ".exe" : program))
             .FirstOrDefault(File.Exists);
         Assert.SkipWhen(path is null, $"{program} is not on the path.");
@@ -25,14 +26,24 @@ public static class Peer
     public static string NodeScript(string script)
     {
         var folder = Path.Combine(Repository, "tests", "node");
-        Assert.SkipUnless(Directory.Exists(Path.Combine(folder, "node_modules")), "The npm packages are missing: run npm ci in tests/node.");
+        Assert.SkipUnless(
+            Directory.Exists(Path.Combine(folder, "node_modules")),
+            "The npm packages are missing: run npm ci in tests/node."
+        );
         return Path.Combine(folder, script);
     }
 
     public static string Node(string script, string input) => Run("node", [NodeScript(script)], input);
 
-    public static Process Start(string program, IEnumerable<string> arguments) => Process.Start(
-        new ProcessStartInfo(Find(program), arguments) { RedirectStandardInput = true, RedirectStandardOutput = true, RedirectStandardError = true })!;
+    public static Process Start(string program, IEnumerable<string> arguments) =>
+        Process.Start(
+            new ProcessStartInfo(Find(program), arguments)
+            {
+                RedirectStandardInput = true,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            }
+        )!;
 
     public static string Run(string program, IEnumerable<string> arguments, string input = "")
     {

@@ -15,12 +15,18 @@ public static class Servers
 {
     public static ServerOptions Cheap { get; } = new() { Hash = Pbkdf2Scheme.Sha256.At(10), ClientSecretHash = Pbkdf2Scheme.Sha256.At(10) };
 
-    public static Task<ReferenceServer> StartAsync(ServerOptions? options = null) => ReferenceServer.StartAsync(options ?? Cheap, _ => { }, TestContext.Current.CancellationToken);
+    public static Task<ReferenceServer> StartAsync(ServerOptions? options = null) =>
+        ReferenceServer.StartAsync(options ?? Cheap, _ => { }, TestContext.Current.CancellationToken);
 
     public static async Task<WebApplication> MockAsync(Action<WebApplication> map, X509Certificate2? certificate = null)
     {
         var builder = WebApplication.CreateEmptyBuilder(new());
-        builder.WebHost.UseKestrelCore().UseKestrelHttpsConfiguration().ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, 0, listen => _ = certificate is null ? listen : listen.UseHttps(certificate)));
+        builder
+            .WebHost.UseKestrelCore()
+            .UseKestrelHttpsConfiguration()
+            .ConfigureKestrel(kestrel =>
+                kestrel.Listen(IPAddress.Loopback, 0, listen => _ = certificate is null ? listen : listen.UseHttps(certificate))
+            );
         builder.Services.AddRouting();
         var app = builder.Build();
         map(app);
@@ -28,8 +34,24 @@ public static class Servers
         return app;
     }
 
-    public static LoginSettings Login(Uri server, string user = "demo", string password = "demo-password", string client = "demo", string? secret = null, string? scope = null) =>
-        new() { Trust = new([server]), ClientId = client, ClientSecret = secret, RedirectUri = RealmClient.LoopbackRedirect, User = user, Password = password, Scope = scope };
+    public static LoginSettings Login(
+        Uri server,
+        string user = "demo",
+        string password = "demo-password",
+        string client = "demo",
+        string? secret = null,
+        string? scope = null
+    ) =>
+        new()
+        {
+            Trust = new([server]),
+            ClientId = client,
+            ClientSecret = secret,
+            RedirectUri = RealmClient.LoopbackRedirect,
+            User = user,
+            Password = password,
+            Scope = scope,
+        };
 
     public static async Task<RelyingParty> PartyAsync(Wire wire, Uri server, LoginSettings login)
     {

@@ -13,8 +13,13 @@ public sealed record Tsb(int Exit, string Out, string Error)
 
     public static async Task<Tsb> Run(params string[] arguments)
     {
-        using StringWriter output = new(), error = new();
-        var exit = await Cli.RunAsync(arguments, new Terminal(output, TextWriter.Synchronized(error)), TestContext.Current.CancellationToken);
+        using StringWriter output = new(),
+            error = new();
+        var exit = await Cli.RunAsync(
+            arguments,
+            new Terminal(output, TextWriter.Synchronized(error)),
+            TestContext.Current.CancellationToken
+        );
         return new(exit, output.ToString(), error.ToString());
     }
 

@@ -13,7 +13,8 @@ public sealed class IdTokenTests
 {
     public static TheoryData<string> Algorithms => [.. SigningAlgorithms.All.Select(algorithm => algorithm.Name)];
 
-    public static TheoryData<string> SigningIds => [.. DefaultSuite.Suite.Cases(new()).Where(c => c.Work.Key is not null).Select(c => c.Id)];
+    public static TheoryData<string> SigningIds =>
+        [.. DefaultSuite.Suite.Cases(new()).Where(c => c.Work.Key is not null).Select(c => c.Id)];
 
     [Theory]
     [MemberData(nameof(SigningIds))]
@@ -22,7 +23,9 @@ public sealed class IdTokenTests
         var timed = DefaultSuite.Suite.Cases(new()).Single(c => c.Id == id);
         using var keys = new Fixtures(await SharedCertificates.GetAsync());
         var token = (string)timed.Prepare(keys).Invoke();
-        var key = timed.Certificate is { } certificate ? keys.Load(certificate) : keys.Generate(SigningAlgorithms.Get(timed.Work.Algorithm!), timed.Work.Key!);
+        var key = timed.Certificate is { } certificate
+            ? keys.Load(certificate)
+            : keys.Generate(SigningAlgorithms.Get(timed.Work.Algorithm!), timed.Work.Key!);
 
         Assert.Equal(timed.Work.Key, key.Spec);
         Assert.Equal(IdToken.Payload, VerifyWithJose(token, timed.Work.Algorithm!, key));
@@ -33,7 +36,8 @@ public sealed class IdTokenTests
     public void Every_algorithm_keeps_the_contract(string name)
     {
         var algorithm = SigningAlgorithms.Get(name);
-        using SigningKey key = algorithm.CreateKey(algorithm.DefaultKey), other = algorithm.CreateKey(algorithm.DefaultKey);
+        using SigningKey key = algorithm.CreateKey(algorithm.DefaultKey),
+            other = algorithm.CreateKey(algorithm.DefaultKey);
         var credentials = algorithm.Credentials(key);
         var token = IdToken.Signer(credentials)();
 
@@ -58,8 +62,11 @@ public sealed class IdTokenTests
     }
 
     [Fact]
-    public void A_sized_payload_is_json_of_exactly_that_size() => Assert.All(Enumerable.Range(450, 100).Append(8192), bytes =>
-        Assert.Equal(bytes, JsonElement.Parse(IdToken.PayloadOfSize(bytes)).GetRawText().Length));
+    public void A_sized_payload_is_json_of_exactly_that_size() =>
+        Assert.All(
+            Enumerable.Range(450, 100).Append(8192),
+            bytes => Assert.Equal(bytes, JsonElement.Parse(IdToken.PayloadOfSize(bytes)).GetRawText().Length)
+        );
 
     // When this fails, IdentityModel has been fixed: remove KeySpec.EmptySignatureWarning and LongSignatureHandler.
     [Fact]
@@ -67,19 +74,28 @@ public sealed class IdTokenTests
     {
         using var key = SigningKey.From(StandInKeys.Create(8192));
 
-        Assert.EndsWith(".", new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(IdToken.Payload, SigningAlgorithms.RS256.Credentials(key)));
+        Assert.EndsWith(
+            ".",
+            new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(
+                IdToken.Payload,
+                SigningAlgorithms.RS256.Credentials(key)
+            )
+        );
     }
 
     [Fact]
-    public void The_payload_has_duendes_claims() => Assert.Equal(
-        "iss nbf iat exp aud amr nonce at_hash sid sub auth_time idp",
-        string.Join(' ', JsonElement.Parse(IdToken.Payload).EnumerateObject().Select(claim => claim.Name)));
+    public void The_payload_has_duendes_claims() =>
+        Assert.Equal(
+            "iss nbf iat exp aud amr nonce at_hash sid sub auth_time idp",
+            string.Join(' ', JsonElement.Parse(IdToken.Payload).EnumerateObject().Select(claim => claim.Name))
+        );
 
     [Fact]
     public void A_wrong_signature_or_payload_is_refused()
     {
         var algorithm = SigningAlgorithms.Get("ES256");
-        using SigningKey key = algorithm.CreateKey(algorithm.DefaultKey), other = algorithm.CreateKey(algorithm.DefaultKey);
+        using SigningKey key = algorithm.CreateKey(algorithm.DefaultKey),
+            other = algorithm.CreateKey(algorithm.DefaultKey);
         var credentials = algorithm.Credentials(key);
 
         Assert.Throws<MeasurementException>(() => IdToken.Check(IdToken.Signer(algorithm.Credentials(other))(), credentials));
@@ -104,12 +120,51 @@ public sealed class IdTokenTests
         if (key.SecurityKey is RawSecurityKey raw)
         {
             var encoded = Base64UrlEncoder.Encode(raw.PublicKey);
-            object bare = key.Spec.Type == KeyTypes.Okp ? new { kty = "OKP", crv = "Ed25519", x = encoded } : new { kty = "AKP", pub = encoded };
-            return Peer.Node("verify-token.js", Core.Reports.Json.Write(new { token, algorithm, jwk = bare }));
+            object bare =
+                key.Spec.Type == KeyTypes.Okp
+                    ? new
+                    {
+                        kty = "OKP",
+                        crv = "Ed25519",
+                        x = encoded,
+                    }
+                    : new { kty = "AKP", pub = encoded };
+            return Peer.Node(
+                "verify-token.js",
+                Core.Reports.Json.Write(
+                    new
+                    {
+                        token,
+                        algorithm,
+                        jwk = bare,
+                    }
+                )
+            );
         }
 
-        var full = JsonWebKeyConverter.ConvertFromSecurityKey(key.SecurityKey is X509SecurityKey x509 ? new RsaSecurityKey(x509.Certificate.GetRSAPublicKey()) : key.SecurityKey);
-        var jwk = new { kty = full.Kty, crv = full.Crv, x = full.X, y = full.Y, n = full.N, e = full.E, k = full.K };
-        return Peer.Node("verify-token.js", Core.Reports.Json.Write(new { token, algorithm, jwk }));
+        var full = JsonWebKeyConverter.ConvertFromSecurityKey(
+            key.SecurityKey is X509SecurityKey x509 ? new RsaSecurityKey(x509.Certificate.GetRSAPublicKey()) : key.SecurityKey
+        );
+        var jwk = new
+        {
+            kty = full.Kty,
+            crv = full.Crv,
+            x = full.X,
+            y = full.Y,
+            n = full.N,
+            e = full.E,
+            k = full.K,
+        };
+        return Peer.Node(
+            "verify-token.js",
+            Core.Reports.Json.Write(
+                new
+                {
+                    token,
+                    algorithm,
+                    jwk,
+                }
+            )
+        );
     }
 }

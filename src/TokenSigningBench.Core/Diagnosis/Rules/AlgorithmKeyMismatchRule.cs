@@ -8,7 +8,9 @@ internal sealed class AlgorithmKeyMismatchRule : IRule
 {
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from key in evidence.SigningKeys
-        let named = key.Key.Algorithms.Select(name => SigningAlgorithms.Find(name == "EdDSA" && key.Spec != KeySpec.Ed448 ? "Ed25519" : name)).OfType<SigningAlgorithm>()
+        let named = key
+            .Key.Algorithms.Select(name => SigningAlgorithms.Find(name == "EdDSA" && key.Spec != KeySpec.Ed448 ? "Ed25519" : name))
+            .OfType<SigningAlgorithm>()
         let wrong = named.FirstOrDefault(algorithm => !algorithm.Accepts(key.Spec))
         let right = SigningAlgorithms.All.FirstOrDefault(algorithm => algorithm.Accepts(key.Spec))
         where wrong is not null || (right is null && key.Spec.Type == KeyTypes.Ec)
@@ -18,5 +20,8 @@ internal sealed class AlgorithmKeyMismatchRule : IRule
             wrong is null
                 ? $"{key.Title} is on a curve that RFC 7518 has no algorithm for."
                 : $"{key.Title} is used with {wrong}, which needs {(wrong is RsaAlgorithm ? "an RSA key" : wrong.DefaultKey)}.",
-            right is null ? "Use a key that fits the algorithm: tsb certs new --key ec-p256 --out keys" : $"Use {right} with this key, or a key that fits the algorithm.");
+            right is null
+                ? "Use a key that fits the algorithm: tsb certs new --key ec-p256 --out keys"
+                : $"Use {right} with this key, or a key that fits the algorithm."
+        );
 }

@@ -12,6 +12,8 @@ internal sealed class CertificateExpiredRule : IRule
         select new Finding(
             "certificate-expired",
             key.Key.Signs == false ? Severity.Warning : Severity.Error,
-            $"{key.Title} has a certificate that is valid only from {Format.Date(certificate.NotBefore)} to {Format.Date(certificate.NotAfter)}, and today is {Format.Date(evidence.Now)}.",
-            "Replace it, and publish the new key before you sign with it: tsb certs new --out keys");
+            $"{key.Title} has a certificate that is valid only from {Format.Date(certificate.NotBefore)} "
+                + $"to {Format.Date(certificate.NotAfter)}, and today is {Format.Date(evidence.Now)}.",
+            "Replace it, and publish the new key before you sign with it: tsb certs new --out keys"
+        );
 }

@@ -12,8 +12,10 @@ internal sealed class KeyMismatchRule : IRule
         let keys = evidence.SigningKeys.Where(key => key.Key.Public is not null).ToList()
         where token.IsCheckable && keys.Count > 0 && !keys.Exists(key => token.IsSignedBy(key.Key))
         select Mismatch(
-            $"The {token.Algorithm} token in {token.Source} verifies under none of the {Format.Count(keys.Count, "signing key")} given: another key signed it, or it was altered.",
-            "Check that both come from the same server and time. Nodes that each make their own key do this: give them one key store.");
+            $"The {token.Algorithm} token in {token.Source} verifies under none of the "
+                + $"{Format.Count(keys.Count, "signing key")} given: another key signed it, or it was altered.",
+            "Check that both come from the same server and time. Nodes that each make their own key do this: give them one key store."
+        );
 
     private static IEnumerable<Finding> SharedIds(Evidence evidence) =>
         from key in evidence.SigningKeys
@@ -21,15 +23,22 @@ internal sealed class KeyMismatchRule : IRule
         group key by (id, key.Spec.Type) into named
         where named.Count() > 1
         select Mismatch(
-            $"The kid '{Format.Shorten(named.Key.id)}' names different keys in {Format.List(named.Select(key => key.Key.Source).Distinct())}. One kid must name one key.",
-            "Give each key its own kid, and publish the one that signs.");
+            $"The kid '{Format.Shorten(named.Key.id)}' names different keys in "
+                + $"{Format.List(named.Select(key => key.Key.Source).Distinct())}. One kid must name one key.",
+            "Give each key its own kid, and publish the one that signs."
+        );
 
     private static IEnumerable<Finding> Pairs(Evidence evidence) =>
         from key in evidence.Costs.Keys
         where key.Key.KeyIds.Count == 0 && key.Key.Signs is null
         group key.Key by Path.ChangeExtension(key.Key.Source, null) into file
-        where file.Any(key => key is { HasPrivateKey: true, Certificate: null }) && file.Any(key => key is { HasPrivateKey: false, Certificate: not null })
-        select Mismatch($"The private key in {file.First(key => key.HasPrivateKey).Source} does not belong to the certificate beside it.", "Export the certificate together with its own key.");
+        where
+            file.Any(key => key is { HasPrivateKey: true, Certificate: null })
+            && file.Any(key => key is { HasPrivateKey: false, Certificate: not null })
+        select Mismatch(
+            $"The private key in {file.First(key => key.HasPrivateKey).Source} does not belong to the certificate beside it.",
+            "Export the certificate together with its own key."
+        );
 
     private static Finding Mismatch(string message, string fix) => new("key-mismatch", Severity.Error, message, fix);
 }

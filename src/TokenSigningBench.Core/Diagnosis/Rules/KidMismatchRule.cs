@@ -8,12 +8,20 @@ internal sealed class KidMismatchRule : IRule
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from key in evidence.Costs.Keys
         where key.Key.KeyIds.Count > 0
-        let inTokens = evidence.Setup.Tokens.Where(token => token.KeyId is not null && !key.Key.KeyIds.Contains(token.KeyId) && token.IsSignedBy(key.Key))
-        let other = inTokens.Select(token => (Id: token.KeyId!, Where: $"the token in {token.Source}")).Concat(key.Key.KeyIds.Skip(1).Select(id => (Id: id, Where: "another entry"))).FirstOrDefault()
+        let inTokens = evidence.Setup.Tokens.Where(token =>
+            token.KeyId is not null && !key.Key.KeyIds.Contains(token.KeyId) && token.IsSignedBy(key.Key)
+        )
+        let other = inTokens
+            .Select(token => (Id: token.KeyId!, Where: $"the token in {token.Source}"))
+            .Concat(key.Key.KeyIds.Skip(1).Select(id => (Id: id, Where: "another entry")))
+            .FirstOrDefault()
         where other.Id is not null
         select new Finding(
             "kid-mismatch",
             other.Where == "another entry" ? Severity.Warning : Severity.Error,
-            $"{key.Title} has the kid '{Format.Shorten(key.Key.KeyIds[0])}', but {other.Where} names the same key '{Format.Shorten(other.Id)}'. The two must be equal, or clients find no key.",
-            "Give every node and the JWKS the same kid. Duende appends the algorithm to a certificate's thumbprint, and OpenIddict does not.");
+            $"{key.Title} has the kid '{Format.Shorten(key.Key.KeyIds[0])}', "
+                + $"but {other.Where} names the same key '{Format.Shorten(other.Id)}'. The two must be equal, or clients find no key.",
+            "Give every node and the JWKS the same kid. "
+                + "Duende appends the algorithm to a certificate's thumbprint, and OpenIddict does not."
+        );
 }

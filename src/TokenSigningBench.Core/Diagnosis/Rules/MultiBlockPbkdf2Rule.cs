@@ -12,8 +12,10 @@ internal sealed class MultiBlockPbkdf2Rule : IRule
         select new Finding(
             "multi-block-pbkdf2",
             Severity.Warning,
-            $"{wide.Who}, with {setting.DerivedBytes} bytes of output. Past {scheme.HashBytes} bytes each block repeats all the iterations, " +
-            $"so you compute {scheme.Blocks(setting)} blocks and an attacker one.",
+            $"{wide.Who}, with {setting.DerivedBytes} bytes of output. "
+                + $"Past {scheme.HashBytes} bytes each block repeats all the iterations, "
+                + $"so you compute {scheme.Blocks(setting)} blocks and an attacker one.",
             $"Derive at most {scheme.HashBytes} bytes, or move to PBKDF2-SHA512 or Argon2id, and spend the time on a higher cost.",
-            wide.PerLogin(hash => hash.Verify.Ms * (1 - (1.0 / scheme.Blocks(hash.Setting)))));
+            wide.PerLogin(hash => hash.Verify.Ms * (1 - (1.0 / scheme.Blocks(hash.Setting))))
+        );
 }

@@ -9,6 +9,8 @@ internal sealed class NoStoredHashesRule : IRule
         select new Finding(
             "no-stored-hashes",
             Severity.Info,
-            $"The export of realm {realm.Name} has no stored password hash, so {(realm.Policy is null ? "no hash" : "the policy")} was timed. Users' real hashes may differ.",
-            "Export with kc.sh export --users realm_file, or add the realm's users files. If users are in LDAP, give an LDIF export.");
+            $"The export of realm {realm.Name} has no stored password hash, "
+                + $"so {(realm.Policy is null ? "no hash" : "the policy")} was timed. Users' real hashes may differ.",
+            "Export with kc.sh export --users realm_file, or add the realm's users files. If users are in LDAP, give an LDIF export."
+        );
 }

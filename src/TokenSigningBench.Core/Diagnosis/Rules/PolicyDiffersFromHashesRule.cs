@@ -3,24 +3,38 @@ using TokenSigningBench.Core.Reports;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
-/// <summary>A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export, so only its scheme is compared.</summary>
+/// <summary>
+/// A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export, so only its scheme is
+/// compared.
+/// </summary>
 internal sealed class PolicyDiffersFromHashesRule : IRule
 {
     public IEnumerable<Finding> Judge(Evidence evidence)
     {
         // A whole export also has the master realm, whose policy is only its administrators'.
-        var policies = evidence.Setup.Realms.Where(realm => realm.Name != "master" || evidence.Setup.Realms.Count == 1).Select(realm => realm.Policy).OfType<HashSetting>().ToList();
-        var differing = evidence.Costs.Hashes
-            .Where(hash => !policies.Exists(policy => policy.Scheme == hash.Setting.Scheme && (policy.MemoryKiB is not null || policy.Iterations == hash.Setting.Iterations)))
+        var policies = evidence
+            .Setup.Realms.Where(realm => realm.Name != "master" || evidence.Setup.Realms.Count == 1)
+            .Select(realm => realm.Policy)
+            .OfType<HashSetting>()
+            .ToList();
+        var differing = evidence
+            .Costs.Hashes.Where(hash =>
+                !policies.Exists(policy =>
+                    policy.Scheme == hash.Setting.Scheme && (policy.MemoryKiB is not null || policy.Iterations == hash.Setting.Iterations)
+                )
+            )
             .Sum(hash => hash.Count);
         if (policies.Count > 0 && differing > 0)
         {
             yield return new(
                 "policy-differs-from-hashes",
                 Severity.Info,
-                $"{Format.Whole(differing)} of {Format.Whole(evidence.Setup.Hashes.Values.Sum())} stored hashes differ from the policy ({PasswordSchemes.Describe(policies[0])}). " +
-                "Keycloak replaces each at its user's next login, which then costs both hashes.",
-                "Allow for that at the first peak after a change. Users who never log in keep the old hash: reset their passwords if it is weak.");
+                $"{Format.Whole(differing)} of {Format.Whole(evidence.Setup.Hashes.Values.Sum())} "
+                    + $"stored hashes differ from the policy ({PasswordSchemes.Describe(policies[0])}). "
+                    + "Keycloak replaces each at its user's next login, which then costs both hashes.",
+                "Allow for that at the first peak after a change. "
+                    + "Users who never log in keep the old hash: reset their passwords if it is weak."
+            );
         }
     }
 }

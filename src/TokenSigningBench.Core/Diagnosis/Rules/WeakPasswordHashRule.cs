@@ -8,10 +8,12 @@ internal sealed class WeakPasswordHashRule : IRule
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from weak in evidence.HashesWhere(hash => !Owasp.IsMet(hash.Setting))
         let minimums = Owasp.For(weak.Scheme.Name)
-        let minimum = minimums.FirstOrDefault(setting => !(setting.MemoryKiB > weak.Members[0].Setting.MemoryKiB)) ?? minimums.MinBy(weak.Scheme.MemoryBytes)
+        let minimum = minimums.FirstOrDefault(setting => !(setting.MemoryKiB > weak.Members[0].Setting.MemoryKiB))
+            ?? minimums.MinBy(weak.Scheme.MemoryBytes)
         select new Finding(
             "weak-password-hash",
             weak.Scheme is SaltedShaScheme ? Severity.Error : Severity.Warning,
             $"{weak.Who}. {(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} ({Owasp.Source}).",
-            "Raise the cost, or move to Argon2id; tsb calibrate finds what fits. Each hash is replaced when its user next logs in.");
+            "Raise the cost, or move to Argon2id; tsb calibrate finds what fits. Each hash is replaced when its user next logs in."
+        );
 }

@@ -7,11 +7,18 @@ internal sealed class WeakSigningKeyRule : IRule
 {
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from key in evidence.SigningKeys
-        let least = key.Spec.Type switch { KeyTypes.Rsa => KeySpec.MinimumRsaBits, KeyTypes.Ec or KeyTypes.Symmetric => 256, _ => 0 }
+        let least = key.Spec.Type switch
+        {
+            KeyTypes.Rsa => KeySpec.MinimumRsaBits,
+            KeyTypes.Ec or KeyTypes.Symmetric => 256,
+            _ => 0,
+        }
         where key.Spec.Bits < least
         select new Finding(
             "weak-signing-key",
             Severity.Error,
-            $"{key.Title} has about {key.Spec.StrengthBits}-bit strength. RFC 7518 demands a key of at least {least} bits, and whoever breaks this one can sign in as anyone.",
-            "Rotate it now: tsb certs new --key rsa-2048 --out keys");
+            $"{key.Title} has about {key.Spec.StrengthBits}-bit strength. "
+                + $"RFC 7518 demands a key of at least {least} bits, and whoever breaks this one can sign in as anyone.",
+            "Rotate it now: tsb certs new --key rsa-2048 --out keys"
+        );
 }

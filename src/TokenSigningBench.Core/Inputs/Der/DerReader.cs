@@ -13,10 +13,13 @@ internal static class DerReader
 {
     /// <summary>A SEQUENCE whose first member is an INTEGER, an OID or a SEQUENCE. Text that starts with '0' is not one.</summary>
     public static bool Recognises(ReadOnlySpan<byte> bytes) =>
-        bytes is [0x30, <= 0x84 and var length, ..] && (length < 0x80 ? 2 : 2 + (length & 0x7F)) is var header
-        && (length < 0x80
-            ? bytes[2..] is [0x02, 0x01, ..] or [0x30, < 0x20, 0x06, ..]
-            : bytes.Length <= header || bytes[header] is 0x02 or 0x06 or 0x30);
+        bytes is [0x30, <= 0x84 and var length, ..]
+        && (length < 0x80 ? 2 : 2 + (length & 0x7F)) is var header
+        && (
+            length < 0x80
+                ? bytes[2..] is [0x02, 0x01, ..] or [0x30, < 0x20, 0x06, ..]
+                : bytes.Length <= header || bytes[header] is 0x02 or 0x06 or 0x30
+        );
 
     /// <summary>The whole value's length by its own header; null if it is no SEQUENCE, or has BER's indefinite length.</summary>
     public static long? DeclaredLength(ReadOnlySpan<byte> bytes)
@@ -33,33 +36,65 @@ internal static class DerReader
     public static void Read(byte[] der, Harvest harvest) => Keys(der, harvest).ForEach(harvest.Add);
 
     /// <param name="decrypt">Returns null, or nonsense, for a wrong password.</param>
-    public static void ReadEncrypted(Harvest harvest, Func<string, byte[]?> decrypt) => Read(Guard(() => Decrypt(harvest, decrypt)), harvest);
+    public static void ReadEncrypted(Harvest harvest, Func<string, byte[]?> decrypt) =>
+        Read(Guard(() => Decrypt(harvest, decrypt)), harvest);
 
-    public static List<FoundKey> Keys(byte[] der, Harvest harvest) => Guard(() =>
-    {
-        if (DeclaredLength(der) is { } length && length > der.Length)
-            throw new InputException($"It is cut off: it should have {Reports.Format.Whole(length)} bytes and has {Reports.Format.Whole(der.Length)}. Copy it again, as binary.");
-
-        using var stream = new Asn1InputStream(der);
-        var sequence = (Asn1Sequence)stream.ReadObject();
-        return (List<FoundKey>)(sequence.ToArray() switch
+    public static List<FoundKey> Keys(byte[] der, Harvest harvest) =>
+        Guard(() =>
         {
-            [DerInteger, Asn1Sequence, ..] and not [_, _, Asn1OctetString, ..] => PfxReader.Read(sequence, harvest),
-            [DerInteger, Asn1Sequence, Asn1OctetString, ..] => [KeyMaterial.FromPrivate(PrivateKeyInfo.GetInstance(sequence))],
-            [DerInteger, Asn1OctetString, ..] => [KeyMaterial.FromPrivate(new PrivateKeyInfo(
-                new AlgorithmIdentifier(X9ObjectIdentifiers.IdECPublicKey, ECPrivateKeyStructure.GetInstance(sequence).Parameters), sequence))],
-            [DerInteger modulus, DerInteger exponent] => [KeyMaterial.Rsa(modulus.PositiveValue.ToByteArrayUnsigned(), exponent.PositiveValue.ToByteArrayUnsigned())],
-            [DerInteger, DerInteger, _, _, _, _, _, _, _, ..] =>
-                [KeyMaterial.FromPrivate(new PrivateKeyInfo(new AlgorithmIdentifier(PkcsObjectIdentifiers.RsaEncryption, DerNull.Instance), sequence))],
-            [Asn1Sequence, DerBitString] => [KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(sequence))],
-            [Asn1Sequence algorithm, Asn1OctetString data] =>
-                Keys(Decrypt(harvest, new PasswordCipher(AlgorithmIdentifier.GetInstance(algorithm), data.GetOctets()).Decrypt), harvest),
-            [Asn1Sequence, Asn1Sequence, DerBitString] => [Certificate(sequence.GetEncoded())],
-            [DerObjectIdentifier type, _] when type.Equals(PkcsObjectIdentifiers.SignedData) =>
-                [.. SignedData.GetInstance(ContentInfo.GetInstance(sequence).Content).Certificates.Select(certificate => Certificate(certificate.GetEncoded()))],
-            _ => throw new InputException("It is DER, but no certificate, key or PFX."),
+            if (DeclaredLength(der) is { } length && length > der.Length)
+            {
+                throw new InputException(
+                    $"It is cut off: it should have {Reports.Format.Whole(length)} bytes and has {Reports.Format.Whole(der.Length)}. "
+                        + "Copy it again, as binary."
+                );
+            }
+
+            using var stream = new Asn1InputStream(der);
+            var sequence = (Asn1Sequence)stream.ReadObject();
+            return (List<FoundKey>)(
+                sequence.ToArray() switch
+                {
+                    [DerInteger, Asn1Sequence, ..] and not [_, _, Asn1OctetString, ..] => PfxReader.Read(sequence, harvest),
+                    [DerInteger, Asn1Sequence, Asn1OctetString, ..] => [KeyMaterial.FromPrivate(PrivateKeyInfo.GetInstance(sequence))],
+                    [DerInteger, Asn1OctetString, ..] =>
+                    [
+                        KeyMaterial.FromPrivate(
+                            new PrivateKeyInfo(
+                                new AlgorithmIdentifier(
+                                    X9ObjectIdentifiers.IdECPublicKey,
+                                    ECPrivateKeyStructure.GetInstance(sequence).Parameters
+                                ),
+                                sequence
+                            )
+                        ),
+                    ],
+                    [DerInteger modulus, DerInteger exponent] =>
+                    [
+                        KeyMaterial.Rsa(modulus.PositiveValue.ToByteArrayUnsigned(), exponent.PositiveValue.ToByteArrayUnsigned()),
+                    ],
+                    [DerInteger, DerInteger, _, _, _, _, _, _, _, ..] =>
+                    [
+                        KeyMaterial.FromPrivate(
+                            new PrivateKeyInfo(new AlgorithmIdentifier(PkcsObjectIdentifiers.RsaEncryption, DerNull.Instance), sequence)
+                        ),
+                    ],
+                    [Asn1Sequence, DerBitString] => [KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(sequence))],
+                    [Asn1Sequence algorithm, Asn1OctetString data] => Keys(
+                        Decrypt(harvest, new PasswordCipher(AlgorithmIdentifier.GetInstance(algorithm), data.GetOctets()).Decrypt),
+                        harvest
+                    ),
+                    [Asn1Sequence, Asn1Sequence, DerBitString] => [Certificate(sequence.GetEncoded())],
+                    [DerObjectIdentifier type, _] when type.Equals(PkcsObjectIdentifiers.SignedData) =>
+                    [
+                        .. SignedData
+                            .GetInstance(ContentInfo.GetInstance(sequence).Content)
+                            .Certificates.Select(certificate => Certificate(certificate.GetEncoded())),
+                    ],
+                    _ => throw new InputException("It is DER, but no certificate, key or PFX."),
+                }
+            );
         });
-    });
 
     public static FoundKey Certificate(byte[] der)
     {
@@ -71,12 +106,17 @@ internal static class DerReader
             certificate.NotAfter.ToUniversalTime(),
             Certificates.SignatureHash(certificate),
             certificate.Extensions.OfType<X509KeyUsageExtension>().FirstOrDefault()?.KeyUsages,
-            certificate.Extensions.OfType<X509BasicConstraintsExtension>().FirstOrDefault()?.CertificateAuthority ?? certificate.Version < 3);
-        return KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(certificate.PublicKey.ExportSubjectPublicKeyInfo())) with { Certificate = facts };
+            certificate.Extensions.OfType<X509BasicConstraintsExtension>().FirstOrDefault()?.CertificateAuthority ?? certificate.Version < 3
+        );
+        return KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(certificate.PublicKey.ExportSubjectPublicKeyInfo())) with
+        {
+            Certificate = facts,
+        };
     }
 
     /// <summary>Whether decrypted bytes are one whole SEQUENCE. A wrong password passes the padding check once in 256 tries.</summary>
-    public static bool IsWhole(byte[]? bytes) => bytes is not null && (DeclaredLength(bytes) == bytes.Length || bytes is [0x30, 0x80, .., 0, 0]);
+    public static bool IsWhole(byte[]? bytes) =>
+        bytes is not null && (DeclaredLength(bytes) == bytes.Length || bytes is [0x30, 0x80, .., 0, 0]);
 
     /// <summary>
     /// The parsers answer malformed input with many kinds of exception, and some quote the input in the message.
@@ -90,9 +130,11 @@ internal static class DerReader
         }
         catch (Exception error) when (error is not (InputException or OperationCanceledException))
         {
-            throw new InputException(error is EndOfStreamException
-                ? "It is cut off: a key or certificate ends early. Copy it again, as binary."
-                : "It is damaged: a key or certificate in it is not valid. Export it again.");
+            throw new InputException(
+                error is EndOfStreamException
+                    ? "It is cut off: a key or certificate ends early. Copy it again, as binary."
+                    : "It is damaged: a key or certificate in it is not valid. Export it again."
+            );
         }
     }
 

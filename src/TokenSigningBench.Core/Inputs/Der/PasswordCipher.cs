@@ -52,13 +52,20 @@ internal sealed class PasswordCipher
             (Family, Iterations) = (family, CheckIterations(Pkcs12PbeParams.GetInstance(algorithm.Parameters).Iterations));
 
             // An empty password has two encodings in PKCS #12, and writers differ.
-            byte[]? With(string password, bool terminated) => Run(
-                (IBufferedCipher)PbeUtilities.CreateEngine(algorithm), PbeUtilities.GenerateCipherParameters(algorithm, password.ToCharArray(), terminated), data);
-            _decrypt = password => With(password, true) is var plain && (DerReader.IsWhole(plain) || password.Length > 0) ? plain : With(password, false);
+            byte[]? With(string password, bool terminated) =>
+                Run(
+                    (IBufferedCipher)PbeUtilities.CreateEngine(algorithm),
+                    PbeUtilities.GenerateCipherParameters(algorithm, password.ToCharArray(), terminated),
+                    data
+                );
+            _decrypt = password =>
+                With(password, true) is var plain && (DerReader.IsWhole(plain) || password.Length > 0) ? plain : With(password, false);
             return;
         }
 
-        var scheme = algorithm.Algorithm.Equals(PkcsObjectIdentifiers.IdPbeS2) ? PbeS2Parameters.GetInstance(algorithm.Parameters) : throw Unsupported(algorithm.Algorithm.Id);
+        var scheme = algorithm.Algorithm.Equals(PkcsObjectIdentifiers.IdPbeS2)
+            ? PbeS2Parameters.GetInstance(algorithm.Parameters)
+            : throw Unsupported(algorithm.Algorithm.Id);
         var kdf = scheme.KeyDerivationFunc.Algorithm.Equals(PkcsObjectIdentifiers.IdPbkdf2)
             ? Pbkdf2Params.GetInstance(scheme.KeyDerivationFunc.Parameters)
             : throw Unsupported(scheme.KeyDerivationFunc.Algorithm.Id);
@@ -67,10 +74,15 @@ internal sealed class PasswordCipher
         Iterations = CheckIterations(kdf.IterationCount);
         var prf = Prfs.TryGetValue(kdf.Prf.Algorithm, out var hash) ? hash : throw Unsupported(kdf.Prf.Algorithm.Id);
         var iv = Asn1OctetString.GetInstance(scheme.EncryptionScheme.Parameters).GetOctets();
-        _decrypt = password => Run(
-            CipherUtilities.GetCipher(cipher.Oid),
-            new ParametersWithIV(new KeyParameter(FastPbkdf2.Pbkdf2(Encoding.UTF8.GetBytes(password), kdf.GetSalt(), Iterations, prf, cipher.KeyBytes)), iv),
-            data);
+        _decrypt = password =>
+            Run(
+                CipherUtilities.GetCipher(cipher.Oid),
+                new ParametersWithIV(
+                    new KeyParameter(FastPbkdf2.Pbkdf2(Encoding.UTF8.GetBytes(password), kdf.GetSalt(), Iterations, prf, cipher.KeyBytes)),
+                    iv
+                ),
+                data
+            );
     }
 
     public string Family { get; }
@@ -86,15 +98,26 @@ internal sealed class PasswordCipher
         var cipher = Array.Find(Ciphers, known => known.Pem == name);
         var generator = new OpenSslPbeParametersGenerator();
         generator.Init(Encoding.UTF8.GetBytes(password), iv[..8]);
-        return Run(CipherUtilities.GetCipher(cipher.Oid ?? throw Unsupported(name)), new ParametersWithIV(generator.GenerateDerivedMacParameters(cipher.KeyBytes * 8), iv), data);
+        return Run(
+            CipherUtilities.GetCipher(cipher.Oid ?? throw Unsupported(name)),
+            new ParametersWithIV(generator.GenerateDerivedMacParameters(cipher.KeyBytes * 8), iv),
+            data
+        );
     }
 
-    public static int CheckIterations(Org.BouncyCastle.Math.BigInteger count) => count is { SignValue: > 0, BitLength: < 32, IntValue: <= Limits.PasswordIterations }
-        ? count.IntValue
-        : throw new InputException($"Its password's iteration count is outside the limit, 1 to {Format.Whole(Limits.PasswordIterations)}. Export it again with fewer.");
+    public static int CheckIterations(Org.BouncyCastle.Math.BigInteger count) =>
+        count is { SignValue: > 0, BitLength: < 32, IntValue: <= Limits.PasswordIterations }
+            ? count.IntValue
+            : throw new InputException(
+                $"Its password's iteration count is outside the limit, 1 to {Format.Whole(Limits.PasswordIterations)}. "
+                    + "Export it again with fewer."
+            );
 
     public static InputException Unsupported(string name) =>
-        new($"It uses an unsupported cipher ({Format.Shorten(name)}). Export it again with AES-256 and PBKDF2, as OpenSSL 3 does by default.");
+        new(
+            $"It uses an unsupported cipher ({Format.Shorten(name)}). "
+                + "Export it again with AES-256 and PBKDF2, as OpenSSL 3 does by default."
+        );
 
     private static byte[]? Run(IBufferedCipher cipher, ICipherParameters key, byte[] data)
     {

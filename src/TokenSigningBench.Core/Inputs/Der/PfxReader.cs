@@ -26,40 +26,66 @@ internal sealed class PfxReader
         var content = Asn1OctetString.GetInstance(pfx.AuthSafe.Content).GetOctets();
         var mac = pfx.MacData?.Mac.DigestAlgorithm.Algorithm.Id is null or Pbmac1 ? null : pfx.MacData;
         int[] macIterations = mac is null ? [] : [PasswordCipher.CheckIterations(mac.IterationCount)];
-        var reader = harvest.Passwords.Open(harvest.Name, password =>
-            (mac is null || MacMatches(mac, content, password)) && new PfxReader() is var attempt && attempt.ReadSafes(content, password) ? attempt : null);
+        var reader = harvest.Passwords.Open(
+            harvest.Name,
+            password =>
+                (mac is null || MacMatches(mac, content, password))
+                && new PfxReader() is var attempt
+                && attempt.ReadSafes(content, password)
+                    ? attempt
+                    : null
+        );
 
         var facts = new PfxFacts(
             [.. reader._ciphers.Select(cipher => cipher.Family).Distinct()],
             [.. macIterations, .. reader._ciphers.Select(cipher => cipher.Iterations)],
             reader._keys.Count(key => key.HasPrivateKey),
-            reader._keys.Count(key => key.Certificate is not null));
-        return reader._keys.Count > 0 ? [.. reader._keys.Select(key => key with { Pfx = facts })] : throw new InputException("It is a PFX with no certificate and no key.");
+            reader._keys.Count(key => key.Certificate is not null)
+        );
+        return reader._keys.Count > 0
+            ? [.. reader._keys.Select(key => key with { Pfx = facts })]
+            : throw new InputException("It is a PFX with no certificate and no key.");
     }
 
-    private static bool MacMatches(MacData mac, byte[] content, string password) => Enumerable.Range(0, password.Length == 0 ? 2 : 1).Any(form =>
-    {
-        var digest = DigestUtilities.GetDigest(mac.Mac.DigestAlgorithm.Algorithm);
-        var generator = new Pkcs12ParametersGenerator(digest);
-        generator.Init(PbeParametersGenerator.Pkcs12PasswordToBytes(password.ToCharArray(), form == 0), mac.GetSalt(), mac.IterationCount.IntValue);
-        var hmac = new HMac(digest);
-        hmac.Init(generator.GenerateDerivedMacParameters(digest.GetDigestSize() * 8));
-        return MacUtilities.DoFinal(hmac, content).AsSpan().SequenceEqual(mac.Mac.Digest.GetOctets());
-    });
+    private static bool MacMatches(MacData mac, byte[] content, string password) =>
+        Enumerable
+            .Range(0, password.Length == 0 ? 2 : 1)
+            .Any(form =>
+            {
+                var digest = DigestUtilities.GetDigest(mac.Mac.DigestAlgorithm.Algorithm);
+                var generator = new Pkcs12ParametersGenerator(digest);
+                generator.Init(
+                    PbeParametersGenerator.Pkcs12PasswordToBytes(password.ToCharArray(), form == 0),
+                    mac.GetSalt(),
+                    mac.IterationCount.IntValue
+                );
+                var hmac = new HMac(digest);
+                hmac.Init(generator.GenerateDerivedMacParameters(digest.GetDigestSize() * 8));
+                return MacUtilities.DoFinal(hmac, content).AsSpan().SequenceEqual(mac.Mac.Digest.GetOctets());
+            });
 
-    private bool ReadSafes(byte[] content, string password) => AuthenticatedSafe.GetInstance(content).GetContentInfo().All(safe =>
-    {
-        var bags = safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData) && EncryptedData.GetInstance(safe.Content) is var encrypted
-            ? Decrypt(new(encrypted.EncryptionAlgorithm, encrypted.Content.GetOctets()), password)
-            : Asn1OctetString.GetInstance(safe.Content).GetOctets();
-        return bags is not null && Asn1Sequence.GetInstance(bags).All(bag => ReadBag(SafeBag.GetInstance(bag), password));
-    });
+    private bool ReadSafes(byte[] content, string password) =>
+        AuthenticatedSafe
+            .GetInstance(content)
+            .GetContentInfo()
+            .All(safe =>
+            {
+                var bags =
+                    safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData) && EncryptedData.GetInstance(safe.Content) is var encrypted
+                        ? Decrypt(new(encrypted.EncryptionAlgorithm, encrypted.Content.GetOctets()), password)
+                        : Asn1OctetString.GetInstance(safe.Content).GetOctets();
+                return bags is not null && Asn1Sequence.GetInstance(bags).All(bag => ReadBag(SafeBag.GetInstance(bag), password));
+            });
 
     private bool ReadBag(SafeBag bag, string password)
     {
         if (bag.BagID.Equals(PkcsObjectIdentifiers.CertBag))
         {
-            _keys.Add(DerReader.Certificate(Asn1OctetString.GetInstance(CertBag.GetInstance(bag.BagValueEncodable).CertValueEncodable).GetOctets()));
+            _keys.Add(
+                DerReader.Certificate(
+                    Asn1OctetString.GetInstance(CertBag.GetInstance(bag.BagValueEncodable).CertValueEncodable).GetOctets()
+                )
+            );
         }
         else if (bag.BagID.Equals(PkcsObjectIdentifiers.KeyBag))
         {
@@ -81,7 +107,12 @@ internal sealed class PfxReader
         // An ordinary file has two derivations. Without this, one with many could run for hours.
         _ciphers.Add(cipher);
         if (_ciphers.Sum(each => (long)each.Iterations) > 2L * Limits.PasswordIterations)
-            throw new InputException($"Its parts need more than {Format.Whole(2L * Limits.PasswordIterations)} iterations together, which is the limit. Export it again with fewer.");
+        {
+            throw new InputException(
+                $"Its parts need more than {Format.Whole(2L * Limits.PasswordIterations)} iterations together, which is the limit. "
+                    + "Export it again with fewer."
+            );
+        }
         return cipher.Decrypt(password) is var plain && DerReader.IsWhole(plain) ? plain : null;
     }
 }

@@ -25,7 +25,14 @@ internal static partial class HashTableReader
                 header = text;
                 harvest.ForgetUnread();
             }
-            else if (countUnread && (isLdif ? ldifValue.Success : text != header && !NotARow().IsMatch(text) && (anyHash || header is not null || !text.Contains(' '))))
+            else if (
+                countUnread
+                && (
+                    isLdif
+                        ? ldifValue.Success
+                        : text != header && !NotARow().IsMatch(text) && (anyHash || header is not null || !text.Contains(' '))
+                )
+            )
             {
                 harvest.AddUnread(line);
             }
@@ -39,7 +46,10 @@ internal static partial class HashTableReader
     [GeneratedRegex(@"^userPassword:(?::\s*(\S+))?", RegexOptions.IgnoreCase)]
     private static partial Regex LdifPassword();
 
-    [GeneratedRegex(@"(?:^|[,;\t|""]| {2})\s{0,80}(?:[a-z]{1,20}[ _.]?)?(?:password|passwd|hash)(?:[ _]?[a-z]{1,10})?\s{0,200}(?:$|[,;\t|""]| {2})", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"(?:^|[,;\t|""]| {2})\s{0,80}(?:[a-z]{1,20}[ _.]?)?(?:password|passwd|hash)(?:[ _]?[a-z]{1,10})?\s{0,200}(?:$|[,;\t|""]| {2})",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Header();
 
     // Blank lines, rules, comments, Excel's sep= line, and the footers of database clients.

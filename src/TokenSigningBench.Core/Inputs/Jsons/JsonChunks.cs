@@ -18,7 +18,12 @@ public sealed class JsonChunks
         MaxDepth = Limits.JsonDepth,
     };
 
-    private static readonly JsonDocumentOptions LenientDocument = new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true, MaxDepth = Limits.JsonDepth };
+    private static readonly JsonDocumentOptions LenientDocument = new()
+    {
+        CommentHandling = JsonCommentHandling.Skip,
+        AllowTrailingCommas = true,
+        MaxDepth = Limits.JsonDepth,
+    };
 
     private readonly Stack<Container> _open = [];
     private readonly Action<JsonElement, string?> _visit;
@@ -26,7 +31,9 @@ public sealed class JsonChunks
 
     private JsonChunks(Action<JsonElement, string?> visit) => _visit = visit;
 
-    /// <param name="visit">Gets each value, and the name of the array that it is an item of. The value is valid only during the call.</param>
+    /// <param name="visit">
+    /// Gets each value, and the name of the array that it is an item of. The value is valid only during the call.
+    /// </param>
     public static void Read(Stream stream, Action<JsonElement, string?> visit)
     {
         var chunks = new JsonChunks(visit);
@@ -57,19 +64,21 @@ public sealed class JsonChunks
     internal static JsonDocument Parse(ReadOnlyMemory<byte> utf8) => JsonDocument.Parse(utf8, LenientDocument);
 
     /// <summary>Our own words, as the parser's quote the input.</summary>
-    internal static InputException Explain(JsonException error, bool isCutOff) => new(
-        isCutOff ? "It is cut off: the JSON ends early. Export or copy it again, whole."
-        : error.Message.Contains("depth", StringComparison.Ordinal) ? $"Its JSON is nested deeper than {Limits.JsonDepth}, which is the limit."
-        : $"It is damaged: line {error.LineNumber + 1} is not valid JSON.");
+    internal static InputException Explain(JsonException error, bool isCutOff) =>
+        new(
+            isCutOff ? "It is cut off: the JSON ends early. Export or copy it again, whole."
+            : error.Message.Contains("depth", StringComparison.Ordinal)
+                ? $"Its JSON is nested deeper than {Limits.JsonDepth}, which is the limit."
+            : $"It is damaged: line {error.LineNumber + 1} is not valid JSON."
+        );
 
     /// <summary>Whether the bytes would be good JSON if more followed.</summary>
     internal static bool IsOnlyIncomplete(ReadOnlySpan<byte> utf8, JsonReaderState state)
     {
         try
         {
-            for (var reader = new Utf8JsonReader(utf8.TrimEnd("\r\n"u8), isFinalBlock: false, state); reader.Read();)
-            {
-            }
+            var reader = new Utf8JsonReader(utf8.TrimEnd("\r\n"u8), isFinalBlock: false, state);
+            while (reader.Read()) { }
 
             return true;
         }
@@ -105,7 +114,10 @@ public sealed class JsonChunks
             }
             else
             {
-                var name = _open.TryPeek(out var parent) && parent.Members is null ? parent.Name : System.Text.Encoding.UTF8.GetString(_memberName);
+                var name =
+                    _open.TryPeek(out var parent) && parent.Members is null
+                        ? parent.Name
+                        : System.Text.Encoding.UTF8.GetString(_memberName);
                 _open.Push(new(name, reader.TokenType == JsonTokenType.StartObject ? new() : null));
             }
         }

@@ -15,7 +15,8 @@ internal static class JsonKeyReader
         Func<IEnumerable<FoundKey>>? read =
             json.Text("kty") is not null ? () => [Jwk(json, harvest)]
             : json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null ? () => Container(json, harvest)
-            : json.Text("DataProtected", anyCase: true) is not null && json.Text("Data", anyCase: true) is not null ? () => KeyFile(json, harvest)
+            : json.Text("DataProtected", anyCase: true) is not null && json.Text("Data", anyCase: true) is not null
+                ? () => KeyFile(json, harvest)
             : null;
         if (read is not null)
             harvest.Try(() => DerReader.Guard(() => read().ToList()).ForEach(harvest.Add));
@@ -30,29 +31,52 @@ internal static class JsonKeyReader
         var algorithm = jwk.Text("alg");
         var key = jwk.Text("kty") switch
         {
-            KeyTypes.Rsa => Rsa(KeyMaterial.Rsa(Required("n"), Required("e")), [Optional("d"), Optional("p"), Optional("q"), Optional("dp"), Optional("dq"), Optional("qi")]),
-            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(Org.BouncyCastle.Asn1.X9.ECNamedCurveTable.GetOid(jwk.Text("crv")), new(1, d)),
-            KeyTypes.Ec when KeyMaterial.Curve(jwk.Text("crv")) is var curve =>
-                new(curve) { Public = [4, .. Padded(Required("x"), (curve.Bits + 7) / 8), .. Padded(Required("y"), (curve.Bits + 7) / 8)] },
+            KeyTypes.Rsa => Rsa(
+                KeyMaterial.Rsa(Required("n"), Required("e")),
+                [Optional("d"), Optional("p"), Optional("q"), Optional("dp"), Optional("dq"), Optional("qi")]
+            ),
+            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(
+                Org.BouncyCastle.Asn1.X9.ECNamedCurveTable.GetOid(jwk.Text("crv")),
+                new(1, d)
+            ),
+            KeyTypes.Ec when KeyMaterial.Curve(jwk.Text("crv")) is var curve => new(curve)
+            {
+                Public = [4, .. Padded(Required("x"), (curve.Bits + 7) / 8), .. Padded(Required("y"), (curve.Bits + 7) / 8)],
+            },
             KeyTypes.Okp => new(KeyMaterial.Curve(jwk.Text("crv"))) { Public = Required("x"), HasPrivateKey = Optional("d") is not null },
-            KeyTypes.Akp when SigningAlgorithms.Find(algorithm) is { } known => new(known.DefaultKey) { Public = Required("pub"), HasPrivateKey = Optional("priv") is not null },
+            KeyTypes.Akp when SigningAlgorithms.Find(algorithm) is { } known => new(known.DefaultKey)
+            {
+                Public = Required("pub"),
+                HasPrivateKey = Optional("priv") is not null,
+            },
             KeyTypes.Symmetric => new(KeySpec.Symmetric(Required("k").Length * 8)) { HasPrivateKey = true },
             _ => throw new InputException("It has a JWK of an unknown key type. The known ones are RSA, EC, OKP, AKP and oct."),
         };
 
-        var encrypts = jwk.Text("use") is { } use ? use == FoundKey.ForEncryption : algorithm is not null && (algorithm.StartsWith("RSA", StringComparison.Ordinal) || algorithm.StartsWith("ECDH", StringComparison.Ordinal));
+        var encrypts = jwk.Text("use") is { } use
+            ? use == FoundKey.ForEncryption
+            : algorithm is not null
+                && (algorithm.StartsWith("RSA", StringComparison.Ordinal) || algorithm.StartsWith("ECDH", StringComparison.Ordinal));
         CertificateFacts? certificate = null;
         if (Optional("x5c") is { } der)
             harvest.Try(() => certificate = DerReader.Keys(der, harvest).FirstOrDefault()?.Certificate);
         if (Path.GetFileName(harvest.Name) == "tempkey.jwk")
             harvest.Clues.Add(new(ServerKind.Duende, "tempkey.jwk is IdentityServer's developer key"));
-        return key.Named(jwk.Text("kid"), algorithm) with { Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning, Certificate = certificate };
+        return key.Named(jwk.Text("kid"), algorithm) with
+        {
+            Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning,
+            Certificate = certificate,
+        };
     }
 
     // Duende's FileSystemKeyStore and its Keys table.
-    private static IEnumerable<FoundKey> KeyFile(JsonElement file, Harvest harvest) => file.Text("DataProtected", anyCase: true) is "false" or "0"
-        ? Container(file.Member("Data", anyCase: true).Nested(), harvest)
-        : throw new InputException("It is a Duende key under data protection, which only the server can open. Give its JWKS instead: /.well-known/openid-configuration/jwks");
+    private static IEnumerable<FoundKey> KeyFile(JsonElement file, Harvest harvest) =>
+        file.Text("DataProtected", anyCase: true) is "false" or "0"
+            ? Container(file.Member("Data", anyCase: true).Nested(), harvest)
+            : throw new InputException(
+                "It is a Duende key under data protection, which only the server can open. "
+                    + "Give its JWKS instead: /.well-known/openid-configuration/jwks"
+            );
 
     // Duende's key containers and tempkey.rsa, which are .NET's parameter structures as they serialise.
     private static IEnumerable<FoundKey> Container(JsonElement container, Harvest harvest)
@@ -61,9 +85,23 @@ internal static class JsonKeyReader
         byte[]? Part(string name) => Base64Text.Decode(parameters.Text(name, anyCase: true) ?? container.Text(name, anyCase: true));
 
         harvest.Clues.Add(new(ServerKind.Duende, "there is an IdentityServer key file"));
-        IEnumerable<FoundKey> keys = Part("CertificateRawData") is { } pfx ? DerReader.Keys(pfx, harvest).Select(key => key with { Pfx = null })
-            : Part("Modulus") is { } modulus ? [Rsa(KeyMaterial.Rsa(modulus, Part("Exponent")!), [Part("D"), Part("P"), Part("Q"), Part("DP"), Part("DQ"), Part("InverseQ")])]
-            : [KeyMaterial.Ec(Org.BouncyCastle.Asn1.Nist.NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)!.DefaultKey.DisplayName), new(1, Part("D")))];
+        IEnumerable<FoundKey> keys =
+            Part("CertificateRawData") is { } pfx ? DerReader.Keys(pfx, harvest).Select(key => key with { Pfx = null })
+            : Part("Modulus") is { } modulus
+                ?
+                [
+                    Rsa(
+                        KeyMaterial.Rsa(modulus, Part("Exponent")!),
+                        [Part("D"), Part("P"), Part("Q"), Part("DP"), Part("DQ"), Part("InverseQ")]
+                    ),
+                ]
+            :
+            [
+                KeyMaterial.Ec(
+                    Org.BouncyCastle.Asn1.Nist.NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)!.DefaultKey.DisplayName),
+                    new(1, Part("D"))
+                ),
+            ];
         return keys.Select(key => key.Named(container.Text("Id", anyCase: true) ?? container.Text("KeyId", anyCase: true), algorithm));
     }
 
@@ -74,18 +112,27 @@ internal static class JsonKeyReader
             return key with { HasPrivateKey = secret[0] is not null };
 
         var half = (key.Public!.Length + 1) / 2;
-        return KeyMaterial.WithPrivate(key, () => SigningKey.From(RSA.Create(new RSAParameters
-        {
-            Modulus = key.Public,
-            Exponent = key.Exponent,
-            D = Padded(d, key.Public.Length),
-            P = Padded(p, half),
-            Q = Padded(q, half),
-            DP = Padded(dp, half),
-            DQ = Padded(dq, half),
-            InverseQ = Padded(inverseQ, half),
-        })));
+        return KeyMaterial.WithPrivate(
+            key,
+            () =>
+                SigningKey.From(
+                    RSA.Create(
+                        new RSAParameters
+                        {
+                            Modulus = key.Public,
+                            Exponent = key.Exponent,
+                            D = Padded(d, key.Public.Length),
+                            P = Padded(p, half),
+                            Q = Padded(q, half),
+                            DP = Padded(dp, half),
+                            DQ = Padded(dq, half),
+                            InverseQ = Padded(inverseQ, half),
+                        }
+                    )
+                )
+        );
     }
 
-    private static byte[] Padded(byte[] number, int length) => Org.BouncyCastle.Utilities.BigIntegers.AsUnsignedByteArray(length, new(1, number));
+    private static byte[] Padded(byte[] number, int length) =>
+        Org.BouncyCastle.Utilities.BigIntegers.AsUnsignedByteArray(length, new(1, number));
 }

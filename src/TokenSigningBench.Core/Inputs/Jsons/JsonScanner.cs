@@ -14,14 +14,19 @@ internal static partial class JsonScanner
     // Each failed start costs a pass over the rest of the text.
     private const int MostFailedStarts = 20;
 
-    public static bool StartsLikeJson(string text) => Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
+    public static bool StartsLikeJson(string text) =>
+        Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
 
-    public static void Scan(Stream utf8, Harvest harvest, int depth) => JsonChunks.Read(utf8, (value, array) =>
-    {
-        // A realm's other long lists hold certificates that are not the realm's.
-        if (array is not ("clients" or "groups" or "roles" or "clientScopes" or "identityProviders"))
-            Walk(value, harvest, depth);
-    });
+    public static void Scan(Stream utf8, Harvest harvest, int depth) =>
+        JsonChunks.Read(
+            utf8,
+            (value, array) =>
+            {
+                // A realm's other long lists hold certificates that are not the realm's.
+                if (array is not ("clients" or "groups" or "roles" or "clientScopes" or "identityProviders"))
+                    Walk(value, harvest, depth);
+            }
+        );
 
     /// <summary>Reads each JSON value that stands in the text, and returns the text without them.</summary>
     public static string ScanEmbedded(string text, Harvest harvest, int depth)
@@ -100,7 +105,10 @@ internal static partial class JsonScanner
     }
 
     // An array, an object, or a string that holds an escaped object.
-    [GeneratedRegex("""\"\{\\|\[\s{0,200}(?:(?://[^\n]*|/\*.{0,500}?\*/)\s{0,200}){0,5}[\[{"]|\{\s{0,200}(?:(?://[^\n]*|/\*.{0,500}?\*/)\s{0,200}){0,5}(?:"|\z)""", RegexOptions.Singleline)]
+    [GeneratedRegex(
+        """\"\{\\|\[\s{0,200}(?:(?://[^\n]*|/\*.{0,500}?\*/)\s{0,200}){0,5}[\[{"]|\{\s{0,200}(?:(?://[^\n]*|/\*.{0,500}?\*/)\s{0,200}){0,5}(?:"|\z)""",
+        RegexOptions.Singleline
+    )]
     private static partial Regex Start();
 
     [GeneratedRegex(@"//[^\n]*")]

@@ -17,7 +17,9 @@ public static partial class KeycloakPasswords
     public static StoredPassword? Stored(JsonElement credential)
     {
         var isNested = credential.Member("credentialData").ValueKind != JsonValueKind.Undefined;
-        var (data, secret) = isNested ? (credential.Member("credentialData").Nested(), credential.Member("secretData").Nested()) : (credential, credential);
+        var (data, secret) = isNested
+            ? (credential.Member("credentialData").Nested(), credential.Member("secretData").Nested())
+            : (credential, credential);
         var value = secret.Text(isNested ? "value" : "hashedSaltedValue");
         if (data.Text("algorithm") == "bcrypt")
             return Hashes.HashFormats.Find(value ?? "").Select(found => new StoredPassword(found.Setting, [], [])).FirstOrDefault();
@@ -26,18 +28,37 @@ public static partial class KeycloakPasswords
 
         // Keycloak derives as many bytes as the stored hash has.
         var extra = data.Member("additionalParameters");
-        var setting = data.Text("algorithm") == "argon2"
-            ? PasswordSchemes.Find($"argon2{extra.Text("type") ?? "id"}")?.ParseCost($"m{extra.Number("memory")}-t{iterations}-p{extra.Number("parallelism") ?? 1}")
-            : Pbkdf2(data.Text("algorithm"))?.At(iterations);
-        return setting is null ? null : new(setting with { DerivedBytes = hash.Length }, Base64Text.Decode(secret.Text("salt")) ?? [], hash);
+        var setting =
+            data.Text("algorithm") == "argon2"
+                ? PasswordSchemes
+                    .Find($"argon2{extra.Text("type") ?? "id"}")
+                    ?.ParseCost($"m{extra.Number("memory")}-t{iterations}-p{extra.Number("parallelism") ?? 1}")
+                : Pbkdf2(data.Text("algorithm"))?.At(iterations);
+        return setting is null
+            ? null
+            : new(setting with { DerivedBytes = hash.Length }, Base64Text.Decode(secret.Text("salt")) ?? [], hash);
     }
 
     internal static Realm Policy(string name, string? version, string? policy)
     {
-        var terms = Term().Matches(policy ?? "").DistinctBy(term => term.Groups[1].Value).ToDictionary(term => term.Groups[1].Value, term => term.Groups[2].Value.Trim());
+        var terms = Term()
+            .Matches(policy ?? "")
+            .DistinctBy(term => term.Groups[1].Value)
+            .ToDictionary(term => term.Groups[1].Value, term => term.Groups[2].Value.Trim());
         int? major = int.TryParse(version?.Split('.')[0], CultureInfo.InvariantCulture, out var number) ? number : null;
-        int? iterations = int.TryParse(terms.GetValueOrDefault("hashIterations"), CultureInfo.InvariantCulture, out var count) && count > 0 ? count : null;
-        var provider = terms.GetValueOrDefault("hashAlgorithm") ?? major switch { null => null, <= 23 => "pbkdf2-sha256", 24 => "pbkdf2-sha512", _ => "argon2" };
+        int? iterations =
+            int.TryParse(terms.GetValueOrDefault("hashIterations"), CultureInfo.InvariantCulture, out var count) && count > 0
+                ? count
+                : null;
+        var provider =
+            terms.GetValueOrDefault("hashAlgorithm")
+            ?? major switch
+            {
+                null => null,
+                <= 23 => "pbkdf2-sha256",
+                24 => "pbkdf2-sha512",
+                _ => "argon2",
+            };
         iterations ??= (provider, major) switch
         {
             (_, null) => null,
@@ -47,13 +68,19 @@ public static partial class KeycloakPasswords
         };
 
         // Argon2's cost is a server option, which no export shows. SHA-256's output was halved in version 21.
-        var setting = provider == "argon2" ? ServerDefaults.Keycloak
-            : iterations is { } known && Pbkdf2(provider) is { } scheme ? scheme.At(known) with { DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64 }
+        var setting =
+            provider == "argon2" ? ServerDefaults.Keycloak
+            : iterations is { } known && Pbkdf2(provider) is { } scheme
+                ? scheme.At(known) with
+                {
+                    DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64,
+                }
             : null;
         return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0);
     }
 
-    private static Pbkdf2Scheme? Pbkdf2(string? provider) => PasswordSchemes.Find(provider == "pbkdf2" ? "pbkdf2-sha1" : provider ?? "") as Pbkdf2Scheme;
+    private static Pbkdf2Scheme? Pbkdf2(string? provider) =>
+        PasswordSchemes.Find(provider == "pbkdf2" ? "pbkdf2-sha1" : provider ?? "") as Pbkdf2Scheme;
 
     [GeneratedRegex(@"(hashAlgorithm|hashIterations)\(([^()]{1,40})\)")]
     private static partial Regex Term();

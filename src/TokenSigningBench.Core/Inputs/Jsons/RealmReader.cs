@@ -9,8 +9,23 @@ namespace TokenSigningBench.Core.Inputs.Jsons;
 /// <summary>A Keycloak export: a realm, a file of its users, or one user.</summary>
 internal static class RealmReader
 {
-    private static readonly string[] MaterialSettings = ["certificate", "privateKey", "ecdsaPrivateKey", "ecdsaPublicKey", "eddsaPrivateKey", "eddsaPublicKey"];
-    private static readonly string[] RealmSettings = ["components", "keycloakVersion", "passwordPolicy", "defaultSignatureAlgorithm", "enabled"];
+    private static readonly string[] MaterialSettings =
+    [
+        "certificate",
+        "privateKey",
+        "ecdsaPrivateKey",
+        "ecdsaPublicKey",
+        "eddsaPrivateKey",
+        "eddsaPublicKey",
+    ];
+    private static readonly string[] RealmSettings =
+    [
+        "components",
+        "keycloakVersion",
+        "passwordPolicy",
+        "defaultSignatureAlgorithm",
+        "enabled",
+    ];
     private static readonly ServerClue Clue = new(ServerKind.Keycloak, "there is a realm export");
 
     public static bool TryRead(JsonElement json, Harvest harvest)
@@ -68,12 +83,29 @@ internal static class RealmReader
             harvest.Try(() =>
             {
                 var forms = Forms(kind, config, harvest);
-                var encrypts = kind.Contains("enc", StringComparison.Ordinal) || kind.StartsWith("ecdh", StringComparison.Ordinal) || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
-                var algorithm = config.Text("algorithm") ?? (encrypts ? null : forms[0].Spec.Type == KeyTypes.Okp ? "EdDSA" : Tokens.SigningAlgorithms.For(forms[0].Spec).Name);
+                var encrypts =
+                    kind.Contains("enc", StringComparison.Ordinal)
+                    || kind.StartsWith("ecdh", StringComparison.Ordinal)
+                    || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
+                var algorithm =
+                    config.Text("algorithm")
+                    ?? (
+                        encrypts ? null
+                        : forms[0].Spec.Type == KeyTypes.Okp ? "EdDSA"
+                        : Tokens.SigningAlgorithms.For(forms[0].Spec).Name
+                    );
                 var signs = !signerFound && algorithm == wanted && config.Text("active") != "false";
                 signerFound |= signs;
                 foreach (var form in forms)
-                    harvest.Add(form.Named(null, algorithm) with { Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning, Signs = signs });
+                {
+                    harvest.Add(
+                        form.Named(null, algorithm) with
+                        {
+                            Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning,
+                            Signs = signs,
+                        }
+                    );
+                }
             });
         }
     }
@@ -81,15 +113,22 @@ internal static class RealmReader
     // A partial export has the settings but no material, or asterisks in its place.
     private static List<FoundKey> Forms(string kind, JsonElement config, Harvest harvest)
     {
-        var material = MaterialSettings.Select(setting => Base64Text.Decode(StripPem(config.Text(setting)))).OfType<byte[]>().Where(der => der.Length > 0);
+        var material = MaterialSettings
+            .Select(setting => Base64Text.Decode(StripPem(config.Text(setting))))
+            .OfType<byte[]>()
+            .Where(der => der.Length > 0);
         if (material.SelectMany(der => DerReader.Keys(der, harvest)).ToList() is [_, ..] found)
             return found;
 
         var secret = Base64Text.Decode(config.Text("secret"));
         var spec = kind switch
         {
-            "rsa-generated" or "rsa-enc-generated" when (config.Number("keySize") ?? 2048) is >= 256 and <= KeySpec.MaximumRsaBits and var bits => KeySpec.Rsa(bits),
-            "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256"),
+            "rsa-generated"
+            or "rsa-enc-generated" when (config.Number("keySize") ?? 2048) is >= 256 and <= KeySpec.MaximumRsaBits and var bits =>
+                KeySpec.Rsa(bits),
+            "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(
+                config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256"
+            ),
             "eddsa-generated" => KeyMaterial.Curve(config.Text("eddsaEllipticCurveKey") ?? "Ed25519"),
             "hmac-generated" => KeySpec.Symmetric(8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)),
             _ => throw new InputException("One of its keys is kept outside the export, so its size is unknown. Add the realm's JWKS."),

@@ -7,8 +7,11 @@ internal static class Encodings
     // UTF-32 comes first, as its little-endian mark begins with UTF-16's.
     private static readonly (Encoding Encoding, string Name)[] Marked =
     [
-        (Encoding.UTF32, "UTF-32"), (new UTF32Encoding(bigEndian: true, byteOrderMark: true), "UTF-32"),
-        (Encoding.Unicode, "UTF-16"), (Encoding.BigEndianUnicode, "UTF-16"), (Encoding.UTF8, "a byte order mark"),
+        (Encoding.UTF32, "UTF-32"),
+        (new UTF32Encoding(bigEndian: true, byteOrderMark: true), "UTF-32"),
+        (Encoding.Unicode, "UTF-16"),
+        (Encoding.BigEndianUnicode, "UTF-16"),
+        (Encoding.UTF8, "a byte order mark"),
     ];
 
     /// <summary>
@@ -26,7 +29,12 @@ internal static class Encodings
             }
         }
 
-        var unmarked = start switch { [not 0, 0, not 0, 0, ..] => Encoding.Unicode, [0, not 0, 0, not 0, ..] => Encoding.BigEndianUnicode, _ => null };
+        var unmarked = start switch
+        {
+            [not 0, 0, not 0, 0, ..] => Encoding.Unicode,
+            [0, not 0, 0, not 0, ..] => Encoding.BigEndianUnicode,
+            _ => null,
+        };
         if (unmarked is not null)
             harvest.Normalised("UTF-16");
         return (unmarked ?? Encoding.UTF8, 0);

@@ -12,35 +12,56 @@ internal static partial class JwtReader
 {
     private const int MostTokens = 100;
 
-    public static string Scan(string text, Harvest harvest) => Run().Replace(text, run =>
-    {
-        // A run of lines may hold several tokens, and may end in words that belong to none.
-        var lines = run.Value.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(line => line.TrimEnd('\\')).ToList();
-        var found = false;
-        for (var first = 0; first < lines.Count;)
-        {
-            var (last, dots) = (first, lines[first].Count('.'));
-            while (last + 1 < lines.Count && !(dots >= 2 && lines[last + 1].StartsWith("ey", StringComparison.Ordinal) && lines[last + 1].Length > 20 && HeaderStart().IsMatch(lines[last + 1])))
-                dots += lines[++last].Count('.');
-            var token = lines[first..(last + 1)];
-            if (dots > 0 && Parse(string.Concat(token).Split('.')[0]) is { } header && header.Text("alg") is { } algorithm)
-            {
-                found = true;
-                harvest.Try(() => Read(token, header, algorithm, harvest));
-            }
+    public static string Scan(string text, Harvest harvest) =>
+        Run()
+            .Replace(
+                text,
+                run =>
+                {
+                    // A run of lines may hold several tokens, and may end in words that belong to none.
+                    var lines = run
+                        .Value.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)
+                        .Select(line => line.TrimEnd('\\'))
+                        .ToList();
+                    var found = false;
+                    var first = 0;
+                    while (first < lines.Count)
+                    {
+                        var (last, dots) = (first, lines[first].Count('.'));
+                        while (
+                            last + 1 < lines.Count
+                            && !(
+                                dots >= 2
+                                && lines[last + 1].StartsWith("ey", StringComparison.Ordinal)
+                                && lines[last + 1].Length > 20
+                                && HeaderStart().IsMatch(lines[last + 1])
+                            )
+                        )
+                        {
+                            dots += lines[++last].Count('.');
+                        }
+                        var token = lines[first..(last + 1)];
+                        if (dots > 0 && Parse(string.Concat(token).Split('.')[0]) is { } header && header.Text("alg") is { } algorithm)
+                        {
+                            found = true;
+                            harvest.Try(() => Read(token, header, algorithm, harvest));
+                        }
 
-            first = last + 1;
-        }
+                        first = last + 1;
+                    }
 
-        return found ? TextScanner.Blank(run.ValueSpan) : run.Value;
-    });
+                    return found ? TextScanner.Blank(run.ValueSpan) : run.Value;
+                }
+            );
 
     private static void Read(List<string> lines, JsonElement header, string algorithm, Harvest harvest)
     {
         if (header.Text("enc") is not null)
         {
-            throw new InputException("It has an encrypted token (JWE), which hides the signature and so the signing key. " +
-                "OpenIddict encrypts codes and access tokens. Give the id_token, or the JWKS.");
+            throw new InputException(
+                "It has an encrypted token (JWE), which hides the signature and so the signing key. "
+                    + "OpenIddict encrypts codes and access tokens. Give the id_token, or the JWKS."
+            );
         }
 
         if (harvest.Tokens.Count == MostTokens)
@@ -50,43 +71,74 @@ internal static partial class JwtReader
         }
 
         // The longest reading that ends in a whole signature. Even the largest signature, wrapped narrowly, has few hundred lines.
-        var readings = Enumerable.Range(1, Math.Min(lines.Count, 1000)).Reverse().Select(count => (count, Parts: string.Concat(lines[..count]).TrimEnd('.').Split('.')));
+        var readings = Enumerable
+            .Range(1, Math.Min(lines.Count, 1000))
+            .Reverse()
+            .Select(count => (count, Parts: string.Concat(lines[..count]).TrimEnd('.').Split('.')));
         foreach (var (count, parts) in readings)
         {
-            if (parts is not [var head, var payload, var last] || Base64Text.Decode(last) is not { } signature || KeyOf(algorithm, signature.Length) is not { } key)
+            if (
+                parts is not [var head, var payload, var last]
+                || Base64Text.Decode(last) is not { } signature
+                || KeyOf(algorithm, signature.Length) is not { } key
+            )
+            {
                 continue;
+            }
             if (count > 1)
                 harvest.Normalised("wrapped lines");
 
             var claims = Parse(payload) ?? default;
-            harvest.Tokens.Add(new(harvest.Name, algorithm, header.Text("kid"), key, $"{head}.{payload}", signature, claims.Text("c_hash") is not null));
+            harvest.Tokens.Add(
+                new(harvest.Name, algorithm, header.Text("kid"), key, $"{head}.{payload}", signature, claims.Text("c_hash") is not null)
+            );
             if (Clue(claims) is { } clue)
                 harvest.Clues.Add(clue);
             return;
         }
 
-        throw new InputException(algorithm == "none" ? "It has an unsigned token (alg none), so there is no key to judge. No client should accept it."
-            : SigningAlgorithms.Find(algorithm) is null && algorithm != "EdDSA" ? "It has a token with a signing algorithm that is not a known one."
-            : algorithm == "RS256" && lines[^1].EndsWith('.') ? $"It has a token with no signature: it is cut off, or was issued so. {KeySpec.EmptySignatureWarning}"
-            : "It is cut off: a token's signature is missing or incomplete. Copy the token again, whole.");
+        throw new InputException(
+            algorithm == "none" ? "It has an unsigned token (alg none), so there is no key to judge. No client should accept it."
+            : SigningAlgorithms.Find(algorithm) is null && algorithm != "EdDSA"
+                ? "It has a token with a signing algorithm that is not a known one."
+            : algorithm == "RS256" && lines[^1].EndsWith('.')
+                ? $"It has a token with no signature: it is cut off, or was issued so. {KeySpec.EmptySignatureWarning}"
+            : "It is cut off: a token's signature is missing or incomplete. Copy the token again, whole."
+        );
     }
 
     // An RSA signature is as long as the modulus. A length that no usual key has means a cut token, not an odd key.
-    private static KeySpec? KeyOf(string algorithm, int bytes) => SigningAlgorithms.Find(algorithm == "EdDSA" ? "Ed25519" : algorithm) switch
-    {
-        { } known when known.Name != algorithm && algorithm != "EdDSA" => null,
-        RsaAlgorithm => bytes > 0 && bytes % 64 == 0 && bytes * 8 <= KeySpec.MaximumRsaBits ? KeySpec.Rsa(bytes * 8) : null,
-        EcdsaAlgorithm => bytes switch { 64 => KeySpec.Ec(256), 96 => KeySpec.Ec(384), 132 => KeySpec.Ec(521), _ => null },
-        HmacAlgorithm hmac => bytes * 8 == hmac.DefaultKey.Bits ? hmac.DefaultKey : null,
-        Ed25519Algorithm ed25519 => bytes switch { 64 => ed25519.DefaultKey, 114 => KeySpec.Ed448, _ => null },
-        { } mlDsa => bytes is 2420 or 3309 or 4627 ? mlDsa.DefaultKey : null,
-        _ => null,
-    };
+    private static KeySpec? KeyOf(string algorithm, int bytes) =>
+        SigningAlgorithms.Find(algorithm == "EdDSA" ? "Ed25519" : algorithm) switch
+        {
+            { } known when known.Name != algorithm && algorithm != "EdDSA" => null,
+            RsaAlgorithm => bytes > 0 && bytes % 64 == 0 && bytes * 8 <= KeySpec.MaximumRsaBits ? KeySpec.Rsa(bytes * 8) : null,
+            EcdsaAlgorithm => bytes switch
+            {
+                64 => KeySpec.Ec(256),
+                96 => KeySpec.Ec(384),
+                132 => KeySpec.Ec(521),
+                _ => null,
+            },
+            HmacAlgorithm hmac => bytes * 8 == hmac.DefaultKey.Bits ? hmac.DefaultKey : null,
+            Ed25519Algorithm ed25519 => bytes switch
+            {
+                64 => ed25519.DefaultKey,
+                114 => KeySpec.Ed448,
+                _ => null,
+            },
+            { } mlDsa => bytes is 2420 or 3309 or 4627 ? mlDsa.DefaultKey : null,
+            _ => null,
+        };
 
     private static ServerClue? Clue(JsonElement claims) =>
         claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true ? new(ServerKind.Keycloak, "a token's issuer is a realm")
-        : (claims.Text("oi_tkn_id") ?? claims.Text("oi_au_id") ?? claims.Text("oi_prst")) is not null ? new(ServerKind.Openiddict, "a token has OpenIddict's claims")
-        : claims.Text("idp") is not null && claims.Text("tid") is null && claims.Text("ver") is null && claims.Member("ver").ValueKind == JsonValueKind.Undefined
+        : (claims.Text("oi_tkn_id") ?? claims.Text("oi_au_id") ?? claims.Text("oi_prst")) is not null
+            ? new(ServerKind.Openiddict, "a token has OpenIddict's claims")
+        : claims.Text("idp") is not null
+        && claims.Text("tid") is null
+        && claims.Text("ver") is null
+        && claims.Member("ver").ValueKind == JsonValueKind.Undefined
             ? new(ServerKind.Duende, "a token has the idp claim")
         : null;
 
@@ -102,7 +154,9 @@ internal static partial class JwtReader
         }
     }
 
-    [GeneratedRegex(@"(?<![A-Za-z0-9_])(?:eyJ|eyAi|ewog|ew0K)(?>[A-Za-z0-9_.=-]+)(?>(?:[ \t]*\\?\n[ \t]*(?>[A-Za-z0-9_.-]+)(?![ \t]*[:=][^=\n]|[ \t]+[A-Za-z0-9]))*)")]
+    [GeneratedRegex(
+        @"(?<![A-Za-z0-9_])(?:eyJ|eyAi|ewog|ew0K)(?>[A-Za-z0-9_.=-]+)(?>(?:[ \t]*\\?\n[ \t]*(?>[A-Za-z0-9_.-]+)(?![ \t]*[:=][^=\n]|[ \t]+[A-Za-z0-9]))*)"
+    )]
     private static partial Regex Run();
 
     [GeneratedRegex("^eyJ[a-z0-9]")]

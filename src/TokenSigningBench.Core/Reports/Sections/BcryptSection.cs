@@ -16,11 +16,24 @@ public static class BcryptSection
         {
             var whole = Ratio.Of(highest, lowest);
             var step = Math.Pow(whole.Value, 1.0 / steps);
-            conclusions.Add($"Each step of bcrypt's cost multiplies the time by {Format.PlusMinus(step, step * whole.Error / whole.Value / steps)}.");
+            conclusions.Add(
+                $"Each step of bcrypt's cost multiplies the time by {Format.PlusMinus(step, step * whole.Error / whole.Value / steps)}."
+            );
         }
 
         if (byCost.Find(m => Owasp.IsMet(m.Work.Hash!)) is { } sound)
-            conclusions.Add($"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Format.Time(sound)}: {Format.Number(sound.OpsPerSecond)} checks a second on one core.");
-        return new([.. Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]), .. Charts.Bcrypt(byCost)], conclusions);
+        {
+            conclusions.Add(
+                $"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Format.Time(sound)}: "
+                    + $"{Format.Number(sound.OpsPerSecond)} checks a second on one core."
+            );
+        }
+        return new(
+            [
+                .. Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]),
+                .. Charts.Bcrypt(byCost),
+            ],
+            conclusions
+        );
     }
 }

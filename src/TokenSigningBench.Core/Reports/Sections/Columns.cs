@@ -16,7 +16,8 @@ public static class Columns
 
     public static Column<Measurement> Hash { get; } = new("Hash", m => PasswordSchemes.Describe(m.Work.Hash!));
 
-    public static Column<Measurement> Subject { get; } = new("Work", m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}");
+    public static Column<Measurement> Subject { get; } =
+        new("Work", m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}");
 
     public static Column<Measurement> Library { get; } = new("Implementation", m => m.Work.Library);
 
@@ -26,24 +27,29 @@ public static class Columns
 
     /// <param name="baseline">Gives the case that a row's ratio is taken against.</param>
     public static IReadOnlyList<Column<Measurement>> Timing(Func<Measurement, Measurement?>? baseline = null) =>
-    [
-        new("Mean ms", Mean, IsNumeric: true),
-        new("Median", m => Format.Number(m.MedianMs), IsNumeric: true, IsDetail: true),
-        new("Error", m => Format.Number(m.ErrorMs), IsNumeric: true),
-        new("StdDev", m => Format.Number(m.StdDevMs), IsNumeric: true, IsDetail: true),
-        new("Min", m => Format.Number(m.MinMs), IsNumeric: true, IsDetail: true),
-        new("Max", m => Format.Number(m.MaxMs), IsNumeric: true, IsDetail: true),
-        new("Op/s", m => Format.Number(m.OpsPerSecond), IsNumeric: true),
-        .. baseline is null ? [] : new[] { RatioTo(baseline) },
-        new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
-    ];
+        [
+            new("Mean ms", Mean, IsNumeric: true),
+            new("Median", m => Format.Number(m.MedianMs), IsNumeric: true, IsDetail: true),
+            new("Error", m => Format.Number(m.ErrorMs), IsNumeric: true),
+            new("StdDev", m => Format.Number(m.StdDevMs), IsNumeric: true, IsDetail: true),
+            new("Min", m => Format.Number(m.MinMs), IsNumeric: true, IsDetail: true),
+            new("Max", m => Format.Number(m.MaxMs), IsNumeric: true, IsDetail: true),
+            new("Op/s", m => Format.Number(m.OpsPerSecond), IsNumeric: true),
+            .. baseline is null ? [] : new[] { RatioTo(baseline) },
+            new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
+        ];
 
     public static string Mean(Measurement measurement) => Flag(measurement, Format.Number(measurement.MeanMs));
 
     public static string Flag(Measurement measurement, string cell) => measurement.Noisy ? $"{NoisyMark} {cell}" : cell;
 
-    private static Column<Measurement> RatioTo(Func<Measurement, Measurement?> baseline) => new(
-        "Ratio",
-        m => baseline(m) is not { } control ? "" : ReferenceEquals(control, m) ? "baseline" : Format.Times(m.MeanMs / control.MeanMs),
-        IsNumeric: true);
+    private static Column<Measurement> RatioTo(Func<Measurement, Measurement?> baseline) =>
+        new(
+            "Ratio",
+            m =>
+                baseline(m) is not { } control ? ""
+                : ReferenceEquals(control, m) ? "baseline"
+                : Format.Times(m.MeanMs / control.MeanMs),
+            IsNumeric: true
+        );
 }

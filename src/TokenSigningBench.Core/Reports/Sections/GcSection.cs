@@ -10,7 +10,17 @@ public static class GcSection
     {
         Measurement? Control(Measurement m) => measurements.FirstOrDefault(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m));
         return new(
-            Section.Tabulate("Garbage collector modes", measurements, [Columns.Subject, new("Mode in the child", m => m.Work.GcMode), .. Columns.Timing(Control)]),
-            [.. Verdicts.Effect("The garbage collector's mode", Verdicts.Pair(measurements, Control, m => $"for {Columns.Subject.Cell(m)} ({m.Work.GcMode})"))]);
+            Section.Tabulate(
+                "Garbage collector modes",
+                measurements,
+                [Columns.Subject, new("Mode in the child", m => m.Work.GcMode), .. Columns.Timing(Control)]
+            ),
+            [
+                .. Verdicts.Effect(
+                    "The garbage collector's mode",
+                    Verdicts.Pair(measurements, Control, m => $"for {Columns.Subject.Cell(m)} ({m.Work.GcMode})")
+                ),
+            ]
+        );
     }
 }

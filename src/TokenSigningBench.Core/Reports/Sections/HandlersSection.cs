@@ -12,17 +12,26 @@ public static class HandlersSection
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         static string Where(Measurement m) => $"for {m.Work.Algorithm} at {Format.Bytes(m.Work.PayloadBytes ?? 0)}";
-        Measurement? Beside(Measurement m, string handler) => measurements.FirstOrDefault(other => other.Work.Implementation == handler && Where(other) == Where(m));
-        IEnumerable<Contrast> Against(string handler, string control) => Verdicts.Pair(measurements.Where(m => m.Work.Implementation == handler), m => Beside(m, control), Where);
+        Measurement? Beside(Measurement m, string handler) =>
+            measurements.FirstOrDefault(other => other.Work.Implementation == handler && Where(other) == Where(m));
+        IEnumerable<Contrast> Against(string handler, string control) =>
+            Verdicts.Pair(measurements.Where(m => m.Work.Implementation == handler), m => Beside(m, control), Where);
 
         return new(
             Section.Tabulate(
                 "Token handlers",
                 measurements,
-                [Columns.Algorithm, new("Payload", m => Format.Bytes(m.Work.PayloadBytes ?? 0), IsNumeric: true), Columns.Library, .. Columns.Timing(m => Beside(m, Bare))]),
+                [
+                    Columns.Algorithm,
+                    new("Payload", m => Format.Bytes(m.Work.PayloadBytes ?? 0), IsNumeric: true),
+                    Columns.Library,
+                    .. Columns.Timing(m => Beside(m, Bare)),
+                ]
+            ),
             [
                 .. Verdicts.Effect("JsonWebTokenHandler in place of JwtSecurityTokenHandler", Against(Modern, Legacy)),
                 .. Verdicts.Effect("JsonWebTokenHandler around the bare signature", Against(Modern, Bare)),
-            ]);
+            ]
+        );
     }
 }

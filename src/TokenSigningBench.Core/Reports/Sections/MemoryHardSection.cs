@@ -9,20 +9,31 @@ public static class MemoryHardSection
 
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
-        Measurement? Native(Measurement m) => measurements.FirstOrDefault(other => other.Work.Hash == m.Work.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name);
+        Measurement? Native(Measurement m) =>
+            measurements.FirstOrDefault(other =>
+                other.Work.Hash == m.Work.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name
+            );
         static string Peak(Measurement m) => m.Work.PeakMemoryBytes is { } bytes ? Format.Bytes(bytes) : "unknown";
         static string Cost(Measurement m) => $"({PasswordSchemes.Get(m.Work.Hash!.Scheme).DescribeCost(m.Work.Hash)})";
 
-        var cheapest = measurements.Where(m => Owasp.IsMet(m.Work.Hash!)).GroupBy(m => m.Work.Hash!.Scheme).Select(scheme => scheme.MinBy(m => m.MeanMs)!);
+        var cheapest = measurements
+            .Where(m => Owasp.IsMet(m.Work.Hash!))
+            .GroupBy(m => m.Work.Hash!.Scheme)
+            .Select(scheme => scheme.MinBy(m => m.MeanMs)!);
         return new(
             Section.Tabulate(
                 "Memory-hard hashes",
                 measurements,
-                [Columns.Hash, Columns.Library, .. Columns.Timing(Native), new("Peak memory", Peak, IsNumeric: true), Columns.Note]),
+                [Columns.Hash, Columns.Library, .. Columns.Timing(Native), new("Peak memory", Peak, IsNumeric: true), Columns.Note]
+            ),
             [
                 .. Verdicts.Effect("Konscious in place of libsodium", Verdicts.Pair(measurements, Native, Cost)),
-                .. cheapest.Select(m => $"The quickest {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName} here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: " +
-                    $"{Format.Time(m)}, and {Peak(m)} for each check under way."),
-            ]);
+                .. cheapest.Select(m =>
+                    $"The quickest {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName} "
+                    + $"here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: "
+                    + $"{Format.Time(m)}, and {Peak(m)} for each check under way."
+                ),
+            ]
+        );
     }
 }

@@ -17,19 +17,37 @@ public static class PasswordShapeSection
 
         // Only rows that differ from their control in one thing.
         var contrasts = Verdicts.Pair(inputs, Input, At).ToList();
-        var lengths = contrasts.Where(c => c.Changed.Work.Variant == c.Control.Work.Variant).GroupBy(c => (Changed: c.Changed.Work.PasswordLength, Control: c.Control.Work.PasswordLength));
+        var lengths = contrasts
+            .Where(c => c.Changed.Work.Variant == c.Control.Work.Variant)
+            .GroupBy(c => (Changed: c.Changed.Work.PasswordLength, Control: c.Control.Work.PasswordLength));
         return new(
             [
                 .. Section.Tabulate(
                     "PBKDF2 by password and salt",
                     inputs,
-                    [Columns.Hash, new("Characters", m => $"{m.Work.PasswordLength}", IsNumeric: true), new("Salt", m => m.Work.Variant), .. Columns.Timing(Input)]),
-                .. Section.Tabulate("PBKDF2 by output length", outputs, [Columns.Hash, new("Bytes", m => $"{m.Work.Hash!.DerivedBytes}", IsNumeric: true), .. Columns.Timing(Output)]),
+                    [
+                        Columns.Hash,
+                        new("Characters", m => $"{m.Work.PasswordLength}", IsNumeric: true),
+                        new("Salt", m => m.Work.Variant),
+                        .. Columns.Timing(Input),
+                    ]
+                ),
+                .. Section.Tabulate(
+                    "PBKDF2 by output length",
+                    outputs,
+                    [Columns.Hash, new("Bytes", m => $"{m.Work.Hash!.DerivedBytes}", IsNumeric: true), .. Columns.Timing(Output)]
+                ),
             ],
             [
-                .. lengths.SelectMany(length => Verdicts.Effect($"A password of {length.Key.Changed} characters in place of {length.Key.Control}", length)),
+                .. lengths.SelectMany(length =>
+                    Verdicts.Effect($"A password of {length.Key.Changed} characters in place of {length.Key.Control}", length)
+                ),
                 .. Verdicts.Effect("Another salt", contrasts.Where(c => c.Changed.Work.PasswordLength == c.Control.Work.PasswordLength)),
-                .. Verdicts.Effect("Deriving 64 bytes in place of 32", Verdicts.Pair(outputs, Output, m => $"for {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName}")),
-            ]);
+                .. Verdicts.Effect(
+                    "Deriving 64 bytes in place of 32",
+                    Verdicts.Pair(outputs, Output, m => $"for {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName}")
+                ),
+            ]
+        );
     }
 }

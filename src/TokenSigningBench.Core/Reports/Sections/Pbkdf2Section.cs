@@ -19,28 +19,39 @@ public static class Pbkdf2Section
             Measurement? Of(string implementation) => survey.FirstOrDefault(m => m.Work.Implementation == implementation);
             var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(Floor));
             blocks.Add(new Heading($"Implementations of {PasswordSchemes.Describe(survey.Key)}"));
-            blocks.Add(Table.Of(
-                survey,
-                [
-                    Columns.Library,
-                    new("Path", m => m.Work.Variant),
-                    new("ns/iteration", m => Columns.Flag(m, Format.Number(NanosecondsPerIteration(m))), IsNumeric: true),
-                    new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
-                    new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
-                    new("Same time buys", m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)), IsNumeric: true),
-                    .. Columns.Timing().Select(column => column with { IsDetail = true }),
-                ]));
+            blocks.Add(
+                Table.Of(
+                    survey,
+                    [
+                        Columns.Library,
+                        new("Path", m => m.Work.Variant),
+                        new("ns/iteration", m => Columns.Flag(m, Format.Number(NanosecondsPerIteration(m))), IsNumeric: true),
+                        new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
+                        new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
+                        new(
+                            "Same time buys",
+                            m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)),
+                            IsNumeric: true
+                        ),
+                        .. Columns.Timing().Select(column => column with { IsDetail = true }),
+                    ]
+                )
+            );
             if (framework is not null && Of(Pbkdf2Scheme.FastName) is { } fast)
                 conclusions.Add(Conclude(framework, fast, Of(Batch), floor));
         }
 
-        blocks.Add(new Paragraph(
-            "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, and the last column is the iterations that fit in its time. " +
-            "The floor is the platform's hash over two blocks an iteration, in one stream; a batch can pass it."));
+        blocks.Add(
+            new Paragraph(
+                "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, and the last column is the iterations that fit in its time. "
+                    + "The floor is the platform's hash over two blocks an iteration, in one stream; a batch can pass it."
+            )
+        );
         return new([.. blocks, .. Charts.AgainstFloor(measurements)], conclusions);
     }
 
-    public static double NanosecondsPerIteration(Measurement measurement) => measurement.MeanMs * 1e6 / measurement.Work.Hash!.Iterations!.Value;
+    public static double NanosecondsPerIteration(Measurement measurement) =>
+        measurement.MeanMs * 1e6 / measurement.Work.Hash!.Iterations!.Value;
 
     private static double SameTimeIterations(Measurement measurement, Measurement framework) =>
         Format.RoundDown(measurement.Work.Hash!.Iterations!.Value * (framework.MeanMs / measurement.MeanMs));
@@ -51,9 +62,11 @@ public static class Pbkdf2Section
         var sentence = $"{PasswordSchemes.Describe(fast.Work.Hash!)}: ";
         if (floor is not null)
             sentence += $"the framework takes {Format.Times(Ratio.Of(framework, floor))} the floor. ";
-        sentence += !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Verdicts.NoDifference(gain)}."
+        sentence +=
+            !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Verdicts.NoDifference(gain)}."
             : gain.Value < 1 ? $"FastPbkdf2 takes {Format.Times(Ratio.Of(fast, framework))} as long."
-            : $"FastPbkdf2 is {Format.Times(gain)} as fast, so the same time buys {Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
+            : $"FastPbkdf2 is {Format.Times(gain)} as fast, so the same time buys "
+                + $"{Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
         return batch is null ? sentence : $"{sentence} A batch runs at {Format.Times(Ratio.Of(framework, batch))} the framework's speed.";
     }
 }

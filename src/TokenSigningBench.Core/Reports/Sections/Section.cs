@@ -6,6 +6,9 @@ namespace TokenSigningBench.Core.Reports.Sections;
 public sealed record Section(IReadOnlyList<Block> Blocks, IReadOnlyList<string> Conclusions)
 {
     /// <summary>A table under its heading, or nothing if a filter left it no rows.</summary>
-    public static IReadOnlyList<Block> Tabulate(string heading, IReadOnlyList<Measurement> rows, IReadOnlyList<Column<Measurement>> columns) =>
-        rows.Count == 0 ? [] : [new Heading(heading), Table.Of(rows, columns)];
+    public static IReadOnlyList<Block> Tabulate(
+        string heading,
+        IReadOnlyList<Measurement> rows,
+        IReadOnlyList<Column<Measurement>> columns
+    ) => rows.Count == 0 ? [] : [new Heading(heading), Table.Of(rows, columns)];
 }

@@ -11,7 +11,8 @@ public static class ThreadsSection
 
     public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {
-        Measurement Fewest(Measurement m) => measurements.Where(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m)).MinBy(other => other.Work.Threads)!;
+        Measurement Fewest(Measurement m) =>
+            measurements.Where(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m)).MinBy(other => other.Work.Threads)!;
         var table = Section.Tabulate(
             "Threads sharing one key",
             measurements,
@@ -20,10 +21,17 @@ public static class ThreadsSection
                 new("Threads", m => $"{m.Work.Threads}", IsNumeric: true),
                 .. Columns.Timing(),
                 new("Throughput", m => Format.Times(Fewest(m).MeanMs / m.MeanMs), IsNumeric: true),
-            ]);
+            ]
+        );
         return new(
             [.. table, .. Charts.Threads(measurements, machine.UsableCores)],
-            [.. measurements.GroupBy(Fewest).Where(work => work.Count() > 1).Select(work => Conclude(work.Key, work.MaxBy(m => m.Work.Threads)!, machine))]);
+            [
+                .. measurements
+                    .GroupBy(Fewest)
+                    .Where(work => work.Count() > 1)
+                    .Select(work => Conclude(work.Key, work.MaxBy(m => m.Work.Threads)!, machine)),
+            ]
+        );
     }
 
     private static string Conclude(Measurement fewest, Measurement most, Machine machine)
@@ -31,12 +39,17 @@ public static class ThreadsSection
         var cores = machine.UsableCores;
         var ideal = Math.Min(most.Work.Threads!.Value, cores) / Math.Min(fewest.Work.Threads!.Value, cores);
         var gain = Ratio.Of(fewest, most);
-        var sentence = $"{Columns.Subject.Cell(most)}: {most.Work.Threads} threads give {Format.Times(gain)} the throughput of {fewest.Work.Threads}, " +
-            $"{Format.Percent(gain.Value / ideal)} of what {Format.Trimmed(cores)} cores could.";
+        var sentence =
+            $"{Columns.Subject.Cell(most)}: "
+            + $"{most.Work.Threads} threads give {Format.Times(gain)} the throughput of {fewest.Work.Threads}, "
+            + $"{Format.Percent(gain.Value / ideal)} of what {Format.Trimmed(cores)} cores could.";
         if (gain.Value + gain.Error >= PoorEfficiency * ideal)
             return sentence;
 
-        var cause = machine.PhysicalCores < machine.Cores ? $"the {machine.Cores} logical cores share {machine.PhysicalCores} physical ones" : "look for a lock, shared cores or other load";
+        var cause =
+            machine.PhysicalCores < machine.Cores
+                ? $"the {machine.Cores} logical cores share {machine.PhysicalCores} physical ones"
+                : "look for a lock, shared cores or other load";
         return $"{sentence} That is poor scaling: {cause}.";
     }
 }

@@ -14,8 +14,10 @@ public static class Verdicts
 {
     /// <summary>Pairs each changed case with its control, where the run has it.</summary>
     public static IEnumerable<Contrast> Pair(
-        IEnumerable<Measurement> changed, Func<Measurement, Measurement?> control, Func<Measurement, string> where) =>
-        changed.SelectMany(m => control(m) is { } found && !ReferenceEquals(found, m) ? new[] { new Contrast(where(m), m, found) } : []);
+        IEnumerable<Measurement> changed,
+        Func<Measurement, Measurement?> control,
+        Func<Measurement, string> where
+    ) => changed.SelectMany(m => control(m) is { } found && !ReferenceEquals(found, m) ? new[] { new Contrast(where(m), m, found) } : []);
 
     /// <summary>Whether a change matters; nothing if the run has no contrast for it.</summary>
     /// <param name="change">The sentence's subject: "RS512 in place of RS256".</param>
