@@ -27,6 +27,7 @@ internal sealed class Database : IDisposable
             if (!File.Exists(path))
                 Core.Files.AtomicFile.Write(path, [], ownerOnly: true);
             _connection = new SqliteConnectionStringBuilder { DataSource = path }.ToString();
+            WritersTurn = new(1);
             return;
         }
 
@@ -70,6 +71,9 @@ internal sealed class Database : IDisposable
         Postgres,
         MariaDb,
     }
+
+    /// <summary>SQLite has one writer at a time, and its driver makes the others sleep for 150 ms. They wait here instead.</summary>
+    public SemaphoreSlim? WritersTurn { get; }
 
     public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) =>
         _engine switch
@@ -132,6 +136,7 @@ internal sealed class Database : IDisposable
 
     public void Dispose()
     {
+        WritersTurn?.Dispose();
         if (_temporary is null)
             return;
 

@@ -14,8 +14,16 @@ internal sealed class Sql(Database database, TimeSpan plantedDelay)
     {
         using var measuring = RequestCosts.Measure(Part.Store);
         await DelayOnceAsync(cancellation);
-        await using var connection = database.Connect();
-        return await connection.ExecuteAsync(new(database.InDialect(statement), parameters, cancellationToken: cancellation));
+        await (database.WritersTurn?.WaitAsync(cancellation) ?? Task.CompletedTask);
+        try
+        {
+            await using var connection = database.Connect();
+            return await connection.ExecuteAsync(new(database.InDialect(statement), parameters, cancellationToken: cancellation));
+        }
+        finally
+        {
+            database.WritersTurn?.Release();
+        }
     }
 
     public async Task<T?> FindAsync<T>(string statement, string key, CancellationToken cancellation)
