@@ -18,6 +18,7 @@ public static class SizeReport
         new(
             size.Cores is { } cores
                 ? $"{Format.Count(cores, "vCPU")}{(goal.Nodes > 1 ? $": {goal.Nodes} nodes of {size.CoresPerNode}" : "")}"
+                    + (size.SharedCores > cores ? $", or {Format.Count(size.SharedCores.Value, "vCPU")} if requests are interleaved" : "")
                 : "No number of cores would do",
             [
                 size.Obstacle is { } obstacle ? new Paragraph(obstacle) : new Bullets([.. Answer(size, goal.Leading(demands), goal)]),

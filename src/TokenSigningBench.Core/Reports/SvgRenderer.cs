@@ -150,7 +150,8 @@ public static class SvgRenderer
         model.Axes.Add(Axis(chart.IsLogY, AxisPosition.Left, chart.YTitle, 0));
         foreach (var (index, line) in chart.Series.Index())
         {
-            var color = line.IsModel ? OxyColors.Gray : Palette[index % Palette.Length];
+            var isFirstModel = line.IsModel && !chart.Series.Take(index).Any(earlier => earlier.IsModel);
+            var color = isFirstModel ? OxyColors.Gray : Palette[index % Palette.Length];
             var series = new LineSeries
             {
                 Title = Format.Printable(line.Title),
