@@ -6,18 +6,28 @@ public readonly record struct Ratio(double Value, double Error)
     /// <summary>Runs on one machine differ by about this much, so a smaller difference is not worth acting on.</summary>
     public const double SmallestDifference = 0.05;
 
-    // An interval that reaches half as much again shows no likeness, though it may include 1.
-    private const double WidestLikeness = 1.5;
+    // Another guest on the same physical core slows work by about this factor. Where it disturbs most samples, one case
+    // can keep only its fast ones and the next only its slow ones, each with a narrow interval.
+    private const double Disturbance = 1.5;
 
-    public bool IsMeasurable => Math.Abs(Value - 1) > Math.Max(Error, SmallestDifference);
+    public bool IsMeasurable => IsBeyondError && (!HasNoisyTerm || Factor > Disturbance);
 
     /// <summary>Neither a difference nor its absence was shown.</summary>
-    public bool IsTooNoisy => !IsMeasurable && (Value + Error > WidestLikeness || Value - Error < 1 / WidestLikeness);
+    public bool IsTooNoisy => !IsMeasurable && (IsBeyondError || Factor * (1 + (Error / Value)) > Disturbance);
+
+    private bool HasNoisyTerm { get; init; }
+
+    private bool IsBeyondError => Math.Abs(Value - 1) > Math.Max(Error, SmallestDifference);
+
+    private double Factor => Math.Max(Value, 1 / Value);
 
     /// <summary>Relative errors of independent terms add in quadrature (first-order propagation for a quotient).</summary>
     public static Ratio Of(Measurement measurement, Measurement baseline)
     {
         var value = measurement.MeanMs / baseline.MeanMs;
-        return new(value, value * double.Hypot(measurement.RelativeError, baseline.RelativeError));
+        return new(value, value * double.Hypot(measurement.RelativeError, baseline.RelativeError))
+        {
+            HasNoisyTerm = measurement.Noisy || baseline.Noisy,
+        };
     }
 }

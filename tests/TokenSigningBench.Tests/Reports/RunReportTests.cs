@@ -32,6 +32,8 @@ public sealed class RunReportTests
     [Theory]
     [InlineData(1.04, 0.001, "makes no measurable difference")]
     [InlineData(1.10, 0.10, "makes no measurable difference")]
+    [InlineData(0.80, 0.10, "was too noisy to judge")]
+    [InlineData(2.00, 0.10, "changes the time to 2.00 ±")]
     [InlineData(60.0, 1.50, "was too noisy to judge")]
     [InlineData(1.20, 0.01, "changes the time to 1.20 ± 0.02× at RSA-2048")]
     public void A_difference_counts_only_beyond_the_noise_and_five_percent(double factor, double error, string verdict)
