@@ -141,6 +141,9 @@ public static class CostMeter
 
     private static double TimeReload(KeySpec? signer)
     {
+        if (Stopwatches.Invented.Value is { } invented)
+            return invented(new() { Variant = "reload" });
+
         using var rsa = StandInKeys.Create(StandInKeys.Nearest(signer is { Type: KeyTypes.Rsa } ? signer.Bits : KeySpec.MinimumRsaBits));
         var pfx = Certificates.ThrowawayPfx(rsa);
         using var kept = SigningKey.FromPfx(pfx, BenchCertificate.Password);

@@ -72,6 +72,9 @@ public static class HashTimer
         double mostMs = MostMs
     )
     {
+        if (Stopwatches.Invented.Value is { } invented)
+            return new(invented(new() { Hash = setting, Implementation = implementation.Name }), TimingSource.Measured);
+
         var scheme = PasswordSchemes.Get(setting.Scheme);
         scheme.CheckKnownAnswer(implementation);
         var (work, estimateMs) = (scheme.Work(setting), EstimateMs(setting, implementation));
@@ -86,6 +89,9 @@ public static class HashTimer
 
     public static double OnceMs(HashSetting setting, HashImplementation implementation)
     {
+        if (Stopwatches.Invented.Value is { } invented)
+            return invented(new() { Hash = setting, Implementation = implementation.Name });
+
         WarmUp(setting, implementation);
         return Stopwatches.OnceMs(() => Derive(setting, implementation));
     }

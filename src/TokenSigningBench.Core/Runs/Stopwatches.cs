@@ -5,6 +5,9 @@ namespace TokenSigningBench.Core.Runs;
 /// <summary>Quick timings, for commands that must answer in seconds. Benchmarks use BenchmarkDotNet.</summary>
 public static class Stopwatches
 {
+    /// <summary>Stands in for the clock, so that a test can pin what is concluded from timings.</summary>
+    public static AsyncLocal<Func<Work, double>?> Invented { get; } = new();
+
     public static double OnceMs(Action work)
     {
         var started = Stopwatch.GetTimestamp();

@@ -10,6 +10,9 @@ public static class SigningTimer
 
     public static Timing Time(SigningAlgorithm algorithm, SigningKey key, Func<Action, double> stopwatch)
     {
+        if (Stopwatches.Invented.Value is { } invented)
+            return new(invented(new() { Key = key.Spec }), TimingSource.Measured);
+
         var credentials = algorithm.Credentials(key);
         var sign = IdToken.Signer(credentials);
         IdToken.Check(sign(), credentials);

@@ -23,6 +23,20 @@ public sealed record Tsb(int Exit, string Out, string Error)
         return new(exit, output.ToString(), error.ToString());
     }
 
+    public static async Task<Tsb> RunInvented(params string[] arguments)
+    {
+        Core.Runs.Stopwatches.Invented.Value = work =>
+            work switch
+            {
+                { Variant: "reload" } => 8,
+                { Key.Type: "RSA" } => 0.5 * Math.Pow(work.Key.Bits / 2048.0, 3),
+                { Key: { } key } => key.Bits / 5120.0,
+                _ => Core.Passwords.PasswordSchemes.Get(work.Hash!.Scheme).Work(work.Hash)
+                    * (work.Implementation == "fast" ? 0.0002 : 0.0006),
+            };
+        return await Run(arguments);
+    }
+
     public void AssertRefused(string message, int exit = 2)
     {
         Assert.Contains(message, Error, StringComparison.Ordinal);
