@@ -1,5 +1,6 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks;
 

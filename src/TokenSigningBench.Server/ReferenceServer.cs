@@ -8,6 +8,7 @@ using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Logging;
 using OpenIddict.EntityFrameworkCore.Models;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Server.Endpoints;
 using TokenSigningBench.Server.Metering;
 using TokenSigningBench.Server.Store;
@@ -136,7 +137,7 @@ public sealed class ReferenceServer : IAsyncDisposable
             server.AllowAuthorizationCodeFlow().AllowImplicitFlow().AllowHybridFlow().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
             server.RegisterScopes(Scopes.Profile, Scopes.Email).IgnoreScopePermissions();
             server.AddSigningCredentials(_keys!.Signing).AddEncryptionCredentials(_keys.Encryption);
-            if (_keys.Spec.Bits > Core.Keys.KeySpec.LargestUsualRsaBits)
+            if (_keys.Spec.Bits > KeySpec.LargestUsualRsaBits)
             {
                 server.Configure(settings =>
                     settings.JsonWebTokenHandler = new LongSignatureHandler { SetDefaultTimesOnTokenCreation = false }

@@ -1,6 +1,6 @@
 using System.Security.Cryptography;
 using System.Text;
-using TokenSigningBench.Core.Inputs.Jsons;
+using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Pbkdf2;
 using TokenSigningBench.Server.Metering;

@@ -2,8 +2,8 @@ using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using Microsoft.IdentityModel.Tokens;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Server.Metering;
 using TokenSigningBench.Server.Store;
 
@@ -73,7 +73,7 @@ internal sealed class ServerKeys : IDisposable
     // Whatever form the key came in, the mistake is made with an ordinary PFX.
     private static Func<SigningKey> Reloader(SigningKey key)
     {
-        var pfx = Certificates.ThrowawayPfx(
+        var pfx = KeyCertificates.ThrowawayPfx(
             key.SecurityKey switch
             {
                 RsaSecurityKey rsa => rsa.Rsa,

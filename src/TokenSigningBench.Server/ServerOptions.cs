@@ -1,7 +1,6 @@
 using System.Net;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Server;
 

@@ -1,8 +1,8 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Loggers;
 using BenchmarkDotNet.Running;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

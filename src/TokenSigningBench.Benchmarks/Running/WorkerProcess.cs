@@ -2,7 +2,7 @@ using System.Diagnostics;
 using System.Globalization;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

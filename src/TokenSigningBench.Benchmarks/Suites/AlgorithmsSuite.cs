@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Reports.Sections;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -7,7 +7,7 @@ public static class AlgorithmsSuite
 {
     public static Suite Suite { get; } =
         new(
-            AlgorithmsSection.Suite,
+            SuiteNames.Algorithms,
             "Signing, verifying and token size for each JWS algorithm",
             Cases,
             nameof(SuiteOptions.Algorithms),
@@ -23,7 +23,7 @@ public static class AlgorithmsSuite
 
     private static Case Verify(Signer signer) =>
         signer.Variant(
-            AlgorithmsSection.VerifyPrefix + signer.Path,
+            CaseNames.VerifyPrefix + signer.Path,
             signer.Work,
             credentials =>
             {

@@ -1,12 +1,12 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class BcryptSuite
 {
     public static Suite Suite { get; } =
-        new(BcryptSection.Suite, "bcrypt by cost; add 14 and 16 with --cost", Cases, nameof(SuiteOptions.Costs));
+        new(SuiteNames.Bcrypt, "bcrypt by cost; add 14 and 16 with --cost", Cases, nameof(SuiteOptions.Costs));
 
     // The costs of the published jBCrypt study (docs/published-results.md).
     private static IEnumerable<Case> Cases(SuiteOptions options) =>

@@ -1,7 +1,7 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports.Sections;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -9,7 +9,7 @@ public static class DefaultSuite
 {
     public static Suite Suite { get; } =
         new(
-            DefaultSection.Suite,
+            SuiteNames.Default,
             "id_token signing with each certificate, and the usual PBKDF2 settings",
             Cases,
             nameof(SuiteOptions.UserKey)

@@ -1,5 +1,5 @@
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -12,7 +12,7 @@ public static class GcSuite
     // A round trip to the child takes about 0.1 ms.
     private const double MsPerRequest = 25;
 
-    public static Suite Suite { get; } = new(GcSection.Suite, "Signing and hashing under each garbage collector mode", Cases);
+    public static Suite Suite { get; } = new(SuiteNames.Gc, "Signing and hashing under each garbage collector mode", Cases);
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from plain in DefaultSuite.Representative

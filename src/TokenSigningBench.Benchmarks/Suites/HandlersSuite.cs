@@ -2,8 +2,8 @@ using System.Buffers.Text;
 using System.Text;
 using Microsoft.IdentityModel.JsonWebTokens;
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Reports.Sections;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -11,10 +11,10 @@ public static class HandlersSuite
 {
     private static readonly (string Id, string Name, Func<SigningCredentials, string, Operation> Prepare)[] Handlers =
     [
-        (HandlersSection.Bare, "Bare signature", Bare),
-        (HandlersSection.Modern, "JsonWebTokenHandler", WithJsonWebTokenHandler),
+        (CaseNames.BareSignature, "Bare signature", Bare),
+        (CaseNames.ModernHandler, "JsonWebTokenHandler", WithJsonWebTokenHandler),
         (
-            HandlersSection.Legacy,
+            CaseNames.LegacyHandler,
             "JwtSecurityTokenHandler",
             (credentials, payload) => Signer.Checked(IdToken.Signer(credentials, payload), credentials, payload)
         ),
@@ -22,7 +22,7 @@ public static class HandlersSuite
 
     public static Suite Suite { get; } =
         new(
-            HandlersSection.Suite,
+            SuiteNames.Handlers,
             "The two token handlers and the bare signature, by payload size",
             Cases,
             nameof(SuiteOptions.PayloadBytes)

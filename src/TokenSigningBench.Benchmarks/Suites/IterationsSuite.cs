@@ -1,12 +1,12 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class IterationsSuite
 {
     public static Suite Suite { get; } =
-        new(IterationsSection.Suite, "PBKDF2 by iteration count, with the fitted cost of one", Cases, nameof(SuiteOptions.Iterations));
+        new(SuiteNames.Iterations, "PBKDF2 by iteration count, with the fitted cost of one", Cases, nameof(SuiteOptions.Iterations));
 
     // A line needs fewer points, but these are the counts of the published Keycloak study (docs/published-results.md).
     private static IEnumerable<Case> Cases(SuiteOptions options) =>

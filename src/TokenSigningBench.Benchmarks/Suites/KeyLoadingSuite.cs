@@ -1,15 +1,15 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Reports.Sections;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class KeyLoadingSuite
 {
     public static Suite Suite { get; } =
-        new(KeyLoadingSection.Suite, "A key that is kept, against one loaded for every token", Cases, nameof(SuiteOptions.KeySizes));
+        new(SuiteNames.KeyLoading, "A key that is kept, against one loaded for every token", Cases, nameof(SuiteOptions.KeySizes));
 
     // Two sizes show which part of the cost is fixed.
     private static IEnumerable<Case> Cases(SuiteOptions options) =>

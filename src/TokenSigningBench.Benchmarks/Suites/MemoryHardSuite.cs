@@ -1,14 +1,13 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class MemoryHardSuite
 {
     public static Suite Suite { get; } =
-        new(MemoryHardSection.Suite, "Argon2id in two libraries, and scrypt, with peak memory", Cases, nameof(SuiteOptions.Hashes));
+        new(SuiteNames.MemoryHard, "Argon2id in two libraries, and scrypt, with peak memory", Cases, nameof(SuiteOptions.Hashes));
 
     // Keycloak's default is OWASP's last Argon2id setting. OWASP's first and last scrypt settings span its range of memory.
     private static IEnumerable<Case> Cases(SuiteOptions options)
@@ -38,10 +37,10 @@ public static class MemoryHardSuite
             Prepare = fixtures =>
             {
                 var needed = PasswordSchemes.Get(plain.Work.Hash!.Scheme).MemoryBytes(plain.Work.Hash);
-                if (needed > HashTimer.MostMemoryBytes)
+                if (needed > PasswordScheme.MostMemoryBytes)
                 {
                     throw new CaseSkippedException(
-                        $"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(HashTimer.MostMemoryBytes)}."
+                        $"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(PasswordScheme.MostMemoryBytes)}."
                     );
                 }
 

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
@@ -8,7 +7,7 @@ public static class PasswordShapeSuite
 {
     public static Suite Suite { get; } =
         new(
-            PasswordShapeSection.Suite,
+            SuiteNames.PasswordShape,
             "PBKDF2 by password length, salt and output length",
             options => Inputs(options).Concat(Outputs(options)),
             nameof(SuiteOptions.Iterations),

@@ -3,8 +3,8 @@ using System.Text;
 using Microsoft.AspNetCore.Cryptography.KeyDerivation;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Benchmarks.Suites;
@@ -17,7 +17,7 @@ public static class Pbkdf2Suite
 
     public static Suite Suite { get; } =
         new(
-            Pbkdf2Section.Suite,
+            SuiteNames.Pbkdf2,
             "PBKDF2 implementations, ours among them, against the floor of two compressions",
             Cases,
             nameof(SuiteOptions.Iterations)
@@ -74,12 +74,12 @@ public static class Pbkdf2Suite
             Other(scheme.BouncyCastle),
             Other(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
             Bare(
-                Pbkdf2Section.Batch,
+                CaseNames.Batch,
                 $"FastPbkdf2, batch of {BatchSize}",
                 () => Batch(scheme, setting),
                 FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()
             ),
-            Bare(Pbkdf2Section.Floor, "Floor: 2 bare compressions", () => Floor(scheme, setting)),
+            Bare(CaseNames.Floor, "Floor: 2 bare compressions", () => Floor(scheme, setting)),
         ];
     }
 

@@ -1,8 +1,7 @@
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -72,7 +71,7 @@ public sealed record Signer(
                     {
                         Algorithm = algorithm.Name,
                         Key = key.Spec,
-                        Variant = DefaultSection.Yours,
+                        Variant = CaseNames.Yours,
                     },
                     algorithm,
                     _ => key

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,6 +1,5 @@
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

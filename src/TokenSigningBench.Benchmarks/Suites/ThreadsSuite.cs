@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -8,7 +8,7 @@ public static class ThreadsSuite
     private const double MsPerThread = 50;
 
     public static Suite Suite { get; } =
-        new(ThreadsSection.Suite, "Throughput from one thread to all cores, sharing one key", Cases, nameof(SuiteOptions.Threads));
+        new(SuiteNames.Threads, "Throughput from one thread to all cores, sharing one key", Cases, nameof(SuiteOptions.Threads));
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from plain in DefaultSuite.Representative

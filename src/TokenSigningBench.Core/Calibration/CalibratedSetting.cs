@@ -1,5 +1,5 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Calibration;
 
@@ -8,7 +8,7 @@ namespace TokenSigningBench.Core.Calibration;
 /// </summary>
 public sealed record CalibratedSetting : HashSetting
 {
-    public CalibratedSetting(HashSetting setting, HashImplementation implementation, Timing timing)
+    public CalibratedSetting(HashSetting setting, HashImplementation implementation, UnitCost timing)
         : base(setting)
     {
         (Implementation, Library) = (implementation.Name, implementation.DisplayName);

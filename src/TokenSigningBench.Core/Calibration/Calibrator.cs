@@ -1,11 +1,12 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Calibration;
 
 /// <summary>Finds the strongest setting in a budget as cryptsetup does: probe, extrapolate, measure the answer, correct it.</summary>
 /// <param name="timeMs">Runs a setting once. Tests invent the answer.</param>
-public sealed class Calibrator(Budget budget, Func<HashSetting, HashImplementation, double> timeMs)
+public sealed class Calibrator(HashBudget budget, Func<HashSetting, HashImplementation, double> timeMs)
 {
     // The time for all the measuring, which leaves start-up and the signing keys inside 15 s.
     private const double TotalMs = 11_000;
@@ -94,7 +95,7 @@ public sealed class Calibrator(Budget budget, Func<HashSetting, HashImplementati
 
         // Out of time, perhaps because one run would be longer than all that there is.
         var last = ms > target || ms < 0.9 * target ? Next() : setting;
-        var timing = new Timing(
+        var timing = new UnitCost(
             ms * scheme.Work(last) / scheme.Work(setting),
             last == setting ? TimingSource.Measured : TimingSource.Extrapolated
         );

@@ -1,9 +1,10 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
@@ -28,7 +29,7 @@ public sealed record DiagnosisResult(
 
     public Cause? Cause => Verdict?.Cause;
 
-    public Verdict? Verdict { get; init; }
+    public LiveVerdict? Verdict { get; init; }
 
     public static DiagnosisResult Of(Evidence evidence, double? observedMs)
     {

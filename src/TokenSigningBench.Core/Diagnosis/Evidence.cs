@@ -1,12 +1,13 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
 /// <summary>All that a rule may look at. Rules are pure functions of it.</summary>
 /// <param name="BudgetMs">The longest that a password check should take.</param>
-public sealed record Evidence(Setup Setup, Costs Costs, LoginModel Login, double BudgetMs, DateTimeOffset Now)
+public sealed record Evidence(Setup Setup, UnitCosts Costs, LoginModel Login, double BudgetMs, DateTimeOffset Now)
 {
     public const double DefaultBudgetMs = 1000;
 

@@ -1,8 +1,10 @@
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
@@ -27,19 +29,19 @@ public sealed record LoginCost(LoginModel Model, IReadOnlyList<LoginPart> Parts)
     /// <summary>The best estimate for the user's kind of server, on a machine like this one.</summary>
     public double ServerMs => Parts.Sum(part => part.KeycloakMs ?? part.Ms);
 
-    public static LoginCost Of(LoginModel model, Costs costs)
+    public static LoginCost Of(LoginModel model, UnitCosts costs)
     {
-        var isKeycloak = model.Server == ServerKind.Keycloak;
+        var isKeycloak = model.Server == KeycloakProfile.Instance;
         List<LoginPart> parts = [];
         if (model.ChecksPassword && costs.Typical is { Verify: var verify } hash)
         {
-            var factor = isKeycloak ? KeycloakCosts.HashFactor(hash.Setting.Scheme) : null;
+            var factor = isKeycloak ? KeycloakProfile.Instance.Speed.Factor(hash.Setting) : null;
             parts.Add(
                 new(LoginPart.PasswordCheck, "login form", hash.Scheme.Describe(hash.Setting), verify.Ms, verify.Source, verify.Ms * factor)
             );
         }
 
-        void Add(string name, string endpoint, int count, KeySpec key, Timing each, string note = "")
+        void Add(string name, string endpoint, int count, KeySpec key, UnitCost each, string note = "")
         {
             if (count > 0)
             {
@@ -50,7 +52,7 @@ public sealed record LoginCost(LoginModel Model, IReadOnlyList<LoginPart> Parts)
                         $"{count} × {key}{note}",
                         count * each.Ms,
                         each.Source,
-                        isKeycloak && key.Type == KeyTypes.Rsa ? count * each.Ms * KeycloakCosts.RsaFactor : null
+                        isKeycloak && key.Type == KeyTypes.Rsa ? count * each.Ms * KeycloakProfile.Instance.Speed.RsaFactor : null
                     )
                 );
             }
@@ -91,10 +93,10 @@ public sealed record ObservedSplit(
     string Verdict
 )
 {
-    public static ObservedSplit Of(double observedMs, LoginCost login, Costs costs)
+    public static ObservedSplit Of(double observedMs, LoginCost login, UnitCosts costs)
     {
         var reloadMs =
-            login.Model.Server == ServerKind.Keycloak ? null : costs.ReloadMs * login.Model.Operations.Sum(step => step.Signatures);
+            login.Model.Server == KeycloakProfile.Instance ? null : costs.ReloadMs * login.Model.Operations.Sum(step => step.Signatures);
         var hashingMs = login.Parts.Where(part => part.Name == LoginPart.PasswordCheck).Sum(part => part.KeycloakMs ?? part.Ms);
         return new(
             observedMs,
@@ -106,7 +108,7 @@ public sealed record ObservedSplit(
         );
     }
 
-    private static string Judge(double observedMs, LoginCost login, Costs costs)
+    private static string Judge(double observedMs, LoginCost login, UnitCosts costs)
     {
         var share = login.ServerMs / observedMs;
         if (share > 1.1)
@@ -125,7 +127,7 @@ public sealed record ObservedSplit(
             : costs.Signer is null ? "the signing certificate or a token"
             : null;
         if (
-            login.Model.Server == ServerKind.Keycloak
+            login.Model.Server == KeycloakProfile.Instance
             && login.Parts.Any(part => part is { Name: LoginPart.PasswordCheck, KeycloakMs: null })
             && 3 * share >= 0.5
         )

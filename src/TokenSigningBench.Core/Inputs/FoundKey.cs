@@ -1,6 +1,6 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
 

@@ -1,7 +1,7 @@
 using System.Security.Cryptography;
 using System.Text;
 using Org.BouncyCastle.Math.EC.Rfc8032;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
 

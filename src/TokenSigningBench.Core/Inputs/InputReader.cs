@@ -1,9 +1,9 @@
 using System.Text;
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.Hashes;
-using TokenSigningBench.Core.Inputs.Jsons;
-using TokenSigningBench.Core.Inputs.Text;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Inputs.JsonFiles;
+using TokenSigningBench.Core.Inputs.TextFiles;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -13,62 +13,62 @@ public static class InputReader
     public static Setup Read(IEnumerable<InputSource> sources, PasswordSource passwords, CancellationToken cancellation) =>
         Setup.Of([.. sources.Select(source => Read(source, passwords, cancellation))]);
 
-    public static Harvest Read(InputSource source, PasswordSource passwords, CancellationToken cancellation)
+    public static InputContents Read(InputSource source, PasswordSource passwords, CancellationToken cancellation)
     {
-        var harvest = new Harvest(source.Name, passwords);
+        var contents = new InputContents(source.Name, passwords);
         try
         {
             using var stream = source.Open();
             using var input = new PeekedStream(stream, cancellation);
-            Read(input, harvest);
+            Read(input, contents);
         }
         catch (Exception error) when (error is InputException or IOException or UnauthorizedAccessException)
         {
             // Half a table would give counts that look whole.
-            harvest = new(source.Name, passwords);
-            harvest.Fail(error.Message);
+            contents = new(source.Name, passwords);
+            contents.Fail(error.Message);
         }
 
-        if (harvest.IsEmpty)
+        if (contents.IsEmpty)
         {
-            harvest.Fail(
-                harvest.UnreadRows > 0
-                    ? $"None of its {Format.Count(harvest.UnreadRows, "row")} holds a password hash in a known format. "
+            contents.Fail(
+                contents.UnreadRows > 0
+                    ? $"None of its {Format.Count(contents.UnreadRows, "row")} holds a password hash in a known format. "
                         + "See docs/diagnose.md for the formats."
                     : "It holds no key, certificate, token, password hash or Keycloak realm. See docs/diagnose.md for the formats."
             );
         }
 
-        return harvest;
+        return contents;
     }
 
     /// <summary>Reads bytes that were found inside something else.</summary>
-    internal static void ReadSmall(byte[] bytes, Harvest harvest, int depth)
+    internal static void ReadSmall(byte[] bytes, InputContents contents, int depth)
     {
         if (DerReader.Recognises(bytes))
         {
-            DerReader.Read(bytes, harvest);
+            DerReader.Read(bytes, contents);
             return;
         }
 
         RefuseKnownBinary(bytes);
-        var (encoding, mark) = Encodings.Detect(bytes, harvest);
+        var (encoding, mark) = Encodings.Detect(bytes, contents);
         var text = encoding.GetString(bytes.AsSpan(mark)).Replace("\0", "", StringComparison.Ordinal);
         if (string.IsNullOrWhiteSpace(text))
             throw new InputException("It is empty. Export it again.");
-        TextScanner.Scan(text, harvest, depth, isWholeInput: depth == 0);
+        TextScanner.Scan(text, contents, depth, isWholeInput: depth == 0);
     }
 
-    private static void Read(PeekedStream input, Harvest harvest)
+    private static void Read(PeekedStream input, InputContents contents)
     {
         if (input.IsWhole)
         {
-            ReadSmall(input.Head.ToArray(), harvest, depth: 0);
+            ReadSmall(input.Head.ToArray(), contents, depth: 0);
             return;
         }
 
         RefuseKnownBinary(input.Head.Span);
-        var (encoding, mark) = Encodings.Detect(input.Head.Span, harvest);
+        var (encoding, mark) = Encodings.Detect(input.Head.Span, contents);
         var start = encoding.GetString(input.Head.Span.Slice(mark, 4096));
         if (DerReader.Recognises(input.Head.Span) || start.Contains("-----BEGIN", StringComparison.Ordinal))
         {
@@ -82,12 +82,12 @@ public static class InputReader
         {
             using var utf8 =
                 encoding.CodePage == Encoding.UTF8.CodePage ? input : Encoding.CreateTranscodingStream(input, encoding, Encoding.UTF8);
-            JsonScanner.Scan(utf8, harvest, depth: 0);
+            JsonScanner.Scan(utf8, contents, depth: 0);
         }
         else
         {
             using var lines = new StreamReader(input, encoding, detectEncodingFromByteOrderMarks: false, bufferSize: 1 << 16);
-            HashTableReader.Read(lines, harvest);
+            HashTableReader.Read(lines, contents);
         }
     }
 

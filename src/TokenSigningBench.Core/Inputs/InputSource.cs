@@ -1,5 +1,5 @@
 using System.Text;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
 

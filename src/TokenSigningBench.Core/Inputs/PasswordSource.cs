@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -15,7 +15,7 @@ public sealed record PasswordSource(string? Given = null, Func<string, string>? 
         [
             Given,
             "",
-            Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? BenchCertificate.Password : null,
+            Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? KeyCertificates.ThrowawayPassword : null,
         ];
         if (known.OfType<string>().Distinct().Select(open).FirstOrDefault(opened => opened is not null) is { } result)
             return result;

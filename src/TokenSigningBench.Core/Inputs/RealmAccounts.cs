@@ -1,6 +1,8 @@
 using System.Text;
 using System.Text.Json;
-using TokenSigningBench.Core.Inputs.Jsons;
+using TokenSigningBench.Core.Inputs.JsonFiles;
+using TokenSigningBench.Core.Inputs.TextFiles;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -54,7 +56,7 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
         {
             using var file = File.OpenRead(path);
             using var input = new PeekedStream(file, cancellation);
-            var (encoding, mark) = Text.Encodings.Detect(input.Head.Span, new(path, new()));
+            var (encoding, mark) = Encodings.Detect(input.Head.Span, new(path, new()));
             input.ReadExactly(new byte[mark]);
             using var utf8 = Encoding.CreateTranscodingStream(input, encoding, Encoding.UTF8);
             JsonChunks.Read(utf8, Visit);

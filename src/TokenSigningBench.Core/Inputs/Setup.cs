@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -13,19 +14,19 @@ public sealed record Setup(
     IReadOnlyList<ServerClue> Clues
 )
 {
-    public static Setup Of(IReadOnlyList<Harvest> harvests)
+    public static Setup Of(IReadOnlyList<InputContents> inputs)
     {
-        var read = harvests.Where(harvest => !harvest.IsEmpty).ToList();
-        var tokens = read.SelectMany(harvest => harvest.Tokens).DistinctBy(token => Convert.ToBase64String(token.Signature)).ToList();
+        var read = inputs.Where(contents => !contents.IsEmpty).ToList();
+        var tokens = read.SelectMany(contents => contents.Tokens).DistinctBy(token => Convert.ToBase64String(token.Signature)).ToList();
         return new(
-            [.. harvests.Select(harvest => harvest.Summarise())],
-            KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(harvest => harvest.Keys)], tokens)),
+            [.. inputs.Select(contents => contents.Summarise())],
+            KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(contents => contents.Keys)], tokens)),
             tokens,
-            read.SelectMany(harvest => harvest.Hashes)
+            read.SelectMany(contents => contents.Hashes)
                 .AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value)
                 .ToDictionary(),
-            [.. read.SelectMany(harvest => harvest.Realms)],
-            [.. read.SelectMany(harvest => harvest.Clues).Distinct()]
+            [.. read.SelectMany(contents => contents.Realms)],
+            [.. read.SelectMany(contents => contents.Clues).Distinct()]
         );
     }
 
@@ -53,14 +54,3 @@ public sealed record InputSummary(
 /// <param name="Policy">The setting of new hashes; null if the export does not tell.</param>
 /// <param name="PolicyIsDefault">The realm has no policy, so this is its version's default.</param>
 public sealed record Realm(string Name, string? Version, HashSetting? Policy, bool PolicyIsDefault);
-
-/// <summary>Something in an input that tells which server it came from.</summary>
-/// <param name="Server">Null for a .NET server that could be either.</param>
-public sealed record ServerClue(ServerKind? Server, string Reason);
-
-public enum ServerKind
-{
-    Duende,
-    Openiddict,
-    Keycloak,
-}

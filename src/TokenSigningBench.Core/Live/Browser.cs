@@ -24,7 +24,7 @@ public sealed class RefusedUserException(int index = 0) : Exception("A password 
 /// <summary>
 /// Takes an authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.
 /// </summary>
-public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
+public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
 {
     private const int MostForms = 5;
 
@@ -42,7 +42,7 @@ public sealed class Browser(Wire wire, LoginSettings login, CookieJar cookies, C
                 // A browser's own cookie is as good as a password, and cookies do not tell ports apart.
                 if (fields is not null || login.Cookie is not null)
                     login.Trust.Require(next);
-                var reply = await wire.SendAsync(next, cancellation, fields, cookies);
+                var reply = await http.SendAsync(next, cancellation, fields, cookies);
                 hops.Add(new(step, reply));
 
                 var page = reply.Location is null ? new Page(reply, login) : null;

@@ -1,4 +1,5 @@
 using System.Net;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -69,7 +70,7 @@ public sealed class LoginSettings
         {
             text = text.Replace(secret, "***", StringComparison.Ordinal);
         }
-        var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Reports.Format.Shorten));
+        var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Format.Shorten));
         return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
     }
 }

@@ -1,10 +1,10 @@
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Live;
 
 /// <summary>Times a live provider from outside, one request after another.</summary>
-public sealed class Prober(Func<Wire> connect, int samples, Action<string> progress, CancellationToken cancellation)
+public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<string> progress, CancellationToken cancellation)
 {
     private const int ColdSamples = 3;
 
@@ -18,17 +18,17 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
     };
 
     /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
-    public async Task<(Observations Seen, IReadOnlyList<Harvest> Found)> RunAsync(Uri address, LoginSettings? login)
+    public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
     {
-        using var wire = connect();
+        using var http = connect();
         progress("Timing discovery and the JWKS");
-        var provider = await Provider.DiscoverAsync(wire, address, cancellation);
-        var jwks = await ReadKeysAsync(wire, provider, cancellation);
-        var metadata = await TimeMetadataAsync(wire, provider);
+        var provider = await Provider.DiscoverAsync(http, address, cancellation);
+        var jwks = await ReadKeysAsync(http, provider, cancellation);
+        var metadata = await TimeMetadataAsync(http, provider);
         if (login is null)
             return (new(metadata, [], [], null, _notes), [jwks]);
 
-        var party = new RelyingParty(wire, provider, login, [.. jwks.Keys], cancellation);
+        var party = new RelyingParty(http, provider, login, [.. jwks.Keys], cancellation);
         var cookies = login.Cookie is null ? new CookieJar() : CookieJar.FromHeader(login.Cookie, address);
         progress(login.HasLogin ? "Logging in" : "Requesting tokens");
 
@@ -71,42 +71,27 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
             new(),
             cancellation
         );
-        var seen = new Observations(
-            metadata,
-            [.. steps],
-            probes,
-            login.HasLogin ? login.ResponseType : LoginModel.ClientCredentials,
-            _notes
-        )
+        var seen = new Observations(metadata, [.. steps], probes, login.HasLogin ? login.ResponseType : Scenarios.ClientCredentials, _notes)
         {
             IssuesRefreshToken = attempts[^1].RefreshToken is not null,
         };
         return (seen, token.IsEmpty ? [jwks] : [jwks, token]);
     }
 
-    public static async Task<Harvest> ReadKeysAsync(Wire wire, Provider provider, CancellationToken cancellation)
+    public static async Task<InputContents> ReadKeysAsync(TimedHttpClient http, Provider provider, CancellationToken cancellation)
     {
-        var reply = await Provider.GetAsync(wire, provider.Jwks, cancellation);
+        var reply = await Provider.GetAsync(http, provider.Jwks, cancellation);
         var keys = InputReader.Read(InputSource.FromText("the JWKS", reply.Body), new(), cancellation);
         if (reply.Status != 200 || !keys.Keys.Any())
             throw new MeasurementException($"Step jwks: {Trust.Show(reply.Uri)} answered {reply.Status}, with no key that we can read.");
 
-        // Each server's default address for its keys.
-        ServerKind? server = provider.Jwks.AbsolutePath switch
-        {
-            var path when path.EndsWith("/protocol/openid-connect/certs", StringComparison.Ordinal) => ServerKind.Keycloak,
-            var path when path.EndsWith("/.well-known/openid-configuration/jwks", StringComparison.Ordinal) => ServerKind.Duende,
-            var path when path.EndsWith("/.well-known/jwks", StringComparison.Ordinal) => ServerKind.Openiddict,
-            _ => null,
-        };
-        if (server is not null)
-            keys.Clues.Add(new(server, "its JWKS is at that server's address"));
+        keys.Clues.UnionWith(ServerProfiles.CluesInJwksAddress(provider.Jwks));
         return keys;
     }
 
-    private async Task<List<Step>> TimeMetadataAsync(Wire wire, Provider provider)
+    private async Task<List<Step>> TimeMetadataAsync(TimedHttpClient http, Provider provider)
     {
-        async Task<Reply> GetAsync(Wire over, Uri uri) =>
+        async Task<Reply> GetAsync(TimedHttpClient over, Uri uri) =>
             await Provider.GetAsync(over, uri, cancellation) is { Status: 200 } reply
                 ? reply
                 : throw new MeasurementException($"Step discovery: {Trust.Show(uri)} answered at first, and then failed.");
@@ -127,7 +112,7 @@ public sealed class Prober(Func<Wire> connect, int samples, Action<string> progr
             }
 
             for (var i = 0; i < samples; i++)
-                warm.Add((await GetAsync(wire, uri)).Ms);
+                warm.Add((await GetAsync(http, uri)).Ms);
             steps.AddRange([Step.Of($"{name}-cold", cold), Step.Of(name, warm)]);
         }
 

@@ -1,5 +1,6 @@
 using System.Text.Json;
-using TokenSigningBench.Core.Inputs.Jsons;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -21,15 +22,14 @@ public sealed record Provider(
     public const int MostRedirects = 10;
 
     private const string WellKnown = "/.well-known/openid-configuration";
-    private static readonly string[] AuthorizePaths = ["/connect/authorize", "/protocol/openid-connect/auth"];
 
     /// <summary>Finds the document from an issuer, its own address, or any address below the issuer.</summary>
-    public static async Task<Provider> DiscoverAsync(Wire wire, Uri address, CancellationToken cancellation)
+    public static async Task<Provider> DiscoverAsync(TimedHttpClient http, Uri address, CancellationToken cancellation)
     {
         Reply? first = null;
         foreach (var candidate in Candidates(address))
         {
-            var reply = await GetAsync(wire, candidate, cancellation);
+            var reply = await GetAsync(http, candidate, cancellation);
             first ??= reply;
             if (reply.Status == 200 && Read(reply) is { } provider)
                 return provider;
@@ -42,11 +42,11 @@ public sealed record Provider(
     }
 
     /// <summary>Fetches a public document, following redirects.</summary>
-    public static async Task<Reply> GetAsync(Wire wire, Uri uri, CancellationToken cancellation)
+    public static async Task<Reply> GetAsync(TimedHttpClient http, Uri uri, CancellationToken cancellation)
     {
-        var reply = await wire.SendAsync(uri, cancellation);
+        var reply = await http.SendAsync(uri, cancellation);
         for (var redirects = 1; reply.Location is { } next; redirects++)
-            reply = redirects <= MostRedirects ? await wire.SendAsync(next, cancellation) : throw RedirectLoop(next);
+            reply = redirects <= MostRedirects ? await http.SendAsync(next, cancellation) : throw RedirectLoop(next);
         return reply;
     }
 
@@ -73,7 +73,8 @@ public sealed record Provider(
         if (path.EndsWith(WellKnown, StringComparison.Ordinal))
             return [address];
 
-        var known = AuthorizePaths
+        var known = ServerProfiles
+            .All.Select(server => server.AuthorizePath)
             .Append("/.well-known/")
             .Select(ending => path.IndexOf(ending, StringComparison.Ordinal))
             .FirstOrDefault(index => index >= 0, path.Length);

@@ -4,8 +4,9 @@ using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Inputs.Jsons;
-using TokenSigningBench.Core.Inputs.Text;
+using TokenSigningBench.Core.Inputs.TextFiles;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -19,7 +20,7 @@ public sealed record Attempt(IReadOnlyList<Hop> Hops, string? IdToken, string? A
 /// The client's side of each flow. A flow that does not end in what was asked for throws, so a failure is never a timing.
 /// </summary>
 public sealed class RelyingParty(
-    Wire wire,
+    TimedHttpClient http,
     Provider provider,
     LoginSettings login,
     IReadOnlyList<FoundKey> keys,
@@ -53,7 +54,7 @@ public sealed class RelyingParty(
         );
 
         List<Hop> hops = [];
-        var response = await new Browser(wire, login, cookies, cancellation).AuthorizeAsync(request, mayLogIn, hops);
+        var response = await new Browser(http, login, cookies, cancellation).AuthorizeAsync(request, mayLogIn, hops);
         var step = hops.Count > 0 ? hops[^1].Step : Hop.Authorize;
         if (response["error"] is { } error)
         {
@@ -96,7 +97,7 @@ public sealed class RelyingParty(
         var inHeader = login.ClientSecret is not null && !provider.PrefersSecretInBody;
         var basic =
             $"Basic {Convert.ToBase64String(Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(login.ClientId)}:{WebUtility.UrlEncode(login.ClientSecret)}"))}";
-        return wire.SendAsync(
+        return http.SendAsync(
             endpoint,
             cancellation,
             Fields(inHeader ? fields : [.. fields, ("client_id", login.ClientId), ("client_secret", login.ClientSecret)]),
@@ -150,7 +151,7 @@ public sealed class RelyingParty(
     }
 
     private bool IsSignedBySecret(FoundToken token) =>
-        token.Key.Type == Keys.KeyTypes.Symmetric
+        token.Key.Type == KeyTypes.Symmetric
         && login.ClientSecret is { } secret
         && token
             .Signature.AsSpan()

@@ -6,7 +6,7 @@ using CsvHelper;
 using CsvHelper.Configuration;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
 

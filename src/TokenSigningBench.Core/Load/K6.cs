@@ -3,10 +3,9 @@ using System.Diagnostics;
 using System.Globalization;
 using System.Text.Json;
 using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs.Jsons;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
 

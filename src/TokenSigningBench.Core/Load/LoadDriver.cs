@@ -1,13 +1,13 @@
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Inputs.Jsons;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>Checks that a scenario works, then runs it at one rate or searches for the highest.</summary>
-public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, CancellationToken cancellation)
+public sealed class LoadDriver(TimedHttpClient http, K6 k6, Action<string> progress, CancellationToken cancellation)
 {
     // More than this means a wrong file, not a few stale rows.
     private const int MostRefused = 5;
@@ -25,8 +25,8 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
     /// <summary>Makes one request of the scenario and validates it in full. Returns the plan without any user who was refused.</summary>
     public async Task<LoadPlan> CheckAsync(LoadPlan plan)
     {
-        var keys = (await Prober.ReadKeysAsync(wire, plan.Provider, cancellation)).Keys.ToList();
-        RelyingParty Party(RealmUser? user) => new(wire, plan.Provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
+        var keys = (await Prober.ReadKeysAsync(http, plan.Provider, cancellation)).Keys.ToList();
+        RelyingParty Party(RealmUser? user) => new(http, plan.Provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 
         // With few users, a bad password could be tried twice before the load stops. So each is tried here first.
         Attempt? attempt = null;
@@ -94,7 +94,7 @@ public sealed class LoadDriver(Wire wire, K6 k6, Action<string> progress, Cancel
         async Task<Reply> UserInfoAsync(Uri endpoint)
         {
             plan.Login.Trust.Require(endpoint);
-            return await wire.SendAsync(endpoint, cancellation, authorization: $"Bearer {attempt.AccessToken}");
+            return await http.SendAsync(endpoint, cancellation, authorization: $"Bearer {attempt.AccessToken}");
         }
 
         if (

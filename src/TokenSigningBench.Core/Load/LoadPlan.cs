@@ -1,6 +1,6 @@
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
 

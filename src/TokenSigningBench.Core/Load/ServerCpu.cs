@@ -6,12 +6,12 @@ using TokenSigningBench.Core.Live;
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>The CPU time that a server's nodes have used, from their Prometheus metrics or their process ids.</summary>
-public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
+public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
 {
     /// <summary>Checks the named sources, or with none looks at the server's own <c>/metrics</c>. Null if there is no source.</summary>
     public static async Task<ServerCpu?> FindAsync(
-        Wire wire,
-        Func<Wire> connect,
+        TimedHttpClient http,
+        Func<TimedHttpClient> connect,
         Uri server,
         IReadOnlyList<Uri> metrics,
         IReadOnlyList<int> processIds,
@@ -20,7 +20,7 @@ public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IRe
     {
         if (metrics.Count + processIds.Count > 0)
         {
-            var named = new ServerCpu(wire, metrics, processIds);
+            var named = new ServerCpu(http, metrics, processIds);
             return await named.ReadMsAsync(cancellation) is not null
                 ? named
                 : throw new InputException(
@@ -38,7 +38,7 @@ public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IRe
             starts.Add(Value((await fresh.SendAsync(own, cancellation, accept: "text/plain")).Body, "process_start_time_seconds"));
         }
 
-        return starts.Count == 1 && starts.Single() is not null ? new(wire, [own], []) : null;
+        return starts.Count == 1 && starts.Single() is not null ? new(http, [own], []) : null;
     }
 
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
@@ -55,7 +55,7 @@ public sealed partial class ServerCpu(Wire wire, IReadOnlyList<Uri> metrics, IRe
 
             foreach (var page in metrics)
             {
-                var body = (await wire.SendAsync(page, cancellation, accept: "text/plain")).Body;
+                var body = (await http.SendAsync(page, cancellation, accept: "text/plain")).Body;
 
                 // The second is Micrometer's name, which Keycloak uses.
                 total += (Value(body, "process_cpu_seconds_total") * 1000) ?? Value(body, "process_cpu_time_ns_total") / 1e6;

@@ -1,6 +1,6 @@
 using NSec.Cryptography;
 using Org.BouncyCastle.Crypto.Generators;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using BouncyParameters = Org.BouncyCastle.Crypto.Parameters.Argon2Parameters;
 using KonsciousArgon2 = Konscious.Security.Cryptography.Argon2;
 
@@ -145,7 +145,7 @@ public sealed class Argon2Scheme : PasswordScheme
     public override HashSetting Shrink(HashSetting setting, double work)
     {
         var memory = (long)
-            Math.Min(setting.MemoryKiB!.Value, Math.Clamp(work / setting.Iterations!.Value, 1024, HashTimer.MostMemoryBytes / 1024));
+            Math.Min(setting.MemoryKiB!.Value, Math.Clamp(work / setting.Iterations!.Value, 1024, PasswordScheme.MostMemoryBytes / 1024));
         return At(memory, (int)Math.Clamp(work / memory, 1, setting.Iterations.Value));
     }
 

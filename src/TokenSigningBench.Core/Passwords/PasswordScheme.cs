@@ -5,6 +5,9 @@ namespace TokenSigningBench.Core.Passwords;
 /// <summary>A password hashing scheme: its implementations, and how its cost grows with its parameters.</summary>
 public abstract class PasswordScheme(string name, string displayName)
 {
+    /// <summary>A setting that needs more than this is never run.</summary>
+    public const double MostMemoryBytes = 1 << 30;
+
     public string Name { get; } = name;
 
     public string DisplayName { get; } = displayName;

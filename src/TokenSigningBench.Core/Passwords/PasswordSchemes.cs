@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Passwords;
 
 /// <summary>The catalogue of password schemes.</summary>

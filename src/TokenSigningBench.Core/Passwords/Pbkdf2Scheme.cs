@@ -2,7 +2,7 @@ using System.Security.Cryptography;
 using Org.BouncyCastle.Crypto.Generators;
 using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Security;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Core.Passwords;

@@ -72,7 +72,7 @@ public sealed class ScryptScheme : PasswordScheme
     public override HashSetting Shrink(HashSetting setting, double work)
     {
         var r = Math.Min(setting.BlockSize!.Value, 64);
-        var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, HashTimer.MostMemoryBytes / 128) / r), 1, setting.Cost!.Value);
+        var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, PasswordScheme.MostMemoryBytes / 128) / r), 1, setting.Cost!.Value);
         return At(logN, r, (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.Parallelism!.Value, 1024)));
     }
 

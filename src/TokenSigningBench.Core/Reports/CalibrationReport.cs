@@ -1,13 +1,14 @@
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
 /// <summary>The settings that fit a budget, what to paste for those that are strong enough, and the signing key.</summary>
 public static class CalibrationReport
 {
-    public static Document Build(Budget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
+    public static Document Build(HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
         new(
             "Calibration",
             [
@@ -25,7 +26,7 @@ public static class CalibrationReport
                 ),
                 new Paragraph($"Times were measured here, as the fastest of a few runs. The minimums are published: {Owasp.Source}."),
                 .. Shortfalls(budget, settings),
-                .. settings.SelectMany(setting => Snippets.For(setting, budget)),
+                .. settings.SelectMany(setting => HashSnippets.For(setting, budget)),
                 .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
                 new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
                 Table.Of(
@@ -40,7 +41,7 @@ public static class CalibrationReport
             ]
         );
 
-    private static string Describe(Budget budget, bool usesMemory)
+    private static string Describe(HashBudget budget, bool usesMemory)
     {
         var text = $"One password check may take {Format.Time(budget.TargetMs)}.";
         if (budget.RateMs is { } rateMs)
@@ -58,7 +59,7 @@ public static class CalibrationReport
         return usesMemory ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})." : text;
     }
 
-    private static Block[] Shortfalls(Budget budget, IReadOnlyList<CalibratedSetting> settings)
+    private static Block[] Shortfalls(HashBudget budget, IReadOnlyList<CalibratedSetting> settings)
     {
         string Explain(CalibratedSetting setting)
         {

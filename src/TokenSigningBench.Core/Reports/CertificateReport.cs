@@ -1,4 +1,7 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -17,15 +20,14 @@ public static class CertificateReport
     public static Document Build(IssuedCertificate issued, string? cost)
     {
         var signs = issued.Use == "sig";
+        var servers = ServerProfiles.All.Where(server => signs || server.TakesEncryptionKey).ToList();
         (string Name, string Value)[] facts =
         [
             ("Subject", issued.Subject),
             ("Key", $"{issued.Key}, {issued.Key.StrengthBits}-bit strength, for {issued.Algorithm}"),
             ("Valid", $"{Format.Moment(issued.NotBefore)} (early, to allow for clock skew) to {Format.Date(issued.NotAfter)}"),
             ("Thumbprint", issued.Thumbprint),
-            .. signs ? new[] { ("kid in Duende", issued.Kid.Duende) } : [],
-            ("kid in OpenIddict", issued.Kid.OpenIddict),
-            ("kid in Keycloak", issued.Kid.Keycloak),
+            .. servers.Select(server => ($"kid in {server.ShortName}", issued.Kid[IssuedCertificate.FieldOf(server)])),
         ];
         return new(
             "New certificate",
@@ -40,7 +42,7 @@ public static class CertificateReport
                 Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
                 .. cost is null ? [] : new[] { new Paragraph(cost) },
                 new Heading("Load it"),
-                new Code("csharp", Snippet(issued, signs)),
+                new Code("csharp", Snippet(issued, signs, servers)),
                 new Paragraph(
                     "Load it once, at start-up, and do not dispose it. IdentityModel caches its signer by the key, "
                         + "so a key that is disposed and loaded again fails with ObjectDisposedException."
@@ -49,40 +51,30 @@ public static class CertificateReport
         );
     }
 
-    private static string Snippet(IssuedCertificate issued, bool signs)
+    private static string Snippet(IssuedCertificate issued, bool signs, List<ServerProfile> servers)
     {
-        var load = $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);";
-        return !signs
-                ? $"""
-                    {load}
+        var form = signs ? KeyForm.SigningCertificate : KeyForm.EncryptionCertificate;
+        List<string> lines =
+        [
+            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);",
+        ];
+        if (issued.Key.Type == KeyTypes.Ec)
+        {
+            form = KeyForm.SigningCredentials;
+            lines.AddRange(
+                "",
+                "// IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.",
+                "var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };",
+                $"var credentials = new SigningCredentials(key, \"{issued.Algorithm}\");"
+            );
+        }
 
-                    // OpenIddict
-                    services.AddOpenIddict().AddServer(server => server.AddEncryptionCertificate(certificate));
-                    """
-            : issued.Key.Type == KeyTypes.Rsa
-                ? $$"""
-                    {{load}}
+        foreach (var server in servers)
+        {
+            if (server.KeySnippet(form, issued.Algorithm) is { } snippet)
+                lines.AddRange("", $"// {server.DisplayName}", snippet);
+        }
 
-                    // Duende IdentityServer
-                    services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
-                        .AddSigningCredential(certificate, "{{issued.Algorithm}}");
-
-                    // OpenIddict
-                    services.AddOpenIddict().AddServer(server => server.AddSigningCertificate(certificate));
-                    """
-            : $$"""
-                {{load}}
-
-                // IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.
-                var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };
-                var credentials = new SigningCredentials(key, "{{issued.Algorithm}}");
-
-                // Duende IdentityServer
-                services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
-                    .AddSigningCredential(credentials);
-
-                // OpenIddict
-                services.AddOpenIddict().AddServer(server => server.AddSigningCredentials(credentials));
-                """;
+        return string.Join('\n', lines);
     }
 }

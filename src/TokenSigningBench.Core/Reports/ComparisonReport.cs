@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -14,7 +15,7 @@ public static class ComparisonReport
         var changes = comparison.Changes.ToLookup(change => change.Run);
         var byCase = comparison.Changes.ToDictionary(change => (change.Run, change.Id));
         string? Cell(Run run, Measurement m) =>
-            byCase.GetValueOrDefault((run.Label, m.Id)) is { } change ? Format.Times(new Ratio(change.Ratio, change.Error)) : null;
+            byCase.GetValueOrDefault((run.Label, m.Id)) is { } change ? Figures.Times(new Ratio(change.Ratio, change.Error)) : null;
         Block[] SideBySide(Run[] runs) =>
             baseline.Measurements.Where(m => runs.Any(run => Cell(run, m) is not null)).ToList() is not [_, ..] shared
                 ? []
@@ -80,7 +81,7 @@ public static class ComparisonReport
     {
         static string? Group(string word, List<Change> ordered) =>
             ordered is [var most, ..]
-                ? $"{word} in {Format.Whole(ordered.Count)}, most in {most.Id} ({Format.Times(new Ratio(most.Ratio, most.Error))})"
+                ? $"{word} in {Format.Whole(ordered.Count)}, most in {most.Id} ({Figures.Times(new Ratio(most.Ratio, most.Error))})"
                 : null;
         string?[] parts =
         [

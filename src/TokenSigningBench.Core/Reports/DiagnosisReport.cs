@@ -1,7 +1,9 @@
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -64,12 +66,12 @@ public static class DiagnosisReport
             return [];
 
         var caveat = "These times were taken on this machine, not on your server. Run this there for its figures.";
-        if (login.Model.Server == ServerKind.Keycloak)
+        if (login.Model.Server == KeycloakProfile.Instance)
         {
             caveat +=
                 " Above all, a .NET timing is not a Keycloak timing: "
                 + "Keycloak took 3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA "
-                + $"(published: {KeycloakCosts.Source}). "
+                + $"({KeycloakProfile.Instance.Speed.Source}). "
                 + $"Where those factors apply, they make this login about {Format.Time(login.ServerMs)}.";
         }
 

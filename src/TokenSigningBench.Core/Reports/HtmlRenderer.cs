@@ -1,5 +1,6 @@
 using System.Net;
 using System.Text;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 

@@ -1,4 +1,6 @@
+using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -7,7 +9,7 @@ public static class LiveReport
 {
     private const int BarWidth = 40;
 
-    public static Block[] Build(Observations seen, Verdict verdict, string assumption)
+    public static Block[] Build(Observations seen, LiveVerdict verdict, string assumption)
     {
         Column<Step>[] times =
         [

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 

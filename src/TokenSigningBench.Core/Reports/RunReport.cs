@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 

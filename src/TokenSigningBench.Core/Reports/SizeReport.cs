@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -9,7 +10,7 @@ public sealed record Saving(string Change, int? Cores, double BusyCores);
 public static class SizeReport
 {
     public static Document Build(
-        Size size,
+        CoreCount size,
         IReadOnlyList<Demand> demands,
         Goal goal,
         IReadOnlyList<Saving> savings,
@@ -64,7 +65,7 @@ public static class SizeReport
             ]
         );
 
-    private static IEnumerable<string> Answer(Size size, Demand leading, Goal goal)
+    private static IEnumerable<string> Answer(CoreCount size, Demand leading, Goal goal)
     {
         yield return $"The work keeps {Format.Number(size.BusyCores)} cores busy: "
             + $"{Format.Percent(size.Utilisation!.Value)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}.";

@@ -1,6 +1,8 @@
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Runs;
 

@@ -37,7 +37,7 @@ public sealed record Measurement
     public bool Noisy => Load is null && (RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count);
 
     /// <summary>For a step of <c>tsb load</c>, whose times are latencies under that load.</summary>
-    public Load.LoadResult? Load { get; init; }
+    public LoadResult? Load { get; init; }
 
     public Work Work { get; init; } = new();
 

@@ -1,7 +1,7 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Runs;
 
@@ -10,6 +10,8 @@ public sealed partial class RunFolder : IDisposable
 {
     public const string RunFile = "run.json";
     public const string CsvFile = "measurements.csv";
+    public const string MarkdownFile = "report.md";
+    public const string HtmlFile = "report.html";
 
     private readonly IDisposable _lock;
     private readonly bool _created;
@@ -50,13 +52,7 @@ public sealed partial class RunFolder : IDisposable
         );
     }
 
-    public void Save(Run run)
-    {
-        // The measurements go first: everything else can be made again from them.
-        AtomicFile.Write(Path.Combine(Location, RunFile), Json.Write(run));
-        AtomicFile.Write(Path.Combine(Location, CsvFile), CsvRenderer.Render(run));
-        ReportFiles.Write(Location, RunReport.Build(run));
-    }
+    public void Save(Run run) => AtomicFile.Write(Path.Combine(Location, RunFile), Json.Write(run));
 
     public void Dispose()
     {
@@ -70,7 +66,7 @@ public sealed partial class RunFolder : IDisposable
         var created = !Directory.Exists(path);
         if (FolderLock.TryAcquire(path) is not { } held)
             return null;
-        if (!new[] { RunFile, ReportFiles.Markdown, ReportFiles.Html, CsvFile }.Any(file => File.Exists(Path.Combine(path, file))))
+        if (!new[] { RunFile, MarkdownFile, HtmlFile, CsvFile }.Any(file => File.Exists(Path.Combine(path, file))))
             return new(path, held, created);
 
         held.Dispose();

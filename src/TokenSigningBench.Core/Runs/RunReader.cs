@@ -1,6 +1,5 @@
 using System.Text.Json;
-using TokenSigningBench.Core.Inputs.Jsons;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Runs;
 
@@ -63,7 +62,7 @@ public static class RunReader
         // The reports take for granted what the suites write about each case, so making one is the test of it.
         try
         {
-            _ = RunReport.Build(run);
+            _ = Reports.RunReport.Build(run);
             return run;
         }
         catch (Exception error) when (error is NullReferenceException or InvalidOperationException or ArgumentException or InputException)

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Runs;
 

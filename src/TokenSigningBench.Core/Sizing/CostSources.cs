@@ -1,18 +1,20 @@
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Sizing;
 
 /// <summary>Finds each cost in the saved runs, which may be the real server's, and otherwise times it on this machine.</summary>
-public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
+public sealed class CostSources(IReadOnlyList<Run> runs, ServerProfile server)
 {
     // The same key may both sign and decrypt, and must not be shown with two times.
-    private readonly Dictionary<object, UnitCost> _timed = [];
+    private readonly Dictionary<object, SizedCost> _timed = [];
 
     /// <summary>The whole cost of a request, from the fastest clean step of a load run.</summary>
     public CostPart? Whole(string kind) =>
@@ -26,7 +28,7 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
             ? $"The cost of a {kind} is that of run '{label}'. {caution}"
             : null;
 
-    public UnitCost Hash(HashSetting setting, bool fast)
+    public SizedCost Hash(HashSetting setting, bool fast)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
         var implementation = fast && scheme is Pbkdf2Scheme pbkdf2 ? pbkdf2.Fast : scheme.Implementations[0];
@@ -51,7 +53,7 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
         return CostModel.ForServer(server, native, setting, null);
     }
 
-    public UnitCost Sign(KeySpec key)
+    public SizedCost Sign(KeySpec key)
     {
         var algorithm = SigningAlgorithms.For(key);
         var saved = Saved(work => work.Key == key && work.Algorithm == algorithm.Name)
@@ -63,7 +65,7 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
     }
 
     /// <summary>The average over a user table, whose commonest settings are timed and the rest scaled.</summary>
-    public UnitCost Hash(IReadOnlyList<HashCost> table, bool fast)
+    public SizedCost Hash(IReadOnlyList<HashCost> table, bool fast)
     {
         if (table is [var only])
             return Hash(only.Setting, fast);
@@ -85,7 +87,7 @@ public sealed class CostSources(IReadOnlyList<Run> runs, ServerKind server)
             .ThenByDescending(step => step.Load!.Throughput)
             .FirstOrDefault();
 
-    private UnitCost Here(string what, object work, Func<Timing> time)
+    private SizedCost Here(string what, object work, Func<UnitCost> time)
     {
         if (_timed.TryGetValue(work, out var cost))
             return cost;

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Sizing;
 

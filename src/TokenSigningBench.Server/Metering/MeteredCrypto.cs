@@ -1,5 +1,5 @@
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Server.Metering;
 

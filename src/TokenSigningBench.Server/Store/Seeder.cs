@@ -2,8 +2,9 @@ using System.Text.Json;
 using OpenIddict.EntityFrameworkCore.Models;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using static OpenIddict.Abstractions.OpenIddictConstants;
 
 namespace TokenSigningBench.Server.Store;

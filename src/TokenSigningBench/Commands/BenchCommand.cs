@@ -3,8 +3,9 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -5,7 +5,8 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -56,7 +57,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
 
     private int Run(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
     {
-        var budget = new Budget(
+        var budget = new HashBudget(
             parsed.Read(_budget, Quantity.Milliseconds)!.Value,
             parsed.Count(_cores, 1, 100_000) ?? Environment.ProcessorCount,
             parsed.Read(_logins, Quantity.PerSecond),

@@ -1,6 +1,8 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,9 +1,10 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

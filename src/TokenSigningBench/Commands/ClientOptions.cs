@@ -3,9 +3,9 @@ using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Web;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -66,10 +66,10 @@ internal sealed class ClientOptions
 
     public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
 
-    public Func<Wire> Connector(ParseResult parsed)
+    public Func<TimedHttpClient> Connector(ParseResult parsed)
     {
         var authorities = AuthorityPath(parsed) is { } path ? ReadAuthorities(path) : null;
-        return () => new Wire(authorities);
+        return () => new TimedHttpClient(authorities);
     }
 
     /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
@@ -129,8 +129,8 @@ internal sealed class ClientOptions
             ClientSecret = secret,
             RedirectUri = (user ?? cookie) is null ? null : redirectUri,
             Scope = Value(_scope),
-            ResponseType = LoginModel.ParseFlow(Value(_responseType) ?? "code")
-                is not (LoginModel.Refresh or LoginModel.ClientCredentials)
+            ResponseType = Flows.Parse(Value(_responseType) ?? "code")
+                is not (Scenarios.Refresh or Scenarios.ClientCredentials)
                     and var type
                 ? type
                 : throw new InputException("--response-type must be made of code, id_token and token."),

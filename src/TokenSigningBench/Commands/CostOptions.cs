@@ -1,12 +1,12 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Commands;
 
@@ -64,15 +64,15 @@ internal sealed class CostOptions
         var setting =
             givenHash
             ?? found.Typical?.Setting
-            ?? (login.Server == ServerKind.Keycloak ? ServerDefaults.Keycloak : ServerDefaults.AspNetCoreIdentity);
+            ?? (login.Server == KeycloakProfile.Instance ? ServerDefaults.Keycloak : ServerDefaults.AspNetCoreIdentity);
         var secret = parsed.GetValue(_secretHash) switch
         {
-            null => login.Server == ServerKind.Openiddict ? ServerDefaults.ClientSecret : null,
+            null => login.Server == OpenIddictProfile.Instance ? ServerDefaults.ClientSecret : null,
             "none" => null,
             var given => PasswordSchemes.ParseSetting(_secretHash.Name, given),
         };
 
-        UnitCost HashCost(bool withFast) =>
+        SizedCost HashCost(bool withFast) =>
             givenHash is null && found.Hashes.Count > 0 ? sources.Hash(found.Hashes, withFast) : sources.Hash(setting, withFast);
         var isRemote = (goal.SignerLatencyMs ?? goal.SignerQuota) is not null;
         var model = new CostModel(
@@ -111,7 +111,7 @@ internal sealed class CostOptions
                     .Select(key => ($"Sign with {key}", CostPart.Signing, sources.Sign(key).Ms / sign.Ms))
             );
         }
-        if (!fast && login.Server != ServerKind.Keycloak && PasswordSchemes.Get(setting.Scheme) is Pbkdf2Scheme)
+        if (!fast && login.Server != KeycloakProfile.Instance && PasswordSchemes.Get(setting.Scheme) is Pbkdf2Scheme)
             changes.Add(("The same hashes with FastPbkdf2", CostPart.Hash, HashCost(withFast: true).Ms / model.Hash.Ms));
         return new(model, setting, changes);
     }

@@ -1,11 +1,13 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -101,17 +103,17 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
         var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
         OptimizedBuild.Require(typeof(CostMeter).Assembly);
-        var harvests = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
+        var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var (seen, found) = isUrl[true].FirstOrDefault() is { } url
             ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation)
             : (null, []);
-        var setup = Setup.Of([.. found, .. harvests]).RequireSomething();
+        var setup = Setup.Of([.. found, .. inputs]).RequireSomething();
         var costs = CostMeter.Measure(setup, withReload: observedMs is not null, cancellation);
-        var model = LoginModel.Infer(setup, server, seen?.Flow ?? flow, flowWasUsed: seen?.Flow is not null);
+        var model = LoginModel.Infer(setup, server, flow, seen?.Flow);
         var result = DiagnosisResult.Of(new(setup, costs, model, budgetMs, DateTimeOffset.UtcNow), observedMs) with
         {
             Seen = seen,
-            Verdict = seen is null ? null : Verdict.Of(seen, costs, model, thresholds),
+            Verdict = seen is null ? null : LiveVerdict.Of(seen, costs, model, thresholds),
         };
 
         var json = parsed.GetValue(_json);
@@ -134,7 +136,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
         ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
 
-    private async Task<(Observations? Seen, IReadOnlyList<Harvest> Found)> ProbeAsync(
+    private async Task<(Observations? Seen, IReadOnlyList<InputContents> Found)> ProbeAsync(
         ParseResult parsed,
         Uri address,
         CancellationToken cancellation

@@ -1,6 +1,6 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -16,7 +16,7 @@ internal sealed class InputOptions
     };
     private readonly Option<string> _server = SharedOptions.Text(
         "--server",
-        "duende|openiddict|keycloak",
+        string.Join('|', ServerProfiles.All.Select(server => server.Name)),
         "The server (default: inferred from the inputs)"
     );
     private readonly Option<string> _flow = SharedOptions.Text(
@@ -39,9 +39,9 @@ internal sealed class InputOptions
 
     public string[] Arguments(ParseResult parsed) => UsageError.RefuseOptions(_command, parsed.GetValue(_inputs));
 
-    public ServerKind? Server(ParseResult parsed) => parsed.Choice<ServerKind>(_server);
+    public ServerProfile? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
 
-    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? LoginModel.ParseFlow(name) : null;
+    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? Flows.Parse(name) : null;
 
     /// <summary>A file that is named twice, or also through its folder, is read once.</summary>
     public IReadOnlyList<InputSource> Sources(ParseResult parsed, IEnumerable<string> paths) =>
@@ -64,7 +64,7 @@ internal sealed class InputOptions
         ];
 
     /// <summary>On a thread of its own, because neither a pipe nor a key derivation can be interrupted.</summary>
-    public Task<List<Harvest>> ReadAsync(
+    public Task<List<InputContents>> ReadAsync(
         ParseResult parsed,
         IReadOnlyList<InputSource> sources,
         Terminal terminal,

@@ -4,7 +4,9 @@ using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Reports.Sections;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -114,10 +116,10 @@ internal sealed class LoadCommand : CommandWithExamples
         double? target = parsed.GetValue(_findMax) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
         var cores = parsed.Count(_cores, 1, 20_000) ?? (address.IsLoopback ? Environment.ProcessorCount : null);
         var plan = ReadPlan(parsed, address, cancellation);
-        using var wire = _client.Connector(parsed)();
+        using var http = _client.Connector(parsed)();
         if (parsed.GetValue(_export) is { } export)
         {
-            ClusterExport.Write(export, plan with { Provider = await Provider.DiscoverAsync(wire, address, cancellation) }, prometheus);
+            ClusterExport.Write(export, plan with { Provider = await Provider.DiscoverAsync(http, address, cancellation) }, prometheus);
             return ShowWritten(parsed, "TestRun", Path.Combine(export, ClusterExport.TestRunFile));
         }
 
@@ -126,16 +128,16 @@ internal sealed class LoadCommand : CommandWithExamples
         var (folder, run) = _run.Start(parsed);
         using (folder)
         {
-            plan = plan with { Provider = await Provider.DiscoverAsync(wire, address, cancellation) };
+            plan = plan with { Provider = await Provider.DiscoverAsync(http, address, cancellation) };
             var cpu = await ServerCpu.FindAsync(
-                wire,
+                http,
                 _client.Connector(parsed),
                 address,
                 [.. (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page))],
                 [.. (parsed.GetValue(_pid) ?? []).Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue)).Distinct()],
                 cancellation
             );
-            var driver = new LoadDriver(wire, new(cpu, prometheus, _client.AuthorityPath(parsed)), _terminal.Note, cancellation);
+            var driver = new LoadDriver(http, new(cpu, prometheus, _client.AuthorityPath(parsed)), _terminal.Note, cancellation);
             try
             {
                 await driver.RunAsync(await driver.CheckAsync(plan), target);
@@ -148,7 +150,7 @@ internal sealed class LoadCommand : CommandWithExamples
                     Partial = cancellation.IsCancellationRequested,
                     Measurements = [.. driver.Measurements.Select(m => m with { Load = m.Load! with { ServerCores = cores } })],
                     Failed = driver.Failed,
-                    Suites = [new(LoadSection.Suite, [.. driver.Measurements.Select(m => m.Id)])],
+                    Suites = [new(SuiteNames.Load, [.. driver.Measurements.Select(m => m.Id)])],
                 };
                 if (run.Measurements.Count > 0)
                     _run.Finish(parsed, _terminal, folder, run);

@@ -4,6 +4,7 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -111,7 +112,7 @@ internal sealed class ReportCommand : CommandWithExamples
         foreach (var change in slower)
         {
             _terminal.Fail(
-                $"{change.Id} takes {Format.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, "
+                $"{change.Id} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, "
                     + $"which is past {parsed.GetValue(_failOn)}."
             );
         }

@@ -59,7 +59,7 @@ internal sealed class RunOptions
     /// <summary>Saves the run, then prints its report and where it is.</summary>
     public void Finish(ParseResult parsed, Terminal terminal, RunFolder folder, Run run)
     {
-        folder.Save(run);
+        ReportFiles.Save(folder, run);
         terminal.Show(WantsJson(parsed), run, () => RunReport.Build(run));
         terminal.ShowReport(WantsJson(parsed), folder.Location);
     }

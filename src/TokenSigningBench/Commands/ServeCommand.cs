@@ -4,7 +4,9 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Server;
 

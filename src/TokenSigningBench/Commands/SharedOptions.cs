@@ -1,6 +1,6 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Commands;
 

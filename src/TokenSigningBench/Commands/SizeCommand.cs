@@ -1,12 +1,13 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -145,11 +146,11 @@ internal sealed class SizeCommand : CommandWithExamples
             HashMemoryBytes = hash is not null && rates[0].Kind == Scenarios.Login ? PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash) : 0,
         };
 
-        var size = Size.For(demands, goal);
+        var size = CoreCount.For(demands, goal);
         List<Saving> savings =
         [
             .. from change in timed.IsValueCreated ? timed.Value.Changes : []
-            let after = Size.For([.. demands.Select(demand => demand.Scale(change.Part, change.Factor))], goal)
+            let after = CoreCount.For([.. demands.Select(demand => demand.Scale(change.Part, change.Factor))], goal)
             where change.Factor < 1 - Ratio.SmallestDifference && after.BusyCores < size.BusyCores
             select new Saving(change.Name, after.Cores, after.BusyCores),
         ];

@@ -1,10 +1,10 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -130,7 +130,7 @@ internal sealed class SuiteArguments
         terminal.Warn($"The private key of --cert is not at hand, so another {spec} key stands in for it.");
         return spec.Type == KeyTypes.Rsa && !StandInKeys.Sizes.Contains(spec.Bits)
             ? algorithm.CreateKey(spec)
-            : SigningTimer.StandIn(algorithm, spec);
+            : StandInKeys.For(algorithm, spec);
     }
 
     private static Option<string[]> List(string name, string description, string helpName = "N,…") =>

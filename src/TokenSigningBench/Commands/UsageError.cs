@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Commands;
 

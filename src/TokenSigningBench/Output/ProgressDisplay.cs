@@ -1,7 +1,8 @@
 using System.Diagnostics;
 using Spectre.Console;
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Output;
 

@@ -1,5 +1,7 @@
 using Spectre.Console;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Output;
 
@@ -42,7 +44,7 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     public void ShowPath(bool json, string what, string path) => (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
 
     public void ShowReport(bool json, string folder) =>
-        ShowPath(json, "Report", $"{Path.Combine(folder, ReportFiles.Markdown)} and {ReportFiles.Html}");
+        ShowPath(json, "Report", $"{Path.Combine(folder, RunFolder.MarkdownFile)} and {RunFolder.HtmlFile}");
 
     public void Note(string message) => Error.WriteLine(Format.Printable(message));
 

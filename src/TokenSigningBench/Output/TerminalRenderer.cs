@@ -1,5 +1,6 @@
 using Spectre.Console;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using Paragraph = TokenSigningBench.Core.Reports.Paragraph;
 using Table = TokenSigningBench.Core.Reports.Table;
 

@@ -3,6 +3,7 @@ using System.Text;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Remote;
@@ -89,7 +90,7 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
             return null;
 
         var run = RunReader.Read(into.Location);
-        into.Save(run);
+        ReportFiles.Save(into, run);
         return run;
     }
 

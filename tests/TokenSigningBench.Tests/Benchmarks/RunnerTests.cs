@@ -2,7 +2,7 @@ using System.Diagnostics;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 
 namespace TokenSigningBench.Tests.Benchmarks;
 

@@ -1,7 +1,7 @@
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Calibration;
 
@@ -37,19 +37,19 @@ public sealed class CalibratorTests
     [Fact]
     public void A_weak_setting_says_what_it_needs_and_gets_nothing_to_paste()
     {
-        var budget = new Budget(100, Cores: 1, LoginsPerSecond: 20);
+        var budget = new HashBudget(100, Cores: 1, LoginsPerSecond: 20);
         var weak = Calibrate(budget, "pbkdf2-sha512")[0];
 
         Assert.False(weak.MeetsMinimum);
         Assert.InRange(weak.Needs!.BudgetMs, 132, 140);
         Assert.Equal(4, weak.Needs.Cores);
-        Assert.Empty(Snippets.For(weak, budget));
+        Assert.Empty(HashSnippets.For(weak, budget));
     }
 
     [Fact]
     public Task The_report_matches_its_snapshot()
     {
-        var budget = new Budget(150, Cores: 4);
+        var budget = new HashBudget(150, Cores: 4);
         var key = KeyAdvice.Measure(
             128,
             (_, spec) =>
@@ -77,7 +77,7 @@ public sealed class CalibratorTests
     public async Task An_impossible_budget_is_refused(string line, string message) =>
         (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
 
-    private IReadOnlyList<CalibratedSetting> Calibrate(Budget budget, string? scheme = null)
+    private IReadOnlyList<CalibratedSetting> Calibrate(HashBudget budget, string? scheme = null)
     {
         double Time(HashSetting setting, HashImplementation implementation)
         {

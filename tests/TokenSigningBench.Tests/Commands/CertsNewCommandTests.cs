@@ -1,7 +1,6 @@
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json.Nodes;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Tests.Commands;
 
@@ -52,7 +51,7 @@ public sealed class CertsNewCommandTests : IDisposable
             IdToken.Payload,
             Peer.Node(
                 "verify-token.js",
-                Core.Reports.Json.Write(
+                Core.Text.Json.Write(
                     new
                     {
                         token,

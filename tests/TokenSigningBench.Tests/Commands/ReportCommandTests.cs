@@ -1,7 +1,7 @@
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,10 +1,13 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Diagnosis;
 
@@ -63,19 +66,19 @@ public sealed class RuleTests
         );
 
     [Theory]
-    [InlineData(ServerKind.Duende, "code", "authorize 0+0, token 2+0")]
-    [InlineData(ServerKind.Duende, "id_token", "authorize 1+0")]
-    [InlineData(ServerKind.Duende, "implicit", "authorize 2+0")]
-    [InlineData(ServerKind.Duende, "token+code+id_token", "authorize 2+0, token 2+0")]
-    [InlineData(ServerKind.Keycloak, "client-credentials", "token 1+0")]
-    [InlineData(ServerKind.Openiddict, "code", "authorize 1+0, token 2+1")]
-    [InlineData(ServerKind.Openiddict, "refresh", "token 3+1")]
-    public void The_server_and_flow_set_the_operations(ServerKind server, string flow, string expected) =>
+    [InlineData("duende", "code", "authorize 0+0, token 2+0")]
+    [InlineData("duende", "id_token", "authorize 1+0")]
+    [InlineData("duende", "implicit", "authorize 2+0")]
+    [InlineData("duende", "token+code+id_token", "authorize 2+0, token 2+0")]
+    [InlineData("keycloak", "client-credentials", "token 1+0")]
+    [InlineData("openiddict", "code", "authorize 1+0, token 2+1")]
+    [InlineData("openiddict", "refresh", "token 3+1")]
+    public void The_server_and_flow_set_the_operations(string server, string flow, string expected) =>
         Assert.Equal(
             expected,
             string.Join(
                 ", ",
-                new LoginModel(server, LoginModel.ParseFlow(flow), "").Operations.Select(step =>
+                new LoginModel(ServerProfiles.Get(server), Flows.Parse(flow), "").Operations.Select(step =>
                     $"{step.Endpoint} {step.Signatures}+{step.Decryptions}"
                 )
             )
@@ -96,18 +99,13 @@ public sealed class RuleTests
     [Fact]
     public void A_ca_in_its_own_file_is_not_taken_for_the_signer()
     {
-        var request = new CertificateRequest(
-            "CN=ca",
-            Core.Keys.StandInKeys.Create(4096),
-            HashAlgorithmName.SHA256,
-            RSASignaturePadding.Pkcs1
-        );
+        var request = new CertificateRequest("CN=ca", StandInKeys.Create(4096), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1);
         request.CertificateExtensions.Add(X509BasicConstraintsExtension.CreateForCertificateAuthority());
         var now = DateTimeOffset.UtcNow;
         using var ca = request.CreateSelfSigned(now, now.AddDays(99));
         using var leaf = new CertificateRequest(
             "CN=leaf",
-            Core.Keys.StandInKeys.Create(2048),
+            StandInKeys.Create(2048),
             HashAlgorithmName.SHA256,
             RSASignaturePadding.Pkcs1
         ).Create(ca, now, now.AddDays(90), [1]);
@@ -140,7 +138,7 @@ public sealed class RuleTests
                 new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured)
             ))
             .ToList();
-        var costs = new Costs(
+        var costs = new UnitCosts(
             [.. setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)))],
             hashes
         )

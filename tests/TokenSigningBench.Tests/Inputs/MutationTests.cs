@@ -1,8 +1,9 @@
 using System.Text;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Tests.Diagnosis;
 
 namespace TokenSigningBench.Tests.Inputs;

@@ -80,9 +80,9 @@ public sealed class LiveDiagnosisTests : IDisposable
     public async Task A_browsers_cookie_times_authorize_and_a_dead_one_is_named()
     {
         await using var server = await Servers.StartAsync();
-        using var wire = new Wire();
+        using var http = new TimedHttpClient();
         var session = new CookieJar();
-        await (await Servers.PartyAsync(wire, server.Address, Servers.Login(server.Address))).LogInAsync(session, "code", mayLogIn: true);
+        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(session, "code", mayLogIn: true);
         Task<Tsb> With(string cookie) =>
             Tsb.Run(
                 "diagnose",
@@ -128,10 +128,10 @@ public sealed class LiveDiagnosisTests : IDisposable
                 context.Response.Redirect($"{RealmClient.LoopbackRedirect}?code=c");
             }
         );
-        using var wire = new Wire();
+        using var http = new TimedHttpClient();
         var address = new Uri(mock.Urls.First());
 
-        var response = await new Browser(wire, Servers.Login(address), new(), TestContext.Current.CancellationToken).AuthorizeAsync(
+        var response = await new Browser(http, Servers.Login(address), new(), TestContext.Current.CancellationToken).AuthorizeAsync(
             new(address, "/authorize"),
             mayLogIn: true,
             []
@@ -209,7 +209,7 @@ public sealed class LiveDiagnosisTests : IDisposable
                 }
             );
         });
-        using var impatient = new Wire(limit: TimeSpan.FromSeconds(0.2));
+        using var impatient = new TimedHttpClient(limit: TimeSpan.FromSeconds(0.2));
 
         (await Tsb.Run("diagnose", $"{mock.Urls.First()}/loop")).AssertRefused("redirect loop", exit: 3);
         (await Tsb.Run("diagnose", $"{mock.Urls.First()}/endless")).AssertRefused("more than 4 MiB", exit: 3);

@@ -1,6 +1,7 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
 
 namespace TokenSigningBench.Tests.Live;
@@ -69,10 +70,10 @@ public sealed class VerdictTests
     public void Tokens_signed_in_the_password_request_are_signing_even_with_no_probe()
     {
         var seen = new Observations([], [new(Hop.Authorize, 5, 5), new(Hop.Password, 100, 100)], [], "id_token token", []);
-        var verdict = Verdict.Of(
+        var verdict = LiveVerdict.Of(
             seen,
             RuleTests.Evidence(Samples.Read(Samples.Jwks(8192))).Costs,
-            new(ServerKind.Keycloak, "id_token token", ""),
+            new(KeycloakProfile.Instance, "id_token token", ""),
             new()
         );
 
@@ -91,6 +92,6 @@ public sealed class VerdictTests
         );
     }
 
-    private static Verdict Judge(Observations seen, params string[] inputs) =>
-        Verdict.Of(seen, RuleTests.Evidence(Samples.Read(inputs)).Costs, new LoginModel(ServerKind.Openiddict, "code", ""), new());
+    private static LiveVerdict Judge(Observations seen, params string[] inputs) =>
+        LiveVerdict.Of(seen, RuleTests.Evidence(Samples.Read(inputs)).Costs, new LoginModel(OpenIddictProfile.Instance, "code", ""), new());
 }

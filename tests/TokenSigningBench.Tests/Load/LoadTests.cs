@@ -2,6 +2,7 @@ using System.Text;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Tests.Load;
 
@@ -115,13 +116,13 @@ public sealed class LoadTests : IDisposable
 
         // Only a name that we allowed is beyond loopback, so nothing could leave this machine even if the guard failed.
         await using var server = await Servers.StartAsync();
-        using var wire = new Wire();
+        using var http = new TimedHttpClient();
         (
             await Tsb.Run("load", $"{server.Address}", "--allow-origin", "https://login.invalid", "--realm", _temp["realm.json"])
         ).AssertRefused("--yes");
         Assert.DoesNotContain(
             "tsb_requests_total{",
-            (await wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
+            (await http.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
         );
     }
 }

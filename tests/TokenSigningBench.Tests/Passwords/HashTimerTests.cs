@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Passwords;
 

@@ -1,6 +1,6 @@
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Passwords;
 

@@ -15,8 +15,8 @@ public sealed class HtmlReportTests
     {
         using var temp = new TempFolder();
         using (var folder = RunFolder.Claim(temp.Root))
-            folder.Save(SuiteTests.Everything() with { Label = Label });
-        var address = new Uri(temp[ReportFiles.Html]).AbsoluteUri;
+            ReportFiles.Save(folder, SuiteTests.Everything() with { Label = Label });
+        var address = new Uri(temp[RunFolder.HtmlFile]).AbsoluteUri;
 
         await Browsers.WithPageAsync(async page =>
         {
@@ -36,7 +36,7 @@ public sealed class HtmlReportTests
         });
         Assert.All(
             Directory.GetFiles(temp.Root, "*.svg"),
-            file => Assert.Contains($"]({Path.GetFileName(file)})", File.ReadAllText(temp[ReportFiles.Markdown]))
+            file => Assert.Contains($"]({Path.GetFileName(file)})", File.ReadAllText(temp[RunFolder.MarkdownFile]))
         );
     }
 

@@ -3,6 +3,7 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Tests.Reports;

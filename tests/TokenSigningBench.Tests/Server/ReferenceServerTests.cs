@@ -2,21 +2,21 @@ using System.Globalization;
 using System.Text.Json;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Server;
 
 namespace TokenSigningBench.Tests.Server;
 
 public sealed class ReferenceServerTests : IDisposable
 {
-    private readonly Wire _wire = new();
+    private readonly TimedHttpClient _http = new();
 
-    public void Dispose() => _wire.Dispose();
+    public void Dispose() => _http.Dispose();
 
     [Fact]
     public async Task The_openid_client_package_logs_in_and_uses_every_endpoint()
@@ -32,26 +32,26 @@ public sealed class ReferenceServerTests : IDisposable
     {
         await using var server = await Servers.StartAsync();
         var party = await Servers.PartyAsync(
-            _wire,
+            _http,
             server.Address,
             Servers.Login(server.Address, client: "demo-api", secret: "demo-secret")
         );
-        var offline = await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, scope: "openid offline_access"));
+        var offline = await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, scope: "openid offline_access"));
         static void AssertCounts(string flow, params IEnumerable<Hop> hops) =>
             Assert.Equal(
-                new LoginModel(ServerKind.Openiddict, flow, "").Operations,
-                hops.GroupBy(hop => hop.Step == Hop.Token ? LoginModel.Token : LoginModel.Authorize)
+                new LoginModel(OpenIddictProfile.Instance, flow, "").Operations,
+                hops.GroupBy(hop => hop.Step == Hop.Token ? KeyOperations.Token : KeyOperations.Authorize)
                     .Select(at => new KeyOperations(at.Key, Count(at, "sign"), Count(at, "decrypt")))
             );
 
         foreach (var type in new[] { "code", "id_token", "id_token token", "code id_token", "code token", "code id_token token" })
             AssertCounts(type, (await party.LogInAsync(new(), type, mayLogIn: true)).Hops);
-        AssertCounts(LoginModel.ClientCredentials, (await party.ClientCredentialsAsync()).Hops);
+        AssertCounts(Scenarios.ClientCredentials, (await party.ClientCredentialsAsync()).Hops);
 
         var withRefresh = await offline.LogInAsync(new(), "code", mayLogIn: true);
         Assert.Equal(4, Count(withRefresh.Hops, "sign"));
         AssertCounts(
-            LoginModel.Refresh,
+            Scenarios.Refresh,
             new Hop(
                 Hop.Token,
                 await offline.PostAsClientAsync(
@@ -82,7 +82,7 @@ public sealed class ReferenceServerTests : IDisposable
             }
         );
 
-        var login = await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, "User3"))).LogInAsync(
+        var login = await (await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, "User3"))).LogInAsync(
             new(),
             "code",
             mayLogIn: true
@@ -93,7 +93,7 @@ public sealed class ReferenceServerTests : IDisposable
         Assert.Equal(encryption == TokenEncryption.Rsa ? 1 : 0, Count(login.Hops, "decrypt"));
         Assert.Matches(
             @"(?m)^process_cpu_seconds_total \d",
-            (await _wire.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
+            (await _http.SendAsync(new(server.Address, "metrics"), TestContext.Current.CancellationToken)).Body
         );
     }
 
@@ -142,7 +142,7 @@ public sealed class ReferenceServerTests : IDisposable
             }
         );
         async Task<Attempt> LogIn(string user, string password) =>
-            await (await Servers.PartyAsync(_wire, server.Address, Servers.Login(server.Address, user, password, "web"))).LogInAsync(
+            await (await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, user, password, "web"))).LogInAsync(
                 new(),
                 "code",
                 mayLogIn: true

@@ -75,13 +75,13 @@ public sealed class StoreTests : IDisposable
 
     private static async Task<string> CodeAsync(ReferenceServer server)
     {
-        using var wire = new Wire();
+        using var http = new TimedHttpClient();
         var cookies = new CookieJar();
-        await (await Servers.PartyAsync(wire, server.Address, Servers.Login(server.Address))).LogInAsync(cookies, "code", mayLogIn: true);
+        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(cookies, "code", mayLogIn: true);
 
         // Without PKCE, so that the code is all that a request needs.
         var query = $"client_id=demo&response_type=code&scope=openid+offline_access&redirect_uri={RealmClient.LoopbackRedirect}";
-        var reply = await wire.SendAsync(new(server.Address, $"connect/authorize?{query}"), Cancellation, cookies: cookies);
+        var reply = await http.SendAsync(new(server.Address, $"connect/authorize?{query}"), Cancellation, cookies: cookies);
         return HttpUtility.ParseQueryString(reply.Location!.Query)["code"]!;
     }
 

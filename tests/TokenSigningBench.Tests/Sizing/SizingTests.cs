@@ -1,7 +1,7 @@
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Tests.Sizing;
 
@@ -122,7 +122,7 @@ public sealed class SizingTests
                 ? (double)lab["fit"]!["overheadMs"]!
                 : (double)lab["scenarios"]!["1-iteration"]!["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * keyMs);
 
-        Assert.Equal(measured, Overheads.Of(Core.Inputs.ServerKind.Openiddict, kind).Ms, 0.05);
+        Assert.Equal(measured, Overheads.Reference.Ms(kind), 0.05);
     }
 
     private static Task<Tsb> Size(string line) => Tsb.Run(["size", "--json", .. line.Split(' ')]);

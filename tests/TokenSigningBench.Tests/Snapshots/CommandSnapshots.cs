@@ -3,8 +3,8 @@ using System.Globalization;
 using System.Text;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 using TokenSigningBench.Tests.Benchmarks;
 

@@ -1,7 +1,9 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Tests.Diagnosis;
 
 namespace TokenSigningBench.Tests.Snapshots;
@@ -26,11 +28,11 @@ public sealed class LiveSnapshots
             IssuesRefreshToken = true,
         };
         var evidence = RuleTests.Evidence(Samples.Read(Samples.Token(8192), Samples.Identity()));
-        var model = LoginModel.Infer(evidence.Setup, Enum.Parse<ServerKind>(server, true), "code", flowWasUsed: true);
+        var model = LoginModel.Infer(evidence.Setup, ServerProfiles.Get(server), null, "code");
         var result = DiagnosisResult.Of(evidence with { Login = model }, null) with
         {
             Seen = seen,
-            Verdict = Verdict.Of(seen, evidence.Costs, model, new()),
+            Verdict = LiveVerdict.Of(seen, evidence.Costs, model, new()),
         };
 
         return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(result)).UseFileName($"diagnose-url-{server}");

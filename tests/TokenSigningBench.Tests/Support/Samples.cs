@@ -4,8 +4,7 @@ using System.Security.Cryptography.X509Certificates;
 using System.Text;
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Tests.Support;
 
@@ -37,7 +36,7 @@ public static class Samples
     )
     {
         using var rsa = StandInKeys.Create(bits);
-        return Certificates.SelfSign(
+        return KeyCertificates.SelfSign(
             rsa,
             new("CN=sample"),
             HashAlgorithmName.SHA384,

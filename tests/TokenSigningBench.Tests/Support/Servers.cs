@@ -53,10 +53,10 @@ public static class Servers
             Scope = scope,
         };
 
-    public static async Task<RelyingParty> PartyAsync(Wire wire, Uri server, LoginSettings login)
+    public static async Task<RelyingParty> PartyAsync(TimedHttpClient http, Uri server, LoginSettings login)
     {
         var cancellation = TestContext.Current.CancellationToken;
-        var provider = await Provider.DiscoverAsync(wire, server, cancellation);
-        return new(wire, provider, login, [.. (await Prober.ReadKeysAsync(wire, provider, cancellation)).Keys], cancellation);
+        var provider = await Provider.DiscoverAsync(http, server, cancellation);
+        return new(http, provider, login, [.. (await Prober.ReadKeysAsync(http, provider, cancellation)).Keys], cancellation);
     }
 }

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Certificates;
 
 namespace TokenSigningBench.Tests.Support;
 

@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Tests.Support;
@@ -25,7 +26,7 @@ public sealed record Tsb(int Exit, string Out, string Error)
 
     public static async Task<Tsb> RunInvented(params string[] arguments)
     {
-        Core.Runs.Stopwatches.Invented.Value = work =>
+        Stopwatches.Invented.Value = work =>
             work switch
             {
                 { Variant: "reload" } => 8,

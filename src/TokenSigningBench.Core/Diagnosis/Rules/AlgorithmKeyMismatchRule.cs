@@ -1,5 +1,4 @@
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

@@ -1,5 +1,5 @@
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

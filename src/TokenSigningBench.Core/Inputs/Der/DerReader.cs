@@ -4,7 +4,8 @@ using Org.BouncyCastle.Asn1.Pkcs;
 using Org.BouncyCastle.Asn1.Sec;
 using Org.BouncyCastle.Asn1.X509;
 using Org.BouncyCastle.Asn1.X9;
-using TokenSigningBench.Core.Keys;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs.Der;
 
@@ -33,19 +34,19 @@ internal static class DerReader
         return 2 + count + length;
     }
 
-    public static void Read(byte[] der, Harvest harvest) => Keys(der, harvest).ForEach(harvest.Add);
+    public static void Read(byte[] der, InputContents contents) => Keys(der, contents).ForEach(contents.Add);
 
     /// <param name="decrypt">Returns null, or nonsense, for a wrong password.</param>
-    public static void ReadEncrypted(Harvest harvest, Func<string, byte[]?> decrypt) =>
-        Read(Guard(() => Decrypt(harvest, decrypt)), harvest);
+    public static void ReadEncrypted(InputContents contents, Func<string, byte[]?> decrypt) =>
+        Read(Guard(() => Decrypt(contents, decrypt)), contents);
 
-    public static List<FoundKey> Keys(byte[] der, Harvest harvest) =>
+    public static List<FoundKey> Keys(byte[] der, InputContents contents) =>
         Guard(() =>
         {
             if (DeclaredLength(der) is { } length && length > der.Length)
             {
                 throw new InputException(
-                    $"It is cut off: it should have {Reports.Format.Whole(length)} bytes and has {Reports.Format.Whole(der.Length)}. "
+                    $"It is cut off: it should have {Format.Whole(length)} bytes and has {Format.Whole(der.Length)}. "
                         + "Copy it again, as binary."
                 );
             }
@@ -55,7 +56,7 @@ internal static class DerReader
             return (List<FoundKey>)(
                 sequence.ToArray() switch
                 {
-                    [DerInteger, Asn1Sequence, ..] and not [_, _, Asn1OctetString, ..] => PfxReader.Read(sequence, harvest),
+                    [DerInteger, Asn1Sequence, ..] and not [_, _, Asn1OctetString, ..] => PfxReader.Read(sequence, contents),
                     [DerInteger, Asn1Sequence, Asn1OctetString, ..] => [KeyMaterial.FromPrivate(PrivateKeyInfo.GetInstance(sequence))],
                     [DerInteger, Asn1OctetString, ..] =>
                     [
@@ -81,8 +82,8 @@ internal static class DerReader
                     ],
                     [Asn1Sequence, DerBitString] => [KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(sequence))],
                     [Asn1Sequence algorithm, Asn1OctetString data] => Keys(
-                        Decrypt(harvest, new PasswordCipher(AlgorithmIdentifier.GetInstance(algorithm), data.GetOctets()).Decrypt),
-                        harvest
+                        Decrypt(contents, new PasswordCipher(AlgorithmIdentifier.GetInstance(algorithm), data.GetOctets()).Decrypt),
+                        contents
                     ),
                     [Asn1Sequence, Asn1Sequence, DerBitString] => [Certificate(sequence.GetEncoded())],
                     [DerObjectIdentifier type, _] when type.Equals(PkcsObjectIdentifiers.SignedData) =>
@@ -104,7 +105,7 @@ internal static class DerReader
             certificate.Issuer,
             certificate.NotBefore.ToUniversalTime(),
             certificate.NotAfter.ToUniversalTime(),
-            Certificates.SignatureHash(certificate),
+            KeyCertificates.SignatureHash(certificate),
             certificate.Extensions.OfType<X509KeyUsageExtension>().FirstOrDefault()?.KeyUsages,
             certificate.Extensions.OfType<X509BasicConstraintsExtension>().FirstOrDefault()?.CertificateAuthority ?? certificate.Version < 3
         );
@@ -138,6 +139,6 @@ internal static class DerReader
         }
     }
 
-    private static byte[] Decrypt(Harvest harvest, Func<string, byte[]?> decrypt) =>
-        harvest.Passwords.Open(harvest.Name, password => decrypt(password) is var plain && IsWhole(plain) ? plain : null);
+    private static byte[] Decrypt(InputContents contents, Func<string, byte[]?> decrypt) =>
+        contents.Passwords.Open(contents.Name, password => decrypt(password) is var plain && IsWhole(plain) ? plain : null);
 }

@@ -8,9 +8,8 @@ using Org.BouncyCastle.Asn1.X509;
 using Org.BouncyCastle.Asn1.X9;
 using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Security;
-using TokenSigningBench.Core.Keys;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Tokens;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs.Der;
 

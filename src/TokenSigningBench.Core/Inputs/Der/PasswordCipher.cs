@@ -8,7 +8,7 @@ using Org.BouncyCastle.Crypto;
 using Org.BouncyCastle.Crypto.Generators;
 using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Security;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Core.Inputs.Der;

@@ -4,7 +4,7 @@ using Org.BouncyCastle.Crypto;
 using Org.BouncyCastle.Crypto.Generators;
 using Org.BouncyCastle.Crypto.Macs;
 using Org.BouncyCastle.Security;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs.Der;
 
@@ -20,14 +20,14 @@ internal sealed class PfxReader
     private readonly List<FoundKey> _keys = [];
     private readonly List<PasswordCipher> _ciphers = [];
 
-    public static List<FoundKey> Read(Asn1Sequence sequence, Harvest harvest)
+    public static List<FoundKey> Read(Asn1Sequence sequence, InputContents contents)
     {
         var pfx = Pfx.GetInstance(sequence);
         var content = Asn1OctetString.GetInstance(pfx.AuthSafe.Content).GetOctets();
         var mac = pfx.MacData?.Mac.DigestAlgorithm.Algorithm.Id is null or Pbmac1 ? null : pfx.MacData;
         int[] macIterations = mac is null ? [] : [PasswordCipher.CheckIterations(mac.IterationCount)];
-        var reader = harvest.Passwords.Open(
-            harvest.Name,
+        var reader = contents.Passwords.Open(
+            contents.Name,
             password =>
                 (mac is null || MacMatches(mac, content, password))
                 && new PfxReader() is var attempt

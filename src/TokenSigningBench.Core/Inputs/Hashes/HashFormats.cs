@@ -1,6 +1,7 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Inputs.Text;
+using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
@@ -63,15 +64,15 @@ internal static partial class HashFormats
     }
 
     /// <summary>Counts the line's hashes, and says whether it had any.</summary>
-    public static bool Count(string line, Harvest harvest)
+    public static bool Count(string line, InputContents contents)
     {
         var any = false;
         foreach (var (setting, _, clue) in Find(line))
         {
             any = true;
-            harvest.Add(setting);
+            contents.Add(setting);
             if (clue is not null)
-                harvest.Clues.Add(clue);
+                contents.Clues.Add(clue);
         }
 
         return any;

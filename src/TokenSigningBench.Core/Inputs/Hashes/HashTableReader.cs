@@ -1,21 +1,21 @@
 using System.Text;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Inputs.Text;
+using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
 /// <summary>Counts the hashes of a table by setting, in flat memory, and the rows that have none.</summary>
 internal static partial class HashTableReader
 {
-    public static void Read(TextReader reader, Harvest harvest, bool countUnread = true)
+    public static void Read(TextReader reader, InputContents contents, bool countUnread = true)
     {
         var (header, anyHash, isLdif) = ((string?)null, false, false);
-        foreach (var (line, text) in TableRows.Read(reader, harvest))
+        foreach (var (line, text) in TableRows.Read(reader, contents))
         {
             var ldifValue = LdifPassword().Match(text);
             isLdif |= text.StartsWith("dn:", StringComparison.Ordinal);
             var row = ldifValue.Groups[1].Success ? Encoding.UTF8.GetString(Base64Text.Decode(ldifValue.Groups[1].Value) ?? []) : text;
-            if (HashFormats.Count(Escapes.Undo(row, harvest), harvest))
+            if (HashFormats.Count(Escapes.Undo(row, contents), contents))
             {
                 anyHash = true;
             }
@@ -23,7 +23,7 @@ internal static partial class HashTableReader
             {
                 // What stood above the header was a title.
                 header = text;
-                harvest.ForgetUnread();
+                contents.ForgetUnread();
             }
             else if (
                 countUnread
@@ -34,13 +34,13 @@ internal static partial class HashTableReader
                 )
             )
             {
-                harvest.AddUnread(line);
+                contents.AddUnread(line);
             }
         }
 
         // Text with no header and no hash was never a table.
         if (!anyHash && header is null && !isLdif)
-            harvest.ForgetUnread();
+            contents.ForgetUnread();
     }
 
     [GeneratedRegex(@"^userPassword:(?::\s*(\S+))?", RegexOptions.IgnoreCase)]

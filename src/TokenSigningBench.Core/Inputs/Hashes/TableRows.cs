@@ -1,5 +1,6 @@
 using System.Text;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
@@ -13,13 +14,13 @@ internal static class TableRows
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/.$="
     );
 
-    public static IEnumerable<(long Line, string Text)> Read(TextReader reader, Harvest harvest)
+    public static IEnumerable<(long Line, string Text)> Read(TextReader reader, InputContents contents)
     {
         var (number, start, row) = (0L, 0L, (string?)null);
         foreach (var line in Lines(reader))
         {
             number++;
-            if (row is not null && number - start < MostJoined && Join(row, line, harvest) is { } joined)
+            if (row is not null && number - start < MostJoined && Join(row, line, contents) is { } joined)
             {
                 row = joined;
                 continue;
@@ -34,7 +35,7 @@ internal static class TableRows
             yield return (start, row);
     }
 
-    private static string? Join(string row, string next, Harvest harvest)
+    private static string? Join(string row, string next, InputContents contents)
     {
         if (next.StartsWith(' ') && row.StartsWith("userPassword:", StringComparison.OrdinalIgnoreCase))
             return row + next[1..];
@@ -51,7 +52,7 @@ internal static class TableRows
             && HashFormats.Find(whole).Any(IsUsual)
         )
         {
-            harvest.Normalised("wrapped lines");
+            contents.Normalised("wrapped lines");
             return whole;
         }
 

@@ -1,16 +1,14 @@
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class AlgorithmsSection
 {
-    public const string Suite = "algorithms";
-    public const string VerifyPrefix = $"{Suite}/verify/";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
-        var verifying = measurements.Where(m => m.Id.StartsWith(VerifyPrefix, StringComparison.Ordinal)).ToList();
+        var verifying = measurements.Where(m => m.Id.StartsWith(CaseNames.VerifyPrefix, StringComparison.Ordinal)).ToList();
         var signing = measurements.Except(verifying).ToList();
         static Measurement? Rs256(List<Measurement> cases) => cases.Find(m => m.Work is { Algorithm: "RS256", Variant: null });
         Column<Measurement>[] names = [Columns.Algorithm, Columns.Key, new("Library", m => m.Work.Variant ?? m.Work.Library ?? "platform")];
@@ -50,7 +48,7 @@ public static class AlgorithmsSection
             .Where(m => m == ranked[0] || Ratio.Of(m, ranked[0]) is { IsMeasurable: false, IsTooNoisy: false })
             .Select(m => m.Work.Algorithm!)
             .ToList();
-        string Standing(Measurement m) => m == rs256 ? Format.Time(m) : $"{Format.Time(m)}, {Verdicts.Against(m, rs256, "RS256")}";
+        string Standing(Measurement m) => m == rs256 ? Figures.Time(m) : $"{Figures.Time(m)}, {Contrasts.Against(m, rs256, "RS256")}";
         yield return $"Of the public-key algorithms, {ranked[0].Work.Algorithm} {verb} fastest ({Standing(ranked[0])})"
             + $"{(tied.Count > 1 ? $", with no measurable difference to {Format.List(tied.Skip(1), "or")}" : "")}. The slowest is {ranked[^1].Work.Algorithm} ({Standing(ranked[^1])}).";
     }

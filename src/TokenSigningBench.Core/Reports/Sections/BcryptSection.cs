@@ -1,12 +1,11 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class BcryptSection
 {
-    public const string Suite = "bcrypt";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         var byCost = measurements.OrderBy(m => m.Work.Hash!.Cost).ToList();
@@ -24,7 +23,7 @@ public static class BcryptSection
         if (byCost.Find(m => Owasp.IsMet(m.Work.Hash!)) is { } sound)
         {
             conclusions.Add(
-                $"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Format.Time(sound)}: "
+                $"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Figures.Time(sound)}: "
                     + $"{Format.Number(sound.OpsPerSecond)} checks a second on one core."
             );
         }

@@ -1,8 +1,9 @@
-using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
@@ -63,7 +64,7 @@ public static class Charts
 
     public static Chart[] AgainstFloor(IReadOnlyList<Measurement> cases)
     {
-        var floors = cases.Where(m => m.Work.Implementation == Pbkdf2Section.Floor).DistinctBy(Scheme).ToList();
+        var floors = cases.Where(m => m.Work.Implementation == CaseNames.Floor).DistinctBy(Scheme).ToList();
         var libraries = cases.Select(m => m.Work.Library ?? m.Id).Distinct().ToList();
         (double, double)? Bar(Measurement floor, string library) =>
             cases.FirstOrDefault(m => m.Work.Library == library && m.Work.Hash == floor.Work.Hash) is { } found

@@ -1,17 +1,13 @@
-using TokenSigningBench.Core.Keys;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 /// <summary>What each certificate and hash costs, and which certificate to choose.</summary>
 public static class DefaultSection
 {
-    public const string Suite = "default";
-
-    /// <summary>The variant of a case that signs with the user's own key.</summary>
-    public const string Yours = "yours";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         var signing = measurements.Where(m => m.Work.Key is not null).ToList();
@@ -43,7 +39,7 @@ public static class DefaultSection
         ];
 
         IEnumerable<Contrast> AgainstRs256(Func<Work, bool> changed) =>
-            Verdicts.Pair(
+            Contrasts.Pair(
                 signing.Where(m => changed(m.Work)),
                 m => rs256.FirstOrDefault(control => control.Work.Key == m.Work.Key),
                 m => $"at {m.Work.Key}"
@@ -54,16 +50,16 @@ public static class DefaultSection
             [
                 .. KeySizes(rs256, baseline),
                 .. signing
-                    .Where(m => m.Work.Variant == Yours)
+                    .Where(m => m.Work.Variant == CaseNames.Yours)
                     .Select(m =>
                         $"Your {m.Work.Key} key signs a token in "
-                        + $"{Format.Time(m)}{(baseline is null ? "" : $": {Verdicts.Against(m, baseline, $"{baseline.Work.Key}")}")}."
+                        + $"{Figures.Time(m)}{(baseline is null ? "" : $": {Contrasts.Against(m, baseline, $"{baseline.Work.Key}")}")}."
                     ),
-                .. Verdicts.Effect(
+                .. Contrasts.Effect(
                     "A SHA512 certificate in place of SHA256",
                     AgainstRs256(work => work is { Algorithm: "RS256", CertificateHash: "SHA512" })
                 ),
-                .. Verdicts.Effect("RS512 in place of RS256", AgainstRs256(work => work.Algorithm == "RS512")),
+                .. Contrasts.Effect("RS512 in place of RS256", AgainstRs256(work => work.Algorithm == "RS512")),
                 .. PasswordCheck(identity ?? hashing.FirstOrDefault(), rs256),
                 .. Choice(rs256, baseline, es256),
             ]
@@ -79,10 +75,10 @@ public static class DefaultSection
             .Where(m => m != baseline)
             .Select(m =>
                 Ratio.Of(m, baseline) is var ratio && ratio.IsMeasurable
-                    ? $"{m.Work.Key} costs {Format.Times(ratio)}"
-                    : $"{m.Work.Key} {Verdicts.NoDifference(ratio)}"
+                    ? $"{m.Work.Key} costs {Figures.Times(ratio)}"
+                    : $"{m.Work.Key} {Contrasts.NoDifference(ratio)}"
             );
-        yield return $"{baseline.Work.Key} signs a token in {Format.Time(baseline)}. Against it, {Format.List(others)}.";
+        yield return $"{baseline.Work.Key} signs a token in {Figures.Time(baseline)}. Against it, {Format.List(others)}.";
     }
 
     private static IEnumerable<string> PasswordCheck(Measurement? hash, List<Measurement> rs256)
@@ -101,7 +97,7 @@ public static class DefaultSection
             hash.Work.Hash == ServerDefaults.AspNetCoreIdentity
                 ? "ASP.NET Core Identity's default"
                 : PasswordSchemes.Describe(hash.Work.Hash!);
-        yield return $"One password check ({whose}) takes {Format.Time(hash)}, as long as {Format.List(equals, "or")}.";
+        yield return $"One password check ({whose}) takes {Figures.Time(hash)}, as long as {Format.List(equals, "or")}.";
     }
 
     // Without the smallest allowed key to compare with, the cheapest of the rest would be bad advice.
@@ -120,7 +116,7 @@ public static class DefaultSection
         {
             advice +=
                 $" If all your clients take ES256, {es256.Work.Key} gives {es256.Work.Key!.StrengthBits} "
-                + $"bits and signs {Format.Times(gain)} as fast as {cheapest.Work.Key}.";
+                + $"bits and signs {Figures.Times(gain)} as fast as {cheapest.Work.Key}.";
         }
         yield return advice;
     }

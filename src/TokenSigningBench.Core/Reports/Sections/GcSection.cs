@@ -4,8 +4,6 @@ namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class GcSection
 {
-    public const string Suite = "gc";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         Measurement? Control(Measurement m) => measurements.FirstOrDefault(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m));
@@ -16,9 +14,9 @@ public static class GcSection
                 [Columns.Subject, new("Mode in the child", m => m.Work.GcMode), .. Columns.Timing(Control)]
             ),
             [
-                .. Verdicts.Effect(
+                .. Contrasts.Effect(
                     "The garbage collector's mode",
-                    Verdicts.Pair(measurements, Control, m => $"for {Columns.Subject.Cell(m)} ({m.Work.GcMode})")
+                    Contrasts.Pair(measurements, Control, m => $"for {Columns.Subject.Cell(m)} ({m.Work.GcMode})")
                 ),
             ]
         );

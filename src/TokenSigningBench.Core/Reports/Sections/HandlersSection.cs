@@ -1,21 +1,17 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class HandlersSection
 {
-    public const string Suite = "handlers";
-    public const string Bare = "bare";
-    public const string Modern = "json-web-token-handler";
-    public const string Legacy = "jwt-security-token-handler";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         static string Where(Measurement m) => $"for {m.Work.Algorithm} at {Format.Bytes(m.Work.PayloadBytes ?? 0)}";
         Measurement? Beside(Measurement m, string handler) =>
             measurements.FirstOrDefault(other => other.Work.Implementation == handler && Where(other) == Where(m));
         IEnumerable<Contrast> Against(string handler, string control) =>
-            Verdicts.Pair(measurements.Where(m => m.Work.Implementation == handler), m => Beside(m, control), Where);
+            Contrasts.Pair(measurements.Where(m => m.Work.Implementation == handler), m => Beside(m, control), Where);
 
         return new(
             Section.Tabulate(
@@ -25,12 +21,18 @@ public static class HandlersSection
                     Columns.Algorithm,
                     new("Payload", m => Format.Bytes(m.Work.PayloadBytes ?? 0), IsNumeric: true),
                     Columns.Library,
-                    .. Columns.Timing(m => Beside(m, Bare)),
+                    .. Columns.Timing(m => Beside(m, CaseNames.BareSignature)),
                 ]
             ),
             [
-                .. Verdicts.Effect("JsonWebTokenHandler in place of JwtSecurityTokenHandler", Against(Modern, Legacy)),
-                .. Verdicts.Effect("JsonWebTokenHandler around the bare signature", Against(Modern, Bare)),
+                .. Contrasts.Effect(
+                    "JsonWebTokenHandler in place of JwtSecurityTokenHandler",
+                    Against(CaseNames.ModernHandler, CaseNames.LegacyHandler)
+                ),
+                .. Contrasts.Effect(
+                    "JsonWebTokenHandler around the bare signature",
+                    Against(CaseNames.ModernHandler, CaseNames.BareSignature)
+                ),
             ]
         );
     }

@@ -1,12 +1,11 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class IterationsSection
 {
-    public const string Suite = "iterations";
-
     public static Section Build(IReadOnlyList<Measurement> measurements) =>
         new(
             [

@@ -1,21 +1,20 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class KeyLoadingSection
 {
-    public const string Suite = "key-loading";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         Measurement? Kept(Measurement m) =>
             measurements.FirstOrDefault(other => other.Work.Variant is null && other.Work.Key == m.Work.Key);
-        var contrasts = Verdicts.Pair(measurements, Kept, m => $"at {m.Work.Key}").ToList();
+        var contrasts = Contrasts.Pair(measurements, Kept, m => $"at {m.Work.Key}").ToList();
         List<string> conclusions =
         [
             .. contrasts
                 .GroupBy(contrast => contrast.Changed.Work.Variant)
-                .SelectMany(variant => Verdicts.Effect($"\"{variant.Key}\"", variant)),
+                .SelectMany(variant => Contrasts.Effect($"\"{variant.Key}\"", variant)),
         ];
         if (
             contrasts.Where(contrast => contrast.Ratio is { IsMeasurable: true, Value: > 1 }).MaxBy(contrast => contrast.Ratio.Value) is

@@ -1,12 +1,10 @@
-using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class LoadSection
 {
-    public const string Suite = "load";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         var steps = measurements.Select(m => m.Load).OfType<LoadResult>().OrderBy(step => step.OfferedPerSecond).ToList();

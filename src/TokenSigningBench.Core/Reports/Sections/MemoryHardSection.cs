@@ -1,12 +1,11 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class MemoryHardSection
 {
-    public const string Suite = "memory-hard";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         Measurement? Native(Measurement m) =>
@@ -27,11 +26,11 @@ public static class MemoryHardSection
                 [Columns.Hash, Columns.Library, .. Columns.Timing(Native), new("Peak memory", Peak, IsNumeric: true), Columns.Note]
             ),
             [
-                .. Verdicts.Effect("Konscious in place of libsodium", Verdicts.Pair(measurements, Native, Cost)),
+                .. Contrasts.Effect("Konscious in place of libsodium", Contrasts.Pair(measurements, Native, Cost)),
                 .. cheapest.Select(m =>
                     $"The quickest {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName} "
                     + $"here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: "
-                    + $"{Format.Time(m)}, and {Peak(m)} for each check under way."
+                    + $"{Figures.Time(m)}, and {Peak(m)} for each check under way."
                 ),
             ]
         );

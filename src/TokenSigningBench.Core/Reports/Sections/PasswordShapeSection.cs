@@ -1,12 +1,11 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class PasswordShapeSection
 {
-    public const string Suite = "password-shape";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         var inputs = measurements.Where(m => m.Work.PasswordLength is not null).ToList();
@@ -16,7 +15,7 @@ public static class PasswordShapeSection
         static string At(Measurement m) => $"at {Format.Count(m.Work.Hash!.Iterations!.Value, "iteration")}";
 
         // Only rows that differ from their control in one thing.
-        var contrasts = Verdicts.Pair(inputs, Input, At).ToList();
+        var contrasts = Contrasts.Pair(inputs, Input, At).ToList();
         var lengths = contrasts
             .Where(c => c.Changed.Work.Variant == c.Control.Work.Variant)
             .GroupBy(c => (Changed: c.Changed.Work.PasswordLength, Control: c.Control.Work.PasswordLength));
@@ -40,12 +39,12 @@ public static class PasswordShapeSection
             ],
             [
                 .. lengths.SelectMany(length =>
-                    Verdicts.Effect($"A password of {length.Key.Changed} characters in place of {length.Key.Control}", length)
+                    Contrasts.Effect($"A password of {length.Key.Changed} characters in place of {length.Key.Control}", length)
                 ),
-                .. Verdicts.Effect("Another salt", contrasts.Where(c => c.Changed.Work.PasswordLength == c.Control.Work.PasswordLength)),
-                .. Verdicts.Effect(
+                .. Contrasts.Effect("Another salt", contrasts.Where(c => c.Changed.Work.PasswordLength == c.Control.Work.PasswordLength)),
+                .. Contrasts.Effect(
                     "Deriving 64 bytes in place of 32",
-                    Verdicts.Pair(outputs, Output, m => $"for {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName}")
+                    Contrasts.Pair(outputs, Output, m => $"for {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName}")
                 ),
             ]
         );

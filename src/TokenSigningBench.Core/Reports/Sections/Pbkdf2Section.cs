@@ -1,15 +1,12 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 /// <summary>PBKDF2 implementations against the framework's and against the floor.</summary>
 public static class Pbkdf2Section
 {
-    public const string Suite = "pbkdf2";
-    public const string Batch = "fast-batch";
-    public const string Floor = "floor";
-
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         List<Block> blocks = [];
@@ -17,7 +14,7 @@ public static class Pbkdf2Section
         foreach (var survey in measurements.GroupBy(m => m.Work.Hash!))
         {
             Measurement? Of(string implementation) => survey.FirstOrDefault(m => m.Work.Implementation == implementation);
-            var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(Floor));
+            var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(CaseNames.Floor));
             blocks.Add(new Heading($"Implementations of {PasswordSchemes.Describe(survey.Key)}"));
             blocks.Add(
                 Table.Of(
@@ -38,7 +35,7 @@ public static class Pbkdf2Section
                 )
             );
             if (framework is not null && Of(Pbkdf2Scheme.FastName) is { } fast)
-                conclusions.Add(Conclude(framework, fast, Of(Batch), floor));
+                conclusions.Add(Conclude(framework, fast, Of(CaseNames.Batch), floor));
         }
 
         blocks.Add(
@@ -61,12 +58,12 @@ public static class Pbkdf2Section
         var gain = Ratio.Of(framework, fast);
         var sentence = $"{PasswordSchemes.Describe(fast.Work.Hash!)}: ";
         if (floor is not null)
-            sentence += $"the framework takes {Format.Times(Ratio.Of(framework, floor))} the floor. ";
+            sentence += $"the framework takes {Figures.Times(Ratio.Of(framework, floor))} the floor. ";
         sentence +=
-            !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Verdicts.NoDifference(gain)}."
-            : gain.Value < 1 ? $"FastPbkdf2 takes {Format.Times(Ratio.Of(fast, framework))} as long."
-            : $"FastPbkdf2 is {Format.Times(gain)} as fast, so the same time buys "
+            !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Contrasts.NoDifference(gain)}."
+            : gain.Value < 1 ? $"FastPbkdf2 takes {Figures.Times(Ratio.Of(fast, framework))} as long."
+            : $"FastPbkdf2 is {Figures.Times(gain)} as fast, so the same time buys "
                 + $"{Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
-        return batch is null ? sentence : $"{sentence} A batch runs at {Format.Times(Ratio.Of(framework, batch))} the framework's speed.";
+        return batch is null ? sentence : $"{sentence} A batch runs at {Figures.Times(Ratio.Of(framework, batch))} the framework's speed.";
     }
 }

@@ -23,18 +23,18 @@ public static class SuiteSections
     private static Section Build(string suite, IReadOnlyList<Measurement> measurements, Machine machine) =>
         suite switch
         {
-            DefaultSection.Suite => DefaultSection.Build(measurements),
-            Pbkdf2Section.Suite => Pbkdf2Section.Build(measurements),
-            AlgorithmsSection.Suite => AlgorithmsSection.Build(measurements),
-            HandlersSection.Suite => HandlersSection.Build(measurements),
-            KeyLoadingSection.Suite => KeyLoadingSection.Build(measurements),
-            IterationsSection.Suite => IterationsSection.Build(measurements),
-            PasswordShapeSection.Suite => PasswordShapeSection.Build(measurements),
-            BcryptSection.Suite => BcryptSection.Build(measurements),
-            MemoryHardSection.Suite => MemoryHardSection.Build(measurements),
-            GcSection.Suite => GcSection.Build(measurements),
-            ThreadsSection.Suite => ThreadsSection.Build(measurements, machine),
-            LoadSection.Suite => LoadSection.Build(measurements),
+            SuiteNames.Default => DefaultSection.Build(measurements),
+            SuiteNames.Pbkdf2 => Pbkdf2Section.Build(measurements),
+            SuiteNames.Algorithms => AlgorithmsSection.Build(measurements),
+            SuiteNames.Handlers => HandlersSection.Build(measurements),
+            SuiteNames.KeyLoading => KeyLoadingSection.Build(measurements),
+            SuiteNames.Iterations => IterationsSection.Build(measurements),
+            SuiteNames.PasswordShape => PasswordShapeSection.Build(measurements),
+            SuiteNames.Bcrypt => BcryptSection.Build(measurements),
+            SuiteNames.MemoryHard => MemoryHardSection.Build(measurements),
+            SuiteNames.Gc => GcSection.Build(measurements),
+            SuiteNames.Threads => ThreadsSection.Build(measurements, machine),
+            SuiteNames.Load => LoadSection.Build(measurements),
             _ => new(Section.Tabulate(suite, measurements, [new("Case", m => m.Id), .. Columns.Timing()]), []),
         };
 }

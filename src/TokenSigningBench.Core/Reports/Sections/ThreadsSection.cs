@@ -1,11 +1,10 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class ThreadsSection
 {
-    public const string Suite = "threads";
-
     // Below this share of the ideal, sizing by "cores times one core's rate" is badly wrong.
     private const double PoorEfficiency = 0.75;
 
@@ -41,7 +40,7 @@ public static class ThreadsSection
         var gain = Ratio.Of(fewest, most);
         var sentence =
             $"{Columns.Subject.Cell(most)}: "
-            + $"{most.Work.Threads} threads give {Format.Times(gain)} the throughput of {fewest.Work.Threads}, "
+            + $"{most.Work.Threads} threads give {Figures.Times(gain)} the throughput of {fewest.Work.Threads}, "
             + $"{Format.Percent(gain.Value / ideal)} of what {Format.Trimmed(cores)} cores could.";
         if (gain.Value + gain.Error >= PoorEfficiency * ideal)
             return sentence;

@@ -1,0 +1,47 @@
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
+
+namespace TokenSigningBench.Core.Costs;
+
+/// <param name="Sign">One private-key operation; null for a key that we cannot time.</param>
+public sealed record KeyCost(FoundKey Key, UnitCost? Sign)
+{
+    public KeySpec Spec => Key.Spec;
+
+    /// <summary>The key and where it came from, as findings name it.</summary>
+    public string Title => $"The {Spec} key in {Key.Source}";
+}
+
+/// <param name="Count">How many stored hashes have the setting; zero for a realm's policy that none has.</param>
+public sealed record HashCost(HashSetting Setting, long Count, UnitCost Verify)
+{
+    public PasswordScheme Scheme => PasswordSchemes.Get(Setting.Scheme);
+}
+
+/// <summary>What the keys and hashes of a set-up cost on this machine.</summary>
+/// <param name="Hashes">The commonest first.</param>
+public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCost> Hashes)
+{
+    /// <summary>A signature with RSA-2048: what an oversized key is compared with.</summary>
+    public double UsualRsaMs { get; init; }
+
+    /// <summary>A check of the commonest hash by FastPbkdf2, if that is PBKDF2.</summary>
+    public double? FastHashMs { get; init; }
+
+    /// <summary>What loading the signing key from a PFX adds to a signature.</summary>
+    public double? ReloadMs { get; init; }
+
+    /// <summary>The key that the inputs show to sign; else the costliest that could, a private one first.</summary>
+    public KeyCost? Signer =>
+        Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
+            .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign!.Ms))
+            .FirstOrDefault();
+
+    public KeyCost? Decrypter =>
+        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign!.Ms);
+
+    /// <summary>The hash that most logins check.</summary>
+    public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;
+}

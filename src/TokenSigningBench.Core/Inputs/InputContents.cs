@@ -1,0 +1,111 @@
+using System.Runtime.InteropServices;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>Collects what the readers find in one input.</summary>
+public sealed class InputContents(string name, PasswordSource passwords)
+{
+    private const int LinesShown = 20;
+
+    private readonly List<FoundKey> _keys = [];
+    private readonly Dictionary<HashSetting, long> _hashes = [];
+    private readonly SortedSet<string> _normalised = new(StringComparer.Ordinal);
+    private readonly SortedSet<string> _notes = new(StringComparer.Ordinal);
+    private readonly List<long> _unreadLines = [];
+    private string? _error;
+
+    public string Name => name;
+
+    public PasswordSource Passwords => passwords;
+
+    /// <summary>The keys, without the certificates that are only there because they issued another.</summary>
+    public IEnumerable<FoundKey> Keys => _keys.Where(key => !IsChain(key));
+
+    public List<FoundToken> Tokens { get; } = [];
+
+    public IReadOnlyDictionary<HashSetting, long> Hashes => _hashes;
+
+    public List<Realm> Realms { get; } = [];
+
+    public HashSet<ServerClue> Clues { get; } = [];
+
+    public long UnreadRows { get; private set; }
+
+    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + Realms.Count == 0;
+
+    public bool HasError => _error is not null;
+
+    public void Add(FoundKey key)
+    {
+        if (_keys.Count == Limits.KeysInInput)
+        {
+            throw new InputException(
+                $"It has more than {Format.Whole(Limits.KeysInInput)} keys, which is the limit. Give only the server's own."
+            );
+        }
+        _keys.Add(key with { Source = name });
+    }
+
+    public void Add(HashSetting setting)
+    {
+        if (_hashes.Count < Limits.DistinctSettings || _hashes.ContainsKey(setting))
+            CollectionsMarshal.GetValueRefOrAddDefault(_hashes, setting, out _)++;
+        else
+            Note($"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit.");
+    }
+
+    /// <param name="line">Null where the format has no useful lines.</param>
+    public void AddUnread(long? line)
+    {
+        UnreadRows++;
+        if (line is { } number && _unreadLines.Count < LinesShown)
+            _unreadLines.Add(number);
+    }
+
+    public void ForgetUnread()
+    {
+        UnreadRows = 0;
+        _unreadLines.Clear();
+    }
+
+    public void Normalised(string what) => _normalised.Add(what);
+
+    public void Note(string text) => _notes.Add(text);
+
+    /// <summary>Reads one part of the input. If it fails, the first reason is kept and the other parts still count.</summary>
+    public void Try(Action read)
+    {
+        try
+        {
+            read();
+        }
+        catch (InputException error)
+        {
+            Fail(error.Message);
+        }
+    }
+
+    public void Fail(string reason) => _error ??= reason;
+
+    public InputSummary Summarise()
+    {
+        var keys = KeyMerger.Merge([.. Keys], []).Count;
+        (long Count, string Noun, string? Plural)[] parts =
+        [
+            (Realms.Count, "Keycloak realm", null),
+            (keys, "key", null),
+            (_keys.Count(IsChain), "chain certificate", null),
+            (Tokens.Count, "token", null),
+            (_hashes.Values.Sum(), "password hash", "password hashes"),
+        ];
+        var holds = IsEmpty
+            ? null
+            : Format.List(parts.Where(part => part.Count > 0).Select(part => Format.Count(part.Count, part.Noun, part.Plural)));
+        return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
+    }
+
+    private bool IsChain(FoundKey key) => KeyMerger.IsChain(key, _keys);
+}

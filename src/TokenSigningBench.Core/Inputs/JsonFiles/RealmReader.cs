@@ -1,0 +1,141 @@
+using System.Text.Json;
+using TokenSigningBench.Core.Inputs.Der;
+using TokenSigningBench.Core.Inputs.TextFiles;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Inputs.JsonFiles;
+
+/// <summary>A Keycloak export: a realm, a file of its users, or one user.</summary>
+internal static class RealmReader
+{
+    private static readonly string[] MaterialSettings =
+    [
+        "certificate",
+        "privateKey",
+        "ecdsaPrivateKey",
+        "ecdsaPublicKey",
+        "eddsaPrivateKey",
+        "eddsaPublicKey",
+    ];
+    private static readonly string[] RealmSettings =
+    [
+        "components",
+        "keycloakVersion",
+        "passwordPolicy",
+        "defaultSignatureAlgorithm",
+        "enabled",
+    ];
+    private static readonly ServerClue Clue = new(KeycloakProfile.Instance, "there is a realm export");
+
+    public static bool TryRead(JsonElement json, InputContents contents)
+    {
+        if (json.Member("credentials").ValueKind == JsonValueKind.Array && (json.Text("username") ?? json.Text("id")) is not null)
+        {
+            ReadUser(json, contents);
+            return true;
+        }
+
+        var isRealm = RealmSettings.Any(setting => json.Member(setting).ValueKind != JsonValueKind.Undefined);
+        var users = json.Member("users").Items().Concat(json.Member("federatedUsers").Items());
+        if (json.Text("realm") is not { } name || !(isRealm || users.Any()))
+            return false;
+
+        contents.Clues.Add(Clue);
+        foreach (var user in users)
+            ReadUser(user, contents);
+        if (isRealm)
+        {
+            contents.Realms.Add(KeycloakPasswords.Policy(Format.Shorten(name), json.Text("keycloakVersion"), json.Text("passwordPolicy")));
+            ReadKeys(json, contents);
+        }
+
+        return true;
+    }
+
+    private static void ReadUser(JsonElement user, InputContents contents)
+    {
+        foreach (var credential in user.Member("credentials").Items().Where(credential => credential.Text("type") == "password"))
+        {
+            contents.Clues.Add(Clue);
+            if (KeycloakPasswords.Stored(credential) is { } stored)
+                contents.Add(stored.Setting);
+            else if (credential.Text("value") is not null)
+                contents.Note("Some users have plain passwords, which Keycloak hashes by the policy when it imports them.");
+            else
+                contents.AddUnread(null);
+        }
+    }
+
+    // Tokens are signed by the active key of the realm's algorithm that has the highest priority.
+    private static void ReadKeys(JsonElement realm, InputContents contents)
+    {
+        var wanted = realm.Text("defaultSignatureAlgorithm") ?? "RS256";
+        var signerFound = false;
+        var providers = realm.Member("components").Member("org.keycloak.keys.KeyProvider").Items();
+        foreach (var provider in providers.OrderByDescending(provider => provider.Member("config").Number("priority") ?? 0))
+        {
+            var config = provider.Member("config");
+            var kind = provider.Text("providerId") ?? "";
+            if (config.Text("enabled") == "false" || kind.StartsWith("aes", StringComparison.Ordinal))
+                continue;
+
+            contents.Try(() =>
+            {
+                var forms = Forms(kind, config, contents);
+                var encrypts =
+                    kind.Contains("enc", StringComparison.Ordinal)
+                    || kind.StartsWith("ecdh", StringComparison.Ordinal)
+                    || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
+                var algorithm =
+                    config.Text("algorithm")
+                    ?? (
+                        encrypts ? null
+                        : forms[0].Spec.Type == KeyTypes.Okp ? "EdDSA"
+                        : SigningAlgorithms.For(forms[0].Spec).Name
+                    );
+                var signs = !signerFound && algorithm == wanted && config.Text("active") != "false";
+                signerFound |= signs;
+                foreach (var form in forms)
+                {
+                    contents.Add(
+                        form.Named(null, algorithm) with
+                        {
+                            Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning,
+                            Signs = signs,
+                        }
+                    );
+                }
+            });
+        }
+    }
+
+    // A partial export has the settings but no material, or asterisks in its place.
+    private static List<FoundKey> Forms(string kind, JsonElement config, InputContents contents)
+    {
+        var material = MaterialSettings
+            .Select(setting => Base64Text.Decode(StripPem(config.Text(setting))))
+            .OfType<byte[]>()
+            .Where(der => der.Length > 0);
+        if (material.SelectMany(der => DerReader.Keys(der, contents)).ToList() is [_, ..] found)
+            return found;
+
+        var secret = Base64Text.Decode(config.Text("secret"));
+        var spec = kind switch
+        {
+            "rsa-generated"
+            or "rsa-enc-generated" when (config.Number("keySize") ?? 2048) is >= 256 and <= KeySpec.MaximumRsaBits and var bits =>
+                KeySpec.Rsa(bits),
+            "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(
+                config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256"
+            ),
+            "eddsa-generated" => KeyMaterial.Curve(config.Text("eddsaEllipticCurveKey") ?? "Ed25519"),
+            "hmac-generated" => KeySpec.Symmetric(8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)),
+            _ => throw new InputException("One of its keys is kept outside the export, so its size is unknown. Add the realm's JWKS."),
+        };
+        return [new(spec) { HasPrivateKey = secret is not null }];
+    }
+
+    private static string? StripPem(string? text) => text?.Split("-----") is [_, _, var body, ..] ? body : text;
+}

@@ -1,0 +1,161 @@
+using System.Diagnostics;
+using System.Net;
+using System.Net.Sockets;
+using System.Security.Authentication;
+using System.Security.Cryptography.X509Certificates;
+using System.Text;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Live;
+
+/// <param name="Ms">From sending the request to the reply's last byte, without setting up a connection.</param>
+/// <param name="Connection">What a new connection cost, if this request needed one.</param>
+public sealed record Reply(Uri Uri, int Status, Uri? Location, string Body, double Ms, ConnectionTimes? Connection, string? ServerTiming);
+
+/// <param name="TlsMs">Null for plain HTTP.</param>
+public sealed record ConnectionTimes(double DnsMs, double ConnectMs, double? TlsMs);
+
+/// <summary>One HTTP request at a time, timed and bounded. It follows no redirect by itself.</summary>
+public sealed class TimedHttpClient : IDisposable
+{
+    public static readonly TimeSpan RequestLimit = TimeSpan.FromSeconds(30);
+
+    private readonly HttpClient _client;
+    private ConnectionTimes? _connection;
+    private long _connectedAt;
+
+    /// <param name="authorities">Trusted in place of the system's, for a private CA.</param>
+    public TimedHttpClient(X509Certificate2Collection? authorities = null, TimeSpan? limit = null)
+    {
+        var handler = new SocketsHttpHandler
+        {
+            AllowAutoRedirect = false,
+            UseCookies = false,
+
+            // A proxy would be timed in place of the server, and would see loopback's plain HTTP.
+            UseProxy = false,
+            AutomaticDecompression = DecompressionMethods.All,
+            ConnectCallback = ConnectAsync,
+            PlaintextStreamFilter = (context, _) =>
+            {
+                if (context.InitialRequestMessage.RequestUri!.Scheme == Uri.UriSchemeHttps)
+                    _connection = _connection! with { TlsMs = Stopwatch.GetElapsedTime(_connectedAt).TotalMilliseconds };
+                return new(context.PlaintextStream);
+            },
+        };
+        if (authorities is not null)
+        {
+            handler.SslOptions.CertificateChainPolicy = new()
+            {
+                TrustMode = X509ChainTrustMode.CustomRootTrust,
+                RevocationMode = X509RevocationMode.NoCheck,
+            };
+            handler.SslOptions.CertificateChainPolicy.CustomTrustStore.AddRange(authorities);
+        }
+
+        _client = new(handler) { Timeout = limit ?? RequestLimit, MaxResponseContentBufferSize = Limits.ItemBytes };
+        _client.DefaultRequestHeaders.UserAgent.ParseAdd(nameof(TokenSigningBench));
+    }
+
+    /// <summary>A GET, or a POST if there are fields.</summary>
+    /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
+    public async Task<Reply> SendAsync(
+        Uri uri,
+        CancellationToken cancellation,
+        IEnumerable<KeyValuePair<string, string>>? fields = null,
+        CookieJar? cookies = null,
+        string? authorization = null,
+        string? accept = null
+    )
+    {
+        if (uri.Scheme is not ("http" or "https"))
+        {
+            throw new MeasurementException(
+                $"The server points to a {Format.Shorten(uri.Scheme)}: address, which is not HTTP and not the --redirect-uri."
+            );
+        }
+
+        using var request = new HttpRequestMessage(fields is null ? HttpMethod.Get : HttpMethod.Post, uri)
+        {
+            Content = fields is null ? null : new FormUrlEncodedContent(fields),
+        };
+        request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
+        if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
+            request.Headers.TryAddWithoutValidation("Cookie", header);
+        if (authorization is not null)
+            request.Headers.TryAddWithoutValidation("Authorization", authorization);
+
+        _connection = null;
+        var started = Stopwatch.GetTimestamp();
+        try
+        {
+            using var response = await _client.SendAsync(request, cancellation);
+            var ms =
+                Stopwatch.GetElapsedTime(started).TotalMilliseconds
+                - (_connection is { } made ? made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0) : 0);
+            foreach (var cookie in Values(response, "Set-Cookie"))
+                cookies?.Store(uri, cookie);
+            var location =
+                (int)response.StatusCode is >= 300 and < 400
+                && Uri.TryCreate(uri, Values(response, "Location").FirstOrDefault(), out var next)
+                    ? next
+                    : null;
+            var body = Encoding.UTF8.GetString(await response.Content.ReadAsByteArrayAsync(cancellation)).TrimStart('\ufeff');
+            return new(uri, (int)response.StatusCode, location, body, ms, _connection, Values(response, "Server-Timing").FirstOrDefault());
+        }
+        catch (Exception error)
+            when (error is HttpRequestException or InvalidDataException
+                || (error is OperationCanceledException && !cancellation.IsCancellationRequested)
+            )
+        {
+            throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", error);
+        }
+    }
+
+    public void Dispose() => _client.Dispose();
+
+    private static string[] Values(HttpResponseMessage response, string name) =>
+        response.Headers.NonValidated.TryGetValues(name, out var values) ? [.. values] : [];
+
+    private string Explain(Exception error) =>
+        error switch
+        {
+            OperationCanceledException =>
+                $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
+            HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } =>
+                $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
+            { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. "
+                + (
+                    tls.Message.Contains("certificate", StringComparison.Ordinal)
+                        ? "If its certificate is from a private CA, give that with --ca FILE."
+                        : "If that port speaks plain HTTP, write http://."
+                ),
+            _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",
+        };
+
+    private async ValueTask<Stream> ConnectAsync(SocketsHttpConnectionContext context, CancellationToken cancellation)
+    {
+        var started = Stopwatch.GetTimestamp();
+        var addresses = await Dns.GetHostAddressesAsync(context.DnsEndPoint.Host.Trim('[', ']'), cancellation);
+        var resolved = Stopwatch.GetTimestamp();
+        var socket = new Socket(SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+        try
+        {
+            await socket.ConnectAsync(addresses, context.DnsEndPoint.Port, cancellation);
+        }
+        catch
+        {
+            socket.Dispose();
+            throw;
+        }
+
+        _connectedAt = Stopwatch.GetTimestamp();
+        _connection = new(
+            Stopwatch.GetElapsedTime(started, resolved).TotalMilliseconds,
+            Stopwatch.GetElapsedTime(resolved, _connectedAt).TotalMilliseconds,
+            null
+        );
+        return new NetworkStream(socket, ownsSocket: true);
+    }
+}

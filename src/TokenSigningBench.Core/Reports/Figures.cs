@@ -1,0 +1,14 @@
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Reports;
+
+/// <summary>Spells a measured figure together with its uncertainty.</summary>
+public static class Figures
+{
+    /// <summary><c>4.55 ± 0.03 ms</c>.</summary>
+    public static string Time(Measurement measurement) => $"{Format.PlusMinus(measurement.MeanMs, measurement.ErrorMs)} ms";
+
+    /// <summary><c>6.89 ± 0.04×</c>.</summary>
+    public static string Times(Ratio ratio) => $"{Format.PlusMinus(ratio.Value, ratio.Error)}×";
+}

@@ -1,0 +1,37 @@
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>A flow is a response type, such as <c>code id_token</c>, or one of the <see cref="Scenarios"/> that is not a login.</summary>
+public static class Flows
+{
+    public const string Code = "code";
+    public const string Hybrid = "code id_token";
+
+    private static readonly string[] ResponseParts = [Code, "id_token", "token"];
+    private static readonly string[] Named = [Code, "implicit", "hybrid", "id_token", Scenarios.Refresh, Scenarios.ClientCredentials];
+
+    public static bool IsLogin(string flow) => flow.Split(' ').All(ResponseParts.Contains);
+
+    /// <summary>Reads a flow's name, or a response type with its parts in any order.</summary>
+    public static string Parse(string name)
+    {
+        var parts = name.Replace("id-token", "id_token").Split([' ', '+', ','], StringSplitOptions.RemoveEmptyEntries);
+        if (parts.Length > 0 && parts.All(ResponseParts.Contains))
+            return string.Join(' ', ResponseParts.Where(parts.Contains));
+
+        return Names.Choose("flow", name.Replace('_', '-'), Named) switch
+        {
+            "implicit" => "id_token token",
+            "hybrid" => Hybrid,
+            var flow => flow,
+        };
+    }
+}
+
+/// <summary>The private-key operations at one endpoint.</summary>
+public sealed record KeyOperations(string Endpoint, int Signatures, int Decryptions = 0)
+{
+    public const string Authorize = "authorize";
+    public const string Token = "token";
+}

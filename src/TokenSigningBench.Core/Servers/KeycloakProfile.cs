@@ -1,0 +1,51 @@
+using System.Buffers.Text;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using System.Text.Json;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>Keycloak 26. The figures are from our one study of its CPU time: one core, warm, with batches about 20% apart.</summary>
+public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/openid-connect/certs")
+{
+    public static KeycloakProfile Instance { get; } = new();
+
+    public override string AuthorizePath => "/protocol/openid-connect/auth";
+    public override bool IsDotNet => false;
+    public override HashSetting DefaultHash => ServerDefaults.Keycloak;
+
+    /// <summary>Its hashes are pure Java. Of Argon2's range, the slow end is the safe one.</summary>
+    public override SpeedStudy Speed { get; } =
+        new(
+            "our own study: Keycloak 26.7.3 on JDK 25 against OpenSSL 3.0, AMD Zen 3, December 2026",
+            Language: "Java",
+            RsaFactor: 1.5,
+            new Dictionary<string, double> { [Pbkdf2Scheme.Sha256.Name] = 3.1, [Argon2Scheme.Id.Name] = 2.5 },
+            "3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA"
+        );
+
+    /// <summary>Its CPU time for each request with one hash iteration, less 1 ms for each RSA-2048 signature.</summary>
+    public override Overheads Overheads { get; } =
+        new("our own study: Keycloak 26.7.3 on AMD Zen 3, December 2026", 7.6, 2.3, 1.4, 0.8, 0.6);
+
+    /// <summary>It hashes the public key (KeyUtils.createKeyId).</summary>
+    public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>
+        Base64Url.EncodeToString(SHA256.HashData(certificate.PublicKey.ExportSubjectPublicKeyInfo()));
+
+    public override string? Recognise(JsonElement claims) =>
+        claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true ? "a token's issuer is a realm" : null;
+
+    public override string? HashSnippet(HashSetting setting) =>
+        setting.MemoryKiB is null
+            ? $"# The realm's password policy\nhashAlgorithm({setting.Scheme}) and hashIterations({setting.Iterations})"
+            : $"""
+                # The realm's password policy
+                hashAlgorithm(argon2)
+                # keycloak.conf
+                spi-password-hashing-argon2-iterations={setting.Iterations}
+                spi-password-hashing-argon2-memory={setting.MemoryKiB}
+                """;
+}

@@ -1,0 +1,38 @@
+using System.Text.Json;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>OpenIddict 7, with RSA keys for both signing and encryption. A test counts its operations on a real server.</summary>
+public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-known/jwks")
+{
+    private static readonly string[] OwnClaims = ["oi_tkn_id", "oi_au_id", "oi_prst"];
+
+    public static OpenIddictProfile Instance { get; } = new();
+
+    public override HashSetting? ClientSecretHash => ServerDefaults.ClientSecret;
+
+    /// <summary>It also signs its codes and refresh tokens, and decrypts each code or token that comes back.</summary>
+    public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken)
+    {
+        var parts = flow.Split(' ');
+        return flow switch
+        {
+            Scenarios.Refresh => [new(KeyOperations.Token, 3, Decryptions: 1)],
+            Scenarios.Introspect or Scenarios.UserInfo => [new(flow, 0, Decryptions: 1)],
+            _ when parts.Contains(Flows.Code) =>
+            [
+                new(KeyOperations.Authorize, parts.Length),
+                new(KeyOperations.Token, issuesRefreshToken ? 3 : 2, Decryptions: 1),
+            ],
+            _ => base.Operations(flow, issuesRefreshToken),
+        };
+    }
+
+    public override string? Recognise(JsonElement claims) =>
+        OwnClaims.Any(name => claims.Text(name) is not null) ? "a token has OpenIddict's claims" : null;
+
+    public override string? KeySnippet(KeyForm form, string algorithm) =>
+        $"services.AddOpenIddict().AddServer(server => server.Add{form}({(form == KeyForm.SigningCredentials ? "credentials" : "certificate")}));";
+}

@@ -1,0 +1,26 @@
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>A request's CPU time besides its cryptography, for when the user has measured none. It is another server's.</summary>
+public sealed record Overheads(
+    string Source,
+    double LoginMs,
+    double RefreshMs,
+    double ClientCredentialsMs,
+    double IntrospectMs,
+    double UserInfoMs
+)
+{
+    /// <summary>From results/reference/lab.json: the one-iteration scenario, less its private-key operations.</summary>
+    public static Overheads Reference { get; } =
+        new("our lab: tsb serve on PostgreSQL and AMD Zen 3 (docs/sizing.md)", 7.1, 6.3, 3.1, 2.9, 2.9);
+
+    public double Ms(string scenario) =>
+        scenario switch
+        {
+            Scenarios.Login => LoginMs,
+            Scenarios.Refresh => RefreshMs,
+            Scenarios.ClientCredentials => ClientCredentialsMs,
+            Scenarios.Introspect => IntrospectMs,
+            _ => UserInfoMs,
+        };
+}

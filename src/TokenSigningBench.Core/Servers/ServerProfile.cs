@@ -1,0 +1,65 @@
+using System.Security.Cryptography.X509Certificates;
+using System.Text.Json;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>
+/// All that differs by server, so that nothing else branches on one. The defaults describe a plain .NET server with
+/// ASP.NET Core Identity; a profile overrides what is otherwise, and has a line in <see cref="ServerProfiles"/>.
+/// </summary>
+/// <param name="jwksPath">The end of its default address for its keys, by which a live one is recognised.</param>
+public abstract class ServerProfile(string shortName, string jwksPath)
+{
+    public string ShortName => shortName;
+    public string JwksPath => jwksPath;
+
+    /// <summary>The spelling of <c>--server</c> and JSON.</summary>
+    public string Name => shortName.ToLowerInvariant();
+    public virtual string DisplayName => shortName;
+    public virtual string AuthorizePath => "/connect/authorize";
+    public virtual bool IsDotNet => true;
+    public virtual bool TakesEncryptionKey => true;
+    public virtual HashSetting DefaultHash => ServerDefaults.AspNetCoreIdentity;
+
+    /// <summary>Null if its client secrets are not hashed slowly.</summary>
+    public virtual HashSetting? ClientSecretHash => null;
+
+    /// <summary>Null if it runs the same native code that we time.</summary>
+    public virtual SpeedStudy? Speed => null;
+    public virtual Overheads Overheads => Overheads.Reference;
+
+    /// <summary>With JWT access tokens: one signature for each token in a reply.</summary>
+    public virtual IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken)
+    {
+        var parts = flow.Split(' ');
+        return flow switch
+        {
+            Scenarios.Refresh => [new(KeyOperations.Token, 2)],
+            Scenarios.ClientCredentials => [new(KeyOperations.Token, 1)],
+            Scenarios.Introspect or Scenarios.UserInfo => [new(flow, 0)],
+            _ when parts.Contains(Flows.Code) => [new(KeyOperations.Authorize, parts.Length - 1), new(KeyOperations.Token, 2)],
+            _ => [new(KeyOperations.Authorize, parts.Length)],
+        };
+    }
+
+    /// <summary>The <c>kid</c> under which it publishes a certificate's key.</summary>
+    public virtual string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) => certificate.Thumbprint;
+
+    /// <summary>Why a token with these claims is taken to be its own; null if it is not.</summary>
+    public virtual string? Recognise(JsonElement claims) => null;
+
+    /// <summary>C# that hands it a new key, which is in a variable named <c>certificate</c> or <c>credentials</c>.</summary>
+    public virtual string? KeySnippet(KeyForm form, string algorithm) => null;
+
+    /// <summary>Its own configuration for a hash setting, where that is not the application's code.</summary>
+    public virtual string? HashSnippet(HashSetting setting) => null;
+}
+
+public enum KeyForm
+{
+    SigningCertificate,
+    SigningCredentials,
+    EncryptionCertificate,
+}

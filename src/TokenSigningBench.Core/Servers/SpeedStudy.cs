@@ -1,0 +1,20 @@
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Servers;
+
+/// <summary>How much longer a server's own cryptography took than the native code that we time.</summary>
+/// <param name="HashFactors">By scheme name, for those that were compared.</param>
+/// <param name="Summary">The factors in words.</param>
+public sealed record SpeedStudy(
+    string Source,
+    string Language,
+    double RsaFactor,
+    IReadOnlyDictionary<string, double> HashFactors,
+    string Summary
+)
+{
+    public double? Factor(HashSetting hash) => HashFactors.TryGetValue(hash.Scheme, out var factor) ? factor : null;
+
+    public double? Factor(KeySpec key) => key.Type == KeyTypes.Rsa ? RsaFactor : null;
+}

@@ -1,0 +1,68 @@
+using System.Security.Cryptography;
+using Org.BouncyCastle.Crypto;
+using Org.BouncyCastle.Crypto.Generators;
+using Org.BouncyCastle.Crypto.Parameters;
+using Org.BouncyCastle.Crypto.Signers;
+using Org.BouncyCastle.Security;
+
+namespace TokenSigningBench.Core.Signing;
+
+/// <summary>
+/// ML-DSA (FIPS 204; in JWS, RFC 9964). The platform has it from OpenSSL 3.5 and in recent Windows.
+/// Signing is hedged, not deterministic: it retries a random number of times, and one fixed message would freeze that luck.
+/// </summary>
+/// <param name="strengthBits">The AES key size that its NIST category matches or exceeds.</param>
+public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, int strengthBits)
+    : SigningAlgorithm(
+        $"ML-DSA-{parameterSet}",
+        new($"ml-dsa-{parameterSet}", $"ML-DSA-{parameterSet}", KeyTypes.Akp, publicKeyBytes * 8, strengthBits)
+    )
+{
+    public override string? Library => MLDsa.IsSupported ? null : "Bouncy Castle";
+
+    public override SigningKey CreateKey(KeySpec spec) => MLDsa.IsSupported ? WithPlatform(spec) : WithBouncyCastle(spec);
+
+    private SigningKey WithPlatform(KeySpec spec)
+    {
+        var key = MLDsa.GenerateKey(
+            new[] { MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87 }.Single(set => set.Name == Name)
+        );
+        return new(
+            spec,
+            new RawSecurityKey(
+                Name,
+                key.ExportMLDsaPublicKey(),
+                data => key.SignData(data),
+                (data, signature) => key.VerifyData(data, signature)
+            ),
+            key
+        );
+    }
+
+    private SigningKey WithBouncyCastle(KeySpec spec)
+    {
+        var parameters = new[] { MLDsaParameters.ml_dsa_44, MLDsaParameters.ml_dsa_65, MLDsaParameters.ml_dsa_87 }.Single(set =>
+            set.Name == Name
+        );
+        var random = new SecureRandom();
+        var generator = new MLDsaKeyPairGenerator();
+        generator.Init(new MLDsaKeyGenerationParameters(random, parameters));
+        var pair = generator.GenerateKeyPair();
+
+        MLDsaSigner Fed(bool forSigning, ICipherParameters key, byte[] data)
+        {
+            var signer = new MLDsaSigner(parameters, deterministic: false);
+            signer.Init(forSigning, key);
+            signer.BlockUpdate(data);
+            return signer;
+        }
+
+        var raw = new RawSecurityKey(
+            Name,
+            ((MLDsaPublicKeyParameters)pair.Public).GetEncoded(),
+            data => Fed(true, new ParametersWithRandom(pair.Private, random), data).GenerateSignature(),
+            (data, signature) => Fed(false, pair.Public, data).VerifySignature(signature)
+        );
+        return new(spec, raw, null);
+    }
+}
