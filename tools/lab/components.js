@@ -29,7 +29,7 @@ export function start(command, options = {}) {
   Object.assign(child, { out: '', log: '', stopSignal: options.stopSignal ?? 'SIGTERM' });
   child.stdout.on('data', (data) => { child.out += data; });
   child.stderr.on('data', (data) => { child.log = (child.log + data).slice(-2000); });
-  child.on('error', (error) => { child.log = `${command[0]}: ${error.message}. See docs/sizing.md for what the lab needs.`; });
+  child.on('error', (error) => { child.log = `${command[0]}: ${error.message}. See results/reference/lab.md for what the lab needs.`; });
   child.on('close', () => running.delete(child));
   running.add(child);
   return child;

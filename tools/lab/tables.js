@@ -1,4 +1,4 @@
-// usage: node tools/lab/tables.js FILE   prints the tables of docs/sizing.md from the figures that lab.js wrote to FILE
+// usage: node tools/lab/tables.js FILE   prints the tables of results/reference/lab.md from the figures that lab.js wrote to FILE
 import { readFileSync } from 'node:fs';
 import { FIT, SCENARIOS } from './scenarios.js';
 import { mean } from './statistics.js';

@@ -6,6 +6,9 @@ namespace TokenSigningBench.Pbkdf2.Lanes;
 /// The compression function of SHA-256 and SHA-512 (FIPS 180-4, sections 6.2.2 and 6.4.2), in every lane of a vector.
 /// The two differ only in word size, rotations and round count, and the JIT folds those away.
 /// </summary>
+/// <remarks>
+/// AVX2 has no rotate instruction, so on Zen 3 SHA-512 is bound by the two vector units that can shift, not by instruction order.
+/// </remarks>
 internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
     where TWord : unmanaged
     where TVector : unmanaged
