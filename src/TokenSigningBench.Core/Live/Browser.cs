@@ -22,82 +22,93 @@ public sealed class RefusedUserException(int index = 0) : Exception("A password 
 }
 
 /// <summary>
-/// Takes an authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.
+/// Takes one authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.
 /// </summary>
 public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
 {
-    private const int MostForms = 5;
+    private readonly HashSet<FormKind> _submitted = [];
+    private string _step = Hop.Authorize;
 
     /// <summary>Returns the response's parameters, from the query, the fragment or a <c>form_post</c> page.</summary>
     /// <param name="mayLogIn">False where the session should be enough, so that a password is never sent by surprise.</param>
-    public async Task<NameValueCollection> AuthorizeAsync(Uri request, bool mayLogIn, List<Hop> hops)
+    public async Task<NameValueCollection> AuthorizeAsync(Uri next, bool mayLogIn, List<Hop> hops)
     {
-        var (step, next, fields) = (Hop.Authorize, request, (IReadOnlyList<KeyValuePair<string, string>>?)null);
-        HashSet<FormKind> submitted = [];
-        try
+        IReadOnlyList<KeyValuePair<string, string>>? fields = null;
+        var redirects = 0;
+        while (!login.IsRedirectUri(next))
         {
-            var (redirects, forms) = (0, 0);
-            while (!login.IsRedirectUri(next))
+            var reply = await SendAsync(next, fields);
+            hops.Add(new(_step, reply));
+
+            var page = new Page(reply, login);
+            if (page.Redirect is { } target)
             {
-                // A browser's own cookie is as good as a password, and cookies do not tell ports apart.
-                if (fields is not null || login.Cookie is not null)
-                    login.Trust.Require(next);
-                var reply = await http.SendAsync(next, cancellation, fields, cookies);
-                hops.Add(new(step, reply));
-
-                var page = reply.Location is null ? new Page(reply, login) : null;
-                var form = page?.Form;
-                if ((reply.Location ?? (form is null ? page!.Refresh : null)) is { } target)
-                {
-                    next = ++redirects <= Provider.MostRedirects ? target : throw Provider.RedirectLoop(target);
-                    fields = reply.Status is 307 or 308 ? fields : null;
-                    step = step == Hop.Password && fields is null ? Hop.Callback : step;
-                    continue;
-                }
-
-                if (form?.Kind == FormKind.Callback)
-                {
-                    return HttpUtility.ParseQueryString(
-                        string.Join(
-                            '&',
-                            form.Fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}")
-                        )
-                    );
-                }
-
-                step = step == Hop.Callback && form?.Kind is FormKind.Password or FormKind.Username ? Hop.Password : step;
-                Refuse(page!, form, reply, submitted, mayLogIn && ++forms <= MostForms);
-                submitted.Add(form!.Kind);
-                (step, next, fields, redirects) = (form.Kind.ToString().ToLowerInvariant(), form.Action, form.Fields, 0);
+                next = ++redirects <= Provider.MostRedirects ? target : throw Failure(Provider.RedirectLoop(target));
+                fields = reply.Status is 307 or 308 ? fields : null;
+                if (_step == Hop.Password && fields is null)
+                    _step = Hop.Callback;
             }
-        }
-        catch (MeasurementException error)
-        {
-            throw new MeasurementException($"Step {step}: {error.Message}", error);
+            else if (page.Form is { Kind: FormKind.Callback } response)
+            {
+                return HttpUtility.ParseQueryString(RelyingParty.Query(response.Fields));
+            }
+            else
+            {
+                var form = RequireForm(page, reply, mayLogIn);
+                _step = form.Kind.ToString().ToLowerInvariant();
+                (next, fields, redirects) = (form.Action, form.Fields, 0);
+            }
         }
 
         return HttpUtility.ParseQueryString($"{next.Query.TrimStart('?')}&{next.Fragment.TrimStart('#')}");
     }
 
-    private void Refuse(Page page, FilledForm? form, Reply reply, HashSet<FormKind> submitted, bool mayLogIn)
+    private async Task<Reply> SendAsync(Uri uri, IReadOnlyList<KeyValuePair<string, string>>? fields)
+    {
+        // A browser's own cookie is as good as a password, and cookies do not tell ports apart.
+        if (fields is not null || login.Cookie is not null)
+            login.Trust.Require(uri);
+        try
+        {
+            return await http.SendAsync(uri, cancellation, fields, cookies);
+        }
+        catch (MeasurementException error)
+        {
+            throw Failure(error.Message, error);
+        }
+    }
+
+    // No kind of form is submitted twice, so every login ends.
+    private FilledForm RequireForm(Page page, Reply reply, bool mayLogIn)
     {
         const string UseCookie =
             "Log in with a browser and give its Cookie header with --cookie-env NAME, which times authorize with that session.";
+        const string NameFields = "If it is the login form, name its fields with --user-field and --password-field.";
+        const string NoRetry = "The password was not tried again, so as not to lock the account.";
+
+        var form = page.Form;
         var asksWho = form?.Kind is FormKind.Password or FormKind.Username;
-        var fault =
-            page.Obstacle is { } obstacle ? $"The obstacle is {obstacle}, at {Trust.Show(reply.Uri)}. {UseCookie}"
-            : asksWho && submitted.Contains(FormKind.Password)
-                ? $"The server showed the login form again: {page.Complaint}. "
-                    + "The password was not tried again, so as not to lock the account."
-            : form is null || reply.Status >= 400
-                ? $"{Trust.Show(reply.Uri)} answered {reply.Status}{(reply.Status == 200 ? ", with no form that we can fill in" : "")}: {page.Complaint}"
-                    + (reply.Status == 200 ? ". If it is the login form, name its fields with --user-field and --password-field." : "")
-            : submitted.Contains(form.Kind) ? $"The server showed the same form again: {page.Complaint}"
-            : asksWho && (!mayLogIn || login.Password is null)
-                ? "The server asks for a login, "
-                    + $"so the {(login.Cookie is null ? "session was not kept" : "cookie is not a live session. Copy it again")}."
-            : null;
-        if (fault is not null)
-            throw new MeasurementException(fault, asksWho && submitted.Contains(FormKind.Password) ? new RefusedUserException() : null);
+        var refused = asksWho && _submitted.Contains(FormKind.Password) ? new RefusedUserException() : null;
+        if (asksWho && _step == Hop.Callback)
+            _step = Hop.Password;
+
+        if (page.Obstacle() is { } obstacle)
+            throw Failure($"The obstacle is {obstacle}, at {Trust.Show(reply.Uri)}. {UseCookie}", refused);
+        if (refused is not null)
+            throw Failure($"The server showed the login form again: {page.Complaint()}. {NoRetry}", refused);
+        if (form is null && reply.Status == 200)
+            throw Failure($"{Trust.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}");
+        if (form is null || reply.Status >= 400)
+            throw Failure($"{Trust.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}");
+        if (!_submitted.Add(form.Kind))
+            throw Failure($"The server showed the same form again: {page.Complaint()}");
+        if (asksWho && (!mayLogIn || login.Password is null))
+        {
+            var reason = login.Cookie is null ? "session was not kept" : "cookie is not a live session. Copy it again";
+            throw Failure($"The server asks for a login, so the {reason}.");
+        }
+        return form;
     }
+
+    private MeasurementException Failure(string message, Exception? cause = null) => new($"Step {_step}: {message}", cause);
 }

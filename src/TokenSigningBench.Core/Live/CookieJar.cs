@@ -1,21 +1,22 @@
 using System.Globalization;
+using System.Net;
 
 namespace TokenSigningBench.Core.Live;
 
 /// <summary>
-/// Cookies as a browser keeps them (RFC 6265). <see cref="System.Net.CookieContainer"/> withholds Secure cookies
-/// from loopback HTTP and answers Keycloak's <c>Version=1</c> in a dialect that browsers do not speak.
+/// Cookies as a browser keeps them (RFC 6265). <see cref="CookieContainer"/> decides their scope and expiry; each comment below names
+/// a way in which it is not a browser.
 /// </summary>
 public sealed class CookieJar
 {
-    private readonly Dictionary<(string Domain, string Path, string Name), (string Value, bool HostOnly, bool Secure)> _cookies = [];
+    private readonly CookieContainer _cookies = new(capacity: 3000, perDomainCapacity: 3000, maxCookieSize: int.MaxValue);
 
     /// <summary>Takes a browser's Cookie header, to be sent to that host alone.</summary>
     public static CookieJar FromHeader(string header, Uri origin)
     {
         var jar = new CookieJar();
         var pairs = header.Trim().StartsWith("cookie:", StringComparison.OrdinalIgnoreCase) ? header.Trim()["cookie:".Length..] : header;
-        foreach (var pair in pairs.Split(';', StringSplitOptions.RemoveEmptyEntries))
+        foreach (var pair in pairs.Split(';'))
             jar.Store(origin, $"{pair}; Path=/; Secure");
         return jar._cookies.Count > 0
             ? jar
@@ -26,49 +27,36 @@ public sealed class CookieJar
 
     public void Store(Uri from, string setCookie)
     {
-        var parts = setCookie.Split(';').Select(part => part.Split('=', 2, StringSplitOptions.TrimEntries)).ToList();
-        string? Attribute(string name) =>
-            parts.Skip(1).LastOrDefault(part => part[0].Equals(name, StringComparison.OrdinalIgnoreCase)) is { } found
-                ? found.ElementAtOrDefault(1) ?? ""
-                : null;
-
-        var domain = Attribute("Domain")?.TrimStart('.').ToLowerInvariant();
-        if (
-            parts[0] is not [{ Length: > 0 } name, var value]
-            || setCookie.Any(char.IsControl)
-            || (domain is not null && !Covers(domain, from))
-        )
-        {
+        var parts = setCookie.Split(';');
+        if (parts[0].Split('=', 2, StringSplitOptions.TrimEntries) is not [not "" and var name, var value] || setCookie.Any(char.IsControl))
             return;
-        }
 
-        var key = (
-            domain ?? from.Host,
-            Attribute("Path") is ['/', ..] path ? path : from.AbsolutePath[..Math.Max(1, from.AbsolutePath.LastIndexOf('/'))],
-            name
-        );
-        var isExpired = long.TryParse(Attribute("Max-Age"), CultureInfo.InvariantCulture, out var seconds)
-            ? seconds <= 0
-            : DateTimeOffset.TryParse(Attribute("Expires"), CultureInfo.InvariantCulture, DateTimeStyles.AssumeUniversal, out var end)
-                && end < DateTimeOffset.UtcNow;
-        if (isExpired)
-            _cookies.Remove(key);
-        else
-            _cookies[key] = (value, domain is null, Attribute("Secure") is not null);
+        // It takes a comma for the start of another cookie, so it is given the name and value escaped.
+        var pair = $"{Uri.EscapeDataString(name)}={Uri.EscapeDataString(value)}";
+        try
+        {
+            _cookies.SetCookies(from, string.Join(';', parts.Skip(1).Where(IsUsable).Prepend(pair)));
+        }
+        catch (CookieException)
+        {
+            // The cookie is for another domain, which a browser ignores.
+        }
     }
 
-    public string HeaderFor(Uri to) =>
-        string.Join(
-            "; ",
-            from cookie in _cookies
-            let path = cookie.Key.Path
-            where
-                (cookie.Value.HostOnly ? to.Host == cookie.Key.Domain : Covers(cookie.Key.Domain, to))
-                && (to.AbsolutePath == path || to.AbsolutePath.StartsWith(path.TrimEnd('/') + '/', StringComparison.Ordinal))
-                && (!cookie.Value.Secure || Trust.IsPrivate(to))
-            orderby path.Length descending
-            select $"{cookie.Key.Name}={cookie.Value.Value}"
-        );
+    public string HeaderFor(Uri to)
+    {
+        // It withholds Secure cookies from loopback HTTP, where Keycloak sets them.
+        var address = Trust.IsPrivate(to) ? new UriBuilder(to) { Scheme = Uri.UriSchemeHttps }.Uri : to;
+        return Uri.UnescapeDataString(_cookies.GetCookieHeader(address));
+    }
 
-    private static bool Covers(string domain, Uri uri) => uri.Host == domain || uri.Host.EndsWith('.' + domain, StringComparison.Ordinal);
+    // It answers Keycloak's Version=1 in the dialect of RFC 2109, and drops a whole cookie for one attribute that it cannot read.
+    private static bool IsUsable(string attribute) =>
+        attribute.ToLowerInvariant().Split('=', 2, StringSplitOptions.TrimEntries) switch
+        {
+            ["secure", ..] or ["domain", _] or ["path", ['/', ..]] => true,
+            ["max-age", var seconds] => int.TryParse(seconds, CultureInfo.InvariantCulture, out _),
+            ["expires", var date] => DateTime.TryParse(date, CultureInfo.InvariantCulture, out _),
+            _ => false,
+        };
 }

@@ -41,7 +41,7 @@ public sealed class LoginSettings
             Trust = Trust,
             ClientId = client.Id,
             ClientSecret = client.Secret,
-            RedirectUri = client.RedirectUris is [var uri, ..] ? uri : null,
+            RedirectUri = client.RedirectUris.ElementAtOrDefault(0),
             Scope = Scope,
             User = user?.Name,
             Password = user?.Password,
@@ -49,27 +49,21 @@ public sealed class LoginSettings
             PasswordField = PasswordField,
         };
 
-    public bool IsRedirectUri(Uri uri) =>
-        RedirectUri is not null
-        && new Uri(RedirectUri) is var registered
-        && Uri.Compare(uri, registered, UriComponents.SchemeAndServer | UriComponents.Path, UriFormat.Unescaped, StringComparison.Ordinal)
-            == 0;
+    public bool IsRedirectUri(Uri uri)
+    {
+        const UriComponents UpToPath = UriComponents.SchemeAndServer | UriComponents.Path;
+        return RedirectUri is not null && Uri.Compare(uri, new(RedirectUri), UpToPath, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
+    }
 
     /// <summary>Makes the server's own words safe to print: it may repeat what it was sent.</summary>
     public string Quote(string text)
     {
-        var secrets = new[] { Password, ClientSecret }.Concat(
-            Cookie?.Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3) ?? []
-        );
-        foreach (
-            var secret in secrets
-                .OfType<string>()
-                .Where(secret => secret.Length > 0)
-                .SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) })
-        )
-        {
-            text = text.Replace(secret, "***", StringComparison.Ordinal);
-        }
+        var cookieValues = (Cookie ?? "").Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3);
+        string[] secrets = [Password ?? "", ClientSecret ?? "", .. cookieValues];
+        var spellings = secrets.SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) });
+        foreach (var spelling in spellings.Where(spelling => spelling.Length > 0))
+            text = text.Replace(spelling, "***", StringComparison.Ordinal);
+
         var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Format.Shorten));
         return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
     }

@@ -28,16 +28,8 @@ public sealed partial record Step(
     /// <param name="samples">Each sample's requests in this step.</param>
     public static Step Of(string name, IReadOnlyList<IReadOnlyList<Reply>> samples)
     {
-        var told = samples.Select(sample =>
-            sample
-                .SelectMany(reply => Timing().Matches(reply.ServerTiming ?? ""))
-                .AggregateBy(
-                    match => match.Groups[1].Value,
-                    0.0,
-                    (sum, match) => sum + double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture)
-                )
-        );
-        var medians = told.SelectMany(parts => parts)
+        var medians = samples
+            .SelectMany(ServerTimings)
             .GroupBy(part => part.Key, part => part.Value)
             .Take(20)
             .ToDictionary(part => part.Key, part => Percentile([.. part], 0.5));
@@ -47,6 +39,12 @@ public sealed partial record Step(
             ServerTimingMs = medians.Count > 0 ? medians : null,
         };
     }
+
+    private static IEnumerable<KeyValuePair<string, double>> ServerTimings(IReadOnlyList<Reply> sample) =>
+        sample
+            .SelectMany(reply => Timing().Matches(reply.ServerTiming ?? ""))
+            .GroupBy(match => match.Groups[1].Value, match => double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture))
+            .Select(part => KeyValuePair.Create(part.Key, part.Sum()));
 
     // By nearest rank, so with under twenty samples the 95th percentile is the slowest.
     private static double Percentile(IReadOnlyList<double> samples, double share) =>

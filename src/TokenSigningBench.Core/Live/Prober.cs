@@ -11,11 +11,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
     private readonly List<string> _notes = [];
 
     // The two differ by exactly one id_token.
-    private readonly Dictionary<(string Name, string Type), List<IReadOnlyList<Reply>>> _probes = new()
-    {
-        [(Step.SessionWithCode, "code")] = [],
-        [(Step.SessionWithIdToken, "code id_token")] = [],
-    };
+    private readonly List<Probe> _probes = [new(Step.SessionWithCode, "code", []), new(Step.SessionWithIdToken, "code id_token", [])];
 
     /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
     public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
@@ -29,52 +25,27 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
             return (new(metadata, [], [], null, _notes), [jwks]);
 
         var party = new RelyingParty(http, provider, login, [.. jwks.Keys], cancellation);
-        var cookies = login.Cookie is null ? new CookieJar() : CookieJar.FromHeader(login.Cookie, address);
+        var browserCookies = login.Cookie is null ? null : CookieJar.FromHeader(login.Cookie, address);
         progress(login.HasLogin ? "Logging in" : "Requesting tokens");
-
-        // The first one warms the server up and gives any consent, so it is not timed.
         List<Attempt> attempts = [];
         for (var i = 0; i <= samples; i++)
         {
-            attempts.Add(
-                await (
-                    login.HasLogin
-                        ? party.LogInAsync(login.Cookie is null ? cookies = new() : cookies, login.ResponseType, mayLogIn: true)
-                        : party.ClientCredentialsAsync()
-                )
-            );
-            if (login.HasLogin)
-                await ProbeAsync(party, provider, cookies);
+            var session = browserCookies ?? new();
+            attempts.Add(login.HasLogin ? await LogInAsync(party, provider, login, session) : await party.ClientCredentialsAsync());
         }
 
-        var steps = attempts[^1]
+        // The first of each warms the server up and gives any consent, so it is not timed.
+        var last = attempts[^1];
+        var steps = last
             .Hops.Select(hop => hop.Step)
             .Distinct()
-            .Select(name =>
-                Step.Of(
-                    name,
-                    [
-                        .. attempts
-                            .Skip(1)
-                            .Select(attempt =>
-                                (IReadOnlyList<Reply>)[.. attempt.Hops.Where(hop => hop.Step == name).Select(hop => hop.Reply)]
-                            ),
-                    ]
-                )
-            );
-        List<Step> probes =
-        [
-            .. _probes.Where(probe => probe.Value.Count > 1).Select(probe => Step.Of(probe.Key.Name, [.. probe.Value.Skip(1)])),
-        ];
-        var token = InputReader.Read(
-            InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", attempts[^1].IdToken ?? attempts[^1].AccessToken!),
-            new(),
-            cancellation
-        );
-        var seen = new Observations(metadata, [.. steps], probes, login.HasLogin ? login.ResponseType : Scenarios.ClientCredentials, _notes)
-        {
-            IssuesRefreshToken = attempts[^1].RefreshToken is not null,
-        };
+            .Select(name => Step.Of(name, [.. attempts.Skip(1).Select(attempt => attempt.Replies(name))]));
+        var probes = _probes.Where(probe => probe.Samples.Count > 1).Select(probe => Step.Of(probe.Name, probe.Samples[1..]));
+        var flow = login.HasLogin ? login.ResponseType : Scenarios.ClientCredentials;
+        var seen = new Observations(metadata, [.. steps], [.. probes], flow, _notes) { IssuesRefreshToken = last.RefreshToken is not null };
+
+        var source = InputSource.FromText(login.HasLogin ? "the id_token" : "the access token", last.IdToken ?? last.AccessToken ?? "");
+        var token = InputReader.Read(source, new(), cancellation);
         return (seen, token.IsEmpty ? [jwks] : [jwks, token]);
     }
 
@@ -91,58 +62,60 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
 
     private async Task<List<Step>> TimeMetadataAsync(TimedHttpClient http, Provider provider)
     {
-        async Task<Reply> GetAsync(TimedHttpClient over, Uri uri) =>
+        var (discovery, connections) = await TimeDocumentAsync(http, Step.Discovery, provider.Discovery);
+        var jwks = await TimeDocumentAsync(http, Step.Jwks, provider.Jwks);
+        var dns = Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]);
+        var tcp = Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]);
+        Step[] tls = connections[0].TlsMs is null ? [] : [Step.Of(Step.Tls, [.. connections.Select(made => made.TlsMs ?? 0)])];
+        return [dns, tcp, .. tls, .. discovery, .. jwks.Steps];
+    }
+
+    private async Task<DocumentTimes> TimeDocumentAsync(TimedHttpClient http, string name, Uri uri)
+    {
+        async Task<Reply> GetAsync(TimedHttpClient over) =>
             await Provider.GetAsync(over, uri, cancellation) is { Status: 200 } reply
                 ? reply
                 : throw new MeasurementException($"Step discovery: {Trust.Show(uri)} answered at first, and then failed.");
 
-        List<Step> steps = [];
         List<ConnectionTimes> connections = [];
-        foreach (var (name, uri) in new[] { (Step.Discovery, provider.Discovery), (Step.Jwks, provider.Jwks) })
+        List<double> coldMs = [];
+        for (var i = 0; i < ColdSamples; i++)
         {
-            List<double> cold = [],
-                warm = [];
-            for (var i = 0; i < ColdSamples; i++)
-            {
-                using var fresh = connect();
-                var reply = await GetAsync(fresh, uri);
-                var made = reply.Connection ?? new(0, 0, null);
-                connections.AddRange(name == Step.Discovery ? [made] : []);
-                cold.Add(reply.Ms + made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0));
-            }
-
-            for (var i = 0; i < samples; i++)
-                warm.Add((await GetAsync(http, uri)).Ms);
-            steps.AddRange([Step.Of($"{name}-cold", cold), Step.Of(name, warm)]);
+            using var fresh = connect();
+            var reply = await GetAsync(fresh);
+            connections.Add(reply.Connection ?? new(0, 0, null));
+            coldMs.Add(reply.Ms + connections[^1].TotalMs);
         }
 
-        Step[] tls = connections[0].TlsMs is null ? [] : [Step.Of(Step.Tls, [.. connections.Select(made => made.TlsMs ?? 0)])];
-        return
-        [
-            Step.Of(Step.Dns, [.. connections.Select(made => made.DnsMs)]),
-            Step.Of(Step.Connect, [.. connections.Select(made => made.ConnectMs)]),
-            .. tls,
-            .. steps,
-        ];
+        List<double> warmMs = [];
+        for (var i = 0; i < samples; i++)
+            warmMs.Add((await GetAsync(http)).Ms);
+        return new([Step.Of($"{name}-cold", coldMs), Step.Of(name, warmMs)], connections);
     }
 
-    // After every login, so that a busy moment slows the login and both probes alike.
-    private async Task ProbeAsync(RelyingParty party, Provider provider, CookieJar session)
+    // The probes follow every login, so that a busy moment slows all three alike.
+    private async Task<Attempt> LogInAsync(RelyingParty party, Provider provider, LoginSettings login, CookieJar session)
     {
-        foreach (var ((name, type), replies) in _probes.ToList())
+        var attempt = await party.LogInAsync(session, login.ResponseType, mayLogIn: true);
+        foreach (var probe in _probes.ToList())
         {
             try
             {
-                var attempt = provider.ResponseTypes.Contains(type)
-                    ? await party.LogInAsync(session, type, mayLogIn: false, redeem: false)
-                    : throw new MeasurementException("Discovery does not list that response type.");
-                replies.Add([.. attempt.Hops.Select(hop => hop.Reply)]);
+                if (!provider.ResponseTypes.Contains(probe.ResponseType))
+                    throw new MeasurementException("Discovery does not list that response type.");
+                var probed = await party.LogInAsync(session, probe.ResponseType, mayLogIn: false, redeem: false);
+                probe.Samples.Add([.. probed.Hops.Select(hop => hop.Reply)]);
             }
             catch (MeasurementException refused)
             {
-                _notes.Add($"The optional probe with response type '{type}' was skipped. {refused.Message}");
-                _probes.Remove((name, type));
+                _notes.Add($"The optional probe with response type '{probe.ResponseType}' was skipped. {refused.Message}");
+                _probes.Remove(probe);
             }
         }
+        return attempt;
     }
+
+    private sealed record Probe(string Name, string ResponseType, List<IReadOnlyList<Reply>> Samples);
+
+    private sealed record DocumentTimes(Step[] Steps, List<ConnectionTimes> Connections);
 }

@@ -26,17 +26,17 @@ public sealed record Provider(
     /// <summary>Finds the document from an issuer, its own address, or any address below the issuer.</summary>
     public static async Task<Provider> DiscoverAsync(TimedHttpClient http, Uri address, CancellationToken cancellation)
     {
-        Reply? first = null;
+        List<Reply> replies = [];
         foreach (var candidate in Candidates(address))
         {
             var reply = await GetAsync(http, candidate, cancellation);
-            first ??= reply;
+            replies.Add(reply);
             if (reply.Status == 200 && Read(reply) is { } provider)
                 return provider;
         }
 
         throw new MeasurementException(
-            $"Step discovery: {Trust.Show(first!.Uri)} answered {first.Status}, with no OpenID Connect discovery document. "
+            $"Step discovery: {Trust.Show(replies[0].Uri)} answered {replies[0].Status}, with no OpenID Connect discovery document. "
                 + "Give the issuer's address, as in a token's iss."
         );
     }
@@ -46,14 +46,19 @@ public sealed record Provider(
     {
         var reply = await http.SendAsync(uri, cancellation);
         for (var redirects = 1; reply.Location is { } next; redirects++)
-            reply = redirects <= MostRedirects ? await http.SendAsync(next, cancellation) : throw RedirectLoop(next);
+        {
+            if (redirects > MostRedirects)
+                throw new MeasurementException(RedirectLoop(next));
+            reply = await http.SendAsync(next, cancellation);
+        }
         return reply;
     }
 
-    public static MeasurementException RedirectLoop(Uri at) =>
-        new(
-            $"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. That is a redirect loop."
-        );
+    public static string RedirectLoop(Uri at) =>
+        $"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. That is a redirect loop.";
+
+    public static Uri Listed(Uri? endpoint, string name) =>
+        endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");
 
     public static JsonElement ParseJson(string body)
     {
@@ -81,10 +86,8 @@ public sealed record Provider(
         var segments = path[..known].Split('/');
 
         // A mistyped realm must not find the provider at the root instead, so only a pasted request is climbed from.
-        var depths = Enumerable
-            .Range(1, segments.Length)
-            .Reverse()
-            .Take(address.Query.Length > 0 || path.Contains("auth", StringComparison.Ordinal) ? 6 : 1);
+        var isPasted = address.Query.Length > 0 || path.Contains("auth", StringComparison.Ordinal);
+        var depths = Enumerable.Range(1, segments.Length).Reverse().Take(isPasted ? 6 : 1);
         return depths.Select(depth => new Uri(Trust.Origin(address) + string.Join('/', segments[..depth]) + WellKnown));
     }
 

@@ -1,9 +1,9 @@
 using System.Diagnostics;
 using System.Net;
+using System.Net.Security;
 using System.Net.Sockets;
 using System.Security.Authentication;
 using System.Security.Cryptography.X509Certificates;
-using System.Text;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 
@@ -14,7 +14,10 @@ namespace TokenSigningBench.Core.Live;
 public sealed record Reply(Uri Uri, int Status, Uri? Location, string Body, double Ms, ConnectionTimes? Connection, string? ServerTiming);
 
 /// <param name="TlsMs">Null for plain HTTP.</param>
-public sealed record ConnectionTimes(double DnsMs, double ConnectMs, double? TlsMs);
+public sealed record ConnectionTimes(double DnsMs, double ConnectMs, double? TlsMs)
+{
+    public double TotalMs => DnsMs + ConnectMs + (TlsMs ?? 0);
+}
 
 /// <summary>One HTTP request at a time, timed and bounded. It follows no redirect by itself.</summary>
 public sealed class TimedHttpClient : IDisposable
@@ -39,8 +42,8 @@ public sealed class TimedHttpClient : IDisposable
             ConnectCallback = ConnectAsync,
             PlaintextStreamFilter = (context, _) =>
             {
-                if (context.InitialRequestMessage.RequestUri!.Scheme == Uri.UriSchemeHttps)
-                    _connection = _connection! with { TlsMs = Stopwatch.GetElapsedTime(_connectedAt).TotalMilliseconds };
+                if (context.PlaintextStream is SslStream && _connection is not null)
+                    _connection = _connection with { TlsMs = Stopwatch.GetElapsedTime(_connectedAt).TotalMilliseconds };
                 return new(context.PlaintextStream);
             },
         };
@@ -91,24 +94,21 @@ public sealed class TimedHttpClient : IDisposable
         try
         {
             using var response = await _client.SendAsync(request, cancellation);
-            var ms =
-                Stopwatch.GetElapsedTime(started).TotalMilliseconds
-                - (_connection is { } made ? made.DnsMs + made.ConnectMs + (made.TlsMs ?? 0) : 0);
+            var ms = Stopwatch.GetElapsedTime(started).TotalMilliseconds - (_connection?.TotalMs ?? 0);
             foreach (var cookie in Values(response, "Set-Cookie"))
                 cookies?.Store(uri, cookie);
-            var location =
-                (int)response.StatusCode is >= 300 and < 400
-                && Uri.TryCreate(uri, Values(response, "Location").FirstOrDefault(), out var next)
-                    ? next
-                    : null;
-            var body = Encoding.UTF8.GetString(await response.Content.ReadAsByteArrayAsync(cancellation)).TrimStart('\ufeff');
-            return new(uri, (int)response.StatusCode, location, body, ms, _connection, Values(response, "Server-Timing").FirstOrDefault());
+            var status = (int)response.StatusCode;
+            var link = status is >= 300 and < 400 ? Values(response, "Location").FirstOrDefault() : null;
+            var location = Uri.TryCreate(uri, link, out var next) ? next : null;
+
+            // ReadAsStringAsync would throw on a charset that .NET does not know.
+            using var reader = new StreamReader(await response.Content.ReadAsStreamAsync(cancellation));
+            var body = await reader.ReadToEndAsync(cancellation);
+            return new(uri, status, location, body, ms, _connection, Values(response, "Server-Timing").FirstOrDefault());
         }
-        catch (Exception error)
-            when (error is HttpRequestException or InvalidDataException
-                || (error is OperationCanceledException && !cancellation.IsCancellationRequested)
-            )
+        catch (Exception error) when (error is HttpRequestException or InvalidDataException or OperationCanceledException)
         {
+            cancellation.ThrowIfCancellationRequested();
             throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", error);
         }
     }
@@ -125,12 +125,10 @@ public sealed class TimedHttpClient : IDisposable
                 $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
             HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } =>
                 $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
-            { InnerException: AuthenticationException tls } => $"failed TLS: {tls.Message.TrimEnd('.')}. "
-                + (
-                    tls.Message.Contains("certificate", StringComparison.Ordinal)
-                        ? "If its certificate is from a private CA, give that with --ca FILE."
-                        : "If that port speaks plain HTTP, write http://."
-                ),
+            { InnerException: AuthenticationException tls } when tls.Message.Contains("certificate", StringComparison.Ordinal) =>
+                $"failed TLS: {tls.Message.TrimEnd('.')}. If its certificate is from a private CA, give that with --ca FILE.",
+            { InnerException: AuthenticationException tls } =>
+                $"failed TLS: {tls.Message.TrimEnd('.')}. If that port speaks plain HTTP, write http://.",
             _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",
         };
 
@@ -151,11 +149,8 @@ public sealed class TimedHttpClient : IDisposable
         }
 
         _connectedAt = Stopwatch.GetTimestamp();
-        _connection = new(
-            Stopwatch.GetElapsedTime(started, resolved).TotalMilliseconds,
-            Stopwatch.GetElapsedTime(resolved, _connectedAt).TotalMilliseconds,
-            null
-        );
+        var dnsMs = Stopwatch.GetElapsedTime(started, resolved).TotalMilliseconds;
+        _connection = new(dnsMs, Stopwatch.GetElapsedTime(resolved, _connectedAt).TotalMilliseconds, TlsMs: null);
         return new NetworkStream(socket, ownsSocket: true);
     }
 }

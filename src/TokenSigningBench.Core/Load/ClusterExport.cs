@@ -9,23 +9,19 @@ public static class ClusterExport
     public const string TestRunFile = "testrun.yaml",
         ConfigFile = "config.json";
 
-    public static void Write(string folder, LoadPlan plan, Uri? prometheus)
+    public static void Write(string folder, string config, Uri? prometheus)
     {
         FolderLock.EnsureWritable(folder);
-        (string Name, string Text)[] files =
-        [
-            .. K6.Scripts.Select(name => (name, K6.Script(name))),
-            (ConfigFile, plan.Config),
-            (TestRunFile, TestRun(plan, prometheus)),
-        ];
-        if (files.Select(file => Path.Combine(folder, file.Name)).FirstOrDefault(File.Exists) is { } existing)
+        string[] names = [.. K6.Scripts, ConfigFile, TestRunFile];
+        if (names.Select(name => Path.Combine(folder, name)).FirstOrDefault(File.Exists) is { } existing)
             throw new InputException($"{existing} exists, and may have been edited. Name another folder.");
-        foreach (var (name, text) in files)
-            AtomicFile.Write(Path.Combine(folder, name), text);
+        K6.WriteScripts(folder);
+        AtomicFile.Write(Path.Combine(folder, ConfigFile), config);
+        AtomicFile.Write(Path.Combine(folder, TestRunFile), TestRun(config, prometheus));
     }
 
     // A JSON string is a valid YAML one, so no value can break out of its place.
-    private static string TestRun(LoadPlan plan, Uri? prometheus) =>
+    private static string TestRun(string config, Uri? prometheus) =>
         $$"""
             # kubectl create configmap tsb-load {{string.Join(' ', K6.Scripts.Select(name => $"--from-file={name}"))}}
             # kubectl create secret generic tsb-load-accounts --from-file=TSB_ACCOUNTS_0=accounts.json
@@ -48,13 +44,12 @@ public static class ClusterExport
                       name: tsb-load-accounts
                 env:
                   - name: TSB_CONFIG
-                    value: {{JsonSerializer.Serialize(plan.Config)}}
+                    value: {{JsonSerializer.Serialize(config)}}
                   - name: K6_PROMETHEUS_RW_TREND_STATS
                     value: p(50),p(95),p(99)
-            {{(
-                prometheus is null
-                    ? ""
-                    : $"      - name: K6_PROMETHEUS_RW_SERVER_URL\n        value: {JsonSerializer.Serialize(prometheus.AbsoluteUri)}\n"
-            )}}
+            {{(prometheus is null ? "" : RemoteWrite(prometheus))}}
             """;
+
+    private static string RemoteWrite(Uri prometheus) =>
+        $"      - name: K6_PROMETHEUS_RW_SERVER_URL\n        value: {JsonSerializer.Serialize(prometheus.AbsoluteUri)}\n";
 }

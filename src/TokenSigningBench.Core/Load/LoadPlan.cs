@@ -1,3 +1,4 @@
+using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
@@ -5,23 +6,27 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>One step of load, and how it is told to the k6 script.</summary>
-public sealed record LoadPlan(
-    string Scenario,
-    Provider Provider,
-    LoginSettings Login,
-    double PerSecond,
-    double DurationMs,
-    double WarmUpMs,
-    int Vus
-)
+public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyList<RealmUser> Users, IReadOnlyList<RealmClient> Clients)
 {
     // Secrets reach k6 in its environment, never on disk. Windows allows a variable 32,767 characters, and macOS a megabyte in all.
     private const int PieceLength = 30_000,
         MostAccounts = 5000;
 
-    public required IReadOnlyList<RealmUser> Users { get; init; }
+    // The default encoder writes ASCII, so a piece cannot end inside a character.
+    private static readonly JsonSerializerOptions Compact = new(Json.Options) { WriteIndented = false, Encoder = null };
 
-    public required IReadOnlyList<RealmClient> Clients { get; init; }
+    public required double PerSecond { get; init; }
+
+    public required double DurationMs { get; init; }
+
+    public required double WarmUpMs { get; init; }
+
+    public required int Vus { get; init; }
+
+    /// <summary>If given, the highest rate that holds it is searched for, starting from <see cref="PerSecond"/>.</summary>
+    public double? TargetP95Ms { get; init; }
+
+    public int? ServerCores { get; init; }
 
     /// <summary>
     /// The longest delay that makes arrivals random. It must fit in the warm-up, and ties up about a quarter of the virtual
@@ -29,7 +34,7 @@ public sealed record LoadPlan(
     /// </summary>
     public double JitterMs => Math.Min(Math.Min(15_000, WarmUpMs), 1000 * Vus / 2.0 / PerSecond);
 
-    public string Config =>
+    public string Config(Provider provider) =>
         Json.Write(
             new
             {
@@ -39,11 +44,11 @@ public sealed record LoadPlan(
                 WarmUpMs,
                 JitterMs,
                 Vus,
-                Authorize = Provider.Authorize?.AbsoluteUri,
-                Token = Provider.Token?.AbsoluteUri,
-                UserInfo = Provider.UserInfo?.AbsoluteUri,
-                Introspection = Provider.Introspection?.AbsoluteUri,
-                SecretInBody = Provider.PrefersSecretInBody,
+                Authorize = provider.Authorize?.AbsoluteUri,
+                Token = provider.Token?.AbsoluteUri,
+                UserInfo = provider.UserInfo?.AbsoluteUri,
+                Introspection = provider.Introspection?.AbsoluteUri,
+                SecretInBody = provider.PrefersSecretInBody,
                 Origins = Login.Trust.PrivateOrigins,
                 Login.Scope,
                 Login.UserField,
@@ -51,29 +56,18 @@ public sealed record LoadPlan(
             }
         );
 
-    public IEnumerable<KeyValuePair<string, string>> Secrets
+    public IEnumerable<KeyValuePair<string, string>> Secrets()
     {
-        get
+        var users = Users.Select(user => new { user.Name, user.Password });
+        var clients = Clients.Select(client => new
         {
-            // The default encoder writes ASCII, so a piece cannot end inside a character.
-            var text = System.Text.Json.JsonSerializer.Serialize(
-                new
-                {
-                    users = Users.Select(user => new { user.Name, user.Password }),
-                    clients = Clients.Select(client => new
-                    {
-                        client.Id,
-                        client.Secret,
-                        RedirectUri = client.RedirectUris is [var uri, ..] ? uri : null,
-                    }),
-                },
-                Compact
-            );
-            return text.Chunk(PieceLength).Select((piece, index) => KeyValuePair.Create($"TSB_ACCOUNTS_{index}", new string(piece)));
-        }
+            client.Id,
+            client.Secret,
+            RedirectUri = client.RedirectUris.ElementAtOrDefault(0),
+        });
+        var pieces = JsonSerializer.Serialize(new { users, clients }, Compact).Chunk(PieceLength);
+        return pieces.Select((piece, index) => KeyValuePair.Create($"TSB_ACCOUNTS_{index}", new string(piece)));
     }
-
-    private static System.Text.Json.JsonSerializerOptions Compact { get; } = new(Json.Options) { WriteIndented = false, Encoder = null };
 
     /// <summary>As many as fit, evenly spaced, so that they still reach every part of the server's tables.</summary>
     public static IReadOnlyList<T> Sample<T>(IReadOnlyList<T> accounts) =>

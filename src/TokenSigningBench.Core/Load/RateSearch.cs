@@ -1,3 +1,4 @@
+using System.Globalization;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
@@ -9,10 +10,10 @@ public static class RateSearch
     public const double HighestRate = 20_000;
 
     /// <summary>The next rate to try, or null when the answer is within a tenth.</summary>
-    public static double? Next(IReadOnlyList<(double Rate, bool Held)> tried)
+    public static double? Next(IReadOnlyList<TriedRate> tried)
     {
-        double? held = tried.Where(step => step.Held).Max(step => (double?)step.Rate),
-            broke = tried.Where(step => !step.Held).Min(step => (double?)step.Rate);
+        var held = tried.Where(step => step.Held).Max(step => (double?)step.Rate);
+        var broke = tried.Where(step => !step.Held).Min(step => (double?)step.Rate);
         var next = (held, broke) switch
         {
             ({ } low, null) when low < HighestRate => Math.Min(2 * low, HighestRate),
@@ -20,8 +21,8 @@ public static class RateSearch
             ({ } low, { } high) when high > 1.1 * low => (low + high) / 2,
             _ => null,
         };
-        return tried.Count < MostSteps && next is { } rate
-            ? double.Parse(Format.Trimmed(rate), System.Globalization.CultureInfo.InvariantCulture)
-            : null;
+        return tried.Count < MostSteps && next is { } rate ? double.Parse(Format.Trimmed(rate), CultureInfo.InvariantCulture) : null;
     }
 }
+
+public sealed record TriedRate(double Rate, bool Held);

@@ -1,3 +1,4 @@
+using System.ComponentModel;
 using System.Diagnostics;
 using System.Globalization;
 using System.Text.RegularExpressions;
@@ -8,27 +9,14 @@ namespace TokenSigningBench.Core.Load;
 /// <summary>The CPU time that a server's nodes have used, from their Prometheus metrics or their process ids.</summary>
 public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
 {
-    /// <summary>Checks the named sources, or with none looks at the server's own <c>/metrics</c>. Null if there is no source.</summary>
+    /// <summary>The server's own <c>/metrics</c>; null if that is missing or is not one process.</summary>
     public static async Task<ServerCpu?> FindAsync(
         TimedHttpClient http,
         Func<TimedHttpClient> connect,
         Uri server,
-        IReadOnlyList<Uri> metrics,
-        IReadOnlyList<int> processIds,
         CancellationToken cancellation
     )
     {
-        if (metrics.Count + processIds.Count > 0)
-        {
-            var named = new ServerCpu(http, metrics, processIds);
-            return await named.ReadMsAsync(cancellation) is not null
-                ? named
-                : throw new InputException(
-                    "A --pid is not a process that can be read, or a --metrics page has no process_cpu_seconds_total. "
-                        + "Name one for each node."
-                );
-        }
-
         // Behind a load balancer each reading would be another node's, so several connections must agree on when the process started.
         var own = new Uri(server, "/metrics");
         HashSet<double?> starts = [];
@@ -44,15 +32,9 @@ public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> m
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
     public async Task<double?> ReadMsAsync(CancellationToken cancellation)
     {
+        var total = processIds.Aggregate((double?)0, (sum, id) => sum + ProcessMs(id));
         try
         {
-            double? total = 0;
-            foreach (var id in processIds)
-            {
-                using var process = Process.GetProcessById(id);
-                total += process.TotalProcessorTime.TotalMilliseconds;
-            }
-
             foreach (var page in metrics)
             {
                 var body = (await http.SendAsync(page, cancellation, accept: "text/plain")).Body;
@@ -63,8 +45,21 @@ public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> m
 
             return total;
         }
-        catch (Exception error)
-            when (error is MeasurementException or ArgumentException or InvalidOperationException or System.ComponentModel.Win32Exception)
+        catch (MeasurementException)
+        {
+            return null;
+        }
+    }
+
+    /// <summary>Null if the process has ended, or is not ours to read.</summary>
+    public static double? ProcessMs(int id)
+    {
+        try
+        {
+            using var process = Process.GetProcessById(id);
+            return process.TotalProcessorTime.TotalMilliseconds;
+        }
+        catch (Exception error) when (error is ArgumentException or InvalidOperationException or Win32Exception)
         {
             return null;
         }

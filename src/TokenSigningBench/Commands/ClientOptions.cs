@@ -7,46 +7,31 @@ using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
+using static TokenSigningBench.Commands.SharedOptions;
 
 namespace TokenSigningBench.Commands;
 
 /// <summary>The client and user with which a command logs in to a live server.</summary>
 internal sealed class ClientOptions
 {
-    private readonly Option<string> _clientId = SharedOptions.Text("--client-id", "ID", "The client to log in with");
-    private readonly Option<string> _redirectUri = SharedOptions.Text(
+    private readonly Option<string> _clientId = Text("--client-id", "ID", "The client to log in with");
+    private readonly Option<string> _redirectUri = Text(
         "--redirect-uri",
         "URI",
         "One of its registered redirect URIs. It is never fetched"
     );
-    private readonly Option<string> _scope = SharedOptions.Text("--scope", "SCOPES", "The scopes (default for a login: openid)");
-    private readonly Option<string> _responseType = SharedOptions.Text(
-        "--response-type",
-        "TYPE",
-        "Such as 'code id_token' (default: code)"
-    );
-    private readonly Option<string> _responseMode = SharedOptions.Text(
-        "--response-mode",
-        "MODE",
-        "query, fragment or form_post (default: the server's)"
-    );
-    private readonly Option<string> _user = SharedOptions.Text("--user", "NAME", "The user to log in as");
-    private readonly Option<string> _userField = SharedOptions.Text(
-        "--user-field",
-        "NAME",
-        "The form's field for the user name (default: found)"
-    );
-    private readonly Option<string> _passwordField = SharedOptions.Text(
-        "--password-field",
-        "NAME",
-        "The form's field for the password (default: found)"
-    );
+    private readonly Option<string> _scope = Text("--scope", "SCOPES", "The scopes (default for a login: openid)");
+    private readonly Option<string> _responseType = Text("--response-type", "TYPE", "Such as 'code id_token' (default: code)");
+    private readonly Option<string> _responseMode = Text("--response-mode", "MODE", "query, fragment or form_post (default: the server's)");
+    private readonly Option<string> _user = Text("--user", "NAME", "The user to log in as");
+    private readonly Option<string> _userField = Text("--user-field", "NAME", "The form's field for the user name (default: found)");
+    private readonly Option<string> _passwordField = Text("--password-field", "NAME", "The form's field for the password (default: found)");
     private readonly Option<string[]> _allowOrigin = new("--allow-origin")
     {
         Description = "Another origin that may get credentials; repeatable",
         HelpName = "URL",
     };
-    private readonly Option<string> _authority = SharedOptions.Text("--ca", "FILE", "Trust this private CA, in place of the system's");
+    private readonly Option<string> _authority = Text("--ca", "FILE", "Trust this private CA, in place of the system's");
     private readonly SecretOptions _password;
     private readonly SecretOptions _secret;
     private readonly SecretOptions _cookie;
@@ -73,31 +58,28 @@ internal sealed class ClientOptions
     }
 
     /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
-    /// <param name="fallback">A client and user from a file, for what is still missing.</param>
+    /// <param name="fileClient">With <paramref name="fileUser"/>, supplies what is still missing.</param>
     public LoginSettings? Read(
         ParseResult parsed,
         Uri address,
         Terminal terminal,
-        (RealmClient? Client, RealmUser? User) fallback = default
+        RealmClient? fileClient = null,
+        RealmUser? fileUser = null
     )
     {
         var pasted = HttpUtility.ParseQueryString(address.Query);
-        pasted = pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner] ? HttpUtility.ParseQueryString(inner) : pasted;
+        if (pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner])
+            pasted = HttpUtility.ParseQueryString(inner);
         string? Value(Option<string> option) => parsed.GetValue(option) ?? pasted[option.Name[2..].Replace('-', '_')];
 
-        var (user, password, secret, cookie) = (
-            parsed.GetValue(_user) ?? fallback.User?.Name,
-            parsed.GetValue(_user) is null && fallback.User is not null ? fallback.User.Password : _password.Read(parsed),
-            _secret.Read(parsed) ?? fallback.Client?.Secret,
-            _cookie.Read(parsed)
-        );
+        var user = parsed.GetValue(_user) ?? fileUser?.Name;
+        var password = parsed.GetValue(_user) is null && fileUser is not null ? fileUser.Password : _password.Read(parsed);
+        var secret = _secret.Read(parsed) ?? fileClient?.Secret;
+        var cookie = _cookie.Read(parsed);
         if ((user ?? password ?? secret ?? cookie) is null)
         {
-            return parsed.GetValue(_clientId) is null
-                ? null
-                : throw new InputException(
-                    $"--client-id needs something to log in with: --user and {_password.Usage}, or {_secret.Usage}."
-                );
+            var ways = $"--user and {_password.Usage}, or {_secret.Usage}";
+            return ClientId(parsed) is null ? null : throw new InputException($"--client-id needs something to log in with: {ways}.");
         }
 
         if (user is not null && cookie is not null)
@@ -105,42 +87,34 @@ internal sealed class ClientOptions
         if (password is not null && user is null)
             throw new InputException("There is a password but no --user. Name the user.");
 
-        var redirectUri = Value(_redirectUri) ?? (fallback.Client?.RedirectUris is [var registered, ..] ? registered : null);
-        if (
-            (user ?? cookie) is not null
-            && !(redirectUri?.Contains(':') == true && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute))
-        )
-        {
+        var logsIn = user is not null || cookie is not null;
+        var redirectUri = Value(_redirectUri) ?? fileClient?.RedirectUris.ElementAtOrDefault(0) ?? "";
+        if (logsIn && !(redirectUri.Contains(':') && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))
             throw new InputException("A login needs --redirect-uri: an absolute URI that is registered for the client.");
-        }
 
-        var trust = new Trust([
-            address,
-            .. (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin)),
-        ]);
+        var allowed = (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin));
+        var trust = new Trust([address, .. allowed]);
         trust.Require(address);
+
+        var id = Value(_clientId) ?? fileClient?.Id ?? throw new InputException("There is no --client-id. Name the client to log in with.");
+        var responseType = Flows.Parse(Value(_responseType) ?? "code");
+        if (responseType is Scenarios.Refresh or Scenarios.ClientCredentials)
+            throw new InputException("--response-type must be made of code, id_token and token.");
+        password ??= user is null ? null : terminal.AskSecret?.Invoke($"Password for {user}:");
+        if (user is not null && password is null)
+            throw new InputException($"--user needs a password. Give {_password.Usage}.");
+
         return new()
         {
             Trust = trust,
-            ClientId =
-                Value(_clientId)
-                ?? fallback.Client?.Id
-                ?? throw new InputException("There is no --client-id. Name the client to log in with."),
+            ClientId = id,
             ClientSecret = secret,
-            RedirectUri = (user ?? cookie) is null ? null : redirectUri,
+            RedirectUri = logsIn ? redirectUri : null,
             Scope = Value(_scope),
-            ResponseType = Flows.Parse(Value(_responseType) ?? "code")
-                is not (Scenarios.Refresh or Scenarios.ClientCredentials)
-                    and var type
-                ? type
-                : throw new InputException("--response-type must be made of code, id_token and token."),
+            ResponseType = responseType,
             ResponseMode = Value(_responseMode),
             User = user,
-            Password = user is null
-                ? null
-                : password
-                    ?? terminal.AskSecret?.Invoke($"Password for {user}:")
-                    ?? throw new InputException($"--user needs a password. Give {_password.Usage}."),
+            Password = password,
             Cookie = cookie,
             UserField = parsed.GetValue(_userField),
             PasswordField = parsed.GetValue(_passwordField),

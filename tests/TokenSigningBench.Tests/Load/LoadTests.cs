@@ -18,9 +18,9 @@ public sealed class LoadTests : IDisposable
     [InlineData(2500)]
     public void The_search_ends_within_a_tenth_below_the_limit(double limit)
     {
-        List<(double Rate, bool Held)> tried = [];
+        List<TriedRate> tried = [];
         for (double? rate = 10; rate is { } next; rate = RateSearch.Next(tried))
-            tried.Add((next, next <= limit));
+            tried.Add(new(next, next <= limit));
 
         Assert.InRange(tried.Where(step => step.Held).Max(step => step.Rate), limit / 1.1, limit);
     }

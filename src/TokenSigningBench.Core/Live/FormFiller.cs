@@ -1,0 +1,98 @@
+using System.Text.RegularExpressions;
+using AngleSharp.Dom;
+using AngleSharp.Html.Dom;
+
+namespace TokenSigningBench.Core.Live;
+
+/// <summary>In order of preference, for a page that has several forms.</summary>
+public enum FormKind
+{
+    /// <summary>A <c>form_post</c> response, which is read and never submitted.</summary>
+    Callback,
+    Password,
+    Username,
+    Consent,
+}
+
+public sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields);
+
+/// <summary>Works out what one HTML form is for, and fills it in.</summary>
+internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings login)
+{
+    private IEnumerable<IHtmlInputElement> Inputs =>
+        form.Elements.OfType<IHtmlInputElement>().Where(input => !string.IsNullOrEmpty(input.Name) && !input.IsDisabled);
+
+    private IEnumerable<IHtmlInputElement> TextInputs => Inputs.Where(input => input.Type is "text" or "email" or "tel");
+
+    public static string Purpose(IHtmlInputElement input) => $"{input.Name} {input.GetAttribute("autocomplete")}";
+
+    /// <summary>Null if the form is no part of a login.</summary>
+    public FilledForm? Fill(Func<string, Uri?> resolve)
+    {
+        var buttons = form.Elements.Where(each => each is IHtmlButtonElement { Type: "submit" } or IHtmlInputElement { Type: "submit" });
+        var button = buttons.FirstOrDefault(each => !Declines().IsMatch(Label(each)));
+        var user = FindUser();
+        var action = resolve(button?.GetAttribute("formaction") ?? form.GetAttribute("action") ?? "");
+        return action is not null && Classify(action, user, button) is { } kind ? new(kind, action, [.. Fields(user, button)]) : null;
+    }
+
+    private bool IsPassword(IHtmlInputElement input) =>
+        login.PasswordField is null ? input.Type == "password" : input.Name == login.PasswordField;
+
+    private IHtmlInputElement? FindUser()
+    {
+        if (login.UserField is not null)
+            return Inputs.FirstOrDefault(input => input.Name == login.UserField);
+        var byName = TextInputs.FirstOrDefault(input => UserName().IsMatch(Purpose(input)));
+        return byName ?? (Inputs.Any(IsPassword) ? TextInputs.FirstOrDefault() : null);
+    }
+
+    private FormKind? Classify(Uri action, IHtmlInputElement? user, IElement? button)
+    {
+        if (login.IsRedirectUri(action))
+            return FormKind.Callback;
+
+        // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.
+        var passwords = Inputs.Count(IsPassword);
+        if (passwords > 1 || !"post".Equals(form.GetAttribute("method"), StringComparison.OrdinalIgnoreCase))
+            return null;
+        if (passwords == 1)
+            return FormKind.Password;
+        if (user is not null && TextInputs.Count() == 1)
+            return FormKind.Username;
+
+        var isComplete = !Inputs.Any(input => input.IsRequired && input.Value.Length == 0);
+        return button is not null && Agrees().IsMatch(Label(button)) && isComplete ? FormKind.Consent : null;
+    }
+
+    private IEnumerable<KeyValuePair<string, string>> Fields(IHtmlInputElement? user, IElement? button)
+    {
+        foreach (var input in Inputs.Where(IsSubmitted))
+        {
+            var password = IsPassword(input) ? login.Password : null;
+            var typed = input == user ? login.User : password;
+            yield return new(input.Name ?? "", typed ?? input.Value);
+        }
+        foreach (var select in form.Elements.OfType<IHtmlSelectElement>())
+        {
+            if (select.Name is not null)
+                yield return new(select.Name, select.Value ?? select.QuerySelector<IHtmlOptionElement>("option")?.Value ?? "");
+        }
+        if (button?.GetAttribute("name") is { Length: > 0 } name)
+            yield return new(name, button.GetAttribute("value") ?? "");
+    }
+
+    private static bool IsSubmitted(IHtmlInputElement input) =>
+        input.Type is "checkbox" or "radio" ? input.IsChecked : input.Type is not ("submit" or "button" or "reset" or "image" or "file");
+
+    private static string Label(IElement button) => $"{button.GetAttribute("name")} {button.GetAttribute("value")} {button.TextContent}";
+
+    [GeneratedRegex(@"\b(?:cancel|deny|decline|reject|abort|no|back|log ?out|forgot)\b", RegexOptions.IgnoreCase)]
+    private static partial Regex Declines();
+
+    [GeneratedRegex(@"\b(?:accept|allow|approve|authori[sz]e|confirm|consent|continue|grant|yes)", RegexOptions.IgnoreCase)]
+    private static partial Regex Agrees();
+
+    [GeneratedRegex("user|login|mail|identifier", RegexOptions.IgnoreCase)]
+    private static partial Regex UserName();
+}
