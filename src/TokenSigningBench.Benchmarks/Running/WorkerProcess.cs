@@ -14,6 +14,7 @@ public sealed class WorkerProcess : IDisposable
 {
     public const string CommandName = "worker";
 
+    // Not CliWrap: it has no blocking write and read, and its pipes would put thread-pool wake-ups inside the timed call.
     private readonly Process _process;
 
     public WorkerProcess(IReadOnlyList<string> self, GcMode mode, string certificates)
@@ -25,7 +26,8 @@ public sealed class WorkerProcess : IDisposable
             RedirectStandardError = true,
             Environment = { ["DOTNET_gcServer"] = mode.Server ? "1" : "0", ["DOTNET_gcConcurrent"] = mode.Concurrent ? "1" : "0" },
         };
-        _process = Process.Start(start)!;
+        _process = new() { StartInfo = start };
+        _process.Start();
         ReportedMode = ReadLine();
     }
 

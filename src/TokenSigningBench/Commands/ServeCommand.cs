@@ -9,6 +9,7 @@ using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Server;
+using static TokenSigningBench.Commands.SharedOptions;
 
 namespace TokenSigningBench.Commands;
 
@@ -17,63 +18,46 @@ internal sealed class ServeCommand : CommandWithExamples
     public const string Verb = "serve";
     public const string Summary = "Run a real OpenID Connect server, to reproduce a slow login and try a fix.";
 
-    private readonly Option<string> _port = SharedOptions.Text("--port", "N", "The port; 0 takes any free one", "5080");
-    private readonly Option<string> _bind = SharedOptions.Text(
+    private readonly Option<string> _port = Text("--port", "N", "The port; 0 takes any free one", "5080");
+    private readonly Option<string> _bind = Text(
         "--bind",
         "ADDRESS",
         "Listen on this IP address. Beyond loopback it refuses the demo passwords",
         "127.0.0.1"
     );
-    private readonly Option<string> _algorithm = SharedOptions.Text(
-        "--algorithm",
-        "NAME",
-        "The JWS algorithm (default: RS256, or the one for --cert)"
-    );
+    private readonly Option<string> _algorithm = Text("--algorithm", "NAME", "The JWS algorithm (default: RS256, or the one for --cert)");
     private readonly Option<bool> _reloadKey = new("--reload-key")
     {
         Description = "Make the common mistake: load the key from a PFX for every token",
     };
-    private readonly Option<string> _encryption = SharedOptions.Text(
+    private readonly Option<string> _encryption = Text(
         "--token-encryption",
         "rsa|symmetric|none",
         "How codes and tokens are encrypted",
         "rsa"
     );
-    private readonly Option<string> _hash = SharedOptions.Text(
-        "--hash",
-        "SCHEME:COST",
-        "The password hash, such as bcrypt:12",
-        "pbkdf2-sha512:100000"
-    );
-    private readonly Option<string> _hasher = SharedOptions.Hasher();
-    private readonly Option<string> _secretHash = SharedOptions.Text(
+    private readonly Option<string> _hash = Text("--hash", "SCHEME:COST", "The password hash, such as bcrypt:12", "pbkdf2-sha512:100000");
+    private readonly Option<string> _hasher = Hasher();
+    private readonly Option<string> _secretHash = Text(
         "--client-secret-hash",
         "SCHEME:COST",
         "The client secrets' hash",
         "pbkdf2-sha256:10000"
     );
-    private readonly Option<string> _storeDelay = SharedOptions.Text(
+    private readonly Option<string> _storeDelay = Text(
         "--store-delay",
         "TIME",
         "Wait this long, once in each request that touches the store"
     );
-    private readonly Option<string> _users = SharedOptions.Text("--users", "N", "Add user1 to userN");
-    private readonly Option<string> _clients = SharedOptions.Text("--clients", "N", "Add client1 to clientN");
-    private readonly Option<string> _realm = SharedOptions.Text(
-        "--realm",
-        "FILE",
-        "Take the users and clients of a Keycloak export, and no demo ones"
-    );
-    private readonly Option<string> _database = SharedOptions.Text(
+    private readonly Option<string> _users = Text("--users", "N", "Add user1 to userN");
+    private readonly Option<string> _clients = Text("--clients", "N", "Add client1 to clientN");
+    private readonly Option<string> _realm = Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
+    private readonly Option<string> _database = Text(
         "--database",
         "URL",
         "postgres://USER@HOST/NAME, mariadb://… or sqlite:FILE. Nodes that share it share their keys"
     );
-    private readonly Option<string> _ldap = SharedOptions.Text(
-        "--ldap",
-        "URL",
-        "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN"
-    );
+    private readonly Option<string> _ldap = Text("--ldap", "URL", "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN");
     private readonly Option<bool> _offlineTokens = new("--offline-tokens")
     {
         Description = "Keep refresh tokens whole in the database, for a year",
@@ -97,22 +81,8 @@ internal sealed class ServeCommand : CommandWithExamples
         ];
         AddAll(_port, _bind);
         _certificate = new(this, "Sign with this key (default: a new RSA-2048 key)");
-        AddAll(
-            _algorithm,
-            _reloadKey,
-            _encryption,
-            _hash,
-            _hasher,
-            _secretHash,
-            _storeDelay,
-            _users,
-            _clients,
-            _realm,
-            _database,
-            _ldap,
-            _offlineTokens,
-            _json
-        );
+        AddAll(_algorithm, _reloadKey, _encryption, _hash, _hasher, _secretHash);
+        AddAll(_storeDelay, _users, _clients, _realm, _database, _ldap, _offlineTokens, _json);
         _databasePassword = new(this, "database-password", "the database's password");
         _userPassword = new(this, "user-password", "the password of the demo and numbered users");
         _clientSecret = new(this, "client-secret", "the secret of the demo and numbered clients");
@@ -154,34 +124,39 @@ internal sealed class ServeCommand : CommandWithExamples
             );
         }
 
+        var port = Quantity.Count(_port.Name, parsed.GetRequiredValue(_port), 0, IPEndPoint.MaxPort);
+        var key = _certificate.Read(parsed, _terminal);
+        if (key is { Load: null })
+            throw new InputException("--cert has no RSA or ECDSA private key, and a server needs one. Give the PFX.");
+
         return new()
         {
-            Listen = new(address, parsed.Count(_port, 0, IPEndPoint.MaxPort)!.Value),
-            Key = _certificate.Read(parsed, _terminal) is not { } key
-                ? null
-                : key.Load ?? throw new InputException("--cert has no RSA or ECDSA private key, and a server needs one. Give the PFX."),
+            Listen = new(address, port),
+            Key = key?.Load,
             Algorithm = parsed.GetValue(_algorithm) is { } algorithm ? SigningAlgorithms.Get(algorithm) : null,
             ReloadKey = parsed.GetValue(_reloadKey),
-            Encryption = parsed.Choice<TokenEncryption>(_encryption)!.Value,
+            Encryption = parsed.Choice<TokenEncryption>(_encryption) ?? TokenEncryption.Rsa,
             Hash = Setting(parsed, _hash),
             ClientSecretHash = Setting(parsed, _secretHash),
             FastHasher = parsed.WantsFastHasher(_hasher),
             Database = parsed.GetValue(_database),
             DatabasePassword = _databasePassword.Read(parsed),
-            Ldap =
-                parsed.GetValue(_ldap) is not { } text ? null
-                : Uri.TryCreate(text, UriKind.Absolute, out var ldap)
-                && ldap is ({ Scheme: "ldaps" } or { Scheme: "ldap", IsLoopback: true }) and { AbsolutePath.Length: > 1 }
-                    ? ldap
-                : throw new InputException(
-                    "--ldap must be like ldaps://HOST/ou=people,dc=example. "
-                        + "Plain ldap:// would carry passwords in the clear, so it is for loopback only."
-                ),
+            Ldap = parsed.GetValue(_ldap) is { } ldap ? ParseLdap(ldap) : null,
             OfflineTokens = parsed.GetValue(_offlineTokens),
             StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.Read(_storeDelay, Quantity.Milliseconds) ?? 0, int.MaxValue)),
             Population = population,
         };
     }
+
+    private static Uri ParseLdap(string text) =>
+        Uri.TryCreate(text, UriKind.Absolute, out var uri)
+        && uri.AbsolutePath.Length > 1
+        && uri is { Scheme: "ldaps" } or { Scheme: "ldap", IsLoopback: true }
+            ? uri
+            : throw new InputException(
+                "--ldap must be like ldaps://HOST/ou=people,dc=example. "
+                    + "Plain ldap:// would carry passwords in the clear, so it is for loopback only."
+            );
 
     private static HashSetting Setting(ParseResult parsed, Option<string> option)
     {
@@ -196,37 +171,26 @@ internal sealed class ServeCommand : CommandWithExamples
 
     private static Document Describe(ReferenceServer server, ServerOptions options)
     {
-        var population = options.Population;
-        var isDemo = population is { RealmPath: null, Password: Population.DemoPassword };
-        var variable =
-            !isDemo ? ""
-            : OperatingSystem.IsWindows() ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
+        var hasRealm = options.Population.RealmPath is not null;
+        var isDemo = !hasRealm && options.Population.Password == Population.DemoPassword;
+        var setPassword = OperatingSystem.IsWindows()
+            ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
             : $"TSB_PASSWORD={Population.DemoPassword} ";
-        var (client, redirect, user) = population.RealmPath is null
-            ? (Population.DemoClient, RealmClient.LoopbackRedirect, Population.DemoUser)
-            : ("CLIENT", "URI", "USER");
-        return new(
-            $"Listening on {server.Address}",
-            [
-                new Paragraph(
-                    $"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. "
-                        + "Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"
-                ),
-                new Code(
-                    "sh",
-                    $"{variable}tsb diagnose {server.Address} --client-id {client} "
-                        + $"--redirect-uri {redirect} --user {user} --user-password-env TSB_PASSWORD"
-                ),
-                .. population.RealmPath is null
-                    ? []
-                    : new[]
-                    {
-                        new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username."),
-                    },
-                .. IPAddress.IsLoopback(options.Listen.Address)
-                    ? []
-                    : new[] { new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.") },
-            ]
-        );
+        var account = hasRealm
+            ? "--client-id CLIENT --redirect-uri URI --user USER"
+            : $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
+        List<Block> blocks =
+        [
+            new Paragraph(
+                $"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. "
+                    + "Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"
+            ),
+            new Code("sh", $"{(isDemo ? setPassword : "")}tsb diagnose {server.Address} {account} --user-password-env TSB_PASSWORD"),
+        ];
+        if (hasRealm)
+            blocks.Add(new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username."));
+        if (!IPAddress.IsLoopback(options.Listen.Address))
+            blocks.Add(new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password."));
+        return new($"Listening on {server.Address}", blocks);
     }
 }

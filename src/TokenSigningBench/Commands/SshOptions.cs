@@ -3,6 +3,7 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
+using static TokenSigningBench.Commands.SharedOptions;
 
 namespace TokenSigningBench.Commands;
 
@@ -14,12 +15,8 @@ internal sealed class SshOptions
         Description = "Benchmark on this host, not here; repeatable",
         HelpName = "HOST",
     };
-    private readonly Option<string> _config = SharedOptions.Text("--ssh-config", "FILE", "The ssh configuration (default: your own)");
-    private readonly Option<string> _bundle = SharedOptions.Text(
-        "--bundle",
-        "DIR",
-        "A self-contained publish, for a host of another kind with no .NET"
-    );
+    private readonly Option<string> _config = Text("--ssh-config", "FILE", "The ssh configuration (default: your own)");
+    private readonly Option<string> _bundle = Text("--bundle", "DIR", "A self-contained publish, for a host of another kind with no .NET");
 
     public SshOptions(Command command) => Array.ForEach<Option>([_hosts, _config, _bundle], command.Add);
 
@@ -34,7 +31,7 @@ internal sealed class SshOptions
         CancellationToken cancellation
     )
     {
-        var hosts = parsed.GetValue(_hosts)!.Distinct().ToList();
+        var hosts = parsed.GetRequiredValue(_hosts).Distinct().ToList();
         if (hosts.Find(host => host is "" or ['-', ..] || host.Any(char.IsWhiteSpace)) is { } bad)
             throw new InputException($"--ssh '{bad}' is not a host. Give a name, user@name or ssh://user@name:port.");
 
@@ -47,11 +44,8 @@ internal sealed class SshOptions
             try
             {
                 var label = options.Label(parsed) is { } prefix ? $"{prefix} {host}" : host;
-                var bench = new RemoteBench(
-                    new(host, parsed.GetValue(_config)),
-                    parsed.GetValue(_bundle),
-                    line => terminal.Note($"{host}: {line}")
-                );
+                var ssh = new Ssh(host, parsed.GetValue(_config));
+                var bench = new RemoteBench(ssh, parsed.GetValue(_bundle), line => terminal.Note($"{host}: {line}"));
                 runs.Add(await bench.RunAsync([.. arguments, $"--label={label}"], folder, cancellation));
                 exit = runs[^1].Failed.Count > 0 ? ExitCode.CouldNotMeasure : exit;
             }

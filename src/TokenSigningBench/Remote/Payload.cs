@@ -5,8 +5,8 @@ using TokenSigningBench.Core;
 namespace TokenSigningBench.Remote;
 
 /// <summary>The files that a host needs, and the command that starts them there.</summary>
-/// <param name="Files">Each file's path here, and its name on the host.</param>
-internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, string Command)
+/// <param name="Files">Each file's path here, by its name on the host.</param>
+internal sealed record Payload(Dictionary<string, string> Files, string Command)
 {
     private const string Program = nameof(TokenSigningBench);
     private static readonly string[] Frameworks = ["Microsoft.NETCore.App", "Microsoft.AspNetCore.App"];
@@ -15,25 +15,21 @@ internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, 
     /// <param name="runtimes">What <c>dotnet --list-runtimes</c> printed there.</param>
     public static Payload For(string platform, string runtimes, string? bundle)
     {
-        var ours = Path.GetDirectoryName(typeof(Payload).Assembly.Location)!;
+        var ours = Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
         var core = Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory());
-        var (isSelfContained, tool) = (core == ours, Tool(ours, platform));
-        if (
-            !isSelfContained
-            && Frameworks.All(framework => runtimes.Contains($"{framework} {Environment.Version.Major}.", StringComparison.Ordinal))
-        )
-        {
+        var isSelfContained = core == ours;
+        var tool = Tool(ours, platform);
+        var hasRuntime = Frameworks.All(name => runtimes.Contains($"{name} {Environment.Version.Major}.", StringComparison.Ordinal));
+        if (hasRuntime && !isSelfContained)
             return new(tool, $"dotnet tool/{Program}.dll");
-        }
-        if (bundle is not null && (platform != OurPlatform() || IsFor(bundle, platform)))
+        if (bundle is not null && IsFor(bundle, platform))
+            return new(Tool(bundle, platform), $"tool/{Program}");
+        if (bundle is not null && platform != OurPlatform())
         {
-            return IsFor(bundle, platform)
-                ? new(Tool(bundle, platform), $"tool/{Program}")
-                : throw new InputException(
-                    $"--bundle {bundle} is not a self-contained publish for {platform}. Make one with: {Publish(platform)}"
-                );
+            throw new InputException(
+                $"--bundle {bundle} is not a self-contained publish for {platform}. Make one with: {Publish(platform)}"
+            );
         }
-
         if (platform != OurPlatform())
         {
             throw new InputException(
@@ -45,33 +41,28 @@ internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, 
             return new(tool, $"tool/{Program}");
 
         var root = Path.GetFullPath(Path.Combine(core, "..", "..", ".."));
-        var web = Path.GetDirectoryName(typeof(Microsoft.AspNetCore.Http.HttpContext).Assembly.Location)!;
+        var web = Path.GetDirectoryName(typeof(Microsoft.AspNetCore.Http.HttpContext).Assembly.Location) ?? core;
         var runtime = new[] { Path.Combine(root, "host"), core, web }
             .SelectMany(folder => Directory.EnumerateFiles(folder, "*", SearchOption.AllDirectories))
             .Append(Path.Combine(root, "dotnet"));
-        return new([.. tool, .. runtime.Select(path => (path, Named("runtime", root, path)))], $"runtime/dotnet tool/{Program}.dll");
+        return new(tool.Concat(Named("runtime", root, runtime)).ToDictionary(), $"runtime/dotnet tool/{Program}.dll");
     }
 
     public async Task WriteAsync(Stream stream, CancellationToken cancellation)
     {
         // Every file may be run, as Windows has no such bit to copy.
+        const UnixFileMode OwnerMayRun = UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute;
         await using var tar = new TarWriter(stream, leaveOpen: true);
-        foreach (var (path, name) in Files)
+        foreach (var (name, path) in Files)
         {
             await using var content = File.OpenRead(path);
-            await tar.WriteEntryAsync(
-                new UstarTarEntry(TarEntryType.RegularFile, name)
-                {
-                    DataStream = content,
-                    Mode = UnixFileMode.UserRead | UnixFileMode.UserWrite | UnixFileMode.UserExecute,
-                },
-                cancellation
-            );
+            var entry = new UstarTarEntry(TarEntryType.RegularFile, name) { DataStream = content, Mode = OwnerMayRun };
+            await tar.WriteEntryAsync(entry, cancellation);
         }
     }
 
     // By kind of file, because a user may keep keys and results beside the program.
-    private static List<(string Path, string Name)> Tool(string folder, string platform)
+    private static Dictionary<string, string> Tool(string folder, string platform)
     {
         var native = new[] { platform, platform.Split('-')[0], "unix" }
             .Select(name => Path.Combine(folder, "runtimes", name))
@@ -83,27 +74,26 @@ internal sealed record Payload(IReadOnlyList<(string Path, string Name)> Files, 
                 Path.GetExtension(path) is ".dll" or ".so" or ".dylib"
                 || Path.GetFileName(path) is Program or $"{Program}.deps.json" or $"{Program}.runtimeconfig.json"
             );
-        return [.. own.Concat(native).Select(path => (path, Named("tool", folder, path)))];
+        return Named("tool", folder, own.Concat(native));
     }
 
-    private static bool IsFor(string bundle, string platform) =>
-        Path.Combine(bundle, $"{Program}.deps.json") is var manifest
-        && File.Exists(manifest)
-        && File.ReadAllText(manifest).Contains($"/{platform}\": {{", StringComparison.Ordinal);
+    private static bool IsFor(string bundle, string platform)
+    {
+        var manifest = Path.Combine(bundle, $"{Program}.deps.json");
+        return File.Exists(manifest) && File.ReadAllText(manifest).Contains($"/{platform}\": {{", StringComparison.Ordinal);
+    }
 
-    private static string Named(string prefix, string root, string path) =>
-        $"{prefix}/{Path.GetRelativePath(root, path).Replace('\\', '/')}";
+    private static Dictionary<string, string> Named(string prefix, string root, IEnumerable<string> paths) =>
+        paths.Distinct().ToDictionary(path => $"{prefix}/{Path.GetRelativePath(root, path).Replace('\\', '/')}");
 
     private static string Publish(string platform) =>
         $"dotnet publish src/{Program} -c Release -r {platform} --self-contained -p:NuGetLockFilePath=obj/publish.lock.json -o bundle";
 
     private static string OurPlatform()
     {
-        var system =
-            OperatingSystem.IsMacOS() ? "osx"
-            : !OperatingSystem.IsLinux() ? "win"
-            : Directory.EnumerateFiles("/lib", "ld-musl-*").Any() ? "linux-musl"
-            : "linux";
-        return $"{system}-{RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant()}";
+        var cpu = RuntimeInformation.ProcessArchitecture.ToString().ToLowerInvariant();
+        if (OperatingSystem.IsLinux())
+            return Directory.EnumerateFiles("/lib", "ld-musl-*").Any() ? $"linux-musl-{cpu}" : $"linux-{cpu}";
+        return OperatingSystem.IsMacOS() ? $"osx-{cpu}" : $"win-{cpu}";
     }
 }

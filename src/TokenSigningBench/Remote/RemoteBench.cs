@@ -1,5 +1,6 @@
 using System.Formats.Tar;
 using System.Text;
+using CliWrap;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Files;
@@ -24,32 +25,15 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
 
     public async Task<Run> RunAsync(IEnumerable<string> arguments, RunFolder into, CancellationToken cancellation)
     {
-        var probe = await ssh.RunAsync(
-            $"echo {Mark.Trim()}; uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; "
-                + $"then echo -musl; else echo; fi; echo \"${{TMPDIR:-/tmp}}\"; dotnet --list-runtimes 2>/dev/null",
-            cancellation
-        );
-        if (
-            Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5)
-            is not [("Linux" or "Darwin") and var system, var cpu, var libc, var temporary, var runtimes]
-        )
-        {
-            throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");
-        }
-
-        var platform =
-            $"{(system == "Darwin" ? "osx" : "linux")}{libc}-{cpu switch { "x86_64" => "x64", "aarch64" => "arm64", ['a', 'r', 'm', 'v', ..] => "arm", _ => cpu }}";
+        var (platform, temporary, runtimes) = await DescribeHostAsync(cancellation);
         var payload = Payload.For(platform, runtimes, bundle);
         var folder = Ssh.Quote($"{temporary.TrimEnd('/')}/tsb-{Guid.NewGuid():N}");
         try
         {
             progress("Copying the tool");
-            var copy = await ssh.RunAsync(
-                $"mkdir -m 700 {folder} && tar -xmf - -C {folder}",
-                cancellation,
-                stream => payload.WriteAsync(stream, cancellation)
-            );
-            if (copy.Exit != 0)
+            var archive = PipeSource.Create(payload.WriteAsync);
+            var copy = await ssh.RunAsync($"mkdir -m 700 {folder} && tar -xmf - -C {folder}", cancellation, archive);
+            if (copy.ExitCode != 0)
                 throw new MeasurementException($"The tool could not be copied: {copy.LastError}");
 
             // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes with the shell.
@@ -69,8 +53,31 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
         }
     }
 
-    private static byte[] AfterMark(byte[] output) =>
-        output.AsSpan().IndexOf(Encoding.ASCII.GetBytes(Mark)) is >= 0 and var at ? output[(at + Mark.Length)..] : [];
+    private async Task<Host> DescribeHostAsync(CancellationToken cancellation)
+    {
+        const string Facts =
+            "uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; then echo -musl; else echo; fi; "
+            + "echo \"${TMPDIR:-/tmp}\"; dotnet --list-runtimes 2>/dev/null";
+        var probe = await ssh.RunAsync($"echo {Mark.Trim()}; {Facts}", cancellation);
+        var lines = Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5);
+        if (lines is not ["Linux" or "Darwin", var cpu, var libc, var temporary, var runtimes])
+            throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");
+
+        var architecture = cpu switch
+        {
+            "x86_64" => "x64",
+            "aarch64" => "arm64",
+            _ when cpu.StartsWith("armv", StringComparison.Ordinal) => "arm",
+            _ => cpu,
+        };
+        return new($"{(lines[0] == "Darwin" ? "osx" : "linux")}{libc}-{architecture}", temporary, runtimes);
+    }
+
+    private static byte[] AfterMark(byte[] output)
+    {
+        var at = output.AsSpan().IndexOf(Encoding.ASCII.GetBytes(Mark));
+        return at < 0 ? [] : output[(at + Mark.Length)..];
+    }
 
     // Only files of known names are taken, and the reports are made again here: the host is not trusted with paths or HTML.
     private static Run? Unpack(byte[] archive, RunFolder into)
@@ -78,7 +85,8 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
         using var tar = new TarReader(new MemoryStream(archive));
         while (archive.Length > 0 && tar.GetNextEntry() is { } entry)
         {
-            if (entry.DataStream is { } data && Path.GetFileName(entry.Name) is var name && Kept.Contains(name))
+            var name = Path.GetFileName(entry.Name);
+            if (entry.DataStream is { } data && Kept.Contains(name))
             {
                 using var content = new MemoryStream();
                 data.CopyTo(content);
@@ -106,4 +114,6 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
             progress($"Could not check that {folder} is gone");
         }
     }
+
+    private sealed record Host(string Platform, string TemporaryFolder, string Runtimes);
 }

@@ -1,8 +1,10 @@
 using System.ComponentModel;
-using System.Diagnostics;
+using CliWrap;
 using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Remote;
+
+internal sealed record ScriptResult(int ExitCode, byte[] Output, string LastError);
 
 /// <summary>Runs scripts on a host through the system's ssh, so that the user's config, agent and host-key checks apply.</summary>
 internal sealed class Ssh(string host, string? config)
@@ -10,71 +12,41 @@ internal sealed class Ssh(string host, string? config)
     // ssh's own exit code when it cannot connect.
     private const int NoConnection = 255;
 
+    private static readonly PipeSource HeldOpen = PipeSource.Create((_, ended) => Task.Delay(Timeout.Infinite, ended));
+
     /// <summary>Makes any text one word for a POSIX shell.</summary>
     public static string Quote(string word) => $"'{word.Replace("'", @"'\''", StringComparison.Ordinal)}'";
 
-    /// <param name="send">
-    /// Writes the script's input. Without it the input stays open, so that the script can tell when we have gone.
-    /// </param>
-    /// <returns>Its exit code, its output, and the last line of its errors.</returns>
-    public async Task<(int Exit, byte[] Output, string LastError)> RunAsync(
+    /// <param name="input">Without it the script's input stays open, so that the script can tell when we have gone.</param>
+    public async Task<ScriptResult> RunAsync(
         string script,
         CancellationToken cancellation,
-        Func<Stream, Task>? send = null,
+        PipeSource? input = null,
         Action<string>? progress = null
     )
     {
-        string[] options = config is null ? [] : ["-F", config];
-        using var process = Start(
-            new("ssh", [.. options, "-T", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host, $"sh -c {Quote(script)}"])
-        );
+        using var output = new MemoryStream();
+        var lastError = "";
+        void Relay(string line)
+        {
+            lastError = line;
+            progress?.Invoke(line);
+        }
+
+        string[] file = config is null ? [] : ["-F", config];
+        var ssh = new Command("ssh")
+            .WithArguments([.. file, "-T", "-o", "ConnectTimeout=30", "-o", "ServerAliveInterval=15", "--", host, $"sh -c {Quote(script)}"])
+            .WithStandardInputPipe(input ?? HeldOpen)
+            .WithStandardOutputPipe(PipeTarget.ToStream(output))
+            .WithStandardErrorPipe(PipeTarget.ToDelegate(Relay))
+            .WithValidation(CommandResultValidation.None);
         try
         {
-            using var output = new MemoryStream();
-            var lastError = "";
-            async Task RelayAsync()
-            {
-                while (await process.StandardError.ReadLineAsync(cancellation) is { } line)
-                    progress?.Invoke(lastError = line);
-            }
-
-            progress ??= _ => { };
-            await Task.WhenAll(process.StandardOutput.BaseStream.CopyToAsync(output, cancellation), RelayAsync(), SendAsync(process, send));
-            await process.WaitForExitAsync(cancellation);
-            cancellation.ThrowIfCancellationRequested();
-            return process.ExitCode == NoConnection
+            // On Windows, ssh needs our console to ask for a passphrase.
+            var result = await ssh.ExecuteAsync(start => start.CreateNoWindow = false, configureProcess: null, cancellation);
+            return result.ExitCode == NoConnection
                 ? throw new MeasurementException($"ssh failed: {lastError}")
-                : (process.ExitCode, output.ToArray(), lastError);
-        }
-        finally
-        {
-            process.Kill();
-        }
-    }
-
-    private static async Task SendAsync(Process process, Func<Stream, Task>? send)
-    {
-        if (send is null)
-            return;
-
-        try
-        {
-            await send(process.StandardInput.BaseStream);
-            process.StandardInput.Close();
-        }
-        catch (IOException)
-        {
-            // The other side has stopped reading, and its exit code and message say why.
-            process.StandardInput.BaseStream.Dispose();
-        }
-    }
-
-    private static Process Start(ProcessStartInfo start)
-    {
-        (start.RedirectStandardInput, start.RedirectStandardOutput, start.RedirectStandardError) = (true, true, true);
-        try
-        {
-            return Process.Start(start)!;
+                : new(result.ExitCode, output.ToArray(), lastError);
         }
         catch (Win32Exception error)
         {
