@@ -21,19 +21,21 @@ public static class GcSuite
         {
             Id = $"{Suite.Name}/{mode.ToString().Replace(", ", "-")}/{plain.Id}",
             Work = plain.Work with { GcMode = mode.ToString() },
-            Prepare = fixtures =>
-            {
-                var worker = fixtures.Keep(mode, () => new WorkerProcess(options.Self, mode, fixtures.Certificates.Location));
-                if (worker.ReportedMode != mode.ToString())
-                {
-                    throw new CaseSkippedException(
-                        $"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core."
-                    );
-                }
-
-                var calls = plain.Prepare(fixtures).CallsIn(MsPerRequest);
-                worker.Run(plain.Id, calls);
-                return new(() => worker.Run(plain.Id, calls)) { Count = calls, AllocatedBytes = worker.Run(plain.Id, calls) / calls };
-            },
+            Prepare = fixtures => InChild(plain, mode, options, fixtures),
         };
+
+    private static Operation InChild(Case plain, GcMode mode, SuiteOptions options, Fixtures fixtures)
+    {
+        var worker = fixtures.Keep(mode, () => new WorkerProcess(options.Self, mode, fixtures.Certificates.Location));
+        if (worker.ReportedMode != mode.ToString())
+        {
+            throw new CaseSkippedException(
+                $"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core."
+            );
+        }
+
+        var calls = plain.Prepare(fixtures).CallsIn(MsPerRequest);
+        worker.Run(plain.Id, calls);
+        return new(() => worker.Run(plain.Id, calls)) { Count = calls, AllocatedBytes = worker.Run(plain.Id, calls) / calls };
+    }
 }

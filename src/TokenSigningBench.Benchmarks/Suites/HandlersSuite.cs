@@ -9,15 +9,11 @@ namespace TokenSigningBench.Benchmarks.Suites;
 
 public static class HandlersSuite
 {
-    private static readonly (string Id, string Name, Func<SigningCredentials, string, Operation> Prepare)[] Handlers =
+    private static readonly Handler[] Handlers =
     [
-        (CaseNames.BareSignature, "Bare signature", Bare),
-        (CaseNames.ModernHandler, "JsonWebTokenHandler", WithJsonWebTokenHandler),
-        (
-            CaseNames.LegacyHandler,
-            "JwtSecurityTokenHandler",
-            (credentials, payload) => Signer.Checked(IdToken.Signer(credentials, payload), credentials, payload)
-        ),
+        new(CaseNames.BareSignature, "Bare signature", Bare),
+        new(CaseNames.ModernHandler, "JsonWebTokenHandler", WithJsonWebTokenHandler),
+        new(CaseNames.LegacyHandler, "JwtSecurityTokenHandler", WithJwtSecurityTokenHandler),
     ];
 
     public static Suite Suite { get; } =
@@ -33,16 +29,20 @@ public static class HandlersSuite
         from signer in new[] { Signer.Usual, Signer.Cheap }
         from bytes in options.PayloadBytes ?? [512, 2048, 8192]
         from handler in Handlers
+        let work = signer.Work with
+        {
+            Implementation = handler.Id,
+            Library = handler.Name,
+            PayloadBytes = bytes,
+        }
         select signer.Variant(
-            $"{Suite.Name}/{handler.Id}/{signer.Algorithm}/{signer.Work.Key!.Name}/{bytes}",
-            signer.Work with
-            {
-                Implementation = handler.Id,
-                Library = handler.Name,
-                PayloadBytes = bytes,
-            },
+            $"{Suite.Name}/{handler.Id}/{signer.Algorithm}/{signer.Algorithm.DefaultKey.Name}/{bytes}",
+            work,
             credentials => handler.Prepare(credentials, IdToken.PayloadOfSize(bytes))
         );
+
+    private static Operation WithJwtSecurityTokenHandler(SigningCredentials credentials, string payload) =>
+        Signer.Checked(IdToken.Signer(credentials, payload), credentials, payload);
 
     // As Duende calls it: with the payload already serialised.
     private static Operation WithJsonWebTokenHandler(SigningCredentials credentials, string payload)
@@ -60,4 +60,6 @@ public static class HandlersSuite
         IdToken.Check($"{signed}.{Base64Url.EncodeToString(provider.Sign(input))}", credentials, payload);
         return new(() => provider.Sign(input)) { TokenBytes = token.Length };
     }
+
+    private sealed record Handler(string Id, string Name, Func<SigningCredentials, string, Operation> Prepare);
 }

@@ -10,30 +10,36 @@ public static class HashingCases
     public static Case Hash(HashSetting setting)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        return Hash($"hashing/{scheme.Name}/{scheme.FormatCost(setting)}", new Work { Hash = setting }, scheme.Implementations[0]);
+        return Hash($"hashing/{scheme.Name}/{scheme.FormatCost(setting)}", setting, scheme.Implementations[0]);
     }
 
     /// <summary>A case with its own implementation or input.</summary>
-    public static Case Hash(string id, Work work, HashImplementation implementation, byte[]? password = null, byte[]? salt = null)
+    public static Case Hash(
+        string id,
+        HashSetting setting,
+        HashImplementation implementation,
+        string? variant = null,
+        byte[]? password = null,
+        byte[]? salt = null
+    )
     {
-        var setting = work.Hash!;
-        password ??= SampleCredentials.Password;
-        salt ??= PasswordSchemes.Get(setting.Scheme).SampleSalt;
-        return new(
-            id,
-            work with
-            {
-                Implementation = implementation.Name,
-                Library = implementation.DisplayName,
-            },
-            _ =>
-            {
-                PasswordSchemes.Get(setting.Scheme).Check(implementation, setting, password, salt);
-                return new(() => implementation.Derive(setting, password, salt));
-            }
-        )
+        var scheme = PasswordSchemes.Get(setting.Scheme);
+        var work = new Work
         {
-            EstimateMs = () => HashTimer.EstimateMs(setting, implementation),
+            Hash = setting,
+            PasswordLength = password?.Length,
+            Implementation = implementation.Name,
+            Library = implementation.DisplayName,
+            Variant = variant,
         };
+        password ??= SampleCredentials.Password;
+        salt ??= scheme.SampleSalt;
+        Operation Prepare(Fixtures fixtures)
+        {
+            scheme.Check(implementation, setting, password, salt);
+            return new(() => implementation.Derive(setting, password, salt));
+        }
+
+        return new(id, work, Prepare) { EstimateMs = () => HashTimer.EstimateMs(setting, implementation) };
     }
 }

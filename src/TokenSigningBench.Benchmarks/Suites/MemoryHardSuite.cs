@@ -13,7 +13,12 @@ public static class MemoryHardSuite
     private static IEnumerable<Case> Cases(SuiteOptions options)
     {
         var scrypt = Owasp.For(ScryptScheme.Instance.Name);
-        return (options.Hashes ?? [.. Owasp.For(Argon2Scheme.Id.Name), scrypt[0], scrypt[^1]]).SelectMany(Libraries).Select(WithPeakMemory);
+        return from setting in options.Hashes ?? [.. Owasp.For(Argon2Scheme.Id.Name), scrypt[0], scrypt[^1]]
+            from plain in Libraries(setting)
+            select plain with
+            {
+                Prepare = fixtures => PrepareWithPeakMemory(plain, setting, fixtures),
+            };
     }
 
     private static IEnumerable<Case> Libraries(HashSetting setting)
@@ -23,45 +28,32 @@ public static class MemoryHardSuite
             yield return HashingCases.Hash(setting);
         if (scheme is Argon2Scheme argon2)
         {
-            yield return HashingCases.Hash(
-                $"{Suite.Name}/{scheme.Name}/{scheme.FormatCost(setting)}/{argon2.Konscious.Name}",
-                new Work { Hash = setting },
-                argon2.Konscious
-            );
+            var id = $"{Suite.Name}/{scheme.Name}/{scheme.FormatCost(setting)}/{argon2.Konscious.Name}";
+            yield return HashingCases.Hash(id, setting, argon2.Konscious);
         }
     }
 
-    private static Case WithPeakMemory(Case plain) =>
-        plain with
-        {
-            Prepare = fixtures =>
-            {
-                var needed = PasswordSchemes.Get(plain.Work.Hash!.Scheme).MemoryBytes(plain.Work.Hash);
-                if (needed > PasswordScheme.MostMemoryBytes)
-                {
-                    throw new CaseSkippedException(
-                        $"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(PasswordScheme.MostMemoryBytes)}."
-                    );
-                }
+    private static Operation PrepareWithPeakMemory(Case plain, HashSetting setting, Fixtures fixtures)
+    {
+        const double Limit = PasswordScheme.MostMemoryBytes;
+        var needed = PasswordSchemes.Get(setting.Scheme).MemoryBytes(setting);
+        if (needed > Limit)
+            throw new CaseSkippedException($"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(Limit)}.");
 
-                var operation = plain.Prepare(fixtures);
-                return operation with { PeakMemoryBytes = PeakGrowth(operation) };
-            },
-        };
+        // A look can miss the peak but never overstate it, so the highest of a few calls counts.
+        var operation = plain.Prepare(fixtures);
+        return operation with { PeakMemoryBytes = Enumerable.Range(0, 3).Max(_ => PeakGrowth(operation)) };
+    }
 
     // The working set, watched from another thread, because the collector's counters miss native memory.
-    // A look can miss the peak but never overstate it, so the highest of a few calls counts.
-    private static long PeakGrowth(Operation operation) =>
-        Enumerable
-            .Range(0, 3)
-            .Max(_ =>
-            {
-                GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
-                var before = Environment.WorkingSet;
-                var peak = before;
-                var call = Task.Run(operation.Invoke);
-                while (!call.Wait(1))
-                    peak = Math.Max(peak, Environment.WorkingSet);
-                return Math.Max(peak, Environment.WorkingSet) - before;
-            });
+    private static long PeakGrowth(Operation operation)
+    {
+        GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
+        var before = Environment.WorkingSet;
+        var peak = before;
+        var call = Task.Run(operation.Invoke);
+        while (!call.Wait(1))
+            peak = Math.Max(peak, Environment.WorkingSet);
+        return Math.Max(peak, Environment.WorkingSet) - before;
+    }
 }

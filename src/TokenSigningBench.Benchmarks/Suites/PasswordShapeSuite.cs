@@ -21,13 +21,9 @@ public static class PasswordShapeSuite
         from salt in new[] { (Name: "a", Bytes: SampleCredentials.Salt), (Name: "b", Bytes: SampleCredentials.Bytes("some other salt!")) }
         select HashingCases.Hash(
             $"{Suite.Name}/{Pbkdf2Scheme.Sha1.Name}/{iterations}/password-{length}/salt-{salt.Name}",
-            new Work
-            {
-                Hash = Pbkdf2Scheme.Sha1.At(iterations),
-                PasswordLength = length,
-                Variant = salt.Name,
-            },
+            Pbkdf2Scheme.Sha1.At(iterations),
             Pbkdf2Scheme.Sha1.Framework,
+            salt.Name,
             [.. Enumerable.Range(0, length).Select(i => (byte)('a' + (i % 26)))],
             salt.Bytes
         );
@@ -36,10 +32,10 @@ public static class PasswordShapeSuite
     private static IEnumerable<Case> Outputs(SuiteOptions options) =>
         from scheme in PasswordSchemes.All.OfType<Pbkdf2Scheme>()
         let iterations = options.Iterations?.Max() ?? ServerDefaults.LegacyKeycloakIterations
-        from bytes in Enumerable.Range(1, 2).Select(multiple => multiple * 32)
-        select HashingCases.Hash(
-            $"{Suite.Name}/{scheme.Name}/{iterations}/output-{bytes}",
-            new Work { Hash = scheme.At(iterations) with { DerivedBytes = bytes } },
-            scheme.Framework
-        );
+        from bytes in (int[])[32, 64]
+        let setting = scheme.At(iterations) with
+        {
+            DerivedBytes = bytes,
+        }
+        select HashingCases.Hash($"{Suite.Name}/{scheme.Name}/{iterations}/output-{bytes}", setting, scheme.Framework);
 }

@@ -4,7 +4,6 @@ using Microsoft.AspNetCore.Cryptography.KeyDerivation;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Benchmarks.Suites;
@@ -32,61 +31,42 @@ public static class Pbkdf2Suite
     private static Case[] Survey(Pbkdf2Scheme scheme, HashSetting setting)
     {
         string Id(string name) => $"{Suite.Name}/{scheme.Name}/{setting.Iterations}/{name}";
-        Case Other(HashImplementation implementation, string? path = null) =>
-            HashingCases.Hash(Id(implementation.Name), new Work { Hash = setting, Variant = path }, implementation);
-        Case Bare(string name, string display, Func<Operation> prepare, string? path = null) =>
-            new(
-                Id(name),
-                new Work
-                {
-                    Hash = setting,
-                    Implementation = name,
-                    Library = display,
-                    Variant = path,
-                },
-                _ => prepare()
-            )
-            {
-                EstimateMs = () => HashTimer.EstimateMs(setting, scheme.Framework),
-            };
+        Case Surveyed(HashImplementation implementation, string? path = null) =>
+            HashingCases.Hash(Id(implementation.Name), setting, implementation, path);
+        Case Other(string name, string display, Func<Pbkdf2Scheme, HashSetting, byte[], byte[], byte[]> derive) =>
+            Surveyed(new(name, display, (each, password, salt) => derive(scheme, each, password, salt)));
+
+        // The batch and the floor are no single hash, so they prepare themselves. The framework's time is their estimate.
+        var framework = HashingCases.Hash(setting);
+        Case Bare(string name, string display, Func<Pbkdf2Scheme, HashSetting, Operation> prepare, string? path = null)
+        {
+            var work = framework.Work with { Implementation = name, Library = display, Variant = path };
+            return new(Id(name), work, _ => prepare(scheme, setting)) { EstimateMs = framework.EstimateMs };
+        }
 
         return
         [
-            Other(
-                new("textbook", "Textbook loop, 4 compressions", (s, password, salt) => TextbookPbkdf2.Derive(scheme, s, password, salt))
-            ),
-            Other(new("instance", "new Rfc2898DeriveBytes(…)", (s, password, salt) => WithInstance(scheme, s, password, salt))),
-            HashingCases.Hash(setting),
-            Other(
-                new(
-                    "key-derivation",
-                    "ASP.NET Core KeyDerivation",
-                    (s, password, salt) =>
-                        KeyDerivation.Pbkdf2(
-                            Encoding.UTF8.GetString(password),
-                            salt,
-                            Enum.Parse<KeyDerivationPrf>($"HMAC{scheme.Hash.Name}"),
-                            s.Iterations!.Value,
-                            s.DerivedBytes
-                        )
-                )
-            ),
-            Other(scheme.BouncyCastle),
-            Other(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
-            Bare(
-                CaseNames.Batch,
-                $"FastPbkdf2, batch of {BatchSize}",
-                () => Batch(scheme, setting),
-                FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()
-            ),
-            Bare(CaseNames.Floor, "Floor: 2 bare compressions", () => Floor(scheme, setting)),
+            Other("textbook", "Textbook loop, 4 compressions", TextbookPbkdf2.Derive),
+            Other("instance", "new Rfc2898DeriveBytes(…)", WithInstance),
+            framework,
+            Other("key-derivation", "ASP.NET Core KeyDerivation", WithKeyDerivation),
+            Surveyed(scheme.BouncyCastle),
+            Surveyed(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
+            Bare(CaseNames.Batch, $"FastPbkdf2, batch of {BatchSize}", Batch, FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()),
+            Bare(CaseNames.Floor, "Floor: 2 bare compressions", Floor),
         ];
+    }
+
+    private static byte[] WithKeyDerivation(Pbkdf2Scheme scheme, HashSetting setting, byte[] password, byte[] salt)
+    {
+        var prf = Enum.Parse<KeyDerivationPrf>($"HMAC{scheme.Hash.Name}");
+        return KeyDerivation.Pbkdf2(Encoding.UTF8.GetString(password), salt, prf, setting.RequireIterations(), setting.DerivedBytes);
     }
 
     private static byte[] WithInstance(Pbkdf2Scheme scheme, HashSetting setting, byte[] password, byte[] salt)
     {
 #pragma warning disable SYSLIB0060, CA5379 // The obsolete constructor is the subject.
-        using var instance = new Rfc2898DeriveBytes(password, salt, setting.Iterations!.Value, scheme.Hash);
+        using var instance = new Rfc2898DeriveBytes(password, salt, setting.RequireIterations(), scheme.Hash);
 #pragma warning restore SYSLIB0060, CA5379
         return instance.GetBytes(setting.DerivedBytes);
     }
@@ -94,12 +74,8 @@ public static class Pbkdf2Suite
     private static Operation Batch(Pbkdf2Scheme scheme, HashSetting setting)
     {
         var (password, salt) = (SampleCredentials.Password, SampleCredentials.Salt);
-        Pbkdf2Request[] requests =
-        [
-            .. Enumerable
-                .Range(0, BatchSize)
-                .Select(_ => new Pbkdf2Request(password, salt, setting.Iterations!.Value, new byte[setting.DerivedBytes])),
-        ];
+        Pbkdf2Request Request() => new(password, salt, setting.RequireIterations(), new byte[setting.DerivedBytes]);
+        var requests = Enumerable.Range(0, BatchSize).Select(_ => Request()).ToArray();
         object Derive()
         {
             FastPbkdf2.DeriveMany(requests, scheme.Hash);
@@ -117,7 +93,7 @@ public static class Pbkdf2Suite
     private static Operation Floor(Pbkdf2Scheme scheme, HashSetting setting)
     {
         var buffer = new byte[16 * 1024];
-        var total = 2L * setting.Iterations!.Value * scheme.BlockBytes;
+        var total = 2L * setting.RequireIterations() * scheme.BlockBytes;
         return new(() =>
         {
             using var hash = IncrementalHash.CreateHash(scheme.Hash);

@@ -31,53 +31,30 @@ public sealed record Signer(
 
     public static Signer With(SigningAlgorithm algorithm, BenchCertificate certificate)
     {
-        var work = new Work
-        {
-            Algorithm = algorithm.Name,
-            Key = KeySpec.Rsa(certificate.KeyBits),
-            CertificateHash = certificate.Hash,
-        };
-        return new(
-            $"{algorithm.Name}/{work.Key.Name}/cert-sha{certificate.HashBits}",
-            work,
-            algorithm,
-            fixtures => fixtures.Load(certificate),
-            certificate
-        );
+        var key = KeySpec.Rsa(certificate.KeyBits);
+        var work = WorkOf(algorithm, key) with { CertificateHash = certificate.Hash };
+        var path = $"{algorithm.Name}/{key.Name}/cert-sha{certificate.HashBits}";
+        return new(path, work, algorithm, fixtures => fixtures.Load(certificate), certificate);
     }
 
-    // Another library is other work, but only ML-DSA's differs between machines.
-    public static Signer With(SigningAlgorithm algorithm, KeySpec key) =>
-        new(
-            $"{algorithm.Name}/{key.Name}{(algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "")}",
-            new Work
-            {
-                Algorithm = algorithm.Name,
-                Key = key,
-                Library = algorithm.Library,
-            },
-            algorithm,
-            fixtures => fixtures.Generate(algorithm, key)
-        );
+    public static Signer With(SigningAlgorithm algorithm, KeySpec key)
+    {
+        // Another library is other work, but only ML-DSA's differs between machines.
+        var library = algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "";
+        var work = WorkOf(algorithm, key) with { Library = algorithm.Library };
+        return new($"{algorithm.Name}/{key.Name}{library}", work, algorithm, fixtures => fixtures.Generate(algorithm, key));
+    }
 
     /// <summary>The user's own key, if there is one.</summary>
-    public static IEnumerable<Signer> Users(SuiteOptions options) =>
-        options.UserKey is { } key && SigningAlgorithms.For(key.Spec) is var algorithm
-            ?
-            [
-                new(
-                    $"{algorithm.Name}/{key.Spec.Name}/yours",
-                    new Work
-                    {
-                        Algorithm = algorithm.Name,
-                        Key = key.Spec,
-                        Variant = CaseNames.Yours,
-                    },
-                    algorithm,
-                    _ => key
-                ),
-            ]
-            : [];
+    public static IEnumerable<Signer> Users(SuiteOptions options)
+    {
+        if (options.UserKey is not { } key)
+            return [];
+
+        var algorithm = SigningAlgorithms.For(key.Spec);
+        var work = WorkOf(algorithm, key.Spec) with { Variant = CaseNames.Yours };
+        return [new($"{algorithm.Name}/{key.Spec.Name}/yours", work, algorithm, _ => key)];
+    }
 
     public static Operation Checked(Func<string> sign, SigningCredentials credentials, string payload = IdToken.Payload)
     {
@@ -89,4 +66,6 @@ public sealed record Signer(
     /// <summary>Other work with the same key.</summary>
     public Case Variant(string id, Work work, Func<SigningCredentials, Operation> prepare) =>
         new(id, work, fixtures => prepare(Algorithm.Credentials(Key(fixtures)))) { Certificate = Certificate };
+
+    private static Work WorkOf(SigningAlgorithm algorithm, KeySpec key) => new() { Algorithm = algorithm.Name, Key = key };
 }

@@ -25,8 +25,9 @@ public static class SuiteCatalogue
     public static IReadOnlyList<Suite> Select(IReadOnlyList<string> names) =>
         names.Count == 0 ? [DefaultSuite.Suite] : [.. names.SelectMany(Find).Distinct()];
 
-    private static IReadOnlyList<Suite> Find(string name) =>
-        name.Equals(Everything, StringComparison.OrdinalIgnoreCase) ? All
-        : All.FirstOrDefault(suite => suite.Name.Equals(name, StringComparison.OrdinalIgnoreCase)) is { } found ? [found]
-        : throw Names.Unknown("suite", name, All.Select(suite => suite.Name).Append(Everything));
+    private static IEnumerable<Suite> Find(string name)
+    {
+        var chosen = Names.Choose("suite", name, [.. All.Select(suite => suite.Name), Everything]);
+        return All.Where(suite => chosen == Everything || chosen == suite.Name);
+    }
 }

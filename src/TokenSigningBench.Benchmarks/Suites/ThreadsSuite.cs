@@ -31,16 +31,10 @@ public static class ThreadsSuite
                 operation.Invoke();
         }
 
+        Task Start() => Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
         object RunAll()
         {
-            Task[] tasks =
-            [
-                .. Enumerable
-                    .Range(0, threads)
-                    .Select(_ =>
-                        Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
-                    ),
-            ];
+            var tasks = Enumerable.Range(0, threads).Select(_ => Start()).ToArray();
             Task.WaitAll(tasks);
             return tasks;
         }

@@ -149,8 +149,11 @@ public sealed partial record NewCertificate(
 
     private HashAlgorithmName ParseHash()
     {
-        var name = Hash?.Replace("-", "").ToUpperInvariant() ?? (Key.Type == KeyTypes.Ec ? $"SHA{Math.Min(Key.Bits, 512)}" : "SHA256");
-        return Hashes.Contains(name) ? new(name) : throw Names.Unknown("certificate hash", Hash!, Hashes);
+        if (Hash is null)
+            return new(Key.Type == KeyTypes.Ec ? $"SHA{Math.Min(Key.Bits, 512)}" : "SHA256");
+
+        var name = Hash.Replace("-", "").ToUpperInvariant();
+        return Hashes.Contains(name) ? new(name) : throw Names.Unknown("certificate hash", Hash, Hashes);
     }
 
     private X500DistinguishedName ParseSubject()

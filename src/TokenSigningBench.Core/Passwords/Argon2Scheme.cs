@@ -16,40 +16,11 @@ public sealed class Argon2Scheme : PasswordScheme
     {
         // RFC 9106's vectors use a secret and associated data, which libsodium does not take.
         KnownAnswer = new("the reference argon2 program", At(64, 2), SampleCredentials.Bytes("password"), SampleCredentials.Salt, hex);
-        Konscious = new(
-            "konscious",
-            "Konscious",
-            (setting, password, salt) =>
-            {
-                using var argon2 = konscious(password);
-                (argon2.Salt, argon2.MemorySize, argon2.Iterations, argon2.DegreeOfParallelism) = (
-                    salt,
-                    (int)setting.MemoryKiB!.Value,
-                    setting.Iterations!.Value,
-                    setting.Parallelism!.Value
-                );
-                return argon2.GetBytes(setting.DerivedBytes);
-            }
-        );
+        Konscious = new("konscious", "Konscious", (setting, password, salt) => DeriveWithKonscious(konscious(password), setting, salt));
         BouncyCastle = new(
             "bouncy-castle",
             "Bouncy Castle",
-            (setting, password, salt) =>
-            {
-                var generator = new Argon2BytesGenerator();
-                generator.Init(
-                    new BouncyParameters.Builder(type)
-                        .WithVersion(BouncyParameters.Version13)
-                        .WithSalt(salt)
-                        .WithMemoryAsKB((int)setting.MemoryKiB!.Value)
-                        .WithIterations(setting.Iterations!.Value)
-                        .WithParallelism(setting.Parallelism!.Value)
-                        .Build()
-                );
-                var output = new byte[setting.DerivedBytes];
-                generator.GenerateBytes(password, output);
-                return output;
-            }
+            (setting, password, salt) => DeriveWithBouncyCastle(type, setting, password, salt)
         );
     }
 
@@ -82,25 +53,7 @@ public sealed class Argon2Scheme : PasswordScheme
 
     /// <summary>Argon2id with one lane and a 16-byte salt only.</summary>
     public static HashImplementation Libsodium { get; } =
-        new(
-            "libsodium",
-            "libsodium",
-            (setting, password, salt) =>
-                PasswordBasedKeyDerivationAlgorithm
-                    .Argon2id(
-                        new()
-                        {
-                            MemorySize = setting.MemoryKiB!.Value,
-                            NumberOfPasses = setting.Iterations!.Value,
-                            DegreeOfParallelism = setting.Parallelism!.Value,
-                        }
-                    )
-                    .DeriveBytes(password, salt, setting.DerivedBytes)
-        )
-        {
-            Supports = setting => setting.Parallelism == 1,
-            StartsOptimised = true,
-        };
+        new("libsodium", "libsodium", DeriveWithLibsodium) { Supports = setting => setting.Parallelism == 1, StartsOptimised = true };
 
     public HashImplementation Konscious { get; }
 
@@ -113,40 +66,38 @@ public sealed class Argon2Scheme : PasswordScheme
 
     public override string CostSyntax => $"{Name}:m19456-t2-p1 (memory in KiB, passes, lanes)";
 
-    public HashSetting At(long memoryKiB, int passes) =>
+    public HashSetting At(long memoryKiB, int passes, int lanes = 1) =>
         new(Name)
         {
             MemoryKiB = memoryKiB,
             Iterations = passes,
-            Parallelism = 1,
+            Parallelism = lanes,
             DerivedBytes = 32,
         };
 
     public override string FormatCost(HashSetting setting) => $"m{setting.MemoryKiB}-t{setting.Iterations}-p{setting.Parallelism}";
 
-    public override HashSetting? ParseCost(string cost) =>
-        (Numbers(cost, "m", "t", "p") ?? Numbers(cost, "m", "t")) is [var memory, >= 1 and var passes, .. var rest]
-        && rest.FirstOrDefault(1) is >= 1 and < 1 << 24 and var lanes
-        && memory >= LeastMemoryKiB * lanes
-            ? At(memory, passes) with
-            {
-                Parallelism = lanes,
-            }
-            : null;
+    public override HashSetting? ParseCost(string cost)
+    {
+        if ((Numbers(cost, "m", "t", "p") ?? Numbers($"{cost}-p1", "m", "t", "p")) is not [var memory, var passes, var lanes])
+            return null;
+        return passes >= 1 && lanes is >= 1 and < 1 << 24 && memory >= LeastMemoryKiB * lanes ? At(memory, passes, lanes) : null;
+    }
 
     public override string DescribeCost(HashSetting setting) =>
-        $"{Format.Bytes(MemoryBytes(setting))}, {Format.Count(setting.Iterations!.Value, "pass", "passes")}{(setting.Parallelism > 1 ? $", {setting.Parallelism} lanes" : "")}";
+        $"{Format.Bytes(MemoryBytes(setting))}, {Format.Count(setting.RequireIterations(), "pass", "passes")}"
+        + (setting.Parallelism > 1 ? $", {setting.Parallelism} lanes" : "");
 
-    public override double Work(HashSetting setting) => (double)setting.MemoryKiB!.Value * setting.Iterations!.Value;
+    public override double Work(HashSetting setting) => (double)setting.RequireMemoryKiB() * setting.RequireIterations();
 
-    public override double MemoryBytes(HashSetting setting) => setting.MemoryKiB!.Value * 1024.0;
+    public override double MemoryBytes(HashSetting setting) => setting.RequireMemoryKiB() * 1024.0;
 
     // Memory shrinks first: the share of the time that goes on getting it from the system depends on the passes.
     public override HashSetting Shrink(HashSetting setting, double work)
     {
-        var memory = (long)
-            Math.Min(setting.MemoryKiB!.Value, Math.Clamp(work / setting.Iterations!.Value, 1024, PasswordScheme.MostMemoryBytes / 1024));
-        return At(memory, (int)Math.Clamp(work / memory, 1, setting.Iterations.Value));
+        var passes = setting.RequireIterations();
+        var memory = (long)Math.Min(setting.RequireMemoryKiB(), Math.Clamp(work / passes, 1024, PasswordScheme.MostMemoryBytes / 1024));
+        return At(memory, (int)Math.Clamp(work / memory, 1, passes));
     }
 
     // RFC 9106, section 4: as much memory as there is, then passes. More passes are taken only if that meets a minimum.
@@ -155,9 +106,49 @@ public sealed class Argon2Scheme : PasswordScheme
         if (this != Id)
             return null;
 
+        HashSetting With(int passes)
+        {
+            var kiB = (long)Math.Clamp(work / passes, LeastMemoryKiB, memoryKiB);
+            return At(kiB > 1024 ? kiB / 64 * 64 : kiB, passes);
+        }
+
         var fewest = (int)Math.Clamp(Math.Ceiling(work / memoryKiB), 1, 1 << 24);
-        HashSetting With(int passes) =>
-            At((long)Math.Clamp(work / passes, LeastMemoryKiB, memoryKiB) is var kiB && kiB > 1024 ? kiB & ~63 : kiB, passes);
         return Enumerable.Range(fewest, 5).Select(With).FirstOrDefault(Owasp.IsMet) ?? With(fewest);
+    }
+
+    private static byte[] DeriveWithLibsodium(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var parameters = new Argon2Parameters
+        {
+            MemorySize = setting.RequireMemoryKiB(),
+            NumberOfPasses = setting.RequireIterations(),
+            DegreeOfParallelism = setting.RequireParallelism(),
+        };
+        return PasswordBasedKeyDerivationAlgorithm.Argon2id(parameters).DeriveBytes(password, salt, setting.DerivedBytes);
+    }
+
+    private static byte[] DeriveWithKonscious(KonsciousArgon2 keyed, HashSetting setting, byte[] salt)
+    {
+        using var argon2 = keyed;
+        argon2.Salt = salt;
+        argon2.MemorySize = (int)setting.RequireMemoryKiB();
+        argon2.Iterations = setting.RequireIterations();
+        argon2.DegreeOfParallelism = setting.RequireParallelism();
+        return argon2.GetBytes(setting.DerivedBytes);
+    }
+
+    private static byte[] DeriveWithBouncyCastle(int type, HashSetting setting, byte[] password, byte[] salt)
+    {
+        var parameters = new BouncyParameters.Builder(type)
+            .WithVersion(BouncyParameters.Version13)
+            .WithSalt(salt)
+            .WithMemoryAsKB((int)setting.RequireMemoryKiB())
+            .WithIterations(setting.RequireIterations())
+            .WithParallelism(setting.RequireParallelism());
+        var generator = new Argon2BytesGenerator();
+        generator.Init(parameters.Build());
+        var output = new byte[setting.DerivedBytes];
+        generator.GenerateBytes(password, output);
+        return output;
     }
 }

@@ -19,30 +19,7 @@ public sealed class BcryptScheme : PasswordScheme
     public static BcryptScheme Instance { get; } = new();
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
-    [
-        new(
-            "bcrypt-net",
-            "BCrypt.Net",
-            (setting, password, salt) =>
-                Decode(
-                    BCrypt.Net.BCrypt.HashPassword(
-                        Encoding.UTF8.GetString(password),
-                        string.Create(CultureInfo.InvariantCulture, $"$2b${setting.Cost:00}${Encode(salt)}")
-                    )[^31..]
-                )
-        ),
-        new(
-            "bouncy-castle",
-            "Bouncy Castle",
-            (setting, password, salt) =>
-                Org.BouncyCastle.Crypto.Generators.BCrypt.Generate(
-                    [.. password.Append((byte)0).Take(72)],
-                    salt,
-                    setting.Cost!.Value,
-                    addTerminator: false
-                )[..OutputBytes]
-        ),
-    ];
+    [new("bcrypt-net", "BCrypt.Net", DeriveWithBcryptNet), new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle)];
 
     public override KnownAnswer KnownAnswer =>
         new(
@@ -64,15 +41,28 @@ public sealed class BcryptScheme : PasswordScheme
 
     public override string DescribeCost(HashSetting setting) => $"cost {setting.Cost}";
 
-    public override double Work(HashSetting setting) => 64 * Math.Pow(2, setting.Cost!.Value);
+    public override double Work(HashSetting setting) => 64 * Math.Pow(2, setting.RequireCost());
 
     public override HashSetting Shrink(HashSetting setting, double work) =>
-        At(Math.Min(setting.Cost!.Value, Strongest(work, 0).Cost!.Value));
+        At(Math.Min(setting.RequireCost(), Strongest(work, 0).RequireCost()));
 
     public override HashSetting Strongest(double work, long memoryKiB) =>
         At((int)Math.Clamp(Math.Floor(Math.Log2(work / 64)), LeastCost, GreatestCost));
 
-    // bcrypt's base64 is the usual one with another alphabet and no padding.
+    // BCrypt.Net speaks only the stored form, in which the last 31 characters are the hash.
+    private static byte[] DeriveWithBcryptNet(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var prefix = string.Create(CultureInfo.InvariantCulture, $"$2b${setting.Cost:00}${Encode(salt)}");
+        return Decode(BCrypt.Net.BCrypt.HashPassword(Encoding.UTF8.GetString(password), prefix)[^31..]);
+    }
+
+    private static byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
+    {
+        byte[] key = [.. password.Append((byte)0).Take(72)];
+        return Org.BouncyCastle.Crypto.Generators.BCrypt.Generate(key, salt, setting.RequireCost(), addTerminator: false)[..OutputBytes];
+    }
+
+    // bcrypt's base64 is the usual one with another alphabet and no padding. BCrypt.Net keeps its own private.
     private static string Encode(byte[] bytes) =>
         string.Concat(Convert.ToBase64String(bytes).TrimEnd('=').Select(letter => Alphabet[Base64Alphabet.IndexOf(letter)]));
 

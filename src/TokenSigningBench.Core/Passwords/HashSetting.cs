@@ -17,4 +17,16 @@ public record HashSetting(string Scheme)
     public int? BlockSize { get; init; }
 
     public int DerivedBytes { get; init; }
+
+    public int RequireIterations() => Iterations ?? throw Lacks(nameof(Iterations));
+
+    public int RequireCost() => Cost ?? throw Lacks(nameof(Cost));
+
+    public long RequireMemoryKiB() => MemoryKiB ?? throw Lacks(nameof(MemoryKiB));
+
+    public int RequireParallelism() => Parallelism ?? throw Lacks(nameof(Parallelism));
+
+    public int RequireBlockSize() => BlockSize ?? throw Lacks(nameof(BlockSize));
+
+    private InvalidOperationException Lacks(string parameter) => new($"This {Scheme} setting has no {parameter}.");
 }

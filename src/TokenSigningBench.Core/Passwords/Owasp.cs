@@ -26,12 +26,15 @@ public static class Owasp
     public static IReadOnlyList<HashSetting> For(string scheme) => [.. Minimums.Where(minimum => minimum.Scheme == scheme)];
 
     /// <summary>Whether the setting is at least as costly as one of its scheme's minimums: in memory, and in passes over it.</summary>
-    public static bool IsMet(HashSetting setting) =>
-        For(setting.Scheme)
-            .Any(minimum =>
-                minimum.MemoryKiB is null
-                    ? (setting.Iterations ?? setting.Cost) >= (minimum.Iterations ?? minimum.Cost)
-                    : setting.MemoryKiB >= minimum.MemoryKiB
-                        && (setting.Iterations ?? setting.Parallelism) >= (minimum.Iterations ?? minimum.Parallelism)
-            );
+    public static bool IsMet(HashSetting setting) => For(setting.Scheme).Any(minimum => Reaches(setting, minimum));
+
+    private static bool Reaches(HashSetting setting, HashSetting minimum)
+    {
+        if (minimum.MemoryKiB is null)
+            return (setting.Iterations ?? setting.Cost) >= (minimum.Iterations ?? minimum.Cost);
+
+        // scrypt's passes over its memory are its p.
+        static int? Passes(HashSetting hash) => hash.Iterations ?? hash.Parallelism;
+        return setting.MemoryKiB >= minimum.MemoryKiB && Passes(setting) >= Passes(minimum);
+    }
 }

@@ -44,6 +44,9 @@ public abstract class PasswordScheme(string name, string displayName)
     /// <summary>The memory of one check, where it is enough to matter.</summary>
     public virtual double MemoryBytes(HashSetting setting) => 0;
 
+    /// <summary>Whether the setting has every parameter of this scheme, each within its range.</summary>
+    public bool IsComplete(HashSetting setting) => ParseCost(FormatCost(setting)) is not null;
+
     public string Describe(HashSetting setting) => $"{DisplayName}, {DescribeCost(setting)}";
 
     /// <summary>Proves that the implementation gives the published answer, and agrees with a second one on this very input.</summary>
@@ -69,21 +72,17 @@ public abstract class PasswordScheme(string name, string displayName)
     protected static int[]? Numbers(string cost, params string[] names)
     {
         var parts = cost.Split('-', ',');
-        var numbers = parts
-            .Zip(
-                names,
-                (part, name) =>
-                    part.StartsWith(name, StringComparison.Ordinal)
-                    && int.TryParse(
-                        part.AsSpan(name.Length).TrimStart('='),
-                        NumberStyles.None,
-                        CultureInfo.InvariantCulture,
-                        out var number
-                    )
-                        ? number
-                        : -1
-            )
-            .ToArray();
-        return parts.Length == names.Length && !numbers.Contains(-1) ? numbers : null;
+        if (parts.Length != names.Length)
+            return null;
+
+        var numbers = new int[names.Length];
+        foreach (var (i, name) in names.Index())
+        {
+            if (!parts[i].StartsWith(name, StringComparison.Ordinal))
+                return null;
+            if (!int.TryParse(parts[i][name.Length..].TrimStart('='), NumberStyles.None, CultureInfo.InvariantCulture, out numbers[i]))
+                return null;
+        }
+        return numbers;
     }
 }

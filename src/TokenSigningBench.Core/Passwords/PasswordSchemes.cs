@@ -23,11 +23,8 @@ public static class PasswordSchemes
     {
         var parts = text.Split(':', 2);
         var scheme = Get(parts[0]);
-        return (
-                parts is [_, var cost] ? scheme.ParseCost(cost)
-                : Owasp.For(scheme.Name) is [var minimum, ..] ? minimum
-                : null
-            )
+        var setting = parts is [_, var cost] ? scheme.ParseCost(cost) : Owasp.Minimums.FirstOrDefault(m => m.Scheme == scheme.Name);
+        return setting
             ?? throw new InputException(
                 $"{option} '{text}' has no valid cost for {scheme.DisplayName}. Write it like {scheme.CostSyntax}."
             );

@@ -14,36 +14,14 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     public const string FastName = "fast";
 
     private Pbkdf2Scheme(HashAlgorithmName hash, int hashBytes, string source, int iterations, string password, string salt, string hex)
-        : base($"pbkdf2-{hash.Name!.ToLowerInvariant()}", $"PBKDF2-{hash.Name}")
+        : base($"pbkdf2-{hash.Name}".ToLowerInvariant(), $"PBKDF2-{hash.Name}")
     {
         Hash = hash;
         HashBytes = hashBytes;
-        KnownAnswer = new(
-            source,
-            At(iterations) with
-            {
-                DerivedBytes = hex.Length / 2,
-            },
-            SampleCredentials.Bytes(password),
-            SampleCredentials.Bytes(salt),
-            hex
-        );
-        Framework = new(
-            FrameworkName,
-            "Rfc2898DeriveBytes.Pbkdf2",
-            (setting, password, salt) => Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes)
-        )
-        {
-            StartsOptimised = true,
-        };
-        Fast = new(
-            FastName,
-            nameof(FastPbkdf2),
-            (setting, password, salt) => FastPbkdf2.Pbkdf2(password, salt, setting.Iterations!.Value, hash, setting.DerivedBytes)
-        )
-        {
-            StartsOptimised = true,
-        };
+        var known = At(iterations) with { DerivedBytes = hex.Length / 2 };
+        KnownAnswer = new(source, known, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
+        Framework = new(FrameworkName, "Rfc2898DeriveBytes.Pbkdf2", DeriveWithFramework) { StartsOptimised = true };
+        Fast = new(FastName, nameof(FastPbkdf2), DeriveFast) { StartsOptimised = true };
         BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
     }
 
@@ -98,12 +76,12 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     /// <summary>How many blocks of output the setting needs.</summary>
     public int Blocks(HashSetting setting) => (setting.DerivedBytes + HashBytes - 1) / HashBytes;
 
-    public override double Work(HashSetting setting) => (double)setting.Iterations!.Value * Blocks(setting);
+    public override double Work(HashSetting setting) => (double)setting.RequireIterations() * Blocks(setting);
 
     public override HashSetting Shrink(HashSetting setting, double work) =>
         setting with
         {
-            Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.Iterations!.Value),
+            Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.RequireIterations()),
         };
 
     public override HashSetting Strongest(double work, long memoryKiB) => At((int)Format.RoundDown(Math.Clamp(work, 1, int.MaxValue)));
@@ -112,12 +90,18 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public override string FormatCost(HashSetting setting) => $"{setting.Iterations}";
 
-    public override string DescribeCost(HashSetting setting) => Format.Count(setting.Iterations!.Value, "iteration");
+    public override string DescribeCost(HashSetting setting) => Format.Count(setting.RequireIterations(), "iteration");
+
+    private byte[] DeriveWithFramework(HashSetting setting, byte[] password, byte[] salt) =>
+        Rfc2898DeriveBytes.Pbkdf2(password, salt, setting.RequireIterations(), Hash, setting.DerivedBytes);
+
+    private byte[] DeriveFast(HashSetting setting, byte[] password, byte[] salt) =>
+        FastPbkdf2.Pbkdf2(password, salt, setting.RequireIterations(), Hash, setting.DerivedBytes);
 
     private byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
     {
         var generator = new Pkcs5S2ParametersGenerator(DigestUtilities.GetDigest(Hash.Name));
-        generator.Init(password, salt, setting.Iterations!.Value);
+        generator.Init(password, salt, setting.RequireIterations());
         return ((KeyParameter)generator.GenerateDerivedMacParameters(setting.DerivedBytes * 8)).GetKey();
     }
 }

@@ -19,19 +19,11 @@ public sealed class SaltedShaScheme(string name, HashAlgorithmName hash, string 
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
     [
-        new(
-            Pbkdf2Scheme.FrameworkName,
-            ".NET",
-            (_, password, salt) => CryptographicOperations.HashData(hash, (byte[])[.. password, .. salt])
-        )
+        new("framework", ".NET", (_, password, salt) => CryptographicOperations.HashData(hash, Salted(password, salt)))
         {
             StartsOptimised = true,
         },
-        new(
-            "bouncy-castle",
-            "Bouncy Castle",
-            (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, (byte[])[.. password, .. salt])
-        ),
+        new("bouncy-castle", "Bouncy Castle", (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, Salted(password, salt))),
     ];
 
     public override KnownAnswer KnownAnswer =>
@@ -50,4 +42,6 @@ public sealed class SaltedShaScheme(string name, HashAlgorithmName hash, string 
     public override double Work(HashSetting setting) => 1;
 
     public override HashSetting Shrink(HashSetting setting, double work) => setting;
+
+    private static byte[] Salted(byte[] password, byte[] salt) => [.. password, .. salt];
 }

@@ -1,4 +1,5 @@
 using NSec.Cryptography;
+using Org.BouncyCastle.Crypto.Generators;
 
 namespace TokenSigningBench.Core.Passwords;
 
@@ -13,19 +14,7 @@ public sealed class ScryptScheme : PasswordScheme
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
     [
         new("libsodium", "libsodium", DeriveWithLibsodium) { StartsOptimised = true },
-        new(
-            "bouncy-castle",
-            "Bouncy Castle",
-            (setting, password, salt) =>
-                Org.BouncyCastle.Crypto.Generators.SCrypt.Generate(
-                    password,
-                    salt,
-                    1 << setting.Cost!.Value,
-                    setting.BlockSize!.Value,
-                    setting.Parallelism!.Value,
-                    setting.DerivedBytes
-                )
-        ),
+        new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle),
     ];
 
     /// <summary>NSec takes exactly 32 bytes, which also rules out RFC 7914's vectors.</summary>
@@ -55,36 +44,41 @@ public sealed class ScryptScheme : PasswordScheme
     public override string FormatCost(HashSetting setting) => $"ln{setting.Cost}-r{setting.BlockSize}-p{setting.Parallelism}";
 
     // RFC 7914, section 2: N is under 2^(16r), and r·p is under 2^30.
-    public override HashSetting? ParseCost(string cost) =>
-        Numbers(cost, "ln", "r", "p") is [>= 1 and < 64 and var logN, >= 1 and var r, >= 1 and var p]
-        && logN < 16L * r
-        && (long)r * p < 1 << 30
-            ? At(logN, r, p)
-            : null;
+    public override HashSetting? ParseCost(string cost)
+    {
+        if (Numbers(cost, "ln", "r", "p") is not [var logN, var r, var p])
+            return null;
+        return logN is >= 1 and < 64 && logN < 16L * r && p >= 1 && (long)r * p < 1 << 30 ? At(logN, r, p) : null;
+    }
 
     public override string DescribeCost(HashSetting setting) => $"N=2^{setting.Cost}, r={setting.BlockSize}, p={setting.Parallelism}";
 
     public override double Work(HashSetting setting) =>
-        Math.ScaleB((double)setting.BlockSize!.Value * setting.Parallelism!.Value, setting.Cost!.Value - 2);
+        Math.ScaleB((double)setting.RequireBlockSize() * setting.RequireParallelism(), setting.RequireCost() - 2);
 
-    public override double MemoryBytes(HashSetting setting) => Math.ScaleB(128.0 * setting.BlockSize!.Value, setting.Cost!.Value);
+    public override double MemoryBytes(HashSetting setting) => Math.ScaleB(128.0 * setting.RequireBlockSize(), setting.RequireCost());
 
     public override HashSetting Shrink(HashSetting setting, double work)
     {
-        var r = Math.Min(setting.BlockSize!.Value, 64);
-        var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, PasswordScheme.MostMemoryBytes / 128) / r), 1, setting.Cost!.Value);
-        return At(logN, r, (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.Parallelism!.Value, 1024)));
+        var r = Math.Min(setting.RequireBlockSize(), 64);
+        var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, PasswordScheme.MostMemoryBytes / 128) / r), 1, setting.RequireCost());
+        return At(logN, r, (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.RequireParallelism(), 1024)));
     }
 
-    private static byte[] DeriveWithLibsodium(HashSetting setting, byte[] password, byte[] salt) =>
-        PasswordBasedKeyDerivationAlgorithm
-            .Scrypt(
-                new()
-                {
-                    Cost = 1L << setting.Cost!.Value,
-                    BlockSize = setting.BlockSize!.Value,
-                    Parallelization = setting.Parallelism!.Value,
-                }
-            )
-            .DeriveBytes(password, salt, setting.DerivedBytes);
+    private static byte[] DeriveWithLibsodium(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var parameters = new ScryptParameters
+        {
+            Cost = 1L << setting.RequireCost(),
+            BlockSize = setting.RequireBlockSize(),
+            Parallelization = setting.RequireParallelism(),
+        };
+        return PasswordBasedKeyDerivationAlgorithm.Scrypt(parameters).DeriveBytes(password, salt, setting.DerivedBytes);
+    }
+
+    private static byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var n = 1 << setting.RequireCost();
+        return SCrypt.Generate(password, salt, n, setting.RequireBlockSize(), setting.RequireParallelism(), setting.DerivedBytes);
+    }
 }

@@ -18,10 +18,14 @@ public static class ServerDefaults
     public static HashSetting ClientSecret { get; } = Pbkdf2Scheme.Sha256.At(10_000);
 
     /// <summary>Who uses or asks for exactly this setting, if anyone does.</summary>
-    public static string? Note(HashSetting setting) =>
-        setting == AspNetCoreIdentity ? "ASP.NET Core Identity"
-        : setting == LegacyKeycloak ? "Keycloak 23 and older"
-        : setting == Keycloak ? "Keycloak 25 and later; OWASP minimum"
-        : Owasp.Minimums.Contains(setting) ? "OWASP minimum"
-        : null;
+    public static string? Note(HashSetting setting)
+    {
+        if (setting == AspNetCoreIdentity)
+            return "ASP.NET Core Identity";
+        if (setting == LegacyKeycloak)
+            return "Keycloak 23 and older";
+        if (setting == Keycloak)
+            return "Keycloak 25 and later; OWASP minimum";
+        return Owasp.Minimums.Contains(setting) ? "OWASP minimum" : null;
+    }
 }

@@ -9,23 +9,19 @@ public static class CpuQuota
     /// <param name="read">Returns a file's text, or null if it does not exist.</param>
     public static double? Read(Func<string, string?> read)
     {
-        var group =
-            read("/proc/self/cgroup")?.Split('\n').FirstOrDefault(line => line.StartsWith("0::", StringComparison.Ordinal))?[3..] ?? "";
+        var lines = read("/proc/self/cgroup")?.Split('\n') ?? [];
+        var group = lines.FirstOrDefault(line => line.StartsWith("0::", StringComparison.Ordinal))?["0::".Length..] ?? "";
         var parts = group.Split('/', StringSplitOptions.RemoveEmptyEntries);
-        var version2 = Enumerable
-            .Range(0, parts.Length + 1)
-            .Select(depth => read(string.Join('/', ["/sys/fs/cgroup", .. parts[..depth], "cpu.max"])));
+        var folders = Enumerable.Range(0, parts.Length + 1).Select(depth => string.Join('/', ["/sys/fs/cgroup", .. parts[..depth]]));
+        var version2 = folders.Select(folder => read($"{folder}/cpu.max"));
         var version1 = $"{read("/sys/fs/cgroup/cpu/cpu.cfs_quota_us")} {read("/sys/fs/cgroup/cpu/cpu.cfs_period_us")}";
         return version2.Append(version1).Min(Parse);
     }
 
     // "quota period" in microseconds; the quota is "max" or -1 when there is none.
     private static double? Parse(string? text) =>
-        text?.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries) is [var first, var second]
-        && double.TryParse(first, CultureInfo.InvariantCulture, out var quota)
-        && quota > 0
-        && double.TryParse(second, CultureInfo.InvariantCulture, out var period)
-        && period > 0
-            ? quota / period
-            : null;
+        text?.Split(' ', StringSplitOptions.TrimEntries) is [var quota, var period] ? Positive(quota) / Positive(period) : null;
+
+    private static double? Positive(string text) =>
+        double.TryParse(text, CultureInfo.InvariantCulture, out var number) && number > 0 ? number : null;
 }

@@ -24,26 +24,17 @@ public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, 
 
     private SigningKey WithPlatform(KeySpec spec)
     {
-        var key = MLDsa.GenerateKey(
-            new[] { MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87 }.Single(set => set.Name == Name)
-        );
-        return new(
-            spec,
-            new RawSecurityKey(
-                Name,
-                key.ExportMLDsaPublicKey(),
-                data => key.SignData(data),
-                (data, signature) => key.VerifyData(data, signature)
-            ),
-            key
-        );
+        MLDsaAlgorithm[] sets = [MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87];
+        var key = MLDsa.GenerateKey(sets.Single(set => set.Name == Name));
+        var publicKey = key.ExportMLDsaPublicKey();
+        var raw = new RawSecurityKey(Name, publicKey, data => key.SignData(data), (data, signature) => key.VerifyData(data, signature));
+        return new(spec, raw, key);
     }
 
     private SigningKey WithBouncyCastle(KeySpec spec)
     {
-        var parameters = new[] { MLDsaParameters.ml_dsa_44, MLDsaParameters.ml_dsa_65, MLDsaParameters.ml_dsa_87 }.Single(set =>
-            set.Name == Name
-        );
+        MLDsaParameters[] sets = [MLDsaParameters.ml_dsa_44, MLDsaParameters.ml_dsa_65, MLDsaParameters.ml_dsa_87];
+        var parameters = sets.Single(set => set.Name == Name);
         var random = new SecureRandom();
         var generator = new MLDsaKeyPairGenerator();
         generator.Init(new MLDsaKeyGenerationParameters(random, parameters));

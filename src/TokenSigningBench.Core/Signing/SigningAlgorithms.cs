@@ -38,11 +38,8 @@ public static class SigningAlgorithms
         if (name.StartsWith("rsa-", StringComparison.OrdinalIgnoreCase))
             return KeySpec.Rsa(Quantity.Count("The RSA size", name[4..], 512, KeySpec.MaximumRsaBits));
 
-        var known = StandInKeys
-            .Sizes.Select(KeySpec.Rsa)
-            .Concat(All.Select(algorithm => algorithm.DefaultKey))
-            .Distinct()
-            .ToDictionary(key => key.Name);
+        var keys = StandInKeys.Sizes.Select(KeySpec.Rsa).Union(All.Select(algorithm => algorithm.DefaultKey));
+        var known = keys.ToDictionary(key => key.Name);
         return known[Names.Choose("key", name, [.. known.Keys])];
     }
 

@@ -1,5 +1,7 @@
 using System.Security.Cryptography;
+using Org.BouncyCastle.Crypto.Parameters;
 using Org.BouncyCastle.Math;
+using Org.BouncyCastle.Security;
 
 namespace TokenSigningBench.Core.Signing;
 
@@ -20,6 +22,7 @@ public static class StandInKeys
 
     public static RSA Create(int bits)
     {
+        // Never null: the project file embeds it.
         using var reader = new StreamReader(
             typeof(StandInKeys).Assembly.GetManifestResourceStream(typeof(StandInKeys), "ThrowawayPrimes.txt")!
         );
@@ -32,20 +35,7 @@ public static class StandInKeys
         var (p, q, e) = (primes[0], primes[1], BigInteger.ValueOf(65537));
         var (p1, q1) = (p.Subtract(BigInteger.One), q.Subtract(BigInteger.One));
         var d = e.ModInverse(p1.Multiply(q1));
-
-        static byte[] Padded(BigInteger value, int bits) => Org.BouncyCastle.Utilities.BigIntegers.AsUnsignedByteArray(bits / 8, value);
-        return RSA.Create(
-            new RSAParameters
-            {
-                Modulus = Padded(p.Multiply(q), bits),
-                Exponent = e.ToByteArrayUnsigned(),
-                D = Padded(d, bits),
-                P = Padded(p, bits / 2),
-                Q = Padded(q, bits / 2),
-                DP = Padded(d.Mod(p1), bits / 2),
-                DQ = Padded(d.Mod(q1), bits / 2),
-                InverseQ = Padded(q.ModInverse(p), bits / 2),
-            }
-        );
+        var key = new RsaPrivateCrtKeyParameters(p.Multiply(q), e, d, p, q, d.Mod(p1), d.Mod(q1), q.ModInverse(p));
+        return RSA.Create(DotNetUtilities.ToRSAParameters(key));
     }
 }

@@ -12,28 +12,15 @@ public static class AlgorithmsSection
         var signing = measurements.Except(verifying).ToList();
         static Measurement? Rs256(List<Measurement> cases) => cases.Find(m => m.Work is { Algorithm: "RS256", Variant: null });
         Column<Measurement>[] names = [Columns.Algorithm, Columns.Key, new("Library", m => m.Work.Variant ?? m.Work.Library ?? "platform")];
+        var (rs256Signing, rs256Verifying) = (Rs256(signing), Rs256(verifying));
+        Column<Measurement> token = new("Token", m => $"{Format.Whole(m.Work.TokenBytes ?? 0)} B", IsNumeric: true);
+        var strength = Columns.Strength with { IsDetail = true };
         return new(
             [
-                .. Section.Tabulate(
-                    "Signing, by algorithm",
-                    signing,
-                    [
-                        .. names,
-                        .. Columns.Timing(_ => Rs256(signing)),
-                        new("Token", m => $"{Format.Whole(m.Work.TokenBytes ?? 0)} B", IsNumeric: true),
-                        Columns.Strength with
-                        {
-                            IsDetail = true,
-                        },
-                    ]
-                ),
-                .. Section.Tabulate("Verifying, by algorithm", verifying, [.. names, .. Columns.Timing(_ => Rs256(verifying))]),
+                .. Section.Tabulate("Signing, by algorithm", signing, [.. names, .. Columns.Timing(_ => rs256Signing), token, strength]),
+                .. Section.Tabulate("Verifying, by algorithm", verifying, [.. names, .. Columns.Timing(_ => rs256Verifying)]),
             ],
-            [
-                .. Fastest("signs", signing, Rs256(signing)),
-                .. Fastest("verifies", verifying, Rs256(verifying)),
-                .. Sizes(signing, Rs256(signing)),
-            ]
+            [.. Fastest("signs", signing, rs256Signing), .. Fastest("verifies", verifying, rs256Verifying), .. Sizes(signing, rs256Signing)]
         );
     }
 
@@ -44,22 +31,18 @@ public static class AlgorithmsSection
         if (rs256 is null || ranked.Count < 2)
             yield break;
 
-        var tied = ranked
-            .Where(m => m == ranked[0] || Ratio.Of(m, ranked[0]) is { IsMeasurable: false, IsTooNoisy: false })
-            .Select(m => m.Work.Algorithm!)
-            .ToList();
+        var (fastest, slowest) = (ranked[0], ranked[^1]);
+        var tied = ranked.Skip(1).Where(m => Ratio.Of(m, fastest) is { IsMeasurable: false, IsTooNoisy: false }).ToList();
+        var ties = tied.Count > 0 ? $", with no measurable difference to {Format.List(tied.Select(m => $"{m.Work.Algorithm}"), "or")}" : "";
         string Standing(Measurement m) => m == rs256 ? Figures.Time(m) : $"{Figures.Time(m)}, {Contrasts.Against(m, rs256, "RS256")}";
-        yield return $"Of the public-key algorithms, {ranked[0].Work.Algorithm} {verb} fastest ({Standing(ranked[0])})"
-            + $"{(tied.Count > 1 ? $", with no measurable difference to {Format.List(tied.Skip(1), "or")}" : "")}. The slowest is {ranked[^1].Work.Algorithm} ({Standing(ranked[^1])}).";
+        yield return $"Of the public-key algorithms, {fastest.Work.Algorithm} {verb} fastest ({Standing(fastest)}){ties}. "
+            + $"The slowest is {slowest.Work.Algorithm} ({Standing(slowest)}).";
     }
 
     private static IEnumerable<string> Sizes(List<Measurement> signing, Measurement? rs256)
     {
-        if (
-            rs256?.Work.TokenBytes is { } usual
-            && signing.MaxBy(m => m.Work.TokenBytes)!.Work is { TokenBytes: { } bytes } largest
-            && bytes > usual
-        )
+        var largest = signing.MaxBy(m => m.Work.TokenBytes)?.Work;
+        if (rs256?.Work.TokenBytes is { } usual && largest?.TokenBytes is { } bytes && bytes > usual)
         {
             yield return $"The largest token is {largest.Algorithm}'s: {Format.Whole(bytes)} bytes, "
                 + $"{Format.Times((double)bytes / usual)} RS256's.{(bytes > 4096 ? " It does not fit a 4,096-byte cookie." : "")}";

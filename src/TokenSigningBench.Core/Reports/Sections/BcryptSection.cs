@@ -8,31 +8,26 @@ public static class BcryptSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
-        var byCost = measurements.OrderBy(m => m.Work.Hash!.Cost).ToList();
+        var byCost = measurements.OrderBy(m => m.Hash.Cost).ToList();
         var (lowest, highest) = (byCost[0], byCost[^1]);
         List<string> conclusions = [];
-        if (highest.Work.Hash!.Cost - lowest.Work.Hash!.Cost is > 0 and { } steps)
+        var steps = highest.Hash.RequireCost() - lowest.Hash.RequireCost();
+        if (steps > 0)
         {
             var whole = Ratio.Of(highest, lowest);
             var step = Math.Pow(whole.Value, 1.0 / steps);
-            conclusions.Add(
-                $"Each step of bcrypt's cost multiplies the time by {Format.PlusMinus(step, step * whole.Error / whole.Value / steps)}."
-            );
+            var error = step * whole.Error / whole.Value / steps;
+            conclusions.Add($"Each step of bcrypt's cost multiplies the time by {Format.PlusMinus(step, error)}.");
         }
 
-        if (byCost.Find(m => Owasp.IsMet(m.Work.Hash!)) is { } sound)
+        if (byCost.Find(m => Owasp.IsMet(m.Hash)) is { } sound)
         {
             conclusions.Add(
-                $"bcrypt's cost {sound.Work.Hash!.Cost}, the lowest here that meets OWASP's minimum, takes {Figures.Time(sound)}: "
+                $"bcrypt's cost {sound.Hash.Cost}, the lowest here that meets OWASP's minimum, takes {Figures.Time(sound)}: "
                     + $"{Format.Number(sound.OpsPerSecond)} checks a second on one core."
             );
         }
-        return new(
-            [
-                .. Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]),
-                .. Charts.Bcrypt(byCost),
-            ],
-            conclusions
-        );
+        var table = Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]);
+        return new([.. table, .. Charts.Bcrypt(byCost)], conclusions);
     }
 }

@@ -15,16 +15,16 @@ public static class Columns
 
     public static Column<Measurement> Strength { get; } = new("Strength", m => $"{m.Work.Key?.StrengthBits} bits", IsNumeric: true);
 
-    public static Column<Measurement> Hash { get; } = new("Hash", m => PasswordSchemes.Describe(m.Work.Hash!));
+    public static Column<Measurement> Hash { get; } = new("Hash", m => PasswordSchemes.Describe(m.Hash));
 
     public static Column<Measurement> Subject { get; } =
         new("Work", m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}");
 
     public static Column<Measurement> Library { get; } = new("Implementation", m => m.Work.Library);
 
-    public static Column<Measurement> Note { get; } = new("Note", m => ServerDefaults.Note(m.Work.Hash!), IsDetail: true);
+    public static Column<Measurement> Note { get; } = new("Note", m => ServerDefaults.Note(m.Hash), IsDetail: true);
 
-    public static Column<Measurement> MeetsOwasp { get; } = new("OWASP", m => Owasp.IsMet(m.Work.Hash!) ? "meets" : "below");
+    public static Column<Measurement> MeetsOwasp { get; } = new("OWASP", m => Owasp.IsMet(m.Hash) ? "meets" : "below");
 
     /// <param name="baseline">Gives the case that a row's ratio is taken against.</param>
     public static IReadOnlyList<Column<Measurement>> Timing(Func<Measurement, Measurement?>? baseline = null) =>
@@ -36,7 +36,7 @@ public static class Columns
             new("Min", m => Format.Number(m.MinMs), IsNumeric: true, IsDetail: true),
             new("Max", m => Format.Number(m.MaxMs), IsNumeric: true, IsDetail: true),
             new("Op/s", m => Format.Number(m.OpsPerSecond), IsNumeric: true),
-            .. baseline is null ? [] : new[] { RatioTo(baseline) },
+            .. baseline is null ? [] : new Column<Measurement>[] { new("Ratio", m => RatioTo(baseline(m), m), IsNumeric: true) },
             new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
         ];
 
@@ -44,13 +44,10 @@ public static class Columns
 
     public static string Flag(Measurement measurement, string cell) => measurement.Noisy ? $"{NoisyMark} {cell}" : cell;
 
-    private static Column<Measurement> RatioTo(Func<Measurement, Measurement?> baseline) =>
-        new(
-            "Ratio",
-            m =>
-                baseline(m) is not { } control ? ""
-                : ReferenceEquals(control, m) ? "baseline"
-                : Format.Times(m.MeanMs / control.MeanMs),
-            IsNumeric: true
-        );
+    private static string RatioTo(Measurement? baseline, Measurement measurement)
+    {
+        if (baseline is null)
+            return "";
+        return ReferenceEquals(baseline, measurement) ? "baseline" : Format.Times(measurement.MeanMs / baseline.MeanMs);
+    }
 }

@@ -18,7 +18,14 @@ public static class Contrasts
         IEnumerable<Measurement> changed,
         Func<Measurement, Measurement?> control,
         Func<Measurement, string> where
-    ) => changed.SelectMany(m => control(m) is { } found && !ReferenceEquals(found, m) ? new[] { new Contrast(where(m), m, found) } : []);
+    )
+    {
+        foreach (var measurement in changed)
+        {
+            if (control(measurement) is { } found && !ReferenceEquals(found, measurement))
+                yield return new(where(measurement), measurement, found);
+        }
+    }
 
     /// <summary>Whether a change matters; nothing if the run has no contrast for it.</summary>
     /// <param name="change">The sentence's subject: "RS512 in place of RS256".</param>
@@ -31,8 +38,9 @@ public static class Contrasts
         var real = all.Where(contrast => contrast.Ratio.IsMeasurable).ToList();
         if (real.Count == 0)
         {
-            var widest = all.MaxBy(contrast => Math.Abs(contrast.Ratio.Value - 1))!;
-            yield return $"{change} {NoDifference(all.Select(contrast => contrast.Ratio))} ({(all.Count > 1 ? "the widest gap is " : "")}{Describe(widest)}).";
+            var widest = all.OrderByDescending(contrast => Math.Abs(contrast.Ratio.Value - 1)).First();
+            var gap = all.Count > 1 ? $"the widest gap is {Describe(widest)}" : Describe(widest);
+            yield return $"{change} {NoDifference(all.Select(contrast => contrast.Ratio))} ({gap}).";
             yield break;
         }
 
@@ -44,9 +52,9 @@ public static class Contrasts
     public static string Against(Measurement measurement, Measurement control, string controlName)
     {
         var ratio = Ratio.Of(measurement, control);
-        return ratio.IsMeasurable ? $"{Figures.Times(ratio)} as long as {controlName}"
-            : ratio.IsTooNoisy ? $"too noisy to compare with {controlName}"
-            : $"no measurable difference from {controlName}";
+        if (ratio.IsMeasurable)
+            return $"{Figures.Times(ratio)} as long as {controlName}";
+        return ratio.IsTooNoisy ? $"too noisy to compare with {controlName}" : $"no measurable difference from {controlName}";
     }
 
     /// <summary>The predicate for ratios that show no difference, which is no finding if noise could hide a large one.</summary>

@@ -13,17 +13,10 @@ public static class HandlersSection
         IEnumerable<Contrast> Against(string handler, string control) =>
             Contrasts.Pair(measurements.Where(m => m.Work.Implementation == handler), m => Beside(m, control), Where);
 
+        Column<Measurement> payload = new("Payload", m => Format.Bytes(m.Work.PayloadBytes ?? 0), IsNumeric: true);
+        var timing = Columns.Timing(m => Beside(m, CaseNames.BareSignature));
         return new(
-            Section.Tabulate(
-                "Token handlers",
-                measurements,
-                [
-                    Columns.Algorithm,
-                    new("Payload", m => Format.Bytes(m.Work.PayloadBytes ?? 0), IsNumeric: true),
-                    Columns.Library,
-                    .. Columns.Timing(m => Beside(m, CaseNames.BareSignature)),
-                ]
-            ),
+            Section.Tabulate("Token handlers", measurements, [Columns.Algorithm, payload, Columns.Library, .. timing]),
             [
                 .. Contrasts.Effect(
                     "JsonWebTokenHandler in place of JwtSecurityTokenHandler",

@@ -6,20 +6,18 @@ namespace TokenSigningBench.Core.Reports.Sections;
 
 public static class IterationsSection
 {
-    public static Section Build(IReadOnlyList<Measurement> measurements) =>
-        new(
-            [
-                .. Section.Tabulate("PBKDF2 by iterations", measurements, [Columns.Hash, .. Columns.Timing()]),
-                .. Charts.Iterations(measurements),
-            ],
-            [.. measurements.GroupBy(m => m.Work.Hash!.Scheme).Where(scheme => scheme.Count() > 1).Select(Conclude)]
-        );
-
-    private static string Conclude(IGrouping<string, Measurement> scheme)
+    public static Section Build(IReadOnlyList<Measurement> measurements)
     {
-        var line = LinearFit.Of([.. scheme.Select(m => ((double)m.Work.Hash!.Iterations!.Value, m))]);
-        var minimum = Owasp.For(scheme.Key)[0].Iterations!.Value;
-        return $"{PasswordSchemes.Get(scheme.Key).DisplayName} costs {Format.PlusMinus(line.Slope * 1e6, line.SlopeError * 1e6)} ns an iteration; "
+        var table = Section.Tabulate("PBKDF2 by iterations", measurements, [Columns.Hash, .. Columns.Timing()]);
+        var schemes = measurements.GroupBy(m => m.Scheme).Where(scheme => scheme.Count() > 1);
+        return new([.. table, .. Charts.Iterations(measurements)], [.. schemes.Select(Conclude)]);
+    }
+
+    private static string Conclude(IGrouping<PasswordScheme, Measurement> scheme)
+    {
+        var line = LinearFit.Of([.. scheme.Select(m => (m.Iterations, m))]);
+        var minimum = Owasp.For(scheme.Key.Name)[0].RequireIterations();
+        return $"{scheme.Key.DisplayName} costs {Format.PlusMinus(line.Slope * 1e6, line.SlopeError * 1e6)} ns an iteration; "
             + $"no point is more than {Format.Percent(line.WorstMiss)} off that line. "
             + $"Extrapolated, OWASP's {Format.Whole(minimum)} take {Format.Time(line.At(minimum))}.";
     }

@@ -17,14 +17,8 @@ public static class LoadSection
             Number("p50 ms", step => step.P50Ms),
             Number("p95 ms", step => step.P95Ms),
             Number("p99 ms", step => step.P99Ms),
-            Number("Errors", step => step.Errors) with
-            {
-                Cell = step => Format.Whole(step.Errors),
-            },
-            Number("Dropped", step => step.Dropped) with
-            {
-                Cell = step => Format.Whole(step.Dropped),
-            },
+            new("Errors", step => Format.Whole(step.Errors), IsNumeric: true),
+            new("Dropped", step => Format.Whole(step.Dropped), IsNumeric: true),
             Number("CPU ms each", step => step.CpuMsPerRequest),
             Number("Per core/s", step => step.PerSecondPerCore)
         );

@@ -9,16 +9,13 @@ public static class MemoryHardSection
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         Measurement? Native(Measurement m) =>
-            measurements.FirstOrDefault(other =>
-                other.Work.Hash == m.Work.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name
-            );
+            measurements.FirstOrDefault(other => other.Hash == m.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name);
         static string Peak(Measurement m) => m.Work.PeakMemoryBytes is { } bytes ? Format.Bytes(bytes) : "unknown";
-        static string Cost(Measurement m) => $"({PasswordSchemes.Get(m.Work.Hash!.Scheme).DescribeCost(m.Work.Hash)})";
+        static string Cost(Measurement m) => $"({PasswordSchemes.Find(m.Hash.Scheme)?.DescribeCost(m.Hash)})";
 
-        var cheapest = measurements
-            .Where(m => Owasp.IsMet(m.Work.Hash!))
-            .GroupBy(m => m.Work.Hash!.Scheme)
-            .Select(scheme => scheme.MinBy(m => m.MeanMs)!);
+        var quickest = measurements
+            .Where(m => Owasp.IsMet(m.Hash))
+            .GroupBy(m => m.Scheme, (_, cases) => cases.OrderBy(m => m.MeanMs).First());
         return new(
             Section.Tabulate(
                 "Memory-hard hashes",
@@ -27,9 +24,8 @@ public static class MemoryHardSection
             ),
             [
                 .. Contrasts.Effect("Konscious in place of libsodium", Contrasts.Pair(measurements, Native, Cost)),
-                .. cheapest.Select(m =>
-                    $"The quickest {PasswordSchemes.Get(m.Work.Hash!.Scheme).DisplayName} "
-                    + $"here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: "
+                .. quickest.Select(m =>
+                    $"The quickest {m.Scheme.DisplayName} here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: "
                     + $"{Figures.Time(m)}, and {Peak(m)} for each check under way."
                 ),
             ]

@@ -11,29 +11,12 @@ public static class Pbkdf2Section
     {
         List<Block> blocks = [];
         List<string> conclusions = [];
-        foreach (var survey in measurements.GroupBy(m => m.Work.Hash!))
+        foreach (var survey in measurements.GroupBy(m => m.Hash))
         {
             Measurement? Of(string implementation) => survey.FirstOrDefault(m => m.Work.Implementation == implementation);
             var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(CaseNames.Floor));
             blocks.Add(new Heading($"Implementations of {PasswordSchemes.Describe(survey.Key)}"));
-            blocks.Add(
-                Table.Of(
-                    survey,
-                    [
-                        Columns.Library,
-                        new("Path", m => m.Work.Variant),
-                        new("ns/iteration", m => Columns.Flag(m, Format.Number(NanosecondsPerIteration(m))), IsNumeric: true),
-                        new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
-                        new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
-                        new(
-                            "Same time buys",
-                            m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)),
-                            IsNumeric: true
-                        ),
-                        .. Columns.Timing().Select(column => column with { IsDetail = true }),
-                    ]
-                )
-            );
+            blocks.Add(Table.Of(survey, SurveyColumns(framework, floor)));
             if (framework is not null && Of(Pbkdf2Scheme.FastName) is { } fast)
                 conclusions.Add(Conclude(framework, fast, Of(CaseNames.Batch), floor));
         }
@@ -47,23 +30,33 @@ public static class Pbkdf2Section
         return new([.. blocks, .. Charts.AgainstFloor(measurements)], conclusions);
     }
 
-    public static double NanosecondsPerIteration(Measurement measurement) =>
-        measurement.MeanMs * 1e6 / measurement.Work.Hash!.Iterations!.Value;
+    private static Column<Measurement>[] SurveyColumns(Measurement? framework, Measurement? floor) =>
+        [
+            Columns.Library,
+            new("Path", m => m.Work.Variant),
+            new("ns/iteration", m => Columns.Flag(m, Format.Number(m.MeanMs * 1e6 / m.Iterations)), IsNumeric: true),
+            new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
+            new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
+            new("Same time buys", m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)), IsNumeric: true),
+            .. Columns.Timing().Select(column => column with { IsDetail = true }),
+        ];
 
     private static double SameTimeIterations(Measurement measurement, Measurement framework) =>
-        Format.RoundDown(measurement.Work.Hash!.Iterations!.Value * (framework.MeanMs / measurement.MeanMs));
+        Format.RoundDown(measurement.Iterations * (framework.MeanMs / measurement.MeanMs));
 
     private static string Conclude(Measurement framework, Measurement fast, Measurement? batch, Measurement? floor)
     {
         var gain = Ratio.Of(framework, fast);
-        var sentence = $"{PasswordSchemes.Describe(fast.Work.Hash!)}: ";
+        var sentence = $"{PasswordSchemes.Describe(fast.Hash)}: ";
         if (floor is not null)
             sentence += $"the framework takes {Figures.Times(Ratio.Of(framework, floor))} the floor. ";
-        sentence +=
-            !gain.IsMeasurable ? $"For one hash, FastPbkdf2 {Contrasts.NoDifference(gain)}."
-            : gain.Value < 1 ? $"FastPbkdf2 takes {Figures.Times(Ratio.Of(fast, framework))} as long."
-            : $"FastPbkdf2 is {Figures.Times(gain)} as fast, so the same time buys "
-                + $"{Format.Whole(SameTimeIterations(fast, framework) - fast.Work.Hash!.Iterations!.Value)} more iterations.";
+        sentence += gain switch
+        {
+            { IsMeasurable: false } => $"For one hash, FastPbkdf2 {Contrasts.NoDifference(gain)}.",
+            { Value: < 1 } => $"FastPbkdf2 takes {Figures.Times(Ratio.Of(fast, framework))} as long.",
+            _ => $"FastPbkdf2 is {Figures.Times(gain)} as fast, so the same time buys "
+                + $"{Format.Whole(SameTimeIterations(fast, framework) - fast.Iterations)} more iterations.",
+        };
         return batch is null ? sentence : $"{sentence} A batch runs at {Figures.Times(Ratio.Of(framework, batch))} the framework's speed.";
     }
 }

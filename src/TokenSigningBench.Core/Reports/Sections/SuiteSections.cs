@@ -9,15 +9,14 @@ public static class SuiteSections
     {
         var byId = run.Measurements.ToDictionary(measurement => measurement.Id);
         var loose = byId.Keys.Except(run.Suites.SelectMany(suite => suite.Ids)).ToList();
-        return
-        [
-            .. run
-                .Suites.DistinctBy(suite => suite.Name)
-                .Append(new("Measurements", loose))
-                .Select(suite => (suite.Name, Measurements: suite.Ids.Where(byId.ContainsKey).Select(id => byId[id]).ToList()))
-                .Where(suite => suite.Measurements.Count > 0)
-                .Select(suite => Build(suite.Name, suite.Measurements, run.Machine)),
-        ];
+        List<Section> sections = [];
+        foreach (var suite in run.Suites.DistinctBy(suite => suite.Name).Append(new("Measurements", loose)))
+        {
+            var measurements = suite.Ids.Where(byId.ContainsKey).Select(id => byId[id]).ToList();
+            if (measurements.Count > 0)
+                sections.Add(Build(suite.Name, measurements, run.Machine));
+        }
+        return sections;
     }
 
     private static Section Build(string suite, IReadOnlyList<Measurement> measurements, Machine machine) =>

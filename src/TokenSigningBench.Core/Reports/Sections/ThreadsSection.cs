@@ -10,37 +10,26 @@ public static class ThreadsSection
 
     public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {
-        Measurement Fewest(Measurement m) =>
-            measurements.Where(other => Columns.Subject.Cell(other) == Columns.Subject.Cell(m)).MinBy(other => other.Work.Threads)!;
-        var table = Section.Tabulate(
-            "Threads sharing one key",
-            measurements,
-            [
-                Columns.Subject,
-                new("Threads", m => $"{m.Work.Threads}", IsNumeric: true),
-                .. Columns.Timing(),
-                new("Throughput", m => Format.Times(Fewest(m).MeanMs / m.MeanMs), IsNumeric: true),
-            ]
-        );
-        return new(
-            [.. table, .. Charts.Threads(measurements, machine.UsableCores)],
-            [
-                .. measurements
-                    .GroupBy(Fewest)
-                    .Where(work => work.Count() > 1)
-                    .Select(work => Conclude(work.Key, work.MaxBy(m => m.Work.Threads)!, machine)),
-            ]
-        );
+        var bySubject = measurements.OrderBy(m => m.Threads).ToLookup(Columns.Subject.Cell);
+        Measurement Fewest(Measurement m) => bySubject[Columns.Subject.Cell(m)].First();
+        Column<Measurement> threads = new("Threads", m => $"{m.Threads}", IsNumeric: true);
+        Column<Measurement> throughput = new("Throughput", m => Format.Times(Fewest(m).MeanMs / m.MeanMs), IsNumeric: true);
+        var table = Section.Tabulate("Threads sharing one key", measurements, [Columns.Subject, threads, .. Columns.Timing(), throughput]);
+        var conclusions = measurements
+            .GroupBy(Fewest)
+            .Where(work => work.Count() > 1)
+            .Select(work => Conclude(work.Key, work.OrderByDescending(m => m.Threads).First(), machine));
+        return new([.. table, .. Charts.Threads(measurements, machine.UsableCores)], [.. conclusions]);
     }
 
     private static string Conclude(Measurement fewest, Measurement most, Machine machine)
     {
         var cores = machine.UsableCores;
-        var ideal = Math.Min(most.Work.Threads!.Value, cores) / Math.Min(fewest.Work.Threads!.Value, cores);
+        var ideal = Math.Min(most.Threads, cores) / Math.Min(fewest.Threads, cores);
         var gain = Ratio.Of(fewest, most);
         var sentence =
             $"{Columns.Subject.Cell(most)}: "
-            + $"{most.Work.Threads} threads give {Figures.Times(gain)} the throughput of {fewest.Work.Threads}, "
+            + $"{most.Threads} threads give {Figures.Times(gain)} the throughput of {fewest.Threads}, "
             + $"{Format.Percent(gain.Value / ideal)} of what {Format.Trimmed(cores)} cores could.";
         if (gain.Value + gain.Error >= PoorEfficiency * ideal)
             return sentence;
