@@ -31,7 +31,7 @@ public static class RunReader
             );
             return json.Number("formatVersion") switch
             {
-                Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file),
+                Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file), // Only JSON's null gives null, and that has no version.
                 > Run.CurrentFormat and var version => throw new InputException(
                     $"{file} has format version {version}, and this tsb reads up to {Run.CurrentFormat}. Update tsb."
                 ),
@@ -51,25 +51,21 @@ public static class RunReader
 
     private static Run Check(Run run, string file)
     {
-        if (
-            run.Measurements.Any(m => m is null || !(m.MeanMs is > 1e-9 and < 1e12 && m.ErrorMs is >= 0 and < 1e15))
-            || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count
-        )
-        {
+        if (!run.Measurements.All(IsPossible) || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count)
             throw Damaged(file, "a measurement is repeated or has an impossible time");
-        }
 
-        // The reports take for granted what the suites write about each case, so making one is the test of it.
-        try
-        {
-            _ = Reports.RunReport.Build(run);
-            return run;
-        }
-        catch (Exception error) when (error is NullReferenceException or InvalidOperationException or ArgumentException or InputException)
-        {
+        var byId = run.Measurements.ToLookup(m => m.Id);
+        bool IsDescribed(SuiteCases? suite) =>
+            suite is { Name: not null, Ids: not null }
+            && suite.Ids.All(id => id is not null && byId[id].All(m => SuiteNeeds.AreMet(suite.Name, m.Work)));
+
+        // The serialiser lets null into a list, and into a constructor's parameter that is missing.
+        if (!run.Suites.All(IsDescribed) || run.Failed.Concat(run.Skipped).Any(omission => omission is null))
             throw Damaged(file, "a case lacks the description of its work");
-        }
+        return run;
     }
+
+    private static bool IsPossible(Measurement? measurement) => measurement is { MeanMs: > 1e-9 and < 1e12, ErrorMs: >= 0 and < 1e15 };
 
     private static InputException Damaged(string file, string why) =>
         new($"{file} is damaged or is not a run: {why}. Copy it again, or repeat the run.");
