@@ -30,7 +30,7 @@ public sealed record Operation(Func<object> Invoke)
     public long? AllocatedBytes { get; init; }
 
     /// <summary>How many calls last at least the given time.</summary>
-    public int CallsIn(double ms) => (int)Math.Ceiling(ms / Stopwatches.FastestMs(() => Invoke(), times: 3));
+    public int CallsIn(double ms) => (int)Math.Ceiling(ms / Sampler.Instance.Sample(new(() => Invoke()), Effort.Exactly(3)).Ms);
 }
 
 /// <summary>The case cannot run on this machine, through no fault of its own.</summary>

@@ -4,6 +4,7 @@ using System.Runtime.InteropServices;
 using System.Text;
 using TokenSigningBench.Commands;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench;
@@ -35,10 +36,10 @@ public static class Cli
 
         using var onInterrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, OnSignal);
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, OnSignal);
-        return await RunAsync(args, Terminal.ForConsole(), interrupt.Token);
+        return await RunAsync(args, Terminal.ForConsole(), Sampler.Instance, interrupt.Token);
     }
 
-    internal static async Task<int> RunAsync(string[] args, Terminal terminal, CancellationToken cancellation)
+    internal static async Task<int> RunAsync(string[] args, Terminal terminal, ISampler sampler, CancellationToken cancellation)
     {
         var verbose = new Option<bool>("--verbose") { Description = "Show an error's stack trace", Recursive = true };
 
@@ -46,7 +47,7 @@ public static class Cli
         if (Array.Find(args, word => word != verbose.Name) is null or (['-', ..] and not ("--help" or "-h" or "-?" or "--version")))
             args = [BenchCommand.Verb, .. args];
 
-        var root = new TsbCommand(terminal, args)
+        var root = new TsbCommand(terminal, sampler, args)
         {
             new HelpOption { Action = new ExamplesFirstHelp() },
             new VersionOption(),

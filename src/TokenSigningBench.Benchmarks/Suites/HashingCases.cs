@@ -40,6 +40,6 @@ public static class HashingCases
             return new(() => implementation.Derive(setting, password, salt));
         }
 
-        return new(id, work, Prepare) { EstimateMs = () => HashTimer.EstimateMs(setting, implementation) };
+        return new(id, work, Prepare) { EstimateMs = () => HashTimer.Here.EstimateMs(setting, implementation) };
     }
 }

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Calibration;
 
@@ -15,7 +16,7 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
     public TimedKey CheapestRs256 => Candidates.First(candidate => candidate.Algorithm == SigningAlgorithms.RS256.Name);
 
     /// <summary>Only what IdentityModel, and so Duende and OpenIddict, can sign with. A larger RSA key is never cheaper.</summary>
-    public static KeyAdvice Measure(int strengthBits, Func<SigningAlgorithm, KeySpec, double> signMs)
+    public static KeyAdvice Measure(int strengthBits, SigningTimer timer)
     {
         var rsa = StandInKeys.Sizes.Select(KeySpec.Rsa).First(key => key.StrengthBits >= strengthBits);
         var curves = SigningAlgorithms
@@ -24,12 +25,7 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
             .Where(key => key.StrengthBits >= strengthBits);
         var timed = curves
             .Prepend(rsa)
-            .Select(key => new TimedKey(
-                key.Name,
-                SigningAlgorithms.For(key).Name,
-                key.StrengthBits,
-                signMs(SigningAlgorithms.For(key), key)
-            ));
+            .Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, timer.TimeStandIn(key).Ms));
         return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
     }
 }

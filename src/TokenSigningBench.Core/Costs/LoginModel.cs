@@ -10,8 +10,8 @@ namespace TokenSigningBench.Core.Costs;
 /// <param name="Assumption">Where the server and the flow came from, in words.</param>
 public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, string Flow, string Assumption = "")
 {
-    /// <summary>An access token and an id_token: the code flow of the default server.</summary>
-    public const int UsualSignatures = 2;
+    /// <summary>The code flow of the default server.</summary>
+    public static LoginModel Usual { get; } = new(ServerProfiles.Default, Flows.Code);
 
     [JsonPropertyName("server"), JsonPropertyOrder(-1)]
     public string ServerName => Server.Name;

@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Timing;
 
@@ -9,6 +10,8 @@ namespace TokenSigningBench.Core.Costs;
 public sealed record KeyCost(FoundKey Key, UnitCost? Sign)
 {
     public KeySpec Spec => Key.Spec;
+
+    public string PfxSource => Key.PfxSource ?? Key.Source;
 
     /// <summary>The key and where it came from, as findings name it.</summary>
     public string Title => $"The {Spec} key in {Key.Source}";
@@ -36,12 +39,29 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     /// <summary>The key that the inputs show to sign; else the costliest that could, a private one first.</summary>
     public KeyCost? Signer =>
         Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
-            .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign!.Ms))
+            .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign?.Ms))
             .FirstOrDefault();
 
     public KeyCost? Decrypter =>
-        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign!.Ms);
+        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign?.Ms);
 
     /// <summary>The hash that most logins check.</summary>
     public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;
+
+    /// <summary>The operations of a login with these keys and the commonest hash. No input shows the client secret's hash.</summary>
+    public OperationCosts On(ServerProfile server)
+    {
+        var hash = Typical is { } typical ? OperationCost.Of(server, typical.Setting, typical.Verify) : null;
+        if (Signer is not { Sign: { } sign } signer)
+            return new(hash);
+
+        var usual = OperationCost.Of(server, KeySpec.Rsa(KeySpec.MinimumRsaBits), new(UsualRsaMs, TimingSource.StandIn));
+        var decrypt = Decrypter is { Sign: { } cost } key
+            ? OperationCost.Of(server, key.Spec, cost)
+            : usual with
+            {
+                What = $"{usual.What} (assumed)",
+            };
+        return new(hash, OperationCost.Of(server, signer.Spec, sign), decrypt);
+    }
 }

@@ -14,7 +14,7 @@ public sealed record DiagnosisResult(
     IReadOnlyList<KeyEntry> Keys,
     IReadOnlyList<HashEntry> PasswordHashes,
     IReadOnlyList<Realm> Realms,
-    LoginCost Login,
+    RequestCost Login,
     ObservedSplit? Observed,
     IReadOnlyList<Finding> Findings
 )
@@ -27,25 +27,9 @@ public sealed record DiagnosisResult(
 
     public IReadOnlyList<string>? Notes => Seen?.Notes;
 
-    public Cause? Cause => Verdict?.Cause;
+    public Culprit? Cause => Verdict?.Cause;
 
     public LiveVerdict? Verdict { get; init; }
-
-    public static DiagnosisResult Of(Evidence evidence, double? observedMs)
-    {
-        var (setup, costs) = (evidence.Setup, evidence.Costs);
-        var login = LoginCost.Of(evidence.Login, costs);
-        var signer = costs.Signer;
-        return new(
-            setup.Inputs,
-            [.. costs.Keys.Select(key => KeyEntry.Of(key, ReferenceEquals(key, signer)))],
-            [.. costs.Hashes.Where(hash => hash.Count > 0).Select(hash => new HashEntry(hash))],
-            setup.Realms,
-            login,
-            observedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
-            Judge.Findings(evidence)
-        );
-    }
 }
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>

@@ -9,11 +9,7 @@ namespace TokenSigningBench.Core.Diagnosis;
 /// <param name="BudgetMs">The longest that a password check should take.</param>
 public sealed record Evidence(Setup Setup, UnitCosts Costs, LoginModel Login, double BudgetMs, DateTimeOffset Now)
 {
-    public const double DefaultBudgetMs = 1000;
-
     public IEnumerable<KeyCost> SigningKeys => Costs.Keys.Where(key => key.Key.Use == FoundKey.ForSigning);
-
-    public int SignaturesPerLogin => Login.Operations.Sum(step => step.Signatures);
 
     /// <summary>The matching hashes by scheme, so that a table with thousands of settings gets a few findings.</summary>
     public IEnumerable<HashGroup> HashesWhere(Func<HashCost, bool> matches) =>

@@ -8,7 +8,9 @@ namespace TokenSigningBench.Core.Reports;
 /// <summary>The settings that fit a budget, what to paste for those that are strong enough, and the signing key.</summary>
 public static class CalibrationReport
 {
-    public static Document Build(HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
+    public static Document Build(CalibrationResult result) => Build(result.Budget, result.Settings, result.SigningKey);
+
+    private static Document Build(HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
         new(
             "Calibration",
             [
@@ -24,7 +26,7 @@ public static class CalibrationReport
                     ),
                     new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
                 ),
-                new Paragraph($"Times were measured here, as the fastest of a few runs. The minimums are published: {Owasp.Source}."),
+                new Paragraph($"Times were measured here, as the median of a few runs. The minimums are published: {Owasp.Source}."),
                 .. Shortfalls(budget, settings),
                 .. settings.SelectMany(setting => HashSnippets.For(setting, budget)),
                 .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),

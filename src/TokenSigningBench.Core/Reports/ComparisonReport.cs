@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;

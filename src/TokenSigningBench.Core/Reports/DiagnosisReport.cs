@@ -1,7 +1,6 @@
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
@@ -66,12 +65,10 @@ public static class DiagnosisReport
             return [];
 
         var caveat = "These times were taken on this machine, not on your server. Run this there for its figures.";
-        if (login.Model.Server == KeycloakProfile.Instance)
+        if (login.Model.Server is { Speed: { } study, ShortName: var name })
         {
             caveat +=
-                " Above all, a .NET timing is not a Keycloak timing: "
-                + "Keycloak took 3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA "
-                + $"({KeycloakProfile.Instance.Speed.Source}). "
+                $" Above all, a .NET timing is not a {name} timing: {name} took {study.Summary} ({study.Source}). "
                 + $"Where those factors apply, they make this login about {Format.Time(login.ServerMs)}.";
         }
 
@@ -80,7 +77,7 @@ public static class DiagnosisReport
             .. Tabulate(
                 $"One login's cryptography: {Format.Time(login.TotalMs)}",
                 login.Parts,
-                new("Part", part => part.Name.Replace('-', ' ')),
+                new("Part", part => Json.Name(part.Name).Replace('-', ' ')),
                 new("Endpoint", part => part.Endpoint),
                 new("Work", part => part.Work),
                 new("Time", part => Format.Time(part.Ms), IsNumeric: true),

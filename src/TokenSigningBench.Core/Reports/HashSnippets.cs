@@ -9,7 +9,7 @@ namespace TokenSigningBench.Core.Reports;
 public static class HashSnippets
 {
     public static IEnumerable<Block> For(CalibratedSetting setting, HashBudget budget) =>
-        setting.MeetsMinimum ? [.. DotNet(setting), .. Keycloak(setting, budget)] : [];
+        setting.MeetsMinimum ? [.. DotNet(setting), .. ServerProfiles.All.SelectMany(server => OtherServer(server, setting, budget))] : [];
 
     private static Block[] DotNet(CalibratedSetting setting) =>
         PasswordSchemes.Get(setting.Scheme) switch
@@ -53,29 +53,31 @@ public static class HashSnippets
     private static string IdentityOptions(HashSetting setting) =>
         $"services.Configure<PasswordHasherOptions>(options => options.IterationCount = {setting.Iterations});";
 
-    private static Block[] Keycloak(CalibratedSetting setting, HashBudget budget)
+    // A server that is slower than the code that was timed gets a lower cost, by our study of it.
+    private static Block[] OtherServer(ServerProfile server, CalibratedSetting setting, HashBudget budget)
     {
-        if (setting.Implementation == Pbkdf2Scheme.FastName || KeycloakProfile.Instance.Speed.Factor(setting) is not { } factor)
+        if (setting.Implementation == Pbkdf2Scheme.FastName || server.Speed is not { } study || study.Factor(setting) is not { } factor)
             return [];
 
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        var fitted = scheme.Strongest(scheme.Work(setting) / factor, budget.MemoryPerHashKiB)!;
-        var heading = new Heading($"Keycloak with {scheme.DisplayName}: an estimate, not a measurement");
-        var basis = $"Keycloak took {Format.Trimmed(factor)}× the native time ({KeycloakProfile.Instance.Speed.Source}).";
-        if (!Owasp.IsMet(fitted))
+        var fitted = scheme.Strongest(scheme.Work(setting) / factor, budget.MemoryPerHashKiB);
+        var heading = new Heading($"{server.ShortName} with {scheme.DisplayName}: an estimate, not a measurement");
+        var basis = $"{server.ShortName} took {Format.Trimmed(factor)}× the native time ({study.Source}).";
+        if (fitted is not null && Owasp.IsMet(fitted))
         {
-            var minimumMs = setting.MeasuredMs * factor * Owasp.For(scheme.Name).Min(scheme.Work) / scheme.Work(setting);
             return
             [
                 heading,
-                new Paragraph($"{basis} In Keycloak, OWASP's minimum does not fit the budget: it needs about {Format.Time(minimumMs)}."),
+                new Paragraph($"{basis} Check the result on {server.ShortName} itself."),
+                new Code("", $"{server.HashSnippet(fitted)}"),
             ];
         }
 
-        var settings =
-            scheme is Pbkdf2Scheme
-                ? $"# The realm's password policy\nhashAlgorithm({scheme.Name}) and hashIterations({fitted.Iterations})"
-                : $"# The realm's password policy\nhashAlgorithm(argon2)\n# keycloak.conf\nspi-password-hashing-argon2-iterations={fitted.Iterations}\nspi-password-hashing-argon2-memory={fitted.MemoryKiB}";
-        return [heading, new Paragraph($"{basis} Check the result on Keycloak itself."), new Code("", settings)];
+        var minimum = Format.Time(setting.MeasuredMs * factor * Owasp.For(scheme.Name).Min(scheme.Work) / scheme.Work(setting));
+        return
+        [
+            heading,
+            new Paragraph($"{basis} In {server.ShortName}, OWASP's minimum does not fit the budget: it needs about {minimum}."),
+        ];
     }
 }

@@ -55,9 +55,7 @@ public static class LiveReport
                         new("Stands out above", part => part.Limit is { } limit ? $"{Format.Trimmed(limit)} ms" : null, IsNumeric: true)
                     ),
                 ],
-            new Heading(
-                $"Cause: {verdict.Cause switch { Cause.Signing => "signing", Cause.PasswordCheck => "password-check", Cause.Elsewhere => "elsewhere", _ => "none" }}"
-            ),
+            new Heading($"Cause: {Json.Name(verdict.Cause)}"),
             new Bullets([
                 assumption,
                 .. verdict.Evidence,

@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
@@ -15,9 +13,6 @@ public sealed record Change(string Id, string Run, double MeanMs, double Baselin
 
     public bool IsFaster => Ratio + Error < 1;
 }
-
-/// <param name="Basis">What a login was taken to be.</param>
-public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, double Cores, double PerMillionLogins, string Basis);
 
 /// <summary>Several runs against the first.</summary>
 /// <param name="Runs">With labels that differ.</param>
@@ -49,34 +44,5 @@ public sealed record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<Change> C
                 ),
             ]
         );
-    }
-
-    /// <summary>The cost of a million logins on the run's machine, with every core busy.</summary>
-    public LoginPrice Price(string label, double perHour)
-    {
-        var run =
-            Runs.FirstOrDefault(each => each.Label == label) ?? throw Names.Unknown("run labelled", label, Runs.Select(each => each.Label));
-        var cores = run.Machine.UsableCores;
-        var load = run
-            .Measurements.Select(m => m.Load)
-            .Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0 })
-            .MaxBy(step => step!.Throughput);
-        var hash = run.Measurements.FirstOrDefault(m =>
-            m.Id.StartsWith("hashing/", StringComparison.Ordinal) && m.Work.Hash == ServerDefaults.AspNetCoreIdentity
-        );
-        var signature = run.Measurements.FirstOrDefault(m => m.Id == "signing/RS256/rsa-2048/cert-sha256");
-        (var ms, cores, var basis) =
-            load is not null ? (load.CpuMsPerRequest!.Value, load.ServerCores!.Value, "the server's CPU under load")
-            : hash is not null && signature is not null
-                ? (
-                    hash.MeanMs + (LoginModel.UsualSignatures * signature.MeanMs),
-                    cores,
-                    $"Identity's default hash and {LoginModel.UsualSignatures} RSA-2048 signatures"
-                )
-            : throw new InputException(
-                $"Run '{label}' cannot be priced: it has neither the default suite's hash and RSA-2048 cases, nor a load of logins. "
-                    + "Run tsb with no filter."
-            );
-        return new(label, perHour, ms, cores, perHour * (1e6 * ms / 3_600_000 / cores), basis);
     }
 }

@@ -14,6 +14,9 @@ public sealed record SpeedStudy(
     string Summary
 )
 {
+    /// <summary>About the largest factor that was seen, for work that was not compared.</summary>
+    public const double PlausibleFactor = 3;
+
     public double? Factor(HashSetting hash) => HashFactors.TryGetValue(hash.Scheme, out var factor) ? factor : null;
 
     public double? Factor(KeySpec key) => key.Type == KeyTypes.Rsa ? RsaFactor : null;

@@ -1,49 +1,43 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Sizing;
 
 /// <summary>One part of a request's CPU time.</summary>
 /// <param name="Source">Where the figure came from, in words.</param>
-public sealed record CostPart(string Name, double Ms, string Source)
+public sealed record DemandPart(string Name, double Ms, string Source)
 {
-    public const string Hash = "password hash",
-        Signing = "signing",
-        Decryption = "decryption",
-        Secret = "client secret",
-        Overhead = "overhead",
-        Whole = "everything";
+    public const string Overhead = "overhead";
+    public const string Whole = "everything";
+
+    public static string NameOf(PartName part) => part == PartName.PasswordCheck ? "password hash" : Json.Name(part).Replace('-', ' ');
 }
 
 /// <summary>One kind of request at the peak.</summary>
-public sealed record Demand(string Kind, double PerSecond, int Signatures, IReadOnlyList<CostPart> Parts)
+public sealed record Demand(string Kind, double PerSecond, int Signatures, IReadOnlyList<DemandPart> Parts)
 {
     public double CpuMs => Parts.Sum(part => part.Ms);
 
-    /// <summary>The same with one part scaled, to show what a change would save.</summary>
-    public Demand Scale(string name, double factor) =>
-        this with
+    public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead)
+    {
+        var parts = cost
+            .Parts.GroupBy(part => part.Name)
+            .OrderBy(group => group.Key)
+            .Select(group => Describe([.. group], cost.Model.Server));
+        return new(peak.Scenario, peak.PerSecond, cost.Model.Signatures, [.. parts, overhead]);
+    }
+
+    private static DemandPart Describe(List<RequestPart> alike, ServerProfile server)
+    {
+        var each = alike[0].Each;
+        var speed = (server.Speed, each.ServerFactor) switch
         {
-            Parts = [.. Parts.Select(part => part.Name == name ? part with { Ms = part.Ms * factor } : part)],
+            (null, _) => "",
+            (_, { } factor) => $", × {Format.Trimmed(factor)} for {server.ShortName} (our own study; an estimate)",
+            ({ } study, null) => $"; {server.ShortName}'s {study.Language} will be slower, by an unknown factor",
         };
-}
-
-/// <summary>What the cores must achieve.</summary>
-/// <param name="Headroom">The share by which every rate is raised.</param>
-/// <param name="SignerLatencyMs">A remote signer's round trip, which costs time but no CPU.</param>
-/// <param name="SignerQuota">Its most signatures a second.</param>
-/// <param name="HashMemoryBytes">What one password check holds while it runs.</param>
-public sealed record Goal(
-    double P95Ms,
-    double Headroom = 0,
-    int Nodes = 1,
-    double? SignerLatencyMs = null,
-    double? SignerQuota = null,
-    double HashMemoryBytes = 0
-)
-{
-    public Demand Leading(IReadOnlyList<Demand> demands) =>
-        demands.FirstOrDefault(demand => demand.Kind == Scenarios.Login) ?? demands.MaxBy(OwnMs)!;
-
-    /// <summary>A request's time with no queue.</summary>
-    public double OwnMs(Demand demand) => demand.CpuMs + (demand.Signatures * (SignerLatencyMs ?? 0));
+        var source = $"{alike.Sum(part => part.Count)} × {each.What}: {each.Native.SourceInWords()}{speed}";
+        return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source);
+    }
 }

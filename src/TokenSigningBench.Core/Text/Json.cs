@@ -21,5 +21,8 @@ public static class Json
             Converters = { new JsonStringEnumConverter(JsonNamingPolicy.KebabCaseLower) },
         };
 
+    /// <summary>A choice as JSON spells it: <c>password-check</c>.</summary>
+    public static string Name(Enum value) => JsonNamingPolicy.KebabCaseLower.ConvertName(value.ToString());
+
     public static string Write<T>(T value) => JsonSerializer.Serialize(value, Options) + "\n";
 }

@@ -2,34 +2,50 @@ using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Timing;
 
-/// <summary>Times the signing of one id_token, in a fraction of a second.</summary>
-public static class SigningTimer
+/// <summary>Times the signing of one id_token.</summary>
+public sealed class SigningTimer(ISampler sampler, Effort effort)
 {
-    public static UnitCost Time(SigningAlgorithm algorithm, SigningKey key) => Time(algorithm, key, Stopwatches.TypicalMs);
+    private readonly Dictionary<KeySpec, UnitCost> _standIns = [];
 
-    public static UnitCost Time(SigningAlgorithm algorithm, SigningKey key, Func<Action, double> stopwatch)
+    public UnitCost Time(SigningAlgorithm algorithm, SigningKey key)
     {
-        if (Stopwatches.Invented.Value is { } invented)
-            return new(invented(new() { Key = key.Spec }), TimingSource.Measured);
-
         var credentials = algorithm.Credentials(key);
         var sign = IdToken.Signer(credentials);
         IdToken.Check(sign(), credentials);
-        return new(stopwatch(() => sign()), TimingSource.Measured);
+        return sampler.Sample(new(() => sign()) { Key = key.Spec }, effort);
     }
 
-    /// <summary>Times another key of the same kind. An unusual RSA size is scaled from the nearest stand-in.</summary>
-    public static UnitCost TimeStandIn(SigningAlgorithm algorithm, KeySpec spec) => TimeStandIn(algorithm, spec, Stopwatches.TypicalMs);
-
-    public static UnitCost TimeStandIn(SigningAlgorithm algorithm, KeySpec spec, Func<Action, double> stopwatch)
+    /// <summary>Times another key of the same kind, once: a key that both signs and decrypts must not be shown with two times.</summary>
+    public UnitCost TimeStandIn(KeySpec spec, SigningAlgorithm? algorithm = null)
     {
-        using var key = StandInKeys.For(algorithm, spec);
-        return Scale(Time(algorithm, key, stopwatch) with { Source = TimingSource.StandIn }, key.Spec, spec);
+        algorithm ??= SigningAlgorithms.For(spec);
+        var nearest = spec.Type switch
+        {
+            KeyTypes.Rsa => KeySpec.Rsa(StandInKeys.Nearest(spec.Bits)),
+            KeyTypes.Symmetric => algorithm.DefaultKey,
+            _ => spec,
+        };
+        if (!_standIns.TryGetValue(nearest, out var cost))
+        {
+            using var key = StandInKeys.For(algorithm, nearest);
+            _standIns[nearest] = cost = Time(algorithm, key) with { Source = TimingSource.StandIn };
+        }
+
+        // An RSA signature's time grows with the cube of the key's size.
+        return spec.Type == KeyTypes.Rsa && spec != nearest ? cost.Extrapolate(Math.Pow((double)spec.Bits / nearest.Bits, 3)) : cost;
     }
 
-    /// <summary>An RSA signature's time grows with the cube of the key's size.</summary>
-    public static UnitCost Scale(UnitCost timing, KeySpec from, KeySpec to) =>
-        to.Type != KeyTypes.Rsa || from == to
-            ? timing
-            : new(timing.Ms * Math.Pow((double)to.Bits / from.Bits, 3), TimingSource.Extrapolated);
+    /// <summary>What loading an RSA key of about this size from a PFX adds to a signature.</summary>
+    public double ReloadMs(int bits)
+    {
+        using var rsa = StandInKeys.Create(StandInKeys.Nearest(bits));
+        var pfx = KeyCertificates.ThrowawayPfx(rsa);
+        using var kept = SigningKey.FromPfx(pfx, KeyCertificates.ThrowawayPassword);
+        var reload = IdToken.ReloadingSigner(
+            SigningAlgorithms.RS256,
+            () => SigningKey.FromPfx(pfx, KeyCertificates.ThrowawayPassword, cacheProviders: false)
+        );
+        var reloaded = sampler.Sample(new(() => reload()) { Key = kept.Spec, LoadsKey = true }, effort);
+        return Math.Max(0, reloaded.Ms - Time(SigningAlgorithms.RS256, kept).Ms);
+    }
 }

@@ -7,7 +7,6 @@ using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using Microsoft.AspNetCore.Routing;
 using Microsoft.Extensions.DependencyInjection;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Server.Store;
 using static OpenIddict.Abstractions.OpenIddictConstants;
 

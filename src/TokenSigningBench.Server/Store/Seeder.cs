@@ -2,7 +2,6 @@ using System.Text.Json;
 using OpenIddict.EntityFrameworkCore.Models;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using static OpenIddict.Abstractions.OpenIddictConstants;
@@ -22,7 +21,7 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
         users = options.Ldap is null ? users : [];
         var usable = users
             .Where(user =>
-                user.Password is not null || (user.Stored is { Salt.Length: > 0 } stored && HashTimer.IsServable(stored.Setting))
+                user.Password is not null || (user.Stored is { Salt.Length: > 0 } stored && HashTimer.Here.IsServable(stored.Setting))
             )
             .ToList();
         if (usable.Count < users.Count)

@@ -3,7 +3,6 @@ using System.Globalization;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -43,7 +42,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
     );
     private readonly Option<bool> _json = SharedOptions.Json();
 
-    public CalibrateCommand(Terminal terminal)
+    public CalibrateCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
     {
         Examples =
@@ -52,13 +51,13 @@ internal sealed class CalibrateCommand : CommandWithExamples
             ("tsb calibrate --budget 500ms --logins 50/s --cores 4 --memory 2GiB", "What fits the morning peak?"),
         ];
         AddAll(_budget, _scheme, _logins, _cores, _utilisation, _memory, _strength, _json);
-        SetAction((parsed, cancellation) => Task.FromResult(Run(parsed, terminal, cancellation)));
+        SetAction((parsed, cancellation) => Task.FromResult(Run(parsed, terminal, sampler, cancellation)));
     }
 
-    private int Run(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
+    private int Run(ParseResult parsed, Terminal terminal, ISampler sampler, CancellationToken cancellation)
     {
         var budget = new HashBudget(
-            parsed.Read(_budget, Quantity.Milliseconds)!.Value,
+            parsed.Require(_budget, Quantity.Milliseconds),
             parsed.Count(_cores, 1, 100_000) ?? Environment.ProcessorCount,
             parsed.Read(_logins, Quantity.PerSecond),
             parsed.Read(_utilisation, Quantity.Share) is > 0 and <= 1 and var share
@@ -71,25 +70,12 @@ internal sealed class CalibrateCommand : CommandWithExamples
             Names.Choose("strength", parsed.GetRequiredValue(_strength), [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]),
             CultureInfo.InvariantCulture
         );
-        var candidates = Calibrator.Candidates(parsed.GetValue(_scheme));
+        var schemes = Calibrator.Schemes(parsed.GetValue(_scheme));
         OptimizedBuild.Require(typeof(Calibrator).Assembly);
 
         terminal.Note("Measuring, for up to 15 seconds");
-        foreach (var (scheme, implementation) in candidates)
-            scheme.CheckKnownAnswer(implementation);
-        var settings = new Calibrator(budget, HashTimer.OnceMs).Run(candidates, cancellation);
-        var signingKey = KeyAdvice.Measure(strength, (algorithm, key) => SigningTimer.TimeStandIn(algorithm, key).Ms);
-        terminal.Show(
-            parsed.GetValue(_json),
-            new
-            {
-                budget,
-                minimums = Owasp.Source,
-                settings,
-                signingKey,
-            },
-            () => CalibrationReport.Build(budget, settings, signingKey)
-        );
+        var result = Calibrator.Calibrate(budget, schemes, strength, sampler, cancellation);
+        terminal.Show(parsed.GetValue(_json), result, () => CalibrationReport.Build(result));
         return ExitCode.Done;
     }
 }

@@ -3,6 +3,7 @@ using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -15,7 +16,7 @@ internal sealed class CertsCommand : CommandWithExamples
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly Option<bool> _json = SharedOptions.Json();
 
-    public CertsCommand(Terminal terminal)
+    public CertsCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
     {
         Examples =
@@ -26,7 +27,7 @@ internal sealed class CertsCommand : CommandWithExamples
         ];
         _certs.Aliases.Add("--out");
         AddAll(_certs, _json);
-        Add(new CertsNewCommand(terminal));
+        Add(new CertsNewCommand(terminal, sampler));
         SetAction(
             async (parsed, cancellation) =>
             {

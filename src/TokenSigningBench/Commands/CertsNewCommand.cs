@@ -37,11 +37,12 @@ internal sealed class CertsNewCommand : CommandWithExamples
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly SecretOptions _password;
     private readonly Terminal _terminal;
+    private readonly ISampler _sampler;
 
-    public CertsNewCommand(Terminal terminal)
+    public CertsNewCommand(Terminal terminal, ISampler sampler)
         : base("new", "Make a certificate to deploy: PFX, PEM certificate, encrypted PEM key and public JWKS.")
     {
-        _terminal = terminal;
+        (_terminal, _sampler) = (terminal, sampler);
         Examples =
         [
             ("tsb certs new --key rsa-3072 --out keys", "Asks for the password"),
@@ -103,10 +104,8 @@ internal sealed class CertsNewCommand : CommandWithExamples
             return null;
 
         var usual = KeySpec.Rsa(3072);
-        var (timing, usualMs) = (
-            SigningTimer.TimeStandIn(SigningAlgorithms.RS256, key),
-            SigningTimer.TimeStandIn(SigningAlgorithms.RS256, usual).Ms
-        );
+        var timer = new SigningTimer(_sampler, Effort.Brief);
+        var (timing, usualMs) = (timer.TimeStandIn(key), timer.TimeStandIn(usual).Ms);
         var cost =
             $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): "
             + $"{Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength. "

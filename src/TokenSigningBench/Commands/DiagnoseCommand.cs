@@ -1,13 +1,13 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -56,11 +56,12 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly InputOptions _inputs;
     private readonly ClientOptions _client;
     private readonly Terminal _terminal;
+    private readonly ISampler _sampler;
 
-    public DiagnoseCommand(Terminal terminal)
+    public DiagnoseCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
     {
-        _terminal = terminal;
+        (_terminal, _sampler) = (terminal, sampler);
         Examples =
         [
             ("tsb diagnose signing.pfx users.csv", "What does a login cost with these?"),
@@ -84,9 +85,9 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
-        var (observedMs, budgetMs) = (parsed.Read(_observed, Quantity.Milliseconds), parsed.Read(_budget, Quantity.Milliseconds)!.Value);
+        var (observedMs, budgetMs) = (parsed.Read(_observed, Quantity.Milliseconds), parsed.Require(_budget, Quantity.Milliseconds));
         var failOn = parsed.Choice(_failOn, Severity.Warning, Severity.Error);
-        double Limit(Option<string> option) => parsed.Read(option, Quantity.Milliseconds)!.Value;
+        double Limit(Option<string> option) => parsed.Require(option, Quantity.Milliseconds);
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
         var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
@@ -102,19 +103,22 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         }
 
         var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
-        OptimizedBuild.Require(typeof(CostMeter).Assembly);
+        OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var (seen, found) = isUrl[true].FirstOrDefault() is { } url
             ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation)
             : (null, []);
         var setup = Setup.Of([.. found, .. inputs]).RequireSomething();
-        var costs = CostMeter.Measure(setup, withReload: observedMs is not null, cancellation);
-        var model = LoginModel.Infer(setup, server, flow, seen?.Flow);
-        var result = DiagnosisResult.Of(new(setup, costs, model, budgetMs, DateTimeOffset.UtcNow), observedMs) with
+        var request = new DiagnosisRequest(setup)
         {
+            Server = server,
+            Flow = flow,
+            BudgetMs = budgetMs,
+            ObservedMs = observedMs,
             Seen = seen,
-            Verdict = seen is null ? null : LiveVerdict.Of(seen, costs, model, thresholds),
+            Thresholds = thresholds,
         };
+        var result = Diagnoser.Diagnose(request, _sampler, cancellation);
 
         var json = parsed.GetValue(_json);
         foreach (var unread in setup.Inputs.Where(input => json && input.Error is not null))
@@ -145,7 +149,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var (login, connect, samples) = (
             _client.Read(parsed, address, _terminal),
             _client.Connector(parsed),
-            parsed.Count(_samples, 1, 100)!.Value
+            parsed.RequireCount(_samples, 1, 100)
         );
         return await ProgressDisplay.SpinAsync(
             _terminal,

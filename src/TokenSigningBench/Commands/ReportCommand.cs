@@ -4,6 +4,7 @@ using TokenSigningBench.Core;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
@@ -120,10 +121,22 @@ internal sealed class ReportCommand : CommandWithExamples
     }
 
     // A label may itself hold an equals sign.
-    private static LoginPrice Price(Comparison comparison, string text) =>
-        text.LastIndexOf('=') is > 0 and var split
-        && double.TryParse(text.AsSpan(split + 1), NumberStyles.AllowDecimalPoint, CultureInfo.InvariantCulture, out var perHour)
-        && perHour is > 0 and < 1e9
-            ? comparison.Price(text[..split], perHour)
-            : throw new InputException($"--price '{text}' must be a run's label and a price an hour, like web-01=0.096.");
+    private static LoginPrice Price(Comparison comparison, string text)
+    {
+        var split = text.LastIndexOf('=');
+        var isNumber = double.TryParse(
+            text.AsSpan(split + 1),
+            NumberStyles.AllowDecimalPoint,
+            CultureInfo.InvariantCulture,
+            out var perHour
+        );
+        if (split <= 0 || !isNumber || perHour is not (> 0 and < 1e9))
+            throw new InputException($"--price '{text}' must be a run's label and a price an hour, like web-01=0.096.");
+
+        var run = comparison.Runs.FirstOrDefault(each => each.Label == text[..split]);
+        return LoginPrice.Of(
+            run ?? throw Names.Unknown("run labelled", text[..split], comparison.Runs.Select(each => each.Label)),
+            perHour
+        );
+    }
 }

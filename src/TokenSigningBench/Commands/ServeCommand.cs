@@ -161,7 +161,7 @@ internal sealed class ServeCommand : CommandWithExamples
     private static HashSetting Setting(ParseResult parsed, Option<string> option)
     {
         var setting = PasswordSchemes.ParseSetting(option.Name, parsed.GetRequiredValue(option));
-        return HashTimer.IsServable(setting)
+        return HashTimer.Here.IsServable(setting)
             ? setting
             : throw new InputException(
                 $"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, which is the server's limit. "

@@ -29,6 +29,13 @@ internal static class SharedOptions
     public static double? Read(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
         parsed.GetValue(option) is { } text ? quantity(option.Name, text) : null;
 
+    /// <summary>The value of an option that has a default.</summary>
+    public static double Require(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
+        quantity(option.Name, parsed.GetRequiredValue(option));
+
+    public static int RequireCount(this ParseResult parsed, Option<string> option, int least, int most) =>
+        Quantity.Count(option.Name, parsed.GetRequiredValue(option), least, most);
+
     public static T? Choice<T>(this ParseResult parsed, Option<string> option, params T[] allowed)
         where T : struct, Enum =>
         parsed.GetValue(option) is not { } text

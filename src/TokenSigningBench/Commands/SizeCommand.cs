@@ -1,13 +1,13 @@
 using System.CommandLine;
+using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -50,11 +50,12 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly InputOptions _inputs;
     private readonly Terminal _terminal;
+    private readonly ISampler _sampler;
 
-    public SizeCommand(Terminal terminal)
+    public SizeCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
     {
-        _terminal = terminal;
+        (_terminal, _sampler) = (terminal, sampler);
         Examples =
         [
             ("tsb size --logins 200/s", "With the usual key and hash"),
@@ -76,11 +77,11 @@ internal sealed class SizeCommand : CommandWithExamples
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
-        var rates = ReadRates(parsed);
+        var peaks = ReadPeaks(parsed);
         var goal = new Goal(
-            parsed.Read(_p95, Quantity.Milliseconds)!.Value,
-            parsed.Read(_headroom, Quantity.Share)!.Value,
-            parsed.Count(_nodes, 1, 1000)!.Value,
+            parsed.Require(_p95, Quantity.Milliseconds),
+            parsed.Require(_headroom, Quantity.Share),
+            parsed.RequireCount(_nodes, 1, 1000),
             parsed.Read(_signerLatency, Quantity.Milliseconds),
             parsed.Read(_signerQuota, Quantity.PerSecond)
         );
@@ -90,107 +91,34 @@ internal sealed class SizeCommand : CommandWithExamples
         foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 
-        var login = LoginModel.Infer(setup, _inputs.Server(parsed), _inputs.Flow(parsed));
-        var sources = new CostSources([.. (parsed.GetValue(_from) ?? []).Select(RunReader.Read)], login.Server);
-        List<string> assumptions =
-        [
-            "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, "
-                + "a busy pair does less than twice the work of one: tsb bench threads shows how much.",
-            "Arrivals are Poisson, and each kind of request has a constant cost (M/D/c). "
-                + "The database's own cores and waits, TLS and the network are not counted.",
-            "Near full load, a small error in a cost is a large one in the p95. "
-                + "docs/sizing.md shows how far off the predictions were in our lab.",
-        ];
+        List<Run> runs = [.. (parsed.GetValue(_from) ?? []).Select(RunReader.Read)];
+        var request = new SizingRequest(peaks, goal, setup, _costs.Read(parsed), runs, _inputs.Server(parsed), _inputs.Flow(parsed));
+        if (peaks.Any(peak => peak.CpuMs is null))
+            OptimizedBuild.Require(typeof(Sizer).Assembly);
 
-        // Nothing is timed if every cost was given.
-        var timed = new Lazy<TimedCosts>(() => _costs.Measure(parsed, setup, login, sources, goal, assumptions, cancellation));
-        List<Demand> demands =
-        [
-            .. rates.Select(rate =>
-                (
-                    parsed.Read(rate.Cpu, Quantity.Milliseconds) is { } ms
-                        ? new CostPart(CostPart.Whole, ms, "supplied")
-                        : sources.Whole(rate.Kind)
-                )
-                    is { } given
-                    ? new(rate.Kind, rate.PerSecond, CostModel.Operations(login, rate.Kind).Sum(step => step.Signatures), [given])
-                    : timed.Value.Model.Demand(rate.Kind, rate.PerSecond)
-            ),
-        ];
-        var hash = timed.IsValueCreated
-            ? timed.Value.Hash
-            : _costs.Hash(parsed) ?? setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
-        var whole = demands.Where(demand => demand.Parts is [{ Name: CostPart.Whole }]).Select(demand => demand.Kind).ToList();
-        if (whole.Count > 0 && (setup.Inputs.Count > 0 || _costs.All.Any(option => parsed.GetResult(option) is { Implicit: false })))
-        {
-            assumptions.Add(
-                $"The whole cost of {Format.List(whole)} was given or measured under load, "
-                    + "so the inputs, key, hash and overhead do not change it."
-            );
-            _terminal.Warn(assumptions[^1]);
-        }
-
-        foreach (
-            var caution in rates
-                .Where(rate => parsed.GetValue(rate.Cpu) is null)
-                .Select(rate => sources.Caution(rate.Kind))
-                .OfType<string>()
-        )
-        {
-            assumptions.Add(caution);
-            _terminal.Warn(caution);
-        }
-
-        goal = goal with
-        {
-            HashMemoryBytes = hash is not null && rates[0].Kind == Scenarios.Login ? PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash) : 0,
-        };
-
-        var size = CoreCount.For(demands, goal);
-        List<Saving> savings =
-        [
-            .. from change in timed.IsValueCreated ? timed.Value.Changes : []
-            let after = CoreCount.For([.. demands.Select(demand => demand.Scale(change.Part, change.Factor))], goal)
-            where change.Factor < 1 - Ratio.SmallestDifference && after.BusyCores < size.BusyCores
-            select new Saving(change.Name, after.Cores, after.BusyCores),
-        ];
-        var result = new
-        {
-            size.Cores,
-            CoreKind = "vCPU",
-            goal.Nodes,
-            size.CoresPerNode,
-            size.BusyCores,
-            size.Utilisation,
-            size.P95Ms,
-            size.SharedP95Ms,
-            size.SharedCores,
-            size.RunawayPerSecond,
-            size.HashMemoryBytes,
-            size.Obstacle,
-            Requests = demands,
-            savings,
-            assumptions,
-        };
-        _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(size, demands, goal, savings, assumptions));
+        var result = Sizer.Size(request, _sampler, cancellation);
+        foreach (var warning in result.Warnings)
+            _terminal.Warn(warning);
+        _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(result));
         return ExitCode.Done;
     }
 
-    private List<(string Kind, double PerSecond, Option<string> Cpu)> ReadRates(ParseResult parsed)
+    private List<Peak> ReadPeaks(ParseResult parsed)
     {
         var (users, windowMs) = (parsed.Count(_users, 1, int.MaxValue), parsed.Read(_window, Quantity.Milliseconds));
         if (users is null != windowMs is null || (users is not null && parsed.GetValue(_kinds[0].Rate) is not null))
             throw new InputException("Give the logins either as --logins 200/s, or as --users 5000 with --window 15m.");
 
-        var rates = _kinds.Select(kind =>
-            (
-                kind.Kind,
-                Rate: parsed.Read(kind.Rate, Quantity.PerSecond) ?? (kind.Kind == Scenarios.Login ? 1000.0 * users / windowMs : null),
-                kind.Cpu
-            )
-        );
-        return rates.Where(kind => kind.Rate is not null).Select(kind => (kind.Kind, kind.Rate!.Value, kind.Cpu)).ToList() is [_, ..] given
-            ? given
+        List<Peak> peaks = [];
+        foreach (var (kind, rate, cpu) in _kinds)
+        {
+            var fromUsers = kind == Scenarios.Login ? 1000.0 * users / windowMs : null;
+            if ((parsed.Read(rate, Quantity.PerSecond) ?? fromUsers) is { } perSecond)
+                peaks.Add(new(kind, perSecond, parsed.Read(cpu, Quantity.Milliseconds)));
+        }
+
+        return peaks.Count > 0
+            ? peaks
             : throw new InputException("There is no peak to size. Give --logins 200/s, or --users 5000 --window 15m.");
     }
 }

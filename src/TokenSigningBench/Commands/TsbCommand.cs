@@ -1,4 +1,5 @@
 using System.CommandLine;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -11,22 +12,22 @@ internal sealed class TsbCommand : CommandWithExamples
 
     private static readonly Entry[] Entries =
     [
-        new(BenchCommand.Verb, BenchCommand.Summary, terminal => new BenchCommand(terminal)),
-        new(DiagnoseCommand.Verb, DiagnoseCommand.Summary, terminal => new DiagnoseCommand(terminal)),
-        new(CalibrateCommand.Verb, CalibrateCommand.Summary, terminal => new CalibrateCommand(terminal)),
-        new(CertsCommand.Verb, CertsCommand.Summary, terminal => new CertsCommand(terminal)),
-        new(SizeCommand.Verb, SizeCommand.Summary, terminal => new SizeCommand(terminal)),
-        new(ServeCommand.Verb, ServeCommand.Summary, terminal => new ServeCommand(terminal)),
-        new(LoadCommand.Verb, LoadCommand.Summary, terminal => new LoadCommand(terminal)),
-        new(ReportCommand.Verb, ReportCommand.Summary, terminal => new ReportCommand(terminal)),
+        new(BenchCommand.Verb, BenchCommand.Summary, (terminal, _) => new BenchCommand(terminal)),
+        new(DiagnoseCommand.Verb, DiagnoseCommand.Summary, (terminal, sampler) => new DiagnoseCommand(terminal, sampler)),
+        new(CalibrateCommand.Verb, CalibrateCommand.Summary, (terminal, sampler) => new CalibrateCommand(terminal, sampler)),
+        new(CertsCommand.Verb, CertsCommand.Summary, (terminal, sampler) => new CertsCommand(terminal, sampler)),
+        new(SizeCommand.Verb, SizeCommand.Summary, (terminal, sampler) => new SizeCommand(terminal, sampler)),
+        new(ServeCommand.Verb, ServeCommand.Summary, (terminal, _) => new ServeCommand(terminal)),
+        new(LoadCommand.Verb, LoadCommand.Summary, (terminal, _) => new LoadCommand(terminal)),
+        new(ReportCommand.Verb, ReportCommand.Summary, (terminal, _) => new ReportCommand(terminal)),
     ];
 
-    public TsbCommand(Terminal terminal, string[] args)
+    public TsbCommand(Terminal terminal, ISampler sampler, string[] args)
         : base("tsb", Summary)
     {
         // Building every command's options would slow the start, so those that are not named are only listed.
         foreach (var entry in Entries)
-            Add(args.Contains(entry.Verb) ? entry.Build(terminal) : new Command(entry.Verb, entry.Summary));
+            Add(args.Contains(entry.Verb) ? entry.Build(terminal, sampler) : new Command(entry.Verb, entry.Summary));
         Add(new WorkerCommand());
     }
 
@@ -59,5 +60,5 @@ internal sealed class TsbCommand : CommandWithExamples
         );
     }
 
-    private sealed record Entry(string Verb, string Summary, Func<Terminal, Command> Build);
+    private sealed record Entry(string Verb, string Summary, Func<Terminal, ISampler, Command> Build);
 }

@@ -1,7 +1,6 @@
 using System.Diagnostics;
 using Spectre.Console;
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Output;

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Timing;
 
@@ -7,7 +6,18 @@ namespace TokenSigningBench.Tests.Calibration;
 
 public sealed class CalibratorTests
 {
-    private double _spentMs;
+    private readonly InventedSampler _sampler = new()
+    {
+        MsPerHash = 0.002,
+        SignMs = key =>
+            key.Bits switch
+            {
+                256 => 0.03,
+                384 => 0.9,
+                521 => 0.3,
+                _ => 2,
+            },
+    };
 
     [Theory]
     [InlineData(5)]
@@ -21,7 +31,7 @@ public sealed class CalibratorTests
         Assert.Equal(6, settings.Count);
         Assert.All(settings, setting => Assert.InRange(setting.MeasuredMs, (setting.Scheme == "bcrypt" ? 0.5 : 0.9) * budgetMs, budgetMs));
         Assert.All(settings, setting => Assert.Equal(budgetMs > 10_000, setting.Source == TimingSource.Extrapolated));
-        Assert.InRange(_spentMs, 0, 11_500);
+        Assert.InRange(_sampler.SpentMs, 0, 11_500);
     }
 
     [Fact]
@@ -50,19 +60,8 @@ public sealed class CalibratorTests
     public Task The_report_matches_its_snapshot()
     {
         var budget = new HashBudget(150, Cores: 4);
-        var key = KeyAdvice.Measure(
-            128,
-            (_, spec) =>
-                spec.Bits switch
-                {
-                    256 => 0.03,
-                    384 => 0.9,
-                    521 => 0.3,
-                    _ => 2,
-                }
-        );
-
-        return Verify(MarkdownRenderer.Render(CalibrationReport.Build(budget, Calibrate(budget), key)));
+        var result = Calibrator.Calibrate(budget, Calibrator.Schemes(null), 128, _sampler, TestContext.Current.CancellationToken);
+        return Verify(MarkdownRenderer.Render(CalibrationReport.Build(result)));
     }
 
     [Theory]
@@ -77,15 +76,6 @@ public sealed class CalibratorTests
     public async Task An_impossible_budget_is_refused(string line, string message) =>
         (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
 
-    private IReadOnlyList<CalibratedSetting> Calibrate(HashBudget budget, string? scheme = null)
-    {
-        double Time(HashSetting setting, HashImplementation implementation)
-        {
-            var ms = 0.002 + (PasswordSchemes.Get(setting.Scheme).Work(setting) * (implementation.Name == "fast" ? 0.0002 : 0.0006));
-            _spentMs += ms;
-            return ms;
-        }
-
-        return new Calibrator(budget, Time).Run(Calibrator.Candidates(scheme), TestContext.Current.CancellationToken);
-    }
+    private IReadOnlyList<CalibratedSetting> Calibrate(HashBudget budget, string? scheme = null) =>
+        Calibrator.Calibrate(budget, Calibrator.Schemes(scheme), 112, _sampler, TestContext.Current.CancellationToken).Settings;
 }

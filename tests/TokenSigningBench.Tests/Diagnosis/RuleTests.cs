@@ -2,12 +2,10 @@ using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Diagnosis;
 
@@ -61,7 +59,7 @@ public sealed class RuleTests
             expected,
             string.Join(
                 ", ",
-                Judge.Findings(Evidence(Samples.Read(Inputs[expected]()))).Select(finding => $"{finding.Severity} {finding.Id}")
+                Diagnose(new(Samples.Read(Inputs[expected]()))).Findings.Select(finding => $"{finding.Severity} {finding.Id}")
             )
         );
 
@@ -90,7 +88,7 @@ public sealed class RuleTests
     [InlineData(2000, "This is not cryptography")]
     public void An_observed_time_is_split(double observedMs, string verdict)
     {
-        var split = DiagnosisResult.Of(Evidence(Samples.Read(Samples.Token(8192), Samples.Identity())), observedMs).Observed!;
+        var split = Diagnose(new(Samples.Read(Samples.Token(8192), Samples.Identity())) { ObservedMs = observedMs }).Observed!;
 
         Assert.Equal((100, 64, Math.Max(0, observedMs - 164), 16), (split.HashingMs, split.SigningMs, split.UnexplainedMs, split.ReloadMs));
         Assert.Contains(verdict, split.Verdict);
@@ -121,32 +119,15 @@ public sealed class RuleTests
         Verify(
             MarkdownRenderer.Render(
                 DiagnosisReport.Build(
-                    DiagnosisResult.Of(
-                        Evidence(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;", "")),
-                        observedMs: 500
-                    )
+                    Diagnose(new(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;", "")) { ObservedMs = 500 })
                 )
             )
         );
 
-    internal static Evidence Evidence(Setup setup)
-    {
-        var hashes = setup
-            .Hashes.Select(pair => new HashCost(
-                pair.Key,
-                pair.Value,
-                new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured)
-            ))
-            .ToList();
-        var costs = new UnitCosts(
-            [.. setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)))],
-            hashes
-        )
-        {
-            UsualRsaMs = 0.5,
-            FastHashMs = hashes is [{ Scheme: Pbkdf2Scheme } first, ..] ? first.Verify.Ms / 2 : null,
-            ReloadMs = 8,
-        };
-        return new(setup, costs, LoginModel.Infer(setup, null, null), 1000, DateTimeOffset.UtcNow);
-    }
+    internal static DiagnosisResult Diagnose(DiagnosisRequest request) =>
+        Diagnoser.Diagnose(
+            request,
+            new InventedSampler { MsPerWork = 0.001, FastMsPerWork = 0.0005 },
+            TestContext.Current.CancellationToken
+        );
 }

@@ -1,6 +1,5 @@
 using System.Text;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
@@ -56,7 +55,7 @@ public sealed partial class MutationTests
                     };
 
                     var setup = Samples.Read([mutated]);
-                    var result = DiagnosisResult.Of(RuleTests.Evidence(setup), observedMs: 500);
+                    var result = RuleTests.Diagnose(new(setup) { ObservedMs = 500 });
                     var printed = Json.Write(result) + MarkdownRenderer.Render(DiagnosisReport.Build(result));
 
                     Assert.True(setup.Inputs[0].Holds is not null || setup.Inputs[0].Error is not null);

@@ -24,7 +24,7 @@ public sealed class HashTimerTests
             StartsOptimised = startsOptimised,
         };
 
-        HashTimer.OnceMs(PasswordSchemes.ParseSetting("", "bcrypt:12"), counting);
+        HashTimer.Here.Run(PasswordSchemes.ParseSetting("", "bcrypt:12"), counting, Effort.Exactly(1));
 
         int?[] expected = startsOptimised ? [12] : [4, 12];
         Assert.Equal(expected, costs.Distinct());

@@ -76,7 +76,10 @@ public sealed class SchemeContractTests
     {
         var setting = PasswordSchemes.ParseSetting("--hash", text);
 
-        Assert.Equal(TimingSource.Extrapolated, HashTimer.Time(setting, PasswordSchemes.Get(setting.Scheme).Implementations[0]).Source);
+        Assert.Equal(
+            TimingSource.Extrapolated,
+            HashTimer.Here.Time(setting, PasswordSchemes.Get(setting.Scheme).Implementations[0], Effort.Brief).Source
+        );
     }
 
     [Theory]

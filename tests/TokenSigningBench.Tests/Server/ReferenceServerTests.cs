@@ -49,7 +49,9 @@ public sealed class ReferenceServerTests : IDisposable
         AssertCounts(Scenarios.ClientCredentials, (await party.ClientCredentialsAsync()).Hops);
 
         var withRefresh = await offline.LogInAsync(new(), "code", mayLogIn: true);
-        Assert.Equal(4, Count(withRefresh.Hops, "sign"));
+        var model = new LoginModel(OpenIddictProfile.Instance, "code") { IssuesRefreshToken = true };
+        Assert.Equal((4, 1), (Count(withRefresh.Hops, "sign"), Count(withRefresh.Hops, "decrypt")));
+        Assert.Equal((4, 1), (model.Signatures, model.Decryptions));
         AssertCounts(
             Scenarios.Refresh,
             new Hop(

@@ -5,6 +5,7 @@ using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Tests.Benchmarks;
 
@@ -86,8 +87,8 @@ public sealed partial class CommandSnapshots : IDisposable
         }
 
         var terminal = new Terminal(TextWriter.Null, TextWriter.Null);
-        string[] verbs = [.. new TsbCommand(terminal, []).Subcommands.Select(command => command.Name)];
-        Walk(new TsbCommand(terminal, verbs), "tsb");
+        string[] verbs = [.. new TsbCommand(terminal, Sampler.Instance, []).Subcommands.Select(command => command.Name)];
+        Walk(new TsbCommand(terminal, Sampler.Instance, verbs), "tsb");
         return Verify(list.ToString()).UseFileName("flags");
     }
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
@@ -27,13 +26,12 @@ public sealed class LiveSnapshots
         {
             IssuesRefreshToken = true,
         };
-        var evidence = RuleTests.Evidence(Samples.Read(Samples.Token(8192), Samples.Identity()));
-        var model = LoginModel.Infer(evidence.Setup, ServerProfiles.Get(server), null, "code");
-        var result = DiagnosisResult.Of(evidence with { Login = model }, null) with
+        var request = new DiagnosisRequest(Samples.Read(Samples.Token(8192), Samples.Identity()))
         {
+            Server = ServerProfiles.Get(server),
             Seen = seen,
-            Verdict = LiveVerdict.Of(seen, evidence.Costs, model, new()),
         };
+        var result = RuleTests.Diagnose(request);
 
         return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(result)).UseFileName($"diagnose-url-{server}");
     }

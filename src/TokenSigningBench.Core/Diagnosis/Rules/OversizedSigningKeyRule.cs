@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 
@@ -17,9 +16,9 @@ internal sealed class OversizedSigningKeyRule : IRule
             isOver ? Severity.Warning : Severity.Info,
             $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature, {Format.Times(key.Sign.Ms / usualMs)} as long as RSA-2048. "
                 + (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly.")
-                + (isOver && evidence.Login.Server != KeycloakProfile.Instance ? $" {KeySpec.EmptySignatureWarning}" : ""),
+                + (isOver && evidence.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
             "Rotate to RSA-2048, or to RSA-3072 for 128-bit strength, or to ES256 if your clients take it: "
                 + "tsb certs new --key rsa-2048 --out keys",
-            ReferenceEquals(key, evidence.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * evidence.SignaturesPerLogin : 0
+            ReferenceEquals(key, evidence.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * evidence.Login.Signatures : 0
         );
 }

@@ -11,15 +11,14 @@ internal sealed class PfxCipherCompatibilityRule : IRule
             ? new Finding(
                 "pfx-cipher-compatibility",
                 Severity.Info,
-                $"{key.Key.PfxSource ?? key.Key.Source} is protected with AES, "
+                $"{key.PfxSource} is protected with AES, "
                     + "which Windows Server 2016 and older cannot read: they report a wrong password.",
                 "Only for such a server, export it with 3DES, as tsb certs new --legacy does."
             )
             : new Finding(
                 "pfx-cipher-compatibility",
                 Severity.Warning,
-                $"{key.Key.PfxSource ?? key.Key.Source} is protected with {cipher}, "
-                    + "which is weak, and which OpenSSL 3 refuses without -legacy.",
+                $"{key.PfxSource} is protected with {cipher}, " + "which is weak, and which OpenSSL 3 refuses without -legacy.",
                 "Export it again with AES-256, or with 3DES for Windows Server 2016."
             );
 }

@@ -19,7 +19,7 @@ internal sealed class PfxOverLoaderLimitsRule : IRule
         select new Finding(
             "pfx-over-loader-limits",
             Severity.Warning,
-            $".NET's X509CertificateLoader refuses {key.Key.PfxSource ?? key.Key.Source} by default: it has {excess}.",
+            $".NET's X509CertificateLoader refuses {key.PfxSource} by default: it has {excess}.",
             "Export it again within the limits (openssl pkcs12 -export -iter 100000), or pass the loader higher Pkcs12LoaderLimits."
         );
 }

@@ -19,9 +19,9 @@ public static class Charts
         if (hash is null || keys.Count < 2)
             return [];
 
-        const int Signatures = LoginModel.UsualSignatures;
+        var signatures = LoginModel.Usual.Signatures;
         Bars hashing = new("Identity's password check", [.. keys.Select(_ => (hash.MeanMs, 0.0))]);
-        Bars signing = new($"{Signatures} signatures", [.. keys.Select(m => (Signatures * m.MeanMs, 0.0))]);
+        Bars signing = new($"{signatures} signatures", [.. keys.Select(m => (signatures * m.MeanMs, 0.0))]);
         string[] names = [.. keys.Select(m => $"{m.Key}")];
         return [new BarChart("login", "One login's cryptography, by part", "ms", names, [hashing, signing], IsStacked: true)];
     }

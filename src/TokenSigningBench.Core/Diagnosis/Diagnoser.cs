@@ -1,0 +1,70 @@
+using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnosis.Rules;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Timing;
+
+namespace TokenSigningBench.Core.Diagnosis;
+
+/// <summary>All that the user gave, and all that was seen of a live server.</summary>
+public sealed record DiagnosisRequest(Setup Setup)
+{
+    public ServerProfile? Server { get; init; }
+    public string? Flow { get; init; }
+
+    /// <summary>The longest that a password check should take.</summary>
+    public double BudgetMs { get; init; } = 1000;
+
+    /// <summary>The user's own figure for one login.</summary>
+    public double? ObservedMs { get; init; }
+    public Observations? Seen { get; init; }
+    public Thresholds Thresholds { get; init; } = new();
+    public DateTimeOffset Now { get; init; } = DateTimeOffset.UtcNow;
+}
+
+/// <summary>The entry point of <c>tsb diagnose</c>.</summary>
+public static class Diagnoser
+{
+    private static readonly IRule[] Rules =
+    [
+        .. typeof(IRule)
+            .Assembly.GetTypes()
+            .Where(type => type.IsClass && type.IsAssignableTo(typeof(IRule)))
+            .Select(Activator.CreateInstance)
+            .Cast<IRule>(),
+    ];
+
+    public static DiagnosisResult Diagnose(DiagnosisRequest request, ISampler sampler, CancellationToken cancellation)
+    {
+        var (setup, seen) = (request.Setup, request.Seen);
+        var costs = new SetupTimer(sampler, cancellation).Measure(setup, withReload: request.ObservedMs is not null);
+        var model = LoginModel.Infer(setup, request.Server, request.Flow, seen?.Flow, seen?.IssuesRefreshToken ?? false);
+        var login = RequestCost.Of(model, costs.On(model.Server));
+        var signer = costs.Signer;
+        return new(
+            setup.Inputs,
+            [.. costs.Keys.Select(key => KeyEntry.Of(key, ReferenceEquals(key, signer)))],
+            [.. costs.Hashes.Where(hash => hash.Count > 0).Select(hash => new HashEntry(hash))],
+            setup.Realms,
+            login,
+            request.ObservedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
+            Judge(new(setup, costs, model, request.BudgetMs, request.Now))
+        )
+        {
+            Seen = seen,
+            Verdict = seen is null ? null : new LiveJudge(seen, login, costs).Judge(request.Thresholds),
+        };
+    }
+
+    // Those that save most come first, then the gravest.
+    private static List<Finding> Judge(Evidence evidence) =>
+        [
+            .. Rules
+                .SelectMany(rule => rule.Judge(evidence))
+                .Distinct()
+                .OrderByDescending(finding => finding.SavesMs)
+                .ThenByDescending(finding => finding.Severity)
+                .ThenBy(finding => finding.Id, StringComparer.Ordinal),
+        ];
+}

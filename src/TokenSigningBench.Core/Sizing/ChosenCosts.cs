@@ -1,0 +1,64 @@
+using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
+
+namespace TokenSigningBench.Core.Sizing;
+
+/// <summary>The key and hashes that a peak is sized with: the user's choice, else the inputs', else the server's default.</summary>
+internal sealed class ChosenCosts
+{
+    private static readonly KeySpec UsualKey = KeySpec.Rsa(KeySpec.MinimumRsaBits);
+
+    public ChosenCosts(SizingRequest request, LoginModel login, ISampler sampler, CancellationToken cancellation)
+    {
+        var (choices, server) = (request.Choices, login.Server);
+        var finder = new CostFinder(request.Runs, server, sampler);
+        var found = new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: false);
+        var key = choices.Key ?? found.Signer?.Spec;
+        var hash = choices.Hash ?? found.Typical?.Setting;
+        var secret = choices.HashesSecrets is null ? server.ClientSecretHash : choices.SecretHash;
+        Hash = hash ?? server.DefaultHash;
+        OperationCost HashCost(bool fast) =>
+            choices.Hash is null && found.Hashes.Count > 0 ? finder.Hash(found.Hashes, fast) : finder.Hash(Hash, fast);
+
+        Costs = new(
+            HashCost(choices.FastHasher),
+            request.Goal.HasRemoteSigner ? null : finder.Sign(key ?? UsualKey),
+            finder.Sign(found.Decrypter?.Spec ?? UsualKey),
+            secret is null ? null : finder.Hash(secret, choices.FastHasher)
+        );
+
+        Assumptions.Add(login.Assumption);
+        if (hash is null)
+            Assumptions.Add($"The hash is the server's default, {PasswordSchemes.Describe(Hash)}. Set it with --hash.");
+        if (key is null && !request.Goal.HasRemoteSigner)
+            Assumptions.Add("The key is RSA-2048. Set it with --key.");
+        if (choices.HashesSecrets is null)
+        {
+            var how = secret is null ? "not hashed slowly" : $"hashed with {PasswordSchemes.Describe(secret)}";
+            Assumptions.Add($"Client secrets are {how}. Set that with --client-secret-hash.");
+        }
+
+        Assumptions.Add("A default overhead is another server's. For your own, run tsb load and give the run with --from.");
+
+        foreach (var other in request.Goal.HasRemoteSigner ? [] : new[] { UsualKey, KeySpec.Ec(256) })
+            Consider($"Sign with {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
+        if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)
+            Consider("The same hashes with FastPbkdf2", Costs.Hash, HashCost(fast: true), cheaper => Costs with { Hash = cheaper });
+    }
+
+    public HashSetting Hash { get; }
+    public OperationCosts Costs { get; }
+    public List<string> Assumptions { get; } = [];
+
+    /// <summary>Each change that makes an operation measurably cheaper, and the costs after it.</summary>
+    public OrderedDictionary<string, OperationCosts> Alternatives { get; } = [];
+
+    private void Consider(string change, OperationCost? now, OperationCost after, Func<OperationCost, OperationCosts> apply)
+    {
+        if (after.ServerMs < now?.ServerMs * (1 - Ratio.SmallestDifference))
+            Alternatives[change] = apply(after);
+    }
+}

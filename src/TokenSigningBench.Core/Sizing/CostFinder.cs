@@ -1,0 +1,71 @@
+using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
+
+namespace TokenSigningBench.Core.Sizing;
+
+/// <summary>Finds an operation's cost in the saved runs, and otherwise times it on this machine.</summary>
+internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, ISampler sampler)
+{
+    private readonly HashTimer _hashes = new(sampler);
+    private readonly SigningTimer _signatures = new(sampler, Effort.Sustained);
+    private readonly Dictionary<(HashSetting, HashImplementation), UnitCost> _timed = [];
+
+    public OperationCost Sign(KeySpec key)
+    {
+        var algorithm = SigningAlgorithms.For(key).Name;
+        var saved = Saved(m => m.Work.Key == key && m.Work.Algorithm == algorithm && m.Id.StartsWith("signing/", StringComparison.Ordinal));
+        return OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key));
+    }
+
+    public OperationCost Hash(HashSetting setting, bool fast)
+    {
+        var scheme = PasswordSchemes.Get(setting.Scheme);
+        var implementation = fast && scheme is Pbkdf2Scheme pbkdf2 ? pbkdf2.Fast : scheme.Implementations[0];
+
+        // The very setting, or else the costliest, which has the least fixed cost to scale.
+        var saved = Saved(m =>
+                m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && m.Work.Implementation == implementation.Name
+            )
+            .MaxBy(found => (found.Hash == setting, found.Cost.Ms));
+        if (saved is { Hash: { } measured, Cost: var cost })
+        {
+            return OperationCost.Of(
+                server,
+                setting,
+                measured == setting ? cost : cost.Extrapolate(scheme.Work(setting) / scheme.Work(measured))
+            );
+        }
+
+        if (!_timed.TryGetValue((setting, implementation), out var here))
+            _timed[(setting, implementation)] = here = _hashes.Time(setting, implementation, Effort.Sustained);
+        return OperationCost.Of(server, setting, here);
+    }
+
+    /// <summary>The average over a user table. Each scheme's commonest setting is timed at length, and scales the others' brief timings.</summary>
+    public OperationCost Hash(IReadOnlyList<HashCost> table, bool fast)
+    {
+        var commonest = Hash(table[0].Setting, fast);
+        if (table.Count == 1)
+            return commonest;
+
+        static double Users(HashCost hash) => Math.Max(1, hash.Count);
+        var scales = table
+            .DistinctBy(hash => hash.Scheme)
+            .ToDictionary(hash => hash.Scheme, hash => Hash(hash.Setting, fast).ServerMs / hash.Verify.Ms);
+        var serverMs = table.Sum(hash => Users(hash) * hash.Verify.Ms * scales[hash.Scheme]) / table.Sum(Users);
+        var native = commonest.Native with { Ms = serverMs / (commonest.ServerFactor ?? 1) };
+        return commonest with { What = $"the average of {table.Count} stored settings", Native = native };
+    }
+
+    private IEnumerable<SavedCost> Saved(Func<Measurement, bool> matches) =>
+        from run in runs
+        from m in run.Measurements
+        where m.Work is { Threads: null, GcMode: null } && matches(m)
+        select new SavedCost(m.Work.Hash, new(m.MeanMs, TimingSource.Measured) { Run = run.Label });
+
+    private sealed record SavedCost(HashSetting? Hash, UnitCost Cost);
+}

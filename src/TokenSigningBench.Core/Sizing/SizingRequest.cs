@@ -1,0 +1,49 @@
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Sizing;
+
+/// <summary>A peak, the server that must hold it, and whatever is known of its costs.</summary>
+/// <param name="Runs">Saved runs to take costs from, which may be the real server's.</param>
+public sealed record SizingRequest(
+    IReadOnlyList<Peak> Peaks,
+    Goal Goal,
+    Setup Setup,
+    CostChoices Choices,
+    IReadOnlyList<Run> Runs,
+    ServerProfile? Server,
+    string? Flow
+);
+
+/// <param name="CpuMs">The whole cost of one request, if the user knows it.</param>
+public sealed record Peak(string Scenario, double PerSecond, double? CpuMs);
+
+/// <summary>What the user said of the cryptography. What is null comes from the inputs, or from the server's defaults.</summary>
+/// <param name="HashesSecrets">Whether client secrets are hashed slowly.</param>
+public sealed record CostChoices(
+    KeySpec? Key = null,
+    HashSetting? Hash = null,
+    bool FastHasher = false,
+    bool? HashesSecrets = null,
+    HashSetting? SecretHash = null,
+    double? LoginOverheadMs = null
+);
+
+/// <summary>What the cores must achieve.</summary>
+/// <param name="Headroom">The share by which every rate is raised.</param>
+/// <param name="SignerLatencyMs">A remote signer's round trip, which costs time but no CPU.</param>
+/// <param name="SignerQuota">Its most signatures a second.</param>
+public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, double? SignerLatencyMs = null, double? SignerQuota = null)
+{
+    public bool HasRemoteSigner => (SignerLatencyMs ?? SignerQuota) is not null;
+
+    /// <summary>The request whose p95 is held: the login, or else the slowest.</summary>
+    public Demand Leading(IReadOnlyList<Demand> demands) =>
+        demands.OrderByDescending(demand => (demand.Kind == Scenarios.Login, OwnMs(demand))).First();
+
+    /// <summary>A request's time with no queue.</summary>
+    public double OwnMs(Demand demand) => demand.CpuMs + (demand.Signatures * (SignerLatencyMs ?? 0));
+}

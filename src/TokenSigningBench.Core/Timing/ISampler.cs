@@ -1,0 +1,34 @@
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Timing;
+
+/// <summary>The one way in which work becomes a figure. Tests invent the answer from the work's description.</summary>
+public interface ISampler
+{
+    UnitCost Sample(Workload workload, Effort effort);
+}
+
+/// <summary>An operation to time, and what it is.</summary>
+public sealed record Workload(Action Run)
+{
+    public KeySpec? Key { get; init; }
+    public bool LoadsKey { get; init; }
+    public HashSetting? Hash { get; init; }
+    public HashImplementation? Implementation { get; init; }
+
+    /// <summary>A short piece of the same work, for code that the JIT must optimise before it is timed.</summary>
+    public Action? WarmUp { get; init; }
+}
+
+/// <summary>Sampling goes on for <paramref name="Ms"/>, and then up to <paramref name="Calls"/> unless that passes <paramref name="MostMs"/>.</summary>
+public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValue)
+{
+    /// <summary>For a command that times many things and answers in a second or two.</summary>
+    public static Effort Brief { get; } = new(60, Calls: 3, MostMs: 400);
+
+    /// <summary>For a figure that cores are counted from.</summary>
+    public static Effort Sustained { get; } = new(500, Calls: 1);
+
+    public static Effort Exactly(int calls) => new(0, calls);
+}

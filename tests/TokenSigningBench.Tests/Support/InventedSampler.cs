@@ -1,0 +1,26 @@
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
+
+namespace TokenSigningBench.Tests.Support;
+
+/// <summary>Runs nothing: RSA grows with the cube of its size, and a hash with its work.</summary>
+public sealed class InventedSampler : ISampler
+{
+    public double MsPerWork { get; init; } = 0.0006;
+    public double FastMsPerWork { get; init; } = 0.0002;
+    public double MsPerHash { get; init; }
+    public Func<KeySpec, double> SignMs { get; init; } =
+        key => key.Type == KeyTypes.Rsa ? 0.5 * Math.Pow(key.Bits / 2048.0, 3) : key.Bits / 5120.0;
+    public double SpentMs { get; private set; }
+
+    public UnitCost Sample(Workload workload, Effort effort)
+    {
+        var rate = workload.Implementation?.Name == "fast" ? FastMsPerWork : MsPerWork;
+        var ms = workload.Hash is { } hash
+            ? MsPerHash + (PasswordSchemes.Get(hash.Scheme).Work(hash) * rate)
+            : SignMs(workload.Key!) + (workload.LoadsKey ? 8 : 0);
+        SpentMs += effort.Calls * ms;
+        return new(ms, TimingSource.Measured);
+    }
+}
