@@ -25,6 +25,8 @@ public sealed record FoundKey(KeySpec Spec)
 
     public string Use { get; init; } = ForSigning;
 
+    internal bool Encrypts => Use == ForEncryption;
+
     /// <summary>The algorithms that the inputs name for it.</summary>
     public IReadOnlyList<string> Algorithms { get; init; } = [];
 

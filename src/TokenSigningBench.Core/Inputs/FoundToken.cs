@@ -1,6 +1,7 @@
 using System.Security.Cryptography;
 using System.Text;
 using Org.BouncyCastle.Math.EC.Rfc8032;
+using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -38,14 +39,7 @@ public sealed record FoundToken(
                 return rsa.VerifyData(data, Signature, hash, Algorithm[0] == 'P' ? RSASignaturePadding.Pss : RSASignaturePadding.Pkcs1);
             }
 
-            var half = bytes.Length / 2;
-            using var ecdsa = ECDsa.Create(
-                new ECParameters
-                {
-                    Curve = KeyGenerator.Curve(key.Spec.Bits),
-                    Q = new() { X = bytes[1..(1 + half)], Y = bytes[(1 + half)..] },
-                }
-            );
+            using var ecdsa = KeyMaterial.Ecdsa(key.Spec, bytes, secret: null);
             return ecdsa.VerifyData(data, Signature, hash);
         }
         catch (Exception error) when (error is CryptographicException or InputException or PlatformNotSupportedException)

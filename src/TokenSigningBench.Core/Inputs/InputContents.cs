@@ -92,18 +92,16 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public InputSummary Summarise()
     {
-        var keys = KeyMerger.Merge([.. Keys], []).Count;
-        (long Count, string Noun, string? Plural)[] parts =
+        string? Part(long count, string noun, string? plural = null) => count > 0 ? Format.Count(count, noun, plural) : null;
+        string?[] parts =
         [
-            (Realms.Count, "Keycloak realm", null),
-            (keys, "key", null),
-            (_keys.Count(IsChain), "chain certificate", null),
-            (Tokens.Count, "token", null),
-            (_hashes.Values.Sum(), "password hash", "password hashes"),
+            Part(Realms.Count, "Keycloak realm"),
+            Part(KeyMerger.Merge([.. Keys], []).Count, "key"),
+            Part(_keys.Count(IsChain), "chain certificate"),
+            Part(Tokens.Count, "token"),
+            Part(_hashes.Values.Sum(), "password hash", "password hashes"),
         ];
-        var holds = IsEmpty
-            ? null
-            : Format.List(parts.Where(part => part.Count > 0).Select(part => Format.Count(part.Count, part.Noun, part.Plural)));
+        var holds = IsEmpty ? null : Format.List(parts.OfType<string>());
         return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
     }
 

@@ -7,11 +7,8 @@ internal static class KeyMerger
 {
     public static IReadOnlyList<FoundKey> Merge(IReadOnlyList<FoundKey> found, IReadOnlyList<FoundToken> tokens)
     {
-        var keys = found
-            .Select((key, index) => (key, Id: key.PublicId ?? $"{index}"))
-            .GroupBy(pair => pair.Id, pair => pair.key)
-            .Select(forms => forms.Aggregate(Join))
-            .ToList();
+        // A key with no public part cannot be told to be the same as another.
+        var keys = found.GroupBy(key => key.PublicId ?? new object()).Select(forms => forms.Aggregate(Join)).ToList();
         foreach (var token in tokens.DistinctBy(token => (token.Algorithm, token.KeyId, token.Key)))
         {
             var signer = new FoundKey(token.Key)
@@ -61,10 +58,7 @@ internal static class KeyMerger
         {
             HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
             Load = first.Load ?? second.Load,
-            Use =
-                second.Signs == true ? FoundKey.ForSigning
-                : first.Use == FoundKey.ForSigning ? second.Use
-                : first.Use,
+            Use = second.Signs != true && (first.Encrypts || second.Encrypts) ? FoundKey.ForEncryption : FoundKey.ForSigning,
             Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
             KeyIds = [.. first.KeyIds.Union(second.KeyIds)],
 

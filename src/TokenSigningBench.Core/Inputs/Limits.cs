@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Inputs;
 
 /// <summary>Past a limit there is a quick refusal that names it. Below it, time grows linearly and memory stays flat.</summary>
@@ -14,4 +16,9 @@ public static class Limits
     public const int FilesInFolder = 1000;
     public const int KeysInInput = 1000;
     public const int DistinctSettings = 100_000;
+
+    internal static string ItemTooLarge => LargerThan(ItemBytes, "a key, certificate or token");
+
+    internal static string LargerThan(long bytes, string what) =>
+        $"It is larger than {Format.Bytes(bytes)}, which is the limit for {what}.";
 }

@@ -11,18 +11,17 @@ public sealed record PasswordSource(string? Given = null, Func<string, string>? 
     public T Open<T>(string input, Func<string, T?> open)
         where T : class
     {
-        string?[] known =
-        [
-            Given,
-            "",
-            Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal) ? KeyCertificates.ThrowawayPassword : null,
-        ];
-        if (known.OfType<string>().Distinct().Select(open).FirstOrDefault(opened => opened is not null) is { } result)
-            return result;
+        var benchPassword = Path.GetFileName(input).StartsWith("idsrv-", StringComparison.Ordinal)
+            ? KeyCertificates.ThrowawayPassword
+            : null;
+        var known = new[] { Given, "", benchPassword }.OfType<string>().Distinct();
+        var opened = known.Select(open).FirstOrDefault(result => result is not null);
+        if (opened is null && Given is null)
+        {
+            var ask = Ask ?? throw new InputException("It needs a password. Give it with --password-env NAME or --password-file PATH.");
+            opened = open(ask(input));
+        }
 
-        return Given is null && Ask is null
-            ? throw new InputException("It needs a password. Give it with --password-env NAME or --password-file PATH.")
-            : (Given is null ? open(Ask!(input)) : null)
-                ?? throw new InputException("It does not open: wrong password, or the file was altered.");
+        return opened ?? throw new InputException("It does not open: wrong password, or the file was altered.");
     }
 }

@@ -1,7 +1,5 @@
-using System.Text;
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs.JsonFiles;
-using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -26,40 +24,26 @@ public sealed record RealmClient(
 /// <summary>The enabled users and OpenID Connect clients of a Keycloak realm file, with their secrets.</summary>
 public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList<RealmClient> Clients)
 {
-    private static readonly string[] Lists = ["users", "clients"];
-
     public static RealmAccounts Read(string path, CancellationToken cancellation)
     {
         List<RealmUser> users = [];
         List<RealmClient> clients = [];
-        void Visit(JsonElement value, string? array)
+
+        // A small realm comes whole. A large one's users and clients come one by one, with the name of their list.
+        void Visit(JsonElement value, string? list)
         {
-            if (value.ValueKind == JsonValueKind.Array || array is not ("users" or "clients"))
+            foreach (var item in value.Items())
             {
-                foreach (
-                    var (item, name) in value
-                        .Items()
-                        .SelectMany(realm => Lists.SelectMany(list => realm.Member(list).Items().Select(item => (item, list))))
-                )
-                {
-                    Visit(item, name);
-                }
-            }
-            else if (value.Text("enabled") != "false")
-            {
-                users.AddRange(array == "users" ? User(value) : []);
-                clients.AddRange(array == "clients" ? Client(value) : []);
+                users.AddRange((list == "users" ? item : item.Member("users")).Items().Where(IsEnabled).SelectMany(User));
+                clients.AddRange((list == "clients" ? item : item.Member("clients")).Items().Where(IsEnabled).SelectMany(Client));
             }
         }
 
         try
         {
             using var file = File.OpenRead(path);
-            using var input = new PeekedStream(file, cancellation);
-            var (encoding, mark) = Encodings.Detect(input.Head.Span, new(path, new()));
-            input.ReadExactly(new byte[mark]);
-            using var utf8 = Encoding.CreateTranscodingStream(input, encoding, Encoding.UTF8);
-            JsonChunks.Read(utf8, Visit);
+            using var text = new StreamReader(new InputStream(file, cancellation));
+            JsonChunks.Read(text, Visit);
         }
         catch (InputException error)
         {
@@ -69,34 +53,29 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
         return new([.. users.DistinctBy(user => user.Name)], [.. clients.DistinctBy(client => client.Id)]);
     }
 
+    private static bool IsEnabled(JsonElement account) => account.Text("enabled") != "false";
+
     private static IEnumerable<RealmUser> User(JsonElement user) =>
         from credential in user.Member("credentials").Items()
-        where credential.Text("type") == "password" && user.Text("username") is not null
-        select new RealmUser(user.Text("username")!.ToLowerInvariant(), credential.Text("value"), KeycloakPasswords.Stored(credential));
+        let name = user.Text("username")
+        where credential.Text("type") == "password" && name is not null
+        select new RealmUser(name.ToLowerInvariant(), credential.Text("value"), KeycloakPasswords.Stored(credential));
 
     // A confidential client whose secret is absent or masked could not authenticate, and must not become a public one.
-    private static RealmClient[] Client(JsonElement client)
+    private static IEnumerable<RealmClient> Client(JsonElement client)
     {
         var secret = client.Text("publicClient") == "true" ? null : client.Text("secret") ?? "*";
         if (client.Text("clientId") is not { } id || client.Text("protocol") == "saml" || secret?.Trim('*') == "")
-            return [];
+            yield break;
 
-        var redirects = client
-            .Member("redirectUris")
-            .Items()
-            .Select(uri => uri.Text())
-            .OfType<string>()
-            .Where(uri => uri.Contains(':') && Uri.IsWellFormedUriString(uri, UriKind.Absolute));
-        return
-        [
-            new(
-                id,
-                secret,
-                [.. redirects],
-                client.Text("standardFlowEnabled") != "false",
-                client.Text("implicitFlowEnabled") == "true",
-                client.Text("serviceAccountsEnabled") == "true"
-            ),
-        ];
+        var redirects = client.Member("redirectUris").Items().Select(uri => uri.Text() ?? "");
+        yield return new(
+            id,
+            secret,
+            [.. redirects.Where(uri => uri.Contains(':') && Uri.IsWellFormedUriString(uri, UriKind.Absolute))],
+            Code: client.Text("standardFlowEnabled") != "false",
+            Implicit: client.Text("implicitFlowEnabled") == "true",
+            ServiceAccount: client.Text("serviceAccountsEnabled") == "true"
+        );
     }
 }

@@ -1,6 +1,7 @@
 using System.Buffers.Text;
 using System.Globalization;
 using System.Security.Cryptography;
+using System.Text.Json;
 using System.Text.RegularExpressions;
 using CsvHelper;
 using CsvHelper.Configuration;
@@ -13,6 +14,8 @@ namespace TokenSigningBench.Core.Load;
 /// <summary>Files of test users with their passwords: a table, or a realm in Keycloak's import format.</summary>
 public static partial class AccountFile
 {
+    private const int HeaderLines = 20;
+
     private static readonly char[] Separators = [',', ';', '\t', '|'];
 
     public static RealmAccounts Read(string path, CancellationToken cancellation)
@@ -31,94 +34,60 @@ public static partial class AccountFile
         if (Path.Exists(path) && !force)
             throw new InputException($"{path} exists, and may hold the only copy of its passwords. Name another file, or add --force.");
 
-        static string Secret() => Base64Url.EncodeToString(RandomNumberGenerator.GetBytes(16));
-        var realm = new
-        {
-            realm = "tsb",
-            enabled = true,
-
-            // Keycloak stops a login to ask for a missing name or address.
-            users = Enumerable
-                .Range(1, users)
-                .Select(number => new
-                {
-                    username = $"user{number}",
-                    enabled = true,
-                    firstName = "Test",
-                    lastName = "User",
-                    email = $"user{number}@example.test",
-                    emailVerified = true,
-                    realmRoles = (string[])["default-roles-tsb"],
-                    credentials = new[]
-                    {
-                        new
-                        {
-                            type = "password",
-                            value = Secret(),
-                            temporary = false,
-                        },
-                    },
-                }),
-            clients = Enumerable
-                .Range(1, clients)
-                .Select(number => new
-                {
-                    clientId = $"client{number}",
-                    enabled = true,
-                    protocol = "openid-connect",
-                    publicClient = false,
-                    secret = Secret(),
-                    standardFlowEnabled = true,
-                    serviceAccountsEnabled = true,
-                    redirectUris = new[] { RealmClient.LoopbackRedirect },
-                    protocolMappers = new[]
-                    {
-                        new
-                        {
-                            name = "audience",
-                            protocol = "openid-connect",
-                            protocolMapper = "oidc-audience-mapper",
-                            config = new Dictionary<string, string>
-                            {
-                                ["included.client.audience"] = $"client{number}",
-                                ["access.token.claim"] = "true",
-                                ["introspection.token.claim"] = "true",
-                            },
-                        },
-                    },
-                }),
-        };
-        AtomicFile.Write(path, Json.Write(realm), ownerOnly: true);
+        var realm = $$"""
+            { "realm": "tsb", "enabled": true,
+              "users": [{{string.Join(',', Enumerable.Range(1, users).Select(User))}}],
+              "clients": [{{string.Join(',', Enumerable.Range(1, clients).Select(Client))}}] }
+            """;
+        AtomicFile.Write(path, Json.Write(JsonElement.Parse(realm)), ownerOnly: true);
     }
+
+    // Keycloak stops a login to ask for a missing name or address.
+    private static string User(int number) =>
+        $$"""
+            { "username": "user{{number}}", "enabled": true, "firstName": "Test", "lastName": "User",
+              "email": "user{{number}}@example.test", "emailVerified": true, "realmRoles": ["default-roles-tsb"],
+              "credentials": [{ "type": "password", "value": "{{Secret()}}", "temporary": false }] }
+            """;
+
+    private static string Client(int number) =>
+        $$"""
+            { "clientId": "client{{number}}", "enabled": true, "protocol": "openid-connect",
+              "publicClient": false, "secret": "{{Secret()}}",
+              "standardFlowEnabled": true, "serviceAccountsEnabled": true, "redirectUris": ["{{RealmClient.LoopbackRedirect}}"],
+              "protocolMappers": [{
+                "name": "audience", "protocol": "openid-connect", "protocolMapper": "oidc-audience-mapper",
+                "config": { "included.client.audience": "client{{number}}",
+                            "access.token.claim": "true", "introspection.token.claim": "true" } }] }
+            """;
+
+    private static string Secret() => Base64Url.EncodeToString(RandomNumberGenerator.GetBytes(16));
 
     // A header names the columns, and whatever is above it is a title. With no header they are the first two.
     private static List<RealmUser> ReadTable(string path)
     {
-        var start = File.ReadLines(path).Take(20).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
+        // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
+        var start = File.ReadLines(path).Take(HeaderLines).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
         var separator = Separators.MaxBy(candidate => start.Count(line => line.Contains(candidate)));
-        using var parser = new CsvParser(
-            new StreamReader(path),
-            new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null }
-        );
+        var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null };
+        using var parser = new CsvParser(new StreamReader(path), dialect);
         List<RealmUser> users = [];
         var (name, password, hasHeader) = (0, 1, false);
-        while (parser.Read())
+        while (parser.Read() && parser.Record is { } cells)
         {
-            var cells = parser.Record!;
-            var columns = (Array.FindIndex(cells, UserHeader().IsMatch), Array.FindIndex(cells, PasswordHeader().IsMatch));
-            if (!hasHeader && parser.Row <= 20 && columns is (not -1, not -1))
+            if (!hasHeader && parser.Row <= HeaderLines && cells.Any(UserHeader().IsMatch) && cells.Any(PasswordHeader().IsMatch))
             {
-                ((name, password), hasHeader) = (columns, true);
+                name = Array.FindIndex(cells, UserHeader().IsMatch);
+                password = Array.FindIndex(cells, PasswordHeader().IsMatch);
+                hasHeader = true;
                 users.Clear();
             }
             else if (cells.Length > Math.Max(name, password) && cells[name].Trim() is { Length: > 0 } user)
             {
-                // A legacy code page would turn a password into a wrong one, and spend one of the account's tries.
-                users.Add(
-                    !(user + cells[password]).Contains('\ufffd')
-                        ? new(user, cells[password], null)
-                        : throw new InputException($"{path}, line {parser.RawRow}, is not UTF-8. Save it as CSV UTF-8.")
-                );
+                // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
+                if ((user + cells[password]).Contains('\ufffd'))
+                    throw new InputException($"{path}, line {parser.RawRow}, is not UTF-8. Save it as CSV UTF-8.");
+                users.Add(new(user, cells[password], null));
             }
         }
 

@@ -104,12 +104,36 @@ public sealed class HashReadingTests
         Assert.Empty(Samples.Read(Samples.Realm(users)[..^2000]).Hashes);
     }
 
+    // The row's odd length puts a CRLF across every possible edge of a block.
     [Fact]
-    public void A_large_table_is_streamed() =>
+    public void A_large_table_is_streamed_and_keeps_its_line_numbers() =>
         Assert.Equal(
-            "bcrypt:5:23×80000 unread ",
-            Describe(Samples.Read(string.Concat(Enumerable.Repeat($"0,{Samples.Bcrypt}\r\n", 80_000))))
+            "bcrypt:5:23×80000 unread 80001",
+            Describe(Samples.Read(string.Concat(Enumerable.Repeat($"10,{Samples.Bcrypt}\r\n", 80_000)) + "11,bad"))
         );
+
+    [Theory]
+    [InlineData("utf-8", "a byte order mark")]
+    [InlineData("utf-16", "UTF-16")]
+    [InlineData("utf-16BE", "UTF-16")]
+    [InlineData("utf-32", "UTF-32")]
+    public void A_byte_order_mark_is_read_and_reported_in_small_and_streamed_inputs(string name, string reported)
+    {
+        var encoding = Encoding.GetEncoding(name);
+        foreach (var rows in new[] { 2, 80_000 })
+        {
+            var hashes = Enumerable.Repeat(Samples.Bcrypt, rows).ToList();
+            foreach (var text in new[] { string.Join('\n', hashes), JsonSerializer.Serialize(hashes) })
+            {
+                var setup = Samples.Read([
+                    [.. encoding.Preamble, .. encoding.GetBytes(text)],
+                ]);
+
+                Assert.Equal($"bcrypt:5:23×{rows} unread ", Describe(setup));
+                Assert.Equal([reported], setup.Inputs[0].Normalised);
+            }
+        }
+    }
 
     private static string Describe(Setup setup) =>
         string.Concat(

@@ -1,6 +1,8 @@
 using System.Text;
 using System.Text.Json;
+using Microsoft.IdentityModel.Tokens;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Tests.Inputs;
 
@@ -93,10 +95,35 @@ public sealed class KeyReadingTests : IDisposable
             var files = texts
                 .Select(Encoding.UTF8.GetBytes)
                 .Concat(encodings.Select(encoding => (byte[])[.. encoding.Preamble, .. encoding.GetBytes(clean)]))
-                .Append(Encoding.Unicode.GetBytes(clean));
+                .Append(Encoding.UTF8.GetBytes(clean + "\0"));
 
             Assert.All(files, file => Assert.Equal(Describe(Samples.Read(clean)), Describe(Samples.Read([file]))));
         }
+    }
+
+    [Fact]
+    public void A_jwks_private_numbers_load_however_they_are_padded()
+    {
+        var jwk = JsonWebKeyConverter.ConvertFromRSASecurityKey(new(StandInKeys.Create(2048).ExportParameters(true)));
+        var text = JsonSerializer.Serialize(
+            new
+            {
+                kty = "RSA",
+                n = jwk.N,
+                e = jwk.E,
+                d = "AAAA" + jwk.D,
+                p = jwk.P,
+                q = jwk.Q,
+                dp = jwk.DP,
+                dq = jwk.DQ,
+                qi = jwk.QI,
+            }
+        );
+
+        var key = Assert.Single(Samples.Read(text, Samples.PrivatePem()).Keys);
+
+        Assert.NotNull(Assert.Single(Samples.Read(text).Keys).Load);
+        Assert.Equal(2048, key.Spec.Bits);
     }
 
     [Theory]

@@ -27,7 +27,7 @@ public sealed partial class MutationTests
         ["realm"] = () => Encoding.UTF8.GetBytes(Samples.Realm(policy: "hashAlgorithm(pbkdf2) and hashIterations(20)")),
         ["table"] = () =>
             Encoding.Unicode.GetBytes(
-                $"id,hash\n1,{Samples.Identity()}\n2,{Samples.Bcrypt}\n3,\"$argon2id$v=19$m=64,t=2,p=1$c2FsdA$AAAAAAAAAAAAAAAAAAAAAA\"\n4,scrypt$16$s$8$1$AAAAAAAAAAAAAAAAAAAAAA"
+                $"\ufeffid,hash\n1,{Samples.Identity()}\n2,{Samples.Bcrypt}\n3,\"$argon2id$v=19$m=64,t=2,p=1$c2FsdA$AAAAAAAAAAAAAAAAAAAAAA\"\n4,scrypt$16$s$8$1$AAAAAAAAAAAAAAAAAAAAAA"
             ),
     };
 

@@ -1,13 +1,14 @@
 using System.Security.Cryptography;
 using Org.BouncyCastle.Asn1;
-using Org.BouncyCastle.Asn1.EdEC;
 using Org.BouncyCastle.Asn1.Nist;
 using Org.BouncyCastle.Asn1.Pkcs;
 using Org.BouncyCastle.Asn1.Sec;
 using Org.BouncyCastle.Asn1.X509;
 using Org.BouncyCastle.Asn1.X9;
 using Org.BouncyCastle.Crypto.Parameters;
+using Org.BouncyCastle.Math;
 using Org.BouncyCastle.Security;
+using Org.BouncyCastle.Utilities;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 
@@ -16,22 +17,52 @@ namespace TokenSigningBench.Core.Inputs.Der;
 /// <summary>Says what kind of key some key material is.</summary>
 internal static class KeyMaterial
 {
-    public static FoundKey Rsa(byte[] modulus, byte[] exponent)
+    public static FoundKey Rsa(BigInteger modulus, BigInteger exponent)
     {
-        var trimmed = modulus.AsSpan().TrimStart((byte)0).ToArray();
-        var bits = trimmed.Length == 0 ? 0 : (trimmed.Length * 8) - byte.LeadingZeroCount(trimmed[0]);
-        return bits is >= 256 and <= KeySpec.MaximumRsaBits && exponent.Length > 0
-            ? new(KeySpec.Rsa(bits)) { Public = trimmed, Exponent = exponent }
+        var bits = modulus.BitLength;
+        return bits is >= 256 and <= KeySpec.MaximumRsaBits && exponent.SignValue > 0
+            ? new(KeySpec.Rsa(bits)) { Public = modulus.ToByteArrayUnsigned(), Exponent = exponent.ToByteArrayUnsigned() }
             : throw new InputException(
                 $"It has an RSA key of {Format.Whole(bits)} bits, and the limits are 256 and {Format.Whole(KeySpec.MaximumRsaBits)}."
             );
     }
 
-    /// <summary>Imports the private key once now, so that a damaged one is an error of reading and not of timing.</summary>
-    public static FoundKey WithPrivate(FoundKey key, Func<SigningKey> load)
+    public static FoundKey Rsa(RsaPrivateKeyStructure numbers)
     {
-        load().Dispose();
-        return key with { HasPrivateKey = true, Load = load };
+        return WithPrivate(Rsa(numbers.Modulus, numbers.PublicExponent), Load);
+
+        SigningKey Load()
+        {
+            var rsa = RSA.Create();
+            rsa.ImportRSAPrivateKey(numbers.GetDerEncoded(), out _);
+            return SigningKey.From(rsa);
+        }
+    }
+
+    /// <summary>From the private scalar alone, as Java leaves the public point out.</summary>
+    public static FoundKey Ec(DerObjectIdentifier? curve, BigInteger scalar)
+    {
+        var spec = Curve(curve);
+        var point = ECNamedCurveTable.GetByOid(curve).G.Multiply(scalar).GetEncoded(compressed: false);
+        var key = new FoundKey(spec) { HasPrivateKey = true, Public = point };
+        return SigningAlgorithms.All.Any(algorithm => algorithm.Accepts(spec))
+            ? WithPrivate(key, () => SigningKey.From(Ecdsa(spec, point, BigIntegers.AsUnsignedByteArray(point.Length / 2, scalar))))
+            : key;
+    }
+
+    /// <param name="point">Uncompressed (SEC 1): the byte 4, then X and Y.</param>
+    public static ECDsa Ecdsa(KeySpec spec, byte[] point, byte[]? secret)
+    {
+        var middle = 1 + (point.Length / 2);
+        var q = new ECPoint { X = point[1..middle], Y = point[middle..] };
+        return ECDsa.Create(
+            new ECParameters
+            {
+                Curve = KeyGenerator.Curve(spec.Bits),
+                Q = q,
+                D = secret,
+            }
+        );
     }
 
     /// <summary>A curve by any of its names: <c>P-256</c>, <c>prime256v1</c>.</summary>
@@ -46,10 +77,16 @@ internal static class KeyMaterial
 
     public static FoundKey FromPublic(SubjectPublicKeyInfo info)
     {
-        var (algorithm, bytes) = (info.Algorithm.Algorithm, info.PublicKey.GetBytes());
-        if (IsRsa(algorithm) && RsaPublicKeyStructure.GetInstance(bytes) is var rsa)
-            return Rsa(rsa.Modulus.ToByteArrayUnsigned(), rsa.PublicExponent.ToByteArrayUnsigned());
-        return algorithm.Equals(X9ObjectIdentifiers.IdECPublicKey) && info.Algorithm.Parameters as DerObjectIdentifier is var curve
+        var algorithm = info.Algorithm.Algorithm;
+        var bytes = info.PublicKey.GetBytes();
+        if (IsRsa(algorithm))
+        {
+            var numbers = RsaPublicKeyStructure.GetInstance(bytes);
+            return Rsa(numbers.Modulus, numbers.PublicExponent);
+        }
+
+        var curve = info.Algorithm.Parameters as DerObjectIdentifier;
+        return algorithm.Equals(X9ObjectIdentifiers.IdECPublicKey)
             ? new(Curve(curve)) { Public = ECNamedCurveTable.GetByOid(curve).Curve.DecodePoint(bytes).GetEncoded(compressed: false) }
             : new(Other(algorithm)) { Public = bytes };
     }
@@ -57,27 +94,11 @@ internal static class KeyMaterial
     public static FoundKey FromPrivate(PrivateKeyInfo info)
     {
         var algorithm = info.PrivateKeyAlgorithm.Algorithm;
+        var curve = info.PrivateKeyAlgorithm.Parameters as DerObjectIdentifier;
         if (IsRsa(algorithm))
-        {
-            var numbers = RsaPrivateKeyStructure.GetInstance(info.ParsePrivateKey());
-            return WithPrivate(
-                Rsa(numbers.Modulus.ToByteArrayUnsigned(), numbers.PublicExponent.ToByteArrayUnsigned()),
-                () =>
-                {
-                    var rsa = RSA.Create();
-                    rsa.ImportRSAPrivateKey(numbers.GetDerEncoded(), out _);
-                    return SigningKey.From(rsa);
-                }
-            );
-        }
-
+            return Rsa(RsaPrivateKeyStructure.GetInstance(info.ParsePrivateKey()));
         if (algorithm.Equals(X9ObjectIdentifiers.IdECPublicKey))
-        {
-            return Ec(
-                info.PrivateKeyAlgorithm.Parameters as DerObjectIdentifier,
-                ECPrivateKeyStructure.GetInstance(info.ParsePrivateKey()).GetKey()
-            );
-        }
+            return Ec(curve, ECPrivateKeyStructure.GetInstance(info.ParsePrivateKey()).GetKey());
 
         return new(Other(algorithm))
         {
@@ -92,31 +113,11 @@ internal static class KeyMaterial
         };
     }
 
-    /// <summary>From the private scalar alone, as Java leaves the public point out.</summary>
-    public static FoundKey Ec(DerObjectIdentifier? curve, Org.BouncyCastle.Math.BigInteger scalar)
+    // Imports the private key once now, so that a damaged one is an error of reading and not of timing.
+    private static FoundKey WithPrivate(FoundKey key, Func<SigningKey> load)
     {
-        var key = new FoundKey(Curve(curve))
-        {
-            HasPrivateKey = true,
-            Public = ECNamedCurveTable.GetByOid(curve).G.Multiply(scalar).GetEncoded(compressed: false),
-        };
-        var size = key.Public.Length / 2;
-        return !SigningAlgorithms.All.Any(algorithm => algorithm.Accepts(key.Spec))
-            ? key
-            : WithPrivate(
-                key,
-                () =>
-                    SigningKey.From(
-                        ECDsa.Create(
-                            new ECParameters
-                            {
-                                Curve = KeyGenerator.Curve(key.Spec.Bits),
-                                D = Org.BouncyCastle.Utilities.BigIntegers.AsUnsignedByteArray(size, scalar),
-                                Q = new() { X = key.Public[1..(1 + size)], Y = key.Public[(1 + size)..] },
-                            }
-                        )
-                    )
-            );
+        load().Dispose();
+        return key with { HasPrivateKey = true, Load = load };
     }
 
     private static bool IsRsa(DerObjectIdentifier algorithm) =>
@@ -130,22 +131,21 @@ internal static class KeyMaterial
                 "It has a key on a curve that is unknown, or is given by its parameters. JWS uses P-256, P-384 and P-521."
             );
         var name = ECNamedCurveTable.GetName(oid);
-        return NistNamedCurves.GetName(oid) is ['P', ..]
-            ? KeySpec.Ec(bits)
-            : KeySpec.Ec(bits) with
-            {
-                Name = $"ec-{name}",
-                DisplayName = name,
-            };
+        var isNistPrime = NistNamedCurves.GetName(oid) is ['P', ..];
+        return isNistPrime ? KeySpec.Ec(bits) : KeySpec.Ec(bits) with { Name = $"ec-{name}", DisplayName = name };
     }
 
+    // RFC 8410, and FIPS 204's identifiers.
     private static KeySpec Other(DerObjectIdentifier algorithm) =>
-        algorithm.Equals(EdECObjectIdentifiers.id_Ed25519) ? Curve("Ed25519")
-        : algorithm.Equals(EdECObjectIdentifiers.id_Ed448) ? Curve("Ed448")
-        : algorithm.Equals(NistObjectIdentifiers.id_ml_dsa_44) ? SigningAlgorithms.Get("ML-DSA-44").DefaultKey
-        : algorithm.Equals(NistObjectIdentifiers.id_ml_dsa_65) ? SigningAlgorithms.Get("ML-DSA-65").DefaultKey
-        : algorithm.Equals(NistObjectIdentifiers.id_ml_dsa_87) ? SigningAlgorithms.Get("ML-DSA-87").DefaultKey
-        : throw new InputException(
-            "It has a kind of key that no JWS algorithm signs with, such as DSA. Use RSA, ECDSA, Ed25519 or ML-DSA."
-        );
+        algorithm.Id switch
+        {
+            "1.3.101.112" => Curve("Ed25519"),
+            "1.3.101.113" => Curve("Ed448"),
+            "2.16.840.1.101.3.4.3.17" => SigningAlgorithms.Get("ML-DSA-44").DefaultKey,
+            "2.16.840.1.101.3.4.3.18" => SigningAlgorithms.Get("ML-DSA-65").DefaultKey,
+            "2.16.840.1.101.3.4.3.19" => SigningAlgorithms.Get("ML-DSA-87").DefaultKey,
+            _ => throw new InputException(
+                "It has a kind of key that no JWS algorithm signs with, such as DSA. Use RSA, ECDSA, Ed25519 or ML-DSA."
+            ),
+        };
 }

@@ -13,15 +13,18 @@ using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Core.Inputs.Der;
 
-/// <summary>Data under a password: PBES2 (RFC 8018), or the older schemes of PKCS #12 (RFC 7292) and PKCS #5.</summary>
+/// <summary>
+/// Data under a password: PBES2 (RFC 8018), or the older schemes of PKCS #12 (RFC 7292) and PKCS #5. The libraries' one-call
+/// decryption neither tells the cipher and its iterations nor limits them.
+/// </summary>
 internal sealed class PasswordCipher
 {
-    private static readonly (DerObjectIdentifier Oid, string Pem, string Family, int KeyBytes)[] Ciphers =
+    private static readonly Cipher[] Ciphers =
     [
-        (NistObjectIdentifiers.IdAes128Cbc, "AES-128-CBC", "AES", 16),
-        (NistObjectIdentifiers.IdAes192Cbc, "AES-192-CBC", "AES", 24),
-        (NistObjectIdentifiers.IdAes256Cbc, "AES-256-CBC", "AES", 32),
-        (PkcsObjectIdentifiers.DesEde3Cbc, "DES-EDE3-CBC", "3DES", 24),
+        new(NistObjectIdentifiers.IdAes128Cbc, "AES-128-CBC", "AES", 16),
+        new(NistObjectIdentifiers.IdAes192Cbc, "AES-192-CBC", "AES", 24),
+        new(NistObjectIdentifiers.IdAes256Cbc, "AES-256-CBC", "AES", 32),
+        new(PkcsObjectIdentifiers.DesEde3Cbc, "DES-EDE3-CBC", "3DES", 24),
     ];
 
     private static readonly Dictionary<DerObjectIdentifier, string> OlderSchemes = new()
@@ -42,68 +45,51 @@ internal sealed class PasswordCipher
         [PkcsObjectIdentifiers.IdHmacWithSha512] = HashAlgorithmName.SHA512,
     };
 
-    private readonly Func<string, byte[]?> _decrypt;
-
     /// <summary>Reads the parameters, and refuses an unknown cipher or an endless derivation before any password is tried.</summary>
     public PasswordCipher(AlgorithmIdentifier algorithm, byte[] data)
     {
         if (OlderSchemes.TryGetValue(algorithm.Algorithm, out var family))
         {
-            (Family, Iterations) = (family, CheckIterations(Pkcs12PbeParams.GetInstance(algorithm.Parameters).Iterations));
-
-            // An empty password has two encodings in PKCS #12, and writers differ.
-            byte[]? With(string password, bool terminated) =>
-                Run(
-                    (IBufferedCipher)PbeUtilities.CreateEngine(algorithm),
-                    PbeUtilities.GenerateCipherParameters(algorithm, password.ToCharArray(), terminated),
-                    data
-                );
-            _decrypt = password =>
-                With(password, true) is var plain && (DerReader.IsWhole(plain) || password.Length > 0) ? plain : With(password, false);
+            Family = family;
+            Iterations = CheckIterations(Pkcs12PbeParams.GetInstance(algorithm.Parameters).Iterations);
+            Decrypt = password => DecryptOlder(algorithm, password, data);
             return;
         }
 
-        var scheme = algorithm.Algorithm.Equals(PkcsObjectIdentifiers.IdPbeS2)
-            ? PbeS2Parameters.GetInstance(algorithm.Parameters)
-            : throw Unsupported(algorithm.Algorithm.Id);
-        var kdf = scheme.KeyDerivationFunc.Algorithm.Equals(PkcsObjectIdentifiers.IdPbkdf2)
-            ? Pbkdf2Params.GetInstance(scheme.KeyDerivationFunc.Parameters)
-            : throw Unsupported(scheme.KeyDerivationFunc.Algorithm.Id);
-        var cipher = Array.Find(Ciphers, known => known.Oid.Equals(scheme.EncryptionScheme.Algorithm));
-        Family = cipher.Family ?? throw Unsupported(scheme.EncryptionScheme.Algorithm.Id);
+        var scheme = PbeS2Parameters.GetInstance(ParametersOf(algorithm, PkcsObjectIdentifiers.IdPbeS2));
+        var kdf = Pbkdf2Params.GetInstance(ParametersOf(scheme.KeyDerivationFunc, PkcsObjectIdentifiers.IdPbkdf2));
+        var cipherId = scheme.EncryptionScheme.Algorithm;
+        var cipher = Array.Find(Ciphers, known => known.Oid.Equals(cipherId)) ?? throw Unsupported(cipherId.Id);
+        Family = cipher.Family;
         Iterations = CheckIterations(kdf.IterationCount);
         var prf = Prfs.TryGetValue(kdf.Prf.Algorithm, out var hash) ? hash : throw Unsupported(kdf.Prf.Algorithm.Id);
         var iv = Asn1OctetString.GetInstance(scheme.EncryptionScheme.Parameters).GetOctets();
-        _decrypt = password =>
-            Run(
-                CipherUtilities.GetCipher(cipher.Oid),
-                new ParametersWithIV(
-                    new KeyParameter(FastPbkdf2.Pbkdf2(Encoding.UTF8.GetBytes(password), kdf.GetSalt(), Iterations, prf, cipher.KeyBytes)),
-                    iv
-                ),
-                data
-            );
+        Decrypt = password =>
+        {
+            var key = FastPbkdf2.Pbkdf2(Encoding.UTF8.GetBytes(password), kdf.GetSalt(), Iterations, prf, cipher.KeyBytes);
+            return Run(CipherUtilities.GetCipher(cipher.Oid), new ParametersWithIV(new KeyParameter(key), iv), data);
+        };
     }
 
     public string Family { get; }
 
     public int Iterations { get; }
 
-    /// <summary>Null, or nonsense, for a wrong password.</summary>
-    public byte[]? Decrypt(string password) => _decrypt(password);
+    /// <summary>Returns null for a wrong password.</summary>
+    public Func<string, byte[]?> Decrypt { get; }
 
     /// <summary>OpenSSL's traditional PEM encryption (RFC 1421's DEK-Info, with EVP_BytesToKey).</summary>
     public static byte[]? DecryptPem(string name, byte[] iv, string password, byte[] data)
     {
-        var cipher = Array.Find(Ciphers, known => known.Pem == name);
+        var cipher = Array.Find(Ciphers, known => known.PemName == name) ?? throw Unsupported(name);
         var generator = new OpenSslPbeParametersGenerator();
         generator.Init(Encoding.UTF8.GetBytes(password), iv[..8]);
-        return Run(
-            CipherUtilities.GetCipher(cipher.Oid ?? throw Unsupported(name)),
-            new ParametersWithIV(generator.GenerateDerivedMacParameters(cipher.KeyBytes * 8), iv),
-            data
-        );
+        var key = generator.GenerateDerivedMacParameters(cipher.KeyBytes * 8);
+        return Run(CipherUtilities.GetCipher(cipher.Oid), new ParametersWithIV(key, iv), data);
     }
+
+    /// <summary>PKCS #12 ends a password with two zero bytes, and writers differ on whether an empty one has them.</summary>
+    public static bool[] Terminations(string password) => password.Length == 0 ? [true, false] : [true];
 
     public static int CheckIterations(Org.BouncyCastle.Math.BigInteger count) =>
         count is { SignValue: > 0, BitLength: < 32, IntValue: <= Limits.PasswordIterations }
@@ -113,22 +99,35 @@ internal sealed class PasswordCipher
                     + "Export it again with fewer."
             );
 
-    public static InputException Unsupported(string name) =>
+    private static InputException Unsupported(string name) =>
         new(
             $"It uses an unsupported cipher ({Format.Shorten(name)}). "
                 + "Export it again with AES-256 and PBKDF2, as OpenSSL 3 does by default."
         );
 
+    private static Asn1Encodable ParametersOf(AlgorithmIdentifier algorithm, DerObjectIdentifier expected) =>
+        algorithm.Algorithm.Equals(expected) ? algorithm.Parameters : throw Unsupported(algorithm.Algorithm.Id);
+
+    private static byte[]? DecryptOlder(AlgorithmIdentifier algorithm, string password, byte[] data) =>
+        Terminations(password)
+            .Select(terminated => PbeUtilities.GenerateCipherParameters(algorithm, password.ToCharArray(), terminated))
+            .Select(key => Run((IBufferedCipher)PbeUtilities.CreateEngine(algorithm), key, data))
+            .FirstOrDefault(plain => plain is not null);
+
+    // A wrong password passes the padding check once in 256 tries, so the result must also be one whole SEQUENCE.
     private static byte[]? Run(IBufferedCipher cipher, ICipherParameters key, byte[] data)
     {
         try
         {
             cipher.Init(forEncryption: false, key);
-            return cipher.DoFinal(data);
+            var plain = cipher.DoFinal(data);
+            return DerReader.DeclaredLength(plain) == plain.Length || plain is [0x30, 0x80, .., 0, 0] ? plain : null;
         }
         catch (InvalidCipherTextException)
         {
             return null;
         }
     }
+
+    private sealed record Cipher(DerObjectIdentifier Oid, string PemName, string Family, int KeyBytes);
 }

@@ -28,12 +28,7 @@ internal sealed class PfxReader
         int[] macIterations = mac is null ? [] : [PasswordCipher.CheckIterations(mac.IterationCount)];
         var reader = contents.Passwords.Open(
             contents.Name,
-            password =>
-                (mac is null || MacMatches(mac, content, password))
-                && new PfxReader() is var attempt
-                && attempt.ReadSafes(content, password)
-                    ? attempt
-                    : null
+            password => mac is null || MacMatches(mac, content, password) ? Open(content, password) : null
         );
 
         var facts = new PfxFacts(
@@ -47,45 +42,46 @@ internal sealed class PfxReader
             : throw new InputException("It is a PFX with no certificate and no key.");
     }
 
-    private static bool MacMatches(MacData mac, byte[] content, string password) =>
-        Enumerable
-            .Range(0, password.Length == 0 ? 2 : 1)
-            .Any(form =>
-            {
-                var digest = DigestUtilities.GetDigest(mac.Mac.DigestAlgorithm.Algorithm);
-                var generator = new Pkcs12ParametersGenerator(digest);
-                generator.Init(
-                    PbeParametersGenerator.Pkcs12PasswordToBytes(password.ToCharArray(), form == 0),
-                    mac.GetSalt(),
-                    mac.IterationCount.IntValue
-                );
-                var hmac = new HMac(digest);
-                hmac.Init(generator.GenerateDerivedMacParameters(digest.GetDigestSize() * 8));
-                return MacUtilities.DoFinal(hmac, content).AsSpan().SequenceEqual(mac.Mac.Digest.GetOctets());
-            });
+    private static bool MacMatches(MacData mac, byte[] content, string password)
+    {
+        foreach (var terminated in PasswordCipher.Terminations(password))
+        {
+            var digest = DigestUtilities.GetDigest(mac.Mac.DigestAlgorithm.Algorithm);
+            var generator = new Pkcs12ParametersGenerator(digest);
+            var passwordBytes = PbeParametersGenerator.Pkcs12PasswordToBytes(password.ToCharArray(), terminated);
+            generator.Init(passwordBytes, mac.GetSalt(), mac.IterationCount.IntValue);
+            var hmac = new HMac(digest);
+            hmac.Init(generator.GenerateDerivedMacParameters(digest.GetDigestSize() * 8));
+            if (MacUtilities.DoFinal(hmac, content).SequenceEqual(mac.Mac.Digest.GetOctets()))
+                return true;
+        }
 
-    private bool ReadSafes(byte[] content, string password) =>
-        AuthenticatedSafe
-            .GetInstance(content)
-            .GetContentInfo()
-            .All(safe =>
-            {
-                var bags =
-                    safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData) && EncryptedData.GetInstance(safe.Content) is var encrypted
-                        ? Decrypt(new(encrypted.EncryptionAlgorithm, encrypted.Content.GetOctets()), password)
-                        : Asn1OctetString.GetInstance(safe.Content).GetOctets();
-                return bags is not null && Asn1Sequence.GetInstance(bags).All(bag => ReadBag(SafeBag.GetInstance(bag), password));
-            });
+        return false;
+    }
+
+    // Null for a wrong password.
+    private static PfxReader? Open(byte[] content, string password)
+    {
+        var reader = new PfxReader();
+        foreach (var safe in AuthenticatedSafe.GetInstance(content).GetContentInfo())
+        {
+            var encrypted = safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData) ? EncryptedData.GetInstance(safe.Content) : null;
+            var bags = encrypted is null
+                ? Asn1OctetString.GetInstance(safe.Content).GetOctets()
+                : reader.Decrypt(new(encrypted.EncryptionAlgorithm, encrypted.Content.GetOctets()), password);
+            if (bags is null || !Asn1Sequence.GetInstance(bags).All(bag => reader.ReadBag(SafeBag.GetInstance(bag), password)))
+                return null;
+        }
+
+        return reader;
+    }
 
     private bool ReadBag(SafeBag bag, string password)
     {
         if (bag.BagID.Equals(PkcsObjectIdentifiers.CertBag))
         {
-            _keys.Add(
-                DerReader.Certificate(
-                    Asn1OctetString.GetInstance(CertBag.GetInstance(bag.BagValueEncodable).CertValueEncodable).GetOctets()
-                )
-            );
+            var certificate = CertBag.GetInstance(bag.BagValueEncodable).CertValueEncodable;
+            _keys.Add(DerReader.Certificate(Asn1OctetString.GetInstance(certificate).GetOctets()));
         }
         else if (bag.BagID.Equals(PkcsObjectIdentifiers.KeyBag))
         {
@@ -113,6 +109,6 @@ internal sealed class PfxReader
                     + "Export it again with fewer."
             );
         }
-        return cipher.Decrypt(password) is var plain && DerReader.IsWhole(plain) ? plain : null;
+        return cipher.Decrypt(password);
     }
 }

@@ -1,9 +1,12 @@
+using System.Buffers.Binary;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
+
+internal readonly record struct FoundHash(HashSetting Setting, ServerClue? Clue);
 
 /// <summary>
 /// The spellings of stored hashes. Each is found by its own shape, so the separators, quotes and columns around it do not matter,
@@ -13,52 +16,31 @@ internal static partial class HashFormats
 {
     private static readonly ServerClue Identity = new(null, "there are ASP.NET Core Identity hashes");
 
-    private static readonly (Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue)[] All =
+    private static readonly Spelling[] All =
     [
-        (IdentityV3(), groups => IdentityHash(groups[0].Value), Identity),
-        (IdentityV2(), _ => Pbkdf2Scheme.Sha1.At(1000) with { DerivedBytes = 32 }, Identity),
-        (Bcrypt(), groups => BcryptScheme.Instance.ParseCost(groups["cost"].Value), null),
-        (Argon2(), groups => Setting(groups["scheme"].Value, groups["cost"].Value, groups), null),
-        (Scrypt(), groups => Setting("scrypt", groups["cost"].Value, groups), null),
-        (
-            DjangoScrypt(),
-            groups =>
-                long.TryParse(groups["n"].ValueSpan, out var n) && long.IsPow2(n)
-                    ? Setting("scrypt", $"ln{long.Log2(n)}-r{groups["r"]}-p{groups["p"]}", groups)
-                    : null,
-            null
-        ),
-        (
+        new(IdentityV3(), groups => IdentityHash(groups[0].Value), Identity),
+        new(IdentityV2(), _ => Pbkdf2Scheme.Sha1.At(1000) with { DerivedBytes = 32 }, Identity),
+        new(Bcrypt(), groups => BcryptScheme.Instance.ParseCost(groups["cost"].Value)),
+        new(Argon2(), groups => Setting(groups["scheme"].Value, groups["cost"].Value, groups)),
+        new(Scrypt(), groups => Setting("scrypt", groups["cost"].Value, groups)),
+        new(DjangoScrypt(), DjangoScryptHash),
+        new(
             Pbkdf2(),
-            groups => Setting($"pbkdf2-sha{(groups["sha"].Success ? groups["sha"].Value : "1")}", groups["cost"].Value, groups),
-            null
+            groups => Setting(groups["sha"].Success ? $"pbkdf2-sha{groups["sha"]}" : "pbkdf2-sha1", groups["cost"].Value, groups)
         ),
-        // Spring stores no count, so these are its encoders' defaults (Pbkdf2PasswordEncoder).
-        (
-            SpringPbkdf2(),
-            groups => (groups["v5"].Success ? Pbkdf2Scheme.Sha256.At(310_000) : Pbkdf2Scheme.Sha1.At(185_000)) with { DerivedBytes = 32 },
-            null
-        ),
-        (
-            SpringScrypt(),
-            groups =>
-                Convert.ToInt32(groups["packed"].Value, 16) is var packed
-                    ? Setting("scrypt", $"ln{packed >> 16}-r{(packed >> 8) & 0xFF}-p{packed & 0xFF}", groups)
-                    : null,
-            null
-        ),
-        (SaltedSha(), groups => PasswordSchemes.Get(groups["scheme"].Value).ParseCost(""), null),
+        new(SpringPbkdf2(), groups => SpringDefault(isVersion5: groups["v5"].Success) with { DerivedBytes = 32 }),
+        new(SpringScrypt(), SpringScryptHash),
+        new(SaltedSha(), groups => PasswordSchemes.Get(groups["scheme"].Value).ParseCost("")),
     ];
 
-    /// <summary>The hashes in a line, and where each ends.</summary>
-    public static IEnumerable<(HashSetting Setting, int End, ServerClue? Clue)> Find(string line)
+    public static IEnumerable<FoundHash> Find(string line)
     {
-        foreach (var (shape, read, clue) in All)
+        foreach (var spelling in All)
         {
-            for (var match = shape.Match(line); match.Success; match = match.NextMatch())
+            for (var match = spelling.Shape.Match(line); match.Success; match = match.NextMatch())
             {
-                if (read(match.Groups) is { } setting)
-                    yield return (setting, match.Index + match.Length, clue);
+                if (spelling.Read(match.Groups) is { } setting)
+                    yield return new(setting, spelling.Clue);
             }
         }
     }
@@ -67,7 +49,7 @@ internal static partial class HashFormats
     public static bool Count(string line, InputContents contents)
     {
         var any = false;
-        foreach (var (setting, _, clue) in Find(line))
+        foreach (var (setting, clue) in Find(line))
         {
             any = true;
             contents.Add(setting);
@@ -78,13 +60,26 @@ internal static partial class HashFormats
         return any;
     }
 
-    private static HashSetting? Setting(string scheme, string cost, GroupCollection groups) =>
-        PasswordSchemes.Get(scheme).ParseCost(cost) is { } setting
-            ? setting with
-            {
-                DerivedBytes = Base64Text.Length(groups["hash"].ValueSpan),
-            }
+    private static HashSetting? Setting(string scheme, string cost, GroupCollection groups)
+    {
+        var setting = PasswordSchemes.Get(scheme).ParseCost(cost);
+        return setting is null ? null : setting with { DerivedBytes = Base64Text.Length(groups["hash"].ValueSpan) };
+    }
+
+    private static HashSetting? DjangoScryptHash(GroupCollection groups) =>
+        long.TryParse(groups["n"].ValueSpan, out var n) && long.IsPow2(n)
+            ? Setting("scrypt", $"ln{long.Log2(n)}-r{groups["r"]}-p{groups["p"]}", groups)
             : null;
+
+    private static HashSetting? SpringScryptHash(GroupCollection groups)
+    {
+        var packed = Convert.ToInt32(groups["packed"].Value, 16);
+        return Setting("scrypt", $"ln{packed >> 16}-r{(packed >> 8) & 0xFF}-p{packed & 0xFF}", groups);
+    }
+
+    // Spring stores no count, so these are its encoders' defaults (Pbkdf2PasswordEncoder).
+    private static HashSetting SpringDefault(bool isVersion5) =>
+        isVersion5 ? Pbkdf2Scheme.Sha256.At(310_000) : Pbkdf2Scheme.Sha1.At(185_000);
 
     // 0x01; the PRF, the iterations and the salt's length as big-endian 32-bit numbers; salt; subkey (PasswordHasher.cs).
     private static HashSetting? IdentityHash(string text)
@@ -92,7 +87,7 @@ internal static partial class HashFormats
         if (text.Length % 4 != 0 || Base64Text.Decode(text[..20]) is not { } header)
             return null;
 
-        int Field(int offset) => System.Buffers.Binary.BinaryPrimitives.ReadInt32BigEndian(header.AsSpan(offset));
+        int Field(int offset) => BinaryPrimitives.ReadInt32BigEndian(header.AsSpan(offset));
         var scheme = Field(1) switch
         {
             0 => Pbkdf2Scheme.Sha1,
@@ -100,13 +95,11 @@ internal static partial class HashFormats
             2 => Pbkdf2Scheme.Sha512,
             _ => null,
         };
-        var derived = Base64Text.Length(text) - 13L - Field(9);
-        return scheme is not null && Field(5) > 0 && Field(9) >= 16 && derived >= 16
-            ? scheme.At(Field(5)) with
-            {
-                DerivedBytes = (int)derived,
-            }
-            : null;
+        var (iterations, saltBytes) = (Field(5), Field(9));
+        var derived = Base64Text.Length(text) - 13L - saltBytes;
+        if (scheme is null || iterations <= 0 || saltBytes < 16 || derived < 16)
+            return null;
+        return scheme.At(iterations) with { DerivedBytes = (int)derived };
     }
 
     [GeneratedRegex("(?<![A-Za-z0-9+/])AQAAAA(?>[A-Za-z0-9+/]{50,})={0,2}")]
@@ -144,4 +137,6 @@ internal static partial class HashFormats
 
     [GeneratedRegex(@"\{(?<scheme>(?i:SSHA)(?:256|512)?)\}[A-Za-z0-9+/]{28,}")]
     private static partial Regex SaltedSha();
+
+    private sealed record Spelling(Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue = null);
 }

@@ -5,11 +5,22 @@ using TokenSigningBench.Core.Inputs.TextFiles;
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
 /// <summary>Counts the hashes of a table by setting, in flat memory, and the rows that have none.</summary>
-internal static partial class HashTableReader
+internal sealed partial class HashTableReader : IInputFormat
 {
-    public static void Read(TextReader reader, InputContents contents, bool countUnread = true)
+    public bool Recognises(InputStream input) => true;
+
+    public void Read(InputStream input, InputContents contents)
     {
-        var (header, anyHash, isLdif) = ((string?)null, false, false);
+        using var text = new StreamReader(input);
+        Read(text, contents, countUnread: true);
+    }
+
+    public static void Read(TextReader reader, InputContents contents, bool countUnread)
+    {
+        string? header = null;
+        var (anyHash, isLdif) = (false, false);
+        bool IsRow(string text) => text != header && !NotARow().IsMatch(text) && (anyHash || header is not null || !text.Contains(' '));
+
         foreach (var (line, text) in TableRows.Read(reader, contents))
         {
             var ldifValue = LdifPassword().Match(text);
@@ -25,14 +36,7 @@ internal static partial class HashTableReader
                 header = text;
                 contents.ForgetUnread();
             }
-            else if (
-                countUnread
-                && (
-                    isLdif
-                        ? ldifValue.Success
-                        : text != header && !NotARow().IsMatch(text) && (anyHash || header is not null || !text.Contains(' '))
-                )
-            )
+            else if (countUnread && (isLdif ? ldifValue.Success : IsRow(text)))
             {
                 contents.AddUnread(line);
             }

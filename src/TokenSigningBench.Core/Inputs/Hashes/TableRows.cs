@@ -1,38 +1,40 @@
 using System.Text;
-using TokenSigningBench.Core.Servers;
+using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
-/// <summary>Splits text into rows: lines, joined again where a quoted cell, LDIF's folding or a mail program broke them.</summary>
-internal static class TableRows
+internal sealed record TableRow(long Line, string Text);
+
+/// <summary>
+/// Splits text into rows: lines, joined again where a quoted cell, LDIF's folding or a mail program broke them.
+/// CsvHelper needs one dialect with sound quoting, and these may be SQL, LDIF or a database client's screen.
+/// </summary>
+internal static partial class TableRows
 {
     // A stray quote must not swallow the rest of the table.
     private const int MostJoined = 20;
 
-    private static readonly System.Buffers.SearchValues<char> HashLetters = System.Buffers.SearchValues.Create(
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/.$="
-    );
-
-    public static IEnumerable<(long Line, string Text)> Read(TextReader reader, InputContents contents)
+    public static IEnumerable<TableRow> Read(TextReader reader, InputContents contents)
     {
-        var (number, start, row) = (0L, 0L, (string?)null);
+        var number = 0L;
+        TableRow? row = null;
         foreach (var line in Lines(reader))
         {
             number++;
-            if (row is not null && number - start < MostJoined && Join(row, line, contents) is { } joined)
+            if (row is not null && number - row.Line < MostJoined && Join(row.Text, line, contents) is { } joined)
             {
-                row = joined;
+                row = row with { Text = joined };
                 continue;
             }
 
             if (row is not null)
-                yield return (start, row);
-            (start, row) = (number, line);
+                yield return row;
+            row = new(number, line);
         }
 
         if (row is not null)
-            yield return (start, row);
+            yield return row;
     }
 
     private static string? Join(string row, string next, InputContents contents)
@@ -41,61 +43,50 @@ internal static class TableRows
             return row + next[1..];
 
         // The rest of a wrapped hash is a bare word that is no hash itself, after a row whose own hash is missing or oddly short.
-        var word = next.AsSpan().Trim().TrimEnd("\"'");
-        if (
-            row.Length >= 40
-            && word.Length is > 0 and <= 80
-            && !word.ContainsAnyExcept(HashLetters)
-            && !HashFormats.Find(next).Any()
-            && !HashFormats.Find(row).Any(IsUsual)
-            && row.TrimEnd() + next.Trim() is var whole
-            && HashFormats.Find(whole).Any(IsUsual)
-        )
+        var mayBeWrapped = row.Length >= 40 && BareWord().IsMatch(next) && !HashFormats.Find(next).Any() && !HasWholeHash(row);
+        if (mayBeWrapped && HasWholeHash(row.TrimEnd() + next.Trim()))
         {
             contents.Normalised("wrapped lines");
-            return whole;
+            return row.TrimEnd() + next.Trim();
         }
 
-        return
-            row.AsSpan().Count('"') % 2 == 1
-            && row.LastIndexOf('"') is var quote
-            && (quote == 0 || row[quote - 1] is ',' or ';' or '\t' or '|' or '"')
-            ? $"{row} {next}"
-            : null;
+        var lastQuote = row.LastIndexOf('"');
+        var endsInQuotedCell = row.Count('"') % 2 == 1 && (lastQuote == 0 || row[lastQuote - 1] is ',' or ';' or '\t' or '|' or '"');
+        return endsInQuotedCell ? $"{row} {next}" : null;
     }
 
-    private static bool IsUsual((Passwords.HashSetting Setting, int End, ServerClue? Clue) found) =>
-        found.Setting.DerivedBytes is 16 or 20 or 23 or 32 or 64;
+    private static bool HasWholeHash(string row) =>
+        HashFormats.Find(row).Any(hash => hash.Setting.DerivedBytes is 16 or 20 or 23 or 32 or 64);
 
-    // ReadLine would hold a file with no line breaks in memory whole.
+    // TextReader.ReadLine has no limit, and would hold a file with no line breaks in memory whole.
     private static IEnumerable<string> Lines(TextReader reader)
     {
-        var (buffer, line, afterReturn) = (new char[1 << 12], new StringBuilder(), false);
-        while (reader.Read(buffer) is > 0 and var count)
+        var buffer = new char[4096];
+        var line = new StringBuilder();
+        for (var count = reader.Read(buffer); count > 0; count = reader.Read(buffer))
         {
-            var start = 0;
-            while (start < count)
-            {
-                var length = buffer.AsSpan(start, count - start).IndexOfAny('\r', '\n');
-                line.Append(buffer, start, length < 0 ? count - start : length);
-                if (line.Length > Limits.ItemBytes)
-                {
-                    throw new InputException(
-                        $"It has a line longer than {Format.Bytes(Limits.ItemBytes)}, "
-                            + "which is the limit for a key, a token or one row of a table."
-                    );
-                }
-                if (length < 0)
-                    break;
+            // A CRLF may lie across two blocks.
+            if (buffer[count - 1] == '\r' && reader.Peek() == '\n')
+                reader.Read();
 
-                var isReturn = buffer[start + length] == '\r';
-                if (isReturn || !afterReturn || line.Length > 0)
-                    yield return line.ToString();
-                (start, afterReturn, line.Length) = (start + length + 1, isReturn, 0);
+            var pieces = new string(buffer, 0, count).Replace("\r\n", "\n", StringComparison.Ordinal).Split('\r', '\n');
+            foreach (var piece in pieces[..^1])
+            {
+                yield return line.Append(piece).ToString();
+                line.Clear();
             }
+
+            if (line.Append(pieces[^1]).Length > Limits.ItemBytes)
+                throw new InputException(LineTooLong);
         }
 
         if (line.Length > 0)
             yield return line.ToString();
     }
+
+    private static string LineTooLong =>
+        $"It has a line longer than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a key, a token or one row of a table.";
+
+    [GeneratedRegex("""^\s*[A-Za-z0-9+/.$=]{1,80}["']*\s*$""")]
+    private static partial Regex BareWord();
 }

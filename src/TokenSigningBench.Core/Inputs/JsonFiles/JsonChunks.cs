@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Text;
 using System.Text.Json;
 using TokenSigningBench.Core.Text;
 
@@ -7,10 +8,11 @@ namespace TokenSigningBench.Core.Inputs.JsonFiles;
 /// <summary>
 /// Streams JSON of any size as values that fit in memory. An array that is too large is given item by item.
 /// An object that is too large is given last, without the members that were themselves too large.
+/// JsonSerializer.DeserializeAsyncEnumerable streams only an array at the top, and a realm's users are inside an object.
 /// </summary>
-public sealed class JsonChunks
+internal sealed class JsonChunks(Action<JsonElement, string?> visit)
 {
-    internal static readonly JsonReaderOptions Lenient = new()
+    public static readonly JsonReaderOptions Lenient = new()
     {
         CommentHandling = JsonCommentHandling.Skip,
         AllowTrailingCommas = true,
@@ -18,127 +20,106 @@ public sealed class JsonChunks
         MaxDepth = Limits.JsonDepth,
     };
 
-    private static readonly JsonDocumentOptions LenientDocument = new()
-    {
-        CommentHandling = JsonCommentHandling.Skip,
-        AllowTrailingCommas = true,
-        MaxDepth = Limits.JsonDepth,
-    };
-
     private readonly Stack<Container> _open = [];
-    private readonly Action<JsonElement, string?> _visit;
+    private JsonReaderState _state = new(Lenient);
     private byte[] _memberName = [];
 
-    private JsonChunks(Action<JsonElement, string?> visit) => _visit = visit;
-
-    /// <param name="visit">
-    /// Gets each value, and the name of the array that it is an item of. The value is valid only during the call.
-    /// </param>
-    public static void Read(Stream stream, Action<JsonElement, string?> visit)
+    /// <summary>Visits each value, with the name of the array that it is an item of. The value is valid only during the call.</summary>
+    public static void Read(TextReader text, Action<JsonElement, string?> visit)
     {
         var chunks = new JsonChunks(visit);
-        var buffer = ArrayPool<byte>.Shared.Rent(Limits.ItemBytes);
-        var (state, length, isLast) = (new JsonReaderState(Lenient), 0, false);
-        try
+        var encoder = Encoding.UTF8.GetEncoder();
+        var characters = new char[4096];
+        var block = new byte[Limits.ItemBytes + Encoding.UTF8.GetMaxByteCount(characters.Length)];
+        var (length, isLast) = (0, false);
+        while (!isLast)
         {
-            while (!isLast)
-            {
-                length += stream.ReadAtLeast(buffer.AsSpan(length), buffer.Length - length, throwOnEndOfStream: false);
-                isLast = length < buffer.Length;
-                var consumed = chunks.Consume(buffer.AsMemory(0, length), isLast, ref state);
-                if (consumed == 0 && !isLast)
-                    throw new InputException($"It has a JSON value larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit.");
-                buffer.AsSpan(consumed, length -= consumed).CopyTo(buffer);
-            }
-        }
-        catch (JsonException error)
-        {
-            throw Explain(error, isLast && IsOnlyIncomplete(buffer.AsSpan(0, length), state));
-        }
-        finally
-        {
-            ArrayPool<byte>.Shared.Return(buffer);
+            var count = text.Read(characters);
+            isLast = count == 0;
+            length += encoder.GetBytes(characters.AsSpan(0, count), block.AsSpan(length), flush: isLast);
+            if (length < Limits.ItemBytes && !isLast)
+                continue;
+
+            var consumed = chunks.Consume(block.AsMemory(0, length), isLast);
+            if (consumed == 0 && !isLast)
+                throw new InputException($"It has a JSON value larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit.");
+            length -= consumed;
+            block.AsSpan(consumed, length).CopyTo(block);
         }
     }
 
-    internal static JsonDocument Parse(ReadOnlyMemory<byte> utf8) => JsonDocument.Parse(utf8, LenientDocument);
-
     /// <summary>Our own words, as the parser's quote the input.</summary>
-    internal static InputException Explain(JsonException error, bool isCutOff) =>
-        new(
-            isCutOff ? "It is cut off: the JSON ends early. Export or copy it again, whole."
-            : error.Message.Contains("depth", StringComparison.Ordinal)
-                ? $"Its JSON is nested deeper than {Limits.JsonDepth}, which is the limit."
-            : $"It is damaged: line {error.LineNumber + 1} is not valid JSON."
-        );
-
-    /// <summary>Whether the bytes would be good JSON if more followed.</summary>
-    internal static bool IsOnlyIncomplete(ReadOnlySpan<byte> utf8, JsonReaderState state)
+    public static InputException Explain(JsonException error, ReadOnlySpan<byte> utf8, JsonReaderState stateBefore)
     {
         try
         {
-            var reader = new Utf8JsonReader(utf8.TrimEnd("\r\n"u8), isFinalBlock: false, state);
+            // If it would be good JSON with more to follow, it is only cut off.
+            var reader = new Utf8JsonReader(utf8.TrimEnd("\r\n"u8), isFinalBlock: false, stateBefore);
             while (reader.Read()) { }
 
-            return true;
+            return new("It is cut off: the JSON ends early. Export or copy it again, whole.");
         }
         catch (JsonException)
         {
-            return false;
+            return error.Message.Contains("depth", StringComparison.Ordinal)
+                ? new($"Its JSON is nested deeper than {Limits.JsonDepth}, which is the limit.")
+                : new($"It is damaged: line {error.LineNumber + 1} is not valid JSON.");
         }
     }
 
-    private int Consume(ReadOnlyMemory<byte> block, bool isLast, ref JsonReaderState state)
+    /// <summary>Returns how many of the block's bytes it is done with.</summary>
+    private int Consume(ReadOnlyMemory<byte> block, bool isLast)
     {
-        var reader = new Utf8JsonReader(block.Span, isLast, state);
-        for (var before = reader; reader.Read(); before = reader)
+        var reader = new Utf8JsonReader(block.Span, isLast, _state);
+        try
         {
-            var start = (int)reader.TokenStartIndex;
-            if (reader.TokenType == JsonTokenType.PropertyName)
+            for (var before = reader; reader.Read(); before = reader)
             {
-                _memberName = reader.ValueSpan.ToArray();
+                var start = (int)reader.TokenStartIndex;
+                if (reader.TokenType == JsonTokenType.PropertyName)
+                    _memberName = reader.ValueSpan.ToArray();
+                else if (reader.TokenType is JsonTokenType.EndObject or JsonTokenType.EndArray)
+                    Flush(_open.Pop());
+                else if (reader.TrySkip())
+                    Take(block[start..(int)reader.BytesConsumed]);
+                else if (before.BytesConsumed == 0)
+                    Enter(isObject: reader.TokenType == JsonTokenType.StartObject);
+                else
+                    return Pause(before); // The value may fit in a block that starts with it.
             }
-            else if (reader.TokenType is JsonTokenType.EndObject or JsonTokenType.EndArray)
-            {
-                Flush(_open.Pop());
-            }
-            else if (reader.TrySkip())
-            {
-                Take(block[start..(int)reader.BytesConsumed]);
-            }
-            else if (before.BytesConsumed > 0)
-            {
-                // It may fit once the buffer has been refilled from here.
-                reader = before;
-                break;
-            }
-            else
-            {
-                var name =
-                    _open.TryPeek(out var parent) && parent.Members is null
-                        ? parent.Name
-                        : System.Text.Encoding.UTF8.GetString(_memberName);
-                _open.Push(new(name, reader.TokenType == JsonTokenType.StartObject ? new() : null));
-            }
-        }
 
-        state = reader.CurrentState;
+            return Pause(reader);
+        }
+        catch (JsonException error)
+        {
+            throw Explain(error, block.Span, _state);
+        }
+    }
+
+    private int Pause(Utf8JsonReader reader)
+    {
+        _state = reader.CurrentState;
         return (int)reader.BytesConsumed;
+    }
+
+    private void Enter(bool isObject)
+    {
+        var name = _open.TryPeek(out var parent) && parent.Members is null ? parent.Name : Encoding.UTF8.GetString(_memberName);
+        _open.Push(new(name, isObject ? new() : null));
     }
 
     private void Take(ReadOnlyMemory<byte> value)
     {
-        if (_open.TryPeek(out var parent) && parent.Members is { } members)
+        if (!_open.TryPeek(out var parent) || parent.Members is not { } members)
         {
-            members.Write([(byte)(members.WrittenCount == 0 ? '{' : ','), (byte)'"', .. _memberName, .. "\":"u8]);
-            members.Write(value.Span);
-            if (members.WrittenCount > 8 * Limits.ItemBytes)
-                Flush(parent);
+            Visit(value, parent?.Name);
             return;
         }
 
-        using var document = Parse(value);
-        _visit(document.RootElement, parent?.Name);
+        members.Write([(byte)(members.WrittenCount == 0 ? '{' : ','), (byte)'"', .. _memberName, .. "\":"u8]);
+        members.Write(value.Span);
+        if (members.WrittenCount > 8 * Limits.ItemBytes)
+            Flush(parent);
     }
 
     private void Flush(Container container)
@@ -147,9 +128,14 @@ public sealed class JsonChunks
             return;
 
         members.Write("}"u8);
-        using (var document = Parse(members.WrittenMemory))
-            _visit(document.RootElement, container.Name);
+        Visit(members.WrittenMemory, container.Name);
         members.ResetWrittenCount();
+    }
+
+    private void Visit(ReadOnlyMemory<byte> value, string? array)
+    {
+        using var document = JsonDocument.Parse(value, new() { CommentHandling = Lenient.CommentHandling, AllowTrailingCommas = true });
+        visit(document.RootElement, array);
     }
 
     /// <param name="Members">An object's small members so far; null for an array.</param>

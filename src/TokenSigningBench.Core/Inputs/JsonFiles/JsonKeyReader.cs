@@ -1,5 +1,9 @@
-using System.Security.Cryptography;
 using System.Text.Json;
+using Org.BouncyCastle.Asn1.Nist;
+using Org.BouncyCastle.Asn1.Pkcs;
+using Org.BouncyCastle.Asn1.X9;
+using Org.BouncyCastle.Math;
+using Org.BouncyCastle.Utilities;
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Servers;
@@ -11,17 +15,24 @@ namespace TokenSigningBench.Core.Inputs.JsonFiles;
 /// <summary>Keys in JSON: a JWK (RFC 7517), IdentityServer's <c>tempkey.rsa</c>, and Duende's key files.</summary>
 internal static class JsonKeyReader
 {
+    // RSA's private numbers in the order of PKCS #1, as a JWK and as .NET's RSAParameters name them.
+    private static readonly string[] JwkSecrets = ["d", "p", "q", "dp", "dq", "qi"];
+    private static readonly string[] DotNetSecrets = ["D", "P", "Q", "DP", "DQ", "InverseQ"];
+
     public static bool TryRead(JsonElement json, InputContents contents)
     {
-        Func<IEnumerable<FoundKey>>? read =
-            json.Text("kty") is not null ? () => [Jwk(json, contents)]
-            : json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null ? () => Container(json, contents)
-            : json.Text("DataProtected", anyCase: true) is not null && json.Text("Data", anyCase: true) is not null
-                ? () => KeyFile(json, contents)
-            : null;
-        if (read is not null)
-            contents.Try(() => DerReader.Guard(() => read().ToList()).ForEach(contents.Add));
-        return read is not null;
+        Func<List<FoundKey>> read;
+        if (json.Text("kty") is not null)
+            read = () => [Jwk(json, contents)];
+        else if (json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null)
+            read = () => Container(json, contents);
+        else if (json.Text("DataProtected", anyCase: true) is not null && json.Text("Data", anyCase: true) is not null)
+            read = () => KeyFile(json, contents);
+        else
+            return false;
+
+        contents.Try(() => DerReader.Guard(read).ForEach(contents.Add));
+        return true;
     }
 
     private static FoundKey Jwk(JsonElement jwk, InputContents contents)
@@ -30,21 +41,13 @@ internal static class JsonKeyReader
         byte[] Required(string name) => Optional(name) ?? throw new InputException($"It is damaged: a JWK has no valid '{name}'.");
 
         var algorithm = jwk.Text("alg");
+        var curve = jwk.Text("crv");
         var key = jwk.Text("kty") switch
         {
-            KeyTypes.Rsa => Rsa(
-                KeyMaterial.Rsa(Required("n"), Required("e")),
-                [Optional("d"), Optional("p"), Optional("q"), Optional("dp"), Optional("dq"), Optional("qi")]
-            ),
-            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(
-                Org.BouncyCastle.Asn1.X9.ECNamedCurveTable.GetOid(jwk.Text("crv")),
-                new(1, d)
-            ),
-            KeyTypes.Ec when KeyMaterial.Curve(jwk.Text("crv")) is var curve => new(curve)
-            {
-                Public = [4, .. Padded(Required("x"), (curve.Bits + 7) / 8), .. Padded(Required("y"), (curve.Bits + 7) / 8)],
-            },
-            KeyTypes.Okp => new(KeyMaterial.Curve(jwk.Text("crv"))) { Public = Required("x"), HasPrivateKey = Optional("d") is not null },
+            KeyTypes.Rsa => Rsa(Required("n"), Required("e"), JwkSecrets.Select(Optional)),
+            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(ECNamedCurveTable.GetOid(curve), Unsigned(d)),
+            KeyTypes.Ec => EcPublic(KeyMaterial.Curve(curve), Required("x"), Required("y")),
+            KeyTypes.Okp => new(KeyMaterial.Curve(curve)) { Public = Required("x"), HasPrivateKey = Optional("d") is not null },
             KeyTypes.Akp when SigningAlgorithms.Find(algorithm) is { } known => new(known.DefaultKey)
             {
                 Public = Required("pub"),
@@ -71,7 +74,7 @@ internal static class JsonKeyReader
     }
 
     // Duende's FileSystemKeyStore and its Keys table.
-    private static IEnumerable<FoundKey> KeyFile(JsonElement file, InputContents contents) =>
+    private static List<FoundKey> KeyFile(JsonElement file, InputContents contents) =>
         file.Text("DataProtected", anyCase: true) is "false" or "0"
             ? Container(file.Member("Data", anyCase: true).Nested(), contents)
             : throw new InputException(
@@ -80,60 +83,42 @@ internal static class JsonKeyReader
             );
 
     // Duende's key containers and tempkey.rsa, which are .NET's parameter structures as they serialise.
-    private static IEnumerable<FoundKey> Container(JsonElement container, InputContents contents)
+    private static List<FoundKey> Container(JsonElement container, InputContents contents)
     {
-        var (parameters, algorithm) = (container.Member("Parameters", anyCase: true), container.Text("Algorithm", anyCase: true));
+        var parameters = container.Member("Parameters", anyCase: true);
+        var algorithm = container.Text("Algorithm", anyCase: true);
+        var id = container.Text("Id", anyCase: true) ?? container.Text("KeyId", anyCase: true);
         byte[]? Part(string name) => Base64Text.Decode(parameters.Text(name, anyCase: true) ?? container.Text(name, anyCase: true));
 
         contents.Clues.Add(new(DuendeProfile.Instance, "there is an IdentityServer key file"));
-        IEnumerable<FoundKey> keys =
-            Part("CertificateRawData") is { } pfx ? DerReader.Keys(pfx, contents).Select(key => key with { Pfx = null })
-            : Part("Modulus") is { } modulus
-                ?
-                [
-                    Rsa(
-                        KeyMaterial.Rsa(modulus, Part("Exponent")!),
-                        [Part("D"), Part("P"), Part("Q"), Part("DP"), Part("DQ"), Part("InverseQ")]
-                    ),
-                ]
-            :
-            [
-                KeyMaterial.Ec(
-                    Org.BouncyCastle.Asn1.Nist.NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)!.DefaultKey.DisplayName),
-                    new(1, Part("D"))
-                ),
-            ];
-        return keys.Select(key => key.Named(container.Text("Id", anyCase: true) ?? container.Text("KeyId", anyCase: true), algorithm));
+        if (Part("CertificateRawData") is { } pfx)
+            return [.. DerReader.Keys(pfx, contents).Select(key => key.Named(id, algorithm) with { Pfx = null })];
+        if (Part("Modulus") is { } modulus)
+            return [Rsa(modulus, Part("Exponent"), DotNetSecrets.Select(Part)).Named(id, algorithm)];
+
+        // An EC key's curve is told only by its algorithm.
+        var curve = NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)?.DefaultKey.DisplayName ?? throw new FormatException());
+        return [KeyMaterial.Ec(curve, Unsigned(Part("D"))).Named(id, algorithm)];
     }
 
     // A JWK may hold d without the other five, and the platform cannot import that.
-    private static FoundKey Rsa(FoundKey key, byte[]?[] secret)
+    private static FoundKey Rsa(byte[] modulus, byte[]? exponent, IEnumerable<byte[]?> secrets)
     {
-        if (secret is not [{ } d, { } p, { } q, { } dp, { } dq, { } inverseQ])
-            return key with { HasPrivateKey = secret[0] is not null };
-
-        var half = (key.Public!.Length + 1) / 2;
-        return KeyMaterial.WithPrivate(
-            key,
-            () =>
-                SigningKey.From(
-                    RSA.Create(
-                        new RSAParameters
-                        {
-                            Modulus = key.Public,
-                            Exponent = key.Exponent,
-                            D = Padded(d, key.Public.Length),
-                            P = Padded(p, half),
-                            Q = Padded(q, half),
-                            DP = Padded(dp, half),
-                            DQ = Padded(dq, half),
-                            InverseQ = Padded(inverseQ, half),
-                        }
-                    )
-                )
-        );
+        var (n, e) = (Unsigned(modulus), Unsigned(exponent));
+        return secrets.OfType<byte[]>().Select(Unsigned).ToList() is [var d, var p, var q, var dp, var dq, var inverseQ]
+            ? KeyMaterial.Rsa(new RsaPrivateKeyStructure(n, e, d, p, q, dp, dq, inverseQ))
+            : KeyMaterial.Rsa(n, e) with
+            {
+                HasPrivateKey = secrets.First() is not null,
+            };
     }
 
-    private static byte[] Padded(byte[] number, int length) =>
-        Org.BouncyCastle.Utilities.BigIntegers.AsUnsignedByteArray(length, new(1, number));
+    // Some writers drop a coordinate's leading zeros.
+    private static FoundKey EcPublic(KeySpec curve, byte[] x, byte[] y)
+    {
+        byte[] Padded(byte[] coordinate) => BigIntegers.AsUnsignedByteArray((curve.Bits + 7) / 8, Unsigned(coordinate));
+        return new(curve) { Public = [4, .. Padded(x), .. Padded(y)] };
+    }
+
+    private static BigInteger Unsigned(byte[]? bigEndian) => new(sign: 1, bigEndian ?? throw new FormatException());
 }

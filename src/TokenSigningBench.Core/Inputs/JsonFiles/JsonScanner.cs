@@ -7,7 +7,7 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Inputs.JsonFiles;
 
 /// <summary>Walks JSON, reading the objects that it knows and searching the strings of the rest.</summary>
-internal static partial class JsonScanner
+internal sealed partial class JsonScanner : IInputFormat
 {
     // The shortest thing that we read is an LDAP hash.
     private const int ShortestFind = 34;
@@ -15,19 +15,22 @@ internal static partial class JsonScanner
     // Each failed start costs a pass over the rest of the text.
     private const int MostFailedStarts = 20;
 
-    public static bool StartsLikeJson(string text) =>
-        Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
+    // A realm's other long lists hold certificates that are not the realm's.
+    private static readonly string[] SkippedLists = ["clients", "groups", "roles", "clientScopes", "identityProviders"];
 
-    public static void Scan(Stream utf8, InputContents contents, int depth) =>
-        JsonChunks.Read(
-            utf8,
-            (value, array) =>
-            {
-                // A realm's other long lists hold certificates that are not the realm's.
-                if (array is not ("clients" or "groups" or "roles" or "clientScopes" or "identityProviders"))
-                    Walk(value, contents, depth);
-            }
-        );
+    public bool Recognises(InputStream input) => StartsLikeJson(input.FirstText);
+
+    public void Read(InputStream input, InputContents contents)
+    {
+        using var text = new StreamReader(input);
+        JsonChunks.Read(text, Visit);
+
+        void Visit(JsonElement value, string? list)
+        {
+            if (!SkippedLists.Contains(list))
+                Walk(value, contents, input.Depth);
+        }
+    }
 
     /// <summary>Reads each JSON value that stands in the text, and returns the text without them.</summary>
     public static string ScanEmbedded(string text, InputContents contents, int depth)
@@ -35,38 +38,37 @@ internal static partial class JsonScanner
         if (!Start().IsMatch(text))
             return text;
 
+        // The regex counts characters and the parser bytes, so the place is kept in both.
         var utf8 = Encoding.UTF8.GetBytes(text);
         var rest = new StringBuilder();
-        var (copied, position, offset, failures) = (0, 0, 0, 0);
+        var (position, offset, failures) = (0, 0, 0);
         while (failures < MostFailedStarts && Start().Match(text, position) is { Success: true } start)
         {
-            offset += Encoding.UTF8.GetByteCount(text.AsSpan(position..start.Index));
-            var length = 1;
+            var before = text.AsSpan(position..start.Index);
+            offset += Encoding.UTF8.GetByteCount(before);
             try
             {
                 var reader = new Utf8JsonReader(utf8.AsSpan(offset), JsonChunks.Lenient);
-                reader.Read();
-                reader.Skip();
-                length = (int)reader.BytesConsumed;
-                using var document = JsonChunks.Parse(utf8.AsMemory(offset, length));
-                Walk(document.RootElement, contents, depth);
-                position = start.Index + Encoding.UTF8.GetCharCount(utf8, offset, length);
-                rest.Append(text.AsSpan(copied..start.Index)).Append(TextScanner.Blank(text.AsSpan(start.Index..position)));
-                copied = position;
+                Walk(JsonElement.ParseValue(ref reader), contents, depth);
+                position = start.Index + Encoding.UTF8.GetCharCount(utf8, offset, (int)reader.BytesConsumed);
+                offset += (int)reader.BytesConsumed;
+                rest.Append(before).Append(TextScanner.Blank(text.AsSpan(start.Index..position)));
             }
             catch (JsonException error)
             {
                 // Half a realm would give wrong counts with no warning, so a file that is itself JSON must be whole.
-                if (start.Index == Start().Match(text).Index && depth == 0 && StartsLikeJson(text))
-                    throw JsonChunks.Explain(error, JsonChunks.IsOnlyIncomplete(utf8.AsSpan(offset), new(JsonChunks.Lenient)));
-                (position, failures) = (start.Index + 1, failures + 1);
+                if (position == 0 && depth == 0 && StartsLikeJson(text))
+                    throw JsonChunks.Explain(error, utf8.AsSpan(offset), new(JsonChunks.Lenient));
+                rest.Append(before).Append(text[start.Index]);
+                (position, offset, failures) = (start.Index + 1, offset + 1, failures + 1);
             }
-
-            offset += length;
         }
 
-        return rest.Append(text.AsSpan(copied)).ToString();
+        return rest.Append(text.AsSpan(position)).ToString();
     }
+
+    private static bool StartsLikeJson(string text) =>
+        Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
 
     private static void Walk(JsonElement value, InputContents contents, int depth)
     {
@@ -81,7 +83,7 @@ internal static partial class JsonScanner
                     WalkMember(member, contents, depth);
                 break;
             case JsonValueKind.String when value.Text() is { Length: >= ShortestFind } text:
-                TextScanner.Scan(text, contents, depth + 1, isWholeInput: false);
+                TextScanner.Scan(text, contents, depth + 1);
                 break;
         }
     }

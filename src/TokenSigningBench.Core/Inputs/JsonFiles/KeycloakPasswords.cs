@@ -17,26 +17,19 @@ public static partial class KeycloakPasswords
     public static StoredPassword? Stored(JsonElement credential)
     {
         var isNested = credential.Member("credentialData").ValueKind != JsonValueKind.Undefined;
-        var (data, secret) = isNested
-            ? (credential.Member("credentialData").Nested(), credential.Member("secretData").Nested())
-            : (credential, credential);
+        var data = isNested ? credential.Member("credentialData").Nested() : credential;
+        var secret = isNested ? credential.Member("secretData").Nested() : credential;
         var value = secret.Text(isNested ? "value" : "hashedSaltedValue");
         if (data.Text("algorithm") == "bcrypt")
             return Hashes.HashFormats.Find(value ?? "").Select(found => new StoredPassword(found.Setting, [], [])).FirstOrDefault();
         if (Base64Text.Decode(value) is not { Length: > 0 } hash || data.Number("hashIterations") is not (> 0 and var iterations))
             return null;
 
+        var setting = data.Text("algorithm") == "argon2" ? Argon2(data, iterations) : Pbkdf2(data.Text("algorithm"))?.At(iterations);
+        var salt = Base64Text.Decode(secret.Text("salt")) ?? [];
+
         // Keycloak derives as many bytes as the stored hash has.
-        var extra = data.Member("additionalParameters");
-        var setting =
-            data.Text("algorithm") == "argon2"
-                ? PasswordSchemes
-                    .Find($"argon2{extra.Text("type") ?? "id"}")
-                    ?.ParseCost($"m{extra.Number("memory")}-t{iterations}-p{extra.Number("parallelism") ?? 1}")
-                : Pbkdf2(data.Text("algorithm"))?.At(iterations);
-        return setting is null
-            ? null
-            : new(setting with { DerivedBytes = hash.Length }, Base64Text.Decode(secret.Text("salt")) ?? [], hash);
+        return setting is null ? null : new(setting with { DerivedBytes = hash.Length }, salt, hash);
     }
 
     internal static Realm Policy(string name, string? version, string? policy)
@@ -45,11 +38,8 @@ public static partial class KeycloakPasswords
             .Matches(policy ?? "")
             .DistinctBy(term => term.Groups[1].Value)
             .ToDictionary(term => term.Groups[1].Value, term => term.Groups[2].Value.Trim());
-        int? major = int.TryParse(version?.Split('.')[0], CultureInfo.InvariantCulture, out var number) ? number : null;
-        int? iterations =
-            int.TryParse(terms.GetValueOrDefault("hashIterations"), CultureInfo.InvariantCulture, out var count) && count > 0
-                ? count
-                : null;
+        var major = Number(version?.Split('.')[0]);
+        var iterations = Number(terms.GetValueOrDefault("hashIterations")) is > 0 and var count ? count : (int?)null;
         var provider =
             terms.GetValueOrDefault("hashAlgorithm")
             ?? major switch
@@ -68,15 +58,19 @@ public static partial class KeycloakPasswords
         };
 
         // Argon2's cost is a server option, which no export shows. SHA-256's output was halved in version 21.
-        var setting =
-            provider == "argon2" ? ServerDefaults.Keycloak
-            : iterations is { } known && Pbkdf2(provider) is { } scheme
-                ? scheme.At(known) with
-                {
-                    DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64,
-                }
-            : null;
+        var setting = provider == "argon2" ? ServerDefaults.Keycloak : null;
+        if (iterations is not null && Pbkdf2(provider) is { } scheme)
+            setting = scheme.At(iterations.Value) with { DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64 };
         return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0);
+    }
+
+    private static int? Number(string? text) => int.TryParse(text, CultureInfo.InvariantCulture, out var number) ? number : null;
+
+    private static HashSetting? Argon2(JsonElement data, int iterations)
+    {
+        var extra = data.Member("additionalParameters");
+        var scheme = PasswordSchemes.Find($"argon2{extra.Text("type") ?? "id"}");
+        return scheme?.ParseCost($"m{extra.Number("memory")}-t{iterations}-p{extra.Number("parallelism") ?? 1}");
     }
 
     private static Pbkdf2Scheme? Pbkdf2(string? provider) =>

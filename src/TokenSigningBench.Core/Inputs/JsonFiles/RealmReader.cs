@@ -75,41 +75,28 @@ internal static class RealmReader
         var signerFound = false;
         var providers = realm.Member("components").Member("org.keycloak.keys.KeyProvider").Items();
         foreach (var provider in providers.OrderByDescending(provider => provider.Member("config").Number("priority") ?? 0))
-        {
-            var config = provider.Member("config");
-            var kind = provider.Text("providerId") ?? "";
-            if (config.Text("enabled") == "false" || kind.StartsWith("aes", StringComparison.Ordinal))
-                continue;
+            contents.Try(() => ReadKey(provider.Text("providerId") ?? "", provider.Member("config")));
 
-            contents.Try(() =>
-            {
-                var forms = Forms(kind, config, contents);
-                var encrypts =
-                    kind.Contains("enc", StringComparison.Ordinal)
-                    || kind.StartsWith("ecdh", StringComparison.Ordinal)
-                    || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
-                var algorithm =
-                    config.Text("algorithm")
-                    ?? (
-                        encrypts ? null
-                        : forms[0].Spec.Type == KeyTypes.Okp ? "EdDSA"
-                        : SigningAlgorithms.For(forms[0].Spec).Name
-                    );
-                var signs = !signerFound && algorithm == wanted && config.Text("active") != "false";
-                signerFound |= signs;
-                foreach (var form in forms)
-                {
-                    contents.Add(
-                        form.Named(null, algorithm) with
-                        {
-                            Use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning,
-                            Signs = signs,
-                        }
-                    );
-                }
-            });
+        void ReadKey(string kind, JsonElement config)
+        {
+            if (config.Text("enabled") == "false" || kind.StartsWith("aes", StringComparison.Ordinal))
+                return;
+
+            var forms = Forms(kind, config, contents);
+            var encrypts =
+                kind.Contains("enc", StringComparison.Ordinal)
+                || kind.StartsWith("ecdh", StringComparison.Ordinal)
+                || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
+            var use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning;
+            var algorithm = config.Text("algorithm") ?? (encrypts ? null : DefaultAlgorithm(forms[0].Spec));
+            var signs = !signerFound && algorithm == wanted && config.Text("active") != "false";
+            signerFound |= signs;
+            foreach (var form in forms)
+                contents.Add(form.Named(null, algorithm) with { Use = use, Signs = signs });
         }
     }
+
+    private static string DefaultAlgorithm(KeySpec key) => key.Type == KeyTypes.Okp ? "EdDSA" : SigningAlgorithms.For(key).Name;
 
     // A partial export has the settings but no material, or asterisks in its place.
     private static List<FoundKey> Forms(string kind, JsonElement config, InputContents contents)
@@ -122,14 +109,12 @@ internal static class RealmReader
             return found;
 
         var secret = Base64Text.Decode(config.Text("secret"));
+        var bits = config.Number("keySize") ?? 2048;
+        var curve = config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256";
         var spec = kind switch
         {
-            "rsa-generated"
-            or "rsa-enc-generated" when (config.Number("keySize") ?? 2048) is >= 256 and <= KeySpec.MaximumRsaBits and var bits =>
-                KeySpec.Rsa(bits),
-            "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(
-                config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256"
-            ),
+            "rsa-generated" or "rsa-enc-generated" when bits is >= 256 and <= KeySpec.MaximumRsaBits => KeySpec.Rsa(bits),
+            "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(curve),
             "eddsa-generated" => KeyMaterial.Curve(config.Text("eddsaEllipticCurveKey") ?? "Ed25519"),
             "hmac-generated" => KeySpec.Symmetric(8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)),
             _ => throw new InputException("One of its keys is kept outside the export, so its size is unknown. Add the realm's JWKS."),

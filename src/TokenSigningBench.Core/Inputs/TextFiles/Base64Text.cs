@@ -2,7 +2,7 @@ namespace TokenSigningBench.Core.Inputs.TextFiles;
 
 internal static class Base64Text
 {
-    /// <summary>Decodes either alphabet, padded or not; null if the text is not base64.</summary>
+    /// <summary>Null if the text is not base64. Convert and Base64Url each take one alphabet, and this takes either, padded or not.</summary>
     public static byte[]? Decode(string? text)
     {
         if (text is null)

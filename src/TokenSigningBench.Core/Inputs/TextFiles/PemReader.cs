@@ -5,38 +5,33 @@ namespace TokenSigningBench.Core.Inputs.TextFiles;
 
 /// <summary>
 /// PEM blocks (RFC 7468), however they were indented, quoted or joined. The label is not trusted: the content says what it is.
+/// PemEncoding finds only well-formed blocks, and none with a DEK-Info header.
 /// </summary>
 internal static partial class PemReader
 {
-    private static readonly string[] Irrelevant = ["PARAMETERS", "CRL"];
+    private static readonly string[] ForeignLabels = ["OPENSSH", "PGP", "REQUEST"];
 
-    public static string Scan(string text, InputContents contents) =>
-        Block()
-            .Replace(
-                text,
-                block =>
-                {
-                    var label = block.Groups["label"].Value.Trim();
-                    if (!Irrelevant.Any(ending => label.EndsWith(ending, StringComparison.Ordinal)))
-                        contents.Try(() => Read(label, block.Groups["body"].Value, block.Groups["end"].Success, contents));
-                    return TextScanner.Blank(block.ValueSpan);
-                }
-            );
-
-    private static void Read(string label, string body, bool hasEnd, InputContents contents)
+    public static string Scan(string text, InputContents contents)
     {
-        if (
-            label.Contains("OPENSSH", StringComparison.Ordinal)
-            || label.Contains("PGP", StringComparison.Ordinal)
-            || label.Contains("REQUEST", StringComparison.Ordinal)
-        )
+        foreach (Match block in Block().Matches(text))
+            contents.Try(() => Read(block, contents));
+        return Block().Replace(text, block => TextScanner.Blank(block.ValueSpan));
+    }
+
+    private static void Read(Match block, InputContents contents)
+    {
+        var label = block.Groups["label"].Value.Trim();
+        var body = block.Groups["body"].Value;
+        if (label.EndsWith("PARAMETERS", StringComparison.Ordinal) || label.EndsWith("CRL", StringComparison.Ordinal))
+            return;
+        if (ForeignLabels.Any(label.Contains))
         {
             throw new InputException(
                 "It is an SSH key, a PGP key or a certificate request, which no login server signs with. "
                     + "Give the certificate or its key."
             );
         }
-        if (!hasEnd)
+        if (!block.Groups["end"].Success)
             throw new InputException("It is cut off: a PEM block has no END line. Copy it again, whole.");
 
         var encryption = DekInfo().Match(body);
@@ -48,16 +43,14 @@ internal static partial class PemReader
         var der = Base64Text.Decode(bare) ?? throw new InputException("It is damaged: a PEM block is not valid base64. Copy it again.");
         if (encryption.Success)
         {
-            DerReader.ReadEncrypted(
-                contents,
-                password =>
-                    PasswordCipher.DecryptPem(encryption.Groups[1].Value, Convert.FromHexString(encryption.Groups[2].Value), password, der)
+            var cipher = encryption.Groups[1].Value;
+            var iv = Convert.FromHexString(encryption.Groups[2].Value);
+            der = DerReader.Guard(() =>
+                contents.Passwords.Open(contents.Name, password => PasswordCipher.DecryptPem(cipher, iv, password, der))
             );
         }
-        else
-        {
-            DerReader.Read(der, contents);
-        }
+
+        DerReader.Read(der, contents);
     }
 
     // Word processors turn the hyphens into dashes.

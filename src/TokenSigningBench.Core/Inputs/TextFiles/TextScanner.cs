@@ -9,13 +9,25 @@ namespace TokenSigningBench.Core.Inputs.TextFiles;
 /// Finds keys, tokens and hashes in text, whatever surrounds them. Each reader blanks what it has read, so that nothing counts
 /// twice.
 /// </summary>
-internal static partial class TextScanner
+internal sealed partial class TextScanner : IInputFormat
 {
     // A key in JSON in base64 in YAML is three deep.
     private const int DeepestNesting = 4;
 
-    /// <param name="isWholeInput">False for a string inside something else, whose lines are not the file's.</param>
-    public static void Scan(string text, InputContents contents, int depth, bool isWholeInput)
+    public bool Recognises(InputStream input) => input.IsSmall;
+
+    public void Read(InputStream input, InputContents contents)
+    {
+        // Zero bytes at the end are padding, or a C string's terminator.
+        using var reader = new StreamReader(input);
+        var text = reader.ReadToEnd().TrimEnd('\0');
+        if (string.IsNullOrWhiteSpace(text))
+            throw new InputException("It is empty. Export it again.");
+        Scan(text, contents, input.Depth);
+    }
+
+    /// <param name="depth">Above 0 for a string inside something else, whose lines are not the file's.</param>
+    public static void Scan(string text, InputContents contents, int depth)
     {
         if (depth > DeepestNesting)
             return;
@@ -25,11 +37,13 @@ internal static partial class TextScanner
         var rest = JsonScanner.ScanEmbedded(text.ReplaceLineEndings("\n"), contents, depth);
         var unescaped = Escapes.Undo(rest, contents).ReplaceLineEndings("\n");
         var left = unescaped == rest ? rest : JsonScanner.ScanEmbedded(unescaped, contents, depth + 1);
-        left = ScanBase64(JwtReader.Scan(PemReader.Scan(left, contents), contents), contents, depth);
+        left = PemReader.Scan(left, contents);
+        left = JwtReader.Scan(left, contents);
+        left = Base64Blob().Replace(left, blob => ReadBase64(blob.Value, contents, depth) ? Blank(blob.ValueSpan) : blob.Value);
 
         // A table is read as it was saved, so that its line numbers are right.
-        var isTable =
-            isWholeInput && ((contents.IsEmpty && !contents.HasError) || (left.Contains('\n') && HashFormats.Find(left).Skip(1).Any()));
+        var hasSeveralHashes = depth == 0 && left.Contains('\n') && HashFormats.Find(left).Skip(1).Any();
+        var isTable = hasSeveralHashes || (depth == 0 && contents.IsEmpty && !contents.HasError);
         using var lines = new StringReader(isTable ? rest : left);
         HashTableReader.Read(lines, contents, countUnread: isTable);
     }
@@ -37,39 +51,28 @@ internal static partial class TextScanner
     /// <summary>What is left in place of a part that was read: only its line breaks.</summary>
     public static string Blank(ReadOnlySpan<char> part) => " " + new string('\n', part.Count('\n'));
 
-    private static string ScanBase64(string text, InputContents contents, int depth) =>
-        Base64Blob()
-            .Replace(
-                text,
-                match =>
-                {
-                    // The next line may be another blob, or a word. A DER value says how long it is; other content ends at its padding.
-                    var joined = string.Concat(match.Value.Split((char[]?)null));
-                    var found = false;
-                    var start = 0;
-                    while (start + 60 <= joined.Length && Base64Text.Decode(joined[start..(start + 12)]) is { } head)
-                    {
-                        var isDer = head is [0x30, 0x80, ..] || DerReader.DeclaredLength(head) is not null;
-                        var length = DerReader.DeclaredLength(head) is { } bytes
-                            ? (int)Math.Min(((bytes * 4) + 2) / 3, joined.Length - start)
-                            : joined.Length - start;
-                        if (
-                            Base64Text.Decode(joined.Substring(start, length % 4 == 1 ? length - 1 : length)) is not { } content
-                            || (isDer ? !DerReader.Recognises(content) : start > 0 || content[0] == '0')
-                        )
-                        {
-                            break;
-                        }
+    // Returns whether it held anything. Each line may go on, start another blob, or be a word: a DER value says how long it is.
+    private static bool ReadBase64(string lines, InputContents contents, int depth)
+    {
+        var joined = string.Concat(lines.Split());
+        var start = 0;
+        while (start + 60 <= joined.Length && Base64Text.Decode(joined.Substring(start, 12)) is { } head)
+        {
+            var declaredCharacters = ((DerReader.DeclaredLength(head) * 4) + 2) / 3;
+            var length = (int)Math.Min(declaredCharacters ?? long.MaxValue, joined.Length - start);
 
-                        found = true;
-                        contents.Normalised("base64");
-                        contents.Try(() => InputReader.ReadSmall(content, contents, depth + 1));
-                        start += length;
-                    }
+            // One character over a group of four stands for no byte.
+            var bytes = Base64Text.Decode(joined.Substring(start, length % 4 == 1 ? length - 1 : length));
+            if (bytes is null || !(DerReader.IsDer(bytes) || (start == 0 && bytes is not [0x30, ..])))
+                break;
 
-                    return found ? Blank(match.ValueSpan) : match.Value;
-                }
-            );
+            contents.Normalised("base64");
+            contents.Try(() => InputReader.Read(new(new MemoryStream(bytes), CancellationToken.None) { Depth = depth + 1 }, contents));
+            start += length;
+        }
+
+        return start > 0;
+    }
 
     // Base64 that begins as DER, PEM, a JKS, or a JSON object does.
     [GeneratedRegex(

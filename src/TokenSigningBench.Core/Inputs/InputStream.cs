@@ -1,0 +1,86 @@
+using System.Text;
+
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>
+/// One input's bytes, whose start can be looked at before they are read, even on a pipe. PipeReader can look ahead too, but its
+/// stream can neither stop at the size limit nor cancel a reader that takes no token, such as StreamReader.
+/// </summary>
+internal sealed class InputStream : Stream
+{
+    private readonly byte[] _head;
+    private readonly MemoryStream _unreadHead;
+    private readonly Stream _rest;
+    private readonly CancellationToken _cancellation;
+    private long _bytesRead;
+
+    public InputStream(Stream source, CancellationToken cancellation)
+    {
+        var knownLength = source.CanSeek ? source.Length : 0;
+        RefuseBeyondLimit(knownLength);
+
+        // One byte more than a small input has shows that it is a large one.
+        _head = new byte[(knownLength is > 0 and < Limits.ItemBytes ? knownLength : Limits.ItemBytes) + 1];
+        var headLength = source.ReadAtLeast(_head, _head.Length, throwOnEndOfStream: false);
+        _unreadHead = new(_head, 0, headLength);
+        _rest = IsSmall ? Null : source;
+        _cancellation = cancellation;
+
+        using var text = new StreamReader(new MemoryStream(_head, 0, headLength), new UTF8Encoding(encoderShouldEmitUTF8Identifier: false));
+        var first = new char[4096];
+        FirstText = new(first, 0, text.ReadBlock(first));
+        Mark = text.CurrentEncoding switch
+        {
+            UTF32Encoding => "UTF-32",
+            UnicodeEncoding => "UTF-16",
+            { Preamble.IsEmpty: false } => "a byte order mark",
+            _ => null,
+        };
+    }
+
+    /// <summary>The first 4 MiB, which is all of a small input.</summary>
+    public ReadOnlySpan<byte> Head => _head.AsSpan(0, (int)_unreadHead.Length);
+
+    public bool IsSmall => Head.Length <= Limits.ItemBytes;
+
+    public string FirstText { get; }
+
+    /// <summary>The byte order mark that StreamReader found, as the report names it.</summary>
+    public string? Mark { get; }
+
+    /// <summary>How many layers of base64 or quoting it was found under; 0 for the user's own file.</summary>
+    public int Depth { get; init; }
+
+    public override bool CanRead => true;
+    public override bool CanSeek => false;
+    public override bool CanWrite => false;
+    public override long Length => throw new NotSupportedException();
+    public override long Position
+    {
+        get => _bytesRead;
+        set => throw new NotSupportedException();
+    }
+
+    public override int Read(byte[] buffer, int offset, int count)
+    {
+        _cancellation.ThrowIfCancellationRequested();
+        var read = (_bytesRead < _unreadHead.Length ? _unreadHead : _rest).Read(buffer, offset, count);
+        _bytesRead += read;
+        RefuseBeyondLimit(_bytesRead);
+        return read;
+    }
+
+    public override void Flush() { }
+
+    public override long Seek(long offset, SeekOrigin origin) => throw new NotSupportedException();
+
+    public override void SetLength(long value) => throw new NotSupportedException();
+
+    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException();
+
+    private static void RefuseBeyondLimit(long bytes)
+    {
+        if (bytes > Limits.ExportBytes)
+            throw new InputException($"{Limits.LargerThan(Limits.ExportBytes, "an export")} Split it, or export only the hash column.");
+    }
+}
