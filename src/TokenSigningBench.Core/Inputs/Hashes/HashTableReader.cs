@@ -11,7 +11,7 @@ internal sealed partial class HashTableReader : IInputFormat
 
     public void Read(InputStream input, InputContents contents)
     {
-        using var text = new StreamReader(input);
+        using var text = new StreamReader(input, bufferSize: 1 << 16);
         Read(text, contents, countUnread: true);
     }
 

@@ -87,6 +87,6 @@ internal static partial class TableRows
     private static string LineTooLong =>
         $"It has a line longer than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a key, a token or one row of a table.";
 
-    [GeneratedRegex("""^\s*[A-Za-z0-9+/.$=]{1,80}["']*\s*$""")]
+    [GeneratedRegex("""^\s*(?>[A-Za-z0-9+/.$=]{1,80})["']*\s*$""")]
     private static partial Regex BareWord();
 }

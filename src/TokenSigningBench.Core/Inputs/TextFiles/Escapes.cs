@@ -1,4 +1,6 @@
+using System.Buffers;
 using System.Net;
+using System.Text;
 using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Core.Inputs.TextFiles;
@@ -9,7 +11,14 @@ namespace TokenSigningBench.Core.Inputs.TextFiles;
 /// </summary>
 internal static partial class Escapes
 {
-    public static string Undo(string text, InputContents contents) => Escape().Replace(text, escape => Plain(escape.Value, contents));
+    private static readonly SearchValues<char> Starts = SearchValues.Create("\\%&\e");
+
+    public static string Undo(string text, InputContents contents)
+    {
+        // This runs on every row of a table, and most have nothing to undo.
+        var isPlain = Ascii.IsValid(text) && !text.ContainsAny(Starts);
+        return isPlain ? text : Escape().Replace(text, escape => Plain(escape.Value, contents));
+    }
 
     private static string Plain(string escape, InputContents contents)
     {
