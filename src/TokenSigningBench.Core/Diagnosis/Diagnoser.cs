@@ -35,10 +35,13 @@ public static class Diagnoser
             .Cast<IRule>(),
     ];
 
-    public static DiagnosisResult Diagnose(DiagnosisRequest request, ISampler sampler, CancellationToken cancellation)
+    public static DiagnosisResult Diagnose(DiagnosisRequest request, ISampler sampler, CancellationToken cancellation) =>
+        Diagnose(request, new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: request.ObservedMs is not null));
+
+    /// <summary>A pure function of the request and of what its keys and hashes cost.</summary>
+    public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
-        var costs = new SetupTimer(sampler, cancellation).Measure(setup, withReload: request.ObservedMs is not null);
         var model = LoginModel.Infer(setup, request.Server, request.Flow, seen?.Flow, seen?.IssuesRefreshToken ?? false);
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = costs.Signer;

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 

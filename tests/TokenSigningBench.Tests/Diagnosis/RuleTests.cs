@@ -6,6 +6,7 @@ using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Tests.Diagnosis;
 
@@ -124,10 +125,22 @@ public sealed class RuleTests
             )
         );
 
-    internal static DiagnosisResult Diagnose(DiagnosisRequest request) =>
-        Diagnoser.Diagnose(
-            request,
-            new InventedSampler { MsPerWork = 0.001, FastMsPerWork = 0.0005 },
-            TestContext.Current.CancellationToken
-        );
+    internal static DiagnosisResult Diagnose(DiagnosisRequest request)
+    {
+        var hashes = request
+            .Setup.Hashes.Select(pair => new HashCost(
+                pair.Key,
+                pair.Value,
+                new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured)
+            ))
+            .ToList();
+        var keys = request.Setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)));
+        var costs = new UnitCosts([.. keys], hashes)
+        {
+            UsualRsaMs = 0.5,
+            FastHashMs = hashes is [{ Scheme: Pbkdf2Scheme } first, ..] ? first.Verify.Ms / 2 : null,
+            ReloadMs = 8,
+        };
+        return Diagnoser.Diagnose(request, costs);
+    }
 }
