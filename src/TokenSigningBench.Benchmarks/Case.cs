@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks;
@@ -21,6 +22,11 @@ public sealed record Operation(Func<object> Invoke)
 {
     /// <summary>How many operations one call does. Times and allocations are per operation.</summary>
     public int Count { get; init; } = 1;
+
+    public Clock Clock { get; init; } = Clock.ThreadCpu;
+
+    /// <summary>Reads the clock, for work in another process.</summary>
+    public Func<double>? ReadClockMs { get; init; }
 
     public int? TokenBytes { get; init; }
 

@@ -19,7 +19,7 @@ public sealed partial class ArchitectureTests
     private static readonly string[][] Rows =
     [
         [Root],
-        ["Text", "Files"],
+        ["Text", "Files", "Statistics"],
         ["Signing", "Passwords"],
         ["Servers"],
         ["Inputs", "Timing", "Runs", "Certificates"],

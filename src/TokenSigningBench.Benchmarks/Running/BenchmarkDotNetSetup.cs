@@ -29,16 +29,15 @@ internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, IL
         var job = Job.Default.DontEnforcePowerPlan();
 
         // The case is warm, and an empty call's few nanoseconds are far below the error of the quickest case.
-        // Monitoring skips the call that compiles the harness, which only a short sample would notice.
         // Collections fall where they would in a server, not between the samples.
         return rigour == Rigour.Thorough
             ? job
-            : job.WithStrategy(callMs > rigour.SampleMs ? RunStrategy.Monitoring : RunStrategy.Throughput)
+            : job.WithStrategy(RunStrategy.Monitoring)
                 .WithGcForce(false)
                 .WithInvocationCount(rigour.Invocations(callMs))
                 .WithUnrollFactor(1)
                 .WithWarmupCount(0)
-                .WithIterationCount(rigour.SamplesPerRound)
+                .WithIterationCount(1)
                 .WithEvaluateOverhead(false);
     }
 
@@ -61,7 +60,7 @@ internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, IL
                 .. cases.Select(prepared =>
                     BenchmarkCase.Create(
                         new Descriptor(Benchmark, invoke, setup, operationsPerInvoke: prepared.Operation.Count),
-                        JobFor(rigour, prepared.CallMs).WithToolchain(_toolchain).WithId(rigour.Name),
+                        JobFor(rigour, prepared.CallMs).WithClock(prepared.Clock).WithToolchain(_toolchain).WithId(rigour.Name),
                         new ParameterInstances([new ParameterInstance(Parameter, prepared, Style)]),
                         config
                     )

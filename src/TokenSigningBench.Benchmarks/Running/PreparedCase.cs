@@ -1,19 +1,23 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Engines;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
-/// <summary>A checked, warmed-up case and the results of its rounds so far.</summary>
+/// <summary>A checked case and the results of its rounds so far.</summary>
 public sealed class PreparedCase
 {
-    private PreparedCase(Case definition, Operation operation)
+    private const double PlanningMs = 25;
+
+    public PreparedCase(Case definition, Fixtures fixtures)
     {
         Definition = definition;
-        Operation = operation;
+        Operation = definition.Prepare(fixtures);
+        Clock = new(Operation);
+        Plan();
     }
 
     public Case Definition { get; }
-
     public Operation Operation { get; }
 
     /// <summary>A rough time per call, used only to plan the samples.</summary>
@@ -25,30 +29,25 @@ public sealed class PreparedCase
     /// </summary>
     public long AllocatedBytes { get; private set; } = long.MaxValue;
 
-    internal List<RunResults> Rounds { get; } = [];
-
+    internal CaseClock Clock { get; }
+    internal List<Round> Rounds { get; } = [];
     internal string? Failure { get; set; }
-
-    public static PreparedCase Create(Case definition, Fixtures fixtures, Rigour rigour)
-    {
-        var prepared = new PreparedCase(definition, definition.Prepare(fixtures));
-
-        // The runtime promotes a hot method in steps, about 100 ms apart, so a sample's time of calls comes first.
-        var warmUp = Stopwatch.StartNew();
-        while (warmUp.Elapsed.TotalMilliseconds < rigour.SampleMs)
-            prepared.CallOnce();
-        return prepared;
-    }
 
     /// <summary>BenchmarkDotNet's reports name the case by this.</summary>
     public override string ToString() => Definition.Id;
 
-    private void CallOnce()
+    /// <summary>Makes a few calls, to find their time and allocation.</summary>
+    internal void Plan()
     {
-        var allocated = GC.GetTotalAllocatedBytes(precise: true);
-        var started = Stopwatch.GetTimestamp();
-        Operation.Invoke();
-        CallMs = Math.Clamp(Stopwatch.GetElapsedTime(started).TotalMilliseconds, 1e-4, CallMs);
-        AllocatedBytes = Math.Min(AllocatedBytes, GC.GetTotalAllocatedBytes(precise: true) - allocated);
+        for (var planning = Stopwatch.StartNew(); planning.Elapsed.TotalMilliseconds < PlanningMs; )
+        {
+            var allocated = GC.GetTotalAllocatedBytes(precise: true);
+            var startMs = Clock.ReadMs();
+            Operation.Invoke();
+            CallMs = Math.Clamp(Clock.ReadMs() - startMs, 1e-4, CallMs);
+            AllocatedBytes = Math.Min(AllocatedBytes, GC.GetTotalAllocatedBytes(precise: true) - allocated);
+        }
     }
+
+    internal sealed record Round(int Number, RunResults Results, double WallMs);
 }

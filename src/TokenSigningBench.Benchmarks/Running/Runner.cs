@@ -2,7 +2,9 @@ using System.Diagnostics;
 using BenchmarkDotNet.Loggers;
 using BenchmarkDotNet.Running;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
@@ -10,7 +12,12 @@ namespace TokenSigningBench.Benchmarks.Running;
 /// <param name="Left">Unknown until every case has been prepared.</param>
 public sealed record RunProgress(string Activity, double Done, TimeSpan? Left);
 
-public sealed record Outcome(IReadOnlyList<Measurement> Measurements, IReadOnlyList<Omission> Failed, IReadOnlyList<Omission> Skipped);
+public sealed record Outcome(
+    IReadOnlyList<Measurement> Measurements,
+    IReadOnlyList<Omission> Failed,
+    IReadOnlyList<Omission> Skipped,
+    double? Contention = null
+);
 
 /// <summary>Checks every case, then times them in rounds. If it is cancelled, it returns what it has.</summary>
 public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> progress, CancellationToken cancellation)
@@ -27,8 +34,8 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         var scratch = Directory.CreateTempSubdirectory("tsb-");
         try
         {
-            var measurements = Measure(prepared, scratch.FullName);
-            return new(measurements, _failed, _skipped);
+            WarmUp(prepared);
+            return Measure(prepared, scratch.FullName);
         }
         finally
         {
@@ -56,7 +63,7 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
                 }
                 else
                 {
-                    prepared.Add(PreparedCase.Create(definition, fixtures, rigour));
+                    prepared.Add(new(definition, fixtures));
                 }
             }
             catch (CaseSkippedException skipped)
@@ -73,10 +80,39 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         return prepared;
     }
 
-    private List<Measurement> Measure(List<PreparedCase> cases, string scratch)
+    // Only quick calls spend a noticeable share in managed code that starts unoptimised. HashTimer warms up the managed hashes.
+    private void WarmUp(List<PreparedCase> cases)
+    {
+        const double QuickCallMs = 3;
+        void Try(PreparedCase quick, Action call)
+        {
+            try
+            {
+                if (quick.Failure is null && !cancellation.IsCancellationRequested)
+                    call();
+            }
+            catch (Exception error)
+            {
+                quick.Failure = error.Message;
+            }
+        }
+
+        // A case in a managed library shares none of its code with the others, so it is optimised by itself.
+        foreach (
+            var alike in cases.Where(c => c.CallMs < QuickCallMs).GroupBy(c => c.Definition.Work.Library).Select(group => group.ToList())
+        )
+        {
+            Jit.WarmUp(() => alike.ForEach(c => Try(c, () => c.Operation.Invoke())));
+            alike.ForEach(c => Try(c, c.Plan));
+        }
+    }
+
+    private Outcome Measure(List<PreparedCase> cases, string scratch)
     {
         var clock = Stopwatch.StartNew();
-        var plannedMs = cases.Sum(c => rigour.RoundsFor(c.CallMs) * rigour.RoundMs(c.CallMs));
+        List<double> callsMs = [.. cases.Select(c => c.CallMs)];
+        var schedule = rigour.For(callsMs);
+        var plannedMs = schedule.PlannedMs(callsMs);
         var doneMs = 0.0;
         void Starting(PreparedCase next)
         {
@@ -87,15 +123,13 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         }
 
         using var log = new StreamLogger(Path.Combine(folder, BenchmarkDotNetFiles.Log));
-        var setup = new BenchmarkDotNetSetup(rigour, new SamePriorityExecutor(Starting, cancellation), log, scratch);
-        for (var round = 0; round < rigour.Rounds && !cancellation.IsCancellationRequested; round++)
+        var executor = new SamePriorityExecutor(Starting, cancellation);
+        var setup = new BenchmarkDotNetSetup(rigour, executor, log, scratch);
+        BenchmarkRunner.Run(setup.Describe(cases));
+        for (var round = 1; round < schedule.Rounds; round++)
         {
-            // A case with fewer rounds has them spread over the run.
-            var due = cases
-                .Where(c => c.Failure is null && round * rigour.RoundsFor(c.CallMs) % rigour.Rounds < rigour.RoundsFor(c.CallMs))
-                .ToList();
-            if (due.Count > 0)
-                BenchmarkRunner.Run(setup.Describe(due));
+            foreach (var due in cases.Where(c => schedule.IsDue(round, c.CallMs)).Shuffle())
+                executor.Sample(due, round);
         }
 
         if (!cancellation.IsCancellationRequested)
@@ -106,12 +140,29 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         }
         _failed.AddRange(cases.Where(c => c.Failure is not null).Select(c => new Omission(c.Definition.Id, c.Failure!)));
 
-        var finished = cases.Where(c => c.Failure is null && c.Rounds.Count > 0).ToList();
-        var reports = finished
-            .Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark, rigour))
+        var finished = cases
+            .Where(c => c.Failure is null && c.Rounds.Sum(round => round.Results.Workload.Count) >= Rigour.FewestSamples)
             .ToList();
+        var reports = finished.Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark)).ToList();
         if (reports.Count > 0)
             BenchmarkDotNetFiles.Export([.. reports.Select(pooled => pooled.Report)], folder, clock.Elapsed);
-        return [.. reports.Select(pooled => pooled.ToMeasurement())];
+
+        var contention = Contention(finished);
+        return new([.. reports.Select(pooled => pooled.ToMeasurement(contention))], _failed, _skipped, contention);
+    }
+
+    // A thread that is computing is off its core only because other work has it. A run with no such case spins to find out.
+    private static double Contention(List<PreparedCase> cases)
+    {
+        var rounds = cases.Where(c => c.Operation.Clock == Clock.ThreadCpu).SelectMany(c => c.Rounds).ToList();
+        var cpuMs = rounds.SelectMany(round => round.Results.Workload).Sum(sample => sample.Nanoseconds) / 1e6;
+        var wallMs = rounds.Sum(round => round.WallMs);
+        if (rounds.Count == 0)
+        {
+            var spin = Sampler.Instance.Sample(new(() => Thread.SpinWait(10_000)), Effort.Sustained);
+            (cpuMs, wallMs) = (spin.Ms, spin.Ms + spin.WaitMs);
+        }
+
+        return Math.Round(Math.Max(0, 1 - (cpuMs / wallMs)), 3);
     }
 }

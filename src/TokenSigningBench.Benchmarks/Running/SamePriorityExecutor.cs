@@ -14,26 +14,32 @@ namespace TokenSigningBench.Benchmarks.Running;
 /// </summary>
 internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, CancellationToken cancellation) : IExecutor
 {
+    private readonly Dictionary<PreparedCase, ExecuteParameters> _built = [];
+
+    /// <summary>BenchmarkDotNet's call, which is the first round. Its build is kept, so that a later round costs only its sample.</summary>
     public ExecuteResult Execute(ExecuteParameters executeParameters)
     {
         var prepared = (PreparedCase)executeParameters.BenchmarkCase.Parameters[nameof(OperationBenchmark.Case)];
-        using var host = new Host(executeParameters.Logger, cancellation);
-        if (!cancellation.IsCancellationRequested)
-        {
-            starting(prepared);
-            var assembly = ((InProcessEmitArtifactsPath)executeParameters.BuildResult.ArtifactsPaths).GeneratedAssembly;
-            RunnableProgram.Run(executeParameters.BenchmarkId, assembly, executeParameters.BenchmarkCase, host);
-        }
+        _built[prepared] = executeParameters;
+        Sample(prepared, round: 0);
+        return prepared.Rounds is [var first]
+            ? ToResult(first.Results.GetAllMeasurements())
+            : new(foundExecutable: true, exitCode: -1, processId: null, [], [], [], launchIndex: 1);
+    }
 
+    public void Sample(PreparedCase prepared, int round)
+    {
+        if (cancellation.IsCancellationRequested || prepared.Failure is not null || !_built.TryGetValue(prepared, out var built))
+            return;
+
+        starting(prepared);
+        using var host = new Host(built.Logger, cancellation);
+        var assembly = ((InProcessEmitArtifactsPath)built.BuildResult.ArtifactsPaths).GeneratedAssembly;
+        RunnableProgram.Run(built.BenchmarkId, assembly, built.BenchmarkCase, host);
         if (host.Results is { } results)
-        {
-            prepared.Rounds.Add(results);
-            return ToResult(results.GetAllMeasurements());
-        }
-
-        if (!cancellation.IsCancellationRequested)
+            prepared.Rounds.Add(new(round, results, prepared.Clock.WallMs(results.Workload.Count)));
+        else if (!cancellation.IsCancellationRequested)
             prepared.Failure = $"It threw while it was being timed. See {BenchmarkDotNetFiles.Log}.";
-        return new(foundExecutable: true, exitCode: -1, processId: null, [], [], [], launchIndex: 1);
     }
 
     /// <summary>The only public way to make a result is from the lines that a child process would print.</summary>

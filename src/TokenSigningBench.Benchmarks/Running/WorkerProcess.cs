@@ -3,12 +3,14 @@ using System.Globalization;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
 /// <summary>
 /// A child process that runs cases on request, so that they take their turn in the parent's rounds. It first prints its
-/// GC mode. Then for each line "id calls" it makes the calls and prints the bytes that they allocated.
+/// GC mode. Then for each line "id calls" it makes the calls and prints the bytes and the CPU time that they took.
 /// </summary>
 public sealed class WorkerProcess : IDisposable
 {
@@ -33,26 +35,40 @@ public sealed class WorkerProcess : IDisposable
 
     public string ReportedMode { get; }
 
+    /// <summary>The CPU time of all calls so far, on all of the child's threads.</summary>
+    public double SpentMs { get; private set; }
+
     /// <summary>The child's side. It ends when its input does, so it cannot outlive the parent.</summary>
     public static void Serve(TextReader input, TextWriter output, string certificates)
     {
         using var fixtures = new Fixtures(new CertificateFolder(certificates, TimeProvider.System));
-        var operations = DefaultSuite.Representative.ToDictionary(c => c.Id, c => new Lazy<Operation>(() => c.Prepare(fixtures)));
+        Operation Prepare(Case plain)
+        {
+            var operation = plain.Prepare(fixtures);
+            if (plain.Work.Key is not null)
+                Jit.WarmUp(() => operation.Invoke());
+            return operation;
+        }
+
+        var operations = DefaultSuite.Representative.ToDictionary(c => c.Id, c => new Lazy<Operation>(() => Prepare(c)));
         output.WriteLine(GcMode.Current);
         while (input.ReadLine()?.Split(' ') is [var id, var calls])
         {
             var invoke = operations[id].Value.Invoke;
-            var before = GC.GetAllocatedBytesForCurrentThread();
+            var (before, startMs) = (GC.GetAllocatedBytesForCurrentThread(), Clock.ProcessCpu.ReadMs());
             for (var left = int.Parse(calls, CultureInfo.InvariantCulture); left > 0; left--)
                 invoke();
-            output.WriteLine(GC.GetAllocatedBytesForCurrentThread() - before);
+            var (bytes, ms) = (GC.GetAllocatedBytesForCurrentThread() - before, Clock.ProcessCpu.ReadMs() - startMs);
+            output.WriteLine(FormattableString.Invariant($"{bytes} {ms}"));
         }
     }
 
     public long Run(string id, int calls)
     {
         _process.StandardInput.WriteLine($"{id} {calls}");
-        return long.Parse(ReadLine(), CultureInfo.InvariantCulture);
+        var reply = ReadLine().Split(' ');
+        SpentMs += double.Parse(reply[1], CultureInfo.InvariantCulture);
+        return long.Parse(reply[0], CultureInfo.InvariantCulture);
     }
 
     public void Dispose()

@@ -1,5 +1,6 @@
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -36,6 +37,14 @@ public static class GcSuite
 
         var calls = plain.Prepare(fixtures).CallsIn(MsPerRequest);
         worker.Run(plain.Id, calls);
-        return new(() => worker.Run(plain.Id, calls)) { Count = calls, AllocatedBytes = worker.Run(plain.Id, calls) / calls };
+
+        // The collector has threads of its own, so the whole child is timed.
+        return new(() => worker.Run(plain.Id, calls))
+        {
+            Clock = Clock.ProcessCpu,
+            ReadClockMs = () => worker.SpentMs,
+            Count = calls,
+            AllocatedBytes = worker.Run(plain.Id, calls) / calls,
+        };
     }
 }

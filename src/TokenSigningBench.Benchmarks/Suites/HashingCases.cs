@@ -37,7 +37,7 @@ public static class HashingCases
         Operation Prepare(Fixtures fixtures)
         {
             scheme.Check(implementation, setting, password, salt);
-            return new(() => implementation.Derive(setting, password, salt));
+            return new(() => implementation.Derive(setting, password, salt)) { Clock = implementation.Clock };
         }
 
         return new(id, work, Prepare) { EstimateMs = () => HashTimer.Here.EstimateMs(setting, implementation) };

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
@@ -42,6 +43,7 @@ public static class ThreadsSuite
         return operation with
         {
             Invoke = RunAll,
+            Clock = Clock.Wall,
             Count = calls * threads,
         };
     }

@@ -12,7 +12,8 @@ public sealed record CalibratedSetting : HashSetting
         : base(setting)
     {
         (Implementation, Library) = (implementation.Name, implementation.DisplayName);
-        (MeasuredMs, Source) = (timing.Ms, timing.Source);
+        (MeasuredMs, Source, WallMs) = (timing.Ms, timing.Source, timing.WallMs);
+        Noisy = timing.IsNoisy ? true : null;
     }
 
     public string Implementation { get; }
@@ -22,6 +23,8 @@ public sealed record CalibratedSetting : HashSetting
     public double MeasuredMs { get; }
 
     public TimingSource Source { get; }
+    public double? WallMs { get; }
+    public bool? Noisy { get; }
 
     public bool MeetsMinimum => Owasp.IsMet(this);
 

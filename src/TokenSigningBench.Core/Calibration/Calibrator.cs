@@ -12,7 +12,8 @@ public sealed record CalibrationResult(HashBudget Budget, string Minimums, IRead
 public static class Calibrator
 {
     // The time for all the hashing, which leaves start-up and the signing keys inside 15 s.
-    private const double TotalMs = 11_000;
+    private const double TotalMs = 10_500;
+    private const int MostCalls = 15;
 
     private static readonly string[] Families = ["pbkdf2", "argon2"];
 
@@ -46,13 +47,15 @@ public static class Calibrator
             select new SettingSearch(budget, scheme, implementation, new(sampler), cancellation),
         ];
 
-        List<CalibratedSetting> settings = [];
-        foreach (var search in searches)
-        {
-            // What one search leaves unused goes to the rest.
-            var leftMs = TotalMs - searches.Sum(each => each.SpentMs);
-            settings.Add(search.Run(Math.Min(leftMs / (searches.Count - settings.Count), TotalMs / 2)));
-        }
+        var longestMs = TotalMs / (searches.Count + 3);
+        var aimed = searches.ConvertAll(search => search.Aim(longestMs));
+
+        // All are measured together over the time that is left, so that no answer rests on one moment.
+        var roundMs = searches.Count * Math.Min(budget.TargetMs, longestMs);
+        var calls = (int)Math.Clamp((TotalMs - searches.Sum(search => search.SpentMs)) / roundMs, 1, MostCalls);
+        var interruptible = aimed.ConvertAll(workload => workload with { Run = cancellation.ThrowIfCancellationRequested + workload.Run });
+        var costs = sampler.SampleTogether(interruptible, Effort.Exactly(calls));
+        var settings = searches.Select((search, index) => search.Settle(aimed[index], costs[index])).ToList();
 
         return new(budget, Owasp.Source, settings, KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief)));
     }

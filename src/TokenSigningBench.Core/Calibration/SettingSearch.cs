@@ -13,33 +13,33 @@ internal sealed class SettingSearch(
 )
 {
     private const double ProbeMs = 20;
-    private const int MostCorrections = 6;
 
     // An answer may use from 93% to 100% of the target, so the search aims between.
     private const double Floor = 0.93;
-    private const double Aim = 0.97;
+    private const double Middle = 0.97;
 
     public double SpentMs { get; private set; }
 
-    public CalibratedSetting Run(double allowedMs)
+    /// <summary>Finds a setting that takes about the target, or <paramref name="longestMs"/> if there is no time to measure that.</summary>
+    public Workload Aim(double longestMs)
     {
         scheme.CheckKnownAnswer(implementation);
-        var targetMs = budget.TargetMs;
         var tried = Time(Strongest(256), calls: 3);
-        for (var work = 3 * 256.0; tried.Cost.Ms < Math.Min(ProbeMs, targetMs / 2); work *= 3)
+        for (var work = 3 * 256.0; tried.Cost.Ms < Math.Min(ProbeMs, budget.TargetMs / 2); work *= 3)
             tried = Time(Strongest(work), calls: 3);
 
-        for (var correction = 0; correction < MostCorrections; correction++)
-        {
-            var leftMs = allowedMs - SpentMs;
-            if (tried.Cost.Ms / targetMs is >= Floor and <= 1 || Correct(tried) == tried.Setting || leftMs < targetMs)
-                break;
-            tried = Time(Correct(tried), calls: (int)Math.Clamp(leftMs / 2 / targetMs, 1, 3));
-        }
+        // Memory that outgrows the caches makes a hash dearer than a small probe says, so that is tried at full size.
+        var targetMs = Math.Min(budget.TargetMs, longestMs);
+        tried = scheme.MemoryBytes(tried.Setting) > 0 ? Time(Correct(tried, targetMs), calls: 1) : Time(tried.Setting, calls: 7);
+        return HashTimer.Describe(Correct(tried, targetMs), implementation);
+    }
 
-        // If it is still off, the time ran out, perhaps because one run would be longer than all that there is.
-        var best = tried.Cost.Ms / targetMs is >= 0.9 and <= 1 ? tried.Setting : Correct(tried);
-        var cost = best == tried.Setting ? tried.Cost : tried.Cost.Extrapolate(scheme.Work(best) / scheme.Work(tried.Setting));
+    /// <summary>Keeps the setting if its measured cost is just inside the target, and otherwise scales it.</summary>
+    public CalibratedSetting Settle(Workload aimed, UnitCost measured)
+    {
+        var tried = new Trial(aimed.Hash ?? throw new ArgumentException("It is no hash.", nameof(aimed)), measured);
+        var best = measured.Ms / budget.TargetMs is >= Floor and <= 1 ? tried.Setting : Correct(tried, budget.TargetMs);
+        var cost = best == tried.Setting ? measured : measured.Extrapolate(scheme.Work(best) / scheme.Work(tried.Setting));
         return new(best, implementation, cost) { Needs = Owasp.IsMet(best) ? null : ShortfallOf(new(best, cost)) };
     }
 
@@ -47,8 +47,8 @@ internal sealed class SettingSearch(
         scheme.Strongest(work, budget.MemoryPerHashKiB) ?? throw new InvalidOperationException($"{scheme} cannot be tuned.");
 
     // A cost that doubles at each step is not aimed: it takes the highest step that fits.
-    private HashSetting Correct(Trial tried) =>
-        Strongest(scheme.Work(tried.Setting) * budget.TargetMs / tried.Cost.Ms * (tried.Setting.Cost is null ? Aim : 1));
+    private HashSetting Correct(Trial tried, double targetMs) =>
+        Strongest(scheme.Work(tried.Setting) * targetMs / tried.Cost.Ms * (tried.Setting.Cost is null ? Middle : 1));
 
     private Trial Time(HashSetting setting, int calls)
     {
@@ -64,7 +64,7 @@ internal sealed class SettingSearch(
 
         // A tiny setting's time is mostly fixed cost, so it is a poor one to scale from.
         var probe = best.Cost.Ms >= ProbeMs ? best : Time(scheme.Shrink(minimum, 50_000), calls: 2);
-        var ms = probe.Cost.Ms * scheme.Work(minimum) / scheme.Work(probe.Setting) / Aim;
+        var ms = probe.Cost.Ms * scheme.Work(minimum) / scheme.Work(probe.Setting) / Middle;
         var cores = budget.CoresFor(ms);
         var memory = scheme.MemoryBytes(minimum) * Math.Max(budget.Cores, cores ?? 0);
         return new(minimum, ms, cores, memory > budget.MemoryBytes ? memory : null);

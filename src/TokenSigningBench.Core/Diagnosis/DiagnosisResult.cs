@@ -47,7 +47,9 @@ public sealed record KeyEntry(
     bool HasPrivateKey,
     bool Signs,
     double? SignMs,
-    TimingSource? TimingSource
+    TimingSource? TimingSource,
+    double? WallMs,
+    bool? Noisy
 )
 {
     public static KeyEntry Of(KeyCost cost, bool signs)
@@ -67,7 +69,9 @@ public sealed record KeyEntry(
             key.HasPrivateKey,
             signs,
             cost.Sign?.Ms,
-            cost.Sign?.Source
+            cost.Sign?.Source,
+            cost.Sign?.WallMs,
+            cost.Sign?.IsNoisy == true ? true : null
         );
     }
 }
@@ -75,11 +79,17 @@ public sealed record KeyEntry(
 public sealed record HashEntry : HashSetting
 {
     public HashEntry(HashCost cost)
-        : base(cost.Setting) => (Count, VerifyMs, TimingSource) = (cost.Count, cost.Verify.Ms, cost.Verify.Source);
+        : base(cost.Setting)
+    {
+        (Count, VerifyMs, TimingSource) = (cost.Count, cost.Verify.Ms, cost.Verify.Source);
+        (WallMs, Noisy) = (cost.Verify.WallMs, cost.Verify.IsNoisy ? true : null);
+    }
 
     public long Count { get; }
 
     public double VerifyMs { get; }
 
     public TimingSource TimingSource { get; }
+    public double? WallMs { get; }
+    public bool? Noisy { get; }
 }

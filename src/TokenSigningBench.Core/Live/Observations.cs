@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -22,8 +23,7 @@ public sealed partial record Step(
     public const string SessionWithCode = "authorize-with-session",
         SessionWithIdToken = "authorize-with-id-token";
 
-    public static Step Of(string name, IReadOnlyList<double> samplesMs) =>
-        new(name, Percentile(samplesMs, 0.5), Percentile(samplesMs, 0.95));
+    public static Step Of(string name, IReadOnlyList<double> samplesMs) => new(name, samplesMs.Median(), samplesMs.Percentile(0.95));
 
     /// <param name="samples">Each sample's requests in this step.</param>
     public static Step Of(string name, IReadOnlyList<IReadOnlyList<Reply>> samples)
@@ -32,7 +32,7 @@ public sealed partial record Step(
             .SelectMany(ServerTimings)
             .GroupBy(part => part.Key, part => part.Value)
             .Take(20)
-            .ToDictionary(part => part.Key, part => Percentile([.. part], 0.5));
+            .ToDictionary(part => part.Key, part => part.Median());
         return Of(name, [.. samples.Select(sample => sample.Sum(reply => reply.Ms))]) with
         {
             Requests = samples[^1].Count,
@@ -45,10 +45,6 @@ public sealed partial record Step(
             .SelectMany(reply => Timing().Matches(reply.ServerTiming ?? ""))
             .GroupBy(match => match.Groups[1].Value, match => double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture))
             .Select(part => KeyValuePair.Create(part.Key, part.Sum()));
-
-    // By nearest rank, so with under twenty samples the 95th percentile is the slowest.
-    private static double Percentile(IReadOnlyList<double> samples, double share) =>
-        samples.Order().ElementAt((int)Math.Ceiling(share * samples.Count) - 1);
 
     [GeneratedRegex(@"(?:^|,)\s*([\w-]{1,30})[^,]{0,80}?;\s*dur=([0-9]{1,9}(?:\.[0-9]{1,9})?)")]
     private static partial Regex Timing();

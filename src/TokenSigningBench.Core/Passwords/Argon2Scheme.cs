@@ -1,5 +1,6 @@
 using NSec.Cryptography;
 using Org.BouncyCastle.Crypto.Generators;
+using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
 using BouncyParameters = Org.BouncyCastle.Crypto.Parameters.Argon2Parameters;
 using KonsciousArgon2 = Konscious.Security.Cryptography.Argon2;
@@ -16,7 +17,11 @@ public sealed class Argon2Scheme : PasswordScheme
     {
         // RFC 9106's vectors use a secret and associated data, which libsodium does not take.
         KnownAnswer = new("the reference argon2 program", At(64, 2), SampleCredentials.Bytes("password"), SampleCredentials.Salt, hex);
-        Konscious = new("konscious", "Konscious", (setting, password, salt) => DeriveWithKonscious(konscious(password), setting, salt));
+        Konscious = new("konscious", "Konscious", (setting, password, salt) => DeriveWithKonscious(konscious(password), setting, salt))
+        {
+            // Its lanes are tasks, even if there is only one.
+            Clock = Clock.ProcessCpu,
+        };
         BouncyCastle = new(
             "bouncy-castle",
             "Bouncy Castle",

@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Statistics;
+
 namespace TokenSigningBench.Core.Passwords;
 
 public delegate byte[] DeriveHash(HashSetting setting, byte[] password, byte[] salt);
@@ -10,4 +12,7 @@ public sealed record HashImplementation(string Name, string DisplayName, DeriveH
 
     /// <summary>Native code, or code that the JIT optimises at once, and so needs no warm-up.</summary>
     public bool StartsOptimised { get; init; }
+
+    /// <summary>The clock that sees all of its work.</summary>
+    public Clock Clock { get; init; } = Clock.ThreadCpu;
 }

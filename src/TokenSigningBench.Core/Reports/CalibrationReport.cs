@@ -21,12 +21,17 @@ public static class CalibrationReport
                     new("Implementation", setting => setting.Library),
                     new(
                         "Time",
-                        setting => Format.Time(setting.MeasuredMs) + (setting.Source == TimingSource.Measured ? "" : ", extrapolated"),
+                        setting =>
+                            Format.Time(setting.MeasuredMs)
+                            + (setting.Source == TimingSource.Measured ? "" : ", extrapolated")
+                            + (setting.Noisy == true ? ", noisy" : ""),
                         IsNumeric: true
                     ),
+                    new("Wall clock", setting => setting.WallMs is { } ms ? Format.Time(ms) : null, IsNumeric: true) { IsOptional = true },
                     new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
                 ),
-                new Paragraph($"Times were measured here, as the median of a few runs. The minimums are published: {Owasp.Source}."),
+                new Paragraph($"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."),
+                .. Cautions(settings).Select(caution => new Paragraph(caution)),
                 .. Shortfalls(budget, settings),
                 .. settings.SelectMany(setting => HashSnippets.For(setting, budget)),
                 .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
@@ -59,6 +64,14 @@ public static class CalibrationReport
             ? $"{Format.Bytes(memory)} shared by {Format.Count(budget.Cores, "core")}, and at most 1 GiB"
             : "set this with --memory";
         return usesMemory ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})." : text;
+    }
+
+    private static IEnumerable<string> Cautions(IReadOnlyList<CalibratedSetting> settings)
+    {
+        if (settings.Any(setting => setting.WallMs is not null))
+            yield return "This machine was busy. The settings are for a free core; the wall clock shows what a user would wait under this load.";
+        if (settings.Any(setting => setting.Noisy == true))
+            yield return "A noisy time may be more than a tenth off, and so may its setting. Run this again before you use it.";
     }
 
     private static Block[] Shortfalls(HashBudget budget, IReadOnlyList<CalibratedSetting> settings)

@@ -2,6 +2,7 @@ using System.Globalization;
 using CsvHelper;
 using CsvHelper.Configuration;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -30,6 +31,8 @@ public static class CsvRenderer
                     samples = measurement.SamplesMs.Count,
                     noisy = measurement.Noisy ? "true" : "false",
                     label = run.Label,
+                    clock = Json.Name(measurement.Clock),
+                    wallMs = measurement.WallMs,
                 })
             );
         }

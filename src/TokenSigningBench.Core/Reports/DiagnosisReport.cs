@@ -27,7 +27,7 @@ public static class DiagnosisReport
                     new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
                     new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
                     new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
-                    new("Source", key => key.TimingSource?.InWords())
+                    new("Source", key => Describe(key.TimingSource, key.WallMs, key.Noisy))
                 ),
                 .. Tabulate(
                     "Password hashes",
@@ -36,7 +36,7 @@ public static class DiagnosisReport
                     new("Bytes", hash => Format.Whole(hash.DerivedBytes), IsNumeric: true),
                     new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
                     new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
-                    new("Source", hash => hash.TimingSource.InWords())
+                    new("Source", hash => Describe(hash.TimingSource, hash.WallMs, hash.Noisy))
                 ),
                 .. result is { Seen: { } seen, Verdict: { } verdict }
                     ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
@@ -110,6 +110,9 @@ public static class DiagnosisReport
                     )
             ),
         ];
+
+    private static string Describe(TimingSource? source, double? wallMs, bool? noisy) =>
+        source?.InWords() + (noisy == true ? ", noisy" : "") + (wallMs is { } ms ? $"; {Format.Time(ms)} with waiting" : "");
 
     private static string Describe(string keyUse) => keyUse == FoundKey.ForEncryption ? "encrypts" : "could sign";
 

@@ -26,11 +26,19 @@ public sealed record Code(string Language, string Text) : Block;
 
 public sealed record Table(IReadOnlyList<Column> Columns, IReadOnlyList<IReadOnlyList<string>> Rows) : Block
 {
-    public static Table Of<T>(IEnumerable<T> items, params IReadOnlyList<Column<T>> columns) =>
-        new(columns, [.. items.Select(item => (IReadOnlyList<string>)[.. columns.Select(column => column.Cell(item) ?? "")])]);
+    public static Table Of<T>(IEnumerable<T> items, params IReadOnlyList<Column<T>> columns)
+    {
+        var rows = items.ToList();
+        var shown = columns.Where(column => !column.IsOptional || rows.Exists(row => column.Cell(row) is not null)).ToList();
+        return new(shown, [.. rows.Select(row => (IReadOnlyList<string>)[.. shown.Select(column => column.Cell(row) ?? "")])]);
+    }
 }
 
 public record Column(string Header, bool IsNumeric = false, bool IsDetail = false);
 
 public sealed record Column<T>(string Header, Func<T, string?> Cell, bool IsNumeric = false, bool IsDetail = false)
-    : Column(Header, IsNumeric, IsDetail);
+    : Column(Header, IsNumeric, IsDetail)
+{
+    /// <summary>Left out if no row has a cell for it.</summary>
+    public bool IsOptional { get; init; }
+}

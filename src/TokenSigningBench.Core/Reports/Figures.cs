@@ -7,7 +7,8 @@ namespace TokenSigningBench.Core.Reports;
 public static class Figures
 {
     /// <summary><c>4.55 ± 0.03 ms</c>.</summary>
-    public static string Time(Measurement measurement) => $"{Format.PlusMinus(measurement.MeanMs, measurement.ErrorMs)} ms";
+    public static string Time(Measurement measurement) =>
+        $"{Format.PlusMinus(measurement.CostMs, measurement.CostErrorMs)} ms{(measurement.Noisy ? " (noisy)" : "")}";
 
     /// <summary><c>6.89 ± 0.04×</c>.</summary>
     public static string Times(Ratio ratio) => $"{Format.PlusMinus(ratio.Value, ratio.Error)}×";

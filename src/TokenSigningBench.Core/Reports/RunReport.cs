@@ -26,12 +26,18 @@ public static class RunReport
 
     private static IEnumerable<string> Caveats(Run run)
     {
+        if (run.Contention is > 0.1 and var waited)
+        {
+            yield return $"The machine was busy: the timed work waited for a core {Format.Percent(waited)} of the time. "
+                + "The figures are CPU time, which leaves that out; Wall is with it.";
+        }
+
         var noisy = run.Measurements.Count(measurement => measurement.Noisy);
         if (noisy > 0)
         {
             var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
             yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): "
-                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the mean, or most samples were disturbed. "
+                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the figure, or other work disturbed a wall-clock time. "
                 + $"Repeat the run {remedy}.";
         }
 
@@ -40,6 +46,12 @@ public static class RunReport
         foreach (var failed in run.Failed)
             yield return $"Failed {failed.Id}: {failed.Reason}";
     }
+
+    private static string Method(Run run) =>
+        run.Measurements.Any(measurement => measurement.MedianErrorMs is not null)
+            ? "the median CPU time of one operation; a ratio is the median of the ratios in each round. "
+                + "The gc suite gives the mean, and the threads suite the wall-clock time."
+            : "the wall-clock time of one operation, without the samples that other load disturbed.";
 
     private static Block[] Details(Run run) =>
         [
@@ -55,9 +67,9 @@ public static class RunReport
                 : new Paragraph(
                     $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}"
                         + $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, "
-                        + "and is the wall-clock time of one operation, without the samples that other load disturbed. "
-                        + "Error and ± are half of the 99.9% confidence interval. A difference within it, or under "
-                        + $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference. Allocated is managed memory per operation. "
+                        + $"and is {Method(run)} Error and ± are half of the 99.9% confidence interval. A difference within it, or under "
+                        + $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference, or too noisy to judge if the interval is wide. "
+                        + "Allocated is managed memory per operation. "
                         + $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Passwords.Owasp.Source})."
                 ),
         ];

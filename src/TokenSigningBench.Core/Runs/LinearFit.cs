@@ -12,19 +12,19 @@ public sealed record LinearFit(double Intercept, double Slope, double SlopeError
     /// </summary>
     public static LinearFit Of(IReadOnlyList<(double X, Measurement Y)> points)
     {
-        static double Weight(Measurement y) => 1 / (y.MeanMs * y.MeanMs);
+        static double Weight(Measurement y) => 1 / (y.CostMs * y.CostMs);
         var total = points.Sum(p => Weight(p.Y));
-        var (meanX, meanY) = (points.Sum(p => Weight(p.Y) * p.X) / total, points.Sum(p => Weight(p.Y) * p.Y.MeanMs) / total);
+        var (meanX, meanY) = (points.Sum(p => Weight(p.Y) * p.X) / total, points.Sum(p => Weight(p.Y) * p.Y.CostMs) / total);
         var spread = points.Sum(p => Weight(p.Y) * Math.Pow(p.X - meanX, 2));
         double Leverage((double X, Measurement Y) p) => Weight(p.Y) * (p.X - meanX) / spread;
 
-        var slope = points.Sum(p => Leverage(p) * p.Y.MeanMs);
+        var slope = points.Sum(p => Leverage(p) * p.Y.CostMs);
         var intercept = meanY - (slope * meanX);
         return new(
             intercept,
             slope,
-            Math.Sqrt(points.Sum(p => Math.Pow(Leverage(p) * p.Y.ErrorMs, 2))),
-            points.Max(p => Math.Abs(((intercept + (slope * p.X)) / p.Y.MeanMs) - 1))
+            Math.Sqrt(points.Sum(p => Math.Pow(Leverage(p) * p.Y.CostErrorMs, 2))),
+            points.Max(p => Math.Abs(((intercept + (slope * p.X)) / p.Y.CostMs) - 1))
         );
     }
 }

@@ -1,12 +1,16 @@
 using System.Text.Json.Serialization;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Runs;
 
-/// <summary>The wall-clock time of one operation.</summary>
+/// <summary>The time of one operation.</summary>
 public sealed record Measurement
 {
-    /// <summary>An error above this share of the mean could hide a difference that the reports would call real.</summary>
+    /// <summary>An error above this share of the cost could hide a difference that the reports would call real.</summary>
     public const double NoisyError = 0.05;
+
+    // Waiting for a core more than this share of the time makes a wall-clock figure the other work's, not ours.
+    private const double BusyContention = 0.1;
 
     /// <summary>Names the work. When the work changes, the id changes.</summary>
     public required string Id { get; init; }
@@ -18,31 +22,58 @@ public sealed record Measurement
     /// <summary>Half of the mean's 99.9% confidence interval.</summary>
     public double ErrorMs { get; init; }
 
+    /// <summary>The same for the median. Absent where disturbed samples were dropped, as in runs timed by the wall clock alone.</summary>
+    public double? MedianErrorMs { get; init; }
+
+    public Clock Clock { get; init; } = Clock.Wall;
+
+    /// <summary>The mean by the wall clock, where that is over a tenth away from <see cref="MeanMs"/>.</summary>
+    public double? WallMs { get; init; }
+
+    /// <summary>For a wall-clock figure: the share of the time that the run's other work waited for a core.</summary>
+    public double? Contention { get; init; }
+
     public double StdDevMs { get; init; }
 
     public double MinMs { get; init; }
 
     public double MaxMs { get; init; }
 
-    public double OpsPerSecond => Load?.Throughput ?? 1000 / MeanMs;
+    public double OpsPerSecond => Load?.Throughput ?? 1000 / CostMs;
 
     /// <summary>Managed memory per operation.</summary>
     public long AllocatedBytes { get; init; }
 
     public IReadOnlyList<double> SamplesMs { get; init; } = [];
 
-    /// <summary>How many more samples were taken, and left out because something else slowed them.</summary>
+    /// <summary>Each sample's round. Samples of one round were taken within seconds of each other.</summary>
+    public IReadOnlyList<int>? SampleRounds { get; init; }
+
+    /// <summary>How many more samples were taken and dropped. A CPU clock needs none dropped.</summary>
     public int DisturbedSamples { get; init; }
 
-    public bool Noisy => Load is null && (RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count);
+    public bool Noisy => Load is null && (RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count || Contention > BusyContention);
 
     /// <summary>For a step of <c>tsb load</c>, whose times are latencies under that load.</summary>
     public LoadResult? Load { get; init; }
 
     public Work Work { get; init; } = new();
 
+    /// <summary>
+    /// The figure that reports give: the median. It is the mean where the slow samples are the subject (collections, latency
+    /// under load), and in a run whose samples were already trimmed.
+    /// </summary>
     [JsonIgnore]
-    public double RelativeError => ErrorMs / MeanMs;
+    public double CostMs => GoesByMedian ? MedianMs : MeanMs;
+
+    [JsonIgnore]
+    public double CostErrorMs => GoesByMedian ? MedianErrorMs ?? 0 : ErrorMs;
+
+    [JsonIgnore]
+    public double RelativeError => CostErrorMs / CostMs;
+
+    [JsonIgnore]
+    public bool GoesByMedian => MedianErrorMs is not null && Work.GcMode is null;
 
     public static string LoadId(string scenario, double perSecond) =>
         string.Create(System.Globalization.CultureInfo.InvariantCulture, $"load/{scenario}/{perSecond}");

@@ -21,6 +21,9 @@ public sealed record Run
 
     public required Machine Machine { get; init; }
 
+    /// <summary>The share of its time that timed work spent waiting for a core: near 0 on a quiet machine.</summary>
+    public double? Contention { get; init; }
+
     public IReadOnlyList<SuiteCases> Suites { get; init; } = [];
 
     public required IReadOnlyList<Measurement> Measurements { get; init; }

@@ -65,7 +65,9 @@ public static class RunReader
         return run;
     }
 
-    private static bool IsPossible(Measurement? measurement) => measurement is { MeanMs: > 1e-9 and < 1e12, ErrorMs: >= 0 and < 1e15 };
+    private static bool IsPossible(Measurement? measurement) =>
+        measurement is { MeanMs: > 1e-9 and < 1e12, ErrorMs: >= 0 and < 1e15 }
+        && measurement is { CostMs: > 1e-9 and < 1e12, CostErrorMs: >= 0 and < 1e15 };
 
     private static InputException Damaged(string file, string why) =>
         new($"{file} is damaged or is not a run: {why}. Copy it again, or repeat the run.");

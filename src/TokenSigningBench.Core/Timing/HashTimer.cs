@@ -69,7 +69,10 @@ public sealed class HashTimer(ISampler sampler)
     }
 
     /// <summary>Runs exactly this setting, which the caller knows to be within the limits.</summary>
-    public UnitCost Run(HashSetting setting, HashImplementation implementation, Effort effort)
+    public UnitCost Run(HashSetting setting, HashImplementation implementation, Effort effort) =>
+        sampler.Sample(Describe(setting, implementation), effort);
+
+    public static Workload Describe(HashSetting setting, HashImplementation implementation)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
         Action Derive(HashSetting cost) => () => implementation.Derive(cost, SampleCredentials.Password, scheme.SampleSalt);
@@ -80,14 +83,12 @@ public sealed class HashTimer(ISampler sampler)
         if (isCold)
             warmUp = Derive(scheme.Shrink(setting, LeastWork)) + (() => Warm[implementation] = true);
 
-        return sampler.Sample(
-            new(Derive(setting))
-            {
-                Hash = setting,
-                Implementation = implementation,
-                WarmUp = warmUp,
-            },
-            effort
-        );
+        return new(Derive(setting))
+        {
+            Clock = implementation.Clock,
+            Hash = setting,
+            Implementation = implementation,
+            WarmUp = warmUp,
+        };
     }
 }

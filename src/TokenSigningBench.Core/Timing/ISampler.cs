@@ -1,17 +1,22 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Timing;
 
 /// <summary>The one way in which work becomes a figure. Tests invent the answer from the work's description.</summary>
 public interface ISampler
 {
-    UnitCost Sample(Workload workload, Effort effort);
+    UnitCost Sample(Workload workload, Effort effort) => SampleTogether([workload], effort)[0];
+
+    /// <summary>The workloads take turns, so that a slow moment falls on a few samples of each and not on all of one.</summary>
+    IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort);
 }
 
 /// <summary>An operation to time, and what it is.</summary>
 public sealed record Workload(Action Run)
 {
+    public Clock Clock { get; init; } = Clock.ThreadCpu;
     public KeySpec? Key { get; init; }
     public bool LoadsKey { get; init; }
     public HashSetting? Hash { get; init; }
@@ -28,7 +33,7 @@ public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValu
     public static Effort Brief { get; } = new(60, Calls: 3, MostMs: 400);
 
     /// <summary>For a figure that cores are counted from.</summary>
-    public static Effort Sustained { get; } = new(500, Calls: 1);
+    public static Effort Sustained { get; } = new(800, Calls: 1);
 
     public static Effort Exactly(int calls) => new(0, calls);
 }

@@ -6,24 +6,28 @@ namespace TokenSigningBench.Core.Timing;
 /// <summary>Gets managed code as far optimised as it is in a server that has run for a while.</summary>
 public static class Jit
 {
-    // The runtime optimises nothing until a whole pause has passed in which no method was called for the first time
-    // (docs/design/features/tiered-compilation.md in dotnet/runtime). It then compiles the busy methods in one burst.
+    // The runtime counts calls only after a whole pause in which no method was called for the first time, and moves a method
+    // up a tier at 30 calls (docs/design/features/tiered-compilation.md in dotnet/runtime).
+    private const int CallsToPromote = 35;
     private static readonly double PauseMs = Environment.ProcessorCount == 1 ? 1000 : 100;
 
-    /// <summary>Repeats a short piece of work until that burst is over: for under a second, or for some seconds on one core.</summary>
+    /// <summary>Repeats a short piece of work until nothing more is compiled: for about a second, or several on one core.</summary>
     public static void WarmUp(Action work)
     {
-        var (clock, compiled) = (Stopwatch.StartNew(), JitInfo.GetCompiledMethodCount());
-
-        // There is no burst if the code was optimised already.
-        var endMs = 8 * PauseMs;
-        while (clock.ElapsedMilliseconds < Math.Min(endMs, 15 * PauseMs))
+        // The limit is for a process in which other threads keep the compiler busy.
+        var (quietMs, limitMs) = ((2 * PauseMs) + 150, 3000 + (12 * PauseMs));
+        var (total, quiet) = (Stopwatch.StartNew(), Stopwatch.StartNew());
+        var compiled = JitInfo.GetCompiledMethodCount();
+        var quietCalls = 0;
+        while (total.ElapsedMilliseconds < limitMs && (quiet.ElapsedMilliseconds < quietMs || quietCalls < CallsToPromote))
         {
             work();
-            var count = JitInfo.GetCompiledMethodCount();
-            if (count != compiled && clock.ElapsedMilliseconds > PauseMs)
-                endMs = clock.ElapsedMilliseconds + PauseMs + 150;
-            compiled = count;
+            quietCalls++;
+            if (JitInfo.GetCompiledMethodCount() != compiled)
+            {
+                (compiled, quietCalls) = (JitInfo.GetCompiledMethodCount(), 0);
+                quiet.Restart();
+            }
         }
     }
 }

@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Timing;
@@ -5,6 +6,7 @@ namespace TokenSigningBench.Core.Timing;
 /// <summary>Times the signing of one id_token.</summary>
 public sealed class SigningTimer(ISampler sampler, Effort effort)
 {
+    private static readonly ConcurrentDictionary<Type, bool> Warm = [];
     private readonly Dictionary<KeySpec, UnitCost> _standIns = [];
 
     public UnitCost Time(SigningAlgorithm algorithm, SigningKey key)
@@ -12,7 +14,10 @@ public sealed class SigningTimer(ISampler sampler, Effort effort)
         var credentials = algorithm.Credentials(key);
         var sign = IdToken.Signer(credentials);
         IdToken.Check(sign(), credentials);
-        return sampler.Sample(new(() => sign()) { Key = key.Spec }, effort);
+
+        // Beside an RSA signature the handler's managed code is slight. It is much of any other, and all of some.
+        var isCold = key.Spec.Type != KeyTypes.Rsa && Warm.TryAdd(algorithm.GetType(), true);
+        return sampler.Sample(new(() => sign()) { Key = key.Spec, WarmUp = isCold ? () => sign() : null }, effort);
     }
 
     /// <summary>Times another key of the same kind, once: a key that both signs and decrypts must not be shown with two times.</summary>

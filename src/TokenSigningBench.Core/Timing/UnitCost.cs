@@ -1,15 +1,38 @@
 namespace TokenSigningBench.Core.Timing;
 
-/// <summary>The time of one operation, and where the figure came from.</summary>
+/// <summary>The CPU time of one operation, and where the figure came from.</summary>
 public sealed record UnitCost(double Ms, TimingSource Source)
 {
     /// <summary>The label of the saved run that it is from, if it was not timed now.</summary>
     public string? Run { get; init; }
 
-    public UnitCost Extrapolate(double factor) => this with { Ms = Ms * factor, Source = TimingSource.Extrapolated };
+    /// <summary>How much longer it took by the wall clock, on average: other work held the core.</summary>
+    public double WaitMs { get; init; }
 
-    public string SourceInWords() =>
-        Run is null ? Source.InWords() : $"{(Source == TimingSource.Measured ? "measured in" : "extrapolated from")} run '{Run}'";
+    /// <summary>The standard deviation of the samples, as a share of <see cref="Ms"/>.</summary>
+    public double Variation { get; init; }
+
+    /// <summary>The samples disagree so much that the figure may be a tenth off.</summary>
+    public bool IsNoisy { get; init; }
+
+    public UnitCost Extrapolate(double factor) =>
+        this with
+        {
+            Ms = Ms * factor,
+            WaitMs = WaitMs * factor,
+            Source = TimingSource.Extrapolated,
+        };
+
+    /// <summary>The wall-clock time, where it differs enough to be worth giving.</summary>
+    public double? WallMs => WaitMs > 0.1 * Ms ? Ms + WaitMs : null;
+
+    public string SourceInWords()
+    {
+        var source = Run is null
+            ? Source.InWords()
+            : $"{(Source == TimingSource.Measured ? "measured in" : "extrapolated from")} run '{Run}'";
+        return IsNoisy ? $"{source}, noisy" : source;
+    }
 }
 
 public enum TimingSource

@@ -96,6 +96,7 @@ internal sealed class BenchCommand : CommandWithExamples
             {
                 Rigour = rigour.Name,
                 Partial = cancellation.IsCancellationRequested,
+                Contention = outcome.Contention,
                 Suites = plan.Suites,
                 Measurements = outcome.Measurements,
                 Failed = outcome.Failed,

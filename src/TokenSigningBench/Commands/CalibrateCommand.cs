@@ -73,7 +73,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
         var schemes = Calibrator.Schemes(parsed.GetValue(_scheme));
         OptimizedBuild.Require(typeof(Calibrator).Assembly);
 
-        terminal.Note("Measuring, for up to 15 seconds");
+        terminal.Note("Measuring, for up to 15 seconds, or longer on a busy machine");
         var result = Calibrator.Calibrate(budget, schemes, strength, sampler, cancellation);
         terminal.Show(parsed.GetValue(_json), result, () => CalibrationReport.Build(result));
         return ExitCode.Done;

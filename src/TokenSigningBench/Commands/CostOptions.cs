@@ -1,5 +1,4 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Sizing;

@@ -26,8 +26,13 @@ internal static class ProgressDisplay
             .Start(context =>
             {
                 var task = context.AddTask("Starting", maxValue: 1);
+                var sinceRedraw = Stopwatch.StartNew();
                 return work(progress =>
                 {
+                    if (progress.Left is not null && sinceRedraw.ElapsedMilliseconds < 200)
+                        return;
+
+                    sinceRedraw.Restart();
                     task.Value = progress.Done;
                     task.Description = Markup.Escape(Format.Printable($"{TimeLeft(progress)}  {progress.Activity}"));
                     context.Refresh();

@@ -3,13 +3,14 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Tests.Benchmarks;
 
 [Collection(nameof(BenchmarkDotNet))]
 public sealed class RunnerTests : IDisposable
 {
-    private static readonly Rigour Brief = new("brief", Rounds: 2, SamplesPerRound: 3, SampleMs: 2, CaseLimitMs: 10_000);
+    private static readonly Rigour Brief = new("brief", Rounds: 8, SampleMs: 2, CaseLimitMs: 10_000);
 
     private readonly TempFolder _temp = new();
 
@@ -34,19 +35,20 @@ public sealed class RunnerTests : IDisposable
     }
 
     [Fact]
-    public void An_interrupt_keeps_the_finished_cases()
+    public void An_interrupt_keeps_the_finished_rounds()
     {
         using var interrupt = new CancellationTokenSource();
-        void StopAtSecond(RunProgress progress)
+        var turns = 0;
+        void StopInTheFifthRound(RunProgress progress)
         {
-            if (progress.Activity == "second")
+            if (progress.Activity == "only" && ++turns == 5)
                 interrupt.Cancel();
         }
 
-        var outcome = Run([Doing("first", () => "a"), Doing("second", () => "b")], StopAtSecond, interrupt.Token);
+        var outcome = Run([Doing("only", () => "a")], StopInTheFifthRound, interrupt.Token);
 
-        Assert.True(double.IsFinite(Assert.Single(outcome.Measurements, m => m.Id == "first").ErrorMs));
-        Assert.Single(outcome.Measurements);
+        Assert.True(double.IsFinite(Assert.Single(outcome.Measurements).ErrorMs));
+        Assert.Equal(4, outcome.Measurements[0].SamplesMs.Count);
         Assert.Empty(outcome.Failed);
     }
 
@@ -65,15 +67,43 @@ public sealed class RunnerTests : IDisposable
         Assert.Single(seen);
     }
 
-    [Theory]
-    [InlineData(4)]
-    [InlineData(6)]
-    [InlineData(14)]
-    public void Disturbed_samples_are_left_out_however_many_they_are(int disturbed)
+    [Fact]
+    public void Every_round_samples_every_case_in_a_new_order_and_no_sample_is_dropped()
     {
-        double[] samples = [.. Enumerable.Range(0, 20).Select(i => i < 20 - disturbed ? 100 + (i * 0.2) : 160)];
+        List<string> order = [];
+        var cases = "abcdef".Select(name => Doing($"{name}", () => "done")).ToArray();
 
-        Assert.Equal(20 - disturbed, samples.Count(sample => sample <= PooledReport.Fence(samples)));
+        var outcome = Run(
+            cases,
+            progress => order.AddRange(progress.Left is null ? [] : [progress.Activity]),
+            TestContext.Current.CancellationToken
+        );
+
+        Assert.All(order.Chunk(6), round => Assert.Equal("abcdef", string.Concat(round.Order())));
+        Assert.NotEqual(1, order.Chunk(6).Select(round => string.Concat(round)).Distinct().Count());
+        Assert.All(outcome.Measurements, m => Assert.Equal(Enumerable.Range(0, 8), m.SampleRounds));
+        Assert.All(outcome.Measurements, m => Assert.Equal((Clock.ThreadCpu, 8, 0), (m.Clock, m.SamplesMs.Count, m.DisturbedSamples)));
+    }
+
+    [Fact]
+    public void A_case_is_timed_by_its_own_clock()
+    {
+        var clockMs = 0.0;
+        var counted = new Case(
+            "counted",
+            new(),
+            _ =>
+                new(() => clockMs += 4)
+                {
+                    Clock = Clock.ProcessCpu,
+                    ReadClockMs = () => clockMs,
+                    Count = 2,
+                }
+        );
+
+        var measurement = Assert.Single(Run([counted], _ => { }, TestContext.Current.CancellationToken).Measurements);
+
+        Assert.Equal((Clock.ProcessCpu, 2, 0), (measurement.Clock, measurement.MedianMs, measurement.MedianErrorMs));
     }
 
     [Fact]

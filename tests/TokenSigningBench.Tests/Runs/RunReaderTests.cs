@@ -24,7 +24,9 @@ public sealed class RunReaderTests : IDisposable
     public void A_run_of_every_suite_that_lacks_some_fields_is_refused_or_renders()
     {
         var random = new Random(20260101);
-        var rendered = Enumerable.Range(0, 40).Count(_ => RendersWithout(Whole, random, fields => [.. random.GetItems(fields, 4)]));
+        var rendered = Enumerable
+            .Range(0, 40)
+            .Count(_ => RendersWithout(Whole, random, fields => [.. random.GetItems(fields, random.Next(1, 5))]));
 
         Assert.InRange(rendered, 1, 39);
     }

@@ -14,7 +14,10 @@ public sealed class InventedSampler : ISampler
         key => key.Type == KeyTypes.Rsa ? 0.5 * Math.Pow(key.Bits / 2048.0, 3) : key.Bits / 5120.0;
     public double SpentMs { get; private set; }
 
-    public UnitCost Sample(Workload workload, Effort effort)
+    public IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort) =>
+        [.. workloads.Select(each => Invent(each, effort))];
+
+    private UnitCost Invent(Workload workload, Effort effort)
     {
         var rate = workload.Implementation?.Name == "fast" ? FastMsPerWork : MsPerWork;
         var ms = workload.Hash is { } hash

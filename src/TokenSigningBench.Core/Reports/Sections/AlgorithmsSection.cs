@@ -27,7 +27,7 @@ public static class AlgorithmsSection
     // A shared secret is no alternative for an id_token that many clients check.
     private static IEnumerable<string> Fastest(string verb, List<Measurement> cases, Measurement? rs256)
     {
-        var ranked = cases.Where(m => m.Work is { Key.Type: not KeyTypes.Symmetric, Variant: null }).OrderBy(m => m.MeanMs).ToList();
+        var ranked = cases.Where(m => m.Work is { Key.Type: not KeyTypes.Symmetric, Variant: null }).OrderBy(m => m.CostMs).ToList();
         if (rs256 is null || ranked.Count < 2)
             yield break;
 

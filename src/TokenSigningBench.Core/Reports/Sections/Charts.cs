@@ -20,8 +20,8 @@ public static class Charts
             return [];
 
         var signatures = LoginModel.Usual.Signatures;
-        Bars hashing = new("Identity's password check", [.. keys.Select(_ => (hash.MeanMs, 0.0))]);
-        Bars signing = new($"{signatures} signatures", [.. keys.Select(m => (signatures * m.MeanMs, 0.0))]);
+        Bars hashing = new("Identity's password check", [.. keys.Select(_ => (hash.CostMs, 0.0))]);
+        Bars signing = new($"{signatures} signatures", [.. keys.Select(m => (signatures * m.CostMs, 0.0))]);
         string[] names = [.. keys.Select(m => $"{m.Key}")];
         return [new BarChart("login", "One login's cryptography, by part", "ms", names, [hashing, signing], IsStacked: true)];
     }
@@ -64,7 +64,7 @@ public static class Charts
         static Line Scaling(IGrouping<string, Measurement> work)
         {
             var fewest = work.OrderBy(m => m.Threads).First();
-            return new(work.Key, [.. work.Select(m => (m.Threads, fewest.MeanMs / m.MeanMs))]);
+            return new(work.Key, [.. work.Select(m => (m.Threads, fewest.CostMs / m.CostMs))]);
         }
 
         var measured = cases.GroupBy(m => m.Work.Algorithm ?? Scheme(m)).Select(Scaling);
@@ -97,5 +97,5 @@ public static class Charts
     private static Chart[] OneBarEach(string name, string title, IReadOnlyList<Measurement> cases, Func<Measurement, string> label) =>
         cases.Count < 2
             ? []
-            : [new BarChart(name, title, "ms", [.. cases.Select(label)], [new(null, [.. cases.Select(m => (m.MeanMs, m.ErrorMs))])])];
+            : [new BarChart(name, title, "ms", [.. cases.Select(label)], [new(null, [.. cases.Select(m => (m.CostMs, m.CostErrorMs))])])];
 }

@@ -29,9 +29,10 @@ public static class Columns
     /// <param name="baseline">Gives the case that a row's ratio is taken against.</param>
     public static IReadOnlyList<Column<Measurement>> Timing(Func<Measurement, Measurement?>? baseline = null) =>
         [
-            new("Mean ms", Mean, IsNumeric: true),
-            new("Median", m => Format.Number(m.MedianMs), IsNumeric: true, IsDetail: true),
-            new("Error", m => Format.Number(m.ErrorMs), IsNumeric: true),
+            new("ms", Mean, IsNumeric: true),
+            new("Wall", m => m.WallMs is { } ms ? Format.Number(ms) : null, IsNumeric: true) { IsOptional = true },
+            new("Mean", m => Format.Number(m.MeanMs), IsNumeric: true, IsDetail: true),
+            new("Error", m => Format.Number(m.CostErrorMs), IsNumeric: true),
             new("StdDev", m => Format.Number(m.StdDevMs), IsNumeric: true, IsDetail: true),
             new("Min", m => Format.Number(m.MinMs), IsNumeric: true, IsDetail: true),
             new("Max", m => Format.Number(m.MaxMs), IsNumeric: true, IsDetail: true),
@@ -40,7 +41,7 @@ public static class Columns
             new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
         ];
 
-    public static string Mean(Measurement measurement) => Flag(measurement, Format.Number(measurement.MeanMs));
+    public static string Mean(Measurement measurement) => Flag(measurement, Format.Number(measurement.CostMs));
 
     public static string Flag(Measurement measurement, string cell) => measurement.Noisy ? $"{NoisyMark} {cell}" : cell;
 
@@ -48,6 +49,6 @@ public static class Columns
     {
         if (baseline is null)
             return "";
-        return ReferenceEquals(baseline, measurement) ? "baseline" : Format.Times(measurement.MeanMs / baseline.MeanMs);
+        return ReferenceEquals(baseline, measurement) ? "baseline" : Format.Times(Ratio.Of(measurement, baseline).Value);
     }
 }

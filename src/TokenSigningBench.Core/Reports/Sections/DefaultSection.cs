@@ -90,11 +90,11 @@ public static class DefaultSection
         if (baseline is null || rs256.Count < 2)
             yield break;
 
-        var cheapest = rs256.OrderBy(m => m.MeanMs).First();
+        var cheapest = rs256.OrderBy(m => m.CostMs).First();
         var advice =
             $"Choose {cheapest.Key} with a SHA256 certificate: it is the cheapest RSA key measured "
             + $"({cheapest.Key.StrengthBits}-bit strength), and every client takes RS256.";
-        if (rs256.Where(m => m.Key.StrengthBits >= 128).MinBy(m => m.MeanMs) is { } stronger && stronger != cheapest)
+        if (rs256.Where(m => m.Key.StrengthBits >= 128).MinBy(m => m.CostMs) is { } stronger && stronger != cheapest)
             advice += $" If your policy asks for 128 bits, choose {stronger.Key}.";
         if (es256 is not null && Ratio.Of(cheapest, es256) is { IsMeasurable: true, Value: > 1 } gain)
         {

@@ -17,7 +17,7 @@ public static class KeyLoadingSection
         {
             conclusions.Add(
                 $"Load the key once, at start-up: \"{worst.Changed.Work.Variant}\" adds "
-                    + $"{Format.Time(worst.Changed.MeanMs - worst.Control.MeanMs)} to every token {worst.Where}."
+                    + $"{Format.Time(worst.Changed.CostMs - worst.Control.CostMs)} to every token {worst.Where}."
             );
         }
         Column<Measurement>[] columns = [Columns.Key, new("Way", m => m.Work.Variant ?? "Key kept"), .. Columns.Timing(Kept)];

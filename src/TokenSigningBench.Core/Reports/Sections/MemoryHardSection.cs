@@ -15,7 +15,7 @@ public static class MemoryHardSection
 
         var quickest = measurements
             .Where(m => Owasp.IsMet(m.Hash))
-            .GroupBy(m => m.Scheme, (_, cases) => cases.OrderBy(m => m.MeanMs).First());
+            .GroupBy(m => m.Scheme, (_, cases) => cases.OrderBy(m => m.CostMs).First());
         return new(
             Section.Tabulate(
                 "Memory-hard hashes",

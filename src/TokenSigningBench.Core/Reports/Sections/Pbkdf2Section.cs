@@ -34,15 +34,15 @@ public static class Pbkdf2Section
         [
             Columns.Library,
             new("Path", m => m.Work.Variant),
-            new("ns/iteration", m => Columns.Flag(m, Format.Number(m.MeanMs * 1e6 / m.Iterations)), IsNumeric: true),
-            new("Speed", m => framework is null ? "" : Format.Times(framework.MeanMs / m.MeanMs), IsNumeric: true),
-            new("Time ÷ floor", m => floor is null ? "" : Format.Times(m.MeanMs / floor.MeanMs), IsNumeric: true),
+            new("ns/iteration", m => Columns.Flag(m, Format.Number(m.CostMs * 1e6 / m.Iterations)), IsNumeric: true),
+            new("Speed", m => framework is null ? "" : Format.Times(Ratio.Of(framework, m).Value), IsNumeric: true),
+            new("Time ÷ floor", m => floor is null ? "" : Format.Times(Ratio.Of(m, floor).Value), IsNumeric: true),
             new("Same time buys", m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)), IsNumeric: true),
             .. Columns.Timing().Select(column => column with { IsDetail = true }),
         ];
 
     private static double SameTimeIterations(Measurement measurement, Measurement framework) =>
-        Format.RoundDown(measurement.Iterations * (framework.MeanMs / measurement.MeanMs));
+        Format.RoundDown(measurement.Iterations * (framework.CostMs / measurement.CostMs));
 
     private static string Conclude(Measurement framework, Measurement fast, Measurement? batch, Measurement? floor)
     {
