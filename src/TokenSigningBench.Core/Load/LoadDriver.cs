@@ -73,7 +73,7 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
                 tried.Add(new(rate, Held: false));
             }
 
-            next = plan.TargetP95Ms is null ? null : RateSearch.Next(tried);
+            next = plan.FindsMax ? RateSearch.Next(tried) : null;
         }
     }
 

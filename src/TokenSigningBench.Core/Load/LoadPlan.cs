@@ -23,8 +23,11 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
 
     public required int Vus { get; init; }
 
-    /// <summary>If given, the highest rate that holds it is searched for, starting from <see cref="PerSecond"/>.</summary>
+    /// <summary>Each step is reported against it.</summary>
     public double? TargetP95Ms { get; init; }
+
+    /// <summary>The highest rate that holds the target is searched for, starting from <see cref="PerSecond"/>.</summary>
+    public bool FindsMax { get; init; }
 
     public int? ServerCores { get; init; }
 

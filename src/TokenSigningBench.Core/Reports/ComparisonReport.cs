@@ -14,7 +14,7 @@ public static class ComparisonReport
     {
         var (baseline, others) = (comparison.Runs[0], comparison.Runs.Skip(1).ToList());
         var changes = comparison.Changes.ToLookup(change => change.Run);
-        var byCase = comparison.Changes.ToDictionary(change => (change.Run, change.Id));
+        var byCase = comparison.Changes.ToDictionary(change => (change.Run, change.BaselineId ?? change.Id));
         string? Cell(Run run, Measurement m) =>
             byCase.GetValueOrDefault((run.Label, m.Id)) is { } change ? Figures.Times(new Ratio(change.Ratio, change.Error)) : null;
         Block[] SideBySide(Run[] runs) =>
@@ -42,6 +42,8 @@ public static class ComparisonReport
                 new Heading("Conclusions") { IsLead = true },
                 new Bullets([
                     .. others.Select(run => Conclude(run, [.. changes[run.Label]], baseline)),
+                    .. comparison.Changes.Where(change => change.BaselineId is not null).Select(change => OtherKey(change, baseline)),
+                    .. others.Select(comparison.ClockNote).OfType<string>(),
                     .. comparison.Runs.Where(run => run.Partial).Select(run => $"{run.Label} is a partial run."),
                 ])
                 {
@@ -78,6 +80,10 @@ public static class ComparisonReport
                 ),
             ];
 
+    private static string OtherKey(Change change, Run baseline) =>
+        $"Your key differs: {change.Id} in {change.Run} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} as long as "
+        + $"{change.BaselineId} in {baseline.Label}.";
+
     private static string Conclude(Run run, List<Change> changes, Run baseline)
     {
         static string? Group(string word, List<Change> ordered) =>
@@ -90,7 +96,7 @@ public static class ComparisonReport
             Group("faster", [.. changes.Where(change => change.IsFaster).OrderBy(change => change.Ratio)]),
         ];
         var shared = $"Of {Format.Count(changes.Count, "shared case")}";
-        var noisy = changes.Count(change => new Ratio(change.Ratio, change.Error).IsTooNoisy);
+        var noisy = changes.Count(change => change.Measured.IsTooNoisy && !change.IsSlowerBy(0) && !change.IsFaster);
         var caveat = noisy > 0 ? $" {Format.Count(noisy, "case was", "cases were")} too noisy to judge." : "";
         return changes.Count == 0 ? $"{run.Label} has no case in common with {baseline.Label}."
             : parts.All(part => part is null) ? $"{shared}, {run.Label} shows no measurable difference from {baseline.Label}.{caveat}"
@@ -124,8 +130,8 @@ public static class ComparisonReport
 
     private static Block[] Unmatched(IReadOnlyList<Run> runs)
     {
-        var rows = runs.SelectMany(run => run.Measurements, (run, m) => (m.Id, run.Label))
-            .GroupBy(found => found.Id, found => found.Label)
+        var rows = runs.SelectMany(run => run.Measurements, (run, m) => (Subject: Comparison.Subject(m), run.Label))
+            .GroupBy(found => found.Subject, found => found.Label)
             .Where(found => found.Count() < runs.Count)
             .ToList();
         return rows.Count == 0

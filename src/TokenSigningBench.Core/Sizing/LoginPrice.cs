@@ -17,9 +17,10 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
         LoginPrice At(double ms, double cores, string basis) =>
             new(run.Label, perHour, ms, cores, perHour * (1e6 * ms / MsPerHour / cores), basis);
 
+        // An overloaded server spends CPU on requests that it does not finish.
         var steps = run
             .Measurements.Select(m => m.Load)
-            .Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0 });
+            .Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0, Overloaded: false });
         if (steps.MaxBy(step => step?.Throughput) is { CpuMsPerRequest: { } cpuMs, ServerCores: { } serverCores })
             return At(cpuMs, serverCores, "the server's CPU under load");
 
@@ -30,12 +31,13 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
         if (hash is null || signature is null)
         {
             throw new InputException(
-                $"Run '{run.Label}' cannot be priced: it has neither the default suite's hash and RSA-2048 cases, nor a load of logins. "
-                    + "Run tsb with no filter."
+                $"Run '{run.Label}' cannot be priced: it has neither the default suite's hash and RSA-2048 cases, "
+                    + "nor a load of logins that the server kept up with. "
+                    + "Run tsb with no filter, or tsb load at a lower rate."
             );
         }
 
-        static OperationCost Cost(Measurement m) => new(m.Id, new(m.MeanMs, TimingSource.Measured), ServerFactor: null);
+        static OperationCost Cost(Measurement m) => new(m.Id, new(m.CostMs, TimingSource.Measured), ServerFactor: null);
         var login = RequestCost.Of(LoginModel.Usual, new(Cost(hash), Cost(signature)));
         return At(login.TotalMs, run.Machine.UsableCores, $"Identity's default hash and {login.Model.Signatures} RSA-2048 signatures");
     }

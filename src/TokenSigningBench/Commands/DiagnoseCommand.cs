@@ -17,17 +17,21 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     public const string Verb = "diagnose";
     public const string Summary = "Find why a login is slow, and whether its keys and hashes are sound.";
 
+    private const string LoginGate = "login:";
+    private const string NeedsLogin =
+        "--fail-on login:TIME needs a timed login: a URL, --client-id, --redirect-uri, and --user with a password.";
+
     private readonly Option<string> _observed = SharedOptions.Text(
         "--observed",
         "TIME",
         "How long a login takes on your server, to be split into its parts"
     );
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
-    private readonly Option<string> _failOn = SharedOptions.Text(
-        "--fail-on",
-        "warning|error",
-        "Exit with 1 if there is a finding this grave"
-    );
+    private readonly Option<string[]> _failOn = new("--fail-on")
+    {
+        Description = "Exit with 1 if there is a finding this grave, or a live login takes longer; repeatable",
+        HelpName = "warning|error|login:TIME",
+    };
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "FILE",
@@ -55,6 +59,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     );
     private readonly InputOptions _inputs;
     private readonly ClientOptions _client;
+    private readonly Option[] _liveOptions;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
 
@@ -78,15 +83,19 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input. Or a server's URL"
         );
         AddAll(_observed, _budget, _failOn, _out, _json);
+        Option[] forAnyInput = [.. Options];
         _client = new(this);
         AddAll(_samples, _signingLimit, _passwordLimit, _elsewhereLimit);
+        _liveOptions = [.. Options.Except(forAnyInput)];
         SetAction(RunAsync);
     }
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var (observedMs, budgetMs) = (parsed.Read(_observed, Quantity.Milliseconds), parsed.Require(_budget, Quantity.Milliseconds));
-        var failOn = parsed.Choice(_failOn, Severity.Warning, Severity.Error);
+        var gates = (parsed.GetValue(_failOn) ?? []).ToLookup(gate => gate.StartsWith(LoginGate, StringComparison.OrdinalIgnoreCase));
+        var failOn = gates[false].Min(gate => (Severity?)ParseSeverity(gate));
+        var loginLimitMs = gates[true].Min(gate => (double?)Quantity.Milliseconds(_failOn.Name, gate[LoginGate.Length..]));
         double Limit(Option<string> option) => parsed.Require(option, Quantity.Milliseconds);
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
@@ -102,12 +111,16 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             );
         }
 
+        if (loginLimitMs is not null && !isUrl[true].Any())
+            throw new InputException(NeedsLogin);
+
         var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var (seen, found) = isUrl[true].FirstOrDefault() is { } url
             ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation)
             : (null, []);
+        WarnOfUnusedOptions(parsed, seen);
         var setup = Setup.Of([.. found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {
@@ -130,7 +143,29 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             _terminal.ShowPath(json, "Diagnosis", markdown);
         }
 
-        return result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
+        var isTooSlow = loginLimitMs is { } limitMs && ReportSlowLogin(result, limitMs);
+        return isTooSlow || result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
+    }
+
+    private Severity ParseSeverity(string text) =>
+        Enum.Parse<Severity>(Names.Choose(_failOn.Name, text, ["warning", "error", $"{LoginGate}TIME"]), ignoreCase: true);
+
+    private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
+    {
+        var totalMs = result.Verdict?.TotalMs ?? throw new InputException(NeedsLogin);
+        if (totalMs > limitMs)
+            _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
+        return totalMs > limitMs;
+    }
+
+    private void WarnOfUnusedOptions(ParseResult parsed, Observations? seen)
+    {
+        if (seen is null)
+            _terminal.WarnUnused(parsed, _liveOptions, "without a URL");
+        else if (seen.Login.Count == 0)
+            _terminal.WarnUnused(parsed, _liveOptions.Except([_samples, .. this.Named("--ca")]), "when no login is timed");
+        else
+            _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
     }
 
     // A callback address with a token in it is the client's, and is an input like any other token.

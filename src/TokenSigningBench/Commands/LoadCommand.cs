@@ -41,6 +41,11 @@ internal sealed class LoadCommand : CommandWithExamples
     );
     private readonly Option<string> _clients = Text("--clients", "N", "With --make-realm, how many clients", "10");
     private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm overwrite its file" };
+    private readonly Option<string> _failOn = Text(
+        "--fail-on",
+        "p95[:TIME]",
+        "Exit with 1 unless --rate holds this p95 (default: --p95) and loses no request"
+    );
     private readonly LoadPlanOptions _plan;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
@@ -57,7 +62,7 @@ internal sealed class LoadCommand : CommandWithExamples
         ];
         Add(_url);
         _plan = new(this);
-        AddAll(_metrics, _pid, _cores, _prometheus, _export, _yes, _makeRealm, _clients, _force);
+        AddAll(_failOn, _metrics, _pid, _cores, _prometheus, _export, _yes, _makeRealm, _clients, _force);
         _run = new(this);
         SetAction(RunAsync);
     }
@@ -65,6 +70,8 @@ internal sealed class LoadCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var arguments = UsageError.RefuseOptions(this, parsed.GetValue(_url));
+        WarnOfUnusedOptions(parsed, arguments.Length > 0);
+        var limitMs = GateLimitMs(parsed);
         if (parsed.GetValue(_makeRealm) is { } realm)
             return MakeRealm(parsed, realm);
 
@@ -94,7 +101,6 @@ internal sealed class LoadCommand : CommandWithExamples
         {
             await driver.CheckAsync(http, provider);
             await driver.RunAsync(new(provider, cpu, prometheus, _plan.Client.AuthorityPath(parsed)));
-            return ExitCode.Done;
         }
         finally
         {
@@ -109,6 +115,49 @@ internal sealed class LoadCommand : CommandWithExamples
             if (run.Measurements.Count > 0)
                 _run.Finish(parsed, _terminal, folder, run);
         }
+
+        // A search breaks the target on purpose, so the gate judges its first step, which is at --rate.
+        return limitMs is { } limit && driver.Measurements[0].Load is { } step
+            ? LatencyGate.Judge(step, limit).Announce(_terminal)
+            : ExitCode.Done;
+    }
+
+    private double? GateLimitMs(ParseResult parsed)
+    {
+        if (parsed.GetValue(_failOn) is not { } gate)
+            return null;
+        if (parsed.WasGiven(_makeRealm) || parsed.WasGiven(_export))
+            throw new InputException("--fail-on has nothing to judge with --make-realm or --export, which make no load.");
+
+        return gate.Split(':', 2) switch
+        {
+            ["p95"] => _plan.P95Ms(parsed),
+            ["p95", var time] => Quantity.Milliseconds(_failOn.Name, time),
+            _ => throw new InputException($"--fail-on '{gate}' must be p95, or like p95:500ms."),
+        };
+    }
+
+    private void WarnOfUnusedOptions(ParseResult parsed, bool hasUrl)
+    {
+        if (parsed.WasGiven(_makeRealm))
+        {
+            _terminal.WarnUnused(
+                parsed,
+                Options.Except([_makeRealm, _plan.Users, _clients, _force, .. this.Named("--json")]),
+                "with --make-realm"
+            );
+            if (hasUrl)
+                _terminal.Warn("The URL has no effect with --make-realm.");
+            return;
+        }
+
+        _terminal.WarnUnused(parsed, [_clients, _force], "without --make-realm");
+        if (parsed.WasGiven(_export))
+            _terminal.WarnUnused(
+                parsed,
+                [_metrics, _pid, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")],
+                "with --export"
+            );
     }
 
     private int MakeRealm(ParseResult parsed, string path)
@@ -146,7 +195,7 @@ internal sealed class LoadCommand : CommandWithExamples
             return;
 
         var steady = $"{Format.Trimmed(plan.PerSecond)} {plan.Scenario} requests a second";
-        var load = plan.TargetP95Ms is null ? steady : "rising load, until it slows down,";
+        var load = plan.FindsMax ? "rising load, until it slows down," : steady;
         var what = $"{load} to {Format.List(remote)}";
         if (_terminal.Confirm?.Invoke($"This sends {what}, and can take it down. Is it yours to load?") != true)
             throw new InputException($"Nothing was sent. Sending {what} can take it down, so it needs confirmation or --yes.");

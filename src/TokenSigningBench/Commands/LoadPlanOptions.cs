@@ -20,7 +20,7 @@ internal sealed class LoadPlanOptions
     private readonly Option<string> _duration = Text("--duration", "TIME", "How long each rate is measured", "20s");
     private readonly Option<string> _warmUp = Text("--warm-up", "TIME", "How long it runs before that", "5s");
     private readonly Option<bool> _findMax = new("--find-max") { Description = "Search for the highest rate that holds --p95" };
-    private readonly Option<string> _p95 = Text("--p95", "TIME", "The target of --find-max", "500ms");
+    private readonly Option<string> _p95 = Text("--p95", "TIME", "The target for the 95th percentile of latency", "500ms");
     private readonly Option<string> _vus = Text("--vus", "N", "k6's virtual users: the most requests under way", "100");
     private readonly Option<string> _realm = Text("--realm", "FILE", "A realm file of users and clients, as --make-realm writes");
 
@@ -35,6 +35,9 @@ internal sealed class LoadPlanOptions
 
     public ClientOptions Client { get; }
 
+    /// <summary>The target, given or by default.</summary>
+    public double P95Ms(ParseResult parsed) => parsed.Require(_p95, Quantity.Milliseconds);
+
     public LoadPlan Read(ParseResult parsed, Uri address, Terminal terminal, CancellationToken cancellation)
     {
         double Bounded(Option<string> option, Func<string, string, double> quantity, double least, double most, string range) =>
@@ -42,7 +45,7 @@ internal sealed class LoadPlanOptions
                 ? value
                 : throw new InputException($"{option.Name} '{parsed.GetValue(option)}' must be from {range}.");
 
-        var targetMs = parsed.GetValue(_findMax) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
+        var targetMs = parsed.GetValue(_findMax) || parsed.WasGiven(_p95) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
         var scenario = Names.Choose("scenario", parsed.GetRequiredValue(_scenario), Scenarios.All);
         var (users, clients) = ReadAccounts(parsed, scenario, cancellation);
         var login =
@@ -63,6 +66,7 @@ internal sealed class LoadPlanOptions
             WarmUpMs = Bounded(_warmUp, Quantity.Milliseconds, 500, LongestMs, "500ms to 4h"),
             Vus = Quantity.Count(_vus.Name, parsed.GetRequiredValue(_vus), 1, 10_000),
             TargetP95Ms = targetMs,
+            FindsMax = parsed.GetValue(_findMax),
         };
     }
 

@@ -25,7 +25,7 @@ internal sealed class ReportCommand : CommandWithExamples
     private readonly Option<string> _failOn = SharedOptions.Text(
         "--fail-on",
         "slower:N%",
-        "Exit with 1 if a case is certainly this much slower than the baseline"
+        "Exit with 1 if a case is certainly this much slower than the baseline, or failed; 3 if too noisy to tell"
     );
     private readonly Option<string[]> _price = new("--price")
     {
@@ -61,7 +61,8 @@ internal sealed class ReportCommand : CommandWithExamples
         IReadOnlyList<Change> slower,
         string folder,
         Terminal terminal,
-        bool json
+        bool json,
+        GateResult? gate = null
     )
     {
         var document = comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(comparison);
@@ -82,6 +83,7 @@ internal sealed class ReportCommand : CommandWithExamples
                 comparison.Changes,
                 prices,
                 slower,
+                gate,
             },
             () => document
         );
@@ -90,17 +92,10 @@ internal sealed class ReportCommand : CommandWithExamples
 
     private int Run(ParseResult parsed)
     {
-        double? limit =
-            parsed.GetValue(_failOn) is not { } gate ? null
-            : gate.StartsWith(Slower, StringComparison.Ordinal) ? Quantity.Share(_failOn.Name, gate[Slower.Length..])
-            : throw new InputException($"--fail-on '{gate}' must be like slower:10%.");
+        var limit = parsed.Read(_failOn, Limit);
         var paths = UsageError.RefuseOptions(this, parsed.GetValue(_runs));
         var comparison = Comparison.Of([.. paths.Select(RunReader.Read)]);
-
-        // A gate that compared nothing must not pass.
-        if (limit is not null && (paths.Length == 1 || comparison.Changes.DistinctBy(change => change.Run).Count() < paths.Length - 1))
-            throw new InputException("--fail-on needs a baseline and other runs that each share a case with it.");
-
+        var gate = limit is null ? null : SlowdownGate.Judge(comparison, limit.Value);
         var prices = (parsed.GetValue(_price) ?? []).Select(text => Price(comparison, text)).ToList();
         var slower = comparison.Changes.Where(change => limit is { } share && change.IsSlowerBy(share)).ToList();
         var own = paths is [var path] ? Path.GetFullPath(Directory.Exists(path) ? path : Path.Combine(path, "..")) : null;
@@ -109,16 +104,14 @@ internal sealed class ReportCommand : CommandWithExamples
             throw new InputException($"--out '{folder}' holds another run, whose report is never overwritten. Name another folder.");
 
         FolderLock.EnsureWritable(folder);
-        Publish(comparison, prices, slower, folder, _terminal, parsed.GetValue(_json));
-        foreach (var change in slower)
-        {
-            _terminal.Fail(
-                $"{change.Id} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} as long in {change.Run}, "
-                    + $"which is past {parsed.GetValue(_failOn)}."
-            );
-        }
-        return slower.Count > 0 ? ExitCode.GateFailed : ExitCode.Done;
+        Publish(comparison, prices, slower, folder, _terminal, parsed.GetValue(_json), gate);
+        return gate?.Announce(_terminal) ?? ExitCode.Done;
     }
+
+    private static double Limit(string option, string text) =>
+        text.StartsWith(Slower, StringComparison.Ordinal)
+            ? Quantity.Share(option, text[Slower.Length..])
+            : throw new InputException($"{option} '{text}' must be like slower:10%.");
 
     // A label may itself hold an equals sign.
     private static LoginPrice Price(Comparison comparison, string text)

@@ -12,11 +12,16 @@ public sealed class ReportCommandTests : IDisposable
     public void Dispose() => _temp.Dispose();
 
     [Theory]
-    [InlineData(1.15, 0.001, 0)]
-    [InlineData(1.17, 0.001, 1)]
-    [InlineData(1.30, 0.15, 0)]
+    [InlineData(1.00, 0.03, 0)]
+    [InlineData(1.07, 0.01, 0)]
+    [InlineData(1.00, 0.06, 3)]
+    [InlineData(1.08, 0.03, 3)]
+    [InlineData(1.15, 0.001, 3)]
+    [InlineData(1.16, 0.03, 1)]
+    [InlineData(1.25, 0.03, 1)]
+    [InlineData(1.30, 0.15, 3)]
     [InlineData(0.5, 0.001, 0)]
-    public async Task The_gate_trips_only_when_the_whole_interval_is_past_the_limit(double factor, double error, int exit) =>
+    public async Task The_gate_passes_fails_or_cannot_tell_by_the_interval(double factor, double error, int exit) =>
         Assert.Equal(exit, (await Report(Saved("a", 1, error), Saved("b", factor, error), "--fail-on", "slower:10%")).Exit);
 
     [Fact]

@@ -1,0 +1,138 @@
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Suites;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Tests.Commands;
+
+public sealed class GateTests : IDisposable
+{
+    private static readonly Measurement A = new() { Id = "my/a", MeanMs = 1 };
+    private static readonly Measurement B = new() { Id = "my/b", MeanMs = 1 };
+    private static readonly LoadResult Healthy = new("login", 10, 20, 10, 50, 60, 70, 200, 0, 0, 40, 0.1, null) { ServerCores = 2 };
+
+    private readonly TempFolder _temp = new();
+
+    public void Dispose() => _temp.Dispose();
+
+    [Theory]
+    [InlineData("failed", 1, "failed")]
+    [InlineData("skipped", 1, "failed")]
+    [InlineData("slower", 1, "failed")]
+    [InlineData("noisy", 3, "inconclusive")]
+    [InlineData("partial", 3, "inconclusive")]
+    [InlineData("left-out", 0, "passed")]
+    [InlineData("clocks", 0, "passed")]
+    public async Task The_gate_gives_its_verdict_and_reason(string kind, int exit, string verdict)
+    {
+        var later = kind switch
+        {
+            "failed" => Of(A) with { Failed = [new(B.Id, "It threw.")] },
+            "skipped" => Of(A) with { Skipped = [new(B.Id, "Not here.")] },
+            "slower" => Of(A with { MeanMs = 1.2 }, B with { ErrorMs = 0.3 }),
+            "noisy" => Of(A, B with { DisturbedSamples = 9 }),
+            "partial" => Of(A) with { Partial = true },
+            "clocks" => Of(A, B with { Clock = Clock.ThreadCpu }),
+            _ => Of(A),
+        };
+
+        var run = await Gate(Of(A, B), later);
+
+        var gate = run.Json["gate"]!;
+        Assert.Equal((exit, verdict, kind), (run.Exit, (string?)gate["verdict"], (string?)gate["reasons"]![0]!["kind"]));
+    }
+
+    [Fact]
+    public async Task Runs_with_no_case_in_common_do_not_pass() => (await Gate(Of(A), Of(B))).AssertRefused("share a case");
+
+    [Fact]
+    public async Task The_users_key_is_compared_with_the_users_key()
+    {
+        var (before, after) = (A with { Id = "signing/ES256/ec-p256/yours" }, A with { Id = "signing/RS256/rsa-8192/yours", MeanMs = 20 });
+
+        var run = await Gate(Of(before), Of(after));
+
+        Assert.Equal((1, before.Id), (run.Exit, (string?)run.Json["changes"]![0]!["baselineId"]));
+        Assert.Contains("Your key differs", File.ReadAllText(_temp["out/report.md"]));
+    }
+
+    [Fact]
+    public void A_price_comes_from_no_overloaded_step()
+    {
+        var overloaded = B with { Load = Healthy with { OfferedPerSecond = 40, Throughput = 20, CpuMsPerRequest = 90 } };
+
+        Assert.Equal(40, LoginPrice.Of(Of(A with { Load = Healthy }, overloaded), 1).LoginCpuMs);
+        Assert.Throws<InputException>(() => LoginPrice.Of(Of(overloaded), 1));
+    }
+
+    [Fact]
+    public void Load_passes_only_within_its_p95_with_nothing_lost()
+    {
+        LoadResult[] failing =
+        [
+            Healthy with
+            {
+                P95Ms = 18_000,
+            },
+            Healthy with
+            {
+                Errors = 1,
+            },
+            Healthy with
+            {
+                Dropped = 1,
+            },
+            Healthy with
+            {
+                Throughput = 5,
+            },
+        ];
+
+        Assert.Equal(GateVerdict.Passed, LatencyGate.Judge(Healthy, 500).Verdict);
+        Assert.All(failing, step => Assert.Equal(GateVerdict.Failed, LatencyGate.Judge(step, 500).Verdict));
+        Assert.Equal(GateVerdict.Inconclusive, LatencyGate.Judge(Healthy with { GeneratorLoad = 0.95 }, 500).Verdict);
+    }
+
+    [Fact]
+    public async Task A_time_gate_with_nothing_timed_is_refused()
+    {
+        (await Tsb.Run("diagnose", _temp.Write("hash", Samples.Bcrypt), "--fail-on", "error", "--fail-on", "login:1s")).AssertRefused(
+            "needs a timed login"
+        );
+        (await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--fail-on", "p95")).AssertRefused("nothing to judge");
+    }
+
+    [Fact]
+    public async Task An_option_without_effect_gets_a_warning()
+    {
+        var diagnosis = await Tsb.Run("diagnose", _temp.Write("hash", Samples.Bcrypt), "--samples", "3");
+        var realm = await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--users", "2", "--rate", "5/s");
+
+        Assert.Equal((0, 0), (diagnosis.Exit, realm.Exit));
+        Assert.Contains("warning: --samples has no effect without a URL.", diagnosis.Error);
+        Assert.Contains("warning: --rate has no effect with --make-realm.", realm.Error);
+    }
+
+    private static Run Of(params Measurement[] measurements) =>
+        Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with
+        {
+            Suites = [],
+            Measurements = measurements,
+        };
+
+    private Task<Tsb> Gate(Run baseline, Run later) =>
+        Tsb.Run(
+            "report",
+            _temp.Write("a.json", Json.Write(baseline)),
+            _temp.Write("b.json", Json.Write(later)),
+            "--fail-on",
+            "slower:10%",
+            "--json",
+            "--out",
+            _temp["out"]
+        );
+}
