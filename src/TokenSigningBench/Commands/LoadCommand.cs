@@ -152,12 +152,9 @@ internal sealed class LoadCommand : CommandWithExamples
         }
 
         _terminal.WarnUnused(parsed, [_clients, _force], "without --make-realm");
+        Option[] forRunning = [_metrics, _pid, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")];
         if (parsed.WasGiven(_export))
-            _terminal.WarnUnused(
-                parsed,
-                [_metrics, _pid, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")],
-                "with --export"
-            );
+            _terminal.WarnUnused(parsed, forRunning, "with --export");
     }
 
     private int MakeRealm(ParseResult parsed, string path)
