@@ -1,3 +1,4 @@
+using System.Text.Json.Nodes;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
@@ -42,7 +43,7 @@ public sealed class GateTests : IDisposable
 
         var run = await Gate(Of(A, B), later);
 
-        var gate = run.Json["gate"]!;
+        var gate = JsonNode.Parse(run.Out)!["gate"]!;
         Assert.Equal((exit, verdict, kind), (run.Exit, (string?)gate["verdict"], (string?)gate["reasons"]![0]!["kind"]));
     }
 
@@ -56,7 +57,7 @@ public sealed class GateTests : IDisposable
 
         var run = await Gate(Of(before), Of(after));
 
-        Assert.Equal((1, before.Id), (run.Exit, (string?)run.Json["changes"]![0]!["baselineId"]));
+        Assert.Equal((1, before.Id), (run.Exit, (string?)JsonNode.Parse(run.Out)!["changes"]![0]!["baselineId"]));
         Assert.Contains("Your key differs", File.ReadAllText(_temp["out/report.md"]));
     }
 
