@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Engines;
-using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
