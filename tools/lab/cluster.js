@@ -10,20 +10,32 @@ let runs = 0;
 export const CONTROL = { database: 'postgres', nodes: 2, users: 5000, clients: 500, hash: 'pbkdf2-sha256:27500', key: 'rsa-2048', hasher: 'framework' };
 const SECRET_HASH = 'pbkdf2-sha256:1';
 
+// tsb certs keeps those that are there already, so only the first call is slow.
+async function certificate(tsb, key) {
+  await run([...tsb, 'certs'], { cwd: process.cwd() });
+  return join(process.cwd(), 'certs', `idsrv-256-${key.slice(4)}.pfx`);
+}
+
+export async function makeRealm(tsb, users, clients) {
+  const realm = join(work, `realm-${users}-${clients}.json`);
+  if (!existsSync(realm)) await run([...tsb, 'load', '--make-realm', realm, '--users', users, '--clients', clients]);
+  return realm;
+}
+
 export class Cluster {
   static async start(tsb, changes) {
     const cluster = Object.assign(new Cluster(), { tsb, settings: { ...CONTROL, ...changes }, nodes: [], others: [] });
     const { database, nodes, users, clients, hash, key, hasher, ldap, offline } = cluster.settings;
     const keep = (component) => cluster.others.push(component) && component;
 
-    cluster.realm = join(work, `realm-${users}-${clients}.json`);
-    if (!existsSync(cluster.realm)) await run([...tsb, 'load', '--make-realm', cluster.realm, '--users', users, '--clients', clients]);
+    cluster.realm = await makeRealm(tsb, users, clients);
+    cluster.costOptions = ['--hash', hash, '--key', key, '--hasher', hasher, '--client-secret-hash', SECRET_HASH];
     const options = [
       '--realm', cluster.realm, '--hash', hash, '--hasher', hasher, '--client-secret-hash', SECRET_HASH,
       ...database === 'sqlite' ? [] : ['--database', keep(await components[database]()).url],
       ...ldap ? ['--ldap', keep(await components.slapd(JSON.parse(readFileSync(cluster.realm)).users)).url] : [],
       ...offline ? ['--offline-tokens'] : [],
-      ...key === 'ec-p256' ? ['--algorithm', 'ES256'] : key === 'rsa-2048' ? [] : ['--cert', join(process.cwd(), 'certs', `idsrv-256-${key.slice(4)}.pfx`)],
+      ...key === 'ec-p256' ? ['--algorithm', 'ES256'] : key === 'rsa-2048' ? [] : ['--cert', await certificate(tsb, key)],
     ];
 
     // One at a time: the first fills the database and makes the keys that the others share.
@@ -57,18 +69,23 @@ export class Cluster {
     return JSON.parse(printed).measurements[0].load;
   }
 
+  // Few enough requests at once that they do not end in bunches.
+  async saturate(scenario, perSecond, seconds, warmUpSeconds) {
+    const full = await this.load(scenario, perSecond, seconds, warmUpSeconds, '--vus', '8');
+    if (full.errors > 0 || full.successes === 0) throw new Error(`the node did not serve cleanly: ${JSON.stringify(full)}`);
+    return full;
+  }
+
   // What tsb size says of one node. It runs on the node's core, as that is the one whose speed matters.
-  async size(perSecond, ...more) {
-    const line = ['size', '--server', 'openiddict', '--logins', `${perSecond.toFixed(2)}/s`, '--p95', '1h', '--json', ...more];
+  async size(...options) {
+    const line = ['size', '--server', 'openiddict', '--p95', '1h', '--json', ...this.costOptions, ...options];
     return JSON.parse(await run(['taskset', '-c', '0', ...this.tsb, ...line]));
   }
 
-  // The microbenchmarks of a login's hashes and private-key operations, each under a name that says what was timed.
+  // The microbenchmarks of a login's hashes and private-key operations.
   async cryptography() {
-    const { hash, key, hasher } = this.settings;
-    const { requests } = await this.size(1, '--hash', hash, '--key', key, '--hasher', hasher, '--client-secret-hash', SECRET_HASH);
-    return requests[0].parts.filter((part) => part.name !== 'overhead')
-      .map(({ name, source, ms }) => ({ ms, source: `${source.split(': ')[0]}${name === 'password hash' ? `, ${hasher}` : ''}` }));
+    const { requests } = await this.size('--logins', '1/s');
+    return requests[0].parts.filter((part) => part.name !== 'overhead');
   }
 
   async metric(name) {

@@ -126,9 +126,16 @@ export async function prometheus() {
 }
 
 // Each node is set up as in a container with one CPU. It starts to optimise at once, to finish within the warm-up.
+const ONE_CPU = { DOTNET_PROCESSOR_COUNT: '1', DOTNET_TC_CallCountingDelayMs: '0' };
+
 export async function serve(tsb, options) {
-  const env = { ...process.env, DOTNET_PROCESSOR_COUNT: '1', DOTNET_TC_CallCountingDelayMs: '0' };
-  const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env });
+  const child = start([...tsb, 'serve', '--port', '0', '--json', ...options], { env: { ...process.env, ...ONE_CPU } });
   await until(child, async () => Boolean(JSON.parse(child.out)));
   return Object.assign(child, { url: new URL(JSON.parse(child.out).issuer).href });
+}
+
+export async function application(program, options) {
+  const child = start(['dotnet', program, ...options], { env: { ...process.env, ...ONE_CPU } });
+  await until(child, async () => child.out.endsWith('\n'));
+  return Object.assign(child, { url: new URL(child.out).href });
 }

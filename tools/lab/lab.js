@@ -3,16 +3,14 @@
 // TSB names the program, if it is not this checkout's Release build. It needs Linux and two cores.
 import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { fileURLToPath } from 'node:url';
 import { CHECKS } from './checks.js';
 import { Cluster } from './cluster.js';
-import { run, stopAll } from './components.js';
-import { predict } from './prediction.js';
+import { profile } from './profile.js';
 import { ratesPerCore } from './rates.js';
-import { FIT, SCENARIOS } from './scenarios.js';
+import { SCENARIOS } from './scenarios.js';
+import { main, tsb } from './script.js';
 import { soak } from './soak.js';
 
-const tsb = process.env.TSB ? [process.env.TSB] : ['dotnet', fileURLToPath(new URL('../../src/TokenSigningBench/bin/Release/net10.0/TokenSigningBench.dll', import.meta.url))];
 const [target, ...chosen] = process.argv.slice(2);
 
 async function check() {
@@ -23,35 +21,29 @@ async function check() {
 }
 
 async function study() {
-  await run([...tsb, 'certs'], { cwd: process.cwd() });
-  const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, fit: {}, scenarios: {} };
+  const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, scenarios: {} };
   const save = () => writeFileSync(target, `${JSON.stringify(results, null, 2)}\n`);
   const kept = {};
-  for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each) || each === FIT)) {
+  for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each))) {
     console.log(name);
     const cluster = await Cluster.start(tsb, SCENARIOS[name]);
     results.scenarios[name] = { rates: await ratesPerCore(cluster) };
     save();
-    if (cluster.settings.predict) kept[name] = cluster;
+    if (cluster.settings.profile) kept[name] = cluster;
     else await cluster.stop();
   }
 
   for (const cluster of Object.values(kept)) await cluster.pin();
-  await predict(kept, results).finally(save);
-  for (const [name, cluster] of Object.entries(kept).filter(([, each]) => each.settings.soak)) {
-    console.log('soak');
-    results.scenarios[name].soak = await soak(cluster, results.scenarios[name].saturation.capacity);
+  for (const [name, cluster] of Object.entries(kept)) {
+    console.log(`${name}, on one core`);
+    results.scenarios[name].profiles = [await profile(cluster)];
+    results.signatureMs ??= (await cluster.cryptography()).find((part) => part.name === 'decryption').ms;
+    if (cluster.settings.soak) results.scenarios[name].soak = await soak(cluster, (await cluster.saturate('login', 250, 10, 2)).throughput);
     save();
   }
 }
 
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopAll().then(() => process.exit(130)));
-try {
+await main(async () => {
   if (!target || chosen.some((name) => !SCENARIOS[name])) throw new Error(`usage: lab.js check | FILE [${Object.keys(SCENARIOS).join(' ')}]`);
   await (target === 'check' ? check() : study());
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
-} finally {
-  await stopAll();
-}
+});

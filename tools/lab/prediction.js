@@ -1,60 +1,73 @@
-// Holds tsb size against nodes that have one core. A shared host's speed drifts by a quarter within minutes, so the
-// scenarios take turns, round after round, and each figure is a mean or a median of the rounds.
-import { profile } from './profile.js';
-import { FIT } from './scenarios.js';
-import { mean, median } from './statistics.js';
+// usage: node tools/lab/prediction.js [--smoke] [SCENARIO…]
+// Holds one call of tsb size against a node that has one core, in under nine minutes. Writes results/reference/prediction.json
+// and the table in docs/sizing.md.
+import { cpus } from 'node:os';
+import { startApplication } from './application.js';
+import { Cluster } from './cluster.js';
+import { number, table } from './markdown.js';
+import { main, publish, save, seconds, tsb } from './script.js';
+import { ONE_ITERATION, SCENARIOS } from './scenarios.js';
 
 const LOAD = 0.7;
+const TARGETS = { capacity: 0.1, p95: 0.25 };
+const APPLICATION = 'application';
+const SERVED = ['control', 'fast-hasher', 'rsa-4096'];
 
-// The first rounds only find the capacity that the rate of the later ones depends on.
-const [ROUNDS, CAPACITY_ROUNDS] = [7, 2];
+// More logins a second than any of these nodes can serve.
+const OVERLOAD = 250;
 
-async function measureRound(cluster, { rates, saturation: { rounds: record } }, timings, withLatency) {
-  for (const part of await cluster.cryptography()) (timings[part.source] ??= []).push(part.ms);
+const serve = (name) => Cluster.start(tsb, { ...SCENARIOS[name], nodes: 1, users: 100, clients: 10 });
 
-  const guess = record.capacities.length ? mean(record.capacities) : rates.login.perSecondPerCore;
-  const isSlow = guess < 10;
-
-  // Few enough logins at once that they do not end in bunches.
-  const full = await cluster.load('login', 3 * guess, isSlow ? 12 : 5, 2, '--vus', Math.max(6, Math.round(guess / 3)));
-  if (full.errors > 0 || !full.overloaded) throw new Error(`the node was not cleanly saturated: ${JSON.stringify(full)}`);
-  record.capacities.push(full.throughput);
-  if (!withLatency) return;
-
-  record.at70.push(await cluster.load('login', LOAD * mean(record.capacities), isSlow ? 70 : 24, isSlow ? 10 : 3));
-  if (cluster.settings.profile) record.profiles.push(await profile(cluster));
+// tsb serve is tuned by hand, so size's default overhead is not its own. Its own is measured on a scenario that is not predicted.
+async function overheadOfServe() {
+  const cluster = await serve(ONE_ITERATION);
+  await cluster.pin();
+  const warm = await cluster.saturate('login', OVERLOAD, seconds(3), seconds(22));
+  const step = await cluster.load('login', LOAD * warm.throughput, seconds(8), 2);
+  const cryptoMs = (await cluster.cryptography()).reduce((sum, part) => sum + part.ms, 0);
+  await cluster.stop();
+  return step.cpuMsPerRequest - cryptoMs;
 }
 
-async function compare(cluster, record, cryptoMs, overheadMs) {
-  const size = (perSecond) => cluster.size(perSecond, '--login-cpu', `${(cryptoMs + overheadMs).toFixed(3)}ms`);
-  const predictions = [];
-  for (const step of record.at70) predictions.push(await size(step.offeredPerSecond));
+async function compare(title, cluster, { warmUp, latency }, ...sizeOptions) {
+  await cluster.pin();
+  const full = await cluster.saturate('login', OVERLOAD, seconds(12), seconds(warmUp));
+  const perSecond = LOAD * full.throughput;
+  const size = await cluster.size('--logins', `${perSecond.toFixed(2)}/s`, '--utilisation', '100%', ...sizeOptions);
+  const at70 = await cluster.load('login', perSecond, seconds(latency), seconds(perSecond < 10 ? 10 : 3));
+  await cluster.stop();
+  if (at70.errors > 0) throw new Error(`${title} failed: ${at70.firstError}`);
 
   // More than one core means that size expects the queue of one to run away.
-  const predicted = (field) => median(predictions.map((each) => (each.cores === 1 ? each[field] : Infinity)));
-  return {
-    cryptoMs,
-    predictedCapacity: (await size(0.1)).runawayPerSecond,
-    capacity: mean(record.capacities),
-    predictedP95Ms: predicted('p95Ms'),
-    predictedSharedP95Ms: predicted('sharedP95Ms'),
-    p95Ms: median(record.at70.map((step) => step.p95Ms)),
-    rounds: record,
-  };
+  const predictedP95Ms = size.recommendedCores === 1 ? size.recommendedP95Ms : null;
+  return { title, capacity: full.throughput, predictedCapacity: size.runawayPerSecond / size.cores, p95Ms: at70.p95Ms, predictedP95Ms, full, at70, size };
 }
 
-// Adds the fit and each scenario's saturation to the results, which hold the rates already.
-export async function predict(clusters, { fit, scenarios }) {
-  const timings = fit.timings = {};
-  for (const name of Object.keys(clusters)) scenarios[name].saturation = { rounds: { capacities: [], at70: [], profiles: [] } };
-  for (let round = 1; round <= ROUNDS; round++) {
-    console.log(`round ${round} of ${ROUNDS}`);
-    for (const [name, cluster] of Object.entries(clusters)) await measureRound(cluster, scenarios[name], timings, round > CAPACITY_ROUNDS);
+function against(actual, predicted, target) {
+  if (predicted === null) return [number(actual), 'overload', '**missed**'];
+  const error = predicted / actual - 1;
+  const text = `${error < 0 ? '−' : '+'}${Math.abs(100 * error).toFixed(0)}%`;
+  return [number(actual), number(predicted), Math.abs(error) > target ? `**${text}**` : text];
+}
+
+await main(async () => {
+  const named = process.argv.slice(2).filter((word) => word !== '--smoke');
+  const chosen = named.length > 0 ? named : [APPLICATION, ...SERVED];
+  if (chosen.some((name) => name !== APPLICATION && !SERVED.includes(name))) throw new Error(`usage: prediction.js [--smoke] [${APPLICATION} ${SERVED.join(' ')}]`);
+
+  const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, targets: TARGETS, scenarios: {} };
+  if (chosen.includes(APPLICATION)) {
+    results.scenarios[APPLICATION] = await compare('The ordinary application', await startApplication(tsb), { warmUp: 40, latency: 90 });
+  }
+  for (const name of SERVED.filter((each) => chosen.includes(each))) {
+    results.serveOverheadMs ??= await overheadOfServe();
+    const overhead = ['--login-overhead', `${results.serveOverheadMs.toFixed(2)}ms`];
+    results.scenarios[name] = await compare(`\`tsb serve\`: ${SCENARIOS[name].title}`, await serve(name), { warmUp: 25, latency: 35 }, ...overhead);
   }
 
-  const cryptoMs = async (name) => (await clusters[name].cryptography()).reduce((sum, part) => sum + mean(timings[part.source]), 0);
-  fit.overheadMs = mean(scenarios[FIT].saturation.rounds.at70.map((step) => step.cpuMsPerRequest)) - await cryptoMs(FIT);
-  for (const [name, cluster] of Object.entries(clusters)) {
-    scenarios[name].saturation = await compare(cluster, scenarios[name].saturation.rounds, await cryptoMs(name), fit.overheadMs);
-  }
-}
+  save('results/reference/prediction.json', results);
+  const rows = Object.values(results.scenarios).map((each) => (
+    [each.title, ...against(each.capacity, each.predictedCapacity, TARGETS.capacity), ...against(each.p95Ms, each.predictedP95Ms, TARGETS.p95)]));
+  const headers = ['Server', 'Capacity, logins a second', 'Predicted', 'Error', 'p95 at 70% load, ms', 'Predicted', 'Error'];
+  publish('prediction', `${table(headers, rows)}\nOn one core of an ${results.cpu}. An error in bold misses its aim.\n`);
+});

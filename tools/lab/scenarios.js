@@ -1,13 +1,13 @@
-// The sizing study: a control, and one change at a time. Those marked predict are also held against tsb size.
-export const FIT = '1-iteration';
+// The sizing study: a control, and one change at a time.
+export const ONE_ITERATION = '1-iteration';
 
 export const SCENARIOS = {
-  [FIT]: { title: '1 iteration', hash: 'pbkdf2-sha256:1', predict: true },
-  control: { title: 'Control', predict: true, profile: true, soak: true },
-  'fast-hasher': { title: 'The fast hasher', hasher: 'fast', predict: true, profile: true },
-  es256: { title: 'ES256', key: 'ec-p256', predict: true },
-  'rsa-4096': { title: 'RSA-4096', key: 'rsa-4096', predict: true },
-  'rsa-8192': { title: 'RSA-8192', key: 'rsa-8192', predict: true },
+  [ONE_ITERATION]: { title: '1 iteration', hash: 'pbkdf2-sha256:1' },
+  control: { title: 'Control', profile: true, soak: true },
+  'fast-hasher': { title: 'The fast hasher', hasher: 'fast', profile: true },
+  es256: { title: 'ES256', key: 'ec-p256' },
+  'rsa-4096': { title: 'RSA-4096', key: 'rsa-4096' },
+  'rsa-8192': { title: 'RSA-8192', key: 'rsa-8192' },
   'offline-tokens': { title: 'Offline refresh tokens', offline: true },
   mariadb: { title: 'MariaDB', database: 'mariadb' },
   'one-node': { title: 'One node', nodes: 1 },

@@ -11,7 +11,7 @@ public static class SizeReport
         var growth = 1 + result.Goal.Headroom;
         List<Block> blocks =
         [
-            result.Count.Fit is { } fit ? new Bullets([.. Answer(fit, result)]) : new Paragraph($"{result.Obstacle}"),
+            result.Count is { Fit: { } fit, Recommended: { } advice } ? new Bullets([.. Answer(advice, fit, result)]) : new Paragraph($"{result.Obstacle}"),
             new Heading("What a request costs"),
             Table.Of(
                 result.Requests.SelectMany(demand => demand.Parts, (demand, part) => (demand.Kind, Part: part)),
@@ -42,7 +42,7 @@ public static class SizeReport
                     result.Savings,
                     new("Change", saving => saving.Change),
                     new("Busy cores", saving => Format.Number(saving.BusyCores), IsNumeric: true),
-                    new("vCPUs", saving => saving.Cores is { } needed ? Format.Whole(needed) : "none would do", IsNumeric: true)
+                    new("vCPUs", saving => saving.RecommendedCores is { } needed ? Format.Whole(needed) : "none would do", IsNumeric: true)
                 )
             );
         }
@@ -52,34 +52,35 @@ public static class SizeReport
 
     private static string Title(SizingResult result)
     {
-        if (result.Count.Fit is not { } fit)
+        if (result.Count.Recommended is not { } advice)
             return "No number of cores would do";
 
-        var nodes = result.Nodes > 1 ? $": {result.Nodes} nodes of {fit.CoresPerNode}" : "";
-        var interleaved = fit.SharedCores > fit.Cores ? $", or {Format.Count(fit.SharedCores, "vCPU")} if requests are interleaved" : "";
-        return Format.Count(fit.Cores, "vCPU") + nodes + interleaved;
+        var nodes = result.Nodes > 1 ? $": {result.Nodes} nodes of {advice.CoresPerNode}" : "";
+        return Format.Count(advice.Cores, "vCPU") + nodes;
     }
 
-    private static IEnumerable<string> Answer(CoreFit fit, SizingResult result)
+    private static IEnumerable<string> Answer(Recommendation advice, CoreFit fit, SizingResult result)
     {
         var goal = result.Goal;
         var leading = goal.Leading(result.Requests);
         yield return $"The work keeps {Format.Number(result.BusyCores)} cores busy: "
-            + $"{Format.Percent(fit.Utilisation)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}.";
-        yield return $"The expected p95 of a {leading.Kind} is {Format.Time(fit.P95Ms)} if requests take turns, "
-            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost. The target is {Format.Time(goal.P95Ms)}.";
-        if (fit.SharedP95Ms > fit.P95Ms)
+            + $"{Format.Percent(advice.Utilisation)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}. "
+            + $"--utilisation allows {Format.Percent(goal.Utilisation)}.";
+        var varies = leading.Variation >= 0.005 ? $", which varies by {Format.Percent(leading.Variation)}" : "";
+        yield return $"The expected p95 of a {leading.Kind} is {Format.Time(advice.P95Ms)}, "
+            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost{varies}. The target is {Format.Time(goal.P95Ms)}.";
+        yield return $"The queue runs away at {Format.Number(advice.RunawayPerSecond)} {leading.Kind} requests a second, with the others in proportion.";
+        if (advice.Utilisation > 0.8)
+            yield return "That leaves little margin: a small error in any cost overloads it.";
+        if (fit.Cores < advice.Cores)
         {
-            yield return $"If the server interleaves them, as it does unless it limits how many are under way, expect {Format.Time(fit.SharedP95Ms)}."
-                + (fit.SharedCores > fit.Cores ? $" Holding the target then takes {Format.Count(fit.SharedCores, "vCPU")}." : "");
+            yield return $"The bare minimum is {Format.Count(fit.Cores, "vCPU")}, {Format.Percent(fit.Utilisation)} busy. "
+                + "It assumes a constant cost, and a server that admits one request for each core.";
         }
 
-        yield return $"The queue runs away at {Format.Number(fit.RunawayPerSecond)} {leading.Kind} requests a second, with the others in proportion.";
-        if (fit.Utilisation > 0.8)
-            yield return $"That leaves little margin{(goal.Headroom > 0 ? " beyond the headroom" : ": a small error in any cost overloads it. Add --headroom 50%")}.";
-        if (result.HashMemoryBytes is { } bytes)
+        if (result.BytesPerHash > 0)
         {
-            yield return $"Hashing holds {Format.Bytes(bytes)} on each node, if it runs one check for each core. "
+            yield return $"Hashing holds {Format.Bytes(result.BytesPerHash * advice.CoresPerNode)} on each node, if it runs one check for each core. "
                 + $"Without such a limit, every queued login holds {Format.Bytes(result.BytesPerHash)}.";
         }
     }

@@ -10,9 +10,9 @@ public sealed record Overheads(
     double UserInfoMs
 )
 {
-    /// <summary>From results/reference/lab.json: the one-iteration scenario, less its private-key operations.</summary>
+    /// <summary>Those of tests/apps/OpenIddictApp. tools/lab/overhead.js writes them here and to results/reference/overhead.json.</summary>
     public static Overheads Reference { get; } =
-        new("our lab: tsb serve on PostgreSQL and AMD Zen 3 (docs/sizing.md)", 7.1, 6.3, 3.1, 2.9, 2.9);
+        new("an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/sizing.md)", 7.1, 6.3, 3.1, 2.9, 2.9);
 
     public double Ms(string scenario) =>
         scenario switch

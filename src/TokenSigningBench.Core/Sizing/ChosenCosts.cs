@@ -14,7 +14,11 @@ internal sealed class ChosenCosts
     public ChosenCosts(SizingRequest request, LoginModel login, ISampler sampler, CancellationToken cancellation)
     {
         var (choices, server) = (request.Choices, login.Server);
+        if (choices.FastHasher && !server.IsDotNet)
+            throw new InputException($"--hasher fast is a .NET library, which {server.ShortName} cannot use. Leave it out.");
+
         var finder = new CostFinder(request.Runs, server, sampler);
+        Guessed = finder.Guessed;
         var found = new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: false);
         var key = choices.Key ?? found.Signer?.Spec;
         var hash = choices.Hash ?? found.Typical?.Setting;
@@ -51,6 +55,7 @@ internal sealed class ChosenCosts
 
     public HashSetting Hash { get; }
     public OperationCosts Costs { get; }
+    public IReadOnlySet<OperationCost> Guessed { get; }
     public List<string> Assumptions { get; } = [];
 
     /// <summary>Each change that makes an operation measurably cheaper, and the costs after it.</summary>

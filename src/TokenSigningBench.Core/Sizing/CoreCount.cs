@@ -17,10 +17,16 @@ public sealed record CoreFit(
     double RunawayPerSecond
 );
 
+/// <summary>The cores to deploy: they hold the target with interleaved requests of varying cost, and are no busier than the goal allows.</summary>
+public sealed record Recommendation(int Cores, int CoresPerNode, double Utilisation, double P95Ms, double RunawayPerSecond);
+
 /// <summary>The cores for a peak, or why no number of cores would do.</summary>
-public sealed record CoreCount(double BusyCores, CoreFit? Fit, string? Obstacle)
+public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? Recommended, string? Obstacle)
 {
     private const double MostCores = 20_000;
+
+    // More cores only approach the p95 of a request that runs alone, so a target must lie a little above it.
+    private const double SearchMargin = 1.001;
 
     public int? Cores => Fit?.Cores;
 
@@ -34,21 +40,34 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, string? Obstacle)
         var leading = goal.Leading(demands);
         var signatures = demands.Sum(demand => demand.PerSecond * demand.Signatures);
         if (FindObstacle(leading, signatures, busy, goal) is { } obstacle)
-            return new(busy, null, obstacle);
+            return new(busy, null, null, obstacle);
 
         double InTurnMs(int cores) => goal.OwnMs(leading) + new QueueModel(perNode, cores).P95WaitMs;
         double SharedMs(int cores) => goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel(perNode, cores).P95Slowdown - 1));
 
+        double VaryingMs(int cores) =>
+            goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel(perNode, cores).P95Stretch(leading.Variation) - 1));
+        double Runaway(int cores) =>
+            leading.PerSecond * Math.Min(growth / (busyPerNode / cores), goal.SignerQuota / signatures ?? double.MaxValue);
+
         // With enough cores hardly a request is held up, so this ends.
         int Fewest(int from, Func<int, double> p95Ms) => Enumerable.InfiniteSequence(from, 1).First(cores => p95Ms(cores) <= goal.P95Ms);
         var each = Fewest((int)Math.Floor(busyPerNode) + 1, InTurnMs);
-        var utilisation = busyPerNode / each;
-        var runaway = leading.PerSecond * Math.Min(growth / utilisation, goal.SignerQuota / signatures ?? double.MaxValue);
-        return new(
-            busy,
-            new(each * goal.Nodes, each, utilisation, InTurnMs(each), SharedMs(each), Fewest(each, SharedMs) * goal.Nodes, runaway),
-            null
-        );
+        var shared = Fewest(each, SharedMs);
+        var fit = new CoreFit(each * goal.Nodes, each, busyPerNode / each, InTurnMs(each), SharedMs(each), shared * goal.Nodes, Runaway(each));
+
+        var aloneMs = goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel([], 1).P95Stretch(leading.Variation) - 1));
+        if (aloneMs * (leading.Variation > 0 ? SearchMargin : 1) > goal.P95Ms)
+        {
+            var tooVariable = $"The cost of a {leading.Kind} varies so much that its p95 is {Format.Time(aloneMs)} with no queue, "
+                + $"and the target is {Format.Time(goal.P95Ms)}. Cores cannot shorten one request: make it cheaper, or raise --p95.";
+            return new(busy, fit, null, tooVariable);
+        }
+
+        // Rounded first, so that 7 busy cores at 70% are 10 and not 11.
+        var withinUtilisation = (int)Math.Ceiling(Math.Round(busyPerNode / goal.Utilisation, 9));
+        var advised = Fewest(Math.Max(shared, withinUtilisation), VaryingMs);
+        return new(busy, fit, new(advised * goal.Nodes, advised, busyPerNode / advised, VaryingMs(advised), Runaway(advised)), null);
     }
 
     private static string? FindObstacle(Demand leading, double signaturesPerSecond, double busyCores, Goal goal)

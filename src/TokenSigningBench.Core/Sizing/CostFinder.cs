@@ -13,15 +13,21 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
     private readonly HashTimer _hashes = new(sampler);
     private readonly SigningTimer _signatures = new(sampler, Effort.Sustained);
     private readonly Dictionary<(HashSetting, HashImplementation), UnitCost> _timed = [];
+    private readonly HashSet<OperationCost> _guessed = [];
+
+    /// <summary>The costs for which the server's speed was not studied, in whole or in part.</summary>
+    public IReadOnlySet<OperationCost> Guessed => _guessed;
 
     public OperationCost Sign(KeySpec key)
     {
         var algorithm = SigningAlgorithms.For(key).Name;
         var saved = Saved(m => m.Work.Key == key && m.Work.Algorithm == algorithm && m.Id.StartsWith("signing/", StringComparison.Ordinal));
-        return OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key));
+        return AtServerSpeed(OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key)));
     }
 
-    public OperationCost Hash(HashSetting setting, bool fast)
+    public OperationCost Hash(HashSetting setting, bool fast) => AtServerSpeed(OperationCost.Of(server, setting, Native(setting, fast)));
+
+    private UnitCost Native(HashSetting setting, bool fast)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
         var implementation = fast && scheme is Pbkdf2Scheme pbkdf2 ? pbkdf2.Fast : scheme.Implementations[0];
@@ -32,17 +38,11 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             )
             .MaxBy(found => (found.Hash == setting, found.Cost.Ms));
         if (saved is { Hash: { } measured, Cost: var cost })
-        {
-            return OperationCost.Of(
-                server,
-                setting,
-                measured == setting ? cost : cost.Extrapolate(scheme.Work(setting) / scheme.Work(measured))
-            );
-        }
+            return measured == setting ? cost : cost.Extrapolate(scheme.Work(setting) / scheme.Work(measured));
 
         if (!_timed.TryGetValue((setting, implementation), out var here))
             _timed[(setting, implementation)] = here = _hashes.Time(setting, implementation, Effort.Sustained);
-        return OperationCost.Of(server, setting, here);
+        return here;
     }
 
     /// <summary>The average over a user table. Each scheme's commonest setting is timed at length, and scales the others' brief timings.</summary>
@@ -52,13 +52,33 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         if (table.Count == 1)
             return commonest;
 
-        static double Users(HashCost hash) => Math.Max(1, hash.Count);
-        var scales = table
+        var schemes = table
             .DistinctBy(hash => hash.Scheme)
-            .ToDictionary(hash => hash.Scheme, hash => Hash(hash.Setting, fast).ServerMs / hash.Verify.Ms);
-        var serverMs = table.Sum(hash => Users(hash) * hash.Verify.Ms * scales[hash.Scheme]) / table.Sum(Users);
-        var native = commonest.Native with { Ms = serverMs / (commonest.ServerFactor ?? 1) };
-        return commonest with { What = $"the average of {table.Count} stored settings", Native = native };
+            .ToDictionary(hash => hash.Scheme, hash => (Cost: Hash(hash.Setting, fast), BriefMs: hash.Verify.Ms));
+        static double Users(HashCost hash) => Math.Max(1, hash.Count);
+        double AverageMs(Func<OperationCost, double> ms) =>
+            table.Sum(hash => Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs) / table.Sum(Users);
+
+        var nativeMs = AverageMs(cost => cost.Native.Ms);
+        var average = new OperationCost(
+            $"the average of {table.Count} stored settings",
+            commonest.Native with { Ms = nativeMs, IsNoisy = schemes.Values.Any(scheme => scheme.Cost.Native.IsNoisy) },
+            server.Speed is null ? null : AverageMs(cost => cost.ServerMs) / nativeMs
+        );
+        if (schemes.Values.Any(scheme => _guessed.Contains(scheme.Cost)))
+            _guessed.Add(average);
+        return average;
+    }
+
+    // A server with its own cryptography is never sized at the speed of ours, even for work that was not compared.
+    private OperationCost AtServerSpeed(OperationCost cost)
+    {
+        if (server.Speed is null || cost.ServerFactor is not null)
+            return cost;
+
+        var guess = cost with { ServerFactor = SpeedStudy.PlausibleFactor };
+        _guessed.Add(guess);
+        return guess;
     }
 
     private IEnumerable<SavedCost> Saved(Func<Measurement, bool> matches) =>

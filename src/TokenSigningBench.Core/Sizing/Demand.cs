@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
@@ -11,6 +12,10 @@ public sealed record DemandPart(string Name, double Ms, string Source)
     public const string Overhead = "overhead";
     public const string Whole = "everything";
 
+    /// <summary>The standard deviation of its samples as a share of <see cref="Ms"/>; zero where none were taken.</summary>
+    [JsonIgnore]
+    public double Variation { get; init; }
+
     public static string NameOf(PartName part) => part == PartName.PasswordCheck ? "password hash" : Json.Name(part).Replace('-', ' ');
 }
 
@@ -19,25 +24,25 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
 {
     public double CpuMs => Parts.Sum(part => part.Ms);
 
-    public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead)
+    /// <summary>The parts' deviations add up, as a core that slows one part slows the others too.</summary>
+    public double Variation => Parts.Sum(part => part.Ms * part.Variation) / CpuMs;
+
+    /// <param name="guessed">The operations for which the server's speed is a guess.</param>
+    public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead, IReadOnlySet<OperationCost> guessed)
     {
         var parts = cost
             .Parts.GroupBy(part => part.Name)
             .OrderBy(group => group.Key)
-            .Select(group => Describe([.. group], cost.Model.Server));
+            .Select(group => Describe([.. group], cost.Model.Server, guessed));
         return new(peak.Scenario, peak.PerSecond, cost.Model.Signatures, [.. parts, overhead]);
     }
 
-    private static DemandPart Describe(List<RequestPart> alike, ServerProfile server)
+    private static DemandPart Describe(List<RequestPart> alike, ServerProfile server, IReadOnlySet<OperationCost> guessed)
     {
         var each = alike[0].Each;
-        var speed = (server.Speed, each.ServerFactor) switch
-        {
-            (null, _) => "",
-            (_, { } factor) => $", × {Format.Trimmed(factor)} for {server.ShortName} (our own study; an estimate)",
-            ({ } study, null) => $"; {server.ShortName}'s {study.Language} will be slower, by an unknown factor",
-        };
+        var basis = guessed.Contains(each) ? "a guess" : "our own study; an estimate";
+        var speed = each.ServerFactor is { } factor ? $", × {Format.Trimmed(factor)} for {server.ShortName} ({basis})" : "";
         var source = $"{alike.Sum(part => part.Count)} × {each.What}: {each.Native.SourceInWords()}{speed}";
-        return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source);
+        return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source) { Variation = each.Native.Variation };
     }
 }

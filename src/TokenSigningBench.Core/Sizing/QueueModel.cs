@@ -60,6 +60,32 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
         }
     }
 
+    /// <summary>
+    /// The same as <see cref="P95Slowdown"/>, as a multiple of the mean cost, for a request whose own cost is log-normal.
+    /// Under processor sharing the company that it keeps does not depend on its cost, so the two distributions multiply.
+    /// </summary>
+    /// <param name="variation">The standard deviation of its cost, as a share of the mean.</param>
+    public double P95Stretch(double variation)
+    {
+        if (variation == 0 || Utilisation >= 1)
+            return P95Slowdown;
+
+        var findsFull = ErlangC();
+        double SlowedBeyond(double factor) =>
+            factor < 1 ? 1 : Math.Min(1, findsFull * Math.Min(2, Math.Pow(Utilisation, ((factor - 1) * cores) - 0.5)));
+
+        // The normal distribution from -4 to 4 standard deviations, in even steps.
+        var sigma = Math.Sqrt(Math.Log(1 + (variation * variation)));
+        var costs = Enumerable
+            .Range(-200, 401)
+            .Select(step => step / 50.0)
+            .Select(z => (Multiple: Math.Exp((sigma * z) - (sigma * sigma / 2)), Weight: Math.Exp(-z * z / 2)))
+            .ToList();
+        var allowed = 0.05 * costs.Sum(cost => cost.Weight);
+        bool IsPast(double stretch) => costs.Sum(cost => cost.Weight * SlowedBeyond(stretch / cost.Multiple)) <= allowed;
+        return Bisect(2 * costs[^1].Multiple * P95Slowdown, IsPast);
+    }
+
     // The chance of having to wait in M/M/c, by the recurrence for Erlang B, which cannot overflow.
     private double ErlangC()
     {
@@ -73,9 +99,18 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
     private double Decay()
     {
         bool IsPast(double theta) => traffic.Sum(kind => kind.PerSecond / 1000 * (Math.Exp(theta * kind.CpuMs / cores) - 1)) > theta;
-        var (low, high) = (0.0, 50.0 * cores / traffic.Max(kind => kind.CpuMs));
+        return Bisect(50.0 * cores / traffic.Max(kind => kind.CpuMs), IsPast);
+    }
+
+    private static double Bisect(double high, Func<double, bool> isPast)
+    {
+        var low = 0.0;
         for (var i = 0; i < 60; i++)
-            (low, high) = (low + high) / 2 is var middle && IsPast(middle) ? (low, middle) : (middle, high);
+        {
+            var middle = (low + high) / 2;
+            (low, high) = isPast(middle) ? (low, middle) : (middle, high);
+        }
+
         return high;
     }
 }

@@ -38,6 +38,9 @@ public sealed record CostChoices(
 /// <param name="SignerQuota">Its most signatures a second.</param>
 public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, double? SignerLatencyMs = null, double? SignerQuota = null)
 {
+    /// <summary>The most that the recommended cores may be busy.</summary>
+    public double Utilisation { get; init; } = 0.7;
+
     public bool HasRemoteSigner => (SignerLatencyMs ?? SignerQuota) is not null;
 
     /// <summary>The request whose p95 is held: the login, or else the slowest.</summary>

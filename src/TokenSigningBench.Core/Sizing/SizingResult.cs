@@ -15,6 +15,10 @@ public sealed record SizingResult(
     [property: JsonIgnore] IReadOnlyList<string> Warnings
 )
 {
+    public int? RecommendedCores => Count.Recommended?.Cores;
+    public int? RecommendedCoresPerNode => Count.Recommended?.CoresPerNode;
+    public double? RecommendedUtilisation => Count.Recommended?.Utilisation;
+    public double? RecommendedP95Ms => Count.Recommended?.P95Ms;
     public int? Cores => Count.Cores;
     public string CoreKind { get; } = "vCPU";
     public int Nodes => Goal.Nodes;
@@ -32,4 +36,4 @@ public sealed record SizingResult(
 }
 
 /// <summary>A change, and the cores that the peak would need after it.</summary>
-public sealed record Saving(string Change, int? Cores, double BusyCores);
+public sealed record Saving(string Change, int? RecommendedCores, int? Cores, double BusyCores);

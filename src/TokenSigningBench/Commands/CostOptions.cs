@@ -28,7 +28,7 @@ internal sealed class CostOptions
     private readonly Option<string> _overhead = SharedOptions.Text(
         "--login-overhead",
         "TIME",
-        "A login's CPU time besides cryptography (default: our lab's)"
+        "A login's CPU time besides cryptography (default: an ordinary application's)"
     );
 
     public IReadOnlyList<Option> All => [_key, _hash, _hasher, _secretHash, _overhead];

@@ -34,6 +34,7 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Option<string> _window = SharedOptions.Text("--window", "TIME", "The length of the peak, such as 15m");
     private readonly Option<string> _p95 = SharedOptions.Text("--p95", "TIME", "The target for a login's 95th percentile", "500ms");
     private readonly Option<string> _headroom = SharedOptions.Text("--headroom", "SHARE", "Raise every rate by this much", "0%");
+    private readonly Option<string> _utilisation = SharedOptions.Text("--utilisation", "SHARE", "The most that the recommended cores may be busy", "70%");
     private readonly Option<string> _nodes = SharedOptions.Text("--nodes", "N", "The nodes. Above 1, the loss of one is allowed for", "1");
     private readonly CostOptions _costs = new();
     private readonly Option<string[]> _from = new("--from")
@@ -62,7 +63,7 @@ internal sealed class SizeCommand : CommandWithExamples
             ("tsb size realm.json --users 5000 --window 15m --nodes 3 --headroom 50%", "With your own"),
             ("tsb size --logins 200/s --from results/my-load-run", "With what tsb load measured"),
         ];
-        AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _nodes]);
+        AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _utilisation, _nodes]);
         _inputs = new(this, "Anything that diagnose reads from files");
         AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, _json]);
         SetAction(RunAsync);
@@ -84,7 +85,7 @@ internal sealed class SizeCommand : CommandWithExamples
             parsed.RequireCount(_nodes, 1, 1000),
             parsed.Read(_signerLatency, Quantity.Milliseconds),
             parsed.Read(_signerQuota, Quantity.PerSecond)
-        );
+        ) { Utilisation = parsed.Require(_utilisation, Utilisation) };
         var setup = Setup
             .Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, _inputs.Arguments(parsed)), _terminal, cancellation))
             .RequireSomething();
@@ -101,6 +102,12 @@ internal sealed class SizeCommand : CommandWithExamples
             _terminal.Warn(warning);
         _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(result));
         return ExitCode.Done;
+    }
+
+    private static double Utilisation(string option, string text)
+    {
+        var share = Quantity.Share(option, text);
+        return share is >= 0.05 and <= 1 ? share : throw new InputException($"{option} '{text}' must be from 5% to 100%.");
     }
 
     private List<Peak> ReadPeaks(ParseResult parsed)

@@ -40,12 +40,33 @@ public sealed class QueueModelTests
     [MemberData(nameof(Queues))]
     public void The_p95_agrees_with_a_simulation_of_sharing_the_cores(int cores, double utilisation, bool mixed)
     {
+        var traffic = Mix(cores, utilisation, mixed);
+
+        Assert.InRange(LoginMs * new QueueModel(traffic, cores).P95Slowdown / SharedP95Ms(traffic, cores, variation: 0), 0.9, 1.1);
+    }
+
+    [Theory]
+    [InlineData(1, 0.02, 0.5)]
+    [InlineData(1, 0.7, 0.1)]
+    [InlineData(1, 0.7, 0.5)]
+    [InlineData(2, 0.5, 0.3)]
+    [InlineData(8, 0.7, 0.3)]
+    [InlineData(32, 0.7, 0.5)]
+    public void The_p95_agrees_with_a_simulation_of_a_cost_that_varies(int cores, double utilisation, double variation)
+    {
+        var traffic = Mix(cores, utilisation, mixed: false);
+
+        Assert.InRange(LoginMs * new QueueModel(traffic, cores).P95Stretch(variation) / SharedP95Ms(traffic, cores, variation), 0.9, 1.1);
+    }
+
+    private static double SharedP95Ms(Traffic[] traffic, int cores, double variation)
+    {
+        var (random, sigma) = (new Random(2), Math.Sqrt(Math.Log(1 + (variation * variation))));
+        double Normal() => Math.Sqrt(-2 * Math.Log(1 - random.NextDouble())) * Math.Cos(Math.Tau * random.NextDouble());
+
         // All that are under way advance alike, so one clock of CPU time received says when each ends.
-        var (traffic, underWay, logins) = (
-            Mix(cores, utilisation, mixed),
-            new PriorityQueue<(double At, double CpuMs), double>(),
-            new List<double>()
-        );
+        var underWay = new PriorityQueue<(double At, double CpuMs), double>();
+        List<double> logins = [];
         var (now, received) = (0.0, 0.0);
         double Slowdown() => Math.Max(1, (double)underWay.Count / cores);
         foreach (var arrival in Arrivals(traffic))
@@ -60,10 +81,10 @@ public sealed class QueueModelTests
             }
 
             (now, received) = (arrival.At, received + ((arrival.At - now) / Slowdown()));
-            underWay.Enqueue(arrival, received + arrival.CpuMs);
+            underWay.Enqueue(arrival, received + (arrival.CpuMs * Math.Exp((sigma * Normal()) - (sigma * sigma / 2))));
         }
 
-        Assert.InRange(LoginMs * new QueueModel(traffic, cores).P95Slowdown / P95(logins), 0.9, 1.1);
+        return P95(logins);
     }
 
     private static Traffic[] Mix(int cores, double utilisation, bool mixed)

@@ -1,6 +1,8 @@
+using System.Text.Json.Nodes;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Tests.Sizing;
@@ -102,27 +104,74 @@ public sealed class SizingTests
     [Theory]
     [InlineData("--p95 1s", "no peak to size")]
     [InlineData("--users 5000", "--window")]
+    [InlineData("--logins 9/s --utilisation 0%", "from 5% to 100%")]
+    [InlineData("--logins 9/s --server keycloak --hasher fast", "Keycloak cannot use")]
     [InlineData("--logins 200", "one of the units /s")]
-    public async Task An_incomplete_peak_is_refused(string line, string message) => (await Size(line)).AssertRefused(message);
+    public async Task An_incomplete_or_impossible_request_is_refused(string line, string message) => (await Size(line)).AssertRefused(message);
 
     [Theory]
-    [InlineData("login", 0)]
-    [InlineData("refresh", 4)]
-    [InlineData("client-credentials", 1)]
-    [InlineData("introspect", 1)]
-    [InlineData("userinfo", 1)]
-    public void The_default_overheads_are_the_labs(string kind, int keyOperations)
-    {
-        var lab = System.Text.Json.Nodes.JsonNode.Parse(
-            File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "lab.json"))
-        )!;
-        var keyMs = lab["fit"]!["timings"]!["1 × RSA-2048"]!.AsArray().Average(ms => (double)ms!);
-        var measured =
-            kind == "login"
-                ? (double)lab["fit"]!["overheadMs"]!
-                : (double)lab["scenarios"]!["1-iteration"]!["rates"]![kind]!["cpuMsPerRequest"]! - (keyOperations * keyMs);
+    [InlineData("--logins 200/s", 29)]
+    [InlineData("--logins 70/s", 10)]
+    [InlineData("--logins 200/s --utilisation 50%", 40)]
+    [InlineData("--logins 200/s --nodes 3", 45)]
+    [InlineData("--logins 7/s --p95 600ms", 2)]
+    public async Task The_recommended_cores_hold_both_the_utilisation_and_the_interleaved_p95(string line, int cores) =>
+        Assert.Equal(cores, (int)(await Size($"{line} --login-cpu 100ms")).Json["recommendedCores"]!);
 
-        Assert.Equal(measured, Overheads.Reference.Ms(kind), 0.05);
+    [Fact]
+    public void A_cost_that_varies_needs_more_cores_and_may_rule_out_the_target()
+    {
+        static CoreCount Count(double variation) =>
+            CoreCount.For([new("login", 10, 2, [new("hash", 100, "") { Variation = variation }])], new(P95Ms: 170));
+
+        Assert.True(Count(0.35).Recommended?.Cores > Count(0).Recommended?.Cores);
+        Assert.Equal(Count(0).Cores, Count(1).Cores);
+        Assert.Null(Count(1).Recommended);
+        Assert.Contains("varies so much", Count(1).Obstacle);
+    }
+
+    [Theory]
+    [InlineData(null, 0, "--pid ID or --metrics URL")]
+    [InlineData(40.0, 3, "had errors")]
+    public async Task A_load_run_with_no_usable_cpu_time_is_refused(double? cpuMs, int errors, string message)
+    {
+        using var temp = new TempFolder();
+        var step = Invented.Measurement("load/login/5", 50, new()) with { Load = new("login", 5, 20, 5, 50, 60, 70, 100, errors, 0, cpuMs, 0.1, null) };
+        var run = Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with { Measurements = [step], Suites = [] };
+        temp.Write("run.json", Json.Write(run));
+
+        (await Tsb.Run("size", "--logins", "100/s", "--from", temp.Root)).AssertRefused(message);
+    }
+
+    [Theory]
+    [InlineData("pbkdf2-sha256:27500", 3.1, false)]
+    [InlineData("pbkdf2-sha512:210000", SpeedStudy.PlausibleFactor, true)]
+    public async Task Keycloak_is_never_sized_at_native_speed(string hash, double factor, bool isGuess)
+    {
+        var native = await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--hash", hash);
+        var keycloak = await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--hash", hash, "--server", "keycloak");
+
+        static JsonNode Hash(Tsb size) => size.Json["requests"]![0]!["parts"]![0]!;
+        Assert.Equal(factor, (double)Hash(keycloak)["ms"]! / (double)Hash(native)["ms"]!, 1e-6);
+        Assert.Equal(isGuess, ((string)Hash(keycloak)["source"]!).Contains("a guess"));
+        Assert.Equal(isGuess, keycloak.Error.Contains("a guess"));
+    }
+
+    [Fact]
+    public async Task Keycloaks_hash_with_no_server_named_is_warned_of() =>
+        Assert.Contains("--server keycloak", (await Tsb.RunInvented("size", "--logins", "9/s", "--hash", "pbkdf2-sha256:27500")).Error);
+
+    [Theory]
+    [InlineData("login")]
+    [InlineData("refresh")]
+    [InlineData("client-credentials")]
+    [InlineData("introspect")]
+    [InlineData("userinfo")]
+    public void The_default_overheads_are_those_measured_on_the_ordinary_application(string kind)
+    {
+        var measured = JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "overhead.json")))!;
+
+        Assert.Equal((double)measured["requests"]![kind]!["overheadMs"]!, Overheads.Reference.Ms(kind));
     }
 
     private static Task<Tsb> Size(string line) => Tsb.Run(["size", "--json", .. line.Split(' ')]);

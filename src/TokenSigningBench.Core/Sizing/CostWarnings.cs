@@ -1,0 +1,41 @@
+using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Sizing;
+
+/// <summary>Why costs that were added up from their parts may be far off.</summary>
+internal static class CostWarnings
+{
+    public static IEnumerable<string> For(SizingRequest request, LoginModel login, ChosenCosts chosen, IEnumerable<Peak> summed)
+    {
+        var used = summed
+            .SelectMany(peak => RequestCost.Of(login.For(peak.Scenario), chosen.Costs).Parts, (_, part) => part.Each)
+            .DistinctBy(cost => cost.What);
+        foreach (var cost in used)
+        {
+            if (chosen.Guessed.Contains(cost))
+            {
+                yield return $"{login.Server.ShortName}'s speed with {cost.What} is partly or wholly a guess: work that we did not study is "
+                    + $"taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× the native time. Measure it with tsb load, and give the run with --from.";
+            }
+
+            if (cost.Native.IsNoisy)
+                yield return $"The timing of {cost.What} is noisy, so the cores may be a tenth off or more. Measure it again.";
+        }
+
+        if (request.Server is not null || login.Server.Speed is not null)
+            yield break;
+
+        var usedBy = login.IsDotNet ? null : ServerDefaults.Note(chosen.Hash);
+        foreach (var slower in ServerProfiles.All.Where(server => server.Speed is not null))
+        {
+            if (request.Setup.Clues.Any(clue => clue.Server == slower) || usedBy?.Contains(slower.ShortName, StringComparison.Ordinal) == true)
+            {
+                yield return $"This is sized at .NET's speed, but an input or the hash suggests {slower.ShortName}, which is slower. "
+                    + $"If that is your server, add --server {slower.Name}.";
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+using Microsoft.AspNetCore.Identity;
+
+namespace OpenIddictApp;
+
+public sealed class ApplicationUser : IdentityUser
+{
+    public string? DisplayName { get; set; }
+}

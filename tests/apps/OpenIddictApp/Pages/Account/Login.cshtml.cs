@@ -1,0 +1,25 @@
+using Microsoft.AspNetCore.Identity;
+using Microsoft.AspNetCore.Mvc;
+using Microsoft.AspNetCore.Mvc.RazorPages;
+
+namespace OpenIddictApp.Pages.Account;
+
+[BindProperties]
+public sealed class LoginModel(SignInManager<ApplicationUser> signIn) : PageModel
+{
+    public string Username { get; set; } = "";
+    public string Password { get; set; } = "";
+
+    public async Task<IActionResult> OnPostAsync(string? returnUrl)
+    {
+        if (!ModelState.IsValid)
+            return Page();
+
+        var result = await signIn.PasswordSignInAsync(Username, Password, isPersistent: false, lockoutOnFailure: false);
+        if (result.Succeeded)
+            return LocalRedirect(returnUrl ?? "/");
+
+        ModelState.AddModelError("", "Invalid login attempt.");
+        return Page();
+    }
+}

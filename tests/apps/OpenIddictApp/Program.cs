@@ -1,0 +1,60 @@
+using System.Net;
+using System.Security.Cryptography.X509Certificates;
+using Microsoft.AspNetCore.Identity;
+using Microsoft.EntityFrameworkCore;
+using OpenIddictApp;
+
+var builder = WebApplication.CreateBuilder(args);
+var settings = builder.Configuration;
+builder.Logging.SetMinimumLevel(LogLevel.Warning).AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace);
+builder.WebHost.ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, settings.GetValue("Port", 0)));
+
+builder.Services.AddControllers();
+builder.Services.AddRazorPages();
+builder.Services.AddDbContext<ApplicationDbContext>(options =>
+{
+    if (settings.GetConnectionString("Postgres") is { } postgres)
+        options.UseNpgsql(postgres);
+    else
+        options.UseSqlite(settings.GetConnectionString("Sqlite") ?? "Data Source=app.db");
+    options.UseOpenIddict();
+});
+
+builder.Services.AddIdentity<ApplicationUser, IdentityRole>().AddEntityFrameworkStores<ApplicationDbContext>();
+builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount));
+
+builder
+    .Services.AddOpenIddict()
+    .AddCore(core => core.UseEntityFrameworkCore().UseDbContext<ApplicationDbContext>())
+    .AddServer(server =>
+    {
+        server
+            .SetAuthorizationEndpointUris("connect/authorize")
+            .SetTokenEndpointUris("connect/token")
+            .SetIntrospectionEndpointUris("connect/introspect")
+            .SetUserInfoEndpointUris("connect/userinfo");
+        server.AllowAuthorizationCodeFlow().RequireProofKeyForCodeExchange().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
+
+        var keySize = settings.GetValue("KeySize", 2048);
+        server.AddSigningCertificate(Certificates.Create("Signing", keySize, X509KeyUsageFlags.DigitalSignature));
+        server.AddEncryptionCertificate(Certificates.Create("Encryption", keySize, X509KeyUsageFlags.KeyEncipherment));
+
+        // Plain HTTP is safe here, as only loopback can connect.
+        server
+            .UseAspNetCore()
+            .DisableTransportSecurityRequirement()
+            .EnableAuthorizationEndpointPassthrough()
+            .EnableTokenEndpointPassthrough()
+            .EnableUserInfoEndpointPassthrough();
+    });
+
+var app = builder.Build();
+app.UseAuthentication();
+app.UseAuthorization();
+app.MapControllers();
+app.MapRazorPages();
+
+await Seed.RunAsync(app.Services, settings["Realm"] ?? Path.Combine(AppContext.BaseDirectory, "accounts.json"));
+await app.StartAsync();
+Console.WriteLine(app.Urls.Single());
+await app.WaitForShutdownAsync();

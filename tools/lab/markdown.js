@@ -1,0 +1,6 @@
+export const number = (value) => value.toFixed(value < 10 ? 1 : 0);
+
+export function table(headers, rows) {
+  const lines = [headers, headers.map((_, index) => (index === 0 ? '---' : '---:')), ...rows];
+  return `${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`;
+}
