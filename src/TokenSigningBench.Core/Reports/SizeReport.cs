@@ -11,7 +11,9 @@ public static class SizeReport
         var growth = 1 + result.Goal.Headroom;
         List<Block> blocks =
         [
-            result.Count is { Fit: { } fit, Recommended: { } advice } ? new Bullets([.. Answer(advice, fit, result)]) : new Paragraph($"{result.Obstacle}"),
+            result.Count is { Fit: { } fit, Recommended: { } advice }
+                ? new Bullets([.. Answer(advice, fit, result)])
+                : new Paragraph($"{result.Obstacle}"),
             new Heading("What a request costs"),
             Table.Of(
                 result.Requests.SelectMany(demand => demand.Parts, (demand, part) => (demand.Kind, Part: part)),

@@ -54,12 +54,21 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? R
         int Fewest(int from, Func<int, double> p95Ms) => Enumerable.InfiniteSequence(from, 1).First(cores => p95Ms(cores) <= goal.P95Ms);
         var each = Fewest((int)Math.Floor(busyPerNode) + 1, InTurnMs);
         var shared = Fewest(each, SharedMs);
-        var fit = new CoreFit(each * goal.Nodes, each, busyPerNode / each, InTurnMs(each), SharedMs(each), shared * goal.Nodes, Runaway(each));
+        var fit = new CoreFit(
+            each * goal.Nodes,
+            each,
+            busyPerNode / each,
+            InTurnMs(each),
+            SharedMs(each),
+            shared * goal.Nodes,
+            Runaway(each)
+        );
 
         var aloneMs = goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel([], 1).P95Stretch(leading.Variation) - 1));
         if (aloneMs * (leading.Variation > 0 ? SearchMargin : 1) > goal.P95Ms)
         {
-            var tooVariable = $"The cost of a {leading.Kind} varies so much that its p95 is {Format.Time(aloneMs)} with no queue, "
+            var tooVariable =
+                $"The cost of a {leading.Kind} varies so much that its p95 is {Format.Time(aloneMs)} with no queue, "
                 + $"and the target is {Format.Time(goal.P95Ms)}. Cores cannot shorten one request: make it cheaper, or raise --p95.";
             return new(busy, fit, null, tooVariable);
         }

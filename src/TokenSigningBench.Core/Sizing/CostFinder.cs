@@ -57,12 +57,17 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             .ToDictionary(hash => hash.Scheme, hash => (Cost: Hash(hash.Setting, fast), BriefMs: hash.Verify.Ms));
         static double Users(HashCost hash) => Math.Max(1, hash.Count);
         double AverageMs(Func<OperationCost, double> ms) =>
-            table.Sum(hash => Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs) / table.Sum(Users);
+            table.Sum(hash => Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs)
+            / table.Sum(Users);
 
         var nativeMs = AverageMs(cost => cost.Native.Ms);
         var average = new OperationCost(
             $"the average of {table.Count} stored settings",
-            commonest.Native with { Ms = nativeMs, IsNoisy = schemes.Values.Any(scheme => scheme.Cost.Native.IsNoisy) },
+            commonest.Native with
+            {
+                Ms = nativeMs,
+                IsNoisy = schemes.Values.Any(scheme => scheme.Cost.Native.IsNoisy),
+            },
             server.Speed is null ? null : AverageMs(cost => cost.ServerMs) / nativeMs
         );
         if (schemes.Values.Any(scheme => _guessed.Contains(scheme.Cost)))
@@ -85,7 +90,15 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         from run in runs
         from m in run.Measurements
         where m.Work is { Threads: null, GcMode: null } && matches(m)
-        select new SavedCost(m.Work.Hash, new(m.MeanMs, TimingSource.Measured) { Run = run.Label });
+        select new SavedCost(
+            m.Work.Hash,
+            new(m.CostMs, TimingSource.Measured)
+            {
+                Run = run.Label,
+                Variation = m.StdDevMs / m.CostMs,
+                IsNoisy = m.Noisy,
+            }
+        );
 
     private sealed record SavedCost(HashSetting? Hash, UnitCost Cost);
 }

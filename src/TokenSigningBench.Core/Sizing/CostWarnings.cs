@@ -31,7 +31,10 @@ internal static class CostWarnings
         var usedBy = login.IsDotNet ? null : ServerDefaults.Note(chosen.Hash);
         foreach (var slower in ServerProfiles.All.Where(server => server.Speed is not null))
         {
-            if (request.Setup.Clues.Any(clue => clue.Server == slower) || usedBy?.Contains(slower.ShortName, StringComparison.Ordinal) == true)
+            if (
+                request.Setup.Clues.Any(clue => clue.Server == slower)
+                || usedBy?.Contains(slower.ShortName, StringComparison.Ordinal) == true
+            )
             {
                 yield return $"This is sized at .NET's speed, but an input or the hash suggests {slower.ShortName}, which is slower. "
                     + $"If that is your server, add --server {slower.Name}.";

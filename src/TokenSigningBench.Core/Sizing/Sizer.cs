@@ -33,7 +33,12 @@ public static class Sizer
                 .. request.Peaks.Select(peak =>
                     chosen is null || costs is null || whole.ContainsKey(peak.Scenario)
                         ? new Demand(peak.Scenario, peak.PerSecond, login.For(peak.Scenario).Signatures, [whole[peak.Scenario]])
-                        : Demand.Of(peak, RequestCost.Of(login.For(peak.Scenario), costs), Overhead(peak.Scenario, request, login.Server), chosen.Guessed)
+                        : Demand.Of(
+                            peak,
+                            RequestCost.Of(login.For(peak.Scenario), costs),
+                            Overhead(peak.Scenario, request, login.Server),
+                            chosen.Guessed
+                        )
                 ),
             ];
 

@@ -34,7 +34,12 @@ internal sealed class SizeCommand : CommandWithExamples
     private readonly Option<string> _window = SharedOptions.Text("--window", "TIME", "The length of the peak, such as 15m");
     private readonly Option<string> _p95 = SharedOptions.Text("--p95", "TIME", "The target for a login's 95th percentile", "500ms");
     private readonly Option<string> _headroom = SharedOptions.Text("--headroom", "SHARE", "Raise every rate by this much", "0%");
-    private readonly Option<string> _utilisation = SharedOptions.Text("--utilisation", "SHARE", "The most that the recommended cores may be busy", "70%");
+    private readonly Option<string> _utilisation = SharedOptions.Text(
+        "--utilisation",
+        "SHARE",
+        "The most that the recommended cores may be busy",
+        "70%"
+    );
     private readonly Option<string> _nodes = SharedOptions.Text("--nodes", "N", "The nodes. Above 1, the loss of one is allowed for", "1");
     private readonly CostOptions _costs = new();
     private readonly Option<string[]> _from = new("--from")
@@ -85,7 +90,10 @@ internal sealed class SizeCommand : CommandWithExamples
             parsed.RequireCount(_nodes, 1, 1000),
             parsed.Read(_signerLatency, Quantity.Milliseconds),
             parsed.Read(_signerQuota, Quantity.PerSecond)
-        ) { Utilisation = parsed.Require(_utilisation, Utilisation) };
+        )
+        {
+            Utilisation = parsed.Require(_utilisation, Utilisation),
+        };
         var setup = Setup
             .Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, _inputs.Arguments(parsed)), _terminal, cancellation))
             .RequireSomething();

@@ -107,7 +107,8 @@ public sealed class SizingTests
     [InlineData("--logins 9/s --utilisation 0%", "from 5% to 100%")]
     [InlineData("--logins 9/s --server keycloak --hasher fast", "Keycloak cannot use")]
     [InlineData("--logins 200", "one of the units /s")]
-    public async Task An_incomplete_or_impossible_request_is_refused(string line, string message) => (await Size(line)).AssertRefused(message);
+    public async Task An_incomplete_or_impossible_request_is_refused(string line, string message) =>
+        (await Size(line)).AssertRefused(message);
 
     [Theory]
     [InlineData("--logins 200/s", 29)]
@@ -136,8 +137,15 @@ public sealed class SizingTests
     public async Task A_load_run_with_no_usable_cpu_time_is_refused(double? cpuMs, int errors, string message)
     {
         using var temp = new TempFolder();
-        var step = Invented.Measurement("load/login/5", 50, new()) with { Load = new("login", 5, 20, 5, 50, 60, 70, 100, errors, 0, cpuMs, 0.1, null) };
-        var run = Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with { Measurements = [step], Suites = [] };
+        var step = Invented.Measurement("load/login/5", 50, new()) with
+        {
+            Load = new("login", 5, 20, 5, 50, 60, 70, 100, errors, 0, cpuMs, 0.1, null),
+        };
+        var run = Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs) with
+        {
+            Measurements = [step],
+            Suites = [],
+        };
         temp.Write("run.json", Json.Write(run));
 
         (await Tsb.Run("size", "--logins", "100/s", "--from", temp.Root)).AssertRefused(message);
