@@ -25,6 +25,9 @@ public sealed record Operation(Func<object> Invoke)
 
     public Clock Clock { get; init; } = Clock.ThreadCpu;
 
+    /// <summary>Its slow samples are its own, so none counts as disturbed.</summary>
+    public bool Varies { get; init; }
+
     /// <summary>Reads the clock, for work in another process.</summary>
     public Func<double>? ReadClockMs { get; init; }
 

@@ -19,7 +19,7 @@ async function measure(cluster, kind) {
   if (step.errors > 0) throw new Error(`${kind} failed: ${step.firstError}`);
 
   const { requests: [{ parts }] } = await cluster.size(KINDS[kind], '1/s');
-  const cryptoMs = parts.filter((part) => part.name !== 'overhead').reduce((sum, part) => sum + part.ms, 0);
+  const cryptoMs = parts.filter((part) => part.name !== 'overhead').reduce((sum, part) => sum + part.sustainedMs, 0);
   return { overheadMs: Number((step.cpuMsPerRequest - cryptoMs).toFixed(1)), cryptoMs, step };
 }
 

@@ -24,7 +24,7 @@ async function overheadOfServe() {
   await cluster.pin();
   const warm = await cluster.saturate('login', OVERLOAD, seconds(3), seconds(22));
   const step = await cluster.load('login', LOAD * warm.throughput, seconds(8), 2);
-  const cryptoMs = (await cluster.cryptography()).reduce((sum, part) => sum + part.ms, 0);
+  const cryptoMs = (await cluster.cryptography()).reduce((sum, part) => sum + part.sustainedMs, 0);
   await cluster.stop();
   return step.cpuMsPerRequest - cryptoMs;
 }
@@ -40,7 +40,7 @@ async function compare(title, cluster, { warmUp, latency }, ...sizeOptions) {
 
   // More than one core means that size expects the queue of one to run away.
   const predictedP95Ms = size.recommendedCores === 1 ? size.recommendedP95Ms : null;
-  return { title, capacity: full.throughput, predictedCapacity: size.runawayPerSecond / size.cores, p95Ms: at70.p95Ms, predictedP95Ms, full, at70, size };
+  return { title, capacity: full.throughput, predictedCapacity: size.recommendedRunawayPerSecond / size.recommendedCores, p95Ms: at70.p95Ms, predictedP95Ms, full, at70, size };
 }
 
 function against(actual, predicted, target) {

@@ -10,7 +10,7 @@ using Sample = BenchmarkDotNet.Reports.Measurement;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
-/// <summary>Joins a case's rounds into one BenchmarkDotNet report, so that its statistics see every sample. None is dropped.</summary>
+/// <summary>Joins a case's rounds into one BenchmarkDotNet report, so that its own exports have every sample.</summary>
 internal sealed class PooledReport
 {
     private const double NanosecondsPerMs = 1e6;
@@ -38,7 +38,16 @@ internal sealed class PooledReport
         static double Ms(double nanoseconds) => (double)(decimal)(float)(nanoseconds / NanosecondsPerMs);
 
         var operation = _case.Operation;
-        List<double> times = [.. _samples.Select(sample => sample.Nanoseconds / sample.Operations)];
+        var all = _case
+            .Rounds.SelectMany(
+                round => round.Results.Workload,
+                (round, sample) => (round.Number, Time: sample.Nanoseconds / sample.Operations)
+            )
+            .ToList();
+        var sustained = new Statistics(all.Select(sample => sample.Time));
+        var fence = operation.Varies ? double.MaxValue : Disturbance.Fence([.. sustained.OriginalValues]);
+        var undisturbed = all.FindAll(sample => sample.Time <= fence);
+        var times = undisturbed.ConvertAll(sample => sample.Time);
         var statistics = new Statistics(times);
         var wall = NanosecondsPerMs * _case.Rounds.Sum(round => round.WallMs) / _samples.Sum(sample => sample.Operations);
         return new()
@@ -49,14 +58,16 @@ internal sealed class PooledReport
             MedianMs = Ms(statistics.Median),
             ErrorMs = Ms(statistics.ConfidenceInterval.Margin),
             MedianErrorMs = Ms(times.MedianError()),
-            WallMs = Math.Abs((wall / statistics.Mean) - 1) > 0.1 ? Ms(wall) : null,
+            WallMs = Math.Abs((wall / sustained.Mean) - 1) > 0.1 ? Ms(wall) : null,
             Contention = operation.Clock == Clock.Wall ? contention : null,
             StdDevMs = Ms(statistics.StandardDeviation),
             MinMs = Ms(statistics.Min),
             MaxMs = Ms(statistics.Max),
             AllocatedBytes = operation.AllocatedBytes ?? _case.AllocatedBytes / operation.Count,
             SamplesMs = [.. times.Select(Ms)],
-            SampleRounds = [.. _case.Rounds.SelectMany(round => round.Results.Workload.Select(_ => round.Number))],
+            SampleRounds = [.. undisturbed.Select(sample => sample.Number)],
+            DisturbedSamples = all.Count - undisturbed.Count,
+            Sustained = new(Ms(sustained.Mean), Ms(sustained.StandardDeviation)),
             Work = _case.Definition.Work with { TokenBytes = operation.TokenBytes, PeakMemoryBytes = operation.PeakMemoryBytes },
         };
     }

@@ -41,6 +41,7 @@ public static class GcSuite
         // The collector has threads of its own, so the whole child is timed.
         return new(() => worker.Run(plain.Id, calls))
         {
+            Varies = true,
             Clock = Clock.ProcessCpu,
             ReadClockMs = () => worker.SpentMs,
             Count = calls,

@@ -21,7 +21,12 @@ public sealed record Signer(
     /// <summary>So cheap a signature that whatever surrounds it shows.</summary>
     public static Signer Cheap { get; } = With(SigningAlgorithms.Get("ES256"));
 
-    public Case Sign => Variant($"signing/{Path}", Work, credentials => Checked(IdToken.Signer(credentials), credentials));
+    public Case Sign =>
+        Variant(
+            $"signing/{Path}",
+            Work,
+            credentials => Checked(IdToken.Signer(credentials), credentials) with { Varies = Algorithm.TimeVaries }
+        );
 
     /// <summary>With the smallest key that the algorithm allows.</summary>
     public static Signer With(SigningAlgorithm algorithm) =>

@@ -26,7 +26,7 @@ public sealed record Setup(
                 .AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value)
                 .ToDictionary(),
             [.. read.SelectMany(contents => contents.Realms)],
-            [.. read.SelectMany(contents => contents.Clues).Distinct()]
+            [.. inputs.SelectMany(contents => contents.Clues).Distinct()]
         );
     }
 

@@ -37,7 +37,7 @@ public static class RunReport
         {
             var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
             yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): "
-                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the figure, or other work disturbed a wall-clock time. "
+                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the figure, or other work disturbed too many samples. "
                 + $"Repeat the run {remedy}.";
         }
 
@@ -49,7 +49,7 @@ public static class RunReport
 
     private static string Method(Run run) =>
         run.Measurements.Any(measurement => measurement.MedianErrorMs is not null)
-            ? "the median CPU time of one operation; a ratio is the median of the ratios in each round. "
+            ? "the median CPU time of one operation on an undisturbed core; a ratio is the median of the ratios in each round. "
                 + "The gc suite gives the mean, and the threads suite the wall-clock time."
             : "the wall-clock time of one operation, without the samples that other load disturbed.";
 

@@ -64,8 +64,11 @@ public static class SizeReport
     private static IEnumerable<string> Answer(Recommendation advice, CoreFit fit, SizingResult result)
     {
         var goal = result.Goal;
-        var leading = goal.Leading(result.Requests);
-        yield return $"The work keeps {Format.Number(result.BusyCores)} cores busy: "
+        var leading = goal.Leading(result.Requests).Sustained();
+        var sustained = advice.Utilisation * advice.CoresPerNode * Math.Max(1, goal.Nodes - 1);
+        var slowed =
+            sustained > 1.02 * result.BusyCores ? $", or {Format.Number(sustained)} with the slow moments that the timings saw" : "";
+        yield return $"The work keeps {Format.Number(result.BusyCores)} cores busy{slowed}: "
             + $"{Format.Percent(advice.Utilisation)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}. "
             + $"--utilisation allows {Format.Percent(goal.Utilisation)}.";
         var varies = leading.Variation >= 0.005 ? $", which varies by {Format.Percent(leading.Variation)}" : "";

@@ -22,12 +22,12 @@ public sealed record Measurement
     /// <summary>Half of the mean's 99.9% confidence interval.</summary>
     public double ErrorMs { get; init; }
 
-    /// <summary>The same for the median. Absent where disturbed samples were dropped, as in runs timed by the wall clock alone.</summary>
+    /// <summary>The same for the median. Absent in a run that was timed by the wall clock alone.</summary>
     public double? MedianErrorMs { get; init; }
 
     public Clock Clock { get; init; } = Clock.Wall;
 
-    /// <summary>The mean by the wall clock, where that is over a tenth away from <see cref="MeanMs"/>.</summary>
+    /// <summary>The mean by the wall clock, where waiting made it over a tenth longer.</summary>
     public double? WallMs { get; init; }
 
     /// <summary>For a wall-clock figure: the share of the time that the run's other work waited for a core.</summary>
@@ -49,10 +49,13 @@ public sealed record Measurement
     /// <summary>Each sample's round. Samples of one round were taken within seconds of each other.</summary>
     public IReadOnlyList<int>? SampleRounds { get; init; }
 
-    /// <summary>How many more samples were taken and dropped. A CPU clock needs none dropped.</summary>
+    /// <summary>How many more samples were taken, in which something else slowed the core.</summary>
     public int DisturbedSamples { get; init; }
 
-    public bool Noisy => Load is null && (RelativeError > NoisyError || DisturbedSamples > SamplesMs.Count || Contention > BusyContention);
+    /// <summary>Over all samples, the disturbed ones too: what the core could keep up.</summary>
+    public Spread? Sustained { get; init; }
+
+    public bool Noisy => Load is null && (RelativeError > NoisyError || IsMostlyDisturbed || Contention > BusyContention);
 
     /// <summary>For a step of <c>tsb load</c>, whose times are latencies under that load.</summary>
     public LoadResult? Load { get; init; }
@@ -61,7 +64,7 @@ public sealed record Measurement
 
     /// <summary>
     /// The figure that reports give: the median. It is the mean where the slow samples are the subject (collections, latency
-    /// under load), and in a run whose samples were already trimmed.
+    /// under load), and in a run that has no error for the median.
     /// </summary>
     [JsonIgnore]
     public double CostMs => GoesByMedian ? MedianMs : MeanMs;
@@ -75,6 +78,12 @@ public sealed record Measurement
     [JsonIgnore]
     public bool GoesByMedian => MedianErrorMs is not null && Work.GcMode is null;
 
+    // The wall clock has no level to recognise an undisturbed sample by, unless most samples share it.
+    private bool IsMostlyDisturbed =>
+        SamplesMs.Count < (Clock == Clock.Wall ? 0.5 : Disturbance.LeastShare) * (SamplesMs.Count + DisturbedSamples);
+
     public static string LoadId(string scenario, double perSecond) =>
         string.Create(System.Globalization.CultureInfo.InvariantCulture, $"load/{scenario}/{perSecond}");
 }
+
+public sealed record Spread(double MeanMs, double StdDevMs);

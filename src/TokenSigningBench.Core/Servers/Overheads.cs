@@ -12,7 +12,14 @@ public sealed record Overheads(
 {
     /// <summary>Those of tests/apps/OpenIddictApp. tools/lab/overhead.js writes them here and to results/reference/overhead.json.</summary>
     public static Overheads Reference { get; } =
-        new("an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/sizing.md)", 7.1, 6.3, 3.1, 2.9, 2.9);
+        new(
+            "an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/sizing.md)",
+            LoginMs: 7.1,
+            RefreshMs: 6.3,
+            ClientCredentialsMs: 3.1,
+            IntrospectMs: 2.9,
+            UserInfoMs: 2.9
+        );
 
     public double Ms(string scenario) =>
         scenario switch

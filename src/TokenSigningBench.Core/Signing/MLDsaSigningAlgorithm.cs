@@ -20,6 +20,8 @@ public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, 
 {
     public override string? Library => MLDsa.IsSupported ? null : "Bouncy Castle";
 
+    public override bool TimeVaries => true;
+
     public override SigningKey CreateKey(KeySpec spec) => MLDsa.IsSupported ? WithPlatform(spec) : WithBouncyCastle(spec);
 
     private SigningKey WithPlatform(KeySpec spec)

@@ -13,6 +13,9 @@ public abstract class SigningAlgorithm(string name, KeySpec defaultKey)
     /// <summary>The library that does the arithmetic, where it is not the platform's.</summary>
     public virtual string? Library => null;
 
+    /// <summary>A signature takes a random number of tries.</summary>
+    public virtual bool TimeVaries => false;
+
     /// <summary>Whether the standard lets this algorithm use the key. IdentityModel does not check: it signs ES256 with P-384.</summary>
     public virtual bool Accepts(KeySpec key) => key == DefaultKey;
 

@@ -30,7 +30,21 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? R
 
     public int? Cores => Fit?.Cores;
 
+    /// <summary>The bare minimum is for undisturbed cores. The recommendation allows for the slow moments that the timings saw.</summary>
     public static CoreCount For(IReadOnlyList<Demand> demands, Goal goal)
+    {
+        var sustained = AtCost([.. demands.Select(demand => demand.Sustained())], goal);
+        var undisturbed = AtCost(demands, goal);
+        return undisturbed.Fit is null
+            ? undisturbed
+            : undisturbed with
+            {
+                Recommended = sustained.Recommended,
+                Obstacle = sustained.Obstacle,
+            };
+    }
+
+    private static CoreCount AtCost(IReadOnlyList<Demand> demands, Goal goal)
     {
         var growth = 1 + goal.Headroom;
         var servingNodes = Math.Max(1, goal.Nodes - 1);

@@ -41,7 +41,13 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             return measured == setting ? cost : cost.Extrapolate(scheme.Work(setting) / scheme.Work(measured));
 
         if (!_timed.TryGetValue((setting, implementation), out var here))
-            _timed[(setting, implementation)] = here = _hashes.Time(setting, implementation, Effort.Sustained);
+        {
+            _timed[(setting, implementation)] = here = _hashes.Time(
+                setting,
+                implementation,
+                _timed.Count == 0 ? Effort.Patient : Effort.Sustained
+            );
+        }
         return here;
     }
 
@@ -90,12 +96,14 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         from run in runs
         from m in run.Measurements
         where m.Work is { Threads: null, GcMode: null } && matches(m)
+        let all = m.Sustained ?? new(m.MeanMs, m.StdDevMs)
         select new SavedCost(
             m.Work.Hash,
             new(m.CostMs, TimingSource.Measured)
             {
                 Run = run.Label,
-                Variation = m.StdDevMs / m.CostMs,
+                Slowdown = Math.Max(1, all.MeanMs / m.CostMs),
+                Variation = Math.Clamp(all.StdDevMs / Math.Max(all.MeanMs, m.CostMs), 0, 10),
                 IsNoisy = m.Noisy,
             }
         );

@@ -16,6 +16,9 @@ public sealed record DemandPart(string Name, double Ms, string Source)
     [JsonIgnore]
     public double Variation { get; init; }
 
+    /// <summary>With the slow moments that its timing saw.</summary>
+    public double SustainedMs { get; init; } = Ms;
+
     public static string NameOf(PartName part) => part == PartName.PasswordCheck ? "password hash" : Json.Name(part).Replace('-', ' ');
 }
 
@@ -26,6 +29,8 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
 
     /// <summary>The parts' deviations add up, as a core that slows one part slows the others too.</summary>
     public double Variation => Parts.Sum(part => part.Ms * part.Variation) / CpuMs;
+
+    public Demand Sustained() => this with { Parts = [.. Parts.Select(part => part with { Ms = part.SustainedMs })] };
 
     /// <param name="guessed">The operations for which the server's speed is a guess.</param>
     public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead, IReadOnlySet<OperationCost> guessed)
@@ -43,6 +48,10 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
         var basis = guessed.Contains(each) ? "a guess" : "our own study; an estimate";
         var speed = each.ServerFactor is { } factor ? $", × {Format.Trimmed(factor)} for {server.ShortName} ({basis})" : "";
         var source = $"{alike.Sum(part => part.Count)} × {each.What}: {each.Native.SourceInWords()}{speed}";
-        return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source) { Variation = each.Native.Variation };
+        return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source)
+        {
+            Variation = each.Native.Variation,
+            SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown,
+        };
     }
 }

@@ -19,6 +19,7 @@ public sealed record SizingResult(
     public int? RecommendedCoresPerNode => Count.Recommended?.CoresPerNode;
     public double? RecommendedUtilisation => Count.Recommended?.Utilisation;
     public double? RecommendedP95Ms => Count.Recommended?.P95Ms;
+    public double? RecommendedRunawayPerSecond => Count.Recommended?.RunawayPerSecond;
     public int? Cores => Count.Cores;
     public string CoreKind { get; } = "vCPU";
     public int Nodes => Goal.Nodes;

@@ -56,8 +56,10 @@ internal static class WholeCosts
         if (wanted.Count == 0)
             warnings.Add($"Run '{run.Label}' is not used: it measured none of the kinds of request in this peak.");
         else if (wanted.All(m => m.Load?.Errors > 0))
+        {
             throw new InputException(
                 $"Every step of run '{run.Label}' had errors, so its CPU time is not that of a request. Run tsb load again at a lower --rate."
             );
+        }
     }
 }

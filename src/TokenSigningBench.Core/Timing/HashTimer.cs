@@ -12,6 +12,9 @@ public sealed class HashTimer(ISampler sampler)
     private const double ProbeMs = 8;
     private const double LeastWork = 1024;
 
+    // A few milliseconds, of which the fixed costs of a call are under a percent.
+    private const double PieceWork = 8192;
+
     // A setting that is too costly to run is scaled from one that takes about this long.
     private const double StandInMs = 100;
 
@@ -83,8 +86,12 @@ public sealed class HashTimer(ISampler sampler)
         if (isCold)
             warmUp = Derive(scheme.Shrink(setting, LeastWork)) + (() => Warm[implementation] = true);
 
+        // A memory-hard hash is cheaper for its size while it fits the caches, so it has no pieces.
+        var small = scheme.Shrink(setting, PieceWork);
+        var inWhole = scheme.Work(setting) / scheme.Work(small);
         return new(Derive(setting))
         {
+            Piece = scheme.MemoryBytes(setting) == 0 && inWhole >= 2 ? new(Derive(small), inWhole) : null,
             Clock = implementation.Clock,
             Hash = setting,
             Implementation = implementation,

@@ -24,16 +24,28 @@ public sealed record Workload(Action Run)
 
     /// <summary>A short piece of the same work, for code that the JIT must optimise before it is timed.</summary>
     public Action? WarmUp { get; init; }
+
+    /// <summary>A long call is seldom undisturbed throughout. Where its time is in proportion to a count, pieces are timed too.</summary>
+    public Piece? Piece { get; init; }
+
+    /// <summary>Its slow samples are its own, as when it retries at random.</summary>
+    public bool Varies { get; init; }
 }
+
+/// <param name="InWhole">How many such pieces make the whole operation.</param>
+public sealed record Piece(Action Run, double InWhole);
 
 /// <summary>Sampling goes on for <paramref name="Ms"/>, and then up to <paramref name="Calls"/> unless that passes <paramref name="MostMs"/>.</summary>
 public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValue)
 {
     /// <summary>For a command that times many things and answers in a second or two.</summary>
-    public static Effort Brief { get; } = new(60, Calls: 3, MostMs: 400);
+    public static Effort Brief { get; } = new(100, Calls: 3, MostMs: 400);
 
     /// <summary>For a figure that cores are counted from.</summary>
-    public static Effort Sustained { get; } = new(800, Calls: 1);
+    public static Effort Sustained { get; } = new(1000, Calls: 1);
+
+    /// <summary>For the password hash, which is most of a login: long enough to see a shared host's slow and fast moments.</summary>
+    public static Effort Patient { get; } = new(4000, Calls: 1);
 
     public static Effort Exactly(int calls) => new(0, calls);
 }

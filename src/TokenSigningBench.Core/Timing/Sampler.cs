@@ -2,7 +2,7 @@ using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Timing;
 
-/// <summary>Times work on this machine by a CPU clock, as the median of short slices. A busy machine then gives a quiet one's figure.</summary>
+/// <summary>Times work on this machine by a CPU clock, as the median of its undisturbed slices.</summary>
 public sealed class Sampler : ISampler
 {
     // A thousand times what reading the clock costs.
@@ -20,39 +20,63 @@ public sealed class Sampler : ISampler
         var spentMs = 0.0;
         for (var round = 0; spentMs < effort.Ms || (round < effort.Calls && spentMs < effort.MostMs); round++)
             spentMs += all.Shuffle().Sum(slices => slices.Take());
-        return [.. all.Select(slices => Summarise(slices.SamplesMs) with { WaitMs = slices.WaitMs })];
+        return all.ConvertAll(slices => slices.Cost());
     }
 
-    public static UnitCost Summarise(IReadOnlyList<double> samplesMs)
+    public static UnitCost Summarise(IReadOnlyList<double> samplesMs, bool varies = false)
     {
-        var (median, mean) = (samplesMs.Median(), samplesMs.Average());
+        var fence = varies ? double.MaxValue : Disturbance.Fence(samplesMs);
+        var undisturbed = samplesMs.Where(ms => ms <= fence).ToList();
+        var (median, mean) = (undisturbed.Median(), samplesMs.Average());
         return new(median, TimingSource.Measured)
         {
-            Variation = Math.Sqrt(samplesMs.Average(ms => Math.Pow(ms - mean, 2))) / median,
-            IsNoisy = samplesMs.MedianError() > NoisyError * median,
+            Slowdown = Math.Max(1, mean / median),
+            Variation = Math.Sqrt(samplesMs.Average(ms => Math.Pow(ms - mean, 2))) / mean,
+            IsNoisy = undisturbed.MedianError() > NoisyError * median || undisturbed.Count < Disturbance.LeastShare * samplesMs.Count,
         };
     }
 
     private sealed class Slices(Workload workload)
     {
-        private readonly List<double> _waitsMs = [];
+        private readonly List<double> _wholesMs = [];
+        private readonly List<double> _piecesMs = [];
+        private double _cpuMs;
+        private double _wallMs;
         private int _calls = 1;
 
-        public List<double> SamplesMs { get; } = [];
-        public double WaitMs => Math.Max(0, _waitsMs.Average());
-
-        /// <summary>Takes one sample, and returns its CPU time.</summary>
+        /// <summary>Makes the whole call first, and later only pieces if it has them. Returns the CPU time that it spent.</summary>
         public double Take()
         {
-            var (wallStartMs, startMs) = (Clock.Wall.ReadMs(), workload.Clock.ReadMs());
-            for (var call = 0; call < _calls; call++)
-                workload.Run();
-            var sliceMs = Math.Max(workload.Clock.ReadMs() - startMs, 1e-6);
+            var (wallStartMs, startMs) = (Clock.Wall.ReadMs(), _cpuMs);
+            if (workload.Piece is { } piece && _wholesMs.Count > 0)
+            {
+                for (var taken = 0; taken < piece.InWhole; taken++)
+                    _piecesMs.Add(Time(piece.Run, 1) * piece.InWhole);
+            }
+            else
+            {
+                _wholesMs.Add(Time(workload.Run, _calls));
+                _calls *= _calls * _wholesMs[^1] < SliceMs ? 2 : 1;
+            }
 
-            _waitsMs.Add((Clock.Wall.ReadMs() - wallStartMs - sliceMs) / _calls);
-            SamplesMs.Add(sliceMs / _calls);
-            _calls *= sliceMs < SliceMs ? 2 : 1;
-            return sliceMs;
+            _wallMs += Clock.Wall.ReadMs() - wallStartMs;
+            return _cpuMs - startMs;
+        }
+
+        public UnitCost Cost()
+        {
+            var cost = Summarise([.. _wholesMs, .. _piecesMs], workload.Varies);
+            return cost with { WaitMs = cost.Ms * Math.Max(0, (_wallMs / _cpuMs) - 1) };
+        }
+
+        private double Time(Action run, int calls)
+        {
+            var startMs = workload.Clock.ReadMs();
+            for (var call = 0; call < calls; call++)
+                run();
+            var ms = Math.Max(workload.Clock.ReadMs() - startMs, 1e-6);
+            _cpuMs += ms;
+            return ms / calls;
         }
     }
 }

@@ -17,7 +17,15 @@ public sealed class SigningTimer(ISampler sampler, Effort effort)
 
         // Beside an RSA signature the handler's managed code is slight. It is much of any other, and all of some.
         var isCold = key.Spec.Type != KeyTypes.Rsa && Warm.TryAdd(algorithm.GetType(), true);
-        return sampler.Sample(new(() => sign()) { Key = key.Spec, WarmUp = isCold ? () => sign() : null }, effort);
+        return sampler.Sample(
+            new(() => sign())
+            {
+                Key = key.Spec,
+                Varies = algorithm.TimeVaries,
+                WarmUp = isCold ? () => sign() : null,
+            },
+            effort
+        );
     }
 
     /// <summary>Times another key of the same kind, once: a key that both signs and decrypts must not be shown with two times.</summary>

@@ -1,6 +1,6 @@
 namespace TokenSigningBench.Core.Timing;
 
-/// <summary>The CPU time of one operation, and where the figure came from.</summary>
+/// <summary>The CPU time of one operation on an undisturbed core, and where the figure came from.</summary>
 public sealed record UnitCost(double Ms, TimingSource Source)
 {
     /// <summary>The label of the saved run that it is from, if it was not timed now.</summary>
@@ -9,7 +9,10 @@ public sealed record UnitCost(double Ms, TimingSource Source)
     /// <summary>How much longer it took by the wall clock, on average: other work held the core.</summary>
     public double WaitMs { get; init; }
 
-    /// <summary>The standard deviation of the samples, as a share of <see cref="Ms"/>.</summary>
+    /// <summary>The mean of all samples, as a multiple of <see cref="Ms"/>. What a core can sustain depends on its slow moments too.</summary>
+    public double Slowdown { get; init; } = 1;
+
+    /// <summary>The standard deviation of all samples, as a share of their mean.</summary>
     public double Variation { get; init; }
 
     /// <summary>The samples disagree so much that the figure may be a tenth off.</summary>

@@ -68,7 +68,7 @@ public sealed class RunnerTests : IDisposable
     }
 
     [Fact]
-    public void Every_round_samples_every_case_in_a_new_order_and_no_sample_is_dropped()
+    public void Every_round_samples_every_case_in_a_new_order_and_work_that_varies_loses_no_sample()
     {
         List<string> order = [];
         var cases = "abcdef".Select(name => Doing($"{name}", () => "done")).ToArray();
@@ -123,6 +123,9 @@ public sealed class RunnerTests : IDisposable
                     Thread.SpinWait(2000);
                     return work();
                 })
+                {
+                    Varies = true,
+                }
         );
 
     private Outcome Run(Case[] cases, Action<RunProgress> progress, CancellationToken cancellation)

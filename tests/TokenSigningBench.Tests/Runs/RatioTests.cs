@@ -30,12 +30,14 @@ public sealed class RatioTests
         Assert.Equal(noisy, (Invented.Measurement("threads", 1, new()) with { Contention = contention }).Noisy);
 
     [Fact]
-    public void The_sampler_gives_the_median_and_says_when_its_samples_disagree()
+    public void The_sampler_gives_the_undisturbed_cost_and_the_sustained_one()
     {
-        var (steady, split) = (Sampler.Summarise([.. Enumerable.Repeat(10.0, 39), 90]), Sampler.Summarise(Speeds));
+        var mostlySlow = Sampler.Summarise([.. Enumerable.Repeat(10.0, 25), .. Enumerable.Repeat(18.0, 75)]);
+        var nearlyAllSlow = Sampler.Summarise([.. Enumerable.Repeat(10.0, 5), .. Enumerable.Repeat(18.0, 95)]);
 
-        Assert.Equal((10, "measured here"), (steady.Ms, steady.SourceInWords()));
-        Assert.Equal((1, "measured here, noisy"), (split.Ms, split.SourceInWords()));
+        Assert.Equal((10, 1.6, "measured here"), (mostlySlow.Ms, mostlySlow.Slowdown, mostlySlow.SourceInWords()));
+        Assert.Equal((10, "measured here, noisy"), (nearlyAllSlow.Ms, nearlyAllSlow.SourceInWords()));
+        Assert.Equal(18, Sampler.Summarise([10, 10, 10, 18, 18, 18, 18], varies: true).Ms);
     }
 
     [Fact]
