@@ -76,7 +76,7 @@ async function gate(iterations) {
     const [exit] = await once(report, 'close');
     if (!(exit in outcome.exits)) throw new Error(`report failed: ${report.log}`);
     outcome.exits[exit]++;
-    outcome.ratios.push(...JSON.parse(report.out).changes.map(({ ratio, error }) => ({ ratio, error })));
+    outcome.ratios.push(...JSON.parse(report.out).changes.map(({ ratio, error, coreRatio }) => ({ ratio, error, coreRatio })));
   }
   return outcome;
 }

@@ -23,7 +23,7 @@ public sealed record Rigour(
     // A call that is longer than a sample gets at most this many times a quick case's time.
     private const int SlowShare = 14;
 
-    public static Rigour Quick { get; } = new("quick", Rounds: 40, SampleMs: 5, CaseLimitMs: 10_000, LeastMs: 3000, MostMs: 120_000);
+    public static Rigour Quick { get; } = new("quick", Rounds: 30, SampleMs: 5, CaseLimitMs: 10_000, LeastMs: 2000, MostMs: 120_000);
     public static Rigour Default { get; } = new("default", Rounds: 160, SampleMs: 5, CaseLimitMs: 90_000, LeastMs: 8000, MostMs: 300_000);
 
     /// <summary>One pass with BenchmarkDotNet's default job, which picks its own counts. The time only estimates what is left.</summary>

@@ -16,7 +16,8 @@ public sealed record Outcome(
     IReadOnlyList<Measurement> Measurements,
     IReadOnlyList<Omission> Failed,
     IReadOnlyList<Omission> Skipped,
-    double? Contention = null
+    double? Contention = null,
+    double? YardstickMs = null
 );
 
 /// <summary>Checks every case, then times them in rounds. If it is cancelled, it returns what it has.</summary>
@@ -126,8 +127,10 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         var executor = new SamePriorityExecutor(Starting, cancellation);
         var setup = new BenchmarkDotNetSetup(rigour, executor, log, scratch);
         BenchmarkRunner.Run(setup.Describe(cases));
-        for (var round = 1; round < schedule.Rounds; round++)
+        var yardstick = new Yardstick();
+        for (var round = 1; round < schedule.Rounds && !cancellation.IsCancellationRequested; round++)
         {
+            yardstick.Sample();
             foreach (var due in cases.Where(c => schedule.IsDue(round, c.CallMs)).Shuffle())
                 executor.Sample(due, round);
         }
@@ -148,7 +151,7 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
             BenchmarkDotNetFiles.Export([.. reports.Select(pooled => pooled.Report)], folder, clock.Elapsed);
 
         var contention = Contention(finished);
-        return new([.. reports.Select(pooled => pooled.ToMeasurement(contention))], _failed, _skipped, contention);
+        return new([.. reports.Select(pooled => pooled.ToMeasurement(contention))], _failed, _skipped, contention, yardstick.Ms);
     }
 
     // A thread that is computing is off its core only because other work has it. A run with no such case spins to find out.

@@ -5,7 +5,7 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Runs;
 
 /// <summary>A case's time in one run, as a multiple of its time in the baseline.</summary>
-public sealed class Change(string run, Measurement later, Measurement baseline)
+public sealed class Change(string run, Measurement later, Measurement baseline, double? coreRatio = null)
 {
     public string Id => later.Id;
 
@@ -22,6 +22,9 @@ public sealed class Change(string run, Measurement later, Measurement baseline)
 
     /// <summary>At least the 5% by which runs differ anyway.</summary>
     public double Error => Math.Max(Measured.Error, Ratio * Runs.Ratio.SmallestDifference);
+
+    /// <summary>The same ratio for fixed arithmetic, where both runs are from one kind of machine.</summary>
+    public double? CoreRatio => coreRatio;
 
     public bool IsFaster => Ratio + Error < 1;
 
@@ -54,7 +57,7 @@ public sealed partial record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<C
             from run in named.Skip(1)
             from later in run.Measurements.DistinctBy(Subject)
             join baseline in named[0].Measurements.DistinctBy(Subject) on Subject(later) equals Subject(baseline)
-            select new Change(run.Label, later, baseline);
+            select new Change(run.Label, later, baseline, CoreRatio(run, named[0]));
         return new(named, [.. changes]);
     }
 
@@ -69,6 +72,14 @@ public sealed partial record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<C
             ? null
             : $"{run.Label} and {Runs[0].Label} timed {Format.Count(count, "case")} by different clocks. "
                 + "Wall time includes waiting for a core, and CPU time does not.";
+    }
+
+    private static double? CoreRatio(Run run, Run baseline)
+    {
+        static (string, string?, string?) Kind(Machine machine) => (machine.Cpu, machine.Architecture, machine.Runtime);
+        return Kind(run.Machine) == Kind(baseline.Machine) && run.YardstickMs / baseline.YardstickMs is > 0.01 and < 100 and var ratio
+            ? ratio
+            : null;
     }
 
     [GeneratedRegex($"/[^/]+/[^/]+/{CaseNames.Yours}$")]

@@ -24,6 +24,9 @@ public sealed record Run
     /// <summary>The share of its time that timed work spent waiting for a core: near 0 on a quiet machine.</summary>
     public double? Contention { get; init; }
 
+    /// <summary>The time of fixed arithmetic in the same rounds: how fast the core itself was.</summary>
+    public double? YardstickMs { get; init; }
+
     public IReadOnlyList<SuiteCases> Suites { get; init; } = [];
 
     public required IReadOnlyList<Measurement> Measurements { get; init; }

@@ -6,6 +6,9 @@ namespace TokenSigningBench.Core.Runs;
 /// <summary>Passes only if every later run shows that it is not slower than the baseline by more than a share.</summary>
 public static class SlowdownGate
 {
+    // A change of clock rate moves all work alike. Past this it is a busy sibling, which slows some work more than other.
+    private const double LargestDrift = 1.2;
+
     public static GateResult Judge(Comparison comparison, double share)
     {
         var later = comparison.Runs.Skip(1).ToList();
@@ -30,13 +33,21 @@ public static class SlowdownGate
         var seen = $"{change.Id} takes {times} as long{against} in {change.Run}";
         GateReason Reason(GateVerdict verdict, string kind, string why) => new(verdict, kind, $"{seen}, {why}.", change.Run, change.Id);
 
-        if (change.IsSlowerBy(share))
+        // What the core itself did is not the work's doing. Where that was large, the verdict must hold with it and without.
+        var core = change.CoreRatio ?? 1;
+        var own = change.Ratio / core;
+        var isDrift = Math.Max(core, 1 / core) <= LargestDrift;
+        var (least, most) = isDrift ? (own, own) : (Math.Min(own, change.Ratio), Math.Max(own, change.Ratio));
+        if (Math.Abs(core - 1) > 0.02)
+            seen += string.Create(CultureInfo.InvariantCulture, $", or {own:F2}× allowing for the core's own speed");
+
+        if (least * (1 - (change.Error / change.Ratio)) > 1 + share)
             return Reason(GateVerdict.Failed, "slower", $"which is past {limit}");
         if (change.HasNoisyTerm)
             return Reason(GateVerdict.Inconclusive, "noisy", "but a run marks it noisy. Measure again, with --thorough");
 
         // The 5% floor guards against false alarms. Applied here too, it would let no unchanged work pass a limit of 5%.
-        return change.Ratio + change.Measured.Error > 1 + share
+        return most * (1 + (change.Measured.Error / change.Ratio)) > 1 + share
             ? Reason(GateVerdict.Inconclusive, "undecided", $"which neither shows nor excludes {limit}. Measure again")
             : null;
     }

@@ -97,6 +97,7 @@ internal sealed class BenchCommand : CommandWithExamples
                 Rigour = rigour.Name,
                 Partial = cancellation.IsCancellationRequested,
                 Contention = outcome.Contention,
+                YardstickMs = outcome.YardstickMs,
                 Suites = plan.Suites,
                 Measurements = outcome.Measurements,
                 Failed = outcome.Failed,

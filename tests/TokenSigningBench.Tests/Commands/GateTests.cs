@@ -21,6 +21,20 @@ public sealed class GateTests : IDisposable
     public void Dispose() => _temp.Dispose();
 
     [Theory]
+    [InlineData(1.16, 1.15, "Example CPU", GateVerdict.Passed)]
+    [InlineData(1.10, 0.92, "Example CPU", GateVerdict.Failed)]
+    [InlineData(1.60, 1.70, "Example CPU", GateVerdict.Inconclusive)]
+    [InlineData(2.20, 1.70, "Example CPU", GateVerdict.Failed)]
+    [InlineData(1.18, 1.18, "Another CPU", GateVerdict.Failed)]
+    public void The_cores_own_change_of_speed_is_not_blamed_on_the_work(double ratio, double core, string cpu, GateVerdict verdict)
+    {
+        var baseline = Of(A) with { Machine = Invented.Machine, YardstickMs = 1 };
+        var later = Of(A with { MeanMs = ratio }) with { Machine = Invented.Machine with { Cpu = cpu }, YardstickMs = core };
+
+        Assert.Equal(verdict, SlowdownGate.Judge(Comparison.Of([baseline, later]), 0.1).Verdict);
+    }
+
+    [Theory]
     [InlineData("failed", 1, "failed")]
     [InlineData("skipped", 1, "failed")]
     [InlineData("slower", 1, "failed")]
