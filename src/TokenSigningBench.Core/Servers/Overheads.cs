@@ -14,11 +14,11 @@ public sealed record Overheads(
     public static Overheads Reference { get; } =
         new(
             "an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/sizing.md)",
-            LoginMs: 7.1,
-            RefreshMs: 6.3,
-            ClientCredentialsMs: 3.1,
-            IntrospectMs: 2.9,
-            UserInfoMs: 2.9
+            LoginMs: 19,
+            RefreshMs: 8.7,
+            ClientCredentialsMs: 3.6,
+            IntrospectMs: 2.1,
+            UserInfoMs: 3
         );
 
     public double Ms(string scenario) =>

@@ -54,7 +54,9 @@ internal static class WholeCosts
 
         var wanted = timed.Where(m => peaks.Any(peak => peak.Scenario == m.Load?.Scenario)).ToList();
         if (wanted.Count == 0)
+        {
             warnings.Add($"Run '{run.Label}' is not used: it measured none of the kinds of request in this peak.");
+        }
         else if (wanted.All(m => m.Load?.Errors > 0))
         {
             throw new InputException(

@@ -30,7 +30,7 @@ public sealed class OrdinaryApplicationTests
             var diagnosis = await Tsb.RunInvented(["diagnose", $"{address}", .. client, .. user, "--samples", "1"]);
 
             Assert.True(diagnosis.Exit == 0, diagnosis.Error);
-            Assert.Contains("/Account/Login", diagnosis.Text);
+            Assert.Contains("One login:", diagnosis.Text);
             Assert.Contains("The server is OpenIddict", diagnosis.Text);
         }
         finally
