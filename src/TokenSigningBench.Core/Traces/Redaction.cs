@@ -1,0 +1,64 @@
+using System.Text.RegularExpressions;
+
+namespace TokenSigningBench.Core.Traces;
+
+/// <summary>Makes a server's SQL and URLs fit to print. Each keeps only what it knows to be safe, and writes … for the rest.</summary>
+public static partial class Redaction
+{
+    private const string Hidden = "…";
+    private const int MaxSegments = 8;
+
+    private static readonly HashSet<string> Vocabulary = new(
+        (
+            "access_token account accounts applications auth authenticate authorization authorize callback certificates certs challenge "
+            + "check checksession claims clients consent decrypt device deviceauthorization encrypt endsession entitlements external "
+            + "externallogin groups health identity introspect introspection jwks jwks.json keys login login-actions loginwith2fa logout "
+            + "lookup manage me memberof members mfa openid-configuration openid-connect organizations par permissions profile protocol "
+            + "realms refresh register revocation revoke roles scopes search secrets send session sessions sign sign-in signin "
+            + "signin-oidc signout siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
+        ).Split(' '),
+        StringComparer.OrdinalIgnoreCase
+    );
+
+    /// <summary>One line of at most 100 characters, such as <c>SELECT … FROM "Orders" WHERE …</c>, with no literal or comment.</summary>
+    public static string Sql(string commandText) => SqlOutline.Write(commandText);
+
+    /// <summary>A key that is equal for statements that differ only in literals, parameter names, comments or layout.</summary>
+    public static string SqlShape(string commandText) => SqlFingerprint.Of(commandText);
+
+    /// <summary>Keeps generic prefixes, the first word after them and well-known words: <c>/api/users/…/roles</c>.</summary>
+    public static string Path(string path)
+    {
+        var segments = path.Split(['?', '#'], 2)[0].Split('/', StringSplitOptions.RemoveEmptyEntries);
+        var first = Array.FindIndex(segments, segment => !GenericPrefix().IsMatch(segment));
+        List<string> kept = [];
+        foreach (var (index, segment) in segments.Take(MaxSegments + 1).Index())
+        {
+            var isSafe = GenericPrefix().IsMatch(segment) || Vocabulary.Contains(segment) || (index == first && Word().IsMatch(segment));
+            if (isSafe && index < MaxSegments)
+                kept.Add(segment);
+            else if (kept is not [.., Hidden])
+                kept.Add(Hidden);
+        }
+
+        return "/" + string.Join('/', kept);
+    }
+
+    /// <summary>The host, the port and <see cref="Path"/>, with no user information.</summary>
+    /// <param name="authority">As in a URL: <c>[user[:password]@]host[:port]</c>.</param>
+    public static string Url(string authority, string path)
+    {
+        var match = Authority().Match(authority);
+        return (match.Success ? match.Groups["host"].Value : Hidden) + Path(path);
+    }
+
+    [GeneratedRegex(@"^(?:api|rest|connect|oauth2?|oidc|\.well-known|v[0-9]{1,2}(?:\.[0-9])?)\z", RegexOptions.IgnoreCase)]
+    private static partial Regex GenericPrefix();
+
+    // Up to four words, as in "entitlements", "user-roles" or "GetUserRoles". Ids and tokens have digits, or capitals at random.
+    [GeneratedRegex(@"^[A-Za-z][a-z]{1,14}(?:(?:[-_][A-Za-z]|[A-Z])[a-z]{1,14}){0,3}\z")]
+    private static partial Regex Word();
+
+    [GeneratedRegex(@"^(?:[^/?#]*@)?(?<host>(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(?::[0-9]{1,5})?)\z")]
+    private static partial Regex Authority();
+}
