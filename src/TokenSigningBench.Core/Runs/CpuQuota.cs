@@ -18,8 +18,8 @@ public static class CpuQuota
         return version2.Append(version1).Min(Parse);
     }
 
-    // "quota period" in microseconds; the quota is "max" or -1 when there is none.
-    private static double? Parse(string? text) =>
+    /// <summary>The cores of "quota period", both in microseconds; null for a quota of "max" or -1, which mean none.</summary>
+    public static double? Parse(string? text) =>
         text?.Split(' ', StringSplitOptions.TrimEntries) is [var quota, var period] ? Positive(quota) / Positive(period) : null;
 
     private static double? Positive(string text) =>
