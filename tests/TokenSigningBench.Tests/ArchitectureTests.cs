@@ -3,6 +3,7 @@ using ArchUnitNET.Domain;
 using ArchUnitNET.Loader;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Reports;
 
 namespace TokenSigningBench.Tests;
 
@@ -22,8 +23,8 @@ public sealed partial class ArchitectureTests
         ["Text", "Files", "Statistics"],
         ["Signing", "Passwords"],
         ["Servers"],
-        ["Inputs", "Timing", "Runs", "Certificates"],
-        ["Live", "Costs"],
+        ["Inputs", "Timing", "Runs", "Certificates", "Traces"],
+        ["Live", "Costs", "Processes"],
         ["Load"],
         ["Diagnosis", "Sizing", "Calibration"],
         ["Reports"],

@@ -30,9 +30,9 @@ public sealed partial class DocsTests
                     .Select(match => match.Groups[1].Value)
             )
             {
-                // Somebody else's host is never contacted: such a line is only checked for its options.
+                // Somebody else's host or process is never contacted: such a line is only checked for its options.
                 var words = line.Split(' ');
-                if (line.Contains("://login.example", StringComparison.Ordinal) || words.Contains("--ssh"))
+                if (line.Contains("://login.example", StringComparison.Ordinal) || words.Contains("--ssh") || words.Contains("--pid"))
                 {
                     var help = (await Tsb.Run(words[0], "--help")).Out;
                     Assert.All(

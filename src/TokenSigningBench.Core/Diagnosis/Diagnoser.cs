@@ -1,9 +1,11 @@
 using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Diagnosis.Rules;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
@@ -19,6 +21,12 @@ public sealed record DiagnosisRequest(Setup Setup)
     /// <summary>The user's own figure for one login.</summary>
     public double? ObservedMs { get; init; }
     public Observations? Seen { get; init; }
+    
+    /// <summary>What was seen inside the server.</summary>
+    public Trace? Trace { get; init; }
+
+    /// <summary>The logins that we made while it was watched, or at once.</summary>
+    public LoginTimes? OwnLogins { get; init; }
     public Thresholds Thresholds { get; init; } = new();
     public DateTimeOffset Now { get; init; } = DateTimeOffset.UtcNow;
 }
@@ -42,9 +50,12 @@ public static class Diagnoser
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
-        var model = LoginModel.Infer(setup, request.Server, request.Flow, seen?.Flow, seen?.IssuesRefreshToken ?? false);
+        var model = LoginModel.Infer(request.Trace?.Server is { } running ? setup with { Clues = [new(running, "its code was seen to run"), .. setup.Clues] } : setup, request.Server, request.Flow, seen?.Flow, seen?.IssuesRefreshToken ?? false);
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = costs.Signer;
+        var inside = request.Trace is { } trace ? new Attributor(trace, request.OwnLogins, request.Thresholds).Attribute() : null;
+        var verdict = seen is null ? null : new LiveJudge(seen, login, costs).Judge(request.Thresholds);
+        var outside = seen is null || verdict is null ? null : OutsideCauses.Of(verdict, seen, request.OwnLogins);
         return new(
             setup.Inputs,
             [.. costs.Keys.Select(key => KeyEntry.Of(key, ReferenceEquals(key, signer)))],
@@ -56,7 +67,7 @@ public static class Diagnoser
         )
         {
             Seen = seen,
-            Verdict = seen is null ? null : new LiveJudge(seen, login, costs).Judge(request.Thresholds),
+            Inside = inside, Causes = inside?.Causes ?? outside, Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
         };
     }
 

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
@@ -25,11 +26,16 @@ public sealed record DiagnosisResult(
 
     public IReadOnlyList<Step>? Steps => Seen is null ? null : [.. Seen.Metadata, .. Seen.Login, .. Seen.Probes];
 
-    public IReadOnlyList<string>? Notes => Seen?.Notes;
+    public IReadOnlyList<string>? Notes => Inside is null ? Seen?.Notes : [.. Inside.Notes, .. Seen?.Notes ?? []];
 
-    public Culprit? Cause => Verdict?.Cause;
+    public Culprit? Cause => Inside is null ? Verdict?.Cause : Attributor.CulpritOf(Inside.Causes);
 
     public LiveVerdict? Verdict { get; init; }
+
+    /// <summary>For a URL, a process or a trace: the parts that stand out, largest first.</summary>
+    public IReadOnlyList<Cause>? Causes { get; init; }
+    public IReadOnlyList<RuledOut>? RuledOut => Causes is null ? null : Inside?.RuledOut ?? [];
+    public Attribution? Inside { get; init; }
 }
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>

@@ -3,6 +3,7 @@ using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
@@ -139,8 +140,8 @@ internal sealed class LiveJudge(Observations seen, RequestCost login, UnitCosts 
                 Math.Max(0, ms - UsualHashMs)
             ),
             Culprit.Elsewhere => new(
-                "This is not the key or the password hash. Look at the store's queries (clients, grants, sessions), "
-                    + $"calls to other services and CPU throttling{(login.Model.ChecksPassword ? "" : ", and at the client secret's hash")}.",
+                "From outside, this could be the store's queries, a key loaded for each request, a remote signer, "
+                    + "a call to another service or the client secret's hash. On a .NET server, add --pid to see which.",
                 ms
             ),
             _ => null,

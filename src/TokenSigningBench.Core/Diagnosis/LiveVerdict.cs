@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Diagnosis.Causes;
+
 namespace TokenSigningBench.Core.Diagnosis;
 
 /// <summary>The part of a login that is to blame, as far as timings from outside can tell.</summary>
@@ -25,5 +27,9 @@ public sealed record LiveVerdict(
     Thresholds Thresholds,
     IReadOnlyList<string> Evidence,
     string? Fix,
-    double? ExpectedMs
-);
+    double? ExpectedMs)
+{
+    /// <summary>What was measured inside replaces what was inferred from outside.</summary>
+    public LiveVerdict SettledBy(Attribution inside) =>
+        this with { Cause = Attributor.CulpritOf(inside.Causes), Fix = inside.Causes is [var worst, ..] ? worst.Fix : null, ExpectedMs = inside.Causes is [var first, ..] ? first.ExpectedMs : null };
+}

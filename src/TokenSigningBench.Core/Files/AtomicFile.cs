@@ -10,13 +10,11 @@ public static class AtomicFile
     public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false)
     {
         var temporary = $"{path}.{Path.GetRandomFileName()}.tmp";
-        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write };
-        if (ownerOnly && !OperatingSystem.IsWindows())
-            options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
+        
 
         try
         {
-            using (var stream = new FileStream(temporary, options))
+            using (var stream = CreateNew(temporary, ownerOnly))
             {
                 stream.Write(content);
                 stream.Flush(flushToDisk: true);
@@ -30,5 +28,14 @@ public static class AtomicFile
                 File.Delete(temporary);
             throw new InputException($"Cannot write {path}: {error.Message} Choose a folder that you can write to.", error);
         }
+    }
+
+    /// <summary>Fails if the file exists. Its mode is set as it is created, so it is never open to others.</summary>
+    public static FileStream CreateNew(string path, bool ownerOnly)
+    {
+        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write };
+        if (ownerOnly && !OperatingSystem.IsWindows())
+            options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
+        return new(path, options);
     }
 }

@@ -66,6 +66,9 @@ public sealed record Observations(
     /// <summary>The token reply had a refresh token.</summary>
     public bool IssuesRefreshToken { get; init; }
 
+    /// <summary>Those of the authorize and token endpoints, from discovery.</summary>
+    public IReadOnlyList<string> LoginPaths { get; init; } = [];
+
     /// <summary>A TCP handshake is one round trip. A warm discovery request cannot be less than one either.</summary>
     public double RoundTripMs =>
         Metadata.Where(step => step.Name is Step.Connect or Step.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();

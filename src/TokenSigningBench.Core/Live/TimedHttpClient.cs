@@ -61,6 +61,9 @@ public sealed class TimedHttpClient : IDisposable
         _client.DefaultRequestHeaders.UserAgent.ParseAdd(nameof(TokenSigningBench));
     }
 
+    /// <summary>Sent with every request, to find them again in the server's trace.</summary>
+    public string? TraceParent { get; set; }
+
     /// <summary>A GET, or a POST if there are fields.</summary>
     /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
     public async Task<Reply> SendAsync(
@@ -86,6 +89,8 @@ public sealed class TimedHttpClient : IDisposable
         request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
             request.Headers.TryAddWithoutValidation("Cookie", header);
+        if (TraceParent is not null)
+            request.Headers.TryAddWithoutValidation("traceparent", TraceParent);
         if (authorization is not null)
             request.Headers.TryAddWithoutValidation("Authorization", authorization);
 

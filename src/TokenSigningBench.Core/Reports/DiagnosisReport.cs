@@ -13,11 +13,20 @@ public static class DiagnosisReport
 
     private const int RowsShown = 20;
 
-    public static Document Build(DiagnosisResult result) =>
-        new(
-            Title,
-            [
-                new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
+    public static Document Build(DiagnosisResult result)
+    {
+        if (result.Inside is not { } inside)
+        {
+            var underLoad = (result.Causes ?? []).Where(cause => cause.Concurrency is not null);
+            return new(Title, [.. underLoad.SelectMany(cause => CausesReport.Describe(cause, isFirst: true)), .. FromOutside(result)]);
+        }
+
+        // What was inferred from outside is superseded, but the findings on keys and hashes stand.
+        var unread = result.Inputs.Where(input => input.Error is not null).Select(input => new Paragraph(Describe(input)));
+        return new(Title, [.. CausesReport.Build(inside), .. unread, .. result.Findings.SelectMany(Describe)]);
+    }
+
+    private static Block[] FromOutside(DiagnosisResult result) => [ new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
                 .. Tabulate(
                     "Keys",
                     result.Keys,
@@ -42,9 +51,7 @@ public static class DiagnosisReport
                     ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
                     : Login(result),
                 .. result.Observed is { } observed ? Observed(observed) : [],
-                .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
-            ]
-        );
+                .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),];
 
     private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) =>
         rows.Count == 0

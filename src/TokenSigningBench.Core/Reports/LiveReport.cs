@@ -39,15 +39,10 @@ public static class LiveReport
                             .. times,
                             new(
                                 "Waterfall",
-                                step =>
-                                    Bar(
+                                step => Figures.Bar(
                                         seen.Login.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs),
                                         step.MedianMs,
-                                        verdict.TotalMs
-                                    )
-                            ),
-                        ]
-                    ),
+                                        verdict.TotalMs, BarWidth)),]),
                     Table.Of(
                         parts,
                         new("Part", part => part.Name),
@@ -66,9 +61,5 @@ public static class LiveReport
         ];
     }
 
-    private static string Bar(double startMs, double ms, double totalMs)
-    {
-        var start = Math.Min(BarWidth - 1, (int)(startMs / totalMs * BarWidth));
-        return new string('·', start) + new string('█', Math.Clamp((int)Math.Round(ms / totalMs * BarWidth), 1, BarWidth - start));
-    }
+    
 }

@@ -19,6 +19,21 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     public string Name => shortName.ToLowerInvariant();
     public virtual string DisplayName => shortName;
     public virtual string AuthorizePath => "/connect/authorize";
+    
+    /// <summary>The ends of its default addresses that a login goes through.</summary>
+    public virtual IReadOnlyList<string> LoginPaths => [AuthorizePath, $"{AuthorizePath}/callback", "/connect/token", "/connect/par"];
+
+    /// <summary>The namespaces by which its code is recognised in a stack.</summary>
+    public virtual IReadOnlyList<string> Namespaces => [];
+
+    /// <summary>How to make it read its clients and scopes less often.</summary>
+    public virtual string? StoreCachingAdvice => null;
+
+    /// <summary>How to hand it a key once.</summary>
+    public virtual string? KeyOnceAdvice => null;
+
+    /// <summary>How to make it sign less often.</summary>
+    public virtual string? FewerSignaturesAdvice => null;
     public virtual bool IsDotNet => true;
     public virtual bool TakesEncryptionKey => true;
     public virtual HashSetting DefaultHash => ServerDefaults.AspNetCoreIdentity;

@@ -5,6 +5,7 @@ using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Processes;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -35,10 +36,10 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "FILE",
-        "Also write the diagnosis as Markdown, with no secret in it"
+        "Also write the diagnosis as Markdown, or as HTML if the name ends in .html, with no secret in it"
     );
     private readonly Option<bool> _json = SharedOptions.Json();
-    private readonly Option<string> _samples = SharedOptions.Text("--samples", "N", "How many live logins to time", "5");
+    
     private readonly Option<string> _signingLimit = SharedOptions.Text(
         "--signing-limit",
         "TIME",
@@ -58,8 +59,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         "200ms"
     );
     private readonly InputOptions _inputs;
-    private readonly ClientOptions _client;
-    private readonly Option[] _liveOptions;
+    private readonly LiveOptions _live;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
 
@@ -75,18 +75,18 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ("tsb diagnose https://login.example.com", "A live server's metadata and keys"),
             (
                 "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test",
-                "Log in for real, and name the cause"
-            ),
+                "Log in for real, and name the cause"),
+ ("tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121", "The same on the server: name the query, the call or the method"),
+ ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
+ ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
         ];
         _inputs = new(
             this,
-            "Certificates, keys, tokens, password hashes or realm exports: files, folders, or - for standard input. Or a server's URL"
+            "Certificates, keys, tokens, password hashes, realm exports or a .nettrace: files, folders, or - for standard input. Or a server's URL"
         );
         AddAll(_observed, _budget, _failOn, _out, _json);
-        Option[] forAnyInput = [.. Options];
-        _client = new(this);
-        AddAll(_samples, _signingLimit, _passwordLimit, _elsewhereLimit);
-        _liveOptions = [.. Options.Except(forAnyInput)];
+        _live = new(this, terminal);
+        AddAll(_signingLimit, _passwordLimit, _elsewhereLimit);
         SetAction(RunAsync);
     }
 
@@ -100,35 +100,43 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
         var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
-        var sources = _inputs.Sources(parsed, isUrl[false]);
-        if (isUrl[true].Count() > 1 || (!isUrl[true].Any() && _client.NamesClient(parsed)))
+        var isTrace = isUrl[false].ToLookup(NettraceFile.Recognises);
+        var sources = _inputs.Sources(parsed, isTrace[false]);
+        var address = isUrl[true].FirstOrDefault() is { } url ? Trust.ParseHttp("The URL", url) : null;
+        var traces = isTrace[true].Count() + (_live.Inside.NamesProcess(parsed) ? 1 : 0);
+        if (isUrl[true].Count() > 1 || (address is null && _live.Client.NamesClient(parsed)))
             throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
-        if (sources.Count == 0 && !isUrl[true].Any())
+        if (traces > 1 || (isTrace[true].Any() && _live.Client.NamesClient(parsed)))
+            throw new InputException("A trace file stands alone: give no second one, no process and no login beside it.");
+        if (sources.Count + traces == 0 && address is null)
         {
             throw new InputException(
                 "There is nothing to diagnose. "
-                    + "Name a certificate, a token, a file of hashes, a realm export or a URL. See 'tsb diagnose --help'."
+                    + "Name a certificate, a token, a file of hashes, a realm export, a URL or a --pid. See 'tsb diagnose --help'."
             );
         }
 
-        if (loginLimitMs is not null && !isUrl[true].Any())
+        if (loginLimitMs is not null && address is null && traces == 0)
             throw new InputException(NeedsLogin);
 
-        var markdown = parsed.GetValue(_out) is { } path ? ClaimOutput(path) : null;
+        var output = parsed.GetValue(_out) is { } path ? DiagnosisFile.Claim(path) : null;
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
-        var (seen, found) = isUrl[true].FirstOrDefault() is { } url
-            ? await ProbeAsync(parsed, Trust.ParseHttp("The URL", url), cancellation)
-            : (null, []);
-        WarnOfUnusedOptions(parsed, seen);
-        var setup = Setup.Of([.. found, .. inputs]).RequireSomething();
+        var live = await _live.GatherAsync(parsed, address, cancellation);
+        var seen = live.Seen;
+        var trace = isTrace[true].FirstOrDefault() is { } file ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation) : live.Trace;
+        if (seen is { Login.Count: > 0 })
+            _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
+        else if (trace is null)
+            _terminal.WarnUnused(parsed, [_signingLimit, _passwordLimit, _elsewhereLimit], seen is null ? "without a URL" : "when no login is timed");
+        var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {
             Server = server,
             Flow = flow,
             BudgetMs = budgetMs,
             ObservedMs = observedMs,
-            Seen = seen,
+            Seen = seen, Trace = trace, OwnLogins = live.OwnLogins,
             Thresholds = thresholds,
         };
         var result = Diagnoser.Diagnose(request, _sampler, cancellation);
@@ -137,11 +145,9 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         foreach (var unread in setup.Inputs.Where(input => json && input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
         _terminal.Show(json, result, () => DiagnosisReport.Build(result));
-        if (markdown is not null)
-        {
-            AtomicFile.Write(markdown, MarkdownRenderer.Render(DiagnosisReport.Build(result)));
-            _terminal.ShowPath(json, "Diagnosis", markdown);
-        }
+        if (output is not null)
+{ output.Write(DiagnosisReport.Build(result));
+ _terminal.ShowPath(json, "Diagnosis", output.Location); }
 
         var isTooSlow = loginLimitMs is { } limitMs && ReportSlowLogin(result, limitMs);
         return isTooSlow || result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
@@ -152,21 +158,13 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
     {
-        var totalMs = result.Verdict?.TotalMs ?? throw new InputException(NeedsLogin);
+        var totalMs = (result.Verdict is { TotalMs: > 0 } timed ? timed.TotalMs : result.Inside?.LoginMs) ?? throw new InputException(NeedsLogin);
         if (totalMs > limitMs)
             _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
         return totalMs > limitMs;
     }
 
-    private void WarnOfUnusedOptions(ParseResult parsed, Observations? seen)
-    {
-        if (seen is null)
-            _terminal.WarnUnused(parsed, _liveOptions, "without a URL");
-        else if (seen.Login.Count == 0)
-            _terminal.WarnUnused(parsed, _liveOptions.Except([_samples, .. this.Named("--ca")]), "when no login is timed");
-        else
-            _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
-    }
+    
 
     // A callback address with a token in it is the client's, and is an input like any other token.
     private static bool IsServerAddress(string argument) =>
@@ -174,31 +172,4 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase)
             || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
         ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
-
-    private async Task<(Observations? Seen, IReadOnlyList<InputContents> Found)> ProbeAsync(
-        ParseResult parsed,
-        Uri address,
-        CancellationToken cancellation
-    )
-    {
-        var (login, connect, samples) = (
-            _client.Read(parsed, address, _terminal),
-            _client.Connector(parsed),
-            parsed.RequireCount(_samples, 1, 100)
-        );
-        return await ProgressDisplay.SpinAsync(
-            _terminal,
-            progress => new Prober(connect, samples, progress, cancellation).RunAsync(address, login)
-        );
-    }
-
-    // Only an earlier diagnosis may be replaced: a slip of the hand could name a key.
-    private static string ClaimOutput(string path)
-    {
-        var file = Directory.Exists(path) || Path.EndsInDirectorySeparator(path) ? Path.Combine(path, "diagnosis.md") : path;
-        if (File.Exists(file) && File.ReadLines(file).FirstOrDefault() is not (null or $"# {DiagnosisReport.Title}"))
-            throw new InputException($"--out '{file}' exists and is not a diagnosis, so it is not overwritten. Name another file.");
-        FolderLock.EnsureWritable(Path.GetDirectoryName(Path.GetFullPath(file))!);
-        return file;
-    }
 }

@@ -187,14 +187,10 @@ internal sealed class LoadCommand : CommandWithExamples
 
     private void Confirm(LoadPlan plan)
     {
-        var remote = plan.Login.Trust.PrivateOrigins.Where(origin => !new Uri(origin).IsLoopback).ToList();
-        if (remote.Count == 0)
-            return;
+        
 
         var steady = $"{Format.Trimmed(plan.PerSecond)} {plan.Scenario} requests a second";
         var load = plan.FindsMax ? "rising load, until it slows down," : steady;
-        var what = $"{load} to {Format.List(remote)}";
-        if (_terminal.Confirm?.Invoke($"This sends {what}, and can take it down. Is it yours to load?") != true)
-            throw new InputException($"Nothing was sent. Sending {what} can take it down, so it needs confirmation or --yes.");
+        _terminal.ConfirmLoad(plan.Login.Trust, load);
     }
 }

@@ -1,0 +1,93 @@
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>Names the causes in a trace, whatever evidence it came from. It says no more than the trace shows.</summary>
+internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresholds)
+{
+    // A part that is noticeable in itself is still not why a very slow login is slow.
+    private const double LeastShare = 0.03;
+
+    private static readonly CauseFinder[] Finders =
+    [
+        .. typeof(CauseFinder).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(CauseFinder))).Select(Activator.CreateInstance).Cast<CauseFinder>().OrderBy(finder => finder.Kind).ThenBy(finder => finder.Id, StringComparer.Ordinal),
+    ];
+
+    public static Culprit CulpritOf(IReadOnlyList<Cause> causes) => causes is [var first, ..] ? Finders.Single(finder => finder.Id == first.Id).Culprit : Culprit.None;
+
+    public Attribution Attribute()
+    {
+        var (login, loaded) = Logins();
+        List<Cause> causes = [.. Finders.SelectMany(finder => Find(finder, login))];
+        if (loaded is not null)
+        {
+            // Everything that computes is slower under load, so only what load itself causes is taken from there.
+            var underLoad = Finders.Where(finder => finder.GrowsUnderLoad).SelectMany(finder => Find(finder, loaded));
+            causes = [.. causes.Concat(underLoad).OrderByDescending(cause => cause.Ms).DistinctBy(cause => (cause.Id, cause.Where))];
+        }
+
+        var isLoadSeen = own is null || loaded is not null;
+        var ruledOut =
+            from finder in Finders
+            where trace.Visible.Contains(finder.Kind) && finder.Kind != SpanKind.Framework && causes.TrueForAll(cause => cause.Id != finder.Id)
+            where isLoadSeen || finder.Kind is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock)
+            let ms = finder.Suspects(finder.GrowsUnderLoad ? loaded ?? login : login).Sum(suspect => suspect.Ms)
+            where ms > 0 || finder.Kind != SpanKind.PasswordHash
+            select new RuledOut(finder.Id, ms) { Name = finder.Name };
+
+        List<string> notes = [.. trace.Notes];
+        if (!isLoadSeen)
+            notes.Add("These logins were made one at a time. Add --concurrency 24 to see what appears only under load.");
+        return new(trace.Source, login.Ms, login.Logins, Waterfall(login), [.. causes.OrderByDescending(cause => cause.Ms)], [.. ruledOut.OrderByDescending(part => part.Ms)], notes);
+    }
+
+    private (TypicalLogin Usual, TypicalLogin? Loaded) Logins()
+    {
+        if (own is null)
+        {
+            return trace.Requests.Count > 0
+                ? (TypicalLogin.OfTraffic(trace), null)
+                : throw new MeasurementException($"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known.");
+        }
+
+        var isConcurrent = trace.Requests.ToLookup(request => request.Login?.IsConcurrent);
+        if (!isConcurrent[false].Any())
+            throw new MeasurementException($"Our logins did not reach {trace.Source}. Name the process that serves this URL, and if there are several nodes, that node's own address. A proxy must pass on the traceparent header.");
+
+        var serial = TypicalLogin.OfOwn(isConcurrent[false], number => own.SerialMs[number], trim: true);
+        return own.ConcurrentMs is { } ms && isConcurrent[true].Any()
+            ? (serial, TypicalLogin.OfOwn(isConcurrent[true], _ => ms, trim: false) with { Concurrency = own.Concurrency })
+            : (serial, null);
+    }
+
+    private IEnumerable<Cause> Find(CauseFinder finder, TypicalLogin login)
+    {
+        var limitMs = Math.Max(finder.LimitMs(thresholds), LeastShare * login.Ms);
+        var suspects = finder.Suspects(login).Where(suspect => suspect.Ms > suspect.LeastMs).ToList();
+        var standing = suspects.FindAll(suspect => suspect.Ms > limitMs);
+
+        // Several of a kind may stand out only together.
+        if (standing.Count == 0 && suspects.Sum(suspect => suspect.Ms) > 2 * limitMs)
+            standing = [new([.. suspects.SelectMany(suspect => suspect.Spans)])];
+
+        return standing.Select(suspect => new Cause(finder.Id, suspect.Ms, suspect.Ms / login.Ms, suspect.Endpoint, suspect.Where, Basis.Measured, finder.Fix(suspect, trace.Server), login.Ms - suspect.Ms + finder.RemainsMs(suspect))
+        {
+            What = finder.What(suspect),
+            Concurrency = login.Concurrency,
+        });
+    }
+
+    // The endpoints in the order of a login, and at each its parts in the order in which they begin.
+    private static List<Stage> Waterfall(TypicalLogin login)
+    {
+        var parts = Finders.SelectMany(finder => finder.Suspects(login).SelectMany(suspect => suspect.Spans), (finder, span) => (Part: finder.Name, Span: span));
+        var stages =
+            from part in parts
+            group part by part.Span.Request.Endpoint into endpoint
+            orderby LoginEndpoints.Order(endpoint.Key)
+            from stage in endpoint.GroupBy(part => part.Part, part => part.Span).OrderBy(spans => spans.Min(span => span.Span.StartMs))
+            select new Stage(endpoint.Key, stage.Key, stage.Sum(span => span.Ms));
+        return [.. stages, .. login.OutsideMs > 0 ? new[] { new Stage("outside the process", "the network and this client", login.OutsideMs) } : []];
+    }
+}

@@ -1,0 +1,17 @@
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>A healthy server loads no key during a request, so even a little is a fault.</summary>
+internal sealed class KeyLoadingCause() : CauseFinder("key-loading", "loading keys", SpanKind.KeyLoading)
+{
+    public override Culprit Culprit => Culprit.Signing;
+
+    public override double LimitMs(Thresholds thresholds) => 5;
+
+    public override string What(Suspect suspect) => "loading a key again and again";
+
+    public override string Fix(Suspect suspect, ServerProfile? server) =>
+        $"Load the key once, at start-up, and do not dispose it. {server?.KeyOnceAdvice}".TrimEnd();
+}

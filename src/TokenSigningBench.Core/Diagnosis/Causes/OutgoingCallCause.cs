@@ -1,0 +1,16 @@
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>HTTP, or any other wait: a directory, a mail server, a cache.</summary>
+internal sealed class OutgoingCallCause() : CauseFinder("outgoing-call", "outgoing calls", SpanKind.OutgoingCall)
+{
+    public override IEnumerable<Suspect> Suspects(TypicalLogin login) => Suspect.By(login.Of(Kind), span => span.Target ?? span.Caller);
+
+    public override string What(Suspect suspect) => suspect.Target is null ? "a wait in your code" : "a call to another service";
+
+    public override string Fix(Suspect suspect, ServerProfile? server) =>
+        "Cache its answer, or move it out of the login if the tokens do not depend on it, and give it a short time-out."
+        + (suspect.Blocks ? " It also blocks a thread, which starves the pool under load: await it." : "");
+}

@@ -1,0 +1,15 @@
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>CPU in the application's methods, and in the libraries that they call.</summary>
+internal sealed class OwnCodeCause() : CauseFinder("own-code", "your own code", SpanKind.OwnCode)
+{
+    public override IEnumerable<Suspect> Suspects(TypicalLogin login) => Suspect.By(login.Of(Kind), span => span.Caller?.Split('.')[0]);
+
+    public override string What(Suspect suspect) => "CPU time in your own code";
+
+    public override string Fix(Suspect suspect, ServerProfile? server) =>
+        "Do that work once and cache the result, or move it out of the login.";
+}

@@ -1,0 +1,18 @@
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>Private-key operations on the server itself: signatures, and decrypting what it encrypted.</summary>
+internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKind.Signing)
+{
+    public override Culprit Culprit => Culprit.Signing;
+
+    public override double LimitMs(Thresholds thresholds) => thresholds.SigningMs;
+
+    public override string What(Suspect suspect) => "private-key operations";
+
+    public override string Fix(Suspect suspect, ServerProfile? server) =>
+        "The key is larger than it need be, or signs very often. Move to RSA-2048, RSA-3072 for 128-bit strength, or ES256: "
+        + "tsb certs new --key rsa-2048 --out keys. Publish the new key before it signs, and keep the old one until its tokens expire.";
+}

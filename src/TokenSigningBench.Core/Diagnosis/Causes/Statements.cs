@@ -1,0 +1,35 @@
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Diagnosis.Causes;
+
+/// <summary>Divides a login's database time between the two causes that share it.</summary>
+internal static class Statements
+{
+    // No framework repeats a statement this often in one request. A loop does.
+    private const int LoopRuns = 8;
+
+    // From here on a statement is slow in itself, however often it runs.
+    private const double SlowRunMs = 20;
+
+    public static ILookup<StatementKind, Suspect> Of(TypicalLogin login) =>
+        Suspect.By(login.Of(SpanKind.Query), span => span.Shape ?? span.Caller).ToLookup(Classify);
+
+    public static bool ReadsStore(Suspect suspect) =>
+        suspect.Where is { } where && (where.Contains("Client", StringComparison.OrdinalIgnoreCase) || where.Contains("OpenIddict", StringComparison.Ordinal) || where.Contains("Resource", StringComparison.Ordinal));
+
+    private static StatementKind Classify(Suspect statement)
+    {
+        if (statement.Ms / statement.Count >= SlowRunMs)
+            return StatementKind.Slow;
+
+        var runsInOneRequest = statement.Spans.CountBy(span => span.Request).Max(request => request.Value);
+        return runsInOneRequest >= LoopRuns ? StatementKind.Looped : StatementKind.Ordinary;
+    }
+}
+
+internal enum StatementKind
+{
+    Slow,
+    Looped,
+    Ordinary,
+}

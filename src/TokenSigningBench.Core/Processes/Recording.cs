@@ -1,0 +1,46 @@
+using Microsoft.Diagnostics.Tracing;
+using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Processes;
+
+/// <summary>Reads a stream of a process's events to its end, and makes a <see cref="Trace"/> of it.</summary>
+/// <param name="endpoints">Null to keep our own tagged logins.</param>
+internal sealed class Recording(string name, LoginEndpoints? endpoints)
+{
+    public Recorder Recorder { get; } = new(endpoints);
+
+    public EventReader Read(TraceLogEventSource source, TraceEventDispatcher described)
+    {
+        var reader = new EventReader(Recorder);
+        reader.Subscribe(source, described);
+        source.Process();
+        return reader;
+    }
+
+    /// <param name="throttles">Null if the container's counters were not watched.</param>
+    public Trace ToTrace(TraceLog log, EventReader reader, int lostEvents, IReadOnlyList<Throttle>? throttles)
+    {
+        var names = new FrameNames(log, reader.CommandLine);
+        var spans = new SpanBuilder(Recorder, new(names.Of));
+        var pauses = (throttles ?? []).Select(throttle =>
+        {
+            var startMs = (throttle.StartUtc - log.SessionStartTime.ToUniversalTime()).TotalMilliseconds;
+            return new Doing(DoingKind.Throttled, startMs, startMs + throttle.Ms);
+        }).ToList();
+        var requests = Recorder.Requests.OrderBy(request => request.StartMs)
+            .Select(request => new TracedRequest(request.Endpoint, request.StartMs, request.EndMs - request.StartMs, request.Status, spans.Build(request, pauses)) { Login = request.Login })
+            .ToList();
+
+        List<string> notes = [];
+        if (lostEvents > 0)
+            notes.Add($"{Format.Count(lostEvents, "event was", "events were")} lost, as the server made them faster than they were read. Some time may be charged to the wrong cause: watch at a quieter hour.");
+        if (Recorder.FailedRequests > 0)
+            notes.Add($"{Format.Count(Recorder.FailedRequests, "login request")} failed, and had no part in the times.");
+
+        var visible = Enum.GetValues<SpanKind>().Where(kind => kind != SpanKind.Throttled || throttles is not null).ToHashSet();
+        var counts = requests.Select(request => request.Endpoint).Distinct().ToDictionary(endpoint => endpoint, Recorder.Seen);
+        return new(name, requests, visible) { Server = names.Server, Notes = notes, Counts = counts };
+    }
+}

@@ -1,0 +1,46 @@
+using System.Runtime.InteropServices;
+using Microsoft.Diagnostics.Tracing.Etlx;
+
+namespace TokenSigningBench.Core.Processes;
+
+/// <summary>What one stack shows.</summary>
+/// <param name="OwnMethod">The application's method nearest to the top.</param>
+/// <param name="HostMethod">The same for the server's or the framework's.</param>
+/// <param name="IsOwnWork">The top is the application's code, or a library that it called.</param>
+internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string? HostMethod = null, bool IsOwnWork = false)
+{
+    public bool Has(Marks any) => (Marks & any) != 0;
+}
+
+/// <summary>Reads each distinct stack once.</summary>
+/// <param name="framesOf">Gives the top first.</param>
+internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> framesOf)
+{
+    private readonly Dictionary<CallStackIndex, StackFacts> _facts = [];
+    
+
+    public StackFacts this[CallStackIndex stack] => CollectionsMarshal.GetValueRefOrAddDefault(_facts, stack, out _) ??= Read(framesOf(stack));
+
+    /// <summary>Whether this stack queued work because it let go of a semaphore.</summary>
+    public bool Releases(CallStackIndex stack) => framesOf(stack).TakeWhile(frame => !frame.IsOwn && !frame.Marks.HasFlag(Marks.Host)).Any(frame => frame.Marks.HasFlag(Marks.Release));
+
+    private static StackFacts Read(IEnumerable<Frame> frames)
+    {
+        var facts = new StackFacts(Marks.None);
+        foreach (var frame in frames.TakeWhile(frame => !frame.Marks.HasFlag(Marks.Resumed)))
+        {
+            // A thread that waits for a task may run it, so a wait counts only above all code that does work.
+            var isBelowWork = (facts.OwnMethod ?? facts.HostMethod) is not null;
+            var marks = isBelowWork ? frame.Marks & ~(Marks.Blocked | Marks.Lock) : frame.Marks;
+            facts = facts with { Marks = facts.Marks | marks };
+            if (frame.Marks.HasFlag(Marks.Pipeline))
+                break;
+            if (frame.IsOwn && facts.OwnMethod is null)
+                facts = facts with { OwnMethod = frame.ShortName, IsOwnWork = facts.HostMethod is null };
+            else if (frame.Marks.HasFlag(Marks.Host) && facts.HostMethod is null)
+                facts = facts with { HostMethod = frame.ShortName };
+        }
+
+        return facts;
+    }
+}

@@ -1,0 +1,35 @@
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Servers;
+
+namespace TokenSigningBench.Core.Traces;
+
+/// <summary>Tells a login's requests from a server's other traffic.</summary>
+/// <param name="discovered">The paths that the server's discovery document gives.</param>
+public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
+{
+    private static readonly string[] Usual = [.. ServerProfiles.All.SelectMany(server => server.LoginPaths).Distinct()];
+
+    public bool Includes(string path)
+    {
+        var trimmed = path.TrimEnd('/');
+        return LoginPage().IsMatch(trimmed) || discovered.Concat(Usual).Any(known => trimmed.EndsWith(known, StringComparison.OrdinalIgnoreCase));
+    }
+
+    /// <summary>Whether an endpoint is where a person posts a password.</summary>
+    public static bool IsLoginForm(string endpoint) => endpoint.StartsWith("POST ", StringComparison.Ordinal) && LoginPage().IsMatch(endpoint);
+
+    /// <summary>Where an endpoint comes in a login. A watch can begin in the middle of one, so times do not tell.</summary>
+    public static int Order(string endpoint) =>
+        endpoint.Split('/')[^1].ToLowerInvariant() switch
+        {
+            "par" => 0,
+            "authorize" => 1,
+            "callback" => 4,
+            "token" => 5,
+            _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? 2 : 3,
+        };
+
+    // Discovery does not name the application's own pages.
+    [GeneratedRegex("/(?:log-?[io]n|sign-?in|consent)(?:/index)?/?$", RegexOptions.IgnoreCase)]
+    private static partial Regex LoginPage();
+}

@@ -1,0 +1,81 @@
+using System.CommandLine;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Processes;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Output;
+using static TokenSigningBench.Commands.SharedOptions;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The options that attach to a running server, and the watch that follows from them.</summary>
+internal sealed class InsideOptions
+{
+    private readonly Option<string> _pid = Text("--pid", "ID", "Look inside this .NET process, on this machine");
+    private readonly Option<string> _port = Text("--diagnostic-port", "PATH", "The same through a diagnostic socket, as for a container");
+    private readonly Option<string> _duration = Text("--duration", "TIME", "With no login of our own, how long to watch other people's", "30s");
+    private readonly Option<string> _keep = Text("--keep-trace", "FILE", "Also save the raw trace, which holds secrets");
+
+    public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _keep], command.Add);
+
+    public bool NamesProcess(ParseResult parsed) => (parsed.GetValue(_pid) ?? parsed.GetValue(_port)) is not null;
+
+    /// <summary>Null if no process is named. It comes before any login, so that a wrong one costs nothing.</summary>
+    public async Task<ProcessTarget?> FindAsync(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
+    {
+        if (parsed.Require(_duration, Quantity.Milliseconds) > ProcessWatch.Longest.TotalMilliseconds)
+            throw new InputException($"--duration '{parsed.GetValue(_duration)}' is past the limit of 10m. Watch for less, during the slow hour.");
+        if (parsed.GetValue(_keep) is { } keep && Path.Exists(keep))
+            throw new InputException($"--keep-trace '{keep}' exists, and is not overwritten. Name another file.");
+
+        switch (parsed.Count(_pid, 1, int.MaxValue), parsed.GetValue(_port))
+        {
+            case ({ } id, null):
+                return ProcessTarget.ById(id);
+            case (null, { } port):
+                return await ProcessTarget.ByPortAsync(port, terminal.Note, cancellation);
+            case (null, null):
+                terminal.WarnUnused(parsed, [_duration, _keep], "without --pid or --diagnostic-port");
+                return null;
+            default:
+                throw new InputException("--pid and --diagnostic-port exclude each other. Give one.");
+        }
+    }
+
+    /// <summary>Watches while we log in.</summary>
+    public async Task<(Trace Trace, LoginTimes Logins)> WatchOwnAsync(ParseResult parsed, ProcessTarget target, Func<Task<LoginTimes>> logIn, Terminal terminal, CancellationToken cancellation)
+    {
+        terminal.WarnUnused(parsed, [_duration], "when tsb logs in itself");
+        terminal.Note($"Logging in again, while watching {target.Name}");
+        using var keep = Keep(parsed);
+        await using var watch = await ProcessWatch.StartAsync(target, null, keep, cancellation);
+        var logins = await logIn();
+        return (await watch.StopAsync(cancellation), logins);
+    }
+
+    /// <summary>Watches other people's logins, and sends nothing.</summary>
+    public async Task<Trace> WatchOthersAsync(ParseResult parsed, ProcessTarget target, LoginEndpoints endpoints, Terminal terminal, CancellationToken cancellation)
+    {
+        var ms = parsed.Require(_duration, Quantity.Milliseconds);
+        using var keep = Keep(parsed);
+        await using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
+        terminal.Note($"Watching {target.Name} for {Format.Time(ms)}");
+        await Task.WhenAny(watch.Ended, Task.Delay(TimeSpan.FromMilliseconds(ms), cancellation));
+        cancellation.ThrowIfCancellationRequested();
+        return await watch.StopAsync(cancellation);
+    }
+
+    /// <summary>For a server on this machine that was only seen from outside.</summary>
+    public static async Task SuggestAsync(Uri address, Terminal terminal, CancellationToken cancellation)
+    {
+        if (address.IsLoopback && await Listener.FindAsync(address.Port, cancellation) is { } listener)
+        {
+            var how = listener.IsDotNet ? $"To see inside it, add --pid {listener.ProcessId}" : "If a .NET server is behind it, give that one's id with --pid to see inside it";
+            terminal.Note($"Process {listener.ProcessId} ({listener.Name}) listens on port {address.Port}. {how}");
+        }
+    }
+
+    private FileStream? Keep(ParseResult parsed) => parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
+}

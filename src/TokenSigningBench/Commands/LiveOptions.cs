@@ -1,0 +1,71 @@
+using System.CommandLine;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Output;
+using static TokenSigningBench.Commands.SharedOptions;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>What was seen of a running server, from outside and from inside.</summary>
+/// <param name="Found">Its keys and a token, as inputs to judge.</param>
+internal sealed record LiveEvidence(Observations? Seen, IReadOnlyList<InputContents> Found, Trace? Trace = null, LoginTimes? OwnLogins = null);
+
+/// <summary>The options with which <c>diagnose</c> gathers evidence from a URL, a process or both.</summary>
+internal sealed class LiveOptions
+{
+    // Beside a watch, the logins from outside only give the steps' times and warm the server up.
+    private const int SamplesBesideWatch = 2;
+
+    private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time", "5");
+    private readonly Option<string> _concurrency = Text("--concurrency", "N", "Also make this many logins at once, to show what appears only under load");
+    private readonly Option<bool> _yes = new("--yes") { Description = "Do not ask before --concurrency loads a server that is not on loopback" };
+    private readonly Option[] _loginOptions;
+    private readonly Terminal _terminal;
+
+    public LiveOptions(Command command, Terminal terminal)
+    {
+        _terminal = terminal;
+        Option[] before = [.. command.Options];
+        Client = new(command);
+        Array.ForEach<Option>([_samples, _concurrency, _yes], command.Add);
+        _loginOptions = [.. command.Options.Except(before)];
+        Inside = new(command);
+    }
+
+    public ClientOptions Client { get; }
+    public InsideOptions Inside { get; }
+
+    public async Task<LiveEvidence> GatherAsync(ParseResult parsed, Uri? address, CancellationToken cancellation)
+    {
+        await using var target = await Inside.FindAsync(parsed, _terminal, cancellation);
+        if (address is null)
+        {
+            _terminal.WarnUnused(parsed, _loginOptions, "without a URL");
+            return new(null, [], target is null ? null : await Inside.WatchOthersAsync(parsed, target, new([]), _terminal, cancellation));
+        }
+
+        var (login, connect) = (Client.Read(parsed, address, _terminal), Client.Connector(parsed));
+        var samples = parsed.RequireCount(_samples, 1, 100);
+        var concurrency = parsed.Count(_concurrency, 1, LoginSeries.MostAtOnce) ?? 1;
+        if (login is null)
+            _terminal.WarnUnused(parsed, _loginOptions.Where(option => option != _samples && option.Name != "--ca"), "when no login is timed");
+        else if (concurrency > 1 && !parsed.GetValue(_yes))
+            _terminal.ConfirmLoad(login.Trust, $"{concurrency} logins at once");
+
+        var outsideSamples = target is null ? samples : Math.Min(samples, SamplesBesideWatch);
+        var (seen, found) = await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, outsideSamples, progress, cancellation).RunAsync(address, login));
+        var series = login is null ? null : new LoginSeries(connect, address, login, cancellation);
+        if (target is null)
+        {
+            await InsideOptions.SuggestAsync(address, _terminal, cancellation);
+            return new(seen, found, OwnLogins: series is not null && concurrency > 1 ? await series.RunAsync(samples: 0, concurrency) : null);
+        }
+
+        if (series is null)
+            return new(seen, found, await Inside.WatchOthersAsync(parsed, target, new(seen.LoginPaths), _terminal, cancellation));
+
+        var (trace, logins) = await Inside.WatchOwnAsync(parsed, target, () => series.RunAsync(samples, concurrency), _terminal, cancellation);
+        return new(seen, found, trace.Without(login?.User), logins);
+    }
+}

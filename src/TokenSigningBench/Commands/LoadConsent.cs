@@ -1,0 +1,19 @@
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>Whatever loads a server beyond loopback asks first.</summary>
+internal static class LoadConsent
+{
+    /// <param name="load">What would be sent: "24 logins at once".</param>
+    public static void ConfirmLoad(this Terminal terminal, Trust trust, string load)
+    {
+        var remote = trust.PrivateOrigins.Where(origin => !new Uri(origin).IsLoopback).ToList();
+        var what = $"{load} to {Format.List(remote)}";
+        if (remote.Count > 0 && terminal.Confirm?.Invoke($"This sends {what}, and can take it down. Is it yours to load?") != true)
+            throw new InputException($"Nothing was sent. Sending {what} can take it down, so it needs confirmation or --yes.");
+    }
+}

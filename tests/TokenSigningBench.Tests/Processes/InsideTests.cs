@@ -1,0 +1,88 @@
+using System.Diagnostics;
+using System.Text.Json.Nodes;
+using TokenSigningBench.Commands;
+using TokenSigningBench.Core.Processes;
+
+namespace TokenSigningBench.Tests.Processes;
+
+/// <summary>
+/// Real applications with planted faults. Other tests share the cores, so these check that a fault is named with its place;
+/// its rank and its time are for tools/lab/planted.js.
+/// </summary>
+public sealed class InsideTests : IDisposable
+{
+    private readonly TempFolder _temp = new();
+
+    public void Dispose() => _temp.Dispose();
+
+    [Fact]
+    public async Task OpenIddicts_faults_are_named_and_no_secret_is_shown()
+    {
+        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Faults", "audit-query,fraud-check,vault-rsa");
+
+        var run = await Diagnose(app, "--out", _temp["ticket.html"]);
+
+        AssertNamed(run, "slow-query", "SELECT … FROM \"?AuditEvents");
+        AssertNamed(run, "outgoing-call", @"127\.0\.0\.1:\d+/.*risk.*, from FraudClient\.");
+        AssertNamed(run, "remote-signer", "VaultRsa");
+        Assert.Contains("Waterfall", File.ReadAllText(_temp["ticket.html"]));
+        Assert.DoesNotMatch("alice|S3CR3T|web-secret|\\?\\w+=", run.Out + run.Error + File.ReadAllText(_temp["ticket.html"]));
+    }
+
+    [Fact]
+    public async Task IdentityServers_faults_are_named_on_dotnet_8_and_again_from_the_kept_trace()
+    {
+        await using var app = await Applications.StartOnNet8Async("--Faults", "directory-lookup,backtracking-regex,pem-per-request");
+
+        var run = await Diagnose(app, "--keep-trace", _temp["login.nettrace"]);
+        var fromFile = await Tsb.Run("diagnose", _temp["login.nettrace"], "--json");
+
+        foreach (var each in new[] { run, fromFile })
+        {
+            AssertNamed(each, "outgoing-call", "CorporateDirectory");
+            AssertNamed(each, "own-code", "EmailPolicy");
+            AssertNamed(each, "key-loading", "PemCredentialStore");
+        }
+
+        if (!OperatingSystem.IsWindows())
+            Assert.Equal(UnixFileMode.UserRead | UnixFileMode.UserWrite, File.GetUnixFileMode(_temp["login.nettrace"]));
+        var cut = _temp.Write("cut.nettrace", File.ReadAllBytes(_temp["login.nettrace"])[..50_000]);
+        (await Tsb.Run("diagnose", cut)).AssertRefused("cut off");
+    }
+
+    [Fact]
+    public async Task A_watch_says_when_nobody_logged_in_and_when_the_process_ends()
+    {
+        await using var app = await Applications.StartAsync(Applications.IdentityServer);
+        Assert.Contains($"add --pid {app.Pid}", (await Tsb.Run("diagnose", app.Address)).Error);
+        (await Tsb.Run("diagnose", "--pid", $"{app.Pid}", "--duration", "200ms")).AssertRefused("No login succeeded", exit: 3);
+
+        using var watcher = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), "diagnose", "--pid", $"{app.Pid}", "--duration", "2m"]);
+        Assert.StartsWith("Watching", await watcher.StandardError.ReadLineAsync(TestContext.Current.CancellationToken));
+        using (var server = Process.GetProcessById(app.Pid))
+            server.Kill();
+        await watcher.WaitForExitAsync(TestContext.Current.CancellationToken);
+
+        Assert.Matches("exited|ended", await watcher.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken));
+        Assert.Equal(3, watcher.ExitCode);
+    }
+
+    [Theory]
+    [InlineData("--pid 1 --duration 11m", "limit of 10m")]
+    [InlineData("--pid 1 --diagnostic-port x", "exclude each other")]
+    public async Task Bad_options_are_refused_before_anything_is_attached(string line, string message) =>
+        (await Tsb.Run(["diagnose", .. line.Split(' ')])).AssertRefused(message);
+
+    [Fact]
+    public void The_docs_ask_dotnet_trace_for_the_events_that_are_read() =>
+        Assert.Contains($"--providers '{EventProviders.ForDotnetTrace}'", File.ReadAllText(Path.Combine(Peer.Repository, "docs", "inside.md")));
+
+    private static Task<Tsb> Diagnose(RunningApplication app, params string[] more) =>
+        Tsb.Run(["diagnose", app.Address, .. app.Login, "--pid", $"{app.Pid}", "--samples", "1", "--json", .. more]);
+
+    private static void AssertNamed(Tsb run, string id, string place)
+    {
+        var causes = run.Json["causes"]!.AsArray().OfType<JsonNode>().Select(cause => $"{cause["id"]}: {cause["where"]}");
+        Assert.Matches($"(?m)^{id}: .*{place}", string.Join('\n', causes));
+    }
+}

@@ -1,0 +1,128 @@
+using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Processes;
+
+namespace TokenSigningBench.Tests.Processes;
+
+/// <summary>From invented events, with frames spelt as the runtime spells them, to spans.</summary>
+public sealed class RecorderTests
+{
+    private const string Own = "Shop!Shop.ProfileService+<GetProfileDataAsync>d__3.MoveNext()";
+    private const string Pbkdf2 = "System.Security.Cryptography!System.Security.Cryptography.Rfc2898DeriveBytes.Pbkdf2(int32)";
+    private const string Sleep = "System.Private.CoreLib!System.Threading.Thread.Sleep(int32)";
+    private const string Resumed = "System.Private.CoreLib!System.Threading.Tasks.Task.RunContinuations(class System.Object)";
+    private const string Hasher = "Microsoft.Extensions.Identity.Core!Microsoft.AspNetCore.Identity.PasswordHasher`1[System.__Canon].VerifyHashedPassword(!0)";
+    private const string Signer = "Microsoft.IdentityModel.JsonWebTokens!Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler.CreateToken(int32)";
+    private const string Loader = "System.Security.Cryptography!System.Security.Cryptography.X509Certificates.X509CertificateLoader.LoadPkcs12(int32)";
+
+    private static readonly Guid Request = Guid.NewGuid();
+
+    private readonly Recorder _recorder = new(new([]));
+    private readonly List<string[]> _stacks = [];
+
+    [Theory]
+    [InlineData("Shop.Orders+<LoadAsync>d__3.MoveNext()", "Orders.LoadAsync")]
+    [InlineData("Shop.Orders+<>c__DisplayClass2_0.<Load>b__0(int32)", "Orders.Load")]
+    [InlineData("Shop.Orders+<>c+<<LoadAsync>b__1_0>d.MoveNext()", "Orders.LoadAsync")]
+    [InlineData("Shop.Orders.<Load>g__Local|3_0()", "Orders.Load")]
+    [InlineData("Shop.Store`1[System.__Canon].Find(!0)", "Store.Find")]
+    [InlineData("Shop.Store`1+<FindAsync>d__1[System.__Canon].MoveNext()", "Store.FindAsync")]
+    [InlineData("Shop.Orders+<Shop-IOrders-LoadAsync>d__3.MoveNext()", "Orders.LoadAsync")]
+    [InlineData("Shop.Orders..ctor()", "Orders.ctor")]
+    public void A_method_is_named_as_its_author_wrote_it(string method, string name) => Assert.Equal(name, Frame.Of(method, "Shop", "").ShortName);
+
+    [Fact]
+    public void The_entry_assembly_is_the_applications_whatever_it_is_called() =>
+        Assert.Equal(
+            [true, false],
+            new[] { "IdentityServer4.Host", "IdentityServer4" }.Select(assembly => Frame.Of("A.B.C()", assembly, "dotnet /app/IdentityServer4.Host.dll").IsOwn)
+        );
+
+    [Theory]
+    [InlineData("PasswordHash", Pbkdf2, Hasher, Own)]
+    [InlineData("OwnCode", Pbkdf2, Own)]
+    [InlineData("KeyLoading", Pbkdf2, Loader, Own)]
+    [InlineData("OutgoingCall", Sleep, Own)]
+    [InlineData("RemoteSigner", Sleep, Own, Signer)]
+    [InlineData("OwnCode", Own, Resumed, Loader)]
+    public void A_sample_is_charged_by_the_frameworks_frames(string kind, params string[] frames)
+    {
+        Start();
+        _recorder.Sampled(At(100), Stack(frames));
+
+        Assert.Equal($"{kind} 100 ProfileService.GetProfileDataAsync", Stop(100));
+    }
+
+    [Fact]
+    public void Another_threads_work_and_a_failed_request_stay_out()
+    {
+        Start();
+        _recorder.Sampled(new(50, Thread: 2, Guid.Empty), Stack(Own));
+        Assert.Equal("Framework 100", Stop(100));
+
+        Start();
+        _recorder.RequestAnswered(At(1), 500, null);
+        _recorder.RequestStopped(At(900));
+        Assert.Equal((1, 1), (_recorder.Requests.Count(), _recorder.FailedRequests));
+    }
+
+    [Fact]
+    public void An_await_is_counted_once_and_a_semaphore_is_told_by_who_ended_it()
+    {
+        Start();
+        _recorder.AwaitBegan(At(0), task: 1, Stack(Own));
+        _recorder.AwaitBegan(At(0), task: 2, Stack("Shop!Shop.Caller+<RunAsync>d__1.MoveNext()"));
+        _recorder.AwaitEnded(At(400), task: 1);
+        _recorder.AwaitBegan(At(400), task: 3, Stack(Own));
+        _recorder.Enqueued(new(500, Thread: 2, Guid.Empty), id: 7, Stack(Resumed, "System.Private.CoreLib!System.Threading.SemaphoreSlim.Release(int32)", Own));
+        _recorder.Pool.Dequeue(7, thread: 1, 500);
+        _recorder.AwaitEnded(At(500), task: 3);
+        _recorder.AwaitEnded(At(500.001), task: 2);
+
+        Assert.StartsWith("OutgoingCall 400 ProfileService.GetProfileDataAsync, Lock 100 ProfileService.GetProfileDataAsync", Stop(500.001));
+    }
+
+    [Theory]
+    [InlineData(Sleep, "Starved 300 ProfileService.GetProfileDataAsync")]
+    [InlineData(Pbkdf2, "Queued 300")]
+    public void A_wait_for_a_thread_is_starvation_only_if_the_threads_were_blocked(string top, string expected)
+    {
+        _recorder.Pool.Dequeue(1, thread: 1, 0);
+        _recorder.Enqueued(new(0, Thread: 9, Guid.Empty), id: 2, Stack());
+        _recorder.Sampled(new(100, Thread: 1, Guid.Empty), Stack(top, Own));
+        _recorder.Pool.Dequeue(2, thread: 1, 300);
+        _recorder.RequestStarted(At(300), "POST", "/connect/token");
+
+        Assert.Equal(expected, Stop(300));
+    }
+
+    [Fact]
+    public void Throttling_and_collections_are_taken_out_of_the_work_that_they_stopped()
+    {
+        Start();
+        _recorder.PauseBegan(10);
+        _recorder.PauseEnded(40);
+        _recorder.Sampled(At(200), Stack(Pbkdf2, Hasher));
+
+        Assert.Equal("PasswordHash 90 PasswordHasher.VerifyHashedPassword, Gc 30, Throttled 80", Stop(200, new Doing(DoingKind.Throttled, 100, 180)));
+    }
+
+    private static Moment At(double ms) => new(ms, Thread: 1, Request);
+
+    private void Start() => _recorder.RequestStarted(At(0), "POST", "/connect/token");
+
+    private CallStackIndex Stack(params string[] frames)
+    {
+        _stacks.Add(frames);
+        return (CallStackIndex)(_stacks.Count - 1);
+    }
+
+    private string Stop(double ms, params Doing[] throttles)
+    {
+        _recorder.RequestStopped(At(ms));
+        IEnumerable<Frame> Frames(CallStackIndex stack) =>
+            (_stacks.ElementAtOrDefault((int)stack) ?? []).Select(frame => frame.Split('!', 2)).Select(frame => Frame.Of(frame[1], frame[0], ""));
+
+        var spans = new SpanBuilder(_recorder, new(Frames)).Build(_recorder.Requests.Single(), throttles);
+        return string.Join(", ", spans.Select(span => $"{span.Kind} {span.Ms:F0} {span.Caller}".TrimEnd()));
+    }
+}
