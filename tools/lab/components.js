@@ -134,8 +134,8 @@ export async function serve(tsb, options) {
   return Object.assign(child, { url: new URL(JSON.parse(child.out).issuer).href });
 }
 
-export async function application(program, options) {
-  const child = start(['dotnet', program, ...options], { env: { ...process.env, ...ONE_CPU } });
+export async function application(program, options, { host = 'dotnet', env = ONE_CPU } = {}) {
+  const child = start([host, program, ...options], { env: { ...process.env, ...env } });
   await until(child, async () => child.out.endsWith('\n'));
   return Object.assign(child, { url: new URL(child.out).href });
 }

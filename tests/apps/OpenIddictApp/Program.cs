@@ -2,7 +2,16 @@ using System.Net;
 using System.Security.Cryptography.X509Certificates;
 using Microsoft.AspNetCore.Identity;
 using Microsoft.EntityFrameworkCore;
+using OpenIddict.Abstractions;
+using OpenIddict.Server;
 using OpenIddictApp;
+using OpenIddictApp.Faults;
+
+if (RemoteParties.AreAskedFor(args))
+{
+    await RemoteParties.ServeAsync();
+    return;
+}
 
 var builder = WebApplication.CreateBuilder(args);
 var settings = builder.Configuration;
@@ -39,6 +48,15 @@ builder
         server.AddSigningCertificate(Certificates.Create("Signing", keySize, X509KeyUsageFlags.DigitalSignature));
         server.AddEncryptionCertificate(Certificates.Create("Encryption", keySize, X509KeyUsageFlags.KeyEncipherment));
 
+        server.AddEventHandler<OpenIddictServerEvents.ApplyTokenResponseContext>(handler =>
+            handler.UseInlineHandler(context =>
+            {
+                if (context.Error is null && context.Request?.IsAuthorizationCodeGrantType() == true)
+                    Planted.CountRedemption();
+                return default;
+            })
+        );
+
         // Plain HTTP is safe here, as only loopback can connect.
         server
             .UseAspNetCore()
@@ -48,13 +66,17 @@ builder
             .EnableUserInfoEndpointPassthrough();
     });
 
+builder.AddFaults(FaultCatalogue.All);
+
 var app = builder.Build();
 app.UseAuthentication();
 app.UseAuthorization();
 app.MapControllers();
 app.MapRazorPages();
+app.MapShop();
+app.MapPlanted();
 
-await Seed.RunAsync(app.Services, settings["Realm"] ?? Path.Combine(AppContext.BaseDirectory, "accounts.json"));
+await Seed.RunAsync(app.Services, Realm.Read(settings));
 await app.StartAsync();
 Console.WriteLine(app.Urls.Single());
 await app.WaitForShutdownAsync();

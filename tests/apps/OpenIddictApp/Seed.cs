@@ -1,5 +1,5 @@
-using System.Text.Json;
 using Microsoft.AspNetCore.Identity;
+using Microsoft.EntityFrameworkCore;
 using OpenIddict.Abstractions;
 using static OpenIddict.Abstractions.OpenIddictConstants;
 
@@ -8,15 +8,12 @@ namespace OpenIddictApp;
 /// <summary>Fills a new database with the users and clients of a realm file.</summary>
 internal static class Seed
 {
-    public static async Task RunAsync(IServiceProvider services, string path)
+    public static async Task RunAsync(IServiceProvider services, Realm realm)
     {
         await using var scope = services.CreateAsyncScope();
-        if (!await scope.ServiceProvider.GetRequiredService<ApplicationDbContext>().Database.EnsureCreatedAsync())
+        var database = scope.ServiceProvider.GetRequiredService<ApplicationDbContext>().Database;
+        if (!await database.EnsureCreatedAsync())
             return;
-
-        var realm =
-            JsonSerializer.Deserialize<Realm>(await File.ReadAllTextAsync(path), JsonSerializerOptions.Web)
-            ?? throw new InvalidDataException($"{path} holds no realm.");
 
         var users = scope.ServiceProvider.GetRequiredService<UserManager<ApplicationUser>>();
         foreach (var account in realm.Users)
@@ -32,9 +29,12 @@ internal static class Seed
         var applications = scope.ServiceProvider.GetRequiredService<IOpenIddictApplicationManager>();
         foreach (var client in realm.Clients)
             await applications.CreateAsync(Describe(client));
+
+        foreach (var rows in services.GetServices<SampleRows>())
+            await database.ExecuteSqlRawAsync(rows.Sql);
     }
 
-    private static OpenIddictApplicationDescriptor Describe(Client client)
+    private static OpenIddictApplicationDescriptor Describe(RealmClient client)
     {
         var application = new OpenIddictApplicationDescriptor
         {
@@ -54,12 +54,7 @@ internal static class Seed
         application.RedirectUris.UnionWith(client.RedirectUris);
         return application;
     }
-
-    private sealed record Realm(User[] Users, Client[] Clients);
-
-    private sealed record User(string Username, Credential[] Credentials);
-
-    private sealed record Credential(string Value);
-
-    private sealed record Client(string ClientId, string Secret, Uri[] RedirectUris);
 }
+
+/// <summary>An INSERT that runs once the users exist.</summary>
+internal sealed record SampleRows(string Sql);

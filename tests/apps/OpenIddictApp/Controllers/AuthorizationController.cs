@@ -11,7 +11,7 @@ using static OpenIddict.Abstractions.OpenIddictConstants;
 
 namespace OpenIddictApp.Controllers;
 
-public sealed class AuthorizationController(UserManager<ApplicationUser> users, SignInManager<ApplicationUser> signIn) : Controller
+public sealed class AuthorizationController(UserManager<ApplicationUser> users, SignInManager<ApplicationUser> signIn, IEnumerable<IClaimsEnricher> enrichers) : Controller
 {
     private const string Scheme = OpenIddictServerAspNetCoreDefaults.AuthenticationScheme;
 
@@ -39,7 +39,10 @@ public sealed class AuthorizationController(UserManager<ApplicationUser> users, 
         if (user is null || !await signIn.CanSignInAsync(user))
             return Forbid(Scheme);
 
-        return await IssueAsync(user, NewIdentity(granted?.Claims));
+        var identity = NewIdentity(granted?.Claims);
+        foreach (var enricher in enrichers)
+            await enricher.EnrichAsync(user, identity);
+        return await IssueAsync(user, identity);
     }
 
     [Authorize(AuthenticationSchemes = Scheme), HttpGet("~/connect/userinfo"), HttpPost("~/connect/userinfo")]

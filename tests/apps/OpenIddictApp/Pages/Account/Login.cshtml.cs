@@ -5,7 +5,7 @@ using Microsoft.AspNetCore.Mvc.RazorPages;
 namespace OpenIddictApp.Pages.Account;
 
 [BindProperties]
-public sealed class LoginModel(SignInManager<ApplicationUser> signIn) : PageModel
+public sealed class LoginModel(SignInManager<ApplicationUser> signIn, IEnumerable<ILoginCheck> checks) : PageModel
 {
     public string Username { get; set; } = "";
     public string Password { get; set; } = "";
@@ -14,6 +14,12 @@ public sealed class LoginModel(SignInManager<ApplicationUser> signIn) : PageMode
     {
         if (!ModelState.IsValid)
             return Page();
+
+        foreach (var check in checks)
+        {
+            if (!await check.AllowsAsync(Username))
+                return Forbid();
+        }
 
         var result = await signIn.PasswordSignInAsync(Username, Password, isPersistent: false, lockoutOnFailure: false);
         if (result.Succeeded)

@@ -1,0 +1,165 @@
+// Plants each fault of tests/apps/faults.json, and counts how often `tsb diagnose --pid` names it first, with its place.
+// Usage: node tools/lab/planted.js [--runs 10] [--smoke] [NAME…]. A name is a planting's or a cause's; none means all.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { application, postgres, start, stop, work } from './components.js';
+import { number, table } from './markdown.js';
+import { inRepository, isSmoke, main, rewrite, save, tsb } from './script.js';
+import { median } from './statistics.js';
+import { account, amidTraffic, logIn } from './visitors.js';
+
+const RESULTS = 'results/reference/planted.json';
+const NET_8 = inRepository('artifacts/dotnet8/lib/dotnet/dotnet');
+const FRAMEWORKS = { OpenIddictApp: 'net10.0', IdentityServerApp: 'net8.0' };
+const SECRETS = [account.user, account.password, account.secret, 'S3CR3T', 'apiKey=', 'api-version=', 'code_challenge='];
+const FAULTS = JSON.parse(readFileSync(inRepository('tests/apps/faults.json'), 'utf8'));
+
+// A pair lists its costlier fault first.
+function plant(names, { suffix = '', ...options } = {}) {
+  const faults = names.map((name) => FAULTS.find(({ fault }) => fault === name));
+  const [{ app, cause, concurrency }] = faults;
+  return { name: names.join('+') + suffix, row: `\`${cause}\``, app, faults, concurrency, ...options };
+}
+
+const PLANTINGS = [
+  ...FAULTS.map(({ fault }) => plant([fault])),
+  plant(['order-query'], { suffix: '@postgres', usesPostgres: true }),
+  ...Object.keys(FRAMEWORKS).map((app) => ({ name: `healthy-${app}`, row: 'Healthy: no cause', app, faults: [] })),
+  ...[['fraud-check', 'audit-query'], ['bcrypt-14', 'directory-lookup']].map((pair) => plant(pair, { row: 'Two faults, in order' })),
+  plant(['directory-lookup'], { suffix: '@net8', row: 'On .NET 8', host: NET_8 }),
+  ...['audit-query', 'pfx-per-token', 'directory-lookup'].map((name) => plant([name], { suffix: '@passive', row: 'Watching, amid other traffic', isPassive: true })),
+];
+
+async function launch({ app, faults, host }, database) {
+  const server = await application(inRepository(`tests/apps/${app}/bin/Release/${FRAMEWORKS[app]}/${app}.dll`), [
+    `--Faults=${faults.map(({ fault }) => fault)}`, `--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`,
+    ...database ? [`--ConnectionStrings:Postgres=Host=127.0.0.1;Port=${new URL(database.url).port};Username=tsb;Database=postgres`] : [],
+  ], { host, env: {} });
+  // The first logins compile code, which is another cause.
+  await logIn(server.url);
+  await logIn(server.url);
+  return server;
+}
+
+const takeCosts = async (server) => (await fetch(new URL('planted', server.url))).json();
+
+async function diagnose(server, { isPassive, concurrency }) {
+  const options = isPassive ? ['--duration', '4s'] : [
+    server.url, '--client-id', account.clientId, '--client-secret-env', 'LAB_SECRET', '--redirect-uri', account.redirectUri,
+    '--user', account.user, '--user-password-env', 'LAB_PASSWORD', '--samples', '3', ...concurrency ? ['--concurrency', concurrency] : [],
+  ];
+  const startedAt = performance.now();
+  const env = { ...process.env, LAB_SECRET: account.secret, LAB_PASSWORD: account.password };
+  const child = start([...tsb, 'diagnose', ...options, '--pid', server.pid, '--json'], { env });
+  let errors = '';
+  child.stderr.on('data', (data) => { errors += data; });
+  const [code] = await once(child, 'close');
+  return {
+    seconds: (performance.now() - startedAt) / 1000,
+    causes: code === 0 ? JSON.parse(child.out).causes : [],
+    failure: code === 0 ? undefined : `exit ${code}: ${errors.trim().split('\n').at(-1)}`,
+    leaks: SECRETS.filter((secret) => (child.out + errors).toLowerCase().includes(secret.toLowerCase())),
+  };
+}
+
+async function runOnce(server, planting) {
+  const { faults, isPassive, concurrency } = planting;
+  await takeCosts(server);
+  const answer = await (isPassive ? amidTraffic(server.url, () => diagnose(server, planting)) : diagnose(server, planting));
+  const costs = await takeCosts(server);
+
+  const { causes, failure } = answer;
+  const isInPlace = ({ cause, where }, rank) => causes[rank]?.id === cause && new RegExp(where).test(causes[rank].where ?? '');
+  const isRight = !failure && (faults.length === 0 ? causes.length === 0 : faults.every(isInPlace));
+  const plantedMs = faults.map(({ fault }) => costs[fault].ms / costs[fault].logins);
+  // A queue's cost is not the planted work's, and a watch sees only some of the logins that the application counted.
+  const isComparable = isRight && !concurrency && !isPassive;
+  const errors = isComparable ? plantedMs.map((ms, rank) => Math.abs(causes[rank].ms / ms - 1)) : [];
+  return { ...answer, isRight, plantedMs, errors };
+}
+
+async function measure(planting, count) {
+  const database = planting.usesPostgres ? await postgres() : undefined;
+  // A starved pool grows, and keeps its threads for a while, so each run needs a new process.
+  const isSpentByRun = planting.faults.some(({ cause }) => cause === 'thread-starvation');
+  const runs = [];
+  while (runs.length < count) {
+    const server = await launch(planting, database);
+    do runs.push(await runOnce(server, planting)); while (runs.length < count && !isSpentByRun);
+    await stop([server]);
+  }
+  await stop([database]);
+  return summarise(planting, runs);
+}
+
+const round = (value) => Number(value.toFixed(1));
+const worst = (values) => (values.length > 0 ? Math.max(...values) : null);
+const describe = ({ causes, failure }) => failure ?? (causes.map(({ id, ms, where }) => `${id} ${number(ms)} ms at ${where}`).join('; ') || 'no cause');
+
+function summarise({ name, app, faults }, runs) {
+  return {
+    name,
+    app,
+    measuredAt: new Date().toISOString(),
+    runs: runs.length,
+    right: runs.filter((run) => run.isRight).length,
+    plantedMs: faults.map((_, rank) => round(median(runs.map((run) => run.plantedMs[rank])))),
+    worstErrorPercent: worst(runs.flatMap((run) => run.errors).map((error) => round(100 * error))),
+    worstSeconds: round(worst(runs.map((run) => run.seconds))),
+    leaks: [...new Set(runs.flatMap((run) => run.leaks))],
+    lastAnswer: describe(runs.at(-1)),
+    wrongAnswers: runs.filter((run) => !run.isRight).map(describe),
+  };
+}
+
+const percent = (value) => (value === null ? 'n/a' : `${number(value)}%`);
+
+function print({ name, right, runs, plantedMs, worstErrorPercent, worstSeconds, leaks, wrongAnswers }) {
+  console.log(`${name}: ${right} of ${runs}; planted ${plantedMs.map(number).join(' + ') || 0} ms; worst error ${percent(worstErrorPercent)}; at most ${worstSeconds} s`);
+  if (wrongAnswers.length > 0) console.log(`  wrong: ${wrongAnswers[0]}`);
+  if (leaks.length > 0) console.log(`  leaked: ${leaks.join(', ')}`);
+}
+
+function publish(results) {
+  const rows = [...new Set(PLANTINGS.map(({ row }) => row))].flatMap((row) => {
+    const group = PLANTINGS.filter((planting) => planting.row === row).flatMap(({ name }) => results.get(name) ?? []);
+    const sum = (field) => group.reduce((total, result) => total + result[field], 0);
+    const worstOf = (field) => worst(group.flatMap((result) => result[field] ?? []));
+    return group.length === 0 ? [] : [[row, group.length, `${sum('right')} of ${sum('runs')}`, percent(worstOf('worstErrorPercent')), `${number(worstOf('worstSeconds'))} s`]];
+  });
+  const text = table(['Planted', 'Ways', 'Right', 'Worst error of `ms`', 'Slowest answer'], rows);
+  console.log(`\n${text}`);
+  rewrite('docs/inside.md', /(?<=<!-- planted -->\n)[^]*?(?=<!-- \/planted -->)/, `\n${text}\n`);
+}
+
+function choose(names) {
+  const isNamed = (planting, name) => planting.name === name || planting.row === `\`${name}\``;
+  const unknown = names.find((name) => !PLANTINGS.some((planting) => isNamed(planting, name)));
+  if (unknown) throw new Error(`There is no planting or cause '${unknown}'. The plantings are ${PLANTINGS.map(({ name }) => name).join(', ')}.`);
+  return PLANTINGS.filter((planting) => names.length === 0 || names.some((name) => isNamed(planting, name)));
+}
+
+function readSaved() {
+  const saved = existsSync(inRepository(RESULTS)) ? JSON.parse(readFileSync(inRepository(RESULTS), 'utf8')).plantings : [];
+  return new Map(saved.map((result) => [result.name, result]));
+}
+
+await main(async () => {
+  const { values, positionals } = parseArgs({ options: { runs: { type: 'string' }, smoke: { type: 'boolean' } }, allowPositionals: true });
+  const count = Number(values.runs ?? (isSmoke ? 1 : 10));
+  if (!Number.isInteger(count) || count < 1) throw new Error(`--runs is ${values.runs}, and must be a whole number from 1.`);
+
+  const results = readSaved();
+  for (const planting of choose(positionals)) {
+    const result = await measure(planting, count);
+    print(result);
+    results.set(result.name, result);
+    save(RESULTS, { cpu: cpus()[0].model, cores: cpus().length, plantings: PLANTINGS.flatMap(({ name }) => results.get(name) ?? []) });
+    if (result.right < result.runs || result.leaks.length > 0) process.exitCode = 1;
+  }
+  publish(results);
+});
