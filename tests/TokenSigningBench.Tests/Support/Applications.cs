@@ -65,7 +65,8 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
     public async Task<Dictionary<string, PlantedCost>> TakePlantedAsync()
     {
         using var http = new HttpClient();
-        return await http.GetFromJsonAsync<Dictionary<string, PlantedCost>>($"{Address}/planted", TestContext.Current.CancellationToken) ?? [];
+        return await http.GetFromJsonAsync<Dictionary<string, PlantedCost>>($"{Address}/planted", TestContext.Current.CancellationToken)
+            ?? [];
     }
 
     public async ValueTask DisposeAsync()

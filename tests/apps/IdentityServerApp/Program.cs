@@ -36,6 +36,9 @@ builder.Services.UseSigningKey(new RsaSecurityKey(RSA.Create(settings.GetValue("
 builder.AddFaults(FaultCatalogue.All);
 
 var app = builder.Build();
+
+// IdentityServer4 asks for SameSite=None, which needs HTTPS.
+app.UseCookiePolicy(new() { MinimumSameSitePolicy = SameSiteMode.Lax });
 app.UseIdentityServer();
 app.MapDefaultControllerRoute();
 app.MapShop();

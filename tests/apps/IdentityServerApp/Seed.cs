@@ -17,9 +17,12 @@ internal static class Seed
         foreach (var user in realm.Users)
             db.Add(new Account($"{Guid.NewGuid()}", user.Username, passwords.Hash(user.Credentials[0].Value)));
 
-        var secrets = services.GetService<SecretScheme>() ?? new(IdentityServerConstants.SecretTypes.SharedSecret, secret => secret.Sha256());
+        var secrets =
+            services.GetService<SecretScheme>() ?? new(IdentityServerConstants.SecretTypes.SharedSecret, secret => secret.Sha256());
         foreach (var client in realm.Clients)
-            db.Add(new RegisteredClient(client.ClientId, secrets.Type, secrets.Hash(client.Secret), string.Join<Uri>(' ', client.RedirectUris)));
+            db.Add(
+                new RegisteredClient(client.ClientId, secrets.Type, secrets.Hash(client.Secret), string.Join<Uri>(' ', client.RedirectUris))
+            );
         await db.SaveChangesAsync();
 
         foreach (var sample in services.GetServices<SampleData>())

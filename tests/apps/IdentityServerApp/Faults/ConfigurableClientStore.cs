@@ -16,7 +16,9 @@ internal sealed class ConfigurableClientStore(AccountsDbContext db) : ClientStor
     public static void Add(WebApplicationBuilder builder)
     {
         builder.Services.AddIdentityServerBuilder().AddClientStore<ConfigurableClientStore>();
-        builder.Services.AddSingleton<SampleData>(services => services.GetRequiredService<AccountsDbContext>().Database.ExecuteSqlRawAsync(Rows));
+        builder.Services.AddSingleton<SampleData>(services =>
+            services.GetRequiredService<AccountsDbContext>().Database.ExecuteSqlRawAsync(Rows)
+        );
     }
 
     public override async Task<Client?> FindClientByIdAsync(string clientId)

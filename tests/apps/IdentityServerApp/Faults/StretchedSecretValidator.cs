@@ -23,7 +23,9 @@ internal sealed class StretchedSecretValidator : ISecretValidator
         using var cost = Planted.Time(Fault);
         var matches = secrets
             .Where(secret => secret.Type == SecretType)
-            .Any(secret => Hasher.VerifyHashedPassword("", secret.Value, $"{parsedSecret.Credential}") != PasswordVerificationResult.Failed);
+            .Any(secret =>
+                Hasher.VerifyHashedPassword("", secret.Value, $"{parsedSecret.Credential}") != PasswordVerificationResult.Failed
+            );
         return Task.FromResult(new SecretValidationResult { Success = matches });
     }
 }

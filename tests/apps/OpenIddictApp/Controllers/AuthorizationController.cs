@@ -11,7 +11,11 @@ using static OpenIddict.Abstractions.OpenIddictConstants;
 
 namespace OpenIddictApp.Controllers;
 
-public sealed class AuthorizationController(UserManager<ApplicationUser> users, SignInManager<ApplicationUser> signIn, IEnumerable<IClaimsEnricher> enrichers) : Controller
+public sealed class AuthorizationController(
+    UserManager<ApplicationUser> users,
+    SignInManager<ApplicationUser> signIn,
+    IEnumerable<IClaimsEnricher> enrichers
+) : Controller
 {
     private const string Scheme = OpenIddictServerAspNetCoreDefaults.AuthenticationScheme;
 

@@ -21,7 +21,11 @@ internal sealed class BcryptApplicationManager(
     protected override ValueTask<string> ObfuscateClientSecretAsync(string secret, CancellationToken cancellationToken = default) =>
         new(BCrypt.Net.BCrypt.HashPassword(secret, workFactor: 12));
 
-    protected override ValueTask<bool> ValidateClientSecretAsync(string secret, string comparand, CancellationToken cancellationToken = default)
+    protected override ValueTask<bool> ValidateClientSecretAsync(
+        string secret,
+        string comparand,
+        CancellationToken cancellationToken = default
+    )
     {
         using var cost = Planted.Time(Fault);
         return new(BCrypt.Net.BCrypt.Verify(secret, comparand));
