@@ -45,7 +45,7 @@ internal sealed class TenantCache : BackgroundService, ILoginCheck, IClaimsEnric
         lock (_gate)
         {
             // Stands for reading the tenants from a file share.
-            Thread.Sleep(420);
+            Thread.Sleep(480);
             _tenants[userName] = "north";
         }
     }
