@@ -1,4 +1,5 @@
 using System.Security.Cryptography.X509Certificates;
+using Microsoft.IdentityModel.Tokens;
 using OpenIddict.Server;
 using static OpenIddict.Server.OpenIddictServerEvents;
 using static OpenIddict.Server.OpenIddictServerHandlers.Protection;
@@ -20,7 +21,9 @@ internal static class StrongCertificates
 
         using var key = KeyCache.Load(8192);
         var server = builder.Services.AddOpenIddict().AddServer();
-        server.AddSigningCertificate(Certificates.Create("Signing", key, X509KeyUsageFlags.DigitalSignature));
+        var signing = Certificates.Create("Signing", key, X509KeyUsageFlags.DigitalSignature);
+        // Under RS256, IdentityModel writes an empty signature with a key this large (its issue 3407).
+        server.AddSigningCredentials(new X509SigningCredentials(signing, SecurityAlgorithms.RsaSha512));
         server.AddEncryptionCertificate(Certificates.Create("Encryption", key, X509KeyUsageFlags.KeyEncipherment));
         TimeStep<GenerateTokenContext>(server, GenerateIdentityModelToken.Descriptor.Order);
         TimeStep<ValidateTokenContext>(server, ValidateIdentityModelToken.Descriptor.Order);
