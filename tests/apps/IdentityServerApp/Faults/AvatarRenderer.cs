@@ -7,7 +7,7 @@ internal sealed class AvatarRenderer : ISignInStep
 {
     public const string Fault = "large-buffers";
 
-    private readonly LinkedList<string> _rendered = new(Enumerable.Range(0, 500_000).Select(number => $"avatar-{number}"));
+    private readonly LinkedList<string> _rendered = new(Enumerable.Range(0, 1_000_000).Select(number => $"avatar-{number}"));
 
     public static void Add(WebApplicationBuilder builder)
     {
@@ -19,7 +19,7 @@ internal sealed class AvatarRenderer : ISignInStep
     public Task RunAsync(Account account)
     {
         using var cost = Planted.TimePauses(Fault);
-        var checksum = Enumerable.Range(0, 40).Sum(frame => RenderFrame(account, frame)[0]);
+        var checksum = Enumerable.Range(0, 120).Sum(frame => RenderFrame(account, frame)[0]);
         lock (_rendered)
             _rendered.AddLast($"{account.Id}-{checksum}");
         return Task.CompletedTask;

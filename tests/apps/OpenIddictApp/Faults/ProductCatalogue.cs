@@ -8,7 +8,7 @@ internal sealed class ProductCatalogue : IClaimsEnricher
 {
     public const string Fault = "forced-gc";
 
-    private readonly LinkedList<string> _products = new(Enumerable.Range(0, 4_000_000).Select(number => $"product-{number}"));
+    private readonly LinkedList<string> _products = new(Enumerable.Range(0, 7_000_000).Select(number => $"product-{number}"));
 
     public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<IClaimsEnricher>(new ProductCatalogue());
 
