@@ -20,9 +20,10 @@ internal static class Seed
         var secrets =
             services.GetService<SecretScheme>() ?? new(IdentityServerConstants.SecretTypes.SharedSecret, secret => secret.Sha256());
         foreach (var client in realm.Clients)
-            db.Add(
-                new RegisteredClient(client.ClientId, secrets.Type, secrets.Hash(client.Secret), string.Join<Uri>(' ', client.RedirectUris))
-            );
+        {
+            var redirectUris = string.Join<Uri>(' ', client.RedirectUris);
+            db.Add(new RegisteredClient(client.ClientId, secrets.Type, secrets.Hash(client.Secret), redirectUris));
+        }
         await db.SaveChangesAsync();
 
         foreach (var sample in services.GetServices<SampleData>())
