@@ -13,6 +13,9 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
     // The two differ by exactly one id_token.
     private readonly List<Probe> _probes = [new(Step.SessionWithCode, "code", []), new(Step.SessionWithIdToken, "code id_token", [])];
 
+    /// <summary>False where signing is measured inside the server, so that the extra requests would tell nothing.</summary>
+    public bool ProbesSigning { get; init; } = true;
+
     /// <summary>Returns the timings, and the keys and a token as inputs to judge.</summary>
     public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
     {
@@ -97,7 +100,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
     private async Task<Attempt> LogInAsync(RelyingParty party, Provider provider, LoginSettings login, CookieJar session)
     {
         var attempt = await party.LogInAsync(session, login.ResponseType, mayLogIn: true);
-        foreach (var probe in _probes.ToList())
+        foreach (var probe in ProbesSigning ? _probes.ToList() : [])
         {
             try
             {

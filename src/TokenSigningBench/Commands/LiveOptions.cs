@@ -54,7 +54,7 @@ internal sealed class LiveOptions
             _terminal.ConfirmLoad(login.Trust, $"{concurrency} logins at once");
 
         var outsideSamples = target is null ? samples : Math.Min(samples, SamplesBesideWatch);
-        var (seen, found) = await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, outsideSamples, progress, cancellation).RunAsync(address, login));
+        var (seen, found) = await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, outsideSamples, progress, cancellation) { ProbesSigning = target is null }.RunAsync(address, login));
         var series = login is null ? null : new LoginSeries(connect, address, login, cancellation);
         if (target is null)
         {
