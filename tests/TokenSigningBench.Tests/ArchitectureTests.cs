@@ -3,7 +3,6 @@ using ArchUnitNET.Domain;
 using ArchUnitNET.Loader;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Reports;
 
 namespace TokenSigningBench.Tests;
 

@@ -21,7 +21,7 @@ public sealed record DiagnosisRequest(Setup Setup)
     /// <summary>The user's own figure for one login.</summary>
     public double? ObservedMs { get; init; }
     public Observations? Seen { get; init; }
-    
+
     /// <summary>What was seen inside the server.</summary>
     public Trace? Trace { get; init; }
 
@@ -50,7 +50,18 @@ public static class Diagnoser
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
-        var model = LoginModel.Infer(request.Trace?.Server is { } running ? setup with { Clues = [new(running, "its code was seen to run"), .. setup.Clues] } : setup, request.Server, request.Flow, seen?.Flow, seen?.IssuesRefreshToken ?? false);
+        var model = LoginModel.Infer(
+            request.Trace?.Server is { } running
+                ? setup with
+                {
+                    Clues = [new(running, "its code was seen to run"), .. setup.Clues],
+                }
+                : setup,
+            request.Server,
+            request.Flow,
+            seen?.Flow,
+            seen?.IssuesRefreshToken ?? false
+        );
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = costs.Signer;
         var inside = request.Trace is { } trace ? new Attributor(trace, request.OwnLogins, request.Thresholds).Attribute() : null;
@@ -67,7 +78,9 @@ public static class Diagnoser
         )
         {
             Seen = seen,
-            Inside = inside, Causes = inside?.Causes ?? outside, Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
+            Inside = inside,
+            Causes = inside?.Causes ?? outside,
+            Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
         };
     }
 

@@ -3,7 +3,6 @@ using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis;
 

@@ -27,9 +27,15 @@ public sealed record LiveVerdict(
     Thresholds Thresholds,
     IReadOnlyList<string> Evidence,
     string? Fix,
-    double? ExpectedMs)
+    double? ExpectedMs
+)
 {
     /// <summary>What was measured inside replaces what was inferred from outside.</summary>
     public LiveVerdict SettledBy(Attribution inside) =>
-        this with { Cause = Attributor.CulpritOf(inside.Causes), Fix = inside.Causes is [var worst, ..] ? worst.Fix : null, ExpectedMs = inside.Causes is [var first, ..] ? first.ExpectedMs : null };
+        this with
+        {
+            Cause = Attributor.CulpritOf(inside.Causes),
+            Fix = inside.Causes is [var worst, ..] ? worst.Fix : null,
+            ExpectedMs = inside.Causes is [var first, ..] ? first.ExpectedMs : null,
+        };
 }

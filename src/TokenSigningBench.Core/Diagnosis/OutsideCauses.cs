@@ -24,7 +24,13 @@ internal static class OutsideCauses
         if (own?.ConcurrentMs is { } loadedMs && loadedMs - aloneMs > Math.Max(aloneMs, verdict.Thresholds.ElsewhereMs))
         {
             const string Fix = "Logins wait for each other: for cores, for threads or for a lock. Add --pid on the server to see which.";
-            causes.Add(new("queueing", loadedMs - aloneMs, 1 - (aloneMs / loadedMs), null, null, Basis.Measured, Fix, aloneMs) { What = "waiting for the other logins", Concurrency = own.Concurrency });
+            causes.Add(
+                new("queueing", loadedMs - aloneMs, 1 - (aloneMs / loadedMs), null, null, Basis.Measured, Fix, aloneMs)
+                {
+                    What = "waiting for the other logins",
+                    Concurrency = own.Concurrency,
+                }
+            );
         }
 
         return [.. causes.OrderByDescending(cause => cause.Ms)];

@@ -10,7 +10,6 @@ public static class AtomicFile
     public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false)
     {
         var temporary = $"{path}.{Path.GetRandomFileName()}.tmp";
-        
 
         try
         {

@@ -26,7 +26,9 @@ public sealed class LoginSeries(Func<TimedHttpClient> connect, Uri address, Logi
             over.TraceParent = tag?.ToHeader();
             var party = new RelyingParty(over, provider, login, keys, stop);
             var session = login.Cookie is null ? new() : CookieJar.FromHeader(login.Cookie, address);
-            var attempt = login.HasLogin ? await party.LogInAsync(session, login.ResponseType, mayLogIn: true) : await party.ClientCredentialsAsync();
+            var attempt = login.HasLogin
+                ? await party.LogInAsync(session, login.ResponseType, mayLogIn: true)
+                : await party.ClientCredentialsAsync();
             return attempt.Hops.Sum(hop => hop.Reply.Ms);
         }
 
@@ -41,11 +43,16 @@ public sealed class LoginSeries(Func<TimedHttpClient> connect, Uri address, Logi
         // The password has just been accepted. If one login fails now, the others are stopped.
         var concurrentMs = new double[concurrency];
         var options = new ParallelOptions { MaxDegreeOfParallelism = concurrency, CancellationToken = cancellation };
-        await Parallel.ForAsync(0, concurrency, options, async (number, stop) =>
-        {
-            using var own = connect();
-            concurrentMs[number] = await LogInAsync(own, new(number, IsConcurrent: true), stop);
-        });
+        await Parallel.ForAsync(
+            0,
+            concurrency,
+            options,
+            async (number, stop) =>
+            {
+                using var own = connect();
+                concurrentMs[number] = await LogInAsync(own, new(number, IsConcurrent: true), stop);
+            }
+        );
         return new(serialMs, concurrency, concurrentMs.Average());
     }
 }

@@ -25,7 +25,15 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
         var jwks = await ReadKeysAsync(http, provider, cancellation);
         var metadata = await TimeMetadataAsync(http, provider);
         if (login is null)
-            return (new(metadata, [], [], null, _notes) { LoginPaths = [.. new[] { provider.Authorize, provider.Token }.OfType<Uri>().Select(uri => uri.AbsolutePath)] }, [jwks]);
+        {
+            return (
+                new(metadata, [], [], null, _notes)
+                {
+                    LoginPaths = [.. new[] { provider.Authorize, provider.Token }.OfType<Uri>().Select(uri => uri.AbsolutePath)],
+                },
+                [jwks]
+            );
+        }
 
         var party = new RelyingParty(http, provider, login, [.. jwks.Keys], cancellation);
         var browserCookies = login.Cookie is null ? null : CookieJar.FromHeader(login.Cookie, address);

@@ -28,11 +28,10 @@ public static class EventProviders
     private static readonly string[] Chosen =
     [
         "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn",
- "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn.Start:-",
- "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn.Stop:-Status=Response.StatusCode;Parent=*Activity.ParentId",
+        "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn.Start:-",
+        "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn.Stop:-Status=Response.StatusCode;Parent=*Activity.ParentId",
         "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command.CommandExecuted:-Sql=Command.CommandText;Ticks=Duration.Ticks",
-        
- "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut.Stop:-Host=Request.RequestUri.Authority;Path=Request.RequestUri.AbsolutePath;Ticks=*Activity.Duration.Ticks",
+        "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut.Stop:-Host=Request.RequestUri.Authority;Path=Request.RequestUri.AbsolutePath;Ticks=*Activity.Duration.Ticks",
         "SqlClientDiagnosticListener/Microsoft.Data.SqlClient.WriteCommandBefore:-Sql=Command.CommandText",
         "[AS]Npgsql/Stop-Record:-Tags=Tags.*Enumerate;Ticks=Duration.Ticks",
         "[AS]MySqlConnector/Stop-Record:-Tags=Tags.*Enumerate;Ticks=Duration.Ticks",
@@ -45,7 +44,12 @@ public static class EventProviders
         new(Hosting, EventLevel.Informational, 0),
         new(Tasks, EventLevel.Verbose, WaitsAndFlow),
         new(Pool, EventLevel.Verbose, WorkItems),
-        new(Libraries, EventLevel.Informational, OnlyChosenEvents, new Dictionary<string, string> { ["FilterAndPayloadSpecs"] = string.Join('\n', Chosen) }),
+        new(
+            Libraries,
+            EventLevel.Informational,
+            OnlyChosenEvents,
+            new Dictionary<string, string> { ["FilterAndPayloadSpecs"] = string.Join('\n', Chosen) }
+        ),
     ];
 
     /// <summary>The same, as the value of dotnet-trace's <c>--providers</c>.</summary>

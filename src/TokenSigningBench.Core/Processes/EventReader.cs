@@ -1,5 +1,5 @@
-using System.Runtime.InteropServices;
 using System.Globalization;
+using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
@@ -75,7 +75,8 @@ internal sealed partial class EventReader(Recorder recorder)
             case (EventProviders.Pool, 31):
                 recorder.Pool.Dequeue(Number(data, 0), at.Thread, at.Ms);
                 break;
-            case (EventProviders.Libraries, _) when recorder.IsRecording(at) && data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
+            case (EventProviders.Libraries, _)
+                when recorder.IsRecording(at) && data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
                 ReadLibraryEvent(at, pairs.ToLookup(pair => $"{pair["Key"]}", pair => $"{pair["Value"]}"), stack);
                 break;
             case ("Microsoft-DotNETCore-EventPipe", 1):

@@ -21,7 +21,11 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
         var plain = Generics().Replace(method.Split('(')[0], "");
         var generated = Generated().Match(plain);
         var name = (generated.Success ? $"{generated.Groups["type"]}.{generated.Groups["method"]}" : plain).Replace('+', '.');
-        var isEntry = Regex.IsMatch(commandLine, $@"(?:^|[\\/ ""]){Regex.Escape(assembly)}(?:\.dll|\.exe)?(?:$|[ ""])", RegexOptions.IgnoreCase);
+        var isEntry = Regex.IsMatch(
+            commandLine,
+            $@"(?:^|[\\/ ""]){Regex.Escape(assembly)}(?:\.dll|\.exe)?(?:$|[ ""])",
+            RegexOptions.IgnoreCase
+        );
         var isOwn = isEntry || !FrameMarks.IsLibrary(assembly);
 
         // A hashing library that we do not know is still recognised by its type's name.

@@ -40,36 +40,87 @@ internal static class FrameMarks
 
     private static readonly (Marks Mark, Regex Frame)[] Table =
     [
-        Row(Marks.Blocked, @"System\.Threading\.(?:(?:Monitor|ManualResetEventSlim|WaitHandle|SemaphoreSlim|CountdownEvent)\.Wait|Thread\.(?:Sleep|Join)|Tasks\.Task\.(?:SpinThenBlockingWait|WaitAllBlockingCore))", @"System\.Net\.Sockets\.Socket\.(?:Receive|Poll|Connect|Select)$", @"System\.DirectoryServices\.", @"System\.Net\.Dns\.", @"System\.Diagnostics\.Process\.WaitForExit$", @"Net\.Pkcs11Interop\."),
-        Row(Marks.Lock, @"System\.Threading\.(?:Monitor\.(?:Try|Reliable)?Enter|Lock\.(?:Try)?Enter|SemaphoreSlim\.Wait$|ReaderWriterLockSlim\.(?:Try)?Enter|SpinLock\.)"),
+        Row(
+            Marks.Blocked,
+            @"System\.Threading\.(?:(?:Monitor|ManualResetEventSlim|WaitHandle|SemaphoreSlim|CountdownEvent)\.Wait|Thread\.(?:Sleep|Join)|Tasks\.Task\.(?:SpinThenBlockingWait|WaitAllBlockingCore))",
+            @"System\.Net\.Sockets\.Socket\.(?:Receive|Poll|Connect|Select)$",
+            @"System\.DirectoryServices\.",
+            @"System\.Net\.Dns\.",
+            @"System\.Diagnostics\.Process\.WaitForExit$",
+            @"Net\.Pkcs11Interop\."
+        ),
+        Row(
+            Marks.Lock,
+            @"System\.Threading\.(?:Monitor\.(?:Try|Reliable)?Enter|Lock\.(?:Try)?Enter|SemaphoreSlim\.Wait$|ReaderWriterLockSlim\.(?:Try)?Enter|SpinLock\.)"
+        ),
         Row(Marks.Release, @"System\.Threading\.SemaphoreSlim\.Release"),
         Row(Marks.Idle, @"System\.Threading\.LowLevelLifoSemaphore\."),
-        Row(Marks.Database, @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."),
+        Row(
+            Marks.Database,
+            @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."
+        ),
         Row(Marks.Http, @"System\.Net\.Http\.Http(?:Client|Connection|Content|MessageInvoker)"),
-        Row(Marks.Signing, Crypto + @"(?:RSA|ECDsa|MLDsa)\w*\.(?:Try)?(?:Sign|Decrypt)", @"Microsoft\.IdentityModel\..*(?:AsymmetricSignatureProvider\.Sign|AsymmetricAdapter\.Sign\w*|RsaKeyWrapProvider\.UnwrapKey)$", @"Org\.BouncyCastle\..*\.GenerateSignature$", @"Azure\.Security\.KeyVault\.Keys\.Cryptography\.", @"Amazon\.KeyManagementService\..*\.Sign", @"Google\.Cloud\.Kms\..*\.AsymmetricSign"),
-        Row(Marks.TokenCreation, @"Microsoft\.IdentityModel\..*\.(?:CreateToken|CreateEncodedSignature|DecryptToken|DecryptJwtToken)", @"System\.IdentityModel\.Tokens\.Jwt\..*\.(?:WriteToken|CreateJwtSecurityToken)", Servers + @".*\.(?:CreateSecurityTokenAsync|DefaultTokenCreationService\.)"),
+        Row(
+            Marks.Signing,
+            Crypto + @"(?:RSA|ECDsa|MLDsa)\w*\.(?:Try)?(?:Sign|Decrypt)",
+            @"Microsoft\.IdentityModel\..*(?:AsymmetricSignatureProvider\.Sign|AsymmetricAdapter\.Sign\w*|RsaKeyWrapProvider\.UnwrapKey)$",
+            @"Org\.BouncyCastle\..*\.GenerateSignature$",
+            @"Azure\.Security\.KeyVault\.Keys\.Cryptography\.",
+            @"Amazon\.KeyManagementService\..*\.Sign",
+            @"Google\.Cloud\.Kms\..*\.AsymmetricSign"
+        ),
+        Row(
+            Marks.TokenCreation,
+            @"Microsoft\.IdentityModel\..*\.(?:CreateToken|CreateEncodedSignature|DecryptToken|DecryptJwtToken)",
+            @"System\.IdentityModel\.Tokens\.Jwt\..*\.(?:WriteToken|CreateJwtSecurityToken)",
+            Servers + @".*\.(?:CreateSecurityTokenAsync|DefaultTokenCreationService\.)"
+        ),
         Row(Marks.GrantStore, Servers + @".*(?:GrantStore|ReferenceTokenStore)\."),
-        Row(Marks.KeyLoading, Crypto + @"X509Certificates\.(?:X509CertificateLoader\.|X509Store\.|X509Certificate2?\.(?:\.ctor|CreateFrom)|\w*Pkcs12|\w+Extensions\.Get\w+PrivateKey|X509Certificate2Collection\.Import|CertificateRequest\.)", Crypto + @"(?:RSA|ECDsa|AsymmetricAlgorithm)\w*\.(?:Import|FromXmlString|GenerateKey)", @"Org\.BouncyCastle\.(?:OpenSsl\.PemReader|Pkcs\.Pkcs12Store)\."),
+        Row(
+            Marks.KeyLoading,
+            Crypto
+                + @"X509Certificates\.(?:X509CertificateLoader\.|X509Store\.|X509Certificate2?\.(?:\.ctor|CreateFrom)|\w*Pkcs12|\w+Extensions\.Get\w+PrivateKey|X509Certificate2Collection\.Import|CertificateRequest\.)",
+            Crypto + @"(?:RSA|ECDsa|AsymmetricAlgorithm)\w*\.(?:Import|FromXmlString|GenerateKey)",
+            @"Org\.BouncyCastle\.(?:OpenSsl\.PemReader|Pkcs\.Pkcs12Store)\."
+        ),
         Row(Marks.KeyStore, Servers + @".*(?:KeyMaterialService|KeyManager)\.", @"Azure\.Security\.KeyVault\.Certificates\."),
-        Row(Marks.Hash, @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."),
-        Row(Marks.PasswordCheck, @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)", Servers + ".*ValidateResourceOwnerCredentialRequestAsync"),
+        Row(
+            Marks.Hash,
+            @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."
+        ),
+        Row(
+            Marks.PasswordCheck,
+            @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)",
+            Servers + ".*ValidateResourceOwnerCredentialRequestAsync"
+        ),
         Row(Marks.SecretCheck, Servers + @".*(?:ValidateClientSecret|\.(?:Client|Api|HashedShared)?Secrets?(?:List)?Validator\.)"),
-        Row(Marks.Resumed, @"System\.Runtime\.CompilerServices\..*StateMachineBox", @"System\.Threading\.(?:Tasks\.(?:Task\.RunContinuations|AwaitTaskContinuation\.)|ThreadPoolWorkQueue\.Dispatch)"),
-        Row(Marks.Pipeline, @"Microsoft\.AspNetCore\.(?:.*Middleware(?:Impl)?|Mvc\..*Invoker|Server\.Kestrel\..*HttpProtocol)\.", Servers + @".*Middleware\."),
+        Row(
+            Marks.Resumed,
+            @"System\.Runtime\.CompilerServices\..*StateMachineBox",
+            @"System\.Threading\.(?:Tasks\.(?:Task\.RunContinuations|AwaitTaskContinuation\.)|ThreadPoolWorkQueue\.Dispatch)"
+        ),
+        Row(
+            Marks.Pipeline,
+            @"Microsoft\.AspNetCore\.(?:.*Middleware(?:Impl)?|Mvc\..*Invoker|Server\.Kestrel\..*HttpProtocol)\.",
+            Servers + @".*Middleware\."
+        ),
         Row(Marks.Host, @"Microsoft\.AspNetCore\.(?!Cryptography)", Servers, @"Microsoft\.Extensions\.DependencyInjection\."),
     ];
 
     // Whole first parts of assembly names. The entry assembly is the application's, whatever it is called.
     private static readonly HashSet<string> Libraries = new(
-        ("system microsoft mscorlib netstandard openiddict identityserver4 identitymodel duende azure awssdk google grpc npgsql mysqlconnector mysql "
+        (
+            "system microsoft mscorlib netstandard openiddict identityserver4 identitymodel duende azure awssdk google grpc npgsql mysqlconnector mysql "
             + "pomelo microting oracle dapper sqlitepclraw nhibernate mongodb stackexchange newtonsoft serilog nlog log4net opentelemetry polly "
             + "mailkit mimekit novell bouncycastle bcrypt bcrypt-net-next konscious isopoh nsec sodium pkcs11interop automapper mediatr "
-            + "fluentvalidation autofac castle restsharp refit flurl quartz hangfire masstransit rabbitmq sendgrid twilio sentry datadog newrelic").Split(' '),
+            + "fluentvalidation autofac castle restsharp refit flurl quartz hangfire masstransit rabbitmq sendgrid twilio sentry datadog newrelic"
+        ).Split(' '),
         StringComparer.OrdinalIgnoreCase
     );
 
     /// <param name="frame">As <c>Namespace.Type.Method</c>.</param>
-    public static Marks Of(string frame) => Table.Where(row => row.Frame.IsMatch(frame)).Aggregate(Marks.None, (marks, row) => marks | row.Mark);
+    public static Marks Of(string frame) =>
+        Table.Where(row => row.Frame.IsMatch(frame)).Aggregate(Marks.None, (marks, row) => marks | row.Mark);
 
     public static bool IsLibrary(string assembly) => Libraries.Contains(assembly.Split('.')[0]);
 

@@ -23,7 +23,9 @@ internal sealed class FrameNames(TraceLog log, string commandLine)
             if (!_frames.TryGetValue(method, out var frame))
             {
                 var code = log.CodeAddresses[address];
-                var assembly = code.ModuleName.EndsWith(Precompiled, StringComparison.Ordinal) ? code.ModuleName[..^Precompiled.Length] : code.ModuleName;
+                var assembly = code.ModuleName.EndsWith(Precompiled, StringComparison.Ordinal)
+                    ? code.ModuleName[..^Precompiled.Length]
+                    : code.ModuleName;
                 _frames[method] = frame = Frame.Of(code.FullMethodName, assembly, commandLine);
             }
 
@@ -31,5 +33,6 @@ internal sealed class FrameNames(TraceLog log, string commandLine)
         }
     }
 
-    private bool WasSeen(string space) => _frames.Values.Any(frame => !frame.IsOwn && frame.Name.StartsWith($"{space}.", StringComparison.Ordinal));
+    private bool WasSeen(string space) =>
+        _frames.Values.Any(frame => !frame.IsOwn && frame.Name.StartsWith($"{space}.", StringComparison.Ordinal));
 }

@@ -18,7 +18,11 @@ internal sealed class Instant
 
         // Callers await their callee's task, so the await that ends first is the innermost. Together they are the async stack.
         var awaits = doings.Where(doing => doing.Kind == DoingKind.Awaiting).OrderBy(doing => doing.EndMs).ToList();
-        var threads = doings.Where(doing => doing.Kind == DoingKind.OnThread).Select(doing => stacks[doing.Stack]).OrderBy(facts => facts.Has(Marks.Blocked | Marks.Lock)).ToList();
+        var threads = doings
+            .Where(doing => doing.Kind == DoingKind.OnThread)
+            .Select(doing => stacks[doing.Stack])
+            .OrderBy(facts => facts.Has(Marks.Blocked | Marks.Lock))
+            .ToList();
         var reported = doings.Where(doing => doing.Kind is DoingKind.Querying or DoingKind.Calling or DoingKind.Contending);
         List<StackFacts> inward = [.. threads, .. awaits.Concat(reported).Select(doing => stacks[doing.Stack])];
 
@@ -58,7 +62,10 @@ internal sealed class Instant
     private Charge ChargeWait()
     {
         var call = Find(DoingKind.Calling);
-        var isSigner = Has(Marks.Signing) || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore)) || call?.Subject?.Target.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;
+        var isSigner =
+            Has(Marks.Signing)
+            || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore))
+            || call?.Subject?.Target.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;
         var kind = isSigner ? SpanKind.RemoteSigner : SpanKind.OutgoingCall;
         if (Has(Marks.KeyStore | Marks.KeyLoading))
             kind = SpanKind.KeyLoading;

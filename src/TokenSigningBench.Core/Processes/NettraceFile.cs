@@ -31,10 +31,20 @@ public static class NettraceFile
         }
     }
 
-    public static Trace Read(string path, string name, LoginEndpoints? endpoints, IReadOnlyList<Throttle>? throttles, CancellationToken cancellation)
+    public static Trace Read(
+        string path,
+        string name,
+        LoginEndpoints? endpoints,
+        IReadOnlyList<Throttle>? throttles,
+        CancellationToken cancellation
+    )
     {
         if (new FileInfo(path).Length > MostBytes)
-            throw new InputException($"{path} is larger than {Format.Bytes(MostBytes)}, which is the limit for a trace. Take a shorter one.");
+        {
+            throw new InputException(
+                $"{path} is larger than {Format.Bytes(MostBytes)}, which is the limit for a trace. Take a shorter one."
+            );
+        }
 
         // TraceEvent reads stacks only from an indexed copy, which holds the same secrets. Only we can enter this folder.
         var scratch = Directory.CreateTempSubdirectory("tsb-trace-");
@@ -64,13 +74,19 @@ public static class NettraceFile
         try
         {
             // The conversion cannot be interrupted, so it is abandoned.
-            var converting = Task.Run(() => TraceLog.CreateFromEventPipeDataFile(path, indexPath, new() { MaxEventCount = int.MaxValue }), cancellation);
+            var converting = Task.Run(
+                () => TraceLog.CreateFromEventPipeDataFile(path, indexPath, new() { MaxEventCount = int.MaxValue }),
+                cancellation
+            );
             return new(converting.WaitAsync(cancellation).GetAwaiter().GetResult());
         }
         catch (Exception error) when (error is not OperationCanceledException)
         {
             // TraceEvent throws many kinds of exception for a damaged file.
-            throw new InputException($"{path} is cut off or damaged, or is of a newer format. Let dotnet-trace finish, and copy it again.", error);
+            throw new InputException(
+                $"{path} is cut off or damaged, or is of a newer format. Let dotnet-trace finish, and copy it again.",
+                error
+            );
         }
     }
 }

@@ -57,7 +57,8 @@ internal sealed class PoolLedger
     }
 
     /// <summary>The item that the thread took up a moment ago, if it did.</summary>
-    public WorkItem? JustStarted(int thread, double atMs) => _running.GetValueOrDefault(thread) is { } item && atMs - item.StartedMs < HandOverMs ? item : null;
+    public WorkItem? JustStarted(int thread, double atMs) =>
+        _running.GetValueOrDefault(thread) is { } item && atMs - item.StartedMs < HandOverMs ? item : null;
 
     /// <param name="Chain">How many items in a row handed this work on. <paramref name="ReadyMs"/> is that of the first.</param>
     internal sealed record WorkItem(double ReadyMs, CallStackIndex Stack, int Chain, double StartedMs = 0);

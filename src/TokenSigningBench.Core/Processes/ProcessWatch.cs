@@ -28,7 +28,10 @@ public sealed class ProcessWatch : IAsyncDisposable
     {
         (_target, _session) = (target, session);
         _throttling = target.ProcessId is { } id ? ThrottleWatch.Start(id) : null;
-        _reading = Task.Factory.StartNew(() => keep is null ? ReadLive(endpoints) : ReadThrough(keep, endpoints), TaskCreationOptions.LongRunning);
+        _reading = Task.Factory.StartNew(
+            () => keep is null ? ReadLive(endpoints) : ReadThrough(keep, endpoints),
+            TaskCreationOptions.LongRunning
+        );
     }
 
     /// <summary>Completes early if the process ends.</summary>
@@ -36,11 +39,21 @@ public sealed class ProcessWatch : IAsyncDisposable
 
     /// <param name="endpoints">Null to keep only our own tagged logins.</param>
     /// <param name="keep">A file to write the raw events to.</param>
-    public static async Task<ProcessWatch> StartAsync(ProcessTarget target, LoginEndpoints? endpoints, FileStream? keep, CancellationToken cancellation)
+    public static async Task<ProcessWatch> StartAsync(
+        ProcessTarget target,
+        LoginEndpoints? endpoints,
+        FileStream? keep,
+        CancellationToken cancellation
+    )
     {
         try
         {
-            var starting = target.Client.StartEventPipeSessionAsync(EventProviders.All, requestRundown: true, BufferMegabytes, cancellation);
+            var starting = target.Client.StartEventPipeSessionAsync(
+                EventProviders.All,
+                requestRundown: true,
+                BufferMegabytes,
+                cancellation
+            );
             return new(target, await starting.WaitAsync(Patience, cancellation), endpoints, keep);
         }
         catch (Exception error) when (!cancellation.IsCancellationRequested)

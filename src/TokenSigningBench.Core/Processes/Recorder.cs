@@ -100,7 +100,8 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
         thread.SinceMs = at.Ms;
     }
 
-    public void Enqueued(Moment at, long id, CallStackIndex stack) => Pool.Enqueue(id, at.Thread, at.Ms, stack, forRequest: at.Id != Guid.Empty);
+    public void Enqueued(Moment at, long id, CallStackIndex stack) =>
+        Pool.Enqueue(id, at.Thread, at.Ms, stack, forRequest: at.Id != Guid.Empty);
 
     public void AwaitBegan(Moment at, int task, CallStackIndex stack)
     {

@@ -24,23 +24,44 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
     {
         var names = new FrameNames(log, reader.CommandLine);
         var spans = new SpanBuilder(Recorder, new(names.Of));
-        var pauses = (throttles ?? []).Select(throttle =>
-        {
-            var startMs = (throttle.StartUtc - log.SessionStartTime.ToUniversalTime()).TotalMilliseconds;
-            return new Doing(DoingKind.Throttled, startMs, startMs + throttle.Ms);
-        }).ToList();
-        var requests = Recorder.Requests.OrderBy(request => request.StartMs)
-            .Select(request => new TracedRequest(request.Endpoint, request.StartMs, request.EndMs - request.StartMs, request.Status, spans.Build(request, pauses)) { Login = request.Login })
+        var pauses = (throttles ?? [])
+            .Select(throttle =>
+            {
+                var startMs = (throttle.StartUtc - log.SessionStartTime.ToUniversalTime()).TotalMilliseconds;
+                return new Doing(DoingKind.Throttled, startMs, startMs + throttle.Ms);
+            })
+            .ToList();
+        var requests = Recorder
+            .Requests.OrderBy(request => request.StartMs)
+            .Select(request => new TracedRequest(
+                request.Endpoint,
+                request.StartMs,
+                request.EndMs - request.StartMs,
+                request.Status,
+                spans.Build(request, pauses)
+            )
+            {
+                Login = request.Login,
+            })
             .ToList();
 
         List<string> notes = [];
         if (lostEvents > 0)
-            notes.Add($"{Format.Count(lostEvents, "event was", "events were")} lost, as the server made them faster than they were read. Some time may be charged to the wrong cause: watch at a quieter hour.");
+        {
+            notes.Add(
+                $"{Format.Count(lostEvents, "event was", "events were")} lost, as the server made them faster than they were read. Some time may be charged to the wrong cause: watch at a quieter hour."
+            );
+        }
         if (Recorder.FailedRequests > 0)
             notes.Add($"{Format.Count(Recorder.FailedRequests, "login request")} failed, and had no part in the times.");
 
         var visible = Enum.GetValues<SpanKind>().Where(kind => kind != SpanKind.Throttled || throttles is not null).ToHashSet();
         var counts = requests.Select(request => request.Endpoint).Distinct().ToDictionary(endpoint => endpoint, Recorder.Seen);
-        return new(name, requests, visible) { Server = names.Server, Notes = notes, Counts = counts };
+        return new(name, requests, visible)
+        {
+            Server = names.Server,
+            Notes = notes,
+            Counts = counts,
+        };
     }
 }

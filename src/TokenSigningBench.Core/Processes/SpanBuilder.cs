@@ -18,7 +18,8 @@ internal sealed class SpanBuilder
         _stacks = stacks;
         _collector = Commonest(recorder.CollectionTriggers);
 
-        Dictionary<CallStackIndex, int> Where(Func<StackFacts, bool> test) => recorder.Pool.DuringBacklog.Where(pair => test(stacks[pair.Key])).ToDictionary();
+        Dictionary<CallStackIndex, int> Where(Func<StackFacts, bool> test) =>
+            recorder.Pool.DuringBacklog.Where(pair => test(stacks[pair.Key])).ToDictionary();
         var busy = Where(facts => !facts.Has(Marks.Idle)).Values.Sum();
         var locked = Where(facts => facts.Has(Marks.Lock));
         var held = Where(facts => facts.Has(Marks.Blocked | Marks.Lock));
@@ -29,11 +30,19 @@ internal sealed class SpanBuilder
     public List<Span> Build(RecordedRequest request, IEnumerable<Doing> throttles)
     {
         // What outlasts the request is background work that it started and did not wait for.
-        var doings = request.Doings.Where(doing => doing.Kind != DoingKind.Awaiting || doing.EndMs <= request.EndMs)
+        var doings = request
+            .Doings.Where(doing => doing.Kind != DoingKind.Awaiting || doing.EndMs <= request.EndMs)
             .Concat(throttles.Where(doing => doing.EndMs > request.StartMs && doing.StartMs < request.EndMs))
-            .OrderBy(doing => doing.StartMs).ToList();
-        var edges = doings.SelectMany(doing => new[] { doing.StartMs, doing.EndMs }).Append(request.StartMs).Append(request.EndMs)
-            .Where(ms => ms >= request.StartMs && ms <= request.EndMs).Distinct().Order().ToList();
+            .OrderBy(doing => doing.StartMs)
+            .ToList();
+        var edges = doings
+            .SelectMany(doing => new[] { doing.StartMs, doing.EndMs })
+            .Append(request.StartMs)
+            .Append(request.EndMs)
+            .Where(ms => ms >= request.StartMs && ms <= request.EndMs)
+            .Distinct()
+            .Order()
+            .ToList();
 
         List<Slice> slices = [];
         List<Doing> current = [];
@@ -47,7 +56,14 @@ internal sealed class SpanBuilder
             slices.Add(new(fromMs, toMs - fromMs, charge with { Reported = charge.Reported ?? Nearest(charge, doings, fromMs) }));
         }
 
-        return [.. slices.GroupBy(slice => (slice.Charge.Kind, slice.Charge.Reported, Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null)).Select(alike => Join([.. alike], request.StartMs))];
+        return
+        [
+            .. slices
+                .GroupBy(slice =>
+                    (slice.Charge.Kind, slice.Charge.Reported, Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null)
+                )
+                .Select(alike => Join([.. alike], request.StartMs)),
+        ];
     }
 
     // Libraries report a statement when its first row is ready and a call when its headers are, so reading the rest follows.
@@ -64,7 +80,11 @@ internal sealed class SpanBuilder
     {
         var charge = slices[0].Charge;
         var ms = slices.Sum(slice => slice.Ms);
-        var caller = slices.Where(slice => slice.Charge.Caller is not null).GroupBy(slice => slice.Charge.Caller).MaxBy(group => group.Sum(slice => slice.Ms))?.Key;
+        var caller = slices
+            .Where(slice => slice.Charge.Caller is not null)
+            .GroupBy(slice => slice.Charge.Caller)
+            .MaxBy(group => group.Sum(slice => slice.Ms))
+            ?.Key;
         return new(charge.Kind, slices[0].StartMs - requestStartMs, ms, charge.Reported?.Subject?.Target, caller)
         {
             Shape = charge.Reported?.Subject?.Shape,
@@ -73,7 +93,11 @@ internal sealed class SpanBuilder
     }
 
     private string? Commonest(Dictionary<CallStackIndex, int> counts) =>
-        counts.GroupBy(pair => _stacks[pair.Key].OwnMethod ?? _stacks[pair.Key].HostMethod, pair => pair.Value).Where(group => group.Key is not null).MaxBy(group => group.Sum())?.Key;
+        counts
+            .GroupBy(pair => _stacks[pair.Key].OwnMethod ?? _stacks[pair.Key].HostMethod, pair => pair.Value)
+            .Where(group => group.Key is not null)
+            .MaxBy(group => group.Sum())
+            ?.Key;
 
     private sealed record Slice(double StartMs, double Ms, Charge Charge);
 }

@@ -17,12 +17,15 @@ internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string?
 internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> framesOf)
 {
     private readonly Dictionary<CallStackIndex, StackFacts> _facts = [];
-    
 
-    public StackFacts this[CallStackIndex stack] => CollectionsMarshal.GetValueRefOrAddDefault(_facts, stack, out _) ??= Read(framesOf(stack));
+    public StackFacts this[CallStackIndex stack] =>
+        CollectionsMarshal.GetValueRefOrAddDefault(_facts, stack, out _) ??= Read(framesOf(stack));
 
     /// <summary>Whether this stack queued work because it let go of a semaphore.</summary>
-    public bool Releases(CallStackIndex stack) => framesOf(stack).TakeWhile(frame => !frame.IsOwn && !frame.Marks.HasFlag(Marks.Host)).Any(frame => frame.Marks.HasFlag(Marks.Release));
+    public bool Releases(CallStackIndex stack) =>
+        framesOf(stack)
+            .TakeWhile(frame => !frame.IsOwn && !frame.Marks.HasFlag(Marks.Host))
+            .Any(frame => frame.Marks.HasFlag(Marks.Release));
 
     private static StackFacts Read(IEnumerable<Frame> frames)
     {

@@ -19,7 +19,11 @@ public static class CausesReport
         var isSeen = inside.RuledOut.ToLookup(part => part.Ms >= 0.5);
         var absent = isSeen[false].Any() ? $" Next to nothing: {Format.List(isSeen[false].Select(part => part.Name))}." : "";
         if (isSeen[true].Any())
-            yield return new Paragraph($"Measured and fine: {string.Join(", ", isSeen[true].Select(part => $"{part.Name} {Format.Time(part.Ms)}"))}.{absent}");
+        {
+            yield return new Paragraph(
+                $"Measured and fine: {string.Join(", ", isSeen[true].Select(part => $"{part.Name} {Format.Time(part.Ms)}"))}.{absent}"
+            );
+        }
 
         var isShown = inside.Waterfall.ToLookup(stage => stage.Ms >= LeastShown * inside.LoginMs);
         List<Stage> stages = [.. isShown[true], new("", "smaller parts", isShown[false].Sum(stage => stage.Ms))];

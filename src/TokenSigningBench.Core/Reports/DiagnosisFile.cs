@@ -18,7 +18,9 @@ public sealed record DiagnosisFile(string Location)
         return new(file);
     }
 
-    public void Write(Document document) => AtomicFile.Write(Location, IsHtml ? HtmlRenderer.Render(document) : MarkdownRenderer.Render(document));
+    public void Write(Document document) =>
+        AtomicFile.Write(Location, IsHtml ? HtmlRenderer.Render(document) : MarkdownRenderer.Render(document));
 
-    private static bool IsDiagnosis(string[] start) => start is [] or [$"# {DiagnosisReport.Title}", ..] || start.Contains($"<title>{DiagnosisReport.Title}</title>");
+    private static bool IsDiagnosis(string[] start) =>
+        start is [] or [$"# {DiagnosisReport.Title}", ..] || start.Contains($"<title>{DiagnosisReport.Title}</title>");
 }

@@ -26,32 +26,35 @@ public static class DiagnosisReport
         return new(Title, [.. CausesReport.Build(inside), .. unread, .. result.Findings.SelectMany(Describe)]);
     }
 
-    private static Block[] FromOutside(DiagnosisResult result) => [ new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
-                .. Tabulate(
-                    "Keys",
-                    result.Keys,
-                    new("Key", key => key.Name),
-                    new("Use", key => key.Signs ? "signs" : Describe(key.Use)),
-                    new("Algorithm", key => key.Algorithm),
-                    new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
-                    new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
-                    new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
-                    new("Source", key => Describe(key.TimingSource, key.WallMs, key.Noisy))
-                ),
-                .. Tabulate(
-                    "Password hashes",
-                    result.PasswordHashes,
-                    new("Setting", hash => PasswordSchemes.Describe(hash)),
-                    new("Bytes", hash => Format.Whole(hash.DerivedBytes), IsNumeric: true),
-                    new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
-                    new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
-                    new("Source", hash => Describe(hash.TimingSource, hash.WallMs, hash.Noisy))
-                ),
-                .. result is { Seen: { } seen, Verdict: { } verdict }
-                    ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
-                    : Login(result),
-                .. result.Observed is { } observed ? Observed(observed) : [],
-                .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),];
+    private static Block[] FromOutside(DiagnosisResult result) =>
+        [
+            new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
+            .. Tabulate(
+                "Keys",
+                result.Keys,
+                new("Key", key => key.Name),
+                new("Use", key => key.Signs ? "signs" : Describe(key.Use)),
+                new("Algorithm", key => key.Algorithm),
+                new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
+                new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
+                new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
+                new("Source", key => Describe(key.TimingSource, key.WallMs, key.Noisy))
+            ),
+            .. Tabulate(
+                "Password hashes",
+                result.PasswordHashes,
+                new("Setting", hash => PasswordSchemes.Describe(hash)),
+                new("Bytes", hash => Format.Whole(hash.DerivedBytes), IsNumeric: true),
+                new("Count", hash => Format.Whole(hash.Count), IsNumeric: true),
+                new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
+                new("Source", hash => Describe(hash.TimingSource, hash.WallMs, hash.Noisy))
+            ),
+            .. result is { Seen: { } seen, Verdict: { } verdict }
+                ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
+                : Login(result),
+            .. result.Observed is { } observed ? Observed(observed) : [],
+            .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
+        ];
 
     private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) =>
         rows.Count == 0

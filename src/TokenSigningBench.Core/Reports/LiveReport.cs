@@ -39,10 +39,16 @@ public static class LiveReport
                             .. times,
                             new(
                                 "Waterfall",
-                                step => Figures.Bar(
+                                step =>
+                                    Figures.Bar(
                                         seen.Login.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs),
                                         step.MedianMs,
-                                        verdict.TotalMs, BarWidth)),]),
+                                        verdict.TotalMs,
+                                        BarWidth
+                                    )
+                            ),
+                        ]
+                    ),
                     Table.Of(
                         parts,
                         new("Part", part => part.Name),
@@ -60,6 +66,4 @@ public static class LiveReport
             ]),
         ];
     }
-
-    
 }

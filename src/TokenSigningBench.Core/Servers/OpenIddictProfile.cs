@@ -16,7 +16,8 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
     public override string StoreCachingAdvice =>
         "OpenIddict's tables grow with every login: prune them with PruneAsync on its token and authorization managers, or with UseQuartz().";
     public override string KeyOnceAdvice => "Give it to AddSigningCertificate or AddSigningKey, outside any handler or scoped service.";
-    public override string FewerSignaturesAdvice => "Add a symmetric key with AddSigningKey, and OpenIddict signs its codes and access tokens with that, which only suits APIs that introspect or share the key.";
+    public override string FewerSignaturesAdvice =>
+        "Add a symmetric key with AddSigningKey, and OpenIddict signs its codes and access tokens with that, which only suits APIs that introspect or share the key.";
 
     /// <summary>It also signs its codes and refresh tokens, and decrypts each code or token that comes back.</summary>
     public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken)

@@ -19,7 +19,7 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     public string Name => shortName.ToLowerInvariant();
     public virtual string DisplayName => shortName;
     public virtual string AuthorizePath => "/connect/authorize";
-    
+
     /// <summary>The ends of its default addresses that a login goes through.</summary>
     public virtual IReadOnlyList<string> LoginPaths => [AuthorizePath, $"{AuthorizePath}/callback", "/connect/token", "/connect/par"];
 

@@ -12,11 +12,13 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     public bool Includes(string path)
     {
         var trimmed = path.TrimEnd('/');
-        return LoginPage().IsMatch(trimmed) || discovered.Concat(Usual).Any(known => trimmed.EndsWith(known, StringComparison.OrdinalIgnoreCase));
+        return LoginPage().IsMatch(trimmed)
+            || discovered.Concat(Usual).Any(known => trimmed.EndsWith(known, StringComparison.OrdinalIgnoreCase));
     }
 
     /// <summary>Whether an endpoint is where a person posts a password.</summary>
-    public static bool IsLoginForm(string endpoint) => endpoint.StartsWith("POST ", StringComparison.Ordinal) && LoginPage().IsMatch(endpoint);
+    public static bool IsLoginForm(string endpoint) =>
+        endpoint.StartsWith("POST ", StringComparison.Ordinal) && LoginPage().IsMatch(endpoint);
 
     /// <summary>Where an endpoint comes in a login. A watch can begin in the middle of one, so times do not tell.</summary>
     public static int Order(string endpoint) =>

@@ -19,9 +19,19 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
     /// <summary>A plain word at the start of a path looks like a route, so the one user name that we know is taken out by name.</summary>
     public Trace Without(string? userName)
     {
-        string Hide(string text) => string.Join('/', text.Split('/').Select((part, index) => index > 0 && part.Equals(userName, StringComparison.OrdinalIgnoreCase) ? "…" : part));
+        string Hide(string text) =>
+            string.Join(
+                '/',
+                text.Split('/').Select((part, index) => index > 0 && part.Equals(userName, StringComparison.OrdinalIgnoreCase) ? "…" : part)
+            );
         Span Clean(Span span) => span.Target is null ? span : span with { Target = Hide(span.Target) };
-        return this with { Requests = [.. Requests.Select(request => request with { Endpoint = Hide(request.Endpoint), Spans = [.. request.Spans.Select(Clean)] })] };
+        return this with
+        {
+            Requests =
+            [
+                .. Requests.Select(request => request with { Endpoint = Hide(request.Endpoint), Spans = [.. request.Spans.Select(Clean)] }),
+            ],
+        };
     }
 }
 

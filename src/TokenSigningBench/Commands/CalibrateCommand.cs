@@ -4,7 +4,6 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;

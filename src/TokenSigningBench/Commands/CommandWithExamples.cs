@@ -1,7 +1,6 @@
 using System.CommandLine;
 using System.CommandLine.Help;
 using System.CommandLine.Invocation;
-using TokenSigningBench.Core.Reports;
 
 namespace TokenSigningBench.Commands;
 

@@ -2,7 +2,6 @@ using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Processes;
@@ -39,7 +38,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         "Also write the diagnosis as Markdown, or as HTML if the name ends in .html, with no secret in it"
     );
     private readonly Option<bool> _json = SharedOptions.Json();
-    
+
     private readonly Option<string> _signingLimit = SharedOptions.Text(
         "--signing-limit",
         "TIME",
@@ -75,10 +74,14 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ("tsb diagnose https://login.example.com", "A live server's metadata and keys"),
             (
                 "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test",
-                "Log in for real, and name the cause"),
- ("tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121", "The same on the server: name the query, the call or the method"),
- ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
- ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
+                "Log in for real, and name the cause"
+            ),
+            (
+                "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121",
+                "The same on the server: name the query, the call or the method"
+            ),
+            ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
+            ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
         ];
         _inputs = new(
             this,
@@ -124,11 +127,19 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var live = await _live.GatherAsync(parsed, address, cancellation);
         var seen = live.Seen;
-        var trace = isTrace[true].FirstOrDefault() is { } file ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation) : live.Trace;
+        var trace = isTrace[true].FirstOrDefault() is { } file
+            ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation)
+            : live.Trace;
         if (seen is { Login.Count: > 0 })
             _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
         else if (trace is null)
-            _terminal.WarnUnused(parsed, [_signingLimit, _passwordLimit, _elsewhereLimit], seen is null ? "without a URL" : "when no login is timed");
+        {
+            _terminal.WarnUnused(
+                parsed,
+                [_signingLimit, _passwordLimit, _elsewhereLimit],
+                seen is null ? "without a URL" : "when no login is timed"
+            );
+        }
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {
@@ -136,7 +147,9 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             Flow = flow,
             BudgetMs = budgetMs,
             ObservedMs = observedMs,
-            Seen = seen, Trace = trace, OwnLogins = live.OwnLogins,
+            Seen = seen,
+            Trace = trace,
+            OwnLogins = live.OwnLogins,
             Thresholds = thresholds,
         };
         var result = Diagnoser.Diagnose(request, _sampler, cancellation);
@@ -146,8 +159,10 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             _terminal.Warn($"{unread.Name}: {unread.Error}");
         _terminal.Show(json, result, () => DiagnosisReport.Build(result));
         if (output is not null)
-{ output.Write(DiagnosisReport.Build(result));
- _terminal.ShowPath(json, "Diagnosis", output.Location); }
+        {
+            output.Write(DiagnosisReport.Build(result));
+            _terminal.ShowPath(json, "Diagnosis", output.Location);
+        }
 
         var isTooSlow = loginLimitMs is { } limitMs && ReportSlowLogin(result, limitMs);
         return isTooSlow || result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
@@ -158,13 +173,12 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
     {
-        var totalMs = (result.Verdict is { TotalMs: > 0 } timed ? timed.TotalMs : result.Inside?.LoginMs) ?? throw new InputException(NeedsLogin);
+        var totalMs =
+            (result.Verdict is { TotalMs: > 0 } timed ? timed.TotalMs : result.Inside?.LoginMs) ?? throw new InputException(NeedsLogin);
         if (totalMs > limitMs)
             _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
         return totalMs > limitMs;
     }
-
-    
 
     // A callback address with a token in it is the client's, and is an input like any other token.
     private static bool IsServerAddress(string argument) =>

@@ -1,7 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -15,7 +15,12 @@ internal sealed class InsideOptions
 {
     private readonly Option<string> _pid = Text("--pid", "ID", "Look inside this .NET process, on this machine");
     private readonly Option<string> _port = Text("--diagnostic-port", "PATH", "The same through a diagnostic socket, as for a container");
-    private readonly Option<string> _duration = Text("--duration", "TIME", "With no login of our own, how long to watch other people's", "30s");
+    private readonly Option<string> _duration = Text(
+        "--duration",
+        "TIME",
+        "With no login of our own, how long to watch other people's",
+        "30s"
+    );
     private readonly Option<string> _keep = Text("--keep-trace", "FILE", "Also save the raw trace, which holds secrets");
 
     public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _keep], command.Add);
@@ -26,7 +31,11 @@ internal sealed class InsideOptions
     public async Task<ProcessTarget?> FindAsync(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
     {
         if (parsed.Require(_duration, Quantity.Milliseconds) > ProcessWatch.Longest.TotalMilliseconds)
-            throw new InputException($"--duration '{parsed.GetValue(_duration)}' is past the limit of 10m. Watch for less, during the slow hour.");
+        {
+            throw new InputException(
+                $"--duration '{parsed.GetValue(_duration)}' is past the limit of 10m. Watch for less, during the slow hour."
+            );
+        }
         if (parsed.GetValue(_keep) is { } keep && Path.Exists(keep))
             throw new InputException($"--keep-trace '{keep}' exists, and is not overwritten. Name another file.");
 
@@ -45,7 +54,13 @@ internal sealed class InsideOptions
     }
 
     /// <summary>Watches while we log in.</summary>
-    public async Task<(Trace Trace, LoginTimes Logins)> WatchOwnAsync(ParseResult parsed, ProcessTarget target, Func<Task<LoginTimes>> logIn, Terminal terminal, CancellationToken cancellation)
+    public async Task<(Trace Trace, LoginTimes Logins)> WatchOwnAsync(
+        ParseResult parsed,
+        ProcessTarget target,
+        Func<Task<LoginTimes>> logIn,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         terminal.WarnUnused(parsed, [_duration], "when tsb logs in itself");
         terminal.Note($"Logging in again, while watching {target.Name}");
@@ -56,7 +71,13 @@ internal sealed class InsideOptions
     }
 
     /// <summary>Watches other people's logins, and sends nothing.</summary>
-    public async Task<Trace> WatchOthersAsync(ParseResult parsed, ProcessTarget target, LoginEndpoints endpoints, Terminal terminal, CancellationToken cancellation)
+    public async Task<Trace> WatchOthersAsync(
+        ParseResult parsed,
+        ProcessTarget target,
+        LoginEndpoints endpoints,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
     {
         var ms = parsed.Require(_duration, Quantity.Milliseconds);
         using var keep = Keep(parsed);
@@ -72,7 +93,9 @@ internal sealed class InsideOptions
     {
         if (address.IsLoopback && await Listener.FindAsync(address.Port, cancellation) is { } listener)
         {
-            var how = listener.IsDotNet ? $"To see inside it, add --pid {listener.ProcessId}" : "If a .NET server is behind it, give that one's id with --pid to see inside it";
+            var how = listener.IsDotNet
+                ? $"To see inside it, add --pid {listener.ProcessId}"
+                : "If a .NET server is behind it, give that one's id with --pid to see inside it";
             terminal.Note($"Process {listener.ProcessId} ({listener.Name}) listens on port {address.Port}. {how}");
         }
     }

@@ -9,7 +9,12 @@ namespace TokenSigningBench.Commands;
 
 /// <summary>What was seen of a running server, from outside and from inside.</summary>
 /// <param name="Found">Its keys and a token, as inputs to judge.</param>
-internal sealed record LiveEvidence(Observations? Seen, IReadOnlyList<InputContents> Found, Trace? Trace = null, LoginTimes? OwnLogins = null);
+internal sealed record LiveEvidence(
+    Observations? Seen,
+    IReadOnlyList<InputContents> Found,
+    Trace? Trace = null,
+    LoginTimes? OwnLogins = null
+);
 
 /// <summary>The options with which <c>diagnose</c> gathers evidence from a URL, a process or both.</summary>
 internal sealed class LiveOptions
@@ -18,8 +23,15 @@ internal sealed class LiveOptions
     private const int SamplesBesideWatch = 2;
 
     private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time", "5");
-    private readonly Option<string> _concurrency = Text("--concurrency", "N", "Also make this many logins at once, to show what appears only under load");
-    private readonly Option<bool> _yes = new("--yes") { Description = "Do not ask before --concurrency loads a server that is not on loopback" };
+    private readonly Option<string> _concurrency = Text(
+        "--concurrency",
+        "N",
+        "Also make this many logins at once, to show what appears only under load"
+    );
+    private readonly Option<bool> _yes = new("--yes")
+    {
+        Description = "Do not ask before --concurrency loads a server that is not on loopback",
+    };
     private readonly Option[] _loginOptions;
     private readonly Terminal _terminal;
 
@@ -49,23 +61,43 @@ internal sealed class LiveOptions
         var samples = parsed.RequireCount(_samples, 1, 100);
         var concurrency = parsed.Count(_concurrency, 1, LoginSeries.MostAtOnce) ?? 1;
         if (login is null)
-            _terminal.WarnUnused(parsed, _loginOptions.Where(option => option != _samples && option.Name != "--ca"), "when no login is timed");
+        {
+            _terminal.WarnUnused(
+                parsed,
+                _loginOptions.Where(option => option != _samples && option.Name != "--ca"),
+                "when no login is timed"
+            );
+        }
         else if (concurrency > 1 && !parsed.GetValue(_yes))
             _terminal.ConfirmLoad(login.Trust, $"{concurrency} logins at once");
 
         var outsideSamples = target is null ? samples : Math.Min(samples, SamplesBesideWatch);
-        var (seen, found) = await ProgressDisplay.SpinAsync(_terminal, progress => new Prober(connect, outsideSamples, progress, cancellation) { ProbesSigning = target is null }.RunAsync(address, login));
+        var (seen, found) = await ProgressDisplay.SpinAsync(
+            _terminal,
+            progress =>
+                new Prober(connect, outsideSamples, progress, cancellation) { ProbesSigning = target is null }.RunAsync(address, login)
+        );
         var series = login is null ? null : new LoginSeries(connect, address, login, cancellation);
         if (target is null)
         {
             await InsideOptions.SuggestAsync(address, _terminal, cancellation);
-            return new(seen, found, OwnLogins: series is not null && concurrency > 1 ? await series.RunAsync(samples: 0, concurrency) : null);
+            return new(
+                seen,
+                found,
+                OwnLogins: series is not null && concurrency > 1 ? await series.RunAsync(samples: 0, concurrency) : null
+            );
         }
 
         if (series is null)
             return new(seen, found, await Inside.WatchOthersAsync(parsed, target, new(seen.LoginPaths), _terminal, cancellation));
 
-        var (trace, logins) = await Inside.WatchOwnAsync(parsed, target, () => series.RunAsync(samples, concurrency), _terminal, cancellation);
+        var (trace, logins) = await Inside.WatchOwnAsync(
+            parsed,
+            target,
+            () => series.RunAsync(samples, concurrency),
+            _terminal,
+            cancellation
+        );
         return new(seen, found, trace.Without(login?.User), logins);
     }
 }

@@ -187,8 +187,6 @@ internal sealed class LoadCommand : CommandWithExamples
 
     private void Confirm(LoadPlan plan)
     {
-        
-
         var steady = $"{Format.Trimmed(plan.PerSecond)} {plan.Scenario} requests a second";
         var load = plan.FindsMax ? "rising load, until it slows down," : steady;
         _terminal.ConfirmLoad(plan.Login.Trust, load);

@@ -14,7 +14,16 @@ public sealed class AttributorTests
 {
     private const string Token = "POST /connect/token";
 
-    private static readonly Span Orders = new(SpanKind.Query, 1, 400, "SELECT … FROM \"Orders\" WHERE …", "ProfileService.GetProfileDataAsync") { Shape = "orders" };
+    private static readonly Span Orders = new(
+        SpanKind.Query,
+        1,
+        400,
+        "SELECT … FROM \"Orders\" WHERE …",
+        "ProfileService.GetProfileDataAsync"
+    )
+    {
+        Shape = "orders",
+    };
     private static readonly Span Risk = new(SpanKind.OutgoingCall, 2, 150, "risk.example/api/score", "Risk.ScoreAsync") { Blocks = true };
 
     [Fact]
@@ -91,7 +100,17 @@ public sealed class AttributorTests
     {
         var result = Diagnose(Logins(tagged: false, Risk, Orders));
 
-        return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(new { result.Causes, result.RuledOut, result.Inside }));
+        return Verify(
+            MarkdownRenderer.Render(DiagnosisReport.Build(result))
+                + Json.Write(
+                    new
+                    {
+                        result.Causes,
+                        result.RuledOut,
+                        result.Inside,
+                    }
+                )
+        );
     }
 
     // As OpenIddict's: the authorize endpoint is visited twice. The four logins take 84 ms each.
@@ -108,13 +127,19 @@ public sealed class AttributorTests
         [
             .. from number in Enumerable.Range(0, 4)
             from step in login
-            select new TracedRequest(step.Endpoint, number, step.Spans.Sum(span => span.Ms), 200, step.Spans) { Login = tagged ? new(number, false) : null },
+            select new TracedRequest(step.Endpoint, number, step.Spans.Sum(span => span.Ms), 200, step.Spans)
+            {
+                Login = tagged ? new(number, false) : null,
+            },
         ];
     }
 
     private static DiagnosisResult Diagnose(List<TracedRequest> requests, LoginTimes? own = null)
     {
-        var trace = new Trace("process 4121", requests, Enum.GetValues<SpanKind>().Except([SpanKind.Throttled]).ToHashSet()) { Server = OpenIddictProfile.Instance };
+        var trace = new Trace("process 4121", requests, Enum.GetValues<SpanKind>().Except([SpanKind.Throttled]).ToHashSet())
+        {
+            Server = OpenIddictProfile.Instance,
+        };
         return RuleTests.Diagnose(new(Setup.Of([])) { Trace = trace, OwnLogins = own });
     }
 }

@@ -57,7 +57,10 @@ public sealed class InsideTests : IDisposable
         Assert.Contains($"add --pid {app.Pid}", (await Tsb.Run("diagnose", app.Address)).Error);
         (await Tsb.Run("diagnose", "--pid", $"{app.Pid}", "--duration", "200ms")).AssertRefused("No login succeeded", exit: 3);
 
-        using var watcher = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), "diagnose", "--pid", $"{app.Pid}", "--duration", "2m"]);
+        using var watcher = Peer.Start(
+            WorkerCommand.Self()[0],
+            [.. WorkerCommand.Self().Skip(1), "diagnose", "--pid", $"{app.Pid}", "--duration", "2m"]
+        );
         Assert.StartsWith("Watching", await watcher.StandardError.ReadLineAsync(TestContext.Current.CancellationToken));
         using (var server = Process.GetProcessById(app.Pid))
             server.Kill();
@@ -75,7 +78,10 @@ public sealed class InsideTests : IDisposable
 
     [Fact]
     public void The_docs_ask_dotnet_trace_for_the_events_that_are_read() =>
-        Assert.Contains($"--providers '{EventProviders.ForDotnetTrace}'", File.ReadAllText(Path.Combine(Peer.Repository, "docs", "inside.md")));
+        Assert.Contains(
+            $"--providers '{EventProviders.ForDotnetTrace}'",
+            File.ReadAllText(Path.Combine(Peer.Repository, "docs", "inside.md"))
+        );
 
     private static Task<Tsb> Diagnose(RunningApplication app, params string[] more) =>
         Tsb.Run(["diagnose", app.Address, .. app.Login, "--pid", $"{app.Pid}", "--samples", "1", "--json", .. more]);

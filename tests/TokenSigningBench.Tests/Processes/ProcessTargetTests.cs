@@ -3,7 +3,6 @@ using System.Net.Sockets;
 using Microsoft.Diagnostics.NETCore.Client;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Processes;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -10,9 +10,12 @@ public sealed class RecorderTests
     private const string Pbkdf2 = "System.Security.Cryptography!System.Security.Cryptography.Rfc2898DeriveBytes.Pbkdf2(int32)";
     private const string Sleep = "System.Private.CoreLib!System.Threading.Thread.Sleep(int32)";
     private const string Resumed = "System.Private.CoreLib!System.Threading.Tasks.Task.RunContinuations(class System.Object)";
-    private const string Hasher = "Microsoft.Extensions.Identity.Core!Microsoft.AspNetCore.Identity.PasswordHasher`1[System.__Canon].VerifyHashedPassword(!0)";
-    private const string Signer = "Microsoft.IdentityModel.JsonWebTokens!Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler.CreateToken(int32)";
-    private const string Loader = "System.Security.Cryptography!System.Security.Cryptography.X509Certificates.X509CertificateLoader.LoadPkcs12(int32)";
+    private const string Hasher =
+        "Microsoft.Extensions.Identity.Core!Microsoft.AspNetCore.Identity.PasswordHasher`1[System.__Canon].VerifyHashedPassword(!0)";
+    private const string Signer =
+        "Microsoft.IdentityModel.JsonWebTokens!Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler.CreateToken(int32)";
+    private const string Loader =
+        "System.Security.Cryptography!System.Security.Cryptography.X509Certificates.X509CertificateLoader.LoadPkcs12(int32)";
 
     private static readonly Guid Request = Guid.NewGuid();
 
@@ -28,13 +31,16 @@ public sealed class RecorderTests
     [InlineData("Shop.Store`1+<FindAsync>d__1[System.__Canon].MoveNext()", "Store.FindAsync")]
     [InlineData("Shop.Orders+<Shop-IOrders-LoadAsync>d__3.MoveNext()", "Orders.LoadAsync")]
     [InlineData("Shop.Orders..ctor()", "Orders.ctor")]
-    public void A_method_is_named_as_its_author_wrote_it(string method, string name) => Assert.Equal(name, Frame.Of(method, "Shop", "").ShortName);
+    public void A_method_is_named_as_its_author_wrote_it(string method, string name) =>
+        Assert.Equal(name, Frame.Of(method, "Shop", "").ShortName);
 
     [Fact]
     public void The_entry_assembly_is_the_applications_whatever_it_is_called() =>
         Assert.Equal(
             [true, false],
-            new[] { "IdentityServer4.Host", "IdentityServer4" }.Select(assembly => Frame.Of("A.B.C()", assembly, "dotnet /app/IdentityServer4.Host.dll").IsOwn)
+            new[] { "IdentityServer4.Host", "IdentityServer4" }.Select(assembly =>
+                Frame.Of("A.B.C()", assembly, "dotnet /app/IdentityServer4.Host.dll").IsOwn
+            )
         );
 
     [Theory]
@@ -73,12 +79,19 @@ public sealed class RecorderTests
         _recorder.AwaitBegan(At(0), task: 2, Stack("Shop!Shop.Caller+<RunAsync>d__1.MoveNext()"));
         _recorder.AwaitEnded(At(400), task: 1);
         _recorder.AwaitBegan(At(400), task: 3, Stack(Own));
-        _recorder.Enqueued(new(500, Thread: 2, Guid.Empty), id: 7, Stack(Resumed, "System.Private.CoreLib!System.Threading.SemaphoreSlim.Release(int32)", Own));
+        _recorder.Enqueued(
+            new(500, Thread: 2, Guid.Empty),
+            id: 7,
+            Stack(Resumed, "System.Private.CoreLib!System.Threading.SemaphoreSlim.Release(int32)", Own)
+        );
         _recorder.Pool.Dequeue(7, thread: 1, 500);
         _recorder.AwaitEnded(At(500), task: 3);
         _recorder.AwaitEnded(At(500.001), task: 2);
 
-        Assert.StartsWith("OutgoingCall 400 ProfileService.GetProfileDataAsync, Lock 100 ProfileService.GetProfileDataAsync", Stop(500.001));
+        Assert.StartsWith(
+            "OutgoingCall 400 ProfileService.GetProfileDataAsync, Lock 100 ProfileService.GetProfileDataAsync",
+            Stop(500.001)
+        );
     }
 
     [Theory]
@@ -103,7 +116,10 @@ public sealed class RecorderTests
         _recorder.PauseEnded(40);
         _recorder.Sampled(At(200), Stack(Pbkdf2, Hasher));
 
-        Assert.Equal("PasswordHash 90 PasswordHasher.VerifyHashedPassword, Gc 30, Throttled 80", Stop(200, new Doing(DoingKind.Throttled, 100, 180)));
+        Assert.Equal(
+            "PasswordHash 90 PasswordHasher.VerifyHashedPassword, Gc 30, Throttled 80",
+            Stop(200, new Doing(DoingKind.Throttled, 100, 180))
+        );
     }
 
     private static Moment At(double ms) => new(ms, Thread: 1, Request);
@@ -120,7 +136,9 @@ public sealed class RecorderTests
     {
         _recorder.RequestStopped(At(ms));
         IEnumerable<Frame> Frames(CallStackIndex stack) =>
-            (_stacks.ElementAtOrDefault((int)stack) ?? []).Select(frame => frame.Split('!', 2)).Select(frame => Frame.Of(frame[1], frame[0], ""));
+            (_stacks.ElementAtOrDefault((int)stack) ?? [])
+                .Select(frame => frame.Split('!', 2))
+                .Select(frame => Frame.Of(frame[1], frame[0], ""));
 
         var spans = new SpanBuilder(_recorder, new(Frames)).Build(_recorder.Requests.Single(), throttles);
         return string.Join(", ", spans.Select(span => $"{span.Kind} {span.Ms:F0} {span.Caller}".TrimEnd()));

@@ -11,10 +11,17 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
 
     private static readonly CauseFinder[] Finders =
     [
-        .. typeof(CauseFinder).Assembly.GetTypes().Where(type => type.IsSubclassOf(typeof(CauseFinder))).Select(Activator.CreateInstance).Cast<CauseFinder>().OrderBy(finder => finder.Kind).ThenBy(finder => finder.Id, StringComparer.Ordinal),
+        .. typeof(CauseFinder)
+            .Assembly.GetTypes()
+            .Where(type => type.IsSubclassOf(typeof(CauseFinder)))
+            .Select(Activator.CreateInstance)
+            .Cast<CauseFinder>()
+            .OrderBy(finder => finder.Kind)
+            .ThenBy(finder => finder.Id, StringComparer.Ordinal),
     ];
 
-    public static Culprit CulpritOf(IReadOnlyList<Cause> causes) => causes is [var first, ..] ? Finders.Single(finder => finder.Id == first.Id).Culprit : Culprit.None;
+    public static Culprit CulpritOf(IReadOnlyList<Cause> causes) =>
+        causes is [var first, ..] ? Finders.Single(finder => finder.Id == first.Id).Culprit : Culprit.None;
 
     public Attribution Attribute()
     {
@@ -30,7 +37,10 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         var isLoadSeen = own is null || loaded is not null;
         var ruledOut =
             from finder in Finders
-            where trace.Visible.Contains(finder.Kind) && finder.Kind != SpanKind.Framework && causes.TrueForAll(cause => cause.Id != finder.Id)
+            where
+                trace.Visible.Contains(finder.Kind)
+                && finder.Kind != SpanKind.Framework
+                && causes.TrueForAll(cause => cause.Id != finder.Id)
             where isLoadSeen || finder.Kind is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock)
             let ms = finder.Suspects(finder.GrowsUnderLoad ? loaded ?? login : login).Sum(suspect => suspect.Ms)
             where ms > 0 || finder.Kind != SpanKind.PasswordHash
@@ -39,7 +49,15 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         List<string> notes = [.. trace.Notes];
         if (!isLoadSeen)
             notes.Add("These logins were made one at a time. Add --concurrency 24 to see what appears only under load.");
-        return new(trace.Source, login.Ms, login.Logins, Waterfall(login), [.. causes.OrderByDescending(cause => cause.Ms)], [.. ruledOut.OrderByDescending(part => part.Ms)], notes);
+        return new(
+            trace.Source,
+            login.Ms,
+            login.Logins,
+            Waterfall(login),
+            [.. causes.OrderByDescending(cause => cause.Ms)],
+            [.. ruledOut.OrderByDescending(part => part.Ms)],
+            notes
+        );
     }
 
     private (TypicalLogin Usual, TypicalLogin? Loaded) Logins()
@@ -48,12 +66,18 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         {
             return trace.Requests.Count > 0
                 ? (TypicalLogin.OfTraffic(trace), null)
-                : throw new MeasurementException($"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known.");
+                : throw new MeasurementException(
+                    $"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known."
+                );
         }
 
         var isConcurrent = trace.Requests.ToLookup(request => request.Login?.IsConcurrent);
         if (!isConcurrent[false].Any())
-            throw new MeasurementException($"Our logins did not reach {trace.Source}. Name the process that serves this URL, and if there are several nodes, that node's own address. A proxy must pass on the traceparent header.");
+        {
+            throw new MeasurementException(
+                $"Our logins did not reach {trace.Source}. Name the process that serves this URL, and if there are several nodes, that node's own address. A proxy must pass on the traceparent header."
+            );
+        }
 
         var serial = TypicalLogin.OfOwn(isConcurrent[false], number => own.SerialMs[number], trim: true);
         return own.ConcurrentMs is { } ms && isConcurrent[true].Any()
@@ -71,7 +95,16 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         if (standing.Count == 0 && suspects.Sum(suspect => suspect.Ms) > 2 * limitMs)
             standing = [new([.. suspects.SelectMany(suspect => suspect.Spans)])];
 
-        return standing.Select(suspect => new Cause(finder.Id, suspect.Ms, suspect.Ms / login.Ms, suspect.Endpoint, suspect.Where, Basis.Measured, finder.Fix(suspect, trace.Server), login.Ms - suspect.Ms + finder.RemainsMs(suspect))
+        return standing.Select(suspect => new Cause(
+            finder.Id,
+            suspect.Ms,
+            suspect.Ms / login.Ms,
+            suspect.Endpoint,
+            suspect.Where,
+            Basis.Measured,
+            finder.Fix(suspect, trace.Server),
+            login.Ms - suspect.Ms + finder.RemainsMs(suspect)
+        )
         {
             What = finder.What(suspect),
             Concurrency = login.Concurrency,
@@ -81,13 +114,20 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
     // The endpoints in the order of a login, and at each its parts in the order in which they begin.
     private static List<Stage> Waterfall(TypicalLogin login)
     {
-        var parts = Finders.SelectMany(finder => finder.Suspects(login).SelectMany(suspect => suspect.Spans), (finder, span) => (Part: finder.Name, Span: span));
+        var parts = Finders.SelectMany(
+            finder => finder.Suspects(login).SelectMany(suspect => suspect.Spans),
+            (finder, span) => (Part: finder.Name, Span: span)
+        );
         var stages =
             from part in parts
             group part by part.Span.Request.Endpoint into endpoint
             orderby LoginEndpoints.Order(endpoint.Key)
             from stage in endpoint.GroupBy(part => part.Part, part => part.Span).OrderBy(spans => spans.Min(span => span.Span.StartMs))
             select new Stage(endpoint.Key, stage.Key, stage.Sum(span => span.Ms));
-        return [.. stages, .. login.OutsideMs > 0 ? new[] { new Stage("outside the process", "the network and this client", login.OutsideMs) } : []];
+        return
+        [
+            .. stages,
+            .. login.OutsideMs > 0 ? new[] { new Stage("outside the process", "the network and this client", login.OutsideMs) } : [],
+        ];
     }
 }

@@ -38,4 +38,12 @@ public sealed record Stage(string Endpoint, string Part, double Ms);
 
 /// <param name="LoginMs">One login, as the sum of its requests.</param>
 /// <param name="Logins">How many the figures are from.</param>
-public sealed record Attribution(string Source, double LoginMs, int Logins, IReadOnlyList<Stage> Waterfall, [property: JsonIgnore] IReadOnlyList<Cause> Causes, [property: JsonIgnore] IReadOnlyList<RuledOut> RuledOut, [property: JsonIgnore] IReadOnlyList<string> Notes);
+public sealed record Attribution(
+    string Source,
+    double LoginMs,
+    int Logins,
+    IReadOnlyList<Stage> Waterfall,
+    [property: JsonIgnore] IReadOnlyList<Cause> Causes,
+    [property: JsonIgnore] IReadOnlyList<RuledOut> RuledOut,
+    [property: JsonIgnore] IReadOnlyList<string> Notes
+);

@@ -50,7 +50,8 @@ internal sealed record Suspect(IReadOnlyList<LoginSpan> Spans, double ExtraMs = 
     public bool Blocks => Spans.Where(span => span.Span.Blocks).Sum(span => span.Ms) > Ms / 2;
     public string? Where => Target is not null && Caller is not null ? $"{Target}, from {Caller}" : Target ?? Caller;
 
-    public static IEnumerable<Suspect> By<TKey>(IEnumerable<LoginSpan> spans, Func<Span, TKey> key) => spans.GroupBy(each => key(each.Span)).Select(group => new Suspect([.. group]));
+    public static IEnumerable<Suspect> By<TKey>(IEnumerable<LoginSpan> spans, Func<Span, TKey> key) =>
+        spans.GroupBy(each => key(each.Span)).Select(group => new Suspect([.. group]));
 
     private static string? Costliest(IEnumerable<LoginSpan> spans, Func<LoginSpan, string?> key) =>
         spans.GroupBy(key).Where(group => group.Key is not null).MaxBy(group => group.Sum(span => span.Ms))?.Key;

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 

@@ -8,9 +8,8 @@ internal sealed class QueueingCause() : CauseFinder("queueing", "waiting for a c
 {
     public override bool GrowsUnderLoad => true;
 
-    
-
     public override double LimitMs(Thresholds thresholds) => thresholds.ElsewhereMs;
 
-    public override string Fix(Suspect suspect, ServerProfile? server) => "The cores are all busy. tsb size says how many your peak needs, and what a cheaper key or hasher would save.";
+    public override string Fix(Suspect suspect, ServerProfile? server) =>
+        "The cores are all busy. tsb size says how many your peak needs, and what a cheaper key or hasher would save.";
 }

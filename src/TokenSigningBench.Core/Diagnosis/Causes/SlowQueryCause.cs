@@ -19,7 +19,10 @@ internal sealed class SlowQueryCause() : CauseFinder("slow-query", "slow queries
 
     public override string Fix(Suspect suspect, ServerProfile? server)
     {
-        var joins = suspect.Target?.Contains("JOIN", StringComparison.Ordinal) == true ? " If EF Core joins several collections in it, add AsSplitQuery()." : "";
+        var joins =
+            suspect.Target?.Contains("JOIN", StringComparison.Ordinal) == true
+                ? " If EF Core joins several collections in it, add AsSplitQuery()."
+                : "";
         var store = Statements.ReadsStore(suspect) ? server?.StoreCachingAdvice : null;
         return $"Read the query's plan. Index the columns that it filters on, fetch only what the login needs, or cache the result.{joins} {store}".TrimEnd();
     }

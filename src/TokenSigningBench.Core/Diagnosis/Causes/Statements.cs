@@ -15,7 +15,12 @@ internal static class Statements
         Suspect.By(login.Of(SpanKind.Query), span => span.Shape ?? span.Caller).ToLookup(Classify);
 
     public static bool ReadsStore(Suspect suspect) =>
-        suspect.Where is { } where && (where.Contains("Client", StringComparison.OrdinalIgnoreCase) || where.Contains("OpenIddict", StringComparison.Ordinal) || where.Contains("Resource", StringComparison.Ordinal));
+        suspect.Where is { } where
+        && (
+            where.Contains("Client", StringComparison.OrdinalIgnoreCase)
+            || where.Contains("OpenIddict", StringComparison.Ordinal)
+            || where.Contains("Resource", StringComparison.Ordinal)
+        );
 
     private static StatementKind Classify(Suspect statement)
     {

@@ -10,7 +10,8 @@ internal sealed class UnexplainedCause() : CauseFinder("unexplained", "the rest"
 
     public override double LimitMs(Thresholds thresholds) => thresholds.ElsewhereMs;
 
-    public override string What(Suspect suspect) => suspect.ExtraMs > suspect.Ms / 2 ? "outside this process" : "in the server's own code, for no reason that this trace shows";
+    public override string What(Suspect suspect) =>
+        suspect.ExtraMs > suspect.Ms / 2 ? "outside this process" : "in the server's own code, for no reason that this trace shows";
 
     public override string Fix(Suspect suspect, ServerProfile? server) =>
         suspect.ExtraMs > suspect.Ms / 2
