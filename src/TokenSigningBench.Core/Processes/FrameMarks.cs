@@ -30,6 +30,9 @@ internal enum Marks
     Host = 1 << 14,
     Release = 1 << 15,
     Idle = 1 << 16,
+
+    /// <summary>A database library whose statements we hear of.</summary>
+    Reporting = 1 << 17,
 }
 
 /// <summary>Recognises work by the frames of frameworks and libraries, never by an application's own names.</summary>
@@ -59,6 +62,7 @@ internal static class FrameMarks
             Marks.Database,
             @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."
         ),
+        Row(Marks.Reporting, @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data\.SqlClient|Npgsql|MySqlConnector)\."),
         Row(Marks.Http, @"System\.Net\.Http\.Http(?:Client|Connection|Content|MessageInvoker)"),
         Row(
             Marks.Signing,

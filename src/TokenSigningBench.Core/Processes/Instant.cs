@@ -5,6 +5,9 @@ namespace TokenSigningBench.Core.Processes;
 /// <summary>All that was true of a request at one moment, and the one thing that the moment is charged to.</summary>
 internal sealed class Instant
 {
+    // What it takes to wake a thread and go on after a pause.
+    private const double ResumeMs = 3;
+
     private readonly IReadOnlyList<Doing> _doings;
     private readonly StackFacts? _running;
     private readonly StackFacts? _top;
@@ -30,7 +33,9 @@ internal sealed class Instant
         _running = _top?.Has(Marks.Blocked | Marks.Lock) == false ? _top : null;
         _innermostAwait = awaits.FirstOrDefault();
         _marks = inward.Aggregate(Marks.None, (marks, facts) => marks | facts.Marks);
-        _caller = inward.Select(facts => facts.OwnMethod).FirstOrDefault(name => name is not null);
+
+        // The application's middleware awaits every request, and is the cause of none of what happens behind it.
+        _caller = inward.Find(facts => facts.OwnMethod is not null || facts.Has(Marks.Pipeline))?.OwnMethod;
         HostMethod = inward.Select(facts => facts.HostMethod).FirstOrDefault(name => name is not null);
         IsAwaitingLock = _innermostAwait is not null && _top is null && stacks.Releases(_innermostAwait.Waker);
     }
@@ -38,25 +43,33 @@ internal sealed class Instant
     private string? HostMethod { get; }
     private bool IsAwaitingLock { get; }
 
-    public Charge Charge(bool isLoginForm, Charge backlog, string? collector)
+    public Charge Charge(bool postsForm, Charge backlog, string? collector)
     {
+        // A pause delays a wait for a thread or a lock. It delays a wait for something else only if that would have ended in it.
+        var isWaiting = _running is null && (_top is not null || _innermostAwait is not null);
+        var isHeldHere = !isWaiting || _top?.Has(Marks.Lock) == true || Find(DoingKind.InPoolQueue) is not null;
+        bool Delays(Doing? pause) => pause is not null && (isHeldHere || _innermostAwait?.EndMs < pause.EndMs + ResumeMs);
+        if (Delays(Find(DoingKind.Throttled)))
+            return new(SpanKind.Throttled);
+        if (Delays(Find(DoingKind.Collecting)))
+            return new(SpanKind.Gc, collector);
         if (_running is null && Find(DoingKind.InPoolQueue) is not null)
             return backlog;
-
-        // A pause that falls within a wait for something else delays nothing.
-        var isWaiting = _running is null && (_top ?? (object?)_innermostAwait) is not null;
-        if (!isWaiting && Find(DoingKind.Throttled) is not null)
-            return new(SpanKind.Throttled);
-        if (!isWaiting && Find(DoingKind.Collecting) is not null)
-            return new(SpanKind.Gc, collector);
         if (Find(DoingKind.Querying) is not null || Has(Marks.Database))
-            return new(SpanKind.Query, _caller ?? HostMethod, Find(DoingKind.Querying));
+        {
+            return new(
+                SpanKind.Query,
+                _caller ?? HostMethod,
+                Find(DoingKind.Querying),
+                Reporter: Has(Marks.Reporting) ? DoingKind.Querying : null
+            );
+        }
         if (Find(DoingKind.Contending) is not null || _top?.Has(Marks.Lock) == true || IsAwaitingLock)
             return new(SpanKind.Lock, _caller ?? HostMethod);
         if (isWaiting || Has(Marks.Http) || Find(DoingKind.Calling) is not null)
             return ChargeWait();
 
-        return _running is null ? new(SpanKind.Framework) : new(KindOfWork(_running, isLoginForm), _caller ?? HostMethod);
+        return _running is null ? new(SpanKind.Framework) : new(KindOfWork(_running, postsForm), _caller ?? HostMethod);
     }
 
     private Charge ChargeWait()
@@ -74,10 +87,16 @@ internal sealed class Instant
         if (kind == SpanKind.OutgoingCall && _caller is null && call is null && !Has(Marks.Http))
             return new(SpanKind.Framework, HostMethod);
 
-        return new(kind, _caller ?? HostMethod, call, Blocks: _top?.Has(Marks.Blocked) == true, IsHttp: Has(Marks.Http));
+        return new(
+            kind,
+            _caller ?? HostMethod,
+            call,
+            Blocks: _top?.Has(Marks.Blocked) == true,
+            Reporter: Has(Marks.Http) ? DoingKind.Calling : null
+        );
     }
 
-    private SpanKind KindOfWork(StackFacts running, bool isLoginForm)
+    private SpanKind KindOfWork(StackFacts running, bool postsForm)
     {
         // Opening a PFX derives a key from its password, so this comes before the hashes.
         if (running.Has(Marks.KeyLoading))
@@ -86,7 +105,7 @@ internal sealed class Instant
             return SpanKind.Signing;
         if (Has(Marks.SecretCheck) && (running.Has(Marks.Hash) || running.IsOwnWork))
             return SpanKind.ClientSecretHash;
-        if (Has(Marks.PasswordCheck) || (isLoginForm && running.Has(Marks.Hash)))
+        if (Has(Marks.PasswordCheck) || (postsForm && running.Has(Marks.Hash)))
             return SpanKind.PasswordHash;
 
         return running.IsOwnWork ? SpanKind.OwnCode : SpanKind.Framework;
@@ -98,4 +117,11 @@ internal sealed class Instant
 }
 
 /// <param name="Reported">The statement or call that a library reported for this moment.</param>
-internal sealed record Charge(SpanKind Kind, string? Caller = null, Doing? Reported = null, bool Blocks = false, bool IsHttp = false);
+/// <param name="Reporter">What the library on the stack reports, if it reports anything.</param>
+internal sealed record Charge(
+    SpanKind Kind,
+    string? Caller = null,
+    Doing? Reported = null,
+    bool Blocks = false,
+    DoingKind? Reporter = null
+);

@@ -52,7 +52,7 @@ internal sealed class SpanBuilder
             for (; next < doings.Count && doings[next].StartMs <= fromMs; next++)
                 current.Add(doings[next]);
             current.RemoveAll(doing => doing.EndMs <= fromMs);
-            var charge = new Instant(current, _stacks).Charge(LoginEndpoints.IsLoginForm(request.Endpoint), _backlog, _collector);
+            var charge = new Instant(current, _stacks).Charge(LoginEndpoints.PostsForm(request.Endpoint), _backlog, _collector);
             slices.Add(new(fromMs, toMs - fromMs, charge with { Reported = charge.Reported ?? Nearest(charge, doings, fromMs) }));
         }
 
@@ -67,13 +67,16 @@ internal sealed class SpanBuilder
     }
 
     // Libraries report a statement when its first row is ready and a call when its headers are, so reading the rest follows.
-    private static Doing? Nearest(Charge charge, List<Doing> doings, double atMs)
+    // Preparing one comes before it, so among the two nearest, the one made by the same method is preferred.
+    private Doing? Nearest(Charge charge, List<Doing> doings, double atMs)
     {
-        if (charge is not ({ Kind: SpanKind.Query } or { IsHttp: true }))
+        if (charge.Reporter is null)
             return null;
 
-        var reported = doings.Where(doing => doing.Kind == (charge.IsHttp ? DoingKind.Calling : DoingKind.Querying));
-        return reported.LastOrDefault(doing => doing.StartMs <= atMs) ?? reported.FirstOrDefault();
+        var before = doings.FindLast(doing => doing.Kind == charge.Reporter && doing.StartMs <= atMs);
+        var after = doings.Find(doing => doing.Kind == charge.Reporter && doing.StartMs > atMs);
+        bool IsFromCaller(Doing? doing) => doing is not null && _stacks[doing.Stack].OwnMethod == charge.Caller;
+        return IsFromCaller(after) && !IsFromCaller(before) ? after : before ?? after;
     }
 
     private static Span Join(List<Slice> slices, double requestStartMs)

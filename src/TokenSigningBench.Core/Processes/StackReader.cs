@@ -38,7 +38,11 @@ internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> frame
             facts = facts with { Marks = facts.Marks | marks };
             if (frame.Marks.HasFlag(Marks.Pipeline))
                 break;
-            if (frame.IsOwn && facts.OwnMethod is null)
+
+            // The application's code above a database library is an interceptor or a function of the query, not its author.
+            if (frame.Marks.HasFlag(Marks.Database))
+                facts = facts with { OwnMethod = null };
+            else if (frame.IsOwn && facts.OwnMethod is null)
                 facts = facts with { OwnMethod = frame.ShortName, IsOwnWork = facts.HostMethod is null };
             else if (frame.Marks.HasFlag(Marks.Host) && facts.HostMethod is null)
                 facts = facts with { HostMethod = frame.ShortName };

@@ -48,7 +48,7 @@ public static class CausesReport
             (_, true) => $"Your login takes {loginMs}. {Format.Time(cause.Ms)} of that is",
             _ => $"Of a login's {loginMs}, {Format.Time(cause.Ms)} is",
         };
-        var endpoint = cause.Endpoint is null ? "" : $", most in {cause.Endpoint}";
+        var endpoint = cause.Endpoint is null ? "" : $" in {cause.Endpoint}";
         yield return new Paragraph($"{opening} {cause.What}{endpoint}{(cause.Where is null ? "." : ":")}");
         if (cause.Where is not null)
             yield return new Code("", $"  {cause.Where}");

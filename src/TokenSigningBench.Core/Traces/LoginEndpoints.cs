@@ -7,6 +7,8 @@ namespace TokenSigningBench.Core.Traces;
 /// <param name="discovered">The paths that the server's discovery document gives.</param>
 public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
 {
+    private const int FormOrder = 3;
+
     private static readonly string[] Usual = [.. ServerProfiles.All.SelectMany(server => server.LoginPaths).Distinct()];
 
     public bool Includes(string path)
@@ -20,6 +22,9 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     public static bool IsLoginForm(string endpoint) =>
         endpoint.StartsWith("POST ", StringComparison.Ordinal) && LoginPage().IsMatch(endpoint);
 
+    /// <summary>Among a login's requests: one that posts a page's form, whatever its address.</summary>
+    public static bool PostsForm(string endpoint) => Order(endpoint) == FormOrder;
+
     /// <summary>Where an endpoint comes in a login. A watch can begin in the middle of one, so times do not tell.</summary>
     public static int Order(string endpoint) =>
         endpoint.Split('/')[^1].ToLowerInvariant() switch
@@ -28,7 +33,7 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
             "authorize" => 1,
             "callback" => 4,
             "token" => 5,
-            _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? 2 : 3,
+            _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? 2 : FormOrder,
         };
 
     // Discovery does not name the application's own pages.

@@ -131,7 +131,9 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation)
             : live.Trace;
         if (seen is { Login.Count: > 0 })
+        {
             _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
+        }
         else if (trace is null)
         {
             _terminal.WarnUnused(
@@ -173,8 +175,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
     {
-        var totalMs =
-            (result.Verdict is { TotalMs: > 0 } timed ? timed.TotalMs : result.Inside?.LoginMs) ?? throw new InputException(NeedsLogin);
+        var totalMs = result.Inside?.LoginMs ?? result.Verdict?.TotalMs ?? throw new InputException(NeedsLogin);
         if (totalMs > limitMs)
             _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
         return totalMs > limitMs;

@@ -20,7 +20,7 @@ internal sealed record LiveEvidence(
 internal sealed class LiveOptions
 {
     // Beside a watch, the logins from outside only give the steps' times and warm the server up.
-    private const int SamplesBesideWatch = 2;
+    private const int SamplesBesideWatch = 1;
 
     private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time", "5");
     private readonly Option<string> _concurrency = Text(
@@ -69,9 +69,11 @@ internal sealed class LiveOptions
             );
         }
         else if (concurrency > 1 && !parsed.GetValue(_yes))
+        {
             _terminal.ConfirmLoad(login.Trust, $"{concurrency} logins at once");
+        }
 
-        var outsideSamples = target is null ? samples : Math.Min(samples, SamplesBesideWatch);
+        var outsideSamples = target is null ? samples : SamplesBesideWatch;
         var (seen, found) = await ProgressDisplay.SpinAsync(
             _terminal,
             progress =>

@@ -23,7 +23,7 @@ public sealed class InsideTests : IDisposable
         var run = await Diagnose(app, "--out", _temp["ticket.html"]);
 
         AssertNamed(run, "slow-query", "SELECT … FROM \"?AuditEvents");
-        AssertNamed(run, "outgoing-call", @"127\.0\.0\.1:\d+/.*risk.*, from FraudClient\.");
+        AssertNamed(run, "outgoing-call", @"127\.0\.0\.1:\d+/users/…, from FraudClient\.");
         AssertNamed(run, "remote-signer", "VaultRsa");
         Assert.Contains("Waterfall", File.ReadAllText(_temp["ticket.html"]));
         Assert.DoesNotMatch("alice|S3CR3T|web-secret|\\?\\w+=", run.Out + run.Error + File.ReadAllText(_temp["ticket.html"]));

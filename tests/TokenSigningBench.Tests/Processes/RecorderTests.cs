@@ -50,6 +50,13 @@ public sealed class RecorderTests
     [InlineData("OutgoingCall", Sleep, Own)]
     [InlineData("RemoteSigner", Sleep, Own, Signer)]
     [InlineData("OwnCode", Own, Resumed, Loader)]
+    [InlineData(
+        "Query",
+        Sleep,
+        "Shop!Shop.SlowInterceptor.ReaderExecuting()",
+        "Microsoft.EntityFrameworkCore!Microsoft.EntityFrameworkCore.DbContext.SaveChanges()",
+        Own
+    )]
     public void A_sample_is_charged_by_the_frameworks_frames(string kind, params string[] frames)
     {
         Start();
@@ -109,6 +116,17 @@ public sealed class RecorderTests
     }
 
     [Fact]
+    public void A_statement_that_nobody_reported_does_not_borrow_anothers_text()
+    {
+        Start();
+        _recorder.Finished(At(1), DoingKind.Querying, 1, new("SELECT … FROM Clients"), Stack());
+        _recorder.Sampled(At(300), Stack("Microsoft.Data.Sqlite!Microsoft.Data.Sqlite.SqliteCommand.ExecuteScalar()", Own));
+        _recorder.RequestStopped(At(300));
+
+        Assert.Equal([("SELECT … FROM Clients", 1), (null, 299)], Spans([]).Select(span => (span.Target, span.Ms)));
+    }
+
+    [Fact]
     public void Throttling_and_collections_are_taken_out_of_the_work_that_they_stopped()
     {
         Start();
@@ -135,12 +153,16 @@ public sealed class RecorderTests
     private string Stop(double ms, params Doing[] throttles)
     {
         _recorder.RequestStopped(At(ms));
+        return string.Join(", ", Spans(throttles).Select(span => $"{span.Kind} {span.Ms:F0} {span.Caller}".TrimEnd()));
+    }
+
+    private List<Core.Traces.Span> Spans(Doing[] throttles)
+    {
         IEnumerable<Frame> Frames(CallStackIndex stack) =>
             (_stacks.ElementAtOrDefault((int)stack) ?? [])
                 .Select(frame => frame.Split('!', 2))
                 .Select(frame => Frame.Of(frame[1], frame[0], ""));
 
-        var spans = new SpanBuilder(_recorder, new(Frames)).Build(_recorder.Requests.Single(), throttles);
-        return string.Join(", ", spans.Select(span => $"{span.Kind} {span.Ms:F0} {span.Caller}".TrimEnd()));
+        return new SpanBuilder(_recorder, new(Frames)).Build(_recorder.Requests.Single(), throttles);
     }
 }

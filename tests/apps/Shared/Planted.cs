@@ -10,6 +10,7 @@ internal static class Planted
 {
     private static readonly Dictionary<string, TimeSpan> Costs = [];
     private static int _logins;
+    private static bool _countsOnlyTagged;
 
     public static void AddFaults(this WebApplicationBuilder builder, Dictionary<string, Action<WebApplicationBuilder>> catalogue)
     {
@@ -24,7 +25,7 @@ internal static class Planted
 
     public static void MapPlanted(this WebApplication app) => app.MapGet("/planted", TakeTotals);
 
-    public static void CountRedemption() => Interlocked.Increment(ref _logins);
+    public static void CountRedemption() => Count(() => _logins++);
 
     public static Scope Time(string fault)
     {
@@ -38,14 +39,31 @@ internal static class Planted
         return new(fault, () => GC.GetTotalPauseDuration() - before);
     }
 
+    // A client that sends a traceparent header with some logins is measuring just those, so from then on only they count.
+    private static void Count(Action add)
+    {
+        var isTagged = Activity.Current?.ParentId is not null;
+        lock (Costs)
+        {
+            if (isTagged && !_countsOnlyTagged)
+            {
+                TakeTotals();
+                _countsOnlyTagged = true;
+            }
+
+            if (isTagged || !_countsOnlyTagged)
+                add();
+        }
+    }
+
     private static Dictionary<string, Total> TakeTotals()
     {
         lock (Costs)
         {
-            var logins = Interlocked.Exchange(ref _logins, 0);
-            var totals = Costs.ToDictionary(cost => cost.Key, cost => new Total(cost.Value.TotalMilliseconds, logins));
+            var totals = Costs.ToDictionary(cost => cost.Key, cost => new Total(cost.Value.TotalMilliseconds, _logins));
             foreach (var fault in totals.Keys)
                 Costs[fault] = TimeSpan.Zero;
+            (_logins, _countsOnlyTagged) = (0, false);
             return totals;
         }
     }
@@ -55,8 +73,7 @@ internal static class Planted
         public void Dispose()
         {
             var spent = cost();
-            lock (Costs)
-                Costs[fault] += spent;
+            Count(() => Costs[fault] += spent);
         }
     }
 

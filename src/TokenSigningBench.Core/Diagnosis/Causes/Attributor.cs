@@ -106,7 +106,7 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
             login.Ms - suspect.Ms + finder.RemainsMs(suspect)
         )
         {
-            What = finder.What(suspect),
+            What = $"{finder.What(suspect)}{(suspect.IsAtOneEndpoint ? "" : ", mostly")}",
             Concurrency = login.Concurrency,
         });
     }
@@ -123,7 +123,7 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
             group part by part.Span.Request.Endpoint into endpoint
             orderby LoginEndpoints.Order(endpoint.Key)
             from stage in endpoint.GroupBy(part => part.Part, part => part.Span).OrderBy(spans => spans.Min(span => span.Span.StartMs))
-            select new Stage(endpoint.Key, stage.Key, stage.Sum(span => span.Ms));
+            select new Stage(endpoint.Key, stage.Key, Math.Round(stage.Sum(span => span.Ms), 3));
         return
         [
             .. stages,

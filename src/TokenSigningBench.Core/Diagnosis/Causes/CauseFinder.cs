@@ -37,14 +37,17 @@ internal abstract class CauseFinder(string id, string name, SpanKind kind)
 /// <param name="ExtraMs">Time outside any span that belongs with them.</param>
 internal sealed record Suspect(IReadOnlyList<LoginSpan> Spans, double ExtraMs = 0)
 {
-    public double Ms { get; } = Spans.Sum(span => span.Ms) + ExtraMs;
+    public double Ms { get; } = Math.Round(Spans.Sum(span => span.Ms) + ExtraMs, 3);
 
     /// <summary>Under this it is healthy, whatever its cause's limit.</summary>
     public double LeastMs { get; init; }
 
     /// <summary>How many times a login does it.</summary>
     public double Count => Spans.Sum(span => span.Weight);
-    public string? Endpoint => Costliest(Spans, span => span.Request.Endpoint);
+    public bool IsMostlyOutside => ExtraMs > Ms / 2;
+    public string? Endpoint => IsMostlyOutside ? null : Costliest(Spans, span => span.Request.Endpoint);
+    public bool IsAtOneEndpoint =>
+        IsMostlyOutside || Spans.GroupBy(span => span.Request.Endpoint).Any(group => group.Sum(span => span.Ms) > 0.9 * Ms);
     public string? Target => Costliest(Spans, span => span.Span.Target ?? "") is { Length: > 0 } target ? target : null;
     public string? Caller => Costliest(Spans.Where(span => span.Span.Target == Target), span => span.Span.Caller);
     public bool Blocks => Spans.Where(span => span.Span.Blocks).Sum(span => span.Ms) > Ms / 2;

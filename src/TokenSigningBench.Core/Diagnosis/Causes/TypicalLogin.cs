@@ -12,10 +12,11 @@ internal sealed record LoginSpan(TracedRequest Request, Span Span, double Weight
 /// <param name="OutsideMs">What our own logins took beyond the server's requests.</param>
 internal sealed record TypicalLogin(IReadOnlyList<LoginSpan> Spans, int Logins, double OutsideMs = 0)
 {
-    // With this many, the slowest is left out: it may have compiled code or filled a cache.
+    // With this many, one that is unlike the rest is left out: it may have compiled code or filled a cache.
     private const int EnoughToTrim = 3;
+    private const double Unlike = 1.5;
 
-    public double Ms { get; } = Spans.Sum(span => span.Ms) + OutsideMs;
+    public double Ms { get; } = Math.Round(Spans.Sum(span => span.Ms) + OutsideMs, 3);
 
     /// <summary>How many were made at once, if they were.</summary>
     public int? Concurrency { get; init; }
@@ -27,7 +28,7 @@ internal sealed record TypicalLogin(IReadOnlyList<LoginSpan> Spans, int Logins, 
     public static TypicalLogin OfOwn(IEnumerable<TracedRequest> requests, Func<int, double> clientMs, bool trim)
     {
         var logins = requests.GroupBy(request => request.Login?.Number ?? 0).OrderBy(login => login.Sum(request => request.Ms)).ToList();
-        if (trim && logins.Count >= EnoughToTrim)
+        if (trim && logins.Count >= EnoughToTrim && logins[^1].Sum(request => request.Ms) > Unlike * logins[^2].Sum(request => request.Ms))
             logins.RemoveAt(logins.Count - 1);
 
         var outsideMs = logins.Average(login => clientMs(login.Key) - login.Sum(request => request.Ms));

@@ -11,10 +11,10 @@ internal sealed class UnexplainedCause() : CauseFinder("unexplained", "the rest"
     public override double LimitMs(Thresholds thresholds) => thresholds.ElsewhereMs;
 
     public override string What(Suspect suspect) =>
-        suspect.ExtraMs > suspect.Ms / 2 ? "outside this process" : "in the server's own code, for no reason that this trace shows";
+        suspect.IsMostlyOutside ? "outside this process" : "in the server's own code, for no reason that this trace shows";
 
     public override string Fix(Suspect suspect, ServerProfile? server) =>
-        suspect.ExtraMs > suspect.Ms / 2
+        suspect.IsMostlyOutside
             ? "Look at the proxy, the network and any other node or service that the login goes through. Run this on the server's own address to compare."
             : "Run this again with --keep-trace login.nettrace, and open that file in PerfView or Visual Studio.";
 }

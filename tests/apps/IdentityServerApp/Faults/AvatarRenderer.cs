@@ -7,7 +7,7 @@ internal sealed class AvatarRenderer : ISignInStep
 {
     public const string Fault = "large-buffers";
 
-    private readonly LinkedList<string> _rendered = new(Enumerable.Range(0, 1_000_000).Select(number => $"avatar-{number}"));
+    private readonly LinkedList<string> _rendered = new(Enumerable.Range(0, 3_000_000).Select(number => $"avatar-{number}"));
 
     public static void Add(WebApplicationBuilder builder)
     {

@@ -9,7 +9,7 @@ internal sealed class ConfigurableClientStore(AccountsDbContext db) : ClientStor
     public const string Fault = "query-per-setting";
 
     private static readonly string Rows =
-        Numbers.UpTo(20_000) + "INSERT INTO ClientSettings (ClientId, Name, Value) SELECT Id, 'setting-' || i, 'on' FROM Clients, n";
+        Numbers.UpTo(10_000) + "INSERT INTO ClientSettings (ClientId, Name, Value) SELECT Id, 'setting-' || i, 'on' FROM Clients, n";
 
     private static readonly string[] Names = [.. Enumerable.Range(1, 40).Select(number => $"setting-{number}")];
 

@@ -41,7 +41,7 @@ internal sealed class OrderHistory(IConfiguration settings, AccountsDbContext db
         command.CommandText = $"""
             DROP TABLE IF EXISTS orders;
             CREATE TABLE orders (customer TEXT, total INTEGER, voucher TEXT);
-            {Numbers.UpTo(2200)} INSERT INTO orders SELECT 'customer-' || i, i, 'none' FROM n
+            {Numbers.UpTo(1400)} INSERT INTO orders SELECT 'customer-' || i, i, 'none' FROM n
             """;
         await command.ExecuteNonQueryAsync();
     }

@@ -11,7 +11,7 @@ internal sealed class StretchedSecretValidator : ISecretValidator
     public const string Fault = "pbkdf2-secret";
     private const string SecretType = "Pbkdf2";
 
-    private static readonly PasswordHasher<string> Hasher = new(Options.Create(new PasswordHasherOptions { IterationCount = 350_000 }));
+    private static readonly PasswordHasher<string> Hasher = new(Options.Create(new PasswordHasherOptions { IterationCount = 200_000 }));
 
     public static void Add(WebApplicationBuilder builder) =>
         builder

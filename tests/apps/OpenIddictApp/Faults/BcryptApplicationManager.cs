@@ -19,7 +19,7 @@ internal sealed class BcryptApplicationManager(
         builder.Services.AddOpenIddict().AddCore().ReplaceApplicationManager<Application, BcryptApplicationManager>();
 
     protected override ValueTask<string> ObfuscateClientSecretAsync(string secret, CancellationToken cancellationToken = default) =>
-        new(BCrypt.Net.BCrypt.HashPassword(secret, workFactor: 12));
+        new(BCrypt.Net.BCrypt.HashPassword(secret, workFactor: 11));
 
     protected override ValueTask<bool> ValidateClientSecretAsync(
         string secret,

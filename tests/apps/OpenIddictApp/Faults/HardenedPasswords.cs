@@ -11,7 +11,7 @@ internal sealed class HardenedPasswords : IPageFilter
 
     public static void Add(WebApplicationBuilder builder)
     {
-        builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = 1_400_000);
+        builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = 1_200_000);
         builder.Services.Configure<MvcOptions>(mvc => mvc.Filters.Add(new HardenedPasswords()));
     }
 

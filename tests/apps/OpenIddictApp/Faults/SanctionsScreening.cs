@@ -12,7 +12,7 @@ internal sealed class SanctionsScreening : ILoginCheck
     public Task<bool> AllowsAsync(string userName)
     {
         using var cost = Planted.Time(Fault);
-        var spellings = Enumerable.Range(0, 300).Select(suffix => $"{userName} {suffix}");
+        var spellings = Enumerable.Range(0, 200).Select(suffix => $"{userName} {suffix}");
         return Task.FromResult(spellings.All(spelling => _listed.All(listed => EditDistance(spelling, listed) > 2)));
     }
 

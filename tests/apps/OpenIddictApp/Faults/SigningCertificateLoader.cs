@@ -16,7 +16,7 @@ internal sealed class SigningCertificateLoader(byte[] pfx) : IOpenIddictServerHa
     public static void Add(WebApplicationBuilder builder)
     {
         var certificate = Certificates.Create("Renewable", 2048, X509KeyUsageFlags.DigitalSignature);
-        var protection = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, 50_000);
+        var protection = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, 15_000);
         var loader = new SigningCertificateLoader(certificate.ExportPkcs12(protection, Password));
 
         builder.Services.Configure<OpenIddictServerOptions>(options => options.SigningCredentials.Clear());
