@@ -175,7 +175,9 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
     {
-        var totalMs = result.Inside?.LoginMs ?? result.Verdict?.TotalMs ?? throw new InputException(NeedsLogin);
+        var totalMs = result.Inside?.LoginMs ?? result.Verdict?.TotalMs ?? 0;
+        if (totalMs == 0)
+            throw new InputException(NeedsLogin);
         if (totalMs > limitMs)
             _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
         return totalMs > limitMs;

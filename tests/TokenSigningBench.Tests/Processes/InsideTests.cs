@@ -55,6 +55,7 @@ public sealed class InsideTests : IDisposable
     {
         await using var app = await Applications.StartAsync(Applications.IdentityServer);
         Assert.Contains($"add --pid {app.Pid}", (await Tsb.Run("diagnose", app.Address)).Error);
+        (await Tsb.Run("diagnose", app.Address, "--fail-on", "login:1s")).AssertRefused("needs");
         (await Tsb.Run("diagnose", "--pid", $"{app.Pid}", "--duration", "200ms")).AssertRefused("No login succeeded", exit: 3);
 
         using var watcher = Peer.Start(
