@@ -35,13 +35,9 @@ internal sealed partial class EventReader(Recorder recorder)
         source.Clr.ContentionStart += data => recorder.ContentionBegan(At(data), data.CallStackIndex());
         source.Clr.ContentionStop += data => recorder.ContentionEnded(At(data));
         source.Clr.GCTriggered += data => recorder.CollectionTriggered(data.CallStackIndex());
-        source.Clr.GCRestartEEStop += data => recorder.PauseEnded(data.TimeStampRelativeMSec);
+        source.Clr.GCRestartEEStop += data => recorder.Resumed(At(data));
         source.Clr.GCSuspendEEStart += data =>
-        {
-            // The sampler suspends the runtime too.
-            if (data.Reason is GCSuspendEEReason.SuspendForGC or GCSuspendEEReason.SuspendForGCPrep)
-                recorder.PauseBegan(data.TimeStampRelativeMSec);
-        };
+            recorder.Suspending(At(data), toCollect: data.Reason is GCSuspendEEReason.SuspendForGC or GCSuspendEEReason.SuspendForGCPrep);
     }
 
     private static Moment At(TraceEvent data) => new(data.TimeStampRelativeMSec, data.ThreadID, data.ActivityID);

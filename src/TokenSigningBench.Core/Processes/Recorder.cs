@@ -24,6 +24,7 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
     private readonly Dictionary<string, (int Seen, List<RecordedRequest> Kept)> _byEndpoint = [];
     private readonly Random _random = new(1);
     private double? _pausedAtMs;
+    private int? _samplerThread;
 
     public PoolLedger Pool { get; } = new();
     public Dictionary<CallStackIndex, int> CollectionTriggers { get; } = [];
@@ -139,14 +140,21 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
 
     public void CollectionTriggered(CallStackIndex stack) => CollectionsMarshal.GetValueRefOrAddDefault(CollectionTriggers, stack, out _)++;
 
-    public void PauseBegan(double atMs) => _pausedAtMs = atMs;
-
-    public void PauseEnded(double atMs)
+    public void Suspending(Moment at, bool toCollect)
     {
-        if (_pausedAtMs is not { } startMs)
+        if (toCollect)
+            _pausedAtMs ??= at.Ms;
+        else
+            _samplerThread = at.Thread;
+    }
+
+    public void Resumed(Moment at)
+    {
+        // The sampler suspends the runtime too. A collection that waited for it goes on after the sampler has let go.
+        if (_pausedAtMs is not { } startMs || at.Thread == _samplerThread)
             return;
 
-        var pause = new Doing(DoingKind.Collecting, startMs, atMs);
+        var pause = new Doing(DoingKind.Collecting, startMs, at.Ms);
         foreach (var request in _underWay.Values)
             Add(request, pause);
         _pausedAtMs = null;

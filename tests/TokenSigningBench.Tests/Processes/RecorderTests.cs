@@ -130,14 +130,27 @@ public sealed class RecorderTests
     public void Throttling_and_collections_are_taken_out_of_the_work_that_they_stopped()
     {
         Start();
-        _recorder.PauseBegan(10);
-        _recorder.PauseEnded(40);
+        _recorder.Suspending(At(10), toCollect: true);
+        _recorder.Resumed(At(40));
         _recorder.Sampled(At(200), Stack(Pbkdf2, Hasher));
 
         Assert.Equal(
             "PasswordHash 90 PasswordHasher.VerifyHashedPassword, Gc 30, Throttled 80",
             Stop(200, new Doing(DoingKind.Throttled, 100, 180))
         );
+    }
+
+    [Fact]
+    public void The_samplers_own_pause_does_not_end_a_collection_that_waited_for_it()
+    {
+        Start();
+        _recorder.Suspending(At(9) with { Thread = 2 }, toCollect: false);
+        _recorder.Suspending(At(10), toCollect: true);
+        _recorder.Resumed(At(11) with { Thread = 2 });
+        _recorder.Resumed(At(110));
+        _recorder.Sampled(At(200), Stack(Pbkdf2, Hasher));
+
+        Assert.Equal("PasswordHash 100 PasswordHasher.VerifyHashedPassword, Gc 100", Stop(200));
     }
 
     private static Moment At(double ms) => new(ms, Thread: 1, Request);
