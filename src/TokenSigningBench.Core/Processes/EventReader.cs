@@ -16,6 +16,17 @@ internal sealed partial class EventReader(Recorder recorder)
     private const int MostStatements = 500;
 
     private readonly Dictionary<string, Subject> _statements = [];
+    private readonly HashSet<string> _unheard =
+    [
+        EventProviders.Hosting,
+        EventProviders.Tasks,
+        EventProviders.Pool,
+        EventProviders.Libraries,
+        EventProviders.Runtime,
+    ];
+
+    /// <summary>Without one of them, what it would have shown would seem to be absent.</summary>
+    public bool HeardEveryProvider => _unheard.Count == 0 && recorder.LastSampleMs > 0;
 
     /// <summary>It names the entry assembly. It may hold secrets, and is never shown.</summary>
     public string CommandLine { get; private set; } = "";
@@ -48,6 +59,7 @@ internal sealed partial class EventReader(Recorder recorder)
     private void Read(TraceEvent data, CallStackIndex stack)
     {
         var at = At(data);
+        _unheard.Remove(data.ProviderName);
         switch (data.ProviderName, (int)data.ID)
         {
             case (EventProviders.Hosting, 3):

@@ -19,7 +19,7 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
             return Unknown;
 
         var plain = Generics().Replace(method.Split('(')[0], "");
-        var generated = Generated().Match(plain);
+        var generated = TopLevelFunction().Match(plain) is { Success: true } function ? function : Generated().Match(plain);
         var name = (generated.Success ? $"{generated.Groups["type"]}.{generated.Groups["method"]}" : plain).Replace('+', '.');
         var isEntry = Regex.IsMatch(
             commandLine,
@@ -34,6 +34,10 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
 
     [GeneratedRegex(@"`\d+|\[.*\]")]
     private static partial Regex Generics();
+
+    // A minimal API's handlers are all local to Main, which would tell none from another.
+    [GeneratedRegex(@"^(?<type>Program)[.+]<+Main>\$>g__(?<method>\w+)")]
+    private static partial Regex TopLevelFunction();
 
     // The compiler names an async method's state machine, a lambda and a local function after the method that has them.
     [GeneratedRegex(@"^(?<type>[^<]+?)(?:\+<>[^.+]*)?[.+]<+(?:[\w.-]+[.-])?(?<method>\w+)>")]

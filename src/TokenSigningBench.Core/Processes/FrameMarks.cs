@@ -33,6 +33,12 @@ internal enum Marks
 
     /// <summary>A database library whose statements we hear of.</summary>
     Reporting = 1 << 17,
+    Connecting = 1 << 18,
+
+    /// <summary>The client of a cache or of a cloud service.</summary>
+    Remote = 1 << 19,
+    PasswordGrant = 1 << 20,
+    Tls = 1 << 21,
 }
 
 /// <summary>Recognises work by the frames of frameworks and libraries, never by an application's own names.</summary>
@@ -41,12 +47,16 @@ internal static class FrameMarks
     private const string Crypto = @"System\.Security\.Cryptography\.";
     private const string Servers = @"(?:IdentityServer4|Duende\.IdentityServer|OpenIddict)\.";
 
+    // EF Core's retries wrap any work of the application's, not only statements.
+    private const string NoRetry = "(?!.*ExecutionStrategy)";
+
     private static readonly (Marks Mark, Regex Frame)[] Table =
     [
         Row(
             Marks.Blocked,
             @"System\.Threading\.(?:(?:Monitor|ManualResetEventSlim|WaitHandle|SemaphoreSlim|CountdownEvent)\.Wait|Thread\.(?:Sleep|Join)|Tasks\.Task\.(?:SpinThenBlockingWait|WaitAllBlockingCore))",
-            @"System\.Net\.Sockets\.Socket\.(?:Receive|Poll|Connect|Select)$",
+            @"System\.Net\.Sockets\.Socket\.(?:Receive|Send|Poll|Connect|Select)$",
+            @"System\.(?:IO\.RandomAccess|IO\.Strategies|ConsolePal)\.",
             @"System\.DirectoryServices\.",
             @"System\.Net\.Dns\.",
             @"System\.Diagnostics\.Process\.WaitForExit$",
@@ -60,9 +70,13 @@ internal static class FrameMarks
         Row(Marks.Idle, @"System\.Threading\.LowLevelLifoSemaphore\."),
         Row(
             Marks.Database,
-            @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."
+            NoRetry
+                + @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."
         ),
-        Row(Marks.Reporting, @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data\.SqlClient|Npgsql|MySqlConnector)\."),
+        Row(Marks.Connecting, @"[\w.]*\.(?:Relational|Npgsql|Sql|MySql|Oracle)Connection\.Open"),
+        Row(Marks.Remote, @"(?:StackExchange|Microsoft\.Extensions\.Caching|Azure|Amazon|Grpc)\."),
+        Row(Marks.Tls, @"System\.Net\.Security\."),
+        Row(Marks.Reporting, NoRetry + @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data\.SqlClient|Npgsql|MySqlConnector)\."),
         Row(Marks.Http, @"System\.Net\.Http\.Http(?:Client|Connection|Content|MessageInvoker)"),
         Row(
             Marks.Signing,
@@ -92,12 +106,9 @@ internal static class FrameMarks
             Marks.Hash,
             @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."
         ),
-        Row(
-            Marks.PasswordCheck,
-            @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)",
-            Servers + ".*ValidateResourceOwnerCredentialRequestAsync"
-        ),
-        Row(Marks.SecretCheck, Servers + @".*(?:ValidateClientSecret|\.(?:Client|Api|HashedShared)?Secrets?(?:List)?Validator\.)"),
+        Row(Marks.PasswordCheck, @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)"),
+        Row(Marks.PasswordGrant, Servers + ".*ValidateResourceOwnerCredentialRequestAsync"),
+        Row(Marks.SecretCheck, Servers + @".*(?:ValidateClientSecret|\.(?:HashedShared)?Secrets?(?:List)?Validator\.)"),
         Row(
             Marks.Resumed,
             @"System\.Runtime\.CompilerServices\..*StateMachineBox",

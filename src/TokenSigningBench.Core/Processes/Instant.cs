@@ -8,6 +8,8 @@ internal sealed class Instant
     // What it takes to wake a thread and go on after a pause.
     private const double ResumeMs = 3;
 
+    private static readonly Doing Connecting = new(DoingKind.Calling, 0, 0) { Subject = new("a connection to the database") };
+
     private readonly IReadOnlyList<Doing> _doings;
     private readonly StackFacts? _running;
     private readonly StackFacts? _top;
@@ -55,7 +57,11 @@ internal sealed class Instant
             return new(SpanKind.Gc, collector);
         if (_running is null && Find(DoingKind.InPoolQueue) is not null)
             return backlog;
-        if (Find(DoingKind.Querying) is not null || Has(Marks.Database))
+        if (isWaiting && Has(Marks.Connecting))
+            return new(SpanKind.OutgoingCall, _caller ?? HostMethod, Connecting, Blocks: _top is not null);
+
+        var isCalling = Has(Marks.Http) || Find(DoingKind.Calling) is not null;
+        if (Find(DoingKind.Querying) is not null || (Has(Marks.Database) && !isCalling))
         {
             return new(
                 SpanKind.Query,
@@ -66,7 +72,7 @@ internal sealed class Instant
         }
         if (Find(DoingKind.Contending) is not null || _top?.Has(Marks.Lock) == true || IsAwaitingLock)
             return new(SpanKind.Lock, _caller ?? HostMethod);
-        if (isWaiting || Has(Marks.Http) || Find(DoingKind.Calling) is not null)
+        if (isWaiting || isCalling)
             return ChargeWait();
 
         return _running is null ? new(SpanKind.Framework) : new(KindOfWork(_running, postsForm), _caller ?? HostMethod);
@@ -84,7 +90,7 @@ internal sealed class Instant
             kind = SpanKind.KeyLoading;
 
         // With none of the application's code waiting, it is the server reading the request or writing the reply.
-        if (kind == SpanKind.OutgoingCall && _caller is null && call is null && !Has(Marks.Http))
+        if (kind == SpanKind.OutgoingCall && _caller is null && call is null && !Has(Marks.Http | Marks.Remote))
             return new(SpanKind.Framework, HostMethod);
 
         return new(
@@ -105,7 +111,7 @@ internal sealed class Instant
             return SpanKind.Signing;
         if (Has(Marks.SecretCheck) && (running.Has(Marks.Hash) || running.IsOwnWork))
             return SpanKind.ClientSecretHash;
-        if (Has(Marks.PasswordCheck) || (postsForm && running.Has(Marks.Hash)))
+        if (Has(Marks.PasswordCheck) || ((postsForm || Has(Marks.PasswordGrant)) && running.Has(Marks.Hash)))
             return SpanKind.PasswordHash;
 
         return running.IsOwnWork ? SpanKind.OwnCode : SpanKind.Framework;

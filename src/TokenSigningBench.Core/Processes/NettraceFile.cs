@@ -56,7 +56,7 @@ public static class NettraceFile
             var recording = new Recording(name, endpoints);
             var reader = recording.Read(source, source);
             cancellation.ThrowIfCancellationRequested();
-            if (!recording.Recorder.SawFlow || !recording.Recorder.SawSamples)
+            if (!reader.HeardEveryProvider)
                 throw new InputException($"{path} has no request with the events that tie its work to it. {HowToCollect}");
             if (log.CodeAddresses.Methods.Count == 0)
                 throw new InputException($"{path} does not name its methods, as it was cut off before its end. {HowToCollect}");

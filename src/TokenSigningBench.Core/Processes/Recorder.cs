@@ -30,8 +30,8 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
     public Dictionary<CallStackIndex, int> CollectionTriggers { get; } = [];
     public int AllRequests { get; private set; }
     public int FailedRequests { get; private set; }
-    public bool SawFlow { get; private set; }
-    public bool SawSamples { get; private set; }
+    public double LastSampleMs { get; private set; }
+    public IEnumerable<RecordedRequest> Unfinished => _underWay.Values;
     public IEnumerable<RecordedRequest> Requests => _byEndpoint.Values.SelectMany(endpoint => endpoint.Kept);
 
     public int Seen(string endpoint) => _byEndpoint[endpoint].Seen;
@@ -73,7 +73,6 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
 
     public void ThreadSwitched(Moment at, Guid id)
     {
-        SawFlow = true;
         var thread = Thread(at);
         var next = _underWay.GetValueOrDefault(id);
         if (next == thread.Request)
@@ -89,7 +88,7 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
 
     public void Sampled(Moment at, CallStackIndex stack)
     {
-        SawSamples = true;
+        LastSampleMs = at.Ms;
         Pool.Sample(at.Thread, at.Ms, stack);
         if (_threads.GetValueOrDefault(at.Thread) is not { Request: { EndMs: 0 } request } thread)
             return;
@@ -135,8 +134,19 @@ internal sealed class Recorder(LoginEndpoints? endpoints)
     public bool IsRecording(Moment at) => _underWay.ContainsKey(at.Id);
 
     /// <summary>A statement or a call that has just ended.</summary>
-    public void Finished(Moment at, DoingKind kind, double ms, Subject subject, CallStackIndex stack) =>
-        Add(_underWay[at.Id], new(kind, at.Ms - ms, at.Ms) { Subject = subject, Stack = stack });
+    public void Finished(Moment at, DoingKind kind, double ms, Subject subject, CallStackIndex stack)
+    {
+        var request = _underWay[at.Id];
+        var startMs = at.Ms - ms;
+
+        // EF Core and its driver both report a statement. SqlClient reports only its start.
+        var last = kind == DoingKind.Querying ? request.Doings.FindLast(doing => doing.Kind == kind) : null;
+        var isReportedAgain = last?.Subject?.Shape == subject.Shape && (last?.EndMs > startMs || (last?.EndMs == last?.StartMs && ms > 0));
+        if (last is not null && isReportedAgain)
+            last.EndMs = at.Ms;
+        else
+            Add(request, new(kind, startMs, at.Ms) { Subject = subject, Stack = stack });
+    }
 
     public void CollectionTriggered(CallStackIndex stack) => CollectionsMarshal.GetValueRefOrAddDefault(CollectionTriggers, stack, out _)++;
 

@@ -9,6 +9,9 @@ namespace TokenSigningBench.Core.Processes;
 /// <param name="endpoints">Null to keep our own tagged logins.</param>
 internal sealed class Recording(string name, LoginEndpoints? endpoints)
 {
+    // Any watch ends in the middle of some requests, but seldom of one this old.
+    private const double HungMs = 5000;
+
     public Recorder Recorder { get; } = new(endpoints);
 
     public EventReader Read(TraceLogEventSource source, TraceEventDispatcher described)
@@ -54,6 +57,14 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
         }
         if (Recorder.FailedRequests > 0)
             notes.Add($"{Format.Count(Recorder.FailedRequests, "login request")} failed, and had no part in the times.");
+        var hung = Recorder.Unfinished.Where(request => endpoints is not null && Recorder.LastSampleMs - request.StartMs > HungMs).ToList();
+        if (hung.MinBy(request => request.StartMs) is { } oldest)
+        {
+            var age = Format.Time(Recorder.LastSampleMs - oldest.StartMs);
+            notes.Add(
+                $"{Format.Count(hung.Count, "login request")} never ended, and had no part in the times. {oldest.Endpoint} had run for {age}."
+            );
+        }
 
         var visible = Enum.GetValues<SpanKind>().Where(kind => kind != SpanKind.Throttled || throttles is not null).ToHashSet();
         var counts = requests.Select(request => request.Endpoint).Distinct().ToDictionary(endpoint => endpoint, Recorder.Seen);

@@ -36,6 +36,10 @@ internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> frame
             var isBelowWork = (facts.OwnMethod ?? facts.HostMethod) is not null;
             var marks = isBelowWork ? frame.Marks & ~(Marks.Blocked | Marks.Lock) : frame.Marks;
             facts = facts with { Marks = facts.Marks | marks };
+
+            // A handshake loads certificates, and none of them signs tokens.
+            if (frame.Marks.HasFlag(Marks.Tls))
+                facts = facts with { Marks = facts.Marks & ~(Marks.KeyLoading | Marks.Signing) };
             if (frame.Marks.HasFlag(Marks.Pipeline))
                 break;
 

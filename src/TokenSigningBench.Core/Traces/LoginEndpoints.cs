@@ -7,7 +7,10 @@ namespace TokenSigningBench.Core.Traces;
 /// <param name="discovered">The paths that the server's discovery document gives.</param>
 public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
 {
+    private const int AuthorizeOrder = 1;
+    private const int PageOrder = 2;
     private const int FormOrder = 3;
+    private const int TokenOrder = 5;
 
     private static readonly string[] Usual = [.. ServerProfiles.All.SelectMany(server => server.LoginPaths).Distinct()];
 
@@ -25,15 +28,22 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     /// <summary>Among a login's requests: one that posts a page's form, whatever its address.</summary>
     public static bool PostsForm(string endpoint) => Order(endpoint) == FormOrder;
 
+    /// <summary>One that only shows a page, as a monitor's request does.</summary>
+    public static bool ShowsPage(string endpoint) => Order(endpoint) == PageOrder;
+
+    public static bool IsAuthorize(string endpoint) => Order(endpoint) == AuthorizeOrder;
+
+    public static bool IsToken(string endpoint) => Order(endpoint) == TokenOrder;
+
     /// <summary>Where an endpoint comes in a login. A watch can begin in the middle of one, so times do not tell.</summary>
     public static int Order(string endpoint) =>
         endpoint.Split('/')[^1].ToLowerInvariant() switch
         {
             "par" => 0,
-            "authorize" => 1,
+            "authorize" => AuthorizeOrder,
             "callback" => 4,
-            "token" => 5,
-            _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? 2 : FormOrder,
+            "token" => TokenOrder,
+            _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? PageOrder : FormOrder,
         };
 
     // Discovery does not name the application's own pages.

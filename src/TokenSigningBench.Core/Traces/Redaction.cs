@@ -12,8 +12,9 @@ public static partial class Redaction
         (
             "access_token account accounts applications auth authenticate authorization authorize callback certificates certs challenge "
             + "check checksession claims clients consent decrypt device deviceauthorization encrypt endsession entitlements external "
-            + "externallogin groups health identity introspect introspection jwks jwks.json keys login login-actions loginwith2fa logout "
-            + "lookup manage me memberof members mfa openid-configuration openid-connect organizations par permissions profile protocol "
+            + "externallogin groups health identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
+            + "loginwith2fa logon logout lookup manage me memberof members mfa openid-configuration openid-connect organizations par "
+            + "permissions profile protocol "
             + "realms refresh register revocation revoke roles scopes search secrets send session sessions sign sign-in signin "
             + "signin-oidc signout siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
         ).Split(' '),

@@ -1,3 +1,4 @@
+using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Traces;
@@ -19,11 +20,11 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
     /// <summary>A plain word at the start of a path looks like a route, so the one user name that we know is taken out by name.</summary>
     public Trace Without(string? userName)
     {
-        string Hide(string text) =>
-            string.Join(
-                '/',
-                text.Split('/').Select((part, index) => index > 0 && part.Equals(userName, StringComparison.OrdinalIgnoreCase) ? "…" : part)
-            );
+        if (string.IsNullOrEmpty(userName))
+            return this;
+
+        var asWord = new Regex($@"(?<![\p{{L}}\d]){Regex.Escape(userName)}(?![\p{{L}}\d])", RegexOptions.IgnoreCase);
+        string Hide(string text) => asWord.Replace(text, "…");
         Span Clean(Span span) => span.Target is null ? span : span with { Target = Hide(span.Target) };
         return this with
         {

@@ -142,6 +142,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 seen is null ? "without a URL" : "when no login is timed"
             );
         }
+        if (trace is not null)
+            _terminal.WarnUnused(parsed, [_observed], "beside a process or a trace, where the login is measured");
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {

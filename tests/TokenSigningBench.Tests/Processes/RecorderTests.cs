@@ -17,6 +17,9 @@ public sealed class RecorderTests
     private const string Loader =
         "System.Security.Cryptography!System.Security.Cryptography.X509Certificates.X509CertificateLoader.LoadPkcs12(int32)";
 
+    private const string PasswordGrant =
+        "IdentityServer4!IdentityServer4.Validation.TokenRequestValidator.ValidateResourceOwnerCredentialRequestAsync()";
+
     private static readonly Guid Request = Guid.NewGuid();
 
     private readonly Recorder _recorder = new(new([]));
@@ -30,6 +33,8 @@ public sealed class RecorderTests
     [InlineData("Shop.Store`1[System.__Canon].Find(!0)", "Store.Find")]
     [InlineData("Shop.Store`1+<FindAsync>d__1[System.__Canon].MoveNext()", "Store.FindAsync")]
     [InlineData("Shop.Orders+<Shop-IOrders-LoadAsync>d__3.MoveNext()", "Orders.LoadAsync")]
+    [InlineData("Program.<<Main>$>g__CheckUser|0_1()", "Program.CheckUser")]
+    [InlineData("Program+<<<Main>$>g__CheckUser|0_1>d.MoveNext()", "Program.CheckUser")]
     [InlineData("Shop.Orders..ctor()", "Orders.ctor")]
     public void A_method_is_named_as_its_author_wrote_it(string method, string name) =>
         Assert.Equal(name, Frame.Of(method, "Shop", "").ShortName);
@@ -124,6 +129,38 @@ public sealed class RecorderTests
         _recorder.RequestStopped(At(300));
 
         Assert.Equal([("SELECT … FROM Clients", 1), (null, 299)], Spans([]).Select(span => (span.Target, span.Ms)));
+    }
+
+    [Theory]
+    [InlineData(30, 30, 31, 32)] // EF Core, then Npgsql
+    [InlineData(1, 0, 31, 30)] // SqlClient, then EF Core
+    public void A_statement_that_two_libraries_report_counts_once(double firstAt, double firstMs, double secondAt, double secondMs)
+    {
+        Start();
+        _recorder.Finished(At(firstAt), DoingKind.Querying, firstMs, new("SELECT", "shape"), Stack());
+        _recorder.Finished(At(secondAt), DoingKind.Querying, secondMs, new("SELECT", "shape"), Stack());
+        _recorder.Finished(At(60), DoingKind.Querying, 20, new("SELECT", "shape"), Stack());
+        _recorder.RequestStopped(At(60));
+
+        Assert.Equal(2, Spans([]).Count(span => span.Kind == Core.Traces.SpanKind.Query));
+    }
+
+    [Theory]
+    [InlineData("PasswordHash", Pbkdf2, Hasher, Own, "Microsoft.EF!Microsoft.EntityFrameworkCore.Storage.ExecutionStrategy.Execute()")]
+    [InlineData("OutgoingCall", Sleep, "Npgsql!Npgsql.NpgsqlConnection.Open()", Own)]
+    [InlineData("OutgoingCall", Sleep, "System.Net.Http!System.Net.Http.HttpClient.Send()", Own, "Npgsql!Npgsql.Command.Run()")]
+    [InlineData("OutgoingCall", Sleep, "StackExchange.Redis!StackExchange.Redis.RedisDatabase.StringGet()")]
+    [InlineData("OutgoingCall", "System.Private.CoreLib!System.IO.RandomAccess.FlushToDisk()", Own)]
+    [InlineData("OwnCode", Own, "IdentityServer4!IdentityServer4.Validation.ClientSecretValidator.ValidateAsync()")]
+    [InlineData("OwnCode", Own, PasswordGrant)]
+    [InlineData("PasswordHash", Pbkdf2, Own, PasswordGrant)]
+    [InlineData("OwnCode", Loader, "System.Net.Security!System.Net.Security.SslStream.VerifyRemoteCertificate()", Own)]
+    public void Work_is_not_blamed_on_what_only_surrounds_it(string kind, params string[] frames)
+    {
+        Start();
+        _recorder.Sampled(At(100), Stack(frames));
+
+        Assert.StartsWith($"{kind} 100", Stop(100), StringComparison.Ordinal);
     }
 
     [Fact]

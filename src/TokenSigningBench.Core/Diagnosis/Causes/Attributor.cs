@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -29,9 +30,13 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         List<Cause> causes = [.. Finders.SelectMany(finder => Find(finder, login))];
         if (loaded is not null)
         {
-            // Everything that computes is slower under load, so only what load itself causes is taken from there.
-            var underLoad = Finders.Where(finder => finder.GrowsUnderLoad).SelectMany(finder => Find(finder, loaded));
-            causes = [.. causes.Concat(underLoad).OrderByDescending(cause => cause.Ms).DistinctBy(cause => (cause.Id, cause.Where))];
+            causes =
+            [
+                .. causes
+                    .Concat(UnderLoad(login, loaded))
+                    .OrderByDescending(cause => cause.Ms)
+                    .DistinctBy(cause => (cause.Id, cause.Where)),
+            ];
         }
 
         var isLoadSeen = own is null || loaded is not null;
@@ -43,12 +48,14 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
                 && causes.TrueForAll(cause => cause.Id != finder.Id)
             where isLoadSeen || finder.Kind is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock)
             let ms = finder.Suspects(finder.GrowsUnderLoad ? loaded ?? login : login).Sum(suspect => suspect.Ms)
-            where ms > 0 || finder.Kind != SpanKind.PasswordHash
+            where (ms > 0 || MustHaveRun(finder.Kind)) && finder.CanRuleOut(login) && (loaded is null || !WaitGrew(finder, login, loaded))
             select new RuledOut(finder.Id, ms) { Name = finder.Name };
 
         List<string> notes = [.. trace.Notes];
         if (!isLoadSeen)
             notes.Add("These logins were made one at a time. Add --concurrency 24 to see what appears only under load.");
+        if (loaded is not null && causes.TrueForAll(cause => cause.Concurrency is null))
+            notes.Add($"With {loaded.Concurrency} at once, a login takes {Format.Time(loaded.Ms)}.");
         return new(
             trace.Source,
             login.Ms,
@@ -60,11 +67,37 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
         );
     }
 
+    // Everything that computes is slower under load, so what load itself causes comes first. A starved pool lengthens waits too,
+    // so only without such a cause does a longer wait point to the other end: a row lock, or too few connections.
+    private List<Cause> UnderLoad(TypicalLogin login, TypicalLogin loaded)
+    {
+        List<Cause> Among(Func<CauseFinder, bool> test) => [.. Finders.Where(test).SelectMany(finder => Find(finder, loaded))];
+        var causes = Among(finder => finder.GrowsUnderLoad);
+        return causes.Count > 0 ? causes : Among(finder => WaitGrew(finder, login, loaded));
+    }
+
+    private bool WaitGrew(CauseFinder finder, TypicalLogin login, TypicalLogin loaded)
+    {
+        double Ms(TypicalLogin each) => each.Of(finder.Kind).Sum(span => span.Ms);
+        return finder.Kind is SpanKind.Query or SpanKind.OutgoingCall or SpanKind.RemoteSigner
+            && Ms(loaded) > Math.Max(2 * Ms(login), finder.LimitMs(thresholds));
+    }
+
+    // No time in a step that no request reached says nothing about that step.
+    private bool MustHaveRun(SpanKind kind) =>
+        kind switch
+        {
+            SpanKind.PasswordHash => false,
+            SpanKind.Signing or SpanKind.KeyLoading or SpanKind.RemoteSigner or SpanKind.ClientSecretHash => own is not null
+                || trace.Requests.Any(request => LoginEndpoints.IsToken(request.Endpoint)),
+            _ => true,
+        };
+
     private (TypicalLogin Usual, TypicalLogin? Loaded) Logins()
     {
         if (own is null)
         {
-            return trace.Requests.Count > 0
+            return trace.Requests.Any(request => !LoginEndpoints.ShowsPage(request.Endpoint))
                 ? (TypicalLogin.OfTraffic(trace), null)
                 : throw new MeasurementException(
                     $"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known."

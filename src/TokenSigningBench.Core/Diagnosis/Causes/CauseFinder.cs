@@ -25,6 +25,8 @@ internal abstract class CauseFinder(string id, string name, SpanKind kind)
 
     public virtual double LimitMs(Thresholds thresholds) => NoticeableMs;
 
+    public virtual bool CanRuleOut(TypicalLogin login) => true;
+
     /// <summary>What is left of it after the fix.</summary>
     public virtual double RemainsMs(Suspect suspect) => 0;
 

@@ -20,6 +20,9 @@ internal sealed class ManyQueriesCause() : CauseFinder("many-queries", "other qu
         return [.. Suspect.By(looped, span => span.Caller), ordinary with { LeastMs = OrdinaryMs }];
     }
 
+    // Statements that no driver reports cannot be counted.
+    public override bool CanRuleOut(TypicalLogin login) => Statements.Of(login)[StatementKind.Slow].All(slow => slow.Target is not null);
+
     public override double LimitMs(Thresholds thresholds) => 25;
 
     public override double RemainsMs(Suspect suspect) => suspect.Ms / Math.Max(1, suspect.Count);

@@ -19,10 +19,12 @@ internal sealed class SlowQueryCause() : CauseFinder("slow-query", "slow queries
 
     public override string Fix(Suspect suspect, ServerProfile? server)
     {
-        var joins =
-            suspect.Target?.Contains("JOIN", StringComparison.Ordinal) == true
-                ? " If EF Core joins several collections in it, add AsSplitQuery()."
-                : "";
+        if (suspect.Target is null)
+            return "That is one slow statement or many quick ones. The database's own log tells which: index the one, or join the many.";
+
+        var joins = suspect.Target.Contains("JOIN", StringComparison.Ordinal)
+            ? " If EF Core joins several collections in it, add AsSplitQuery()."
+            : "";
         var store = Statements.ReadsStore(suspect) ? server?.StoreCachingAdvice : null;
         return $"Read the query's plan. Index the columns that it filters on, fetch only what the login needs, or cache the result.{joins} {store}".TrimEnd();
     }

@@ -1,9 +1,10 @@
+using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 
 /// <summary>Divides a login's database time between the two causes that share it.</summary>
-internal static class Statements
+internal static partial class Statements
 {
     // No framework repeats a statement this often in one request. A loop does.
     private const int LoopRuns = 8;
@@ -14,13 +15,7 @@ internal static class Statements
     public static ILookup<StatementKind, Suspect> Of(TypicalLogin login) =>
         Suspect.By(login.Of(SpanKind.Query), span => span.Shape ?? span.Caller).ToLookup(Classify);
 
-    public static bool ReadsStore(Suspect suspect) =>
-        suspect.Where is { } where
-        && (
-            where.Contains("Client", StringComparison.OrdinalIgnoreCase)
-            || where.Contains("OpenIddict", StringComparison.Ordinal)
-            || where.Contains("Resource", StringComparison.Ordinal)
-        );
+    public static bool ReadsStore(Suspect suspect) => Store().IsMatch(suspect.Where ?? "");
 
     private static StatementKind Classify(Suspect statement)
     {
@@ -30,6 +25,10 @@ internal static class Statements
         var runsInOneRequest = statement.Spans.CountBy(span => span.Request).Max(request => request.Value);
         return runsInOneRequest >= LoopRuns ? StatementKind.Looped : StatementKind.Ordinary;
     }
+
+    // The tables and the stores that hold a server's clients and scopes.
+    [GeneratedRegex(@"\b(?:[Cc]lients\b|Client[A-Z]\w+s\b)|(?:Client|Resource)Store|(?:Api|Identity)(?:Resource|Scope)|OpenIddict")]
+    private static partial Regex Store();
 }
 
 internal enum StatementKind

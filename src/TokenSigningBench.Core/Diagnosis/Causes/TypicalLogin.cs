@@ -50,7 +50,7 @@ internal sealed record TypicalLogin(IReadOnlyList<LoginSpan> Spans, int Logins, 
         foreach (var endpoint in endpoints)
         {
             var perLogin = (double)Count(endpoint) / logins;
-            var isRevisited = perLogin >= 1.5 && endpoint.Key.Contains("auth", StringComparison.OrdinalIgnoreCase);
+            var isRevisited = perLogin >= 1.5 && LoginEndpoints.IsAuthorize(endpoint.Key);
             var visits = isRevisited ? 2 : 1;
 
             // The first after attaching compile the tracing code. A rare endpoint, such as consent, counts by its rarity.
