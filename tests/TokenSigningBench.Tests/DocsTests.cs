@@ -57,8 +57,8 @@ public sealed partial class DocsTests
                 );
                 await process.WaitForExitAsync(TestContext.Current.CancellationToken);
 
-                // Whether a gate on real timings trips is the machine's affair.
-                Assert.True(process.ExitCode == 0 || (process.ExitCode == 1 && words.Contains("--fail-on")), $"tsb {line}: {errors}");
+                // Whether a gate on real timings trips, or finds them too noisy, is the machine's affair.
+                Assert.True(process.ExitCode == 0 || (process.ExitCode is 1 or 3 && words.Contains("--fail-on")), $"tsb {line}: {errors}");
             }
         }
         finally

@@ -72,6 +72,11 @@ async function memory() {
   return { peakMB: Math.round(peakKiB * 1024 / 1e6), logins: inside.logins, notes };
 }
 
+function spread(rounds) {
+  const percents = rounds.map(({ aloneMs, watchedMs }) => Math.round(100 * (watchedMs / aloneMs - 1)));
+  return `${Math.min(...percents)}% to ${Math.max(...percents)}%`;
+}
+
 await main(async () => {
   const [name] = process.argv.slice(2);
   const measure = { slowdown, memory }[name];
@@ -82,7 +87,7 @@ await main(async () => {
   const results = { ...existsSync(inRepository(RESULTS)) && JSON.parse(readFileSync(inRepository(RESULTS), 'utf8')), [name]: measured };
   save(RESULTS, results);
   const sentences = [
-    results.slowdown && `a watch slowed a login by ${(100 * results.slowdown.share).toFixed(0)}% on an otherwise idle server (the median of ${ROUNDS} paired rounds)`,
+    results.slowdown && `a watch slowed a login by ${(100 * results.slowdown.share).toFixed(0)}% on an otherwise idle server (the median of ${ROUNDS} paired rounds, which ranged from ${spread(results.slowdown.rounds)})`,
     results.memory && `a ten-minute watch of ${results.memory.logins.toLocaleString('en')} logins amid other traffic took ${results.memory.peakMB} MB`,
   ].filter(Boolean);
   rewrite('docs/inside.md', /(?<=<!-- watching -->\n)[^]*?(?=<!-- \/watching -->)/, `By \`tools/lab/watching.js\` on two cores, ${sentences.join(',\nand ')}.\n`);

@@ -33,7 +33,11 @@ public static class CausesReport
             new("Request", row => row.Item.Endpoint),
             new("Part", row => row.Item.Part),
             new("Time", row => Format.Time(row.Item.Ms), IsNumeric: true),
-            new("Waterfall", row => Figures.Bar(stages.Take(row.Index).Sum(stage => stage.Ms), row.Item.Ms, inside.LoginMs, width: 24))
+            new(
+                "Waterfall",
+                row => Figures.Bar(stages.Take(row.Index).Sum(stage => stage.Ms), row.Item.Ms, inside.LoginMs, width: 24),
+                IsDrawn: true
+            )
         );
         if (inside.Notes.Count > 0)
             yield return new Bullets(inside.Notes);

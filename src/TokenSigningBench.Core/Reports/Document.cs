@@ -34,10 +34,11 @@ public sealed record Table(IReadOnlyList<Column> Columns, IReadOnlyList<IReadOnl
     }
 }
 
-public record Column(string Header, bool IsNumeric = false, bool IsDetail = false);
+/// <param name="IsDrawn">Its cells are pictures made of characters, which need a fixed width.</param>
+public record Column(string Header, bool IsNumeric = false, bool IsDetail = false, bool IsDrawn = false);
 
-public sealed record Column<T>(string Header, Func<T, string?> Cell, bool IsNumeric = false, bool IsDetail = false)
-    : Column(Header, IsNumeric, IsDetail)
+public sealed record Column<T>(string Header, Func<T, string?> Cell, bool IsNumeric = false, bool IsDetail = false, bool IsDrawn = false)
+    : Column(Header, IsNumeric, IsDetail, IsDrawn)
 {
     /// <summary>Left out if no row has a cell for it.</summary>
     public bool IsOptional { get; init; }

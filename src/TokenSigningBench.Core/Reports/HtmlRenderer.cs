@@ -57,7 +57,15 @@ public static class HtmlRenderer
         };
 
     private static string Row(Table table, string tag, IReadOnlyList<string> cells) =>
-        $"<tr>{string.Concat(cells.Select((cell, index) => $"<{tag}{(table.Columns[index].IsNumeric ? " class=\"number\"" : "")}>{Text(cell)}</{tag}>"))}</tr>";
+        $"<tr>{string.Concat(cells.Select((cell, index) => $"<{tag}{Attributes(table.Columns[index])}>{Text(cell)}</{tag}>"))}</tr>";
+
+    private static string Attributes(Column column) =>
+        column switch
+        {
+            { IsNumeric: true } => " class=\"number\"",
+            { IsDrawn: true } => " style=\"font-family: monospace\"",
+            _ => "",
+        };
 
     private static string Text(string text) => WebUtility.HtmlEncode(Format.Printable(text));
 }

@@ -45,7 +45,8 @@ public static class LiveReport
                                         step.MedianMs,
                                         verdict.TotalMs,
                                         BarWidth
-                                    )
+                                    ),
+                                IsDrawn: true
                             ),
                         ]
                     ),
