@@ -77,7 +77,8 @@ public sealed partial class ArchitectureTests
     private static IEnumerable<Use> WrittenUses(string project)
     {
         var held = TypesOf(Core).Select(type => string.Join('.', type.FullName[(Core.Length + 1)..].Split('.', '`').Take(2))).ToHashSet();
-        return from source in Sources(project)
+        var uses =
+            from source in Sources(project)
             from name in DottedName().Matches(source.Code).Select(match => match.Value.Split('.'))
             let qualified = name.SkipWhile(part => part == "TokenSigningBench").ToArray()
             let folder = qualified switch
@@ -88,16 +89,19 @@ public sealed partial class ArchitectureTests
             }
             where folder != Root
             select new Use(source.Namespace, folder, $"{source.Name} names {string.Join('.', name)}");
+        return uses.Distinct();
     }
 
     private static IEnumerable<Source> Sources(string project)
     {
         var root = Path.Combine(Peer.Repository, "src", project);
-        return from file in Directory.EnumerateFiles(root, "*.cs", SearchOption.AllDirectories)
+        var sources =
+            from file in Directory.EnumerateFiles(root, "*.cs", SearchOption.AllDirectories)
             let folders = Path.GetRelativePath(root, file).Split(Path.DirectorySeparatorChar)[..^1]
             where folders is not ["bin" or "obj", ..]
             let code = File.ReadLines(file).Where(line => !line.TrimStart().StartsWith("//", StringComparison.Ordinal))
             select new Source(Path.GetFileName(file), string.Join('.', [project, .. folders]), string.Join('\n', code));
+        return [.. sources];
     }
 
     private static IEnumerable<IType> TypesOf(string project) => Compiled.Types.Where(type => IsIn(type, project));

@@ -38,7 +38,8 @@ public sealed class PreparedCase
     /// <summary>Makes a few calls, to find their time and allocation.</summary>
     internal void Plan()
     {
-        for (var planning = Stopwatch.StartNew(); planning.Elapsed.TotalMilliseconds < PlanningMs; )
+        var planning = Stopwatch.StartNew();
+        while (planning.Elapsed.TotalMilliseconds < PlanningMs)
         {
             var allocated = GC.GetTotalAllocatedBytes(precise: true);
             var startMs = Clock.ReadMs();

@@ -13,12 +13,11 @@ public static class MemoryHardSuite
     private static IEnumerable<Case> Cases(SuiteOptions options)
     {
         var scrypt = Owasp.For(ScryptScheme.Instance.Name);
-        return from setting in options.Hashes ?? [.. Owasp.For(Argon2Scheme.Id.Name), scrypt[0], scrypt[^1]]
-            from plain in Libraries(setting)
-            select plain with
-            {
-                Prepare = fixtures => PrepareWithPeakMemory(plain, setting, fixtures),
-            };
+        var settings = options.Hashes ?? [.. Owasp.For(Argon2Scheme.Id.Name), scrypt[0], scrypt[^1]];
+        return settings.SelectMany(
+            Libraries,
+            (setting, plain) => plain with { Prepare = fixtures => PrepareWithPeakMemory(plain, setting, fixtures) }
+        );
     }
 
     private static IEnumerable<Case> Libraries(HashSetting setting)

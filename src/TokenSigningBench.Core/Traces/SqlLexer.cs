@@ -31,7 +31,8 @@ internal static partial class SqlLexer
     public static IEnumerable<SqlToken> Read(string sql)
     {
         var afterArray = false;
-        for (var at = 0; at < sql.Length; )
+        var at = 0;
+        while (at < sql.Length)
         {
             if (char.IsWhiteSpace(sql[at]))
             {
