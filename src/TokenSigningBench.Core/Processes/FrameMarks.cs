@@ -50,6 +50,7 @@ internal static class FrameMarks
     // EF Core's retries wrap any work of the application's, not only statements.
     private const string NoRetry = "(?!.*ExecutionStrategy)";
 
+    // On a warm server the compiler has inlined thin public methods, so rows also name the workers beneath them.
     private static readonly (Marks Mark, Regex Frame)[] Table =
     [
         Row(
@@ -81,6 +82,7 @@ internal static class FrameMarks
         Row(
             Marks.Signing,
             Crypto + @"(?:RSA|ECDsa|MLDsa)\w*\.(?:Try)?(?:Sign|Decrypt)",
+            @"Interop\.(?:Crypto|BCrypt|NCrypt)\.\w*(?:SignHash|EcDsaSign|RsaDecrypt)",
             @"Microsoft\.IdentityModel\..*(?:AsymmetricSignatureProvider\.Sign|AsymmetricAdapter\.Sign\w*|RsaKeyWrapProvider\.UnwrapKey)$",
             @"Org\.BouncyCastle\..*\.GenerateSignature$",
             @"Azure\.Security\.KeyVault\.Keys\.Cryptography\.",
@@ -99,6 +101,7 @@ internal static class FrameMarks
             Crypto
                 + @"X509Certificates\.(?:X509CertificateLoader\.|X509Store\.|X509Certificate2?\.(?:\.ctor|CreateFrom)|\w*Pkcs12|\w+Extensions\.Get\w+PrivateKey|X509Certificate2Collection\.Import|CertificateRequest\.)",
             Crypto + @"(?:RSA|ECDsa|AsymmetricAlgorithm)\w*\.(?:Import|FromXmlString|GenerateKey)",
+            Crypto + @"(?:PemKeyHelpers\.Import|\w*KeyFormatHelper\.Read\w*Pkcs8)",
             @"Org\.BouncyCastle\.(?:OpenSsl\.PemReader|Pkcs\.Pkcs12Store)\."
         ),
         Row(Marks.KeyStore, Servers + @".*(?:KeyMaterialService|KeyManager)\.", @"Azure\.Security\.KeyVault\.Certificates\."),

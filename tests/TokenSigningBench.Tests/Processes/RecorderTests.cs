@@ -163,6 +163,17 @@ public sealed class RecorderTests
         Assert.StartsWith($"{kind} 100", Stop(100), StringComparison.Ordinal);
     }
 
+    [Theory]
+    [InlineData("KeyLoading", "System.Security.Cryptography!System.Security.Cryptography.PemKeyHelpers.ImportEncryptedPem()")]
+    [InlineData("Signing", "System.Security.Cryptography!Interop+Crypto.RsaSignHash()")]
+    public void Work_is_recognised_when_its_public_method_is_inlined(string kind, string worker)
+    {
+        Start();
+        _recorder.Sampled(At(100), Stack(worker));
+
+        Assert.Equal($"{kind} 100", Stop(100));
+    }
+
     [Fact]
     public void Throttling_and_collections_are_taken_out_of_the_work_that_they_stopped()
     {
