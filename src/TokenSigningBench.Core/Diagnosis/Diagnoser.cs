@@ -50,13 +50,9 @@ public static class Diagnoser
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
+        var trace = request.Trace ?? TraceSet.Join(setup.Recorded.Select(recorded => recorded.Trace).OfType<Trace>());
         var model = LoginModel.Infer(
-            request.Trace?.Server is { } running
-                ? setup with
-                {
-                    Clues = [new(running, "its code was seen to run"), .. setup.Clues],
-                }
-                : setup,
+            trace?.Server is { } running ? setup with { Clues = [new(running, "its code was seen to run"), .. setup.Clues] } : setup,
             request.Server,
             request.Flow,
             seen?.Flow,
@@ -64,7 +60,9 @@ public static class Diagnoser
         );
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = costs.Signer;
-        var inside = request.Trace is { } trace ? new Attributor(trace, request.OwnLogins, request.Thresholds).Attribute() : null;
+        var inside = trace is null
+            ? null
+            : new Attributor(trace, request.Trace is null ? null : request.OwnLogins, request.Thresholds).Attribute();
         var verdict = seen is null ? null : new LiveJudge(seen, login, costs).Judge(request.Thresholds);
         var outside = seen is null || verdict is null ? null : OutsideCauses.Of(verdict, seen, request.OwnLogins);
         return new(
@@ -79,7 +77,7 @@ public static class Diagnoser
         {
             Seen = seen,
             Inside = inside,
-            Causes = inside?.Causes ?? outside,
+            Causes = inside?.Causes.SelectMany(cause => cause.WithRivals()).ToList() ?? outside,
             Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
         };
     }

@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 

@@ -32,9 +32,12 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public HashSet<ServerClue> Clues { get; } = [];
 
+    /// <summary>What a log, a trace export or a HAR recorded.</summary>
+    public Recorded? Recorded { get; set; }
+
     public long UnreadRows { get; private set; }
 
-    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + Realms.Count == 0;
+    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + Realms.Count == 0 && Recorded is null;
 
     public bool HasError => _error is not null;
 
@@ -95,6 +98,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
         string? Part(long count, string noun, string? plural = null) => count > 0 ? Format.Count(count, noun, plural) : null;
         string?[] parts =
         [
+            Recorded?.Holds,
             Part(Realms.Count, "Keycloak realm"),
             Part(KeyMerger.Merge([.. Keys], []).Count, "key"),
             Part(_keys.Count(IsChain), "chain certificate"),

@@ -1,6 +1,8 @@
 using TokenSigningBench.Core.Inputs.Der;
+using TokenSigningBench.Core.Inputs.Exports;
 using TokenSigningBench.Core.Inputs.Hashes;
 using TokenSigningBench.Core.Inputs.JsonFiles;
+using TokenSigningBench.Core.Inputs.Logs;
 using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -17,6 +19,9 @@ internal interface IInputFormat
 /// <summary>The catalogue of input formats. The first that recognises an input reads it.</summary>
 internal static class InputFormats
 {
+    // What a server or a browser recorded, which may be gzipped.
+    private static readonly IInputFormat[] Recordings = [new ExportReader(), new LogReader()];
+
     public static IReadOnlyList<IInputFormat> All { get; } =
     [
         new DerReader(),
@@ -25,10 +30,9 @@ internal static class InputFormats
             "It is a Java keystore. Convert it first: "
                 + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
         ),
-        new Refusal(
-            input => input.Head is [0x1F, 0x8B, ..] or [(byte)'P', (byte)'K', 3, 4, ..],
-            "It is an archive or a spreadsheet workbook. Unpack it, or save it as CSV."
-        ),
+        new GzipReader(Recordings),
+        new Refusal(input => input.Head is [(byte)'P', (byte)'K', 3, 4, ..], GzipReader.Unpack),
+        .. Recordings,
         // A new format goes above this line: TextScanner takes any small input, and the rest share the large ones.
         new TextScanner(),
         new Refusal(input => input.FirstText.Contains("-----BEGIN", StringComparison.Ordinal), Limits.ItemTooLarge),

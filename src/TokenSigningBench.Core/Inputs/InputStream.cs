@@ -11,7 +11,6 @@ internal sealed class InputStream : Stream
     private readonly byte[] _head;
     private readonly MemoryStream _unreadHead;
     private readonly Stream _rest;
-    private readonly CancellationToken _cancellation;
     private long _bytesRead;
 
     public InputStream(Stream source, CancellationToken cancellation)
@@ -24,7 +23,7 @@ internal sealed class InputStream : Stream
         var headLength = source.ReadAtLeast(_head, _head.Length, throwOnEndOfStream: false);
         _unreadHead = new(_head, 0, headLength);
         _rest = IsSmall ? Null : source;
-        _cancellation = cancellation;
+        Cancellation = cancellation;
 
         using var text = new StreamReader(new MemoryStream(_head, 0, headLength), new UTF8Encoding(encoderShouldEmitUTF8Identifier: false));
         var first = new char[4096];
@@ -45,6 +44,8 @@ internal sealed class InputStream : Stream
 
     public string FirstText { get; }
 
+    public CancellationToken Cancellation { get; }
+
     /// <summary>The byte order mark that StreamReader found, as the report names it.</summary>
     public string? Mark { get; }
 
@@ -61,9 +62,12 @@ internal sealed class InputStream : Stream
         set => throw new NotSupportedException();
     }
 
+    /// <summary><see cref="Head"/> as text, which reads nothing.</summary>
+    public StreamReader PeekText() => new(new MemoryStream(_head, 0, Head.Length));
+
     public override int Read(byte[] buffer, int offset, int count)
     {
-        _cancellation.ThrowIfCancellationRequested();
+        Cancellation.ThrowIfCancellationRequested();
         var read = (_bytesRead < _unreadHead.Length ? _unreadHead : _rest).Read(buffer, offset, count);
         _bytesRead += read;
         RefuseBeyondLimit(_bytesRead);

@@ -14,6 +14,8 @@ public sealed record Setup(
     IReadOnlyList<ServerClue> Clues
 )
 {
+    public IReadOnlyList<Recorded> Recorded { get; init; } = [];
+
     public static Setup Of(IReadOnlyList<InputContents> inputs)
     {
         var read = inputs.Where(contents => !contents.IsEmpty).ToList();
@@ -27,7 +29,10 @@ public sealed record Setup(
                 .ToDictionary(),
             [.. read.SelectMany(contents => contents.Realms)],
             [.. inputs.SelectMany(contents => contents.Clues).Distinct()]
-        );
+        )
+        {
+            Recorded = [.. read.Select(contents => contents.Recorded).OfType<Recorded>()],
+        };
     }
 
     /// <exception cref="InputException">There were inputs, and none could be read.</exception>

@@ -81,10 +81,7 @@ internal sealed class Instant
     private Charge ChargeWait()
     {
         var call = Find(DoingKind.Calling);
-        var isSigner =
-            Has(Marks.Signing)
-            || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore))
-            || call?.Subject?.Target.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;
+        var isSigner = Has(Marks.Signing) || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore)) || Spans.IsSigner(call?.Subject?.Target);
         var kind = isSigner ? SpanKind.RemoteSigner : SpanKind.OutgoingCall;
         if (Has(Marks.KeyStore | Marks.KeyLoading))
             kind = SpanKind.KeyLoading;

@@ -34,6 +34,7 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
                 return new Doing(DoingKind.Throttled, startMs, startMs + throttle.Ms);
             })
             .ToList();
+        var kept = Recorder.Requests.CountBy(request => request.Endpoint).ToDictionary();
         var requests = Recorder
             .Requests.OrderBy(request => request.StartMs)
             .Select(request => new TracedRequest(
@@ -45,6 +46,7 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
             )
             {
                 Login = request.Login,
+                Weight = Math.Max(1, (double)Recorder.Seen(request.Endpoint) / kept[request.Endpoint]),
             })
             .ToList();
 
@@ -67,12 +69,6 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
         }
 
         var visible = Enum.GetValues<SpanKind>().Where(kind => kind != SpanKind.Throttled || throttles is not null).ToHashSet();
-        var counts = requests.Select(request => request.Endpoint).Distinct().ToDictionary(endpoint => endpoint, Recorder.Seen);
-        return new(name, requests, visible)
-        {
-            Server = names.Server,
-            Notes = notes,
-            Counts = counts,
-        };
+        return new(name, requests, visible) { Server = names.Server, Notes = notes };
     }
 }

@@ -21,14 +21,36 @@ public static class DiagnosisReport
             return new(Title, [.. underLoad.SelectMany(cause => CausesReport.Describe(cause, isFirst: true)), .. FromOutside(result)]);
         }
 
-        // What was inferred from outside is superseded, but the findings on keys and hashes stand.
-        var unread = result.Inputs.Where(input => input.Error is not null).Select(input => new Paragraph(Describe(input)));
-        return new(Title, [.. CausesReport.Build(inside), .. unread, .. result.Findings.SelectMany(Describe)]);
+        // What was inferred from outside is superseded, but what files hold and the findings on it stand.
+        var hasFiles = result.Seen is null && result.Inputs.Count > 0;
+        var inputs = result.Inputs.Where(input => hasFiles || input.Error is not null).Select(Describe).ToList();
+        Block[] findings = [.. result.Findings.SelectMany(Describe)];
+        var isAnswerInFindings = inside is { Logins: 0, Causes: [] };
+        return new(
+            Title,
+            [
+                .. isAnswerInFindings ? findings : [],
+                .. CausesReport.Build(inside),
+                .. isAnswerInFindings ? [] : findings,
+                .. inputs.Count > 0 ? [new Bullets(inputs)] : Array.Empty<Block>(),
+                .. hasFiles ? KeysAndHashes(result) : [],
+            ]
+        );
     }
 
     private static Block[] FromOutside(DiagnosisResult result) =>
         [
             new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
+            .. KeysAndHashes(result),
+            .. result is { Seen: { } seen, Verdict: { } verdict }
+                ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
+                : Login(result),
+            .. result.Observed is { } observed ? Observed(observed) : [],
+            .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
+        ];
+
+    private static Block[] KeysAndHashes(DiagnosisResult result) =>
+        [
             .. Tabulate(
                 "Keys",
                 result.Keys,
@@ -49,11 +71,6 @@ public static class DiagnosisReport
                 new("Check", hash => Format.Time(hash.VerifyMs), IsNumeric: true),
                 new("Source", hash => Describe(hash.TimingSource, hash.WallMs, hash.Noisy))
             ),
-            .. result is { Seen: { } seen, Verdict: { } verdict }
-                ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
-                : Login(result),
-            .. result.Observed is { } observed ? Observed(observed) : [],
-            .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
         ];
 
     private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) =>

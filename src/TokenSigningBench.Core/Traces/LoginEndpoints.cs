@@ -13,6 +13,11 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     private const int TokenOrder = 5;
 
     private static readonly string[] Usual = [.. ServerProfiles.All.SelectMany(server => server.LoginPaths).Distinct()];
+    private static readonly string[] Metadata =
+    [
+        "/.well-known/openid-configuration",
+        .. ServerProfiles.All.Select(server => server.JwksPath),
+    ];
 
     public bool Includes(string path)
     {
@@ -27,6 +32,12 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
 
     /// <summary>Among a login's requests: one that posts a page's form, whatever its address.</summary>
     public static bool PostsForm(string endpoint) => Order(endpoint) == FormOrder;
+
+    public static bool TakesPassword(string endpoint) =>
+        PostsForm(endpoint) && !endpoint.Contains("consent", StringComparison.OrdinalIgnoreCase);
+
+    /// <summary>Whether a path is that of discovery or of the JWKS.</summary>
+    public static bool IsMetadata(string path) => Array.Exists(Metadata, known => path.EndsWith(known, StringComparison.OrdinalIgnoreCase));
 
     /// <summary>One that only shows a page, as a monitor's request does.</summary>
     public static bool ShowsPage(string endpoint) => Order(endpoint) == PageOrder;

@@ -11,8 +11,23 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
     /// <summary>The server whose code was seen to run.</summary>
     public ServerProfile? Server { get; init; }
 
-    /// <summary>How many requests each endpoint had, where <see cref="Requests"/> are only a sample of them.</summary>
-    public IReadOnlyDictionary<string, int>? Counts { get; init; }
+    /// <summary>Requests for discovery and the JWKS, which are no part of a login.</summary>
+    public IReadOnlyList<TracedRequest> Metadata { get; init; } = [];
+
+    /// <summary>Queries and calls that could not be tied to a request. Each time is that of one occasion.</summary>
+    public IReadOnlyList<Span> Loose { get; init; } = [];
+
+    /// <summary>The longest silences of a log, longest first.</summary>
+    public IReadOnlyList<Gap> Gaps { get; init; } = [];
+
+    /// <summary>How late Kestrel's heartbeat was, each time that it warned of a starved thread pool.</summary>
+    public IReadOnlyList<double> LateHeartbeatsMs { get; init; } = [];
+
+    /// <summary>The one command or setting that would show what this evidence cannot.</summary>
+    public string NextStep { get; init; } = "On a .NET server, run tsb diagnose --pid ID while people log in.";
+
+    /// <summary>It shows threads and collections, so a slow moment has a cause of its own and need not be told from the others.</summary>
+    public bool SeesRuntime => Visible.Contains(SpanKind.Starved);
 
     /// <summary>What limits the evidence, for the reader.</summary>
     public IReadOnlyList<string> Notes { get; init; } = [];
@@ -34,51 +49,4 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
             ],
         };
     }
-}
-
-/// <param name="Endpoint">The method and the path: <c>POST /connect/token</c>.</param>
-/// <param name="Status">Null where the evidence does not show it.</param>
-/// <param name="Spans">They do not overlap, and their times add up to the request's.</param>
-public sealed record TracedRequest(string Endpoint, double StartMs, double Ms, int? Status, IReadOnlyList<Span> Spans)
-{
-    /// <summary>Which of our own logins it belongs to.</summary>
-    public LoginTag? Login { get; init; }
-}
-
-/// <summary>The time that a request spent on one thing.</summary>
-/// <param name="StartMs">When it first did so, from the start of the request.</param>
-/// <param name="Target">The statement, or the host and path called.</param>
-/// <param name="Caller">The application's own method nearest to the cost, or failing that a library's.</param>
-public sealed record Span(SpanKind Kind, double StartMs, double Ms, string? Target = null, string? Caller = null)
-{
-    /// <summary>Equal for runs of the same statement, and never printed.</summary>
-    public string? Shape { get; init; }
-
-    /// <summary>A thread was held for the wait.</summary>
-    public bool Blocks { get; init; }
-}
-
-public enum SpanKind
-{
-    /// <summary>The server's and ASP.NET Core's own work, and whatever nothing else accounts for.</summary>
-    Framework,
-    Signing,
-    KeyLoading,
-    RemoteSigner,
-    PasswordHash,
-    ClientSecretHash,
-
-    /// <summary>One run of one statement, with reading its rows.</summary>
-    Query,
-    OutgoingCall,
-    OwnCode,
-    Lock,
-    Gc,
-    Throttled,
-
-    /// <summary>Ready to go on, while the pool's threads were blocked.</summary>
-    Starved,
-
-    /// <summary>Ready to go on, while the pool's threads were computing.</summary>
-    Queued,
 }

@@ -81,11 +81,12 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 "The same on the server: name the query, the call or the method"
             ),
             ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
+            ("tsb diagnose server.log", "A log, a pasted exception, an OTLP or Jaeger export, or a HAR"),
             ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
         ];
         _inputs = new(
             this,
-            "Certificates, keys, tokens, password hashes, realm exports or a .nettrace: files, folders, or - for standard input. Or a server's URL"
+            "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL"
         );
         AddAll(_observed, _budget, _failOn, _out, _json);
         _live = new(this, terminal);
@@ -119,9 +120,6 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             );
         }
 
-        if (loginLimitMs is not null && address is null && traces == 0)
-            throw new InputException(NeedsLogin);
-
         var output = parsed.GetValue(_out) is { } path ? DiagnosisFile.Claim(path) : null;
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
@@ -130,11 +128,14 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var trace = isTrace[true].FirstOrDefault() is { } file
             ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation)
             : live.Trace;
+        var isRecorded = trace is not null || inputs.Exists(input => input.Recorded?.Trace is not null);
+        if (loginLimitMs is not null && address is null && !isRecorded)
+            throw new InputException(NeedsLogin);
         if (seen is { Login.Count: > 0 })
         {
             _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
         }
-        else if (trace is null)
+        else if (!isRecorded)
         {
             _terminal.WarnUnused(
                 parsed,
@@ -142,8 +143,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 seen is null ? "without a URL" : "when no login is timed"
             );
         }
-        if (trace is not null)
-            _terminal.WarnUnused(parsed, [_observed], "beside a process or a trace, where the login is measured");
+        if (isRecorded)
+            _terminal.WarnUnused(parsed, [_observed], "beside a process, a log or a trace, where the login is measured");
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {

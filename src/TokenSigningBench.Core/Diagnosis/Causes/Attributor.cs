@@ -12,59 +12,69 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
 
     private static readonly CauseFinder[] Finders =
     [
-        .. typeof(CauseFinder)
-            .Assembly.GetTypes()
-            .Where(type => type.IsSubclassOf(typeof(CauseFinder)))
-            .Select(Activator.CreateInstance)
-            .Cast<CauseFinder>()
-            .OrderBy(finder => finder.Kind)
-            .ThenBy(finder => finder.Id, StringComparer.Ordinal),
+        .. Every<CauseFinder>().OrderBy(finder => finder.Kind).ThenBy(finder => finder.Id, StringComparer.Ordinal),
     ];
 
-    public static Culprit CulpritOf(IReadOnlyList<Cause> causes) =>
-        causes is [var first, ..] ? Finders.Single(finder => finder.Id == first.Id).Culprit : Culprit.None;
+    private static readonly IPatternFinder[] Patterns = [.. Every<IPatternFinder>()];
+
+    public static Culprit CulpritOf(IReadOnlyList<Cause> causes) => causes is [var first, ..] ? first.Culprit : Culprit.None;
 
     public Attribution Attribute()
     {
-        var (login, loaded) = Logins();
-        List<Cause> causes = [.. Finders.SelectMany(finder => Find(finder, login))];
-        if (loaded is not null)
-        {
-            causes =
-            [
-                .. causes
-                    .Concat(UnderLoad(login, loaded))
-                    .OrderByDescending(cause => cause.Ms)
-                    .DistinctBy(cause => (cause.Id, cause.Where)),
-            ];
-        }
+        var traffic = own is null ? OthersTraffic() : null;
+        var (login, loaded) = own is null ? (traffic?.Usual ?? new(trace, [], 0), null) : OwnLogins(own);
+        var parts = PartsOf(login).Concat(loaded is null ? [] : UnderLoad(login, loaded)).OrderByDescending(cause => cause.Ms);
+        var patterns = Patterns.SelectMany(pattern => pattern.Find(new(trace, traffic, PartsOf))).OrderByDescending(cause => cause.Ms);
 
+        // What is tied to logins comes first, by what it costs all of them.
+        var causes = parts
+            .Concat(patterns)
+            .DistinctBy(cause => (cause.Id, cause.Where, cause.Headline))
+            .OrderBy(cause => cause.Share is null && cause.Basis == Basis.Suspected)
+            .ThenByDescending(cause => cause.Ms * (cause.Affects ?? 1))
+            .ToList();
+        return new(trace.Source, login.Ms, login.Logins, Waterfall(login), causes, RuleOut(causes, login, loaded), Notes(causes, loaded))
+        {
+            Hours = traffic?.Hours is { Count: > 1 } hours ? hours : null,
+            Gaps = trace.Gaps.Count > 0 ? trace.Gaps : null,
+            NextStep = trace.SeesRuntime ? null : trace.NextStep,
+        };
+    }
+
+    private static IEnumerable<T> Every<T>() =>
+        typeof(T)
+            .Assembly.GetTypes()
+            .Where(type => !type.IsAbstract && type.IsAssignableTo(typeof(T)))
+            .OrderBy(type => type.Name, StringComparer.Ordinal)
+            .Select(Activator.CreateInstance)
+            .Cast<T>();
+
+    private IEnumerable<Cause> PartsOf(TypicalLogin login) =>
+        Finders.SelectMany(finder => Find(finder, login)).OrderByDescending(cause => cause.Ms);
+
+    private List<RuledOut> RuleOut(List<Cause> causes, TypicalLogin login, TypicalLogin? loaded)
+    {
         var isLoadSeen = own is null || loaded is not null;
+        var named = causes.SelectMany(cause => cause.WithRivals()).Select(cause => cause.Id).ToHashSet();
         var ruledOut =
             from finder in Finders
-            where
-                trace.Visible.Contains(finder.Kind)
-                && finder.Kind != SpanKind.Framework
-                && causes.TrueForAll(cause => cause.Id != finder.Id)
+            where trace.Visible.Contains(finder.Kind) && finder.Kind != SpanKind.Framework && !named.Contains(finder.Id)
             where isLoadSeen || finder.Kind is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock)
             let ms = finder.Suspects(finder.GrowsUnderLoad ? loaded ?? login : login).Sum(suspect => suspect.Ms)
             where (ms > 0 || MustHaveRun(finder.Kind)) && finder.CanRuleOut(login) && (loaded is null || !WaitGrew(finder, login, loaded))
+            orderby ms descending
             select new RuledOut(finder.Id, ms) { Name = finder.Name };
+        return [.. ruledOut];
+    }
 
+    private List<string> Notes(List<Cause> causes, TypicalLogin? loaded)
+    {
         List<string> notes = [.. trace.Notes];
-        if (!isLoadSeen)
+        if (own is not null && loaded is null)
             notes.Add("These logins were made one at a time. Add --concurrency 24 to see what appears only under load.");
         if (loaded is not null && causes.TrueForAll(cause => cause.Concurrency is null))
             notes.Add($"With {loaded.Concurrency} at once, a login takes {Format.Time(loaded.Ms)}.");
-        return new(
-            trace.Source,
-            login.Ms,
-            login.Logins,
-            Waterfall(login),
-            [.. causes.OrderByDescending(cause => cause.Ms)],
-            [.. ruledOut.OrderByDescending(part => part.Ms)],
-            notes
-        );
+        return notes;
     }
 
     // Everything that computes is slower under load, so what load itself causes comes first. A starved pool lengthens waits too,
@@ -93,17 +103,21 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
             _ => true,
         };
 
-    private (TypicalLogin Usual, TypicalLogin? Loaded) Logins()
+    private Traffic? OthersTraffic()
     {
-        if (own is null)
+        var hasLogin = trace.Requests.Any(request => !LoginEndpoints.ShowsPage(request.Endpoint));
+        if (!hasLogin && trace.SeesRuntime)
         {
-            return trace.Requests.Any(request => !LoginEndpoints.ShowsPage(request.Endpoint))
-                ? (TypicalLogin.OfTraffic(trace), null)
-                : throw new MeasurementException(
-                    $"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known."
-                );
+            throw new MeasurementException(
+                $"No login succeeded in {trace.Source} while it was watched. Log in meanwhile, watch for longer, or give the server's URL so that its own endpoints are known."
+            );
         }
 
+        return trace.Requests.Count > 0 ? new(trace, thresholds) : null;
+    }
+
+    private (TypicalLogin Usual, TypicalLogin? Loaded) OwnLogins(LoginTimes own)
+    {
         var isConcurrent = trace.Requests.ToLookup(request => request.Login?.IsConcurrent);
         if (!isConcurrent[false].Any())
         {
@@ -112,9 +126,9 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
             );
         }
 
-        var serial = TypicalLogin.OfOwn(isConcurrent[false], number => own.SerialMs[number], trim: true);
+        var serial = TypicalLogin.OfOwn(trace, isConcurrent[false], number => own.SerialMs[number], trim: true);
         return own.ConcurrentMs is { } ms && isConcurrent[true].Any()
-            ? (serial, TypicalLogin.OfOwn(isConcurrent[true], _ => ms, trim: false) with { Concurrency = own.Concurrency })
+            ? (serial, TypicalLogin.OfOwn(trace, isConcurrent[true], _ => ms, trim: false) with { Concurrency = own.Concurrency })
             : (serial, null);
     }
 
@@ -134,13 +148,15 @@ internal sealed class Attributor(Trace trace, LoginTimes? own, Thresholds thresh
             suspect.Ms / login.Ms,
             suspect.Endpoint,
             suspect.Where,
-            Basis.Measured,
-            finder.Fix(suspect, trace.Server),
+            suspect.Basis,
+            finder.Fix(suspect, trace),
             login.Ms - suspect.Ms + finder.RemainsMs(suspect)
         )
         {
             What = $"{finder.What(suspect)}{(suspect.IsAtOneEndpoint ? "" : ", mostly")}",
             Concurrency = login.Concurrency,
+            Culprit = finder.Culprit,
+            Rivals = suspect.Rivals,
         });
     }
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -32,7 +31,7 @@ internal abstract class CauseFinder(string id, string name, SpanKind kind)
 
     public virtual string What(Suspect suspect) => name;
 
-    public abstract string Fix(Suspect suspect, ServerProfile? server);
+    public abstract string Fix(Suspect suspect, Trace trace);
 }
 
 /// <summary>Spans that have one explanation.</summary>
@@ -44,8 +43,15 @@ internal sealed record Suspect(IReadOnlyList<LoginSpan> Spans, double ExtraMs = 
     /// <summary>Under this it is healthy, whatever its cause's limit.</summary>
     public double LeastMs { get; init; }
 
+    /// <summary>That of most of its time.</summary>
+    public Basis Basis { get; init; } =
+        Spans.GroupBy(span => span.Span.Basis).MaxBy(alike => alike.Sum(span => span.Ms))?.Key ?? Basis.Measured;
+
+    /// <inheritdoc cref="Cause.Rivals"/>
+    public IReadOnlyList<string> Rivals { get; init; } = [];
+
     /// <summary>How many times a login does it.</summary>
-    public double Count => Spans.Sum(span => span.Weight);
+    public double Count => Spans.Sum(span => span.Weight * span.Span.Runs);
     public bool IsMostlyOutside => ExtraMs > Ms / 2;
     public string? Endpoint => IsMostlyOutside ? null : Costliest(Spans, span => span.Request.Endpoint);
     public bool IsAtOneEndpoint =>
@@ -53,7 +59,10 @@ internal sealed record Suspect(IReadOnlyList<LoginSpan> Spans, double ExtraMs = 
     public string? Target => Costliest(Spans, span => span.Span.Target ?? "") is { Length: > 0 } target ? target : null;
     public string? Caller => Costliest(Spans.Where(span => span.Span.Target == Target), span => span.Span.Caller);
     public bool Blocks => Spans.Where(span => span.Span.Blocks).Sum(span => span.Ms) > Ms / 2;
-    public string? Where => Target is not null && Caller is not null ? $"{Target}, from {Caller}" : Target ?? Caller;
+    public string? Where => Place is not null && ShownAt is not null ? $"{Place} ({ShownAt})" : Place;
+
+    private string? Place => Target is not null && Caller is not null ? $"{Target}, from {Caller}" : Target ?? Caller;
+    private string? ShownAt => Costliest(Spans.Where(span => span.Span.Target == Target), span => span.Span.ShownAt);
 
     public static IEnumerable<Suspect> By<TKey>(IEnumerable<LoginSpan> spans, Func<Span, TKey> key) =>
         spans.GroupBy(each => key(each.Span)).Select(group => new Suspect([.. group]));

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,6 +9,6 @@ internal sealed class CpuThrottlingCause() : CauseFinder("cpu-throttling", "CPU 
 
     public override string What(Suspect suspect) => "the container being stopped at its CPU limit";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Raise the container's CPU limit to a whole core or more, or remove it. tsb size says how many cores your peak needs.";
 }

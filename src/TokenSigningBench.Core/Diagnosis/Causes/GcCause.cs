@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,6 +9,6 @@ internal sealed class GcCause() : CauseFinder("gc", "garbage collection", SpanKi
 
     public override string What(Suspect suspect) => "pauses for garbage collection";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Remove any call to GC.Collect, and allocate less there: reuse large buffers through ArrayPool, and keep fewer objects alive.";
 }

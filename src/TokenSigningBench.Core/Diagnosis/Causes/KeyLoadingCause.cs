@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -12,6 +11,6 @@ internal sealed class KeyLoadingCause() : CauseFinder("key-loading", "loading ke
 
     public override string What(Suspect suspect) => "loading a key again and again";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
-        $"Load the key once, at start-up, and do not dispose it. {server?.KeyOnceAdvice}".TrimEnd();
+    public override string Fix(Suspect suspect, Trace trace) =>
+        $"Load the key once, at start-up, and do not dispose it. {trace.Server?.KeyOnceAdvice}".TrimEnd();
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,6 +9,6 @@ internal sealed class LockContentionCause() : CauseFinder("lock-contention", "lo
 
     public override string What(Suspect suspect) => "waiting for a lock";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Logins take turns at this lock. Do the slow work outside it, lock for each user or key, or use a concurrent collection.";
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -29,12 +28,12 @@ internal sealed class ManyQueriesCause() : CauseFinder("many-queries", "other qu
 
     public override string What(Suspect suspect) => $"{Format.Whole(suspect.Count)} small SQL queries";
 
-    public override string Fix(Suspect suspect, ServerProfile? server)
+    public override string Fix(Suspect suspect, Trace trace)
     {
         if (suspect.LeastMs > 0)
-            return $"No one statement is slow, so shorten the way to the database, or ask it less often. {server?.StoreCachingAdvice}".TrimEnd();
+            return $"No one statement is slow, so shorten the way to the database, or ask it less often. {trace.Server?.StoreCachingAdvice}".TrimEnd();
 
-        var store = Statements.ReadsStore(suspect) ? server?.StoreCachingAdvice : null;
+        var store = Statements.ReadsStore(suspect) ? trace.Server?.StoreCachingAdvice : null;
         return $"Fetch them in one query, with a join, Include or Contains in place of the loop, and turn off lazy loading. {store}".TrimEnd();
     }
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,7 +9,7 @@ internal sealed class OutgoingCallCause() : CauseFinder("outgoing-call", "outgoi
 
     public override string What(Suspect suspect) => suspect.Target is null ? "a wait in your code" : "a call to another service";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Cache its answer, or move it out of the login if the tokens do not depend on it, and give it a short time-out."
         + (suspect.Blocks ? " It also blocks a thread, which starves the pool under load: await it." : "");
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,6 +9,5 @@ internal sealed class OwnCodeCause() : CauseFinder("own-code", "your own code", 
 
     public override string What(Suspect suspect) => "CPU time in your own code";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
-        "Do that work once and cache the result, or move it out of the login.";
+    public override string Fix(Suspect suspect, Trace trace) => "Do that work once and cache the result, or move it out of the login.";
 }

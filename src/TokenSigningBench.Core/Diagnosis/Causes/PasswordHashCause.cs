@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -7,7 +6,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 internal sealed class PasswordHashCause() : CauseFinder("password-hash", "the password hash", SpanKind.PasswordHash)
 {
     // What tsb calibrate aims at by default.
-    private const double UsualMs = 250;
+    public const double UsualMs = 250;
 
     public override Culprit Culprit => Culprit.PasswordCheck;
 
@@ -15,7 +14,7 @@ internal sealed class PasswordHashCause() : CauseFinder("password-hash", "the pa
 
     public override double RemainsMs(Suspect suspect) => Math.Min(suspect.Ms, UsualMs);
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         $"Run tsb calibrate on the server: it finds the strongest cost that fits {UsualMs} ms, and says if that is still strong enough. "
         + "A stored hash keeps its old cost until you rehash it at login.";
 }

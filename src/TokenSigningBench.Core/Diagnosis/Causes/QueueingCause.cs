@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -10,6 +9,6 @@ internal sealed class QueueingCause() : CauseFinder("queueing", "waiting for a c
 
     public override double LimitMs(Thresholds thresholds) => thresholds.ElsewhereMs;
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "The cores are all busy. tsb size says how many your peak needs, and what a cheaper key or hasher would save.";
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -12,7 +11,7 @@ internal sealed class RemoteSignerCause() : CauseFinder("remote-signer", "a remo
 
     public override string What(Suspect suspect) => "waiting for a remote signer";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Each token waits for the signer. Keep one client for it, in the same region, or if your policy allows, sign with a key that is "
-        + $"fetched once. {server?.FewerSignaturesAdvice}".TrimEnd();
+        + $"fetched once. {trace.Server?.FewerSignaturesAdvice}".TrimEnd();
 }

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -12,7 +11,7 @@ internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKin
 
     public override string What(Suspect suspect) => "private-key operations";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "The key is large, it signs very often, or the code that signs is slower than .NET's own. If the key is large, move to "
         + "RSA-2048, RSA-3072 for 128-bit strength, or ES256: "
         + "tsb certs new --key rsa-2048 --out keys. Publish the new key before it signs, and keep the old one until its tokens expire.";

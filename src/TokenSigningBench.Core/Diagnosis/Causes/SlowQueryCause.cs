@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -17,7 +16,7 @@ internal sealed class SlowQueryCause() : CauseFinder("slow-query", "slow queries
             _ => "one SQL query",
         };
 
-    public override string Fix(Suspect suspect, ServerProfile? server)
+    public override string Fix(Suspect suspect, Trace trace)
     {
         if (suspect.Target is null)
             return "That is one slow statement or many quick ones. The database's own log tells which: index the one, or join the many.";
@@ -25,7 +24,7 @@ internal sealed class SlowQueryCause() : CauseFinder("slow-query", "slow queries
         var joins = suspect.Target.Contains("JOIN", StringComparison.Ordinal)
             ? " If EF Core joins several collections in it, add AsSplitQuery()."
             : "";
-        var store = Statements.ReadsStore(suspect) ? server?.StoreCachingAdvice : null;
+        var store = Statements.ReadsStore(suspect) ? trace.Server?.StoreCachingAdvice : null;
         return $"Read the query's plan. Index the columns that it filters on, fetch only what the login needs, or cache the result.{joins} {store}".TrimEnd();
     }
 }

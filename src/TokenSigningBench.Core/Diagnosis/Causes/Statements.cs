@@ -15,14 +15,14 @@ internal static partial class Statements
     public static ILookup<StatementKind, Suspect> Of(TypicalLogin login) =>
         Suspect.By(login.Of(SpanKind.Query), span => span.Shape ?? span.Caller).ToLookup(Classify);
 
-    public static bool ReadsStore(Suspect suspect) => Store().IsMatch(suspect.Where ?? "");
+    public static bool ReadsStore(Suspect suspect) => Store().IsMatch($"{suspect.Target} {suspect.Caller}");
 
     private static StatementKind Classify(Suspect statement)
     {
         if (statement.Ms / statement.Count >= SlowRunMs)
             return StatementKind.Slow;
 
-        var runsInOneRequest = statement.Spans.CountBy(span => span.Request).Max(request => request.Value);
+        var runsInOneRequest = statement.Spans.GroupBy(span => span.Request).Max(request => request.Sum(span => span.Span.Runs));
         return runsInOneRequest >= LoopRuns ? StatementKind.Looped : StatementKind.Ordinary;
     }
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
@@ -17,7 +16,7 @@ internal sealed class ThreadStarvationCause() : CauseFinder("thread-starvation",
 
     public override string What(Suspect suspect) => "waiting for a thread, while the pool's threads are blocked";
 
-    public override string Fix(Suspect suspect, ServerProfile? server) =>
+    public override string Fix(Suspect suspect, Trace trace) =>
         "Await the blocked call: replace .Result, .Wait(), GetResult() or Thread.Sleep there with await, and make its callers async. "
         + "Until then, ThreadPool.SetMinThreads hides the fault.";
 }

@@ -19,7 +19,7 @@ internal sealed class AvatarRenderer : ISignInStep
     public Task RunAsync(Account account)
     {
         using var cost = Planted.TimePauses(Fault);
-        var checksum = Enumerable.Range(0, 120).Sum(frame => RenderFrame(account, frame)[0]);
+        var checksum = Enumerable.Range(0, 300).Sum(frame => RenderFrame(account, frame)[0]);
         lock (_rendered)
             _rendered.AddLast($"{account.Id}-{checksum}");
         return Task.CompletedTask;

@@ -1,0 +1,12 @@
+using TokenSigningBench.Core.Inputs.Logs;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Inputs;
+
+/// <summary>What one file recorded of a server at work.</summary>
+/// <param name="Holds">In words: "a log of 1,200 lines".</param>
+/// <param name="Trace">Null if it shows no time at all, as a pasted exception does not.</param>
+public sealed record Recorded(string Holds, Trace? Trace)
+{
+    public IReadOnlyList<LoggedError> Errors { get; init; } = [];
+}

@@ -1,0 +1,56 @@
+namespace TokenSigningBench.Core.Traces;
+
+/// <summary>The time that a request spent on one thing.</summary>
+/// <param name="StartMs">When it first did so, from the start of the request.</param>
+/// <param name="Target">The statement, or the host and path called.</param>
+/// <param name="Caller">The application's own method nearest to the cost, or failing that a library's.</param>
+public sealed record Span(SpanKind Kind, double StartMs, double Ms, string? Target = null, string? Caller = null)
+{
+    /// <summary>Equal for runs of the same statement, and never printed.</summary>
+    public string? Shape { get; init; }
+
+    /// <summary>How many runs of the same thing its time is the sum of.</summary>
+    public int Runs { get; init; } = 1;
+
+    /// <summary>A thread was held for the wait.</summary>
+    public bool Blocks { get; init; }
+
+    public Basis Basis { get; init; }
+
+    /// <summary>Where the evidence shows it: "line 12".</summary>
+    public string? ShownAt { get; init; }
+}
+
+public enum Basis
+{
+    Measured,
+
+    /// <summary>Timed on this machine, or found by difference.</summary>
+    Estimated,
+    Suspected,
+}
+
+public enum SpanKind
+{
+    /// <summary>The server's and ASP.NET Core's own work, and whatever nothing else accounts for.</summary>
+    Framework,
+    Signing,
+    KeyLoading,
+    RemoteSigner,
+    PasswordHash,
+    ClientSecretHash,
+
+    /// <summary>A statement, with reading its rows.</summary>
+    Query,
+    OutgoingCall,
+    OwnCode,
+    Lock,
+    Gc,
+    Throttled,
+
+    /// <summary>Ready to go on, while the pool's threads were blocked.</summary>
+    Starved,
+
+    /// <summary>Ready to go on, while the pool's threads were computing.</summary>
+    Queued,
+}

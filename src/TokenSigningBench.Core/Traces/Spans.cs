@@ -1,0 +1,44 @@
+namespace TokenSigningBench.Core.Traces;
+
+/// <summary>Makes spans from what a log or an export reports.</summary>
+public static class Spans
+{
+    // A request with more distinct parts than this has no one culprit among the smallest, and memory must stay flat.
+    private const int MostParts = 40;
+
+    public static Span Query(string? sql, double startMs, double ms) =>
+        string.IsNullOrWhiteSpace(sql)
+            ? new(SpanKind.Query, startMs, ms)
+            : new(SpanKind.Query, startMs, ms, Redaction.Sql(sql)) { Shape = Redaction.SqlShape(sql) };
+
+    public static Span Call(Uri? url, double startMs, double ms)
+    {
+        var target = url is { IsAbsoluteUri: true } ? Redaction.Url(url.Authority, url.AbsolutePath) : null;
+        return new(IsSigner(target) ? SpanKind.RemoteSigner : SpanKind.OutgoingCall, startMs, ms, target);
+    }
+
+    /// <summary>Key Vault's and Cloud HSM's signing addresses end alike.</summary>
+    public static bool IsSigner(string? target) => target?.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;
+
+    /// <summary>Joins alike parts, shrinks parts that overlapped, and gives the rest of the request to the framework.</summary>
+    public static List<Span> Fit(IEnumerable<Span> parts, double requestMs)
+    {
+        var joined = parts
+            .GroupBy(part => (part.Kind, part.Shape, part.Target, part.Caller))
+            .Select(alike =>
+                alike.First() with
+                {
+                    Ms = alike.Sum(part => part.Ms),
+                    Runs = alike.Sum(part => part.Runs),
+                    Basis = alike.Max(part => part.Basis),
+                }
+            )
+            .OrderByDescending(part => part.Ms)
+            .Take(MostParts)
+            .ToList();
+        var partsMs = joined.Sum(part => part.Ms);
+        return partsMs > requestMs
+            ? [.. joined.Select(part => part with { Ms = part.Ms * requestMs / partsMs })]
+            : [.. joined, new(SpanKind.Framework, 0, requestMs - partsMs)];
+    }
+}
