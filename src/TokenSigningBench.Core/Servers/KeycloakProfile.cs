@@ -14,6 +14,8 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public static KeycloakProfile Instance { get; } = new();
 
     public override string AuthorizePath => "/protocol/openid-connect/auth";
+    public override IReadOnlyList<string> LoginPaths =>
+        [AuthorizePath, "/protocol/openid-connect/token", "/protocol/openid-connect/ext/par/request"];
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
 

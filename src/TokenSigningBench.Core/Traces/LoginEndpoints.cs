@@ -50,14 +50,14 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     public static int Order(string endpoint) =>
         endpoint.Split('/')[^1].ToLowerInvariant() switch
         {
-            "par" => 0,
-            "authorize" => AuthorizeOrder,
+            "par" or "request" => 0,
+            "authorize" or "auth" => AuthorizeOrder,
             "callback" => 4,
             "token" => TokenOrder,
             _ => endpoint.StartsWith("GET ", StringComparison.Ordinal) ? PageOrder : FormOrder,
         };
 
     // Discovery does not name the application's own pages.
-    [GeneratedRegex("/(?:log-?[io]n|sign-?in|consent)(?:/index)?/?$", RegexOptions.IgnoreCase)]
+    [GeneratedRegex("/(?:log-?[io]n|sign-?in|consent|login-actions/authenticate)(?:/index)?/?$", RegexOptions.IgnoreCase)]
     private static partial Regex LoginPage();
 }

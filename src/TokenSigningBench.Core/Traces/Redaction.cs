@@ -15,7 +15,7 @@ public static partial class Redaction
             + "externallogin groups health identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
             + "loginwith2fa logon logout lookup manage me memberof members mfa openid-configuration openid-connect organizations par "
             + "permissions profile protocol "
-            + "realms refresh register revocation revoke roles scopes search secrets send session sessions sign sign-in signin "
+            + "realms refresh request register revocation revoke roles scopes search secrets send session sessions sign sign-in signin "
             + "signin-oidc signout siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
         ).Split(' '),
         StringComparer.OrdinalIgnoreCase

@@ -7,6 +7,9 @@ namespace TokenSigningBench.Core.Traces;
 /// <param name="Start">Null where the evidence has no clock.</param>
 public sealed record ReportedRequest(string Method, string Path, DateTimeOffset? Start, double Ms, int? Status)
 {
+    /// <summary>Its start is a clock's time, and not a time since the server started.</summary>
+    public bool HasTimeOfDay { get; init; } = true;
+
     /// <inheritdoc cref="TracedRequest.AtOnce"/>
     public int AtOnce { get; init; } = 1;
 
@@ -69,7 +72,7 @@ public sealed class RequestSample(LoginEndpoints endpoints)
         _latest[endpoint] = new(endpoint, _starts, latest?.Time > request.Start ? latest.Time : request.Start);
         LoginRequests += isMetadata ? 0 : 1;
 
-        var stratum = new Stratum(endpoint, request.Start?.Hour, follows, isMetadata);
+        var stratum = new Stratum(endpoint, request.HasTimeOfDay ? request.Start?.Hour : null, follows, isMetadata);
         var reservoir = _reservoirs.GetValueOrDefault(stratum) ?? (_reservoirs[stratum] = new());
         reservoir.Offer(
             _random,

@@ -11,11 +11,13 @@ public static class Spans
             ? new(SpanKind.Query, startMs, ms)
             : new(SpanKind.Query, startMs, ms, Redaction.Sql(sql)) { Shape = Redaction.SqlShape(sql) };
 
-    public static Span Call(Uri? url, double startMs, double ms)
-    {
-        var target = url is { IsAbsoluteUri: true } ? Redaction.Url(url.Authority, url.AbsolutePath) : null;
-        return new(IsSigner(target) ? SpanKind.RemoteSigner : SpanKind.OutgoingCall, startMs, ms, target);
-    }
+    /// <param name="target">From <see cref="Target"/>.</param>
+    public static Span Call(string? target, double startMs, double ms) =>
+        new(IsSigner(target) ? SpanKind.RemoteSigner : SpanKind.OutgoingCall, startMs, ms, target);
+
+    /// <summary>What may be printed of a URL that was called.</summary>
+    public static string? Target(string? url) =>
+        Uri.TryCreate(url, UriKind.Absolute, out var parsed) && !parsed.IsFile ? Redaction.Url(parsed.Authority, parsed.AbsolutePath) : null;
 
     /// <summary>Key Vault's and Cloud HSM's signing addresses end alike.</summary>
     public static bool IsSigner(string? target) => target?.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;

@@ -8,6 +8,8 @@ namespace TokenSigningBench.Core.Traces;
 /// <param name="Visible">The kinds of span that this evidence would show if they were there. Only those can be ruled out.</param>
 public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests, IReadOnlySet<SpanKind> Visible)
 {
+    public EvidenceKind Kind { get; init; }
+
     /// <summary>The server whose code was seen to run.</summary>
     public ServerProfile? Server { get; init; }
 
@@ -49,4 +51,13 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
             ],
         };
     }
+}
+
+/// <summary>Traces of one kind can be joined. Those of different kinds may show the same logins.</summary>
+public enum EvidenceKind
+{
+    Watch,
+    Log,
+    Spans,
+    Har,
 }

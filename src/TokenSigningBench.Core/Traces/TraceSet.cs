@@ -8,8 +8,7 @@ public static class TraceSet
     /// <summary>Files of one kind are joined, as rotated logs are. Different kinds may show the same logins, so the fullest is used.</summary>
     public static Trace? Join(IEnumerable<Trace> traces)
     {
-        // Each kind of evidence has a next step of its own.
-        var kinds = traces.GroupBy(trace => trace.NextStep).Select(kind => JoinAlike([.. kind])).OrderByDescending(Detail).ToList();
+        var kinds = traces.GroupBy(trace => trace.Kind).Select(kind => JoinAlike([.. kind])).OrderByDescending(Detail).ToList();
         if (kinds is not [var fullest, .. var others])
             return null;
 
@@ -34,7 +33,7 @@ public static class TraceSet
             {
                 Spans = [.. request.Spans.Select(span => Within(trace, span))],
             };
-        return traces[0] with
+        return (traces.MaxBy(Detail) ?? traces[0]) with
         {
             Source = $"{gapped.Source} and {Format.Count(traces.Count - 1, "other file")}",
             Requests = [.. traces.SelectMany(trace => trace.Requests, Placed).OrderBy(request => request.StartMs)],

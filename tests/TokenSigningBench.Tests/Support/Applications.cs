@@ -9,6 +9,9 @@ public static class Applications
     public const string OpenIddict = "OpenIddictApp";
     public const string IdentityServer = "IdentityServerApp";
 
+    /// <summary>For the setting that makes an application log and export.</summary>
+    public static string Observers => AssemblyOf("Observers");
+
     public static Task<RunningApplication> StartAsync(string name, params string[] settings) => LaunchAsync("dotnet", name, settings);
 
     /// <summary>Starts the IdentityServer4 application on the runtime that .ci/install provides.</summary>
@@ -19,12 +22,16 @@ public static class Applications
         return LaunchAsync(host, IdentityServer, settings);
     }
 
-    private static async Task<RunningApplication> LaunchAsync(string host, string name, string[] settings)
+    private static string AssemblyOf(string name)
     {
         var configuration = $"{new DirectoryInfo(AppContext.BaseDirectory).Parent?.Name}";
         var framework = name == IdentityServer ? "net8.0" : "net10.0";
-        var program = Path.Combine(Peer.Repository, "tests", "apps", name, "bin", configuration, framework, $"{name}.dll");
+        return Path.Combine(Peer.Repository, "tests", "apps", name, "bin", configuration, framework, $"{name}.dll");
+    }
 
+    private static async Task<RunningApplication> LaunchAsync(string host, string name, string[] settings)
+    {
+        var program = AssemblyOf(name);
         var folder = new TempFolder();
         var process = Peer.Start(host, [program, "--ConnectionStrings:Sqlite", $"Data Source={folder["app.db"]}", .. settings]);
         var application = new RunningApplication(process, folder);

@@ -5,7 +5,7 @@ namespace TokenSigningBench.Tests.Support;
 public static class Browsers
 {
     /// <summary>Runs a test on a page of the system's Chromium, which is kept from calling home.</summary>
-    public static async Task WithPageAsync(Func<IPage, Task> test)
+    public static async Task WithPageAsync(Func<IPage, Task> test, string? har = null)
     {
         var chromium = Peer.Find("chromium");
         using var playwright = await Playwright.CreateAsync();
@@ -23,6 +23,8 @@ public static class Browsers
                 ],
             }
         );
-        await test(await browser.NewPageAsync());
+        await using var context = await browser.NewContextAsync(new() { RecordHarPath = har });
+        await test(await context.NewPageAsync());
+        await context.CloseAsync();
     }
 }

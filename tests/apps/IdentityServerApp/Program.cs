@@ -34,6 +34,7 @@ builder
 builder.Services.UseSigningKey(new RsaSecurityKey(RSA.Create(settings.GetValue("KeySize", 2048))));
 
 builder.AddFaults(FaultCatalogue.All);
+builder.AddObservers();
 
 var app = builder.Build();
 

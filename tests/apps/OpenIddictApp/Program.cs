@@ -67,6 +67,7 @@ builder
     });
 
 builder.AddFaults(FaultCatalogue.All);
+builder.AddObservers();
 
 var app = builder.Build();
 app.UseAuthentication();

@@ -70,7 +70,7 @@ internal sealed partial class JsonScanner : IInputFormat
     private static bool StartsLikeJson(string text) =>
         Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
 
-    private static void Walk(JsonElement value, InputContents contents, int depth)
+    public static void Walk(JsonElement value, InputContents contents, int depth)
     {
         switch (value.ValueKind)
         {

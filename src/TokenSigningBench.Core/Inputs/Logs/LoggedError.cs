@@ -1,5 +1,16 @@
 namespace TokenSigningBench.Core.Inputs.Logs;
 
 /// <summary>An exception that we know, and where a file has it.</summary>
-/// <param name="Id">The id of its finding.</param>
-public sealed record LoggedError(string Id, string Source, long FirstLine, long Count);
+/// <param name="Lines">How many lines have it.</param>
+public sealed record LoggedError(KnownError Error, string Source, long FirstLine, long Lines);
+
+public enum KnownError
+{
+    UnprotectFailed,
+    KeyInaccessible,
+    AlgorithmMismatch,
+    KeyTooSmall,
+    NotVerified,
+    UnknownKid,
+    KeyDisposed,
+}

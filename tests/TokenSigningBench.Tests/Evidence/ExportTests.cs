@@ -1,0 +1,64 @@
+using System.Text.Json;
+
+namespace TokenSigningBench.Tests.Evidence;
+
+public sealed class ExportTests
+{
+    private const string Authenticate = "/realms/mallory/login-actions/authenticate";
+
+    [Fact]
+    public async Task Keycloaks_hash_is_named_and_a_gateway_does_not_count_twice()
+    {
+        var found = await Diagnosed.Of(
+            Otlp(
+                Span("c", "b", "Argon2PasswordHashProvider.verify", 1, 10, 1500),
+                Span("d", "b", "mallory", 3, 1510, 4, ("db.system", "redis"), ("db.statement", "GET mallory")),
+                Span("e", "b", "send", 3, 1520, 9000, ("url.full", "https://mail.example/send")),
+                Span("b", "a", "POST", 2, 5, 1530, ("http.request.method", "POST"), ("url.path", Authenticate)),
+                Span("a", "", "POST", 2, 0, 1540, ("http.method", "POST"), ("http.target", Authenticate + "?code=mallory"))
+            )
+        );
+
+        Assert.Equal(["password-hash measured: Argon2PasswordHashProvider.verify"], found.Causes);
+        Assert.Equal(1530, (double)found.Json["inside"]!["loginMs"]!);
+        Assert.DoesNotContain("mallory", found.Everything);
+    }
+
+    [Fact]
+    public async Task Time_in_a_step_with_no_children_is_placed_but_not_explained()
+    {
+        var found = await Diagnosed.Of(
+            Otlp(
+                Span("a", "", "POST", 2, 0, 900, ("http.request.method", "POST"), ("url.path", "/connect/token")),
+                Span("b", "a", "DefaultTokenService.CreateIdentityToken", 1, 10, 850)
+            )
+        );
+
+        Assert.Equal("unexplained measured: DefaultTokenService.CreateIdentityToken", found.Causes[0]);
+        Assert.Empty(found.Json["ruledOut"]!.AsArray());
+    }
+
+    [Fact]
+    public async Task An_export_that_is_empty_or_cut_off_is_refused()
+    {
+        using var folder = new TempFolder();
+
+        (await Tsb.Run("diagnose", folder.Write("empty.json", Otlp()))).AssertRefused("no span");
+        (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^9]))).AssertRefused("cut off");
+    }
+
+    private static string Otlp(params object[] spans) => JsonSerializer.Serialize(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans } } } } });
+
+    private static object Span(string id, string parent, string name, int kind, long startMs, long ms, params (string Key, string Value)[] tags) =>
+        new
+        {
+            traceId = "1",
+            spanId = id,
+            parentSpanId = parent,
+            name,
+            kind,
+            startTimeUnixNano = $"{(1_772_438_400_000 + startMs) * 1_000_000}",
+            endTimeUnixNano = $"{(1_772_438_400_000 + startMs + ms) * 1_000_000}",
+            attributes = tags.Select(tag => new { key = tag.Key, value = new { stringValue = tag.Value } }),
+        };
+}

@@ -1,0 +1,13 @@
+using System.Reflection;
+
+namespace Apps.Shared;
+
+internal static class Observed
+{
+    /// <summary>Loads the loggers and exporters of tests/apps/Observers, if the setting names its assembly.</summary>
+    public static void AddObservers(this WebApplicationBuilder builder)
+    {
+        if (builder.Configuration["Observers"] is { } assembly)
+            Assembly.LoadFrom(assembly).GetType("Observers.Observation")?.GetMethod("AddTo")?.Invoke(null, [builder]);
+    }
+}
