@@ -45,7 +45,7 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
         bool issuesRefreshToken = false
     )
     {
-        var (chosenServer, whyServer) = (server, setup.Clues.FirstOrDefault(clue => clue.Server is not null)) switch
+        var (chosenServer, whyServer) = (server, setup.Clues.Where(clue => clue.Server is not null).MinBy(clue => clue.IsWeak)) switch
         {
             ({ } given, _) => (given, "as given"),
             (_, { Server: { } shown } clue) => (shown, $"as {clue.Reason}"),

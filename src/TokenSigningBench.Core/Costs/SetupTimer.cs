@@ -25,10 +25,11 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
         foreach (var key in setup.Keys.Where(key => key.Load is not null))
             Sign(key);
 
-        var costs = new UnitCosts([.. setup.Keys.Select(key => new KeyCost(key, Sign(key)))], TimeHashes(setup));
+        var costs = new UnitCosts([.. setup.Keys.Select(key => new KeyCost(key, Sign(key)))], TimeHashes(PasswordHashes(setup)));
         var reloadedBits = costs.Signer is { Spec.Type: KeyTypes.Rsa } signer ? signer.Spec.Bits : KeySpec.MinimumRsaBits;
         return costs with
         {
+            ClientSecrets = TimeHashes(setup.ClientSecrets),
             UsualRsaMs = setup.Keys.Count > 0 ? Sign(new(SigningAlgorithms.RS256.DefaultKey))?.Ms ?? 0 : 0,
             FastHashMs = costs.Typical is { Scheme: Pbkdf2Scheme scheme } typical
                 ? _hashes.Time(typical.Setting, scheme.Fast, Effort.Brief, LongestHashMs / 5).Ms
@@ -73,11 +74,14 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
         }
     }
 
-    private List<HashCost> TimeHashes(Setup setup)
+    private static IReadOnlyDictionary<HashSetting, long> PasswordHashes(Setup setup)
     {
         var policies = setup.Realms.Select(realm => realm.Policy).OfType<HashSetting>().Distinct();
-        var counts = setup.Hashes.Count > 0 ? setup.Hashes : policies.ToDictionary(policy => policy, _ => 0L);
+        return setup.Hashes.Count > 0 ? setup.Hashes : policies.ToDictionary(policy => policy, _ => 0L);
+    }
 
+    private List<HashCost> TimeHashes(IReadOnlyDictionary<HashSetting, long> counts)
+    {
         // Among settings with equal counts the costliest leads, whatever order the rows came in.
         var commonestFirst = counts
             .OrderByDescending(entry => entry.Value)

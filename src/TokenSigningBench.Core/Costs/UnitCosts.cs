@@ -27,6 +27,9 @@ public sealed record HashCost(HashSetting Setting, long Count, UnitCost Verify)
 /// <param name="Hashes">The commonest first.</param>
 public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCost> Hashes)
 {
+    /// <summary>The hashes of clients' secrets, the commonest first.</summary>
+    public IReadOnlyList<HashCost> ClientSecrets { get; init; } = [];
+
     /// <summary>A signature with RSA-2048: what an oversized key is compared with.</summary>
     public double UsualRsaMs { get; init; }
 
@@ -48,7 +51,7 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     /// <summary>The hash that most logins check.</summary>
     public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;
 
-    /// <summary>The operations of a login with these keys and the commonest hash. No input shows the client secret's hash.</summary>
+    /// <summary>The operations of a login with these keys and the commonest hash. No input shows which client it is for.</summary>
     public OperationCosts On(ServerProfile server)
     {
         var hash = Typical is { } typical ? OperationCost.Of(server, typical.Setting, typical.Verify) : null;

@@ -10,6 +10,8 @@ public sealed record FoundKey(KeySpec Spec)
     public const string ForSigning = "sig",
         ForEncryption = "enc";
 
+    public const int UsualPrimes = 2;
+
     public string Source { get; init; } = "";
 
     /// <summary>RSA's modulus, an uncompressed point or a raw public key. Null where only the kind of key is known.</summary>
@@ -19,6 +21,9 @@ public sealed record FoundKey(KeySpec Spec)
     public byte[]? Exponent { get; init; }
 
     public bool HasPrivateKey { get; init; }
+
+    /// <summary>How many primes an RSA modulus has, which only the private key shows.</summary>
+    public int Primes { get; init; } = UsualPrimes;
 
     /// <summary>Imports the private key, if it is one that the platform signs with.</summary>
     public Func<SigningKey>? Load { get; init; }

@@ -8,10 +8,11 @@ namespace TokenSigningBench.Core.Inputs;
 /// <summary>Collects what the readers find in one input.</summary>
 public sealed class InputContents(string name, PasswordSource passwords)
 {
-    private const int LinesShown = 20;
+    internal const int LinesShown = 20;
 
     private readonly List<FoundKey> _keys = [];
     private readonly Dictionary<HashSetting, long> _hashes = [];
+    private readonly Dictionary<HashSetting, long> _clientSecrets = [];
     private readonly SortedSet<string> _normalised = new(StringComparer.Ordinal);
     private readonly SortedSet<string> _notes = new(StringComparer.Ordinal);
     private readonly List<long> _unreadLines = [];
@@ -28,7 +29,12 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public IReadOnlyDictionary<HashSetting, long> Hashes => _hashes;
 
+    public IReadOnlyDictionary<HashSetting, long> ClientSecrets => _clientSecrets;
+
     public List<Realm> Realms { get; } = [];
+
+    /// <summary>The clients and roles of the realm that is being read.</summary>
+    internal JsonFiles.RealmLists RealmLists { get; set; } = new();
 
     public HashSet<ServerClue> Clues { get; } = [];
 
@@ -37,7 +43,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public long UnreadRows { get; private set; }
 
-    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + Realms.Count == 0 && Recorded is null;
+    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + _clientSecrets.Count + Realms.Count == 0 && Recorded is null;
 
     public bool HasError => _error is not null;
 
@@ -52,26 +58,19 @@ public sealed class InputContents(string name, PasswordSource passwords)
         _keys.Add(key with { Source = name });
     }
 
-    public void Add(HashSetting setting)
-    {
-        if (_hashes.Count < Limits.DistinctSettings || _hashes.ContainsKey(setting))
-            CollectionsMarshal.GetValueRefOrAddDefault(_hashes, setting, out _)++;
-        else
-            Note($"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit.");
-    }
+    /// <summary>Whether it has that key already or, where only the kind is known, one of that kind.</summary>
+    public bool Has(FoundKey key) =>
+        _keys.Exists(held => held.Spec == key.Spec && held.Public is not null && (key.Public is null || held.Public.SequenceEqual(key.Public)) && (held.HasPrivateKey || !key.HasPrivateKey) && (held.Certificate is not null || key.Certificate is null));
 
-    /// <param name="line">Null where the format has no useful lines.</param>
-    public void AddUnread(long? line)
-    {
-        UnreadRows++;
-        if (line is { } number && _unreadLines.Count < LinesShown)
-            _unreadLines.Add(number);
-    }
+    public void Add(HashSetting setting) => Count(setting, _hashes);
 
-    public void ForgetUnread()
+    public void AddClientSecret(HashSetting setting) => Count(setting, _clientSecrets);
+
+    /// <param name="firstLines">Empty where the format has no useful lines.</param>
+    public void AddUnread(long rows, IEnumerable<long> firstLines)
     {
-        UnreadRows = 0;
-        _unreadLines.Clear();
+        UnreadRows += rows;
+        _unreadLines.AddRange(firstLines.Take(LinesShown - _unreadLines.Count));
     }
 
     public void Normalised(string what) => _normalised.Add(what);
@@ -104,9 +103,18 @@ public sealed class InputContents(string name, PasswordSource passwords)
             Part(_keys.Count(IsChain), "chain certificate"),
             Part(Tokens.Count, "token"),
             Part(_hashes.Values.Sum(), "password hash", "password hashes"),
+            Part(_clientSecrets.Values.Sum(), "hashed client secret"),
         ];
         var holds = IsEmpty ? null : Format.List(parts.OfType<string>());
         return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
+    }
+
+    private void Count(HashSetting setting, Dictionary<HashSetting, long> counts)
+    {
+        if (counts.Count < Limits.DistinctSettings || counts.ContainsKey(setting))
+            CollectionsMarshal.GetValueRefOrAddDefault(counts, setting, out _)++;
+        else
+            Note($"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit.");
     }
 
     private bool IsChain(FoundKey key) => KeyMerger.IsChain(key, _keys);

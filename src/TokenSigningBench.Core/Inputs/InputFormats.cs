@@ -1,8 +1,8 @@
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.Exports;
-using TokenSigningBench.Core.Inputs.Hashes;
 using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Inputs.Logs;
+using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -30,14 +30,18 @@ internal static class InputFormats
             "It is a Java keystore. Convert it first: "
                 + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
         ),
+        new SqliteReader(),
+        new Refusal(SqliteReader.IsCompanion, "It is a SQLite database's journal, which is read when the database is. Give that."),
         new GzipReader(Recordings),
         new Refusal(input => input.Head is [(byte)'P', (byte)'K', 3, 4, ..], GzipReader.Unpack),
         .. Recordings,
-        // A new format goes above this line: TextScanner takes any small input, and the rest share the large ones.
-        new TextScanner(),
-        new Refusal(input => input.FirstText.Contains("-----BEGIN", StringComparison.Ordinal), Limits.ItemTooLarge),
+        new YamlReader(),
+        new SqlDumpReader(),
+        new LdifReader(),
+        new TextTableReader(),
         new JsonScanner(),
-        new HashTableReader(),
+        // A new format goes above this line: TextScanner takes any input.
+        new TextScanner(),
     ];
 
     private sealed class Refusal(Func<InputStream, bool> recognises, string advice) : IInputFormat

@@ -14,7 +14,7 @@ public static class InputReader
         try
         {
             using var stream = source.Open();
-            Read(new InputStream(stream, cancellation), contents);
+            Read(new InputStream(stream, cancellation) { Path = source.Path }, contents);
         }
         catch (Exception error) when (error is InputException or IOException or UnauthorizedAccessException)
         {

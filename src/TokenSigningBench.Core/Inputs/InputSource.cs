@@ -8,6 +8,9 @@ namespace TokenSigningBench.Core.Inputs;
 /// <summary>Something to read, and the name that reports call it by.</summary>
 public sealed partial record InputSource(string Name, Func<Stream> Open)
 {
+    /// <summary>Null unless it is a file.</summary>
+    public string? Path { get; init; }
+
     public static InputSource FromText(string name, string text) => new(name, () => new MemoryStream(Encoding.UTF8.GetBytes(text)));
 
     /// <summary>A file, or every file below a folder.</summary>
@@ -51,7 +54,7 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
     }
 
     private static InputSource FromFile(string path) =>
-        new(path, () => new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite));
+        new(path, () => new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite)) { Path = path };
 
     [GeneratedRegex(@"eyJ|[{\n]|^M[A-Za-z0-9+/]{59}")]
     private static partial Regex LooksSecret();

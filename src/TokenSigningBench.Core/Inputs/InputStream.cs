@@ -52,6 +52,9 @@ internal sealed class InputStream : Stream
     /// <summary>How many layers of base64 or quoting it was found under; 0 for the user's own file.</summary>
     public int Depth { get; init; }
 
+    /// <summary>Null unless it is a file.</summary>
+    public string? Path { get; init; }
+
     public override bool CanRead => true;
     public override bool CanSeek => false;
     public override bool CanWrite => false;

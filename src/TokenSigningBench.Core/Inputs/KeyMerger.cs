@@ -1,4 +1,5 @@
 using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -45,6 +46,22 @@ internal static class KeyMerger
             : own;
     }
 
+    /// <summary>
+    /// Where a realm's signer is outside its export, it is the published key of that algorithm that the export lacks. An export without
+    /// key material shows its keys only by their kind, so each of those accounts for one published key of that kind.
+    /// </summary>
+    public static IReadOnlyList<FoundKey> FindOutsideSigner(IReadOnlyList<FoundKey> keys, string algorithm)
+    {
+        var published = keys.Where(key => key is { Signs: null, Encrypts: false, KeyIds.Count: > 0 }).ToList();
+        int Exported(KeySpec spec) => keys.Count(key => key is { Public: null, Signs: false } && key.Spec == spec && key.Algorithms.Contains(algorithm));
+        var lacking = published.Where(key => key.Algorithms.Contains(algorithm)).GroupBy(key => key.Spec).Where(kind => kind.Count() > Exported(kind.Key)).ToList();
+        List<FoundKey> candidates = lacking is [var onlyKind] ? [.. onlyKind] : [];
+
+        // Several candidates of one kind cost the same, but none of them is known to sign.
+        bool? Signs(FoundKey key) => !candidates.Contains(key) ? false : candidates.Count == 1 ? true : null;
+        return [.. keys.Select(key => published.Contains(key) ? key with { Signs = Signs(key) } : key)];
+    }
+
     /// <summary>Whether the certificate is only there because it issued another.</summary>
     public static bool IsChain(FoundKey key, IReadOnlyList<FoundKey> all) =>
         key.Certificate is { IsAuthority: true } certificate
@@ -57,6 +74,7 @@ internal static class KeyMerger
         first with
         {
             HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
+            Primes = Math.Max(first.Primes, second.Primes),
             Load = first.Load ?? second.Load,
             Use = second.Signs != true && (first.Encrypts || second.Encrypts) ? FoundKey.ForEncryption : FoundKey.ForSigning,
             Algorithms = [.. first.Algorithms.Union(second.Algorithms)],

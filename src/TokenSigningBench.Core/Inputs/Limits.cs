@@ -11,6 +11,10 @@ public static class Limits
     /// <summary>A key, certificate or token; one line or value of an export; an HTTP reply.</summary>
     public const int ItemBytes = 4 << 20;
 
+    /// <summary>YAML is held in memory whole.</summary>
+    public const int YamlBytes = 64 << 20;
+
+    public const int YamlAliasBytes = 16 << 20;
     public const int JsonDepth = 64;
     public const int PasswordIterations = 10_000_000;
     public const int FilesInFolder = 1000;
@@ -18,6 +22,9 @@ public static class Limits
     public const int DistinctSettings = 100_000;
 
     internal static string ItemTooLarge => LargerThan(ItemBytes, "a key, certificate or token");
+
+    internal static string LineTooLong =>
+        $"It has a line longer than {Format.Bytes(ItemBytes)}, which is the limit for a key, a token or one row of a table.";
 
     internal static string LargerThan(long bytes, string what) =>
         $"It is larger than {Format.Bytes(bytes)}, which is the limit for {what}.";

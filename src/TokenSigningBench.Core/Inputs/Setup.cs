@@ -16,21 +16,25 @@ public sealed record Setup(
 {
     public IReadOnlyList<Recorded> Recorded { get; init; } = [];
 
+    /// <summary>How many clients' secrets are hashed with each setting.</summary>
+    public IReadOnlyDictionary<HashSetting, long> ClientSecrets { get; init; } = new Dictionary<HashSetting, long>();
+
     public static Setup Of(IReadOnlyList<InputContents> inputs)
     {
         var read = inputs.Where(contents => !contents.IsEmpty).ToList();
         var tokens = read.SelectMany(contents => contents.Tokens).DistinctBy(token => Convert.ToBase64String(token.Signature)).ToList();
+        var realms = read.SelectMany(contents => contents.Realms).ToList();
+        var keys = KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(contents => contents.Keys)], tokens));
         return new(
             [.. inputs.Select(contents => contents.Summarise())],
-            KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(contents => contents.Keys)], tokens)),
+            realms.Select(realm => realm.OutsideSignerAlgorithm).OfType<string>().Distinct().Aggregate(keys, KeyMerger.FindOutsideSigner),
             tokens,
-            read.SelectMany(contents => contents.Hashes)
-                .AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value)
-                .ToDictionary(),
-            [.. read.SelectMany(contents => contents.Realms)],
+            Total(read.SelectMany(contents => contents.Hashes)),
+            realms,
             [.. inputs.SelectMany(contents => contents.Clues).Distinct()]
         )
         {
+            ClientSecrets = Total(read.SelectMany(contents => contents.ClientSecrets)),
             Recorded = [.. read.Select(contents => contents.Recorded).OfType<Recorded>()],
         };
     }
@@ -40,6 +44,9 @@ public sealed record Setup(
         Inputs.Count == 0 || Inputs.Any(input => input.Holds is not null)
             ? this
             : throw new InputException(string.Join(" ", Inputs.Take(10).Select(input => $"{input.Name}: {input.Error}")));
+
+    private static Dictionary<HashSetting, long> Total(IEnumerable<KeyValuePair<HashSetting, long>> counts) =>
+        counts.AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value).ToDictionary();
 }
 
 /// <param name="Holds">What was read, in words; null if nothing was.</param>
@@ -55,7 +62,3 @@ public sealed record InputSummary(
     IReadOnlyList<long> UnreadLines,
     string? Error
 );
-
-/// <param name="Policy">The setting of new hashes; null if the export does not tell.</param>
-/// <param name="PolicyIsDefault">The realm has no policy, so this is its version's default.</param>
-public sealed record Realm(string Name, string? Version, HashSetting? Policy, bool PolicyIsDefault);

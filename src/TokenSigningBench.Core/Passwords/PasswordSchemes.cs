@@ -15,7 +15,8 @@ public static class PasswordSchemes
         Argon2Scheme.I,
         Argon2Scheme.D,
         ScryptScheme.Instance,
-        .. SaltedShaScheme.All,
+        .. SingleHashScheme.All,
+        PlainTextScheme.Instance,
     ];
 
     /// <summary>Reads a setting as the command line spells it: <c>bcrypt:12</c>. A scheme alone means OWASP's minimum.</summary>

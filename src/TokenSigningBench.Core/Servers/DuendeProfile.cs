@@ -23,9 +23,17 @@ public sealed class DuendeProfile() : ServerProfile("Duende", "/.well-known/open
     public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>
         key.Type == KeyTypes.Rsa ? certificate.Thumbprint + algorithm : certificate.Thumbprint;
 
-    /// <summary>Entra ID and Okta write <c>idp</c> too, beside <c>tid</c> or <c>ver</c>.</summary>
-    public override string? Recognise(JsonElement claims) =>
-        claims.Text("idp") is not null && claims.Text("tid") is null && claims.Text("ver") is null ? "a token has the idp claim" : null;
+    /// <summary>
+    /// IdentityServer 3 and 4 count as it, since they sign as often. Entra ID and Okta write <c>idp</c> too, beside <c>tid</c> or
+    /// <c>ver</c>. A token with no user has no <c>idp</c>, but may have the audience that IdentityServer makes from its issuer.
+    /// </summary>
+    public override string? Recognise(JsonElement claims)
+    {
+        if (claims.Text("idp") is not null && claims.Text("tid") is null && claims.Text("ver") is null)
+            return "a token has the idp claim";
+        var ownAudience = $"{claims.Text("iss")?.TrimEnd('/')}/resources";
+        return claims.Member("aud").Items().Any(audience => audience.Text() == ownAudience) ? "a token's audience is its issuer's /resources" : null;
+    }
 
     public override string? KeySnippet(KeyForm form, string algorithm) =>
         $"""

@@ -21,9 +21,13 @@ public static class ServerProfiles
 
     public static IEnumerable<ServerClue> CluesInJwksAddress(Uri jwks) =>
         All.Where(server => jwks.AbsolutePath.EndsWith(server.JwksPath, StringComparison.Ordinal))
-            .Select(server => new ServerClue(server, "its JWKS is at that server's address"));
+            .Select(server => new ServerClue(server, "its JWKS is at that server's address") { IsWeak = true });
 }
 
 /// <summary>Something in an input that tells which server it came from.</summary>
 /// <param name="Server">Null for a .NET server that could be any.</param>
-public sealed record ServerClue(ServerProfile? Server, string Reason);
+public sealed record ServerClue(ServerProfile? Server, string Reason)
+{
+    /// <summary>Any other clue outweighs it. IdentityServer3 has its keys at the same address as OpenIddict.</summary>
+    public bool IsWeak { get; init; }
+}

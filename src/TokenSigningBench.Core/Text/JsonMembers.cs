@@ -46,6 +46,9 @@ public static class JsonMembers
     public static JsonElement Nested(this JsonElement value) =>
         value.ValueKind == JsonValueKind.String ? Safely(() => JsonElement.Parse(value.GetString()!)) : value;
 
+    /// <summary>An undefined element if the text is not JSON.</summary>
+    public static JsonElement ParseOrNothing(string text) => Safely(() => JsonElement.Parse(text));
+
     public static string SafeName(this JsonProperty member) => Safely(() => member.Name) ?? "";
 
     // A string that is not valid Unicode throws only when it is read.

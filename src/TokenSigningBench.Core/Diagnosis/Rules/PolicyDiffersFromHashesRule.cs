@@ -4,8 +4,8 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
 /// <summary>
-/// A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export, so only its scheme is
-/// compared.
+/// A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export unless the policy
+/// sets its passes, so otherwise only its scheme is compared.
 /// </summary>
 internal sealed class PolicyDiffersFromHashesRule : IRule
 {
@@ -20,7 +20,7 @@ internal sealed class PolicyDiffersFromHashesRule : IRule
         var differing = evidence
             .Costs.Hashes.Where(hash =>
                 !policies.Exists(policy =>
-                    policy.Scheme == hash.Setting.Scheme && (policy.MemoryKiB is not null || policy.Iterations == hash.Setting.Iterations)
+                    policy.Scheme == hash.Setting.Scheme && (policy == ServerDefaults.Keycloak || policy.Iterations == hash.Setting.Iterations)
                 )
             )
             .Sum(hash => hash.Count);

@@ -12,8 +12,10 @@ internal sealed class WeakPasswordHashRule : IRule
             ?? minimums.MinBy(weak.Scheme.MemoryBytes)
         select new Finding(
             "weak-password-hash",
-            weak.Scheme is SaltedShaScheme ? Severity.Error : Severity.Warning,
+            weak.Scheme is CostlessScheme ? Severity.Error : Severity.Warning,
             $"{weak.Who}. {(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} ({Owasp.Source}).",
-            "Raise the cost, or move to Argon2id; tsb calibrate finds what fits. Each hash is replaced when its user next logs in."
+            weak.Scheme is CostlessScheme
+                ? "Move to Argon2id; tsb calibrate finds what fits. Rehash at login, and reset the passwords of users who do not return."
+                : "Raise the cost, or move to Argon2id; tsb calibrate finds what fits. Each hash is replaced when its user next logs in."
         );
 }

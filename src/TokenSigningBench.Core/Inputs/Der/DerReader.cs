@@ -92,7 +92,7 @@ internal sealed class DerReader : IInputFormat
             [DerInteger, Asn1Sequence, ..] => PfxReader.Read(sequence, contents),
             [DerInteger, Asn1OctetString, ..] => [Sec1Key(ECPrivateKeyStructure.GetInstance(sequence))],
             [DerInteger modulus, DerInteger exponent] => [KeyMaterial.Rsa(modulus.PositiveValue, exponent.PositiveValue)],
-            [DerInteger, DerInteger, ..] and { Length: >= 9 } => [KeyMaterial.Rsa(RsaPrivateKeyStructure.GetInstance(sequence))],
+            [DerInteger, DerInteger, ..] and { Length: >= 9 } => [KeyMaterial.Rsa(sequence)],
             [Asn1Sequence, DerBitString] => [KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(sequence))],
             [Asn1Sequence, Asn1OctetString] => EncryptedKey(EncryptedPrivateKeyInfo.GetInstance(sequence), contents),
             [Asn1Sequence, Asn1Sequence, DerBitString] => [Certificate(sequence.GetEncoded())],

@@ -17,17 +17,47 @@ namespace TokenSigningBench.Core.Inputs.Der;
 /// <summary>Says what kind of key some key material is.</summary>
 internal static class KeyMaterial
 {
-    public static FoundKey Rsa(BigInteger modulus, BigInteger exponent)
-    {
-        var bits = modulus.BitLength;
-        return bits is >= 256 and <= KeySpec.MaximumRsaBits && exponent.SignValue > 0
-            ? new(KeySpec.Rsa(bits)) { Public = modulus.ToByteArrayUnsigned(), Exponent = exponent.ToByteArrayUnsigned() }
+    // PKCS #1's RSAPrivateKey has nine members before its list of further primes.
+    private const int TwoPrimeMembers = 9;
+
+    /// <summary>RSA's private numbers in the order of PKCS #1, as .NET's RSAParameters names them.</summary>
+    public static IReadOnlyList<string> DotNetSecrets { get; } = ["D", "P", "Q", "DP", "DQ", "InverseQ"];
+
+    public static BigInteger Unsigned(byte[]? bigEndian) => new(sign: 1, bigEndian ?? throw new FormatException());
+
+    public static KeySpec RsaOf(int bits) =>
+        bits is >= 256 and <= KeySpec.MaximumRsaBits
+            ? KeySpec.Rsa(bits)
             : throw new InputException(
                 $"It has an RSA key of {Format.Whole(bits)} bits, and the limits are 256 and {Format.Whole(KeySpec.MaximumRsaBits)}."
             );
+
+    public static FoundKey Rsa(BigInteger modulus, BigInteger exponent) =>
+        new(RsaOf(modulus.BitLength))
+        {
+            Public = modulus.ToByteArrayUnsigned(),
+            Exponent = exponent.SignValue > 0 ? exponent.ToByteArrayUnsigned() : throw new FormatException(),
+        };
+
+    /// <param name="secrets">In the order of PKCS #1. A key may have d without the other five, and the platform cannot import that.</param>
+    public static FoundKey Rsa(byte[]? modulus, byte[]? exponent, IEnumerable<byte[]?> secrets)
+    {
+        var (n, e) = (Unsigned(modulus), Unsigned(exponent));
+        return secrets.OfType<byte[]>().Select(Unsigned).ToList() is [var d, var p, var q, var dp, var dq, var inverseQ]
+            ? TwoPrimeRsa(new(n, e, d, p, q, dp, dq, inverseQ))
+            : Rsa(n, e) with { HasPrivateKey = secrets.First() is not null };
     }
 
-    public static FoundKey Rsa(RsaPrivateKeyStructure numbers)
+    /// <summary>PKCS #1's RSAPrivateKey (RFC 8017, appendix A.1.2). Bouncy Castle reads only the form with two primes.</summary>
+    public static FoundKey Rsa(Asn1Sequence key) =>
+        key.Count > TwoPrimeMembers && key.ToArray() is [DerInteger, DerInteger modulus, DerInteger exponent, .., Asn1Sequence { Count: > 0 } others]
+            ? MultiPrimeRsa(modulus.PositiveValue, exponent.PositiveValue, others.Count)
+            : TwoPrimeRsa(RsaPrivateKeyStructure.GetInstance(key));
+
+    public static FoundKey MultiPrimeRsa(BigInteger modulus, BigInteger exponent, int furtherPrimes) =>
+        Rsa(modulus, exponent) with { HasPrivateKey = true, Primes = FoundKey.UsualPrimes + furtherPrimes };
+
+    private static FoundKey TwoPrimeRsa(RsaPrivateKeyStructure numbers)
     {
         return WithPrivate(Rsa(numbers.Modulus, numbers.PublicExponent), Load);
 
@@ -96,7 +126,7 @@ internal static class KeyMaterial
         var algorithm = info.PrivateKeyAlgorithm.Algorithm;
         var curve = info.PrivateKeyAlgorithm.Parameters as DerObjectIdentifier;
         if (IsRsa(algorithm))
-            return Rsa(RsaPrivateKeyStructure.GetInstance(info.ParsePrivateKey()));
+            return Rsa(Asn1Sequence.GetInstance(info.ParsePrivateKey()));
         if (algorithm.Equals(X9ObjectIdentifiers.IdECPublicKey))
             return Ec(curve, ECPrivateKeyStructure.GetInstance(info.ParsePrivateKey()).GetKey());
 

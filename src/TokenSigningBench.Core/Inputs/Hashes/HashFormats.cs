@@ -20,8 +20,9 @@ internal static partial class HashFormats
     [
         new(IdentityV3(), groups => IdentityHash(groups[0].Value), Identity),
         new(IdentityV2(), _ => Pbkdf2Scheme.Sha1.At(1000) with { DerivedBytes = 32 }, Identity),
+        new(MembershipReboot(), MembershipRebootHash),
         new(Bcrypt(), groups => BcryptScheme.Instance.ParseCost(groups["cost"].Value)),
-        new(Argon2(), groups => Setting(groups["scheme"].Value, groups["cost"].Value, groups)),
+        new(Argon2(), groups => Setting(groups["scheme"].Value, $"m{groups["m"]}-t{groups["t"]}-p{groups["p"]}", groups)),
         new(Scrypt(), groups => Setting("scrypt", groups["cost"].Value, groups)),
         new(DjangoScrypt(), DjangoScryptHash),
         new(
@@ -31,6 +32,10 @@ internal static partial class HashFormats
         new(SpringPbkdf2(), groups => SpringDefault(isVersion5: groups["v5"].Success) with { DerivedBytes = 32 }),
         new(SpringScrypt(), SpringScryptHash),
         new(SaltedSha(), groups => PasswordSchemes.Get(groups["scheme"].Value).ParseCost("")),
+        new(UnsaltedDigest(), SingleHash),
+        new(SpringDigest(), SingleHash),
+        new(DjangoDigest(), SingleHash),
+        new(PlainText(), _ => PlainTextScheme.Instance.Only),
     ];
 
     public static IEnumerable<FoundHash> Find(string line)
@@ -64,6 +69,16 @@ internal static partial class HashFormats
     {
         var setting = PasswordSchemes.Get(scheme).ParseCost(cost);
         return setting is null ? null : setting with { DerivedBytes = Base64Text.Length(groups["hash"].ValueSpan) };
+    }
+
+    // The count in hexadecimal, a dot, and the layout of Identity's V2 (DefaultCrypto.cs).
+    private static HashSetting? MembershipRebootHash(GroupCollection groups) =>
+        Convert.ToInt32(groups["count"].Value, 16) is > 0 and var count ? Pbkdf2Scheme.Sha1.At(count) with { DerivedBytes = 32 } : null;
+
+    private static HashSetting? SingleHash(GroupCollection groups)
+    {
+        var digest = groups["digest"].Value.ToUpperInvariant().Replace("-", "").Replace("SHA1", "SHA");
+        return PasswordSchemes.Get(groups["salt"].Length > 0 ? $"S{digest}" : digest).ParseCost("");
     }
 
     private static HashSetting? DjangoScryptHash(GroupCollection groups) =>
@@ -108,12 +123,16 @@ internal static partial class HashFormats
     [GeneratedRegex("(?<![A-Za-z0-9+/$.}])A[A-P][A-Za-z0-9+/]{63}[AQgw]==")]
     private static partial Regex IdentityV2();
 
+    [GeneratedRegex(@"(?<![A-Za-z0-9+/$.])(?<count>[0-9A-Fa-f]{1,8})\.A[A-P][A-Za-z0-9+/]{63}[AQgw]==")]
+    private static partial Regex MembershipReboot();
+
     // Docker Compose doubles each dollar sign.
     [GeneratedRegex(@"\$2[abxy]?\$\$?(?<cost>[0-9]{2})\$\$?[./A-Za-z0-9]{53}(?![./A-Za-z0-9])")]
     private static partial Regex Bcrypt();
 
+    // Libraries differ in the order of the parameters.
     [GeneratedRegex(
-        @"\$(?<scheme>argon2(?:id|i|d))\$(?:v=[0-9]+\$)?(?<cost>m=[0-9]+,t=[0-9]+,p=[0-9]+)\$[A-Za-z0-9+/=]+\$(?<hash>[A-Za-z0-9+/]{16,})"
+        @"\$(?<scheme>argon2(?:id|i|d))\$(?:v=[0-9]+\$)?(?:(?:m=(?<m>[0-9]+)|t=(?<t>[0-9]+)|p=(?<p>[0-9]+)|(?:keyid|data)=[A-Za-z0-9+/]*),?){3,5}\$[A-Za-z0-9+/=]+\$(?<hash>[A-Za-z0-9+/]{16,})"
     )]
     private static partial Regex Argon2();
 
@@ -135,8 +154,24 @@ internal static partial class HashFormats
     [GeneratedRegex(@"\{scrypt(?:@SpringSecurity_v5_8)?\}\$(?<packed>[0-9a-f]{5,6})\$[A-Za-z0-9+/=]+\$(?<hash>[A-Za-z0-9+/]{16,})")]
     private static partial Regex SpringScrypt();
 
-    [GeneratedRegex(@"\{(?<scheme>(?i:SSHA)(?:256|512)?)\}[A-Za-z0-9+/]{28,}")]
+    [GeneratedRegex(@"\{(?<scheme>(?i:SSHA(?:256|512)?|SMD5))\}[A-Za-z0-9+/]{24,}")]
     private static partial Regex SaltedSha();
+
+    // LDAP's, in base64 (slappasswd). The lengths keep out Spring's {sha256}, which is iterated.
+    [GeneratedRegex(
+        @"\{(?:(?<digest>(?i:MD5))\}[A-Za-z0-9+/]{22}|(?<digest>(?i:SHA))\}[A-Za-z0-9+/]{27}|(?<digest>(?i:SHA256))\}[A-Za-z0-9+/]{43}|(?<digest>(?i:SHA512))\}[A-Za-z0-9+/]{86})(?![A-Za-z0-9+/])"
+    )]
+    private static partial Regex UnsaltedDigest();
+
+    // MessageDigestPasswordEncoder: any salt in braces, then hexadecimal.
+    [GeneratedRegex(@"\{(?<digest>MD5|SHA-1|SHA-256)\}(?:\{(?<salt>[^{}\s]{1,100})\})?[0-9a-fA-F]{32,64}(?![A-Za-z0-9+/])")]
+    private static partial Regex SpringDigest();
+
+    [GeneratedRegex(@"(?<![\w$-])(?:unsalted_)?(?<digest>md5|sha1)\$(?<salt>[A-Za-z0-9]{0,100})\$[0-9a-f]{32,40}(?![A-Za-z0-9+/])")]
+    private static partial Regex DjangoDigest();
+
+    [GeneratedRegex(@"\{(?:noop|CLEARTEXT|CLEAR|PLAIN)\}(?=\S)")]
+    private static partial Regex PlainText();
 
     private sealed record Spelling(Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue = null);
 }

@@ -1,8 +1,6 @@
 using System.Text.Json;
 using Org.BouncyCastle.Asn1.Nist;
-using Org.BouncyCastle.Asn1.Pkcs;
 using Org.BouncyCastle.Asn1.X9;
-using Org.BouncyCastle.Math;
 using Org.BouncyCastle.Utilities;
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.TextFiles;
@@ -15,16 +13,19 @@ namespace TokenSigningBench.Core.Inputs.JsonFiles;
 /// <summary>Keys in JSON: a JWK (RFC 7517), IdentityServer's <c>tempkey.rsa</c>, and Duende's key files.</summary>
 internal static class JsonKeyReader
 {
-    // RSA's private numbers in the order of PKCS #1, as a JWK and as .NET's RSAParameters name them.
+    public const string UnderDataProtection =
+        "It is a Duende key under data protection, which only the server can open. "
+        + "Give its JWKS instead: /.well-known/openid-configuration/jwks";
+
+    // RSA's private numbers in the order of PKCS #1.
     private static readonly string[] JwkSecrets = ["d", "p", "q", "dp", "dq", "qi"];
-    private static readonly string[] DotNetSecrets = ["D", "P", "Q", "DP", "DQ", "InverseQ"];
 
     public static bool TryRead(JsonElement json, InputContents contents)
     {
         Func<List<FoundKey>> read;
         if (json.Text("kty") is not null)
             read = () => [Jwk(json, contents)];
-        else if (json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null)
+        else if (IsContainer(json))
             read = () => Container(json, contents);
         else if (json.Text("DataProtected", anyCase: true) is not null && json.Text("Data", anyCase: true) is not null)
             read = () => KeyFile(json, contents);
@@ -35,6 +36,10 @@ internal static class JsonKeyReader
         return true;
     }
 
+    private static bool IsContainer(JsonElement json) =>
+        json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null
+        || (json.Text("Algorithm", anyCase: true) is not null && (json.Text("CertificateRawData", anyCase: true) ?? json.Text("D", anyCase: true)) is not null);
+
     private static FoundKey Jwk(JsonElement jwk, InputContents contents)
     {
         byte[]? Optional(string name) => Base64Text.Decode(jwk.Text(name));
@@ -44,8 +49,9 @@ internal static class JsonKeyReader
         var curve = jwk.Text("crv");
         var key = jwk.Text("kty") switch
         {
-            KeyTypes.Rsa => Rsa(Required("n"), Required("e"), JwkSecrets.Select(Optional)),
-            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(ECNamedCurveTable.GetOid(curve), Unsigned(d)),
+            KeyTypes.Rsa when jwk.Member("oth").Items().Count() is > 0 and var others => KeyMaterial.MultiPrimeRsa(KeyMaterial.Unsigned(Required("n")), KeyMaterial.Unsigned(Required("e")), others),
+            KeyTypes.Rsa => KeyMaterial.Rsa(Required("n"), Required("e"), JwkSecrets.Select(Optional)),
+            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(ECNamedCurveTable.GetOid(curve), KeyMaterial.Unsigned(d)),
             KeyTypes.Ec => EcPublic(KeyMaterial.Curve(curve), Required("x"), Required("y")),
             KeyTypes.Okp => new(KeyMaterial.Curve(curve)) { Public = Required("x"), HasPrivateKey = Optional("d") is not null },
             KeyTypes.Akp when SigningAlgorithms.Find(algorithm) is { } known => new(known.DefaultKey)
@@ -75,12 +81,9 @@ internal static class JsonKeyReader
 
     // Duende's FileSystemKeyStore and its Keys table.
     private static List<FoundKey> KeyFile(JsonElement file, InputContents contents) =>
-        file.Text("DataProtected", anyCase: true) is "false" or "0"
+        file.Text("DataProtected", anyCase: true)?.ToUpperInvariant() is "FALSE" or "F" or "0"
             ? Container(file.Member("Data", anyCase: true).Nested(), contents)
-            : throw new InputException(
-                "It is a Duende key under data protection, which only the server can open. "
-                    + "Give its JWKS instead: /.well-known/openid-configuration/jwks"
-            );
+            : throw new InputException(UnderDataProtection);
 
     // Duende's key containers and tempkey.rsa, which are .NET's parameter structures as they serialise.
     private static List<FoundKey> Container(JsonElement container, InputContents contents)
@@ -94,31 +97,17 @@ internal static class JsonKeyReader
         if (Part("CertificateRawData") is { } pfx)
             return [.. DerReader.Keys(pfx, contents).Select(key => key.Named(id, algorithm) with { Pfx = null })];
         if (Part("Modulus") is { } modulus)
-            return [Rsa(modulus, Part("Exponent"), DotNetSecrets.Select(Part)).Named(id, algorithm)];
+            return [KeyMaterial.Rsa(modulus, Part("Exponent"), KeyMaterial.DotNetSecrets.Select(Part)).Named(id, algorithm)];
 
         // An EC key's curve is told only by its algorithm.
         var curve = NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)?.DefaultKey.DisplayName ?? throw new FormatException());
-        return [KeyMaterial.Ec(curve, Unsigned(Part("D"))).Named(id, algorithm)];
-    }
-
-    // A JWK may hold d without the other five, and the platform cannot import that.
-    private static FoundKey Rsa(byte[] modulus, byte[]? exponent, IEnumerable<byte[]?> secrets)
-    {
-        var (n, e) = (Unsigned(modulus), Unsigned(exponent));
-        return secrets.OfType<byte[]>().Select(Unsigned).ToList() is [var d, var p, var q, var dp, var dq, var inverseQ]
-            ? KeyMaterial.Rsa(new RsaPrivateKeyStructure(n, e, d, p, q, dp, dq, inverseQ))
-            : KeyMaterial.Rsa(n, e) with
-            {
-                HasPrivateKey = secrets.First() is not null,
-            };
+        return [KeyMaterial.Ec(curve, KeyMaterial.Unsigned(Part("D"))).Named(id, algorithm)];
     }
 
     // Some writers drop a coordinate's leading zeros.
     private static FoundKey EcPublic(KeySpec curve, byte[] x, byte[] y)
     {
-        byte[] Padded(byte[] coordinate) => BigIntegers.AsUnsignedByteArray((curve.Bits + 7) / 8, Unsigned(coordinate));
+        byte[] Padded(byte[] coordinate) => BigIntegers.AsUnsignedByteArray((curve.Bits + 7) / 8, KeyMaterial.Unsigned(coordinate));
         return new(curve) { Public = [4, .. Padded(x), .. Padded(y)] };
     }
-
-    private static BigInteger Unsigned(byte[]? bigEndian) => new(sign: 1, bigEndian ?? throw new FormatException());
 }

@@ -1,6 +1,7 @@
 using System.Text;
 using System.Text.Json;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Text;
 
@@ -9,26 +10,29 @@ namespace TokenSigningBench.Core.Inputs.JsonFiles;
 /// <summary>Walks JSON, reading the objects that it knows and searching the strings of the rest.</summary>
 internal sealed partial class JsonScanner : IInputFormat
 {
-    // The shortest thing that we read is an LDAP hash.
+    // The shortest thing that we read is an LDAP hash, but for those that begin with their scheme in braces.
     private const int ShortestFind = 34;
 
     // Each failed start costs a pass over the rest of the text.
     private const int MostFailedStarts = 20;
 
-    // A realm's other long lists hold certificates that are not the realm's.
-    private static readonly string[] SkippedLists = ["clients", "groups", "roles", "clientScopes", "identityProviders"];
-
-    public bool Recognises(InputStream input) => StartsLikeJson(input.FirstText);
+    /// <summary>A small input may have other text after its JSON, and comes to <see cref="ScanEmbedded"/>.</summary>
+    public bool Recognises(InputStream input) => !input.IsSmall && StartsLikeJson(input.FirstText);
 
     public void Read(InputStream input, InputContents contents)
     {
         using var text = new StreamReader(input);
+        Read(text, contents, input.Depth);
+    }
+
+    public static void Read(TextReader text, InputContents contents, int depth)
+    {
         JsonChunks.Read(text, Visit);
 
         void Visit(JsonElement value, string? list)
         {
-            if (!SkippedLists.Contains(list))
-                Walk(value, contents, input.Depth);
+            if (!contents.RealmLists.TryAdd(value, list))
+                Walk(value, contents, depth);
         }
     }
 
@@ -67,10 +71,11 @@ internal sealed partial class JsonScanner : IInputFormat
         return rest.Append(text.AsSpan(position)).ToString();
     }
 
-    private static bool StartsLikeJson(string text) =>
+    public static bool StartsLikeJson(string text) =>
         Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
 
-    private static void Walk(JsonElement value, InputContents contents, int depth)
+    /// <param name="isMember">It is the value of another object's member, as a section of settings is and a table's row is not.</param>
+    private static void Walk(JsonElement value, InputContents contents, int depth, bool isMember = false)
     {
         switch (value.ValueKind)
         {
@@ -79,14 +84,36 @@ internal sealed partial class JsonScanner : IInputFormat
                     Walk(item, contents, depth);
                 break;
             case JsonValueKind.Object when !RealmReader.TryRead(value, contents) && !JsonKeyReader.TryRead(value, contents):
-                foreach (var member in value.EnumerateObject())
+                var isRow = TryReadRow(value, contents, depth, isMember);
+                foreach (var member in value.EnumerateObject().Where(member => !isRow || !IsCell(member)))
                     WalkMember(member, contents, depth);
                 break;
-            case JsonValueKind.String when value.Text() is { Length: >= ShortestFind } text:
+            case JsonValueKind.String when value.Text() is { } text && (text.Length >= ShortestFind || text.StartsWith('{')):
                 TextScanner.Scan(text, contents, depth + 1);
                 break;
         }
     }
+
+    private static bool TryReadRow(JsonElement json, InputContents contents, int depth, bool isMember)
+    {
+        var members = json.EnumerateObject().Where(IsCell).ToList();
+        var columns = members.ConvertAll(member => Columns.Of(member.SafeName()));
+        if (!columns.Exists(Columns.IsTelling))
+            return false;
+
+        var row = new Row(columns, members.ConvertAll(member => member.Value.ValueKind == JsonValueKind.Object ? member.Value.GetRawText() : member.Value.Text() ?? ""));
+        RowReader.ReadItems(row, contents, depth);
+
+        // A section of settings may have a certificate's or a database's password, which is no user's hash.
+        var isSetting = isMember && !members.Exists(member => HashField().IsMatch(member.SafeName()));
+        if (RowReader.Read(row, contents) == RowOutcome.Unread && !isSetting)
+            contents.AddUnread(1, []);
+        return true;
+    }
+
+    // Some exports unpack the JSON in Keycloak's two columns.
+    private static bool IsCell(JsonProperty member) =>
+        member.Value.ValueKind is not (JsonValueKind.Object or JsonValueKind.Array) || JsonColumn().IsMatch(member.SafeName());
 
     private static void WalkMember(JsonProperty member, InputContents contents, int depth)
     {
@@ -95,16 +122,13 @@ internal sealed partial class JsonScanner : IInputFormat
         // A refresh token is often under another key, or encrypted, and is no part of a login's signing.
         if (name is "refresh_token")
             return;
+
+        // kubectl keeps a second copy of the whole resource here.
+        if (name is "kubectl.kubernetes.io/last-applied-configuration")
+            return;
         if (name is "jwks_uri")
             contents.Fail("It is a discovery document, which holds no keys. Give the JWKS at its jwks_uri, or the issuer's URL.");
-        if (HashField().IsMatch(name) && member.Value.ValueKind is JsonValueKind.String or JsonValueKind.Null)
-        {
-            if (!Hashes.HashFormats.Count(member.Value.Text() ?? "", contents))
-                contents.AddUnread(null);
-            return;
-        }
-
-        Walk(member.Value, contents, depth);
+        Walk(member.Value, contents, depth, isMember: true);
     }
 
     // An array, an object, or a string that holds an escaped object.
@@ -119,4 +143,7 @@ internal sealed partial class JsonScanner : IInputFormat
 
     [GeneratedRegex("^password_?hash$", RegexOptions.IgnoreCase)]
     private static partial Regex HashField();
+
+    [GeneratedRegex("^(?:secret|credential)_?data$", RegexOptions.IgnoreCase)]
+    private static partial Regex JsonColumn();
 }

@@ -13,13 +13,21 @@ public sealed record StoredPassword(HashSetting Setting, byte[] Salt, byte[] Has
 /// <summary>Keycloak's password credentials and policy. The defaults are from its upgrading notes for 24 and 25.</summary>
 public static partial class KeycloakPasswords
 {
+    // Above this, Keycloak takes the policy's count to be meant for PBKDF2 (Argon2PasswordHashProvider.java).
+    private const int MostArgon2Passes = 100;
+
     /// <summary>Null if the credential holds no hash that we know. Before version 8 its fields were not nested.</summary>
     public static StoredPassword? Stored(JsonElement credential)
     {
         var isNested = credential.Member("credentialData").ValueKind != JsonValueKind.Undefined;
         var data = isNested ? credential.Member("credentialData").Nested() : credential;
         var secret = isNested ? credential.Member("secretData").Nested() : credential;
-        var value = secret.Text(isNested ? "value" : "hashedSaltedValue");
+        return Stored(data, secret, isNested ? "value" : "hashedSaltedValue");
+    }
+
+    internal static StoredPassword? Stored(JsonElement data, JsonElement secret, string hashMember)
+    {
+        var value = secret.Text(hashMember);
         if (data.Text("algorithm") == "bcrypt")
             return Hashes.HashFormats.Find(value ?? "").Select(found => new StoredPassword(found.Setting, [], [])).FirstOrDefault();
         if (Base64Text.Decode(value) is not { Length: > 0 } hash || data.Number("hashIterations") is not (> 0 and var iterations))
@@ -57,11 +65,13 @@ public static partial class KeycloakPasswords
             _ => major <= 23 ? 30_000 : 210_000,
         };
 
-        // Argon2's cost is a server option, which no export shows. SHA-256's output was halved in version 21.
+        // Argon2's memory is a server option, which no export shows. SHA-256's output was halved in version 21.
         var setting = provider == "argon2" ? ServerDefaults.Keycloak : null;
+        if (setting is not null && iterations <= MostArgon2Passes)
+            setting = setting with { Iterations = iterations };
         if (iterations is not null && Pbkdf2(provider) is { } scheme)
             setting = scheme.At(iterations.Value) with { DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64 };
-        return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0);
+        return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0) { PolicyNamesBcrypt = provider == "bcrypt" };
     }
 
     private static int? Number(string? text) => int.TryParse(text, CultureInfo.InvariantCulture, out var number) ? number : null;

@@ -1,3 +1,4 @@
+using System.Globalization;
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.TextFiles;
@@ -10,6 +11,8 @@ namespace TokenSigningBench.Core.Inputs.JsonFiles;
 /// <summary>A Keycloak export: a realm, a file of its users, or one user.</summary>
 internal static class RealmReader
 {
+    private const string DefaultRsaAlgorithm = "RS256";
+
     private static readonly string[] MaterialSettings =
     [
         "certificate",
@@ -26,6 +29,7 @@ internal static class RealmReader
         "passwordPolicy",
         "defaultSignatureAlgorithm",
         "enabled",
+        "clients",
     ];
     private static readonly ServerClue Clue = new(KeycloakProfile.Instance, "there is a realm export");
 
@@ -46,12 +50,32 @@ internal static class RealmReader
         foreach (var user in users)
             ReadUser(user, contents);
         if (isRealm)
-        {
-            contents.Realms.Add(KeycloakPasswords.Policy(Format.Shorten(name), json.Text("keycloakVersion"), json.Text("passwordPolicy")));
-            ReadKeys(json, contents);
-        }
-
+            ReadRealm(Format.Shorten(name), json, contents);
         return true;
+    }
+
+    private static void ReadRealm(string name, JsonElement realm, InputContents contents)
+    {
+        var lists = contents.RealmLists;
+        contents.RealmLists = new();
+        lists.AddRoles(realm.Member("roles"));
+        foreach (var client in realm.Member("clients").Items())
+            lists.AddClient(client);
+
+        var realmAlgorithm = realm.Text("defaultSignatureAlgorithm") is [_, ..] named ? Format.Shorten(named) : DefaultRsaAlgorithm;
+        var overrides = lists.Overrides(realmAlgorithm);
+        var algorithm = overrides?.Assumed ?? realmAlgorithm;
+        var isSignerOutside = ReadKeys(realm, algorithm, contents);
+        var userStores = realm.Member("components").Member("org.keycloak.storage.UserStorageProvider").Items();
+        contents.Realms.Add(
+            KeycloakPasswords.Policy(name, realm.Text("keycloakVersion"), realm.Text("passwordPolicy")) with
+            {
+                OutsideSignerAlgorithm = isSignerOutside ? algorithm : null,
+                ClientAlgorithms = overrides,
+                FederatesLdap = userStores.Any(store => store.Text("providerId") == "ldap" && store.Member("config").Text("enabled") != "false"),
+                CompositeRoles = lists.CompositeRoles,
+            }
+        );
     }
 
     private static void ReadUser(JsonElement user, InputContents contents)
@@ -64,18 +88,19 @@ internal static class RealmReader
             else if (credential.Text("value") is not null)
                 contents.Note("Some users have plain passwords, which Keycloak hashes by the policy when it imports them.");
             else
-                contents.AddUnread(null);
+                contents.AddUnread(1, []);
         }
     }
 
-    // Tokens are signed by the active key of the realm's algorithm that has the highest priority.
-    private static void ReadKeys(JsonElement realm, InputContents contents)
+    // Tokens are signed by the active key of their algorithm that has the highest priority, then the first id (DefaultKeyManager.java).
+    // Returns whether that key is kept outside the export.
+    private static bool ReadKeys(JsonElement realm, string wanted, InputContents contents)
     {
-        var wanted = realm.Text("defaultSignatureAlgorithm") ?? "RS256";
-        var signerFound = false;
+        var (signerFound, isSignerOutside) = (false, false);
         var providers = realm.Member("components").Member("org.keycloak.keys.KeyProvider").Items();
-        foreach (var provider in providers.OrderByDescending(provider => provider.Member("config").Number("priority") ?? 0))
+        foreach (var provider in providers.OrderByDescending(Priority).ThenBy(provider => provider.Text("id"), StringComparer.Ordinal))
             contents.Try(() => ReadKey(provider.Text("providerId") ?? "", provider.Member("config")));
+        return isSignerOutside;
 
         void ReadKey(string kind, JsonElement config)
         {
@@ -88,17 +113,24 @@ internal static class RealmReader
                 || kind.StartsWith("ecdh", StringComparison.Ordinal)
                 || config.Text("keyUse")?.ToUpperInvariant() == "ENC";
             var use = encrypts ? FoundKey.ForEncryption : FoundKey.ForSigning;
-            var algorithm = config.Text("algorithm") ?? (encrypts ? null : DefaultAlgorithm(forms[0].Spec));
-            var signs = !signerFound && algorithm == wanted && config.Text("active") != "false";
+            var usual = forms is [var first, ..] ? DefaultAlgorithm(first.Spec) : DefaultRsaAlgorithm;
+            var algorithm = config.Text("algorithm") ?? (encrypts ? null : usual);
+            var signs = !signerFound && !encrypts && algorithm == wanted && config.Text("active") != "false";
             signerFound |= signs;
+            isSignerOutside |= signs && forms.Count == 0;
+            if (forms.Count == 0)
+                contents.Note("One of its keys is kept outside the export, which does not show its size. The realm's JWKS does.");
             foreach (var form in forms)
                 contents.Add(form.Named(null, algorithm) with { Use = use, Signs = signs });
         }
     }
 
+    private static long Priority(JsonElement provider) =>
+        long.TryParse(provider.Member("config").Text("priority"), CultureInfo.InvariantCulture, out var priority) ? priority : 0;
+
     private static string DefaultAlgorithm(KeySpec key) => key.Type == KeyTypes.Okp ? "EdDSA" : SigningAlgorithms.For(key).Name;
 
-    // A partial export has the settings but no material, or asterisks in its place.
+    // A partial export has the settings but no material, or asterisks in its place. Empty for a key that is kept elsewhere.
     private static List<FoundKey> Forms(string kind, JsonElement config, InputContents contents)
     {
         var material = MaterialSettings
@@ -117,9 +149,9 @@ internal static class RealmReader
             "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(curve),
             "eddsa-generated" => KeyMaterial.Curve(config.Text("eddsaEllipticCurveKey") ?? "Ed25519"),
             "hmac-generated" => KeySpec.Symmetric(8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)),
-            _ => throw new InputException("One of its keys is kept outside the export, so its size is unknown. Add the realm's JWKS."),
+            _ => null,
         };
-        return [new(spec) { HasPrivateKey = secret is not null }];
+        return spec is null ? [] : [new(spec) { HasPrivateKey = secret is not null }];
     }
 
     private static string? StripPem(string? text) => text?.Split("-----") is [_, _, var body, ..] ? body : text;

@@ -38,7 +38,7 @@ internal static partial class Escapes
     }
 
     [GeneratedRegex(
-        """\\{1,4}[nr/$"]|\\u00[0-7][0-9A-Fa-f]|%[0-7][0-9A-Fa-f]|&(?:#[0-9]{1,3}|#x[0-9A-Fa-f]{1,2}|quot|amp);|\e\[[0-9;]{0,20}[mK]|[\u00a0\u00ad\u200b-\u200f\u2060\ufeff]"""
+        """\\{1,4}[nr/$"]|\\u00[0-7][0-9A-Fa-f]|%[0-7][0-9A-Fa-f]|&(?:#[0-9]{1,3}|#x[0-9A-Fa-f]{1,2}|quot|amp|lt|gt);|\e\[[0-9;]{0,20}[mK]|[\u00a0\u00ad\u200b-\u200f\u2060\ufeff]"""
     )]
     private static partial Regex Escape();
 }

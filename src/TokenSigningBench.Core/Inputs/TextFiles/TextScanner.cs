@@ -2,6 +2,7 @@ using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs.Der;
 using TokenSigningBench.Core.Inputs.Hashes;
 using TokenSigningBench.Core.Inputs.JsonFiles;
+using TokenSigningBench.Core.Inputs.Tables;
 
 namespace TokenSigningBench.Core.Inputs.TextFiles;
 
@@ -11,41 +12,51 @@ namespace TokenSigningBench.Core.Inputs.TextFiles;
 /// </summary>
 internal sealed partial class TextScanner : IInputFormat
 {
+    public const string CrLf = "CRLF line ends";
+
     // A key in JSON in base64 in YAML is three deep.
     private const int DeepestNesting = 4;
 
-    public bool Recognises(InputStream input) => input.IsSmall;
+    public bool Recognises(InputStream input) => true;
 
     public void Read(InputStream input, InputContents contents)
     {
-        // Zero bytes at the end are padding, or a C string's terminator.
-        using var reader = new StreamReader(input);
-        var text = reader.ReadToEnd().TrimEnd('\0');
-        if (string.IsNullOrWhiteSpace(text))
+        if (input.IsSmall && string.IsNullOrWhiteSpace(input.PeekText().ReadToEnd().TrimEnd('\0')))
             throw new InputException("It is empty. Export it again.");
-        Scan(text, contents, input.Depth);
+
+        var lines = TextBlocks.Read(input).SelectMany(block => ScanItems(block, contents, input.Depth).Split('\n'));
+        var table = TextTableReader.ReadLines(lines, contents);
+
+        // Beside a key or a token, one hash does not make a table of the words around it.
+        var holdsMore = contents.Keys.Any() || contents.Tokens.Count > 0 || contents.HasError || contents.Realms.Count > 0 || contents.Hashes.Values.Sum() > table.Counted;
+        if (input.Depth == 0 && (table.Counted > 1 || !holdsMore))
+            table.ReportUnread();
     }
 
-    /// <param name="depth">Above 0 for a string inside something else, whose lines are not the file's.</param>
-    public static void Scan(string text, InputContents contents, int depth)
+    /// <summary>Reads a string that stood inside something else, so that its lines are not the file's.</summary>
+    public static void Scan(string text, InputContents contents, int depth) =>
+        TextTableReader.ReadLines(ScanItems(text, contents, depth).Split('\n'), contents);
+
+    /// <summary>Reads the JSON, keys and tokens, and returns the rest, in which to look for hashes.</summary>
+    public static string ScanItems(string text, InputContents contents, int depth)
     {
         if (depth > DeepestNesting)
-            return;
+            return "";
         if (text.Contains('\r'))
-            contents.Normalised("CRLF line ends");
+            contents.Normalised(CrLf);
 
         var rest = JsonScanner.ScanEmbedded(text.ReplaceLineEndings("\n"), contents, depth);
         var unescaped = Escapes.Undo(rest, contents).ReplaceLineEndings("\n");
         var left = unescaped == rest ? rest : JsonScanner.ScanEmbedded(unescaped, contents, depth + 1);
         left = PemReader.Scan(left, contents);
+        left = XmlKeyReader.Scan(left, contents);
         left = JwtReader.Scan(left, contents);
         left = Base64Blob().Replace(left, blob => ReadBase64(blob.Value, contents, depth) ? Blank(blob.ValueSpan) : blob.Value);
+        OpenSslTextReader.Scan(left, contents);
 
-        // A table is read as it was saved, so that its line numbers are right.
-        var hasSeveralHashes = depth == 0 && left.Contains('\n') && HashFormats.Find(left).Skip(1).Any();
-        var isTable = hasSeveralHashes || (depth == 0 && contents.IsEmpty && !contents.HasError);
-        using var lines = new StringReader(isTable ? rest : left);
-        HashTableReader.Read(lines, contents, countUnread: isTable);
+        // Where undoing the escapes made new lines, a table is read as it was saved, so that its line numbers are right.
+        var isShiftedTable = depth == 0 && rest.Contains('\n') && left.Count('\n') != rest.Count('\n') && HashFormats.Find(left).Skip(1).Any();
+        return isShiftedTable ? rest : left;
     }
 
     /// <summary>What is left in place of a part that was read: only its line breaks.</summary>

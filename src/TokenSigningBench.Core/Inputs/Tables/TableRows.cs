@@ -1,28 +1,31 @@
 using System.Text;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Inputs.Hashes;
 
-namespace TokenSigningBench.Core.Inputs.Hashes;
+namespace TokenSigningBench.Core.Inputs.Tables;
 
 internal sealed record TableRow(long Line, string Text);
 
 /// <summary>
 /// Splits text into rows: lines, joined again where a quoted cell, LDIF's folding or a mail program broke them.
-/// CsvHelper needs one dialect with sound quoting, and these may be SQL, LDIF or a database client's screen.
+/// CsvHelper needs one dialect with sound quoting, and these may be LDIF or a database client's screen.
 /// </summary>
 internal static partial class TableRows
 {
     // A stray quote must not swallow the rest of the table.
     private const int MostJoined = 20;
 
-    public static IEnumerable<TableRow> Read(TextReader reader, InputContents contents)
+    // Enough for the largest key with its certificates.
+    private const int MostLinesOfKey = 500;
+
+    public static IEnumerable<TableRow> Read(IEnumerable<string> lines, InputContents contents)
     {
         var number = 0L;
         TableRow? row = null;
-        foreach (var line in Lines(reader))
+        foreach (var line in lines)
         {
             number++;
-            if (row is not null && number - row.Line < MostJoined && Join(row.Text, line, contents) is { } joined)
+            if (row is not null && Join(row.Text, line, number - row.Line, contents) is { } joined)
             {
                 row = row with { Text = joined };
                 continue;
@@ -37,10 +40,16 @@ internal static partial class TableRows
             yield return row;
     }
 
-    private static string? Join(string row, string next, InputContents contents)
+    private static string? Join(string row, string next, long linesSoFar, InputContents contents)
     {
-        if (next.StartsWith(' ') && row.StartsWith("userPassword:", StringComparison.OrdinalIgnoreCase))
+        if (linesSoFar >= MostLinesOfKey)
+            return null;
+        if (next.StartsWith(' ') && FoldedAttribute().IsMatch(row))
             return row + next[1..];
+        if (row.AsSpan().LastIndexOf("-----BEGIN") > row.AsSpan().LastIndexOf("-----END") && PemLine().IsMatch(next))
+            return $"{row}\n{next}";
+        if (linesSoFar >= MostJoined && !row.Contains("-----END", StringComparison.Ordinal))
+            return null;
 
         // The rest of a wrapped hash is a bare word that is no hash itself, after a row whose own hash is missing or oddly short.
         var mayBeWrapped = row.Length >= 40 && BareWord().IsMatch(next) && !HashFormats.Find(next).Any() && !HasWholeHash(row);
@@ -59,12 +68,15 @@ internal static partial class TableRows
         HashFormats.Find(row).Any(hash => hash.Setting.DerivedBytes is 16 or 20 or 23 or 32 or 64);
 
     // TextReader.ReadLine has no limit, and would hold a file with no line breaks in memory whole.
-    private static IEnumerable<string> Lines(TextReader reader)
+    public static IEnumerable<string> Lines(TextReader reader, InputContents contents)
     {
         var buffer = new char[4096];
         var line = new StringBuilder();
         for (var count = reader.Read(buffer); count > 0; count = reader.Read(buffer))
         {
+            if (buffer.AsSpan(0, count).Contains('\r'))
+                contents.Normalised(TextFiles.TextScanner.CrLf);
+
             // A CRLF may lie across two blocks.
             if (buffer[count - 1] == '\r' && reader.Peek() == '\n')
                 reader.Read();
@@ -77,15 +89,18 @@ internal static partial class TableRows
             }
 
             if (line.Append(pieces[^1]).Length > Limits.ItemBytes)
-                throw new InputException(LineTooLong);
+                throw new InputException(Limits.LineTooLong);
         }
 
         if (line.Length > 0)
             yield return line.ToString();
     }
 
-    private static string LineTooLong =>
-        $"It has a line longer than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a key, a token or one row of a table.";
+    [GeneratedRegex(@"^(?:userPassword:|[\w;-]+::)", RegexOptions.IgnoreCase)]
+    private static partial Regex FoldedAttribute();
+
+    [GeneratedRegex(@"^\s*(?:[A-Za-z0-9+/=]*\s*$|-----END|Proc-Type:|DEK-Info:)")]
+    private static partial Regex PemLine();
 
     [GeneratedRegex("""^\s*(?>[A-Za-z0-9+/.$=]{1,80})["']*\s*$""")]
     private static partial Regex BareWord();

@@ -1,0 +1,16 @@
+using TokenSigningBench.Core.Passwords;
+
+namespace TokenSigningBench.Core.Diagnosis.Rules;
+
+/// <summary>Sound stored hashes hide a weak policy, which replaces each of them at its user's next login.</summary>
+internal sealed class WeakPasswordPolicyRule : IRule
+{
+    public IEnumerable<Finding> Judge(Evidence evidence) =>
+        from realm in evidence.Setup.Realms
+        let policy = realm.Policy
+        where policy is not null && !realm.PolicyIsDefault && !Owasp.IsMet(policy)
+        where evidence.Setup.Hashes.Count > 0 && !evidence.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
+        select new Finding("weak-password-hash", Severity.Warning,
+            $"The policy of realm {realm.Name} uses {PasswordSchemes.Describe(policy)}, which is under the minimum ({Owasp.Source}).",
+            "Raise the policy's cost; tsb calibrate finds what fits.");
+}

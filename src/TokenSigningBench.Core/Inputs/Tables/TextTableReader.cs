@@ -1,0 +1,89 @@
+using System.Text.RegularExpressions;
+
+namespace TokenSigningBench.Core.Inputs.Tables;
+
+/// <summary>CSV, TSV and what database clients print, with or without a header, in flat memory.</summary>
+internal sealed partial class TextTableReader : IInputFormat
+{
+    private const int MostTitleLines = 20;
+
+    /// <summary>Other text with no header is first searched for keys and tokens, and what is left of it comes to <see cref="ReadLines"/>.</summary>
+    public bool Recognises(InputStream input)
+    {
+        var lines = input.FirstText.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries).Take(MostTitleLines).ToList();
+        if (JsonFiles.JsonScanner.StartsLikeJson(input.FirstText))
+            return CredentialCellsFirst().IsMatch(lines[0]);
+        return lines.Exists(line => Header.Of(line) is { Columns.Count: > 1 } || JsonCell().IsMatch(line));
+    }
+
+    public void Read(InputStream input, InputContents contents)
+    {
+        using var text = new StreamReader(input, bufferSize: 1 << 16);
+        ReadLines(TableRows.Lines(text, contents), contents, row => RowReader.ReadItems(row, contents, input.Depth)).ReportUnread();
+    }
+
+    public static Table ReadLines(IEnumerable<string> lines, InputContents contents, Action<Row>? readItems = null)
+    {
+        var table = new Table(contents);
+        Header? header = null;
+        var followsBreak = true;
+        foreach (var (line, text) in TableRows.Read(lines, contents))
+        {
+            // One file may have the results of several queries, each with its own header.
+            if ((followsBreak || header is null || text == header.Text) && Header.Of(text) is { } next)
+            {
+                if (header is null && table.Counted == 0)
+                    table.ForgetUnread();
+                (header, followsBreak) = (next, false);
+                continue;
+            }
+
+            followsBreak = NotARow().IsMatch(text);
+            var cells = Cells.Split(text, header?.Separator ?? Cells.AnySeparator);
+            var isPemAlone = text.StartsWith("-----BEGIN", StringComparison.Ordinal);
+            var isTitle = header is null && table.Counted == 0 && cells.Count == 1 && text.Contains(' ');
+            var row = new Row(header?.Columns ?? [], cells);
+            readItems?.Invoke(row);
+            table.Add(row, line, mayBeProse: followsBreak || isPemAlone || isTitle);
+        }
+
+        return table;
+    }
+
+    // Blank lines, rules, comments, Excel's sep= line, and the footers of database clients.
+    [GeneratedRegex(@"^[\s,;|+=:""'`\x1a-]*$|^\s*(?:#|--|//|```|sep=.$|\(?[0-9]+ rows?\b|Completion time)")]
+    private static partial Regex NotARow();
+
+    // JSON under CSV's quoting, or Keycloak's credential_data after another cell.
+    [GeneratedRegex("""(?:^|[,;\t|])"\{""\w|[,;\t|] *"?\{\\?"hashIterations""")]
+    private static partial Regex JsonCell();
+
+    [GeneratedRegex("""^\s*"?\{[\\"]+(?:value|hashIterations)[\\"]+:.*\}"? *[,;\t|]""")]
+    private static partial Regex CredentialCellsFirst();
+
+    private sealed partial record Header(string Text, string Separator, IReadOnlyList<Column> Columns)
+    {
+        public static Header? Of(string line)
+        {
+            if (!Names().IsMatch(line))
+                return null;
+
+            var separatorAt = line.IndexOfAny(Cells.AnySeparator.ToCharArray());
+            var isSpaced = line.Trim().Contains("  ", StringComparison.Ordinal);
+            var separator =
+                separatorAt >= 0 ? line[separatorAt].ToString()
+                : isSpaced ? " "
+                : "\t";
+            var names = Cells.Split(line, separator);
+            var columns = names.ConvertAll(Tables.Columns.Of);
+
+            // Keycloak's rows have the type "password", beside an id or a number, which no column is named.
+            return columns.Exists(Tables.Columns.IsTelling) && !names.Exists(name => name is [>= '0' and <= '9', ..])
+                ? new(line, separator, columns)
+                : null;
+        }
+
+        [GeneratedRegex("""^[\w\s,;|"'`.#?()\[\]-]{2,4000}$""")]
+        private static partial Regex Names();
+    }
+}
