@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
@@ -34,7 +35,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
     public List<Realm> Realms { get; } = [];
 
     /// <summary>The clients and roles of the realm that is being read.</summary>
-    internal JsonFiles.RealmLists RealmLists { get; set; } = new();
+    internal RealmLists RealmLists { get; set; } = new();
 
     public HashSet<ServerClue> Clues { get; } = [];
 
@@ -60,7 +61,13 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     /// <summary>Whether it has that key already or, where only the kind is known, one of that kind.</summary>
     public bool Has(FoundKey key) =>
-        _keys.Exists(held => held.Spec == key.Spec && held.Public is not null && (key.Public is null || held.Public.SequenceEqual(key.Public)) && (held.HasPrivateKey || !key.HasPrivateKey) && (held.Certificate is not null || key.Certificate is null));
+        _keys.Exists(held =>
+            held.Spec == key.Spec
+            && held.Public is not null
+            && (key.Public is null || held.Public.SequenceEqual(key.Public))
+            && (held.HasPrivateKey || !key.HasPrivateKey)
+            && (held.Certificate is not null || key.Certificate is null)
+        );
 
     public void Add(HashSetting setting) => Count(setting, _hashes);
 

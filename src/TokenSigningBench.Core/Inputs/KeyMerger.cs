@@ -53,12 +53,20 @@ internal static class KeyMerger
     public static IReadOnlyList<FoundKey> FindOutsideSigner(IReadOnlyList<FoundKey> keys, string algorithm)
     {
         var published = keys.Where(key => key is { Signs: null, Encrypts: false, KeyIds.Count: > 0 }).ToList();
-        int Exported(KeySpec spec) => keys.Count(key => key is { Public: null, Signs: false } && key.Spec == spec && key.Algorithms.Contains(algorithm));
-        var lacking = published.Where(key => key.Algorithms.Contains(algorithm)).GroupBy(key => key.Spec).Where(kind => kind.Count() > Exported(kind.Key)).ToList();
+        int Exported(KeySpec spec) =>
+            keys.Count(key => key is { Public: null, Signs: false } && key.Spec == spec && key.Algorithms.Contains(algorithm));
+        var lacking = published
+            .Where(key => key.Algorithms.Contains(algorithm))
+            .GroupBy(key => key.Spec)
+            .Where(kind => kind.Count() > Exported(kind.Key))
+            .ToList();
         List<FoundKey> candidates = lacking is [var onlyKind] ? [.. onlyKind] : [];
 
         // Several candidates of one kind cost the same, but none of them is known to sign.
-        bool? Signs(FoundKey key) => !candidates.Contains(key) ? false : candidates.Count == 1 ? true : null;
+        bool? Signs(FoundKey key) =>
+            !candidates.Contains(key) ? false
+            : candidates.Count == 1 ? true
+            : null;
         return [.. keys.Select(key => published.Contains(key) ? key with { Signs = Signs(key) } : key)];
     }
 

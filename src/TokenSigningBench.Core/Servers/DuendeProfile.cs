@@ -32,7 +32,9 @@ public sealed class DuendeProfile() : ServerProfile("Duende", "/.well-known/open
         if (claims.Text("idp") is not null && claims.Text("tid") is null && claims.Text("ver") is null)
             return "a token has the idp claim";
         var ownAudience = $"{claims.Text("iss")?.TrimEnd('/')}/resources";
-        return claims.Member("aud").Items().Any(audience => audience.Text() == ownAudience) ? "a token's audience is its issuer's /resources" : null;
+        return claims.Member("aud").Items().Any(audience => audience.Text() == ownAudience)
+            ? "a token's audience is its issuer's /resources"
+            : null;
     }
 
     public override string? KeySnippet(KeyForm form, string algorithm) =>

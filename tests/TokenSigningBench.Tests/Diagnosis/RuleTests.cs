@@ -20,10 +20,10 @@ public sealed class RuleTests
                 Samples.Jwks(),
                 Samples.PrivatePem(),
                 Samples.Certificate().ExportCertificatePem(),
-                Samples.Bcrypt.Replace("$05$", "$12$"),
+                "$argon2id$v=19$m=19456,t=2,p=1$c2FsdA$" + Convert.ToBase64String(new byte[32]),
             ],
         ["Warning oversized-signing-key"] = () => [Samples.Token(8192)],
-        ["Warning oversized-signing-key, Warning weak-password-hash"] = () =>
+        ["Warning oversized-signing-key, Warning weak-password-hash, Info bcrypt-length-limit"] = () =>
             [
                 Samples.Token(8192),
                 Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(),
@@ -43,11 +43,14 @@ public sealed class RuleTests
         ["Error key-mismatch"] = () => [Samples.Token(3072), Samples.Jwks()],
         ["Error key-mismatch, Info no-private-key"] = () =>
             [Samples.PrivatePem(3072) + "\n" + Samples.Certificate().ExportCertificatePem()],
-        ["Warning weak-password-hash"] = () => [Samples.Bcrypt],
-        ["Warning slow-password-hash"] = () => [Samples.Bcrypt.Replace("$05$", "$16$")],
+        ["Warning weak-password-hash, Info bcrypt-length-limit"] = () => [Samples.Bcrypt],
+        ["Error weak-password-hash"] = () => ["{noop}pear"],
+        ["Info client-secret-hashes"] = () => [$"ClientId,ClientSecret\nshop,{Samples.Identity(10_000, prf: 1)}"],
+        ["Warning slow-password-hash, Info bcrypt-length-limit"] = () => [Samples.Bcrypt.Replace("$05$", "$16$")],
         ["Info faster-pbkdf2-available"] = () => [Samples.Identity(220_000)],
-        ["Warning multi-block-pbkdf2, Warning weak-password-hash, Info oversized-signing-key, Info policy-differs-from-hashes"] = () =>
-            [Samples.Realm()],
+        [
+            "Warning multi-block-pbkdf2, Warning weak-password-hash, Info keycloak-24-default-hash, Info oversized-signing-key, Info policy-differs-from-hashes"
+        ] = () => [Samples.Realm()],
         ["Info no-stored-hashes, Info oversized-signing-key"] = () => [Samples.Realm(users: 0, "hashIterations(300000)")],
     };
 
@@ -95,6 +98,18 @@ public sealed class RuleTests
         Assert.Contains(verdict, split.Verdict);
     }
 
+    [Theory]
+    [InlineData("""{"idp":"idsrv"}""", "duende")]
+    [InlineData("""{"iss":"https://id.example/core","aud":"https://id.example/core/resources"}""", "duende")]
+    [InlineData("""{"sub":"a"}""", "openiddict")]
+    public void A_token_outweighs_the_address_that_identityserver3_shares_with_openiddict(string claims, string server)
+    {
+        var setup = Samples.Read(Samples.Token(payload: claims));
+        var byAddress = ServerProfiles.CluesInJwksAddress(new("https://id.example/core/.well-known/jwks"));
+
+        Assert.Equal(server, LoginModel.Infer(setup with { Clues = [.. byAddress, .. setup.Clues] }, null, null).ServerName);
+    }
+
     [Fact]
     public void A_ca_in_its_own_file_is_not_taken_for_the_signer()
     {
@@ -120,7 +135,7 @@ public sealed class RuleTests
         Verify(
             MarkdownRenderer.Render(
                 DiagnosisReport.Build(
-                    Diagnose(new(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;", "")) { ObservedMs = 500 })
+                    Diagnose(new(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;bad", "")) { ObservedMs = 500 })
                 )
             )
         );
@@ -137,6 +152,10 @@ public sealed class RuleTests
         var keys = request.Setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)));
         var costs = new UnitCosts([.. keys], hashes)
         {
+            ClientSecrets =
+            [
+                .. request.Setup.ClientSecrets.Select(pair => new HashCost(pair.Key, pair.Value, new(2, TimingSource.Measured))),
+            ],
             UsualRsaMs = 0.5,
             FastHashMs = hashes is [{ Scheme: Pbkdf2Scheme } first, ..] ? first.Verify.Ms / 2 : null,
             ReloadMs = 8,

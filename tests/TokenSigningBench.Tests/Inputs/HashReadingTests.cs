@@ -24,6 +24,14 @@ public sealed class HashReadingTests
     [InlineData("{PBKDF2-SHA256}10000$c2FsdA$" + B32, "pbkdf2-sha256:10000:32")]
     [InlineData("{pbkdf2}0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", "pbkdf2-sha1:185000:32")]
     [InlineData("{SSHA}" + B32, "ssha::20")]
+    [InlineData("$argon2id$v=19$m=65536,p=4,t=3$c2FsdHNhbHQ$" + B32, "argon2id:m65536-t3-p4:32")]
+    [InlineData("7D0000.AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8gISIjJCUmJygpKissLS4vMA==", "pbkdf2-sha1:8192000:32")]
+    [InlineData("{SHA}qZk+NkcGgWq6PiVxeFDCbJzQ2J0=", "sha::20")]
+    [InlineData("{MD5}kAFQmDzST7DWlj99KOF/cg==", "md5::16")]
+    [InlineData("{MD5}900150983cd24fb0d6963f7d28e17f72", "md5::16")]
+    [InlineData("{SHA-1}{c2FsdA==}a9993e364706816aba3e25717850c26c9cd0d89d", "ssha::20")]
+    [InlineData("md5$salt$900150983cd24fb0d6963f7d28e17f72", "smd5::16")]
+    [InlineData("{noop}pear", "plaintext::0")]
     public void Each_spelling_is_read_alone_in_a_row_and_in_ldif(string hash, string expected)
     {
         var folded = string.Join("\n ", Convert.ToBase64String(Encoding.UTF8.GetBytes(hash)).Chunk(60).Select(line => new string(line)));
@@ -65,7 +73,7 @@ public sealed class HashReadingTests
             string.Join(newLine, rows.Select(row => string.Join(separator, row.Select(cell => quote + cell + quote))))
         );
 
-        Assert.Equal("pbkdf2-sha512:100000:32×2 pbkdf2-sha256:10000:64×1 unread 5,9", Describe(setup));
+        Assert.Equal("pbkdf2-sha512:100000:32×2 pbkdf2-sha256:10000:64×1 unread 9", Describe(setup));
     }
 
     [Fact]

@@ -27,6 +27,9 @@ public sealed class KeyReadingTests : IDisposable
     [InlineData("rsa -in KEY -RSAPublicKey_out", false)]
     [InlineData("pkey -in KEY -pubout -outform DER", false)]
     [InlineData("x509 -in CERT -text", false)]
+    [InlineData("x509 -in CERT -text -noout", false)]
+    [InlineData("rsa -in KEY -text -noout", true)]
+    [InlineData("pkey -in KEY -text_pub -noout", false)]
     [InlineData("x509 -in CERT -outform DER", false)]
     [InlineData("crl2pkcs7 -nocrl -certfile CERT", false)]
     [InlineData("crl2pkcs7 -nocrl -certfile CERT -outform DER", false)]
@@ -48,6 +51,32 @@ public sealed class KeyReadingTests : IDisposable
 
         Assert.Equal(name, Assert.Single(Samples.Read([file]).Keys).Spec.Name);
         Assert.Equal(name, Assert.Single(Samples.Read($"key: {Convert.ToBase64String(file)}\n").Keys).Spec.Name);
+    }
+
+    [Fact]
+    public void Openssls_text_of_a_certificate_says_what_the_certificate_does()
+    {
+        var (fromText, fromDer) = (
+            Read("x509 -in CERT -text -noout"),
+            Samples.Read(File.ReadAllText(_temp["cert.pem"])).Keys[0].Certificate!
+        );
+
+        Assert.Equal((fromDer.Hash, fromDer.NotAfter, fromDer.Usage), (fromText.Hash, fromText.NotAfter, fromText.Usage));
+
+        CertificateFacts Read(string command) => Assert.Single(Samples.Read([ByOpenSsl(command)]).Keys).Certificate!;
+    }
+
+    [Theory]
+    [InlineData("pkey")]
+    [InlineData("rsa -traditional")]
+    [InlineData("rsa -text -noout")]
+    public void A_key_with_three_primes_is_valid_and_gets_its_finding(string command)
+    {
+        Peer.OpenSsl("genrsa", "-primes", "3", "-out", _temp["three.pem"], "2048");
+        var setup = Samples.Read(Peer.OpenSsl([.. command.Split(' '), "-in", _temp["three.pem"]]));
+
+        Assert.Equal((2048, true, 3), setup.Keys.Select(key => (key.Spec.Bits, key.HasPrivateKey, key.Primes)).Single());
+        Assert.Equal("multi-prime-rsa-key", Assert.Single(Diagnosis.RuleTests.Diagnose(new(setup)).Findings).Id);
     }
 
     [Fact]
@@ -76,6 +105,7 @@ public sealed class KeyReadingTests : IDisposable
                 Samples.Token(),
                 Samples.Jwks(),
                 Samples.DuendeKey(),
+                StandInKeys.Create(2048).ToXmlString(includePrivateParameters: true),
                 Convert.ToBase64String(Samples.Pfx(), Base64FormattingOptions.InsertLineBreaks),
             }
         )
@@ -147,6 +177,11 @@ public sealed class KeyReadingTests : IDisposable
     [InlineData("""{"Data":"CfDJ8","DataProtected":true}""", "JWKS")]
     [InlineData("""{"keys":[{"kty":"RSA","n":"AAA""", "cut off")]
     [InlineData("-----BEGIN CERTIFICATE-----\nMIIB", "cut off")]
+    [InlineData("<RSAKeyValue><Modulus>AAAA", "cut off")]
+    [InlineData("<!DOCTYPE k [<!ENTITY e 'AQAB'>]><RSAKeyValue><Modulus>&e;</Modulus></RSAKeyValue>", "No DTD")]
+    [InlineData("INSERT INTO users (password) VALUES ('abc", "cut off")]
+    [InlineData("SQLite format 3\0 and no more", "damaged")]
+    [InlineData("Id,DataProtected,Data\nA,1,CfDJ8AAAA", "JWKS")]
     [InlineData("Dear all, nothing here.", "holds no key")]
     public void What_cannot_be_read_says_why(string text, string message) => Assert.Contains(message, Error(Encoding.UTF8.GetBytes(text)));
 

@@ -25,6 +25,12 @@ public sealed partial class MutationTests
         ["jwks and token"] = () => Encoding.UTF8.GetBytes($"{Samples.Token()}\n\n{Samples.Jwks()}"),
         ["duende"] = () => Encoding.UTF8.GetBytes(Samples.DuendeKey()),
         ["realm"] = () => Encoding.UTF8.GetBytes(Samples.Realm(policy: "hashAlgorithm(pbkdf2) and hashIterations(20)")),
+        ["sql"] = () =>
+            Encoding.UTF8.GetBytes(
+                $"CREATE TABLE `u` (`id` int, `password` text);\nINSERT INTO `u` VALUES (1,'{Samples.Bcrypt}'),(2,NULL);\nCOPY u (id, password) FROM stdin;\n3\t{Samples.Identity()}\n\\.\n"
+            ),
+        ["yaml"] = () => Encoding.UTF8.GetBytes(RealmReadingTests.Yaml),
+        ["xml"] = () => Encoding.UTF8.GetBytes(StandInKeys.Create(2048).ToXmlString(includePrivateParameters: false)),
         ["table"] = () =>
             Encoding.Unicode.GetBytes(
                 $"\ufeffid,hash\n1,{Samples.Identity()}\n2,{Samples.Bcrypt}\n3,\"$argon2id$v=19$m=64,t=2,p=1$c2FsdA$AAAAAAAAAAAAAAAAAAAAAA\"\n4,scrypt$16$s$8$1$AAAAAAAAAAAAAAAAAAAAAA"

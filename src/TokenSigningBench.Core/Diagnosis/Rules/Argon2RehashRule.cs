@@ -8,8 +8,11 @@ internal sealed class Argon2RehashRule : IRule
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from realm in evidence.Setup.Realms
         where realm.Policy is { MemoryKiB: not null } policy && policy.Iterations != ServerDefaults.Keycloak.Iterations
-        select new Finding("argon2-rehash-at-every-login", Severity.Info,
+        select new Finding(
+            "argon2-rehash-at-every-login",
+            Severity.Info,
             $"The policy of realm {realm.Name} has hashIterations({realm.Policy!.Iterations}). Unless the server's own Argon2 option, "
                 + $"by default {ServerDefaults.Keycloak.Iterations}, is the same, Keycloak hashes and stores the password again at every login.",
-            "Remove hashIterations from the policy, and set spi-password-hashing-argon2-iterations instead.");
+            "Remove hashIterations from the policy, and set spi-password-hashing-argon2-iterations instead."
+        );
 }

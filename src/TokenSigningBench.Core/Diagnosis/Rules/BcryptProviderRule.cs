@@ -7,10 +7,15 @@ internal sealed class BcryptProviderRule : IRule
 {
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from realm in evidence.Setup.Realms
-        where realm.PolicyNamesBcrypt || (evidence.Setup.Realms.Count == 1 && evidence.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
-        select new Finding("bcrypt-provider", Severity.Info,
+        where
+            realm.PolicyNamesBcrypt
+            || (evidence.Setup.Realms.Count == 1 && evidence.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
+        select new Finding(
+            "bcrypt-provider",
+            Severity.Info,
             $"Realm {realm.Name} uses bcrypt, which comes from an extension. That may explain a slow login: "
                 + "each step of its cost doubles the time, and we have not timed any extension.",
             "Check the cost in the stored hashes and in the policy's hashIterations. "
-                + "With a built-in algorithm in the policy, each hash is replaced at its user's next login.");
+                + "With a built-in algorithm in the policy, each hash is replaced at its user's next login."
+        );
 }

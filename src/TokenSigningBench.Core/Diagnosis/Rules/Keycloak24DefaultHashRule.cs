@@ -8,8 +8,11 @@ internal sealed class Keycloak24DefaultHashRule : IRule
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from realm in evidence.Setup.Realms
         where realm is { PolicyIsDefault: true, Policy: not null } && realm.Version?.Split('.')[0] == "24"
-        select new Finding("keycloak-24-default-hash", Severity.Info,
+        select new Finding(
+            "keycloak-24-default-hash",
+            Severity.Info,
             $"Realm {realm.Name} has Keycloak 24's default, {PasswordSchemes.Describe(realm.Policy!)}, "
                 + $"where 23 had {PasswordSchemes.Describe(ServerDefaults.LegacyKeycloak)}. That may explain logins that slowed with the upgrade.",
-            "Move to Keycloak 25 or later, whose default is Argon2id, or add cores: tsb size says how many.");
+            "Move to Keycloak 25 or later, whose default is Argon2id, or add cores: tsb size says how many."
+        );
 }

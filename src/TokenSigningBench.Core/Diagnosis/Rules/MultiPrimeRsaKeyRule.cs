@@ -8,8 +8,11 @@ internal sealed class MultiPrimeRsaKeyRule : IRule
     public IEnumerable<Finding> Judge(Evidence evidence) =>
         from key in evidence.Costs.Keys
         where key.Key.Primes > FoundKey.UsualPrimes
-        select new Finding("multi-prime-rsa-key", Severity.Warning,
+        select new Finding(
+            "multi-prime-rsa-key",
+            Severity.Warning,
             $"{key.Title} has {key.Key.Primes} primes. It is valid, but .NET's managed key parser accepts only two, "
                 + "so a .NET server may fail to load it. The time shown is a two-prime key's.",
-            "For a .NET server, make a key with two primes: tsb certs new --out keys");
+            "For a .NET server, make a key with two primes: tsb certs new --out keys"
+        );
 }

@@ -20,7 +20,8 @@ internal sealed class PolicyDiffersFromHashesRule : IRule
         var differing = evidence
             .Costs.Hashes.Where(hash =>
                 !policies.Exists(policy =>
-                    policy.Scheme == hash.Setting.Scheme && (policy == ServerDefaults.Keycloak || policy.Iterations == hash.Setting.Iterations)
+                    policy.Scheme == hash.Setting.Scheme
+                    && (policy == ServerDefaults.Keycloak || policy.Iterations == hash.Setting.Iterations)
                 )
             )
             .Sum(hash => hash.Count);

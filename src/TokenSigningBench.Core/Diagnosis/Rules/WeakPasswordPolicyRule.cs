@@ -9,8 +9,13 @@ internal sealed class WeakPasswordPolicyRule : IRule
         from realm in evidence.Setup.Realms
         let policy = realm.Policy
         where policy is not null && !realm.PolicyIsDefault && !Owasp.IsMet(policy)
-        where evidence.Setup.Hashes.Count > 0 && !evidence.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
-        select new Finding("weak-password-hash", Severity.Warning,
+        where
+            evidence.Setup.Hashes.Count > 0
+            && !evidence.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
+        select new Finding(
+            "weak-password-hash",
+            Severity.Warning,
             $"The policy of realm {realm.Name} uses {PasswordSchemes.Describe(policy)}, which is under the minimum ({Owasp.Source}).",
-            "Raise the policy's cost; tsb calibrate finds what fits.");
+            "Raise the policy's cost; tsb calibrate finds what fits."
+        );
 }

@@ -45,17 +45,25 @@ internal static class KeyMaterial
         var (n, e) = (Unsigned(modulus), Unsigned(exponent));
         return secrets.OfType<byte[]>().Select(Unsigned).ToList() is [var d, var p, var q, var dp, var dq, var inverseQ]
             ? TwoPrimeRsa(new(n, e, d, p, q, dp, dq, inverseQ))
-            : Rsa(n, e) with { HasPrivateKey = secrets.First() is not null };
+            : Rsa(n, e) with
+            {
+                HasPrivateKey = secrets.First() is not null,
+            };
     }
 
     /// <summary>PKCS #1's RSAPrivateKey (RFC 8017, appendix A.1.2). Bouncy Castle reads only the form with two primes.</summary>
     public static FoundKey Rsa(Asn1Sequence key) =>
-        key.Count > TwoPrimeMembers && key.ToArray() is [DerInteger, DerInteger modulus, DerInteger exponent, .., Asn1Sequence { Count: > 0 } others]
+        key.Count > TwoPrimeMembers
+        && key.ToArray() is [DerInteger, DerInteger modulus, DerInteger exponent, .., Asn1Sequence { Count: > 0 } others]
             ? MultiPrimeRsa(modulus.PositiveValue, exponent.PositiveValue, others.Count)
             : TwoPrimeRsa(RsaPrivateKeyStructure.GetInstance(key));
 
     public static FoundKey MultiPrimeRsa(BigInteger modulus, BigInteger exponent, int furtherPrimes) =>
-        Rsa(modulus, exponent) with { HasPrivateKey = true, Primes = FoundKey.UsualPrimes + furtherPrimes };
+        Rsa(modulus, exponent) with
+        {
+            HasPrivateKey = true,
+            Primes = FoundKey.UsualPrimes + furtherPrimes,
+        };
 
     private static FoundKey TwoPrimeRsa(RsaPrivateKeyStructure numbers)
     {

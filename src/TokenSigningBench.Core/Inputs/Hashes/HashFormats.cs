@@ -6,7 +6,7 @@ using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Inputs.Hashes;
 
-internal readonly record struct FoundHash(HashSetting Setting, ServerClue? Clue);
+internal readonly record struct FoundHash(HashSetting Setting, ServerClue? Clue, string? Note);
 
 /// <summary>
 /// The spellings of stored hashes. Each is found by its own shape, so the separators, quotes and columns around it do not matter,
@@ -16,11 +16,14 @@ internal static partial class HashFormats
 {
     private static readonly ServerClue Identity = new(null, "there are ASP.NET Core Identity hashes");
 
+    private const string GrowingCount =
+        "Unless a count is set, MembershipReboot doubles it every two years: a hash made in 2026 has 8,192,000 iterations.";
+
     private static readonly Spelling[] All =
     [
         new(IdentityV3(), groups => IdentityHash(groups[0].Value), Identity),
         new(IdentityV2(), _ => Pbkdf2Scheme.Sha1.At(1000) with { DerivedBytes = 32 }, Identity),
-        new(MembershipReboot(), MembershipRebootHash),
+        new(MembershipReboot(), MembershipRebootHash, Note: GrowingCount),
         new(Bcrypt(), groups => BcryptScheme.Instance.ParseCost(groups["cost"].Value)),
         new(Argon2(), groups => Setting(groups["scheme"].Value, $"m{groups["m"]}-t{groups["t"]}-p{groups["p"]}", groups)),
         new(Scrypt(), groups => Setting("scrypt", groups["cost"].Value, groups)),
@@ -45,7 +48,7 @@ internal static partial class HashFormats
             for (var match = spelling.Shape.Match(line); match.Success; match = match.NextMatch())
             {
                 if (spelling.Read(match.Groups) is { } setting)
-                    yield return new(setting, spelling.Clue);
+                    yield return new(setting, spelling.Clue, spelling.Note);
             }
         }
     }
@@ -54,12 +57,14 @@ internal static partial class HashFormats
     public static bool Count(string line, InputContents contents)
     {
         var any = false;
-        foreach (var (setting, clue) in Find(line))
+        foreach (var (setting, clue, note) in Find(line))
         {
             any = true;
             contents.Add(setting);
             if (clue is not null)
                 contents.Clues.Add(clue);
+            if (note is not null)
+                contents.Note(note);
         }
 
         return any;
@@ -173,5 +178,5 @@ internal static partial class HashFormats
     [GeneratedRegex(@"\{(?:noop|CLEARTEXT|CLEAR|PLAIN)\}(?=\S)")]
     private static partial Regex PlainText();
 
-    private sealed record Spelling(Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue = null);
+    private sealed record Spelling(Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue = null, string? Note = null);
 }

@@ -38,7 +38,10 @@ internal static class JsonKeyReader
 
     private static bool IsContainer(JsonElement json) =>
         json.Member("Parameters", anyCase: true).Text("Modulus", anyCase: true) is not null
-        || (json.Text("Algorithm", anyCase: true) is not null && (json.Text("CertificateRawData", anyCase: true) ?? json.Text("D", anyCase: true)) is not null);
+        || (
+            json.Text("Algorithm", anyCase: true) is not null
+            && (json.Text("CertificateRawData", anyCase: true) ?? json.Text("D", anyCase: true)) is not null
+        );
 
     private static FoundKey Jwk(JsonElement jwk, InputContents contents)
     {
@@ -49,7 +52,11 @@ internal static class JsonKeyReader
         var curve = jwk.Text("crv");
         var key = jwk.Text("kty") switch
         {
-            KeyTypes.Rsa when jwk.Member("oth").Items().Count() is > 0 and var others => KeyMaterial.MultiPrimeRsa(KeyMaterial.Unsigned(Required("n")), KeyMaterial.Unsigned(Required("e")), others),
+            KeyTypes.Rsa when jwk.Member("oth").Items().Count() is > 0 and var others => KeyMaterial.MultiPrimeRsa(
+                KeyMaterial.Unsigned(Required("n")),
+                KeyMaterial.Unsigned(Required("e")),
+                others
+            ),
             KeyTypes.Rsa => KeyMaterial.Rsa(Required("n"), Required("e"), JwkSecrets.Select(Optional)),
             KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(ECNamedCurveTable.GetOid(curve), KeyMaterial.Unsigned(d)),
             KeyTypes.Ec => EcPublic(KeyMaterial.Curve(curve), Required("x"), Required("y")),

@@ -101,7 +101,12 @@ internal sealed partial class JsonScanner : IInputFormat
         if (!columns.Exists(Columns.IsTelling))
             return false;
 
-        var row = new Row(columns, members.ConvertAll(member => member.Value.ValueKind == JsonValueKind.Object ? member.Value.GetRawText() : member.Value.Text() ?? ""));
+        var row = new Row(
+            columns,
+            members.ConvertAll(member =>
+                member.Value.ValueKind == JsonValueKind.Object ? member.Value.GetRawText() : member.Value.Text() ?? ""
+            )
+        );
         RowReader.ReadItems(row, contents, depth);
 
         // A section of settings may have a certificate's or a database's password, which is no user's hash.

@@ -71,7 +71,10 @@ public static partial class KeycloakPasswords
             setting = setting with { Iterations = iterations };
         if (iterations is not null && Pbkdf2(provider) is { } scheme)
             setting = scheme.At(iterations.Value) with { DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64 };
-        return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0) { PolicyNamesBcrypt = provider == "bcrypt" };
+        return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0)
+        {
+            PolicyNamesBcrypt = provider == "bcrypt",
+        };
     }
 
     private static int? Number(string? text) => int.TryParse(text, CultureInfo.InvariantCulture, out var number) ? number : null;

@@ -64,7 +64,11 @@ internal sealed class RealmLists
     /// <summary>A client's algorithm wins over the realm's (DefaultTokenManager.java). Null if none differs from it.</summary>
     public ClientAlgorithms? Overrides(string realmDefault)
     {
-        var uses = _clients.Select(entry => (Names: new[] { entry.Key.IdToken ?? realmDefault, entry.Key.AccessToken ?? realmDefault }, Clients: entry.Value)).ToList();
+        var uses = _clients
+            .Select(entry =>
+                (Names: new[] { entry.Key.IdToken ?? realmDefault, entry.Key.AccessToken ?? realmDefault }, Clients: entry.Value)
+            )
+            .ToList();
         var overriding = uses.Where(use => use.Names.Any(name => name != realmDefault)).Sum(use => use.Clients);
         if (overriding == 0)
             return null;

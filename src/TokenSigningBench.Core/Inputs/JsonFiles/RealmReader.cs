@@ -72,7 +72,9 @@ internal static class RealmReader
             {
                 OutsideSignerAlgorithm = isSignerOutside ? algorithm : null,
                 ClientAlgorithms = overrides,
-                FederatesLdap = userStores.Any(store => store.Text("providerId") == "ldap" && store.Member("config").Text("enabled") != "false"),
+                FederatesLdap = userStores.Any(store =>
+                    store.Text("providerId") == "ldap" && store.Member("config").Text("enabled") != "false"
+                ),
                 CompositeRoles = lists.CompositeRoles,
             }
         );

@@ -32,7 +32,9 @@ internal static class Cells
     private static string Unquote(ReadOnlySpan<char> cell) =>
         cell.Trim() switch
         {
-            ['"', .. var inner, '"'] => inner.ToString().Replace(inner.StartsWith("{\\\"") ? "\\\"" : "\"\"", "\"", StringComparison.Ordinal),
+            ['"', .. var inner, '"'] => inner
+                .ToString()
+                .Replace(inner.StartsWith("{\\\"") ? "\\\"" : "\"\"", "\"", StringComparison.Ordinal),
             ['\'', .. var inner, '\''] => inner.ToString(),
             var bare => bare.ToString(),
         };

@@ -24,8 +24,7 @@ internal static class CredentialRow
         "webauthn-passwordless",
     ];
 
-    public static bool Recognises(Row row) =>
-        row.Has(Column.CredentialData) || (row.Columns.Count == 0 && row.Cells.Any(IsCredentialData));
+    public static bool Recognises(Row row) => row.Has(Column.CredentialData) || (row.Columns.Count == 0 && row.Cells.Any(IsCredentialData));
 
     public static RowOutcome Read(Row row, InputContents contents)
     {
@@ -48,5 +47,7 @@ internal static class CredentialRow
 
     // A password's, a one-time password's or a passkey's.
     private static bool IsCredentialData(string cell) =>
-        cell.StartsWith('{') && JsonMembers.ParseOrNothing(cell) is var json && (json.Text(Iterations) ?? json.Text("subType") ?? json.Text("aaguid")) is not null;
+        cell.StartsWith('{')
+        && JsonMembers.ParseOrNothing(cell) is var json
+        && (json.Text(Iterations) ?? json.Text("subType") ?? json.Text("aaguid")) is not null;
 }

@@ -41,6 +41,9 @@ internal static class RowReader
     /// <summary>Reads the keys and tokens among the cells.</summary>
     public static void ReadItems(Row row, InputContents contents, int depth)
     {
+        if (row.Has(Column.CredentialData))
+            return;
+
         foreach (var cell in row.Cells)
         {
             if (cell.Length >= ShortestItem && cell.AsSpan().ContainsAny(ItemMarks) && !HashFormats.Find(cell).Any())

@@ -135,7 +135,9 @@ internal sealed partial class SqlDumpReader : IInputFormat
         {
             var isComment = sql.Take(CommentMark()) is not null;
             var text = sql.TakeThrough(isComment ? "\n" : ";\n");
-            sql.BackslashEscapes |= isComment && (text.StartsWith("MySQL dump", StringComparison.Ordinal) || text.StartsWith("MariaDB dump", StringComparison.Ordinal));
+            sql.BackslashEscapes |=
+                isComment
+                && (text.StartsWith("MySQL dump", StringComparison.Ordinal) || text.StartsWith("MariaDB dump", StringComparison.Ordinal));
             _between.Append(text);
 
             // No key is split by scanning at the end of a statement.

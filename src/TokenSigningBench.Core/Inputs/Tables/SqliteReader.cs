@@ -14,8 +14,7 @@ internal sealed class SqliteReader : IInputFormat
     private static readonly string[] CompanionSuffixes = ["-wal", "-journal"];
 
     /// <summary>A write-ahead log or a rollback journal, whose pages would otherwise be searched as text.</summary>
-    public static bool IsCompanion(InputStream input) =>
-        input.Head is [0x37, 0x7F, 0x06, 0x82 or 0x83, ..] or [0xD9, 0xD5, 0x05, 0xF9, ..];
+    public static bool IsCompanion(InputStream input) => input.Head is [0x37, 0x7F, 0x06, 0x82 or 0x83, ..] or [0xD9, 0xD5, 0x05, 0xF9, ..];
 
     public bool Recognises(InputStream input) => input.Head.StartsWith("SQLite format 3\0"u8);
 
@@ -26,7 +25,9 @@ internal sealed class SqliteReader : IInputFormat
         {
             var copy = Path.Combine(folder.FullName, "copy.db");
             Copy(input, copy, contents);
-            using var connection = new SqliteConnection(new SqliteConnectionStringBuilder { DataSource = copy, Pooling = false }.ToString());
+            using var connection = new SqliteConnection(
+                new SqliteConnectionStringBuilder { DataSource = copy, Pooling = false }.ToString()
+            );
             connection.Open();
 
             // Views and virtual tables have no page of their own, and reading one would run the file's code.

@@ -1,6 +1,7 @@
 using System.Text;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs.Hashes;
+using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs.Tables;
 
@@ -75,7 +76,7 @@ internal static partial class TableRows
         for (var count = reader.Read(buffer); count > 0; count = reader.Read(buffer))
         {
             if (buffer.AsSpan(0, count).Contains('\r'))
-                contents.Normalised(TextFiles.TextScanner.CrLf);
+                contents.Normalised(TextScanner.CrLf);
 
             // A CRLF may lie across two blocks.
             if (buffer[count - 1] == '\r' && reader.Peek() == '\n')

@@ -1,4 +1,6 @@
+using System.Buffers;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Inputs.JsonFiles;
 
 namespace TokenSigningBench.Core.Inputs.Tables;
 
@@ -11,7 +13,7 @@ internal sealed partial class TextTableReader : IInputFormat
     public bool Recognises(InputStream input)
     {
         var lines = input.FirstText.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries).Take(MostTitleLines).ToList();
-        if (JsonFiles.JsonScanner.StartsLikeJson(input.FirstText))
+        if (JsonScanner.StartsLikeJson(input.FirstText))
             return CredentialCellsFirst().IsMatch(lines[0]);
         return lines.Exists(line => Header.Of(line) is { Columns.Count: > 1 } || JsonCell().IsMatch(line));
     }
@@ -41,7 +43,7 @@ internal sealed partial class TextTableReader : IInputFormat
             followsBreak = NotARow().IsMatch(text);
             var cells = Cells.Split(text, header?.Separator ?? Cells.AnySeparator);
             var isPemAlone = text.StartsWith("-----BEGIN", StringComparison.Ordinal);
-            var isTitle = header is null && table.Counted == 0 && cells.Count == 1 && text.Contains(' ');
+            var isTitle = header is null && table.Counted == 0 && text.Contains(cells.Count == 1 ? " " : ", ", StringComparison.Ordinal);
             var row = new Row(header?.Columns ?? [], cells);
             readItems?.Invoke(row);
             table.Add(row, line, mayBeProse: followsBreak || isPemAlone || isTitle);
@@ -63,12 +65,14 @@ internal sealed partial class TextTableReader : IInputFormat
 
     private sealed partial record Header(string Text, string Separator, IReadOnlyList<Column> Columns)
     {
+        private static readonly SearchValues<char> Separators = SearchValues.Create(Cells.AnySeparator);
+
         public static Header? Of(string line)
         {
             if (!Names().IsMatch(line))
                 return null;
 
-            var separatorAt = line.IndexOfAny(Cells.AnySeparator.ToCharArray());
+            var separatorAt = line.AsSpan().IndexOfAny(Separators);
             var isSpaced = line.Trim().Contains("  ", StringComparison.Ordinal);
             var separator =
                 separatorAt >= 0 ? line[separatorAt].ToString()

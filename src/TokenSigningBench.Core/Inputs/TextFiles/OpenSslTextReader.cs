@@ -50,7 +50,9 @@ internal static partial class OpenSslTextReader
         return key with
         {
             HasPrivateKey = isPrivate,
-            Primes = heading.Groups["primes"].Success ? int.Parse(heading.Groups["primes"].ValueSpan, CultureInfo.InvariantCulture) : key.Primes,
+            Primes = heading.Groups["primes"].Success
+                ? int.Parse(heading.Groups["primes"].ValueSpan, CultureInfo.InvariantCulture)
+                : key.Primes,
             Certificate = isPrivate ? null : Certificate(before, after),
         };
     }
@@ -70,7 +72,11 @@ internal static partial class OpenSslTextReader
             || Field(after, "Modulus") is not null
             || Field(before, "Public Key Algorithm")?.StartsWith("rsa", StringComparison.Ordinal) == true;
         if (!isRsa)
-            throw new InputException("It has OpenSSL's text of a key that is neither RSA nor on a named curve. Give the key or its certificate.");
+        {
+            throw new InputException(
+                "It has OpenSSL's text of a key that is neither RSA nor on a named curve. Give the key or its certificate."
+            );
+        }
 
         var modulus = new BigInteger(sign: 1, Bytes(after, "Modulus") ?? []);
         var exponent = (Field(after, "publicExponent") ?? Field(after, "Exponent"))?.Split(' ')[0];

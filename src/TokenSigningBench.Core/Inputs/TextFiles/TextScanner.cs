@@ -28,7 +28,12 @@ internal sealed partial class TextScanner : IInputFormat
         var table = TextTableReader.ReadLines(lines, contents);
 
         // Beside a key or a token, one hash does not make a table of the words around it.
-        var holdsMore = contents.Keys.Any() || contents.Tokens.Count > 0 || contents.HasError || contents.Realms.Count > 0 || contents.Hashes.Values.Sum() > table.Counted;
+        var holdsMore =
+            contents.Keys.Any()
+            || contents.Tokens.Count > 0
+            || contents.HasError
+            || contents.Realms.Count > 0
+            || contents.Hashes.Values.Sum() > table.Counted;
         if (input.Depth == 0 && (table.Counted > 1 || !holdsMore))
             table.ReportUnread();
     }
@@ -55,7 +60,8 @@ internal sealed partial class TextScanner : IInputFormat
         OpenSslTextReader.Scan(left, contents);
 
         // Where undoing the escapes made new lines, a table is read as it was saved, so that its line numbers are right.
-        var isShiftedTable = depth == 0 && rest.Contains('\n') && left.Count('\n') != rest.Count('\n') && HashFormats.Find(left).Skip(1).Any();
+        var isShiftedTable =
+            depth == 0 && rest.Contains('\n') && left.Count('\n') != rest.Count('\n') && HashFormats.Find(left).Skip(1).Any();
         return isShiftedTable ? rest : left;
     }
 

@@ -24,7 +24,11 @@ internal static partial class XmlKeyReader
             throw new InputException("It is cut off: an XML key has no end tag. Copy it again, whole.");
 
         // Cut from its document, the element may use a prefix that it does not declare.
-        using var reader = new XmlTextReader(new StringReader(element.Value)) { Namespaces = false, DtdProcessing = DtdProcessing.Prohibit };
+        using var reader = new XmlTextReader(new StringReader(element.Value))
+        {
+            Namespaces = false,
+            DtdProcessing = DtdProcessing.Prohibit,
+        };
         Dictionary<string, byte[]?> numbers = [];
         var name = "";
         while (reader.Read())
