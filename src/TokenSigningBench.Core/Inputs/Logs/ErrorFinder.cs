@@ -61,7 +61,7 @@ internal sealed partial class ErrorFinder
     [GeneratedRegex("Access (?:is )?denied")]
     private static partial Regex Denied();
 
-    [GeneratedRegex(@"\b(?:RSA|ECDsa)(?:\b|[A-Z][a-z]|BCrypt)")]
+    [GeneratedRegex(@"(?:RSA|ECDsa)(?:\b|[A-Z][a-z]|BCrypt)")]
     private static partial Regex KeyType();
 
     /// <param name="Nearby">What must also stand on that line or just below it.</param>

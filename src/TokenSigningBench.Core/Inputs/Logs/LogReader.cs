@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Inputs.Hashes;
+using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Text;
 
@@ -23,28 +24,29 @@ internal sealed class LogReader : IInputFormat
 
         // The rows of a table of users may begin with a time too.
         var headed = entries.FindAll(entry => entry.Time is not null || entry.Category is not null);
-        return headed.Count >= 2 && !headed.Exists(entry => HashFormats.Find(entry.Text).Any());
+        return headed.Count >= 2 && !headed.Exists(entry => HashFormats.Find(entry.Text).Any()) && !new TextTableReader().Recognises(input);
     }
 
     public void Read(InputStream input, InputContents contents)
     {
         var errors = new ErrorFinder();
-        var entries = new LogEntries(errors, line => contents.AddUnread(line));
+        var skipped = new SkippedLines();
+        var entries = new LogEntries(errors, skipped.Add);
         var log = new LogTrace();
         using var text = new StreamReader(input, bufferSize: 65_536);
-        foreach (var entry in entries.Read(Lines.Read(text)))
+        foreach (var entry in entries.Read(Lines.Read(text, contents)))
         {
             var happened = LogMessages.EventIn(entry.Text);
             if (happened is Unreadable)
-                contents.AddUnread(entry.Line);
+                skipped.Add(entry.Line);
             else
                 log.Add(entry, happened);
         }
 
         var trace = log.Finish(contents.Name);
         var isException = errors.HasFound && !log.ShowsTime;
-        if (isException)
-            contents.ForgetUnread();
+        if (!isException)
+            contents.AddUnread(skipped.Count, skipped.First.Order());
         var holds = isException ? "an exception" : $"a log of {Format.Count(entries.LineCount, "line")}";
         contents.Recorded = new(holds, isException ? null : trace) { Errors = errors.FoundIn(contents.Name) };
         FindKeysAndTokens(input, contents);
@@ -60,5 +62,19 @@ internal sealed class LogReader : IInputFormat
 
         using var text = input.PeekText();
         contents.Try(() => TextScanner.Scan(text.ReadToEnd(), contents, depth: 1));
+    }
+
+    private sealed class SkippedLines
+    {
+        private const int Kept = 20;
+
+        public long Count { get; private set; }
+        public List<long> First { get; } = [];
+
+        public void Add(long line)
+        {
+            if (++Count <= Kept)
+                First.Add(line);
+        }
     }
 }
