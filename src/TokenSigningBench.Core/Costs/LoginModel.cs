@@ -19,7 +19,7 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
     /// <summary>Known to be a .NET server, not merely assumed to be.</summary>
     public bool IsDotNet { get; init; }
 
-    public bool ChecksPassword => Flows.IsLogin(Flow);
+    public bool ChecksPassword => Flows.IsLogin(Flow) || Flow == Flows.Password;
 
     /// <summary>Only a live login shows this.</summary>
     [JsonIgnore]

@@ -28,7 +28,12 @@ public sealed record RequestCost(LoginModel Model, IReadOnlyList<RequestPart> Pa
                 parts.Add(new(name, endpoint, count, each));
         }
 
-        Add(PartName.PasswordCheck, "login form", model.ChecksPassword ? 1 : 0, costs.Hash);
+        Add(
+            PartName.PasswordCheck,
+            model.Flow == Flows.Password ? KeyOperations.Token : "login form",
+            model.ChecksPassword ? 1 : 0,
+            costs.Hash
+        );
         foreach (var step in model.Operations)
         {
             Add(PartName.Signing, step.Endpoint, step.Signatures, costs.Sign);

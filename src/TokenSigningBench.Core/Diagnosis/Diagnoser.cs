@@ -25,7 +25,7 @@ public sealed record DiagnosisRequest(Setup Setup)
     /// <summary>What was seen inside the server.</summary>
     public Trace? Trace { get; init; }
 
-    /// <summary>The logins that we made while it was watched, or at once.</summary>
+    /// <summary>The logins that we made while it was watched.</summary>
     public LoginTimes? OwnLogins { get; init; }
     public Thresholds Thresholds { get; init; } = new();
     public DateTimeOffset Now { get; init; } = DateTimeOffset.UtcNow;
@@ -58,13 +58,17 @@ public static class Diagnoser
             seen?.Flow,
             seen?.IssuesRefreshToken ?? false
         );
+        var keyInUse = seen is null ? null : new KeyInUse(costs);
+        costs = keyInUse?.Costs ?? costs;
         var login = RequestCost.Of(model, costs.On(model.Server));
-        var signer = costs.Signer;
+        var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
         var inside = trace is null
             ? null
             : new Attributor(trace, request.Trace is null ? null : request.OwnLogins, request.Thresholds).Attribute();
-        var verdict = seen is null ? null : new LiveJudge(seen, login, costs).Judge(request.Thresholds);
-        var outside = seen is null || verdict is null ? null : OutsideCauses.Of(verdict, seen, request.OwnLogins);
+        var (outside, verdict) =
+            seen is null || keyInUse is null ? default : new LiveJudge(seen, login, keyInUse, request.Thresholds).Judge();
+        IEnumerable<Finding> Judge(UnitCosts judged) =>
+            Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));
         return new(
             setup.Inputs,
             [.. costs.Keys.Select(key => KeyEntry.Of(key, ReferenceEquals(key, signer)))],
@@ -72,21 +76,22 @@ public static class Diagnoser
             setup.Realms,
             login,
             request.ObservedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
-            Judge(new(setup, costs, model, request.BudgetMs, request.Now))
+            InOrder(keyInUse?.Findings(Judge) ?? Judge(costs))
         )
         {
             Seen = seen,
             Inside = inside,
-            Causes = inside?.Causes.SelectMany(cause => cause.WithRivals()).ToList() ?? outside,
+            Outside = outside,
+            KeyInUse = keyInUse?.InWords,
+            IsSignerAssumed = keyInUse?.IsKnown == false,
             Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
         };
     }
 
     // Those that save most come first, then the gravest.
-    private static List<Finding> Judge(Evidence evidence) =>
+    private static List<Finding> InOrder(IEnumerable<Finding> findings) =>
         [
-            .. Rules
-                .SelectMany(rule => rule.Judge(evidence))
+            .. findings
                 .Distinct()
                 .OrderByDescending(finding => finding.SavesMs)
                 .ThenByDescending(finding => finding.Severity)

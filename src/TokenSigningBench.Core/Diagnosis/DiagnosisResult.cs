@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Inputs;
@@ -21,21 +22,35 @@ public sealed record DiagnosisResult(
 )
 {
     /// <summary>For a URL: what was seen. Its steps are in <see cref="Steps"/>.</summary>
-    [System.Text.Json.Serialization.JsonIgnore]
+    [JsonIgnore]
     public Observations? Seen { get; init; }
 
     public IReadOnlyList<Step>? Steps => Seen is null ? null : [.. Seen.Metadata, .. Seen.Login, .. Seen.Probes];
 
-    public IReadOnlyList<string>? Notes => Inside is null ? Seen?.Notes : [.. Inside.Notes, .. Seen?.Notes ?? []];
+    public IReadOnlyList<string>? Notes => Answer is null ? null : [.. Answer.Notes, .. Seen?.Notes ?? []];
 
-    public Culprit? Cause => Inside is null ? Verdict?.Cause : Attributor.CulpritOf(Inside.Causes);
+    public Culprit? Cause => Answer is null ? null : Attributor.CulpritOf(Answer.Causes);
 
     public LiveVerdict? Verdict { get; init; }
 
     /// <summary>For a URL, a process or a trace: the parts that stand out, largest first.</summary>
-    public IReadOnlyList<Cause>? Causes { get; init; }
-    public IReadOnlyList<RuledOut>? RuledOut => Causes is null ? null : Inside?.RuledOut ?? [];
+    public IReadOnlyList<Cause>? Causes => Answer?.Causes.SelectMany(cause => cause.WithRivals()).ToList();
+    public IReadOnlyList<RuledOut>? RuledOut => Answer?.RuledOut;
     public Attribution? Inside { get; init; }
+
+    /// <summary>For a URL: the causes as far as they show from outside.</summary>
+    [JsonIgnore]
+    public Attribution? Outside { get; init; }
+
+    /// <summary>For a URL: which key signs, or that this cannot be known. It is also the first of the verdict's evidence.</summary>
+    [JsonIgnore]
+    public string? KeyInUse { get; init; }
+
+    /// <summary>For a URL: no token showed which key signs.</summary>
+    [JsonIgnore]
+    public bool IsSignerAssumed { get; init; }
+
+    private Attribution? Answer => Inside ?? Outside;
 }
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>

@@ -1,150 +1,107 @@
 using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
-/// <summary>Splits a login that was timed from outside into signing, the password check and the rest.</summary>
-internal sealed class LiveJudge(Observations seen, RequestCost login, UnitCosts costs)
+/// <summary>Has the attributor judge what was seen from outside, and adds what a trace cannot hold: the cost of the signing key.</summary>
+internal sealed class LiveJudge(Observations seen, RequestCost login, KeyInUse key, Thresholds thresholds)
 {
-    // What tsb calibrate aims at by default.
-    private const double UsualHashMs = 250;
+    // No server signs this many times slower than this machine.
+    private const double SlowestFactor = 4;
 
-    private readonly List<string> _evidence = [];
-    private readonly OperationCosts _local = costs.On(login.Model.Server);
+    private readonly LoginSplitter _splitter = new(seen, login.Model, key.Costs.On(login.Model.Server));
 
-    private double LocalSignatureMs => _local.Sign?.ServerMs ?? 0;
+    /// <summary>A login's private-key operations, by a timing on this machine.</summary>
+    private double KeyMs => login.Of(PartName.Signing).Concat(login.Of(PartName.Decryption)).Sum(part => part.ServerMs);
 
-    public LiveVerdict Judge(Thresholds thresholds)
+    public (Attribution Found, LiveVerdict Verdict) Judge()
     {
+        var found = new Attributor(OutsideTrace.Of(seen, _splitter, login.Model.Server), null, thresholds).Attribute();
+        var causes = found.Causes.Select(cause => cause.Id == SigningCause.Signing ? BesideKey(cause, found) : cause);
+        found = found with { Causes = [.. causes, .. FromKeyAlone(found)] };
+        return (found, Verdict().SettledBy(found));
+    }
+
+    private LiveVerdict Verdict()
+    {
+        if (seen.Timed.Count == 0)
+            return new(Culprit.None, 0, 0, KeyMs, 0, 0, thresholds, [key.InWords], null, null);
+
+        var logins = seen.Timed.Select(_splitter.Split).ToList();
+        double MedianMs(Func<TracedRequest, Span, bool> counts) =>
+            logins.Select(each => each.Sum(request => request.Spans.Where(span => counts(request, span)).Sum(span => span.Ms))).Median();
+
+        var isHashMeasured = _splitter.Measured.Contains(SpanKind.PasswordHash);
         var totalMs = seen.Login.Sum(step => step.MedianMs);
-        var serverMs = seen.Login.Sum(ServerMs);
-        var signatureMs = OneSignatureMs();
-        var passwordMs = PasswordCheckMs(signatureMs);
-
-        // An estimate cannot exceed the time that the server was seen to take.
-        var keyMs = (login.Model.Signatures * signatureMs) + login.Of(PartName.Decryption).Sum(part => part.ServerMs);
-        var signingMs = seen.Login.Count == 0 ? keyMs : Math.Min(keyMs, serverMs - passwordMs);
-        var elsewhereMs = Math.Max(0, serverMs - passwordMs - signingMs);
-        _evidence.Add(
-            $"A login has {LoginModel.InWords(login.Model.Signatures, login.Model.Decryptions)}, so signing is {Format.Time(signingMs)}."
+        var networkMs = MedianMs((_, span) => span.Kind == SpanKind.Network);
+        var signingMs = MedianMs((_, span) => span.Kind is SpanKind.Signing or SpanKind.RemoteSigner);
+        var passwordMs = MedianMs(
+            (request, span) =>
+                span.Kind == SpanKind.PasswordHash || (span.Kind == SpanKind.Framework && request.ChecksPassword && !isHashMeasured)
         );
-        ExplainTheRest(elsewhereMs);
-
-        (Culprit Name, double Ms, double Limit)[] parts =
-        [
-            (Culprit.Signing, signingMs, thresholds.SigningMs),
-            (Culprit.PasswordCheck, passwordMs, thresholds.PasswordCheckMs),
-            (Culprit.Elsewhere, elsewhereMs, thresholds.ElsewhereMs),
-        ];
-        var culprit = parts.Where(part => part.Ms > part.Limit).OrderByDescending(part => part.Ms).FirstOrDefault();
-        var remedy = RemedyFor(culprit.Name, culprit.Ms, signatureMs);
-        var expectedMs = seen.Login.Count == 0 ? null : totalMs - remedy?.SavesMs;
+        var elsewhereMs = Math.Max(0, totalMs - networkMs - signingMs - passwordMs);
         return new(
-            culprit.Name,
+            Culprit.None,
             totalMs,
-            totalMs - serverMs,
+            networkMs,
             signingMs,
             passwordMs,
             elsewhereMs,
             thresholds,
-            _evidence,
-            remedy?.Fix,
-            expectedMs
+            [key.InWords, .. _splitter.Evidence],
+            null,
+            null
         );
     }
 
-    private Step? Find(string name) => seen.Login.Concat(seen.Probes).FirstOrDefault(step => step.Name == name);
-
-    private double ServerMs(Step? step) => step is null ? 0 : Math.Max(0, step.MedianMs - (step.Requests * seen.RoundTripMs));
-
-    private double OneSignatureMs()
+    // A smaller key is the fix only where the key's size explains the time.
+    private Cause BesideKey(Cause signing, Attribution found)
     {
-        var local = _local.Sign is { } sign
-            ? $"{sign.What} takes {Format.Time(sign.ServerMs)} by a timing on this machine"
-            : "The key could not be timed";
-        if (Find(Step.SessionWithCode) is not { } withCode || Find(Step.SessionWithIdToken) is not { } withIdToken)
+        if (key.Costs.Signer is not { Sign: { } sign } signer)
+            return signing;
+
+        if (signer.Spec is { Type: KeyTypes.Rsa, Bits: > KeySpec.MinimumRsaBits } && signing.Ms <= SlowestFactor * KeyMs)
         {
-            _evidence.Add($"No probe isolated a signature, so it is an estimate: {local}.");
-            return LocalSignatureMs;
+            return signing with
+            {
+                Fix =
+                    $"Rotate from {signer.Spec} to RSA-2048, or RSA-3072 for 128-bit strength: tsb certs new --key rsa-2048 --out keys. "
+                    + "Publish the new key before it signs, and keep the old one until its tokens expire.",
+                ExpectedMs = signing.ExpectedMs + (signing.Ms * key.Costs.UsualRsaMs / sign.Ms),
+            };
         }
 
-        var ms = Math.Max(0, withIdToken.MedianMs - withCode.MedianMs);
-        _evidence.Add(
-            $"With a session, authorize takes {Format.Time(withCode.MedianMs)}, "
-                + $"and {Format.Time(withIdToken.MedianMs)} with an id_token: one costs {Format.Time(ms)}. {local}."
-        );
-        return ms;
-    }
-
-    private double PasswordCheckMs(double signatureMs)
-    {
-        var requestMs = ServerMs(Find(Hop.Password));
-        if (requestMs == 0)
-            return 0;
-
-        // Some servers answer the password with the response itself, so that request also holds an authorize and its tokens.
-        var holdsAuthorize = Find(Hop.Callback) is null && Find(Hop.Consent) is null;
-        var tokensInResponse = login.Model.Flow.Split(' ').Count(part => part != Flows.Code);
-        var authorizeMs = holdsAuthorize ? ServerMs(Find(Step.SessionWithCode)) + (signatureMs * tokensInResponse) : 0;
-        var ms = Math.Max(0, requestMs - authorizeMs);
-        var how = authorizeMs > 0 ? ": its request, less the authorize inside it" : "";
-        _evidence.Add($"Checking the password, with the user lookup, takes {Format.Time(ms)}{how}.");
-        if (_local.Hash is not { } hash)
-            return ms;
-
-        // A server three times slower than this machine is possible. More than that is not the hash.
-        var hashMs = login.Model.Server.Speed is null ? hash.Native.Ms : hash.Native.Ms * (hash.ServerFactor ?? SpeedStudy.PlausibleFactor);
-        var isMostlyLookup = ms > (3 * hashMs) + 20;
-        var rest = isMostlyLookup ? ", so the rest is the lookup, and counts as elsewhere" : "";
-        _evidence.Add($"The stored hash that you gave accounts for about {Format.Time(hashMs)} of that{rest}.");
-        return isMostlyLookup ? hashMs : ms;
-    }
-
-    private void ExplainTheRest(double ms)
-    {
-        if (seen.Login.Count == 0)
+        var isMeasured = signing.Basis == Basis.Measured;
+        return signing with
         {
-            _evidence.Add(
-                "No login was timed, so only the published keys were judged. Add --client-id, --redirect-uri, --user and --user-password-env."
-            );
-        }
-        else if (seen.Login.Where(step => step.Name != Hop.Password).MaxBy(ServerMs) is { } slowest)
-        {
-            _evidence.Add(
-                $"That leaves {Format.Time(ms)}. The slowest step with no password check is {slowest.Name}, at {Format.Time(slowest.MedianMs)}."
-            );
-        }
-    }
-
-    private Remedy? RemedyFor(Culprit culprit, double ms, double signatureMs) =>
-        culprit switch
-        {
-            Culprit.Signing
-                when costs.Signer is { Spec: { Type: KeyTypes.Rsa, Bits: > KeySpec.MinimumRsaBits }, Sign: { } sign }
-                    && signatureMs <= 4 * LocalSignatureMs => new(
-                "Rotate to RSA-2048, or RSA-3072 for 128-bit strength: tsb certs new --key rsa-2048 --out keys",
-                (ms - login.Of(PartName.Decryption).Sum(part => part.ServerMs)) * (1 - (costs.UsualRsaMs / sign.Ms))
-            ),
-            Culprit.Signing => new(
-                "A token costs far more than its key explains. "
-                    + "Look for a key that is loaded for every token, a remote signer, or a slow write of each token to the store.",
-                ms * Math.Max(0, 1 - (LocalSignatureMs / signatureMs))
-            ),
-            Culprit.PasswordCheck => new(
-                $"Lower the hash's cost to what tsb calibrate finds on the server; {Format.Time(UsualHashMs)} is assumed here. "
-                    + "If it is already that low, the user lookup is slow: give a stored hash beside the URL to tell.",
-                Math.Max(0, ms - UsualHashMs)
-            ),
-            Culprit.Elsewhere => new(
-                "From outside, this could be the store's queries, a key loaded for each request, a remote signer, "
-                    + "a call to another service or the client secret's hash. On a .NET server, add --pid to see which.",
-                ms
-            ),
-            _ => null,
+            Basis = isMeasured ? Basis.Measured : Basis.Suspected,
+            What = isMeasured ? signing.What : "issuing tokens",
+            Rivals = ["key-loading", "remote-signer"],
+            Fix =
+                $"The {signer.Spec} key explains only {Format.Time(KeyMs)} on this machine, so look for a key that is loaded for every token, "
+                + $"a remote signer, a busy processor or a slow write of each token to the store. {found.NextStep}",
         };
+    }
 
-    private sealed record Remedy(string Fix, double SavesMs);
+    private Cause[] FromKeyAlone(Attribution found)
+    {
+        if (seen.Timed.Count > 0 || key.Costs.Signer is not { } signer || KeyMs <= thresholds.SigningMs)
+            return [];
+
+        var fix = $"See first what a login takes. {found.NextStep}";
+        return
+        [
+            new(SigningCause.Signing, KeyMs, null, null, null, key.IsKnown ? Basis.Estimated : Basis.Suspected, fix, null)
+            {
+                Culprit = Culprit.Signing,
+                Headline =
+                    $"No login was timed. With {signer.Spec}, one would spend about {Format.Time(KeyMs)} on signing, by a timing on this machine",
+            },
+        ];
+    }
 }

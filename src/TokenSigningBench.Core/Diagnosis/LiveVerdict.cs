@@ -30,12 +30,12 @@ public sealed record LiveVerdict(
     double? ExpectedMs
 )
 {
-    /// <summary>What was measured inside replaces what was inferred from outside.</summary>
-    public LiveVerdict SettledBy(Attribution inside) =>
+    /// <summary>Takes its cause and fix from the first of the causes, so that the two cannot disagree.</summary>
+    public LiveVerdict SettledBy(Attribution found) =>
         this with
         {
-            Cause = Attributor.CulpritOf(inside.Causes),
-            Fix = inside.Causes is [var worst, ..] ? worst.Fix : null,
-            ExpectedMs = inside.Causes is [var first, ..] ? first.ExpectedMs : null,
+            Cause = Attributor.CulpritOf(found.Causes),
+            Fix = found.Causes is [var worst, ..] ? worst.Fix : null,
+            ExpectedMs = found.Causes is [var first, ..] ? first.ExpectedMs : null,
         };
 }

@@ -6,7 +6,8 @@ namespace TokenSigningBench.Core.Live;
 /// <summary>One request of a login, and the step that it belongs to.</summary>
 public sealed record Hop(string Step, Reply Reply)
 {
-    public const string Authorize = "authorize",
+    public const string Push = "push",
+        Authorize = "authorize",
         Username = "username",
         Password = "password",
         Consent = "consent",
@@ -40,10 +41,10 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
             var reply = await SendAsync(next, fields);
             hops.Add(new(_step, reply));
 
-            var page = new Page(reply, login);
+            var page = new Page(reply, login, cancellation);
             if (page.Redirect is { } target)
             {
-                next = ++redirects <= Provider.MostRedirects ? target : throw Failure(Provider.RedirectLoop(target));
+                next = ++redirects <= Provider.MostRedirects ? target : throw Failure(login.Mask(Provider.RedirectLoop(target)));
                 fields = reply.Status is 307 or 308 ? fields : null;
                 if (_step == Hop.Password && fields is null)
                     _step = Hop.Callback;
@@ -74,7 +75,7 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
         }
         catch (MeasurementException error)
         {
-            throw Failure(error.Message, error);
+            throw Failure(login.Mask(error.Message), error);
         }
     }
 
@@ -93,13 +94,13 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
             _step = Hop.Password;
 
         if (page.Obstacle() is { } obstacle)
-            throw Failure($"The obstacle is {obstacle}, at {Trust.Show(reply.Uri)}. {UseCookie}", refused);
+            throw Failure($"The obstacle is {obstacle}, at {login.Show(reply.Uri)}. {UseCookie}", refused);
         if (refused is not null)
             throw Failure($"The server showed the login form again: {page.Complaint()}. {NoRetry}", refused);
         if (form is null && reply.Status == 200)
-            throw Failure($"{Trust.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}");
+            throw Failure($"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}");
         if (form is null || reply.Status >= 400)
-            throw Failure($"{Trust.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}");
+            throw Failure($"{login.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}");
         if (!_submitted.Add(form.Kind))
             throw Failure($"The server showed the same form again: {page.Complaint()}");
         if (asksWho && (!mayLogIn || login.Password is null))

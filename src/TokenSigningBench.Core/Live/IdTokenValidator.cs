@@ -12,7 +12,7 @@ internal sealed class IdTokenValidator(string issuer, LoginSettings login, IRead
 {
     private static readonly TimeSpan ClockSkew = TimeSpan.FromMinutes(5);
 
-    public void Validate(string idToken, string nonce, string step, CancellationToken cancellation)
+    public void Validate(string idToken, string? nonce, string step, CancellationToken cancellation)
     {
         MeasurementException Fault(string what) => new($"Step {step}: the id_token {what}");
 

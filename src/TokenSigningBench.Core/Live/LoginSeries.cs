@@ -24,11 +24,7 @@ public sealed class LoginSeries(Func<TimedHttpClient> connect, Uri address, Logi
         async Task<double> LogInAsync(TimedHttpClient over, LoginTag? tag, CancellationToken stop)
         {
             over.TraceParent = tag?.ToHeader();
-            var party = new RelyingParty(over, provider, login, keys, stop);
-            var session = login.Cookie is null ? new() : CookieJar.FromHeader(login.Cookie, address);
-            var attempt = login.HasLogin
-                ? await party.LogInAsync(session, login.ResponseType, mayLogIn: true)
-                : await party.ClientCredentialsAsync();
+            var attempt = await new RelyingParty(over, provider, login, keys, stop).RunAsync(login.NewSession(address));
             return attempt.Hops.Sum(hop => hop.Reply.Ms);
         }
 

@@ -1,4 +1,6 @@
 using System.Net;
+using System.Text;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
@@ -34,6 +36,25 @@ public sealed class LoginSettings
 
     public bool HasLogin => Password is not null || Cookie is not null;
 
+    public ClientProtocol Protocol { get; init; } = new();
+
+    public bool UsesBrowser => HasLogin && !Protocol.UsesPasswordGrant;
+
+    /// <summary>The response type or the grant, as one of the <see cref="Flows"/>.</summary>
+    public string Flow =>
+        UsesBrowser ? ResponseType
+        : HasLogin ? Flows.Password
+        : Scenarios.ClientCredentials;
+
+    /// <summary>The client's id and secret for HTTP Basic (RFC 6749, section 2.3.1); null if it has no secret.</summary>
+    internal string? BasicCredentials =>
+        ClientSecret is null
+            ? null
+            : Convert.ToBase64String(Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(ClientId)}:{WebUtility.UrlEncode(ClientSecret)}"));
+
+    /// <summary>The cookies with which a login begins.</summary>
+    public CookieJar NewSession(Uri address) => Cookie is null ? new() : CookieJar.FromHeader(Cookie, address);
+
     /// <summary>The same settings for another client and user.</summary>
     public LoginSettings For(Inputs.RealmClient client, Inputs.RealmUser? user) =>
         new()
@@ -55,16 +76,20 @@ public sealed class LoginSettings
         return RedirectUri is not null && Uri.Compare(uri, new(RedirectUri), UpToPath, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
     }
 
-    /// <summary>Makes the server's own words safe to print: it may repeat what it was sent.</summary>
-    public string Quote(string text)
+    /// <summary>Takes our secrets out of something that the server sent: it may repeat what it was sent.</summary>
+    public string Mask(string text)
     {
         var cookieValues = (Cookie ?? "").Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3);
-        string[] secrets = [Password ?? "", ClientSecret ?? "", .. cookieValues];
-        var spellings = secrets.SelectMany(secret => new[] { secret, WebUtility.UrlEncode(secret), Uri.EscapeDataString(secret) });
-        foreach (var spelling in spellings.Where(spelling => spelling.Length > 0))
-            text = text.Replace(spelling, "***", StringComparison.Ordinal);
+        return SecretMask.Apply(text, [Password, ClientSecret, BasicCredentials?.TrimEnd('='), .. cookieValues]);
+    }
 
-        var words = string.Join(' ', text.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Format.Shorten));
+    /// <summary>An address that the server chose, made safe to print.</summary>
+    public string Show(Uri uri) => Mask(Trust.Show(uri));
+
+    /// <summary>The server's own words, made safe to print.</summary>
+    public string Quote(string text)
+    {
+        var words = string.Join(' ', Mask(text).Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Format.Shorten));
         return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
     }
 }

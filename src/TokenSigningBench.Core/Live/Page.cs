@@ -1,19 +1,23 @@
 using System.Text.RegularExpressions;
 using AngleSharp.Dom;
 using AngleSharp.Html.Dom;
-using AngleSharp.Html.Parser;
 
 namespace TokenSigningBench.Core.Live;
 
 /// <summary>A page of a login, read as a person would: what does it want?</summary>
-public sealed partial class Page(Reply reply, LoginSettings login)
+public sealed partial class Page(Reply reply, LoginSettings login, CancellationToken cancellation)
 {
     private const string Errors = "[id*='error' i], [class*='error' i]";
     private const string Alerts = $"[role=alert], {Errors}, [class*='danger'], [class*='alert'], [class*='feedback']";
     private const string Captchas =
         "[class*='captcha' i], [class*='cf-turnstile'], input[name*='captcha' i], script[src*='captcha' i], iframe[src*='captcha' i]";
 
-    private readonly IHtmlDocument _document = new HtmlParser().ParseDocument(reply.Location is null ? reply.Body : "");
+    private readonly IHtmlDocument _document =
+        BoundedHtml.Parse(reply.Location is null ? reply.Body : "", cancellation)
+        ?? throw new MeasurementException(
+            $"The page at {login.Show(reply.Uri)} nests its elements more than {BoundedHtml.MostDepth} deep, which is the limit. "
+                + "Log in with a browser, and give its Cookie header with --cookie-env NAME."
+        );
 
     /// <summary>The form that carries the login on, filled in; null if there is none that we understand.</summary>
     public FilledForm? Form =>

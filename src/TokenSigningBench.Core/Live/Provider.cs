@@ -1,4 +1,5 @@
 using System.Text.Json;
+using System.Web;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -23,22 +24,50 @@ public sealed record Provider(
 
     private const string WellKnown = "/.well-known/openid-configuration";
 
-    /// <summary>Finds the document from an issuer, its own address, or any address below the issuer.</summary>
+    private const int MostLevels = 6;
+
+    /// <summary>Its endpoint for pushed authorization requests (RFC 9126, section 5).</summary>
+    public Uri? Push { get; init; }
+
+    public bool RequiresPush { get; init; }
+
+    /// <summary>What the request that found the document took.</summary>
+    public double DiscoveryMs { get; init; }
+
+    /// <summary>Null if its addresses do not tell.</summary>
+    public ServerProfile? Server => ServerProfiles.CluesInJwksAddress(Jwks).FirstOrDefault()?.Server;
+
+    /// <summary>Finds the document from an issuer, its own address, or the address of a request to that issuer.</summary>
     public static async Task<Provider> DiscoverAsync(TimedHttpClient http, Uri address, CancellationToken cancellation)
     {
-        List<Reply> replies = [];
-        foreach (var candidate in Candidates(address))
+        var candidates = Candidates(address);
+        var first = await GetAsync(http, candidates[0], cancellation);
+        if (Read(first) is { } named)
+            return named;
+
+        var missing = $"Step discovery: {Trust.Show(first.Uri)} answered {first.Status}, with no OpenID Connect discovery document.";
+        foreach (var candidate in candidates.Skip(1))
         {
-            var reply = await GetAsync(http, candidate, cancellation);
-            replies.Add(reply);
-            if (reply.Status == 200 && Read(reply) is { } provider)
-                return provider;
+            if (Read(await GetAsync(http, candidate, cancellation)) is not { } above)
+                continue;
+
+            // A mistyped realm must not be taken for the provider above it.
+            return above.Serves(address)
+                ? above
+                : throw new MeasurementException(
+                    $"{missing} Check the path. There is another issuer above it; if you meant that one, give {Trust.Show(IssuerAt(candidate))}"
+                );
         }
 
-        throw new MeasurementException(
-            $"Step discovery: {Trust.Show(replies[0].Uri)} answered {replies[0].Status}, with no OpenID Connect discovery document. "
-                + "Give the issuer's address, as in a token's iss."
-        );
+        throw new MeasurementException($"{missing} Give the issuer's address, as in a token's iss.");
+    }
+
+    /// <summary>Says so if the document is another issuer's, as it is behind a proxy that answers any path.</summary>
+    public IEnumerable<string> IssuerNotes(Uri address)
+    {
+        var asked = IssuerAt(Candidates(address)[0]);
+        if (Uri.TryCreate(Issuer, UriKind.Absolute, out var issuer) && !IsSamePath(issuer, asked) && !Serves(address))
+            yield return $"You gave {Trust.Show(asked)}, but its discovery document names the issuer {Trust.Show(issuer)}, which is what was diagnosed.";
     }
 
     /// <summary>Fetches a public document, following redirects.</summary>
@@ -72,27 +101,34 @@ public sealed record Provider(
         }
     }
 
-    private static IEnumerable<Uri> Candidates(Uri address)
+    private static Uri IssuerAt(Uri discovery) => new(Trust.Origin(discovery) + discovery.AbsolutePath.TrimEnd('/')[..^WellKnown.Length]);
+
+    private static bool IsSamePath(Uri one, Uri other) =>
+        one.AbsolutePath.TrimEnd('/').Equals(other.AbsolutePath.TrimEnd('/'), StringComparison.OrdinalIgnoreCase);
+
+    // The address that the user meant comes first, and then those above it.
+    private static List<Uri> Candidates(Uri address)
     {
         var path = address.AbsolutePath.TrimEnd('/');
-        if (path.EndsWith(WellKnown, StringComparison.Ordinal))
-            return [address];
-
         var known = ServerProfiles
-            .All.Select(server => server.AuthorizePath)
+            .All.SelectMany(server => server.PathsBelowIssuer)
             .Append("/.well-known/")
             .Select(ending => path.IndexOf(ending, StringComparison.Ordinal))
             .FirstOrDefault(index => index >= 0, path.Length);
         var segments = path[..known].Split('/');
-
-        // A mistyped realm must not find the provider at the root instead, so only a pasted request is climbed from.
-        var isPasted = address.Query.Length > 0 || path.Contains("auth", StringComparison.Ordinal);
-        var depths = Enumerable.Range(1, segments.Length).Reverse().Take(isPasted ? 6 : 1);
-        return depths.Select(depth => new Uri(Trust.Origin(address) + string.Join('/', segments[..depth]) + WellKnown));
+        var depths = Enumerable.Range(1, segments.Length).Reverse().Take(MostLevels);
+        List<Uri> candidates =
+        [
+            .. depths.Select(depth => new Uri(Trust.Origin(address) + string.Join('/', segments[..depth]) + WellKnown)),
+        ];
+        return path.EndsWith(WellKnown, StringComparison.Ordinal) ? [address, .. candidates.Skip(1)] : candidates;
     }
 
     private static Provider? Read(Reply reply)
     {
+        if (reply.Status != 200)
+            return null;
+
         var json = ParseJson(reply.Body);
         Uri? Address(string name) => Uri.TryCreate(json.Text(name), UriKind.Absolute, out var uri) ? uri : null;
         List<string> Texts(string name) => [.. json.Member(name).Items().Select(item => item.Text()).OfType<string>()];
@@ -110,6 +146,21 @@ public sealed record Provider(
                 [.. Texts("response_types_supported").Select(type => string.Join(' ', type.Split(' ').Order(StringComparer.Ordinal)))],
                 methods.Contains("client_secret_post") && !methods.Contains("client_secret_basic")
             )
+            {
+                Push = Address("pushed_authorization_request_endpoint"),
+                RequiresPush = json.Text("require_pushed_authorization_requests") == "true",
+                DiscoveryMs = reply.Ms,
+            }
             : null;
+    }
+
+    // One of its own endpoints, or a login page that returns to one.
+    private bool Serves(Uri address)
+    {
+        var returnUrl = HttpUtility.ParseQueryString(address.Query)["ReturnUrl"];
+        var path = returnUrl is not null && Uri.TryCreate(address, returnUrl, out var target) ? target.AbsolutePath : address.AbsolutePath;
+        return new[] { Authorize, Token }
+            .OfType<Uri>()
+            .Any(endpoint => $"{path}/".StartsWith($"{endpoint.AbsolutePath.TrimEnd('/')}/", StringComparison.OrdinalIgnoreCase));
     }
 }

@@ -1,8 +1,9 @@
 using System.Buffers.Text;
-using System.Net;
 using System.Security.Cryptography;
 using System.Text;
+using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
@@ -26,6 +27,15 @@ public sealed class RelyingParty(
 {
     private readonly IdTokenValidator _validator = new(provider.Issuer, login, keys);
 
+    /// <summary>The flow that the settings ask for.</summary>
+    public Task<Attempt> RunAsync(CookieJar session) =>
+        login.Flow switch
+        {
+            Scenarios.ClientCredentials => ClientCredentialsAsync(),
+            Flows.Password => PasswordGrantAsync(),
+            var responseType => LogInAsync(session, responseType, mayLogIn: true),
+        };
+
     /// <param name="redeem">False to stop at the redirect URI, for a probe of the authorize endpoint alone.</param>
     public async Task<Attempt> LogInAsync(CookieJar cookies, string responseType, bool mayLogIn, bool redeem = true)
     {
@@ -33,7 +43,8 @@ public sealed class RelyingParty(
         var scope = login.Scope ?? "openid";
         var wanted = responseType.Split(' ').Select(part => part == "token" ? "access_token" : part).ToList();
         var challenge = wanted.Contains("code") ? Base64Url.EncodeToString(SHA256.HashData(Encoding.ASCII.GetBytes(verifier))) : null;
-        var query = Fields(
+        (string Name, string? Value)[] parameters =
+        [
             ("client_id", login.ClientId),
             ("redirect_uri", login.RedirectUri),
             ("response_type", responseType),
@@ -42,12 +53,13 @@ public sealed class RelyingParty(
             ("state", state),
             ("nonce", nonce),
             ("code_challenge", challenge),
-            ("code_challenge_method", challenge is null ? null : "S256")
-        );
+            ("code_challenge_method", challenge is null ? null : "S256"),
+        ];
+        List<Hop> hops = [];
+        var query = login.Protocol.Pushes || provider.RequiresPush ? await PushAsync(parameters, hops) : Fields(parameters);
         var endpoint = Provider.Listed(provider.Authorize, "authorization");
         var request = new Uri($"{endpoint.AbsoluteUri}{(endpoint.Query.Length > 0 ? '&' : '?')}{Query(query)}");
 
-        List<Hop> hops = [];
         var response = await new Browser(http, login, cookies, cancellation).AuthorizeAsync(request, mayLogIn, hops);
         var step = hops.LastOrDefault()?.Step ?? Hop.Authorize;
         if (response["error"] is { } error)
@@ -78,39 +90,86 @@ public sealed class RelyingParty(
 
     public Task<Attempt> ClientCredentialsAsync() => RequestTokensAsync([], ("grant_type", "client_credentials"), ("scope", login.Scope));
 
-    /// <summary>Posts to an endpoint that authenticates the client (RFC 6749, section 2.3.1).</summary>
+    /// <summary>Posts to an endpoint that authenticates the client (RFC 6749, section 2.3.1, or RFC 7523).</summary>
     public Task<Reply> PostAsClientAsync(Uri endpoint, params (string Name, string? Value)[] fields)
     {
         login.Trust.Require(endpoint);
-        var secret = login.ClientSecret;
-        if (secret is null || provider.PrefersSecretInBody)
-            return http.SendAsync(endpoint, cancellation, Fields([.. fields, ("client_id", login.ClientId), ("client_secret", secret)]));
+        if (login.BasicCredentials is { } credentials && !provider.PrefersSecretInBody)
+            return http.SendAsync(endpoint, cancellation, Fields(fields), authorization: $"Basic {credentials}");
 
-        var credentials = Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(login.ClientId)}:{WebUtility.UrlEncode(secret)}");
-        return http.SendAsync(endpoint, cancellation, Fields(fields), authorization: $"Basic {Convert.ToBase64String(credentials)}");
+        (string, string?)[] proof = login.Protocol.Key is { } key
+            ? [("client_assertion_type", ClientKey.AssertionType), ("client_assertion", Assertion(key))]
+            : [("client_secret", login.ClientSecret)];
+        return http.SendAsync(endpoint, cancellation, Fields([.. fields.Union([("client_id", login.ClientId)]), .. proof]));
     }
 
     internal static string Query(IEnumerable<KeyValuePair<string, string>> fields) =>
         string.Join('&', fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}"));
 
+    private async Task<Attempt> PasswordGrantAsync()
+    {
+        var attempt = await RequestTokensAsync(
+            [],
+            ("grant_type", "password"),
+            ("username", login.User),
+            ("password", login.Password),
+            ("scope", login.Scope ?? "openid")
+        );
+
+        // OpenID Connect does not define this grant, so an id_token is optional.
+        if (attempt.IdToken is { } idToken)
+            _validator.Validate(idToken, nonce: null, Hop.Token, cancellation);
+        return attempt;
+    }
+
+    // RFC 9126: the request goes over the back channel, and the browser carries only a reference to it.
+    private async Task<List<KeyValuePair<string, string>>> PushAsync((string Name, string? Value)[] parameters, List<Hop> hops)
+    {
+        var endpoint = Provider.Listed(provider.Push, "pushed authorization request");
+        var json = await ExchangeAsync(Hop.Push, endpoint, "request_uri", hops, parameters);
+        return Fields(("client_id", login.ClientId), ("request_uri", json.Text("request_uri")));
+    }
+
     private async Task<Attempt> RequestTokensAsync(List<Hop> hops, params (string Name, string? Value)[] fields)
     {
+        var json = await ExchangeAsync(Hop.Token, Provider.Listed(provider.Token, "token"), "access_token", hops, fields);
+        return new(hops, json.Text("id_token"), json.Text("access_token"), json.Text("refresh_token"), json.Number("expires_in"));
+    }
+
+    private async Task<JsonElement> ExchangeAsync(
+        string step,
+        Uri endpoint,
+        string wanted,
+        List<Hop> hops,
+        (string Name, string? Value)[] fields
+    )
+    {
+        Reply reply;
         try
         {
-            var endpoint = provider.Token ?? throw new MeasurementException("Discovery lists no token endpoint.");
-            var reply = await PostAsClientAsync(endpoint, fields);
-            var json = Provider.ParseJson(reply.Body);
-            hops.Add(new(Hop.Token, reply));
-            if (reply.Status == 200 && json.Text("access_token") is { } accessToken)
-                return new(hops, json.Text("id_token"), accessToken, json.Text("refresh_token"), json.Number("expires_in"));
-
-            var said = json.Text("error") is { } code ? QuoteError(code, json.Text("error_description")) : "no access token";
-            throw new MeasurementException($"the server answered {reply.Status} with {said}.");
+            reply = await PostAsClientAsync(endpoint, fields);
         }
         catch (MeasurementException error)
         {
-            throw new MeasurementException($"Step token: {error.Message}", error);
+            throw new MeasurementException($"Step {step}: {login.Mask(error.Message)}", error);
         }
+
+        hops.Add(new(step, reply));
+        var json = Provider.ParseJson(reply.Body);
+        if (reply.Status is 200 or 201 && json.Text(wanted) is not null)
+            return json;
+
+        var said = json.Text("error") is { } code ? QuoteError(code, json.Text("error_description")) : $"no {wanted}";
+        throw new MeasurementException($"Step {step}: the server answered {reply.Status} with {said}.");
+    }
+
+    // Whoever gets an assertion can use it at its audience, so that must be an origin that may get credentials.
+    private string Assertion(ClientKey key)
+    {
+        var namesEndpoint = provider.Server?.WantsAssertionForTokenEndpoint == true;
+        var audience = namesEndpoint ? Provider.Listed(provider.Token, "token").OriginalString : provider.Issuer;
+        login.Trust.Require(Trust.ParseHttp("The audience of a client assertion, which discovery gives,", audience));
+        return key.Assert(login.ClientId, audience, namesEndpoint ? "JWT" : "client-authentication+jwt");
     }
 
     private string QuoteError(string code, string? description) => login.Quote($"{code}: {description}".TrimEnd(' ', ':'));

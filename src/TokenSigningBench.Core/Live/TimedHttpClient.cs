@@ -11,7 +11,10 @@ namespace TokenSigningBench.Core.Live;
 
 /// <param name="Ms">From sending the request to the reply's last byte, without setting up a connection.</param>
 /// <param name="Connection">What a new connection cost, if this request needed one.</param>
-public sealed record Reply(Uri Uri, int Status, Uri? Location, string Body, double Ms, ConnectionTimes? Connection, string? ServerTiming);
+public sealed record Reply(Uri Uri, int Status, Uri? Location, string Body, double Ms, ConnectionTimes? Connection, string? ServerTiming)
+{
+    public HttpMethod Method { get; init; } = HttpMethod.Get;
+}
 
 /// <param name="TlsMs">Null for plain HTTP.</param>
 public sealed record ConnectionTimes(double DnsMs, double ConnectMs, double? TlsMs)
@@ -109,12 +112,17 @@ public sealed class TimedHttpClient : IDisposable
             // ReadAsStringAsync would throw on a charset that .NET does not know.
             using var reader = new StreamReader(await response.Content.ReadAsStreamAsync(cancellation));
             var body = await reader.ReadToEndAsync(cancellation);
-            return new(uri, status, location, body, ms, _connection, Values(response, "Server-Timing").FirstOrDefault());
+            return new(uri, status, location, body, ms, _connection, string.Join(", ", Values(response, "Server-Timing")))
+            {
+                Method = request.Method,
+            };
         }
         catch (Exception error) when (error is HttpRequestException or InvalidDataException or OperationCanceledException)
         {
             cancellation.ThrowIfCancellationRequested();
-            throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", error);
+            var reason =
+                error is OperationCanceledException ? new NoReplyException(request.Method, uri, _client.Timeout.TotalMilliseconds) : error;
+            throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", reason);
         }
     }
 

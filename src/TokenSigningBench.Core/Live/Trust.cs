@@ -10,8 +10,14 @@ public sealed class Trust(IEnumerable<Uri> named)
 
     public static string Origin(Uri uri) => uri.GetComponents(UriComponents.SchemeAndServer, UriFormat.UriEscaped);
 
-    /// <summary>An address as messages show it: a query can hold codes and tokens.</summary>
-    public static string Show(Uri uri) => Origin(uri) + (uri.AbsolutePath.Length <= 80 ? uri.AbsolutePath : uri.AbsolutePath[..80] + "…");
+    /// <summary>An address as messages show it: with no user information, and no query, which can hold codes and tokens.</summary>
+    public static string Show(Uri uri)
+    {
+        // It is cut between segments, as half a secret could not be masked.
+        const int Longest = 80;
+        var path = uri.AbsolutePath;
+        return Origin(uri) + (path.Length <= Longest ? path : path[..(path.LastIndexOf('/', Longest) + 1)] + "…");
+    }
 
     public static bool IsPrivate(Uri uri) => uri.Scheme == Uri.UriSchemeHttps || uri.IsLoopback;
 

@@ -10,6 +10,11 @@ internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, Loa
     /// <param name="tokens">From a login or a client-credentials request, which is itself the check of those two scenarios.</param>
     public async Task RunAsync(Attempt tokens, CancellationToken cancellation)
     {
+        if (tokens.Replies(Hop.Push).Count > 0)
+            throw new InputException(
+                "The server requires pushed authorization requests, which the load script cannot send. Use tsb diagnose --concurrency."
+            );
+
         var keepsToken = plan.Scenario is Scenarios.Introspect or Scenarios.UserInfo;
         if (keepsToken && tokens.ExpiresInSeconds * 1000.0 < plan.WarmUpMs + plan.DurationMs + 10_000)
         {

@@ -16,10 +16,10 @@ public static class DiagnosisReport
     public static Document Build(DiagnosisResult result)
     {
         if (result.Inside is not { } inside)
-        {
-            var underLoad = (result.Causes ?? []).Where(cause => cause.Concurrency is not null);
-            return new(Title, [.. underLoad.SelectMany(cause => CausesReport.Describe(cause, isFirst: true)), .. FromOutside(result)]);
-        }
+            return new(
+                Title,
+                [.. result.Outside is { } outside ? CausesReport.Answer(outside) : [], .. KeyInUse(result), .. FromOutside(result)]
+            );
 
         // What was inferred from outside is superseded, but what files hold and the findings on it stand.
         var hasFiles = result.Seen is null && result.Inputs.Count > 0;
@@ -31,6 +31,7 @@ public static class DiagnosisReport
             [
                 .. isAnswerInFindings ? findings : [],
                 .. CausesReport.Build(inside),
+                .. KeyInUse(result),
                 .. isAnswerInFindings ? [] : findings,
                 .. inputs.Count > 0 ? [new Bullets(inputs)] : Array.Empty<Block>(),
                 .. hasFiles ? KeysAndHashes(result) : [],
@@ -38,15 +39,21 @@ public static class DiagnosisReport
         );
     }
 
+    private static Block[] KeyInUse(DiagnosisResult result) => result.KeyInUse is { } words ? [new Paragraph(words)] : [];
+
     private static Block[] FromOutside(DiagnosisResult result) =>
         [
             new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
             .. KeysAndHashes(result),
             .. result is { Seen: { } seen, Verdict: { } verdict }
-                ? LiveReport.Build(seen, verdict, result.Login.Model.Assumption)
+                ? LiveReport.Build(
+                    seen,
+                    verdict,
+                    [result.Login.Model.Assumption, .. verdict.Evidence.Where(line => line != result.KeyInUse), .. result.Notes ?? []]
+                )
                 : Login(result),
             .. result.Observed is { } observed ? Observed(observed) : [],
-            .. result.Findings.Count == 0 ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
+            .. result is { Findings: [], Causes: null or [] } ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
         ];
 
     private static Block[] KeysAndHashes(DiagnosisResult result) =>
@@ -55,7 +62,7 @@ public static class DiagnosisReport
                 "Keys",
                 result.Keys,
                 new("Key", key => key.Name),
-                new("Use", key => key.Signs ? "signs" : Describe(key.Use)),
+                new("Use", key => key.Signs && !result.IsSignerAssumed ? "signs" : Describe(key.Use)),
                 new("Algorithm", key => key.Algorithm),
                 new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
                 new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),

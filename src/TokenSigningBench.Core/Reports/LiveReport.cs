@@ -4,12 +4,13 @@ using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
-/// <summary>A live server's waterfall, and the cause.</summary>
+/// <summary>A live server's steps, and how the figures came about.</summary>
 public static class LiveReport
 {
-    private const int BarWidth = 40;
+    private const int BarWidth = 24;
+    private const int MetricsShown = 2;
 
-    public static Block[] Build(Observations seen, LiveVerdict verdict, string assumption)
+    public static Block[] Build(Observations seen, LiveVerdict verdict, IReadOnlyList<string> notes)
     {
         Column<Step>[] times =
         [
@@ -32,11 +33,12 @@ public static class LiveReport
                 ? Array.Empty<Block>()
                 :
                 [
-                    new Heading($"One login: {Format.Time(verdict.TotalMs)}"),
+                    new Heading($"One login, by the median of each step: {Format.Time(verdict.TotalMs)}"),
                     Table.Of(
                         seen.Login,
                         [
                             .. times,
+                            new("Server-Timing", Reported) { IsOptional = true },
                             new(
                                 "Waterfall",
                                 step =>
@@ -57,14 +59,14 @@ public static class LiveReport
                         new("Stands out above", part => part.Limit is { } limit ? $"{Format.Trimmed(limit)} ms" : null, IsNumeric: true)
                     ),
                 ],
-            new Heading($"Cause: {Json.Name(verdict.Cause)}"),
-            new Bullets([
-                assumption,
-                .. verdict.Evidence,
-                .. seen.Notes,
-                verdict.Fix is null ? "No part that was timed stands out." : $"Fix: {verdict.Fix}",
-                .. verdict.ExpectedMs is { } ms ? [$"After the fix, expect a login of about {Format.Time(ms)}."] : Array.Empty<string>(),
-            ]),
+            new Heading("What this rests on"),
+            new Bullets(notes),
         ];
+    }
+
+    private static string? Reported(Step step)
+    {
+        var largest = step.ServerTimingMs?.Where(metric => metric.Value >= 1).OrderByDescending(metric => metric.Value).Take(MetricsShown);
+        return largest is null ? null : string.Join(", ", largest.Select(metric => $"{metric.Key} {Format.Time(metric.Value)}"));
     }
 }

@@ -12,12 +12,18 @@ public sealed class DuendeProfile() : ServerProfile("Duende", "/.well-known/open
 
     public override string DisplayName => "Duende IdentityServer";
     public override bool TakesEncryptionKey => false;
+    public override bool LetsClientMixFlows => false;
+    public override bool WantsAssertionForTokenEndpoint => true;
     public override IReadOnlyList<string> Namespaces => ["Duende.IdentityServer", "IdentityServer4"];
     public override string StoreCachingAdvice =>
         "IdentityServer asks for the client and its scopes several times in one login: cache them with "
         + "AddInMemoryCaching().AddClientStoreCache<YourStore>(), or AddConfigurationStoreCache() for its EF Core stores.";
     public override string KeyOnceAdvice => "Give it to AddSigningCredential, or keep it in a singleton ISigningCredentialStore.";
     public override string FewerSignaturesAdvice => "A client with AccessTokenType.Reference needs only its id_token signed.";
+
+    /// <summary>Its password grant returns no id_token.</summary>
+    public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken) =>
+        flow == Flows.Password ? [new(KeyOperations.Token, 1)] : base.Operations(flow, issuesRefreshToken);
 
     /// <summary>It appends the algorithm to a certificate's thumbprint (BuilderExtensions/Crypto.cs). An ECDSA key is given bare.</summary>
     public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>

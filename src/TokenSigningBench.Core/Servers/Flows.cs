@@ -8,19 +8,22 @@ public static class Flows
     public const string Code = "code";
     public const string Hybrid = "code id_token";
 
+    /// <summary>The resource owner password grant, which has no browser.</summary>
+    public const string Password = "password";
+
     private static readonly string[] ResponseParts = [Code, "id_token", "token"];
     private static readonly string[] Named = [Code, "implicit", "hybrid", "id_token", Scenarios.Refresh, Scenarios.ClientCredentials];
 
     public static bool IsLogin(string flow) => flow.Split(' ').All(ResponseParts.Contains);
 
     /// <summary>Reads a flow's name, or a response type with its parts in any order.</summary>
-    public static string Parse(string name)
+    public static string Parse(string name, params string[] moreNames)
     {
         var parts = name.Replace("id-token", "id_token").Split([' ', '+', ','], StringSplitOptions.RemoveEmptyEntries);
         if (parts.Length > 0 && parts.All(ResponseParts.Contains))
             return string.Join(' ', ResponseParts.Where(parts.Contains));
 
-        return Names.Choose("flow", name.Replace('_', '-'), Named) switch
+        return Names.Choose("flow", name.Replace('_', '-'), [.. Named, .. moreNames]) switch
         {
             "implicit" => "id_token token",
             "hybrid" => Hybrid,

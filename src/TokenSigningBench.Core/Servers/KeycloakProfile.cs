@@ -14,6 +14,9 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public static KeycloakProfile Instance { get; } = new();
 
     public override string AuthorizePath => "/protocol/openid-connect/auth";
+    public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
+    public override string TracingAdvice =>
+        "Start Keycloak with --tracing-enabled=true, save a login's trace as OTLP or Jaeger JSON, and run tsb diagnose FILE on it.";
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
 

@@ -26,6 +26,7 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
         return flow switch
         {
             Scenarios.Refresh => [new(KeyOperations.Token, 3, Decryptions: 1)],
+            Flows.Password => [new(KeyOperations.Token, issuesRefreshToken ? 3 : 2)],
             Scenarios.Introspect or Scenarios.UserInfo => [new(flow, 0, Decryptions: 1)],
             _ when parts.Contains(Flows.Code) =>
             [

@@ -23,6 +23,18 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>The ends of its default addresses that a login goes through.</summary>
     public virtual IReadOnlyList<string> LoginPaths => [AuthorizePath, $"{AuthorizePath}/callback", "/connect/token", "/connect/par"];
 
+    /// <summary>Where the issuer ends in an address that is copied from a browser.</summary>
+    public virtual IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath];
+
+    /// <summary>One client may be allowed both the code flow and the hybrid flow.</summary>
+    public virtual bool LetsClientMixFlows => true;
+
+    /// <summary>The audience of a client assertion is its token endpoint, as OpenID Connect Core 9 has it, and not its issuer.</summary>
+    public virtual bool WantsAssertionForTokenEndpoint => false;
+
+    /// <summary>How to see inside it, where attaching to its process cannot.</summary>
+    public virtual string? TracingAdvice => null;
+
     /// <summary>The namespaces by which its code is recognised in a stack.</summary>
     public virtual IReadOnlyList<string> Namespaces => [];
 
@@ -51,7 +63,7 @@ public abstract class ServerProfile(string shortName, string jwksPath)
         var parts = flow.Split(' ');
         return flow switch
         {
-            Scenarios.Refresh => [new(KeyOperations.Token, 2)],
+            Scenarios.Refresh or Flows.Password => [new(KeyOperations.Token, 2)],
             Scenarios.ClientCredentials => [new(KeyOperations.Token, 1)],
             Scenarios.Introspect or Scenarios.UserInfo => [new(flow, 0)],
             _ when parts.Contains(Flows.Code) => [new(KeyOperations.Authorize, parts.Length - 1), new(KeyOperations.Token, 2)],

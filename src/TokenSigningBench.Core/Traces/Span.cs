@@ -53,4 +53,7 @@ public enum SpanKind
 
     /// <summary>Ready to go on, while the pool's threads were computing.</summary>
     Queued,
+
+    /// <summary>The round trip, in a request that was timed by its client. It is no fault of the server's.</summary>
+    Network,
 }

@@ -51,10 +51,10 @@ internal sealed class ClientOptions
 
     public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
 
-    public Func<TimedHttpClient> Connector(ParseResult parsed)
+    public Func<TimedHttpClient> Connector(ParseResult parsed, TimeSpan? limit = null)
     {
         var authorities = AuthorityPath(parsed) is { } path ? ReadAuthorities(path) : null;
-        return () => new TimedHttpClient(authorities);
+        return () => new TimedHttpClient(authorities, limit);
     }
 
     /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
@@ -64,9 +64,11 @@ internal sealed class ClientOptions
         Uri address,
         Terminal terminal,
         RealmClient? fileClient = null,
-        RealmUser? fileUser = null
+        RealmUser? fileUser = null,
+        ClientProtocol? protocol = null
     )
     {
+        protocol ??= new();
         var pasted = HttpUtility.ParseQueryString(address.Query);
         if (pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner])
             pasted = HttpUtility.ParseQueryString(inner);
@@ -76,7 +78,7 @@ internal sealed class ClientOptions
         var password = parsed.GetValue(_user) is null && fileUser is not null ? fileUser.Password : _password.Read(parsed);
         var secret = _secret.Read(parsed) ?? fileClient?.Secret;
         var cookie = _cookie.Read(parsed);
-        if ((user ?? password ?? secret ?? cookie) is null)
+        if ((user ?? password ?? secret ?? cookie) is null && protocol.Key is null)
         {
             var ways = $"--user and {_password.Usage}, or {_secret.Usage}";
             return ClientId(parsed) is null ? null : throw new InputException($"--client-id needs something to log in with: {ways}.");
@@ -87,7 +89,17 @@ internal sealed class ClientOptions
         if (password is not null && user is null)
             throw new InputException("There is a password but no --user. Name the user.");
 
-        var logsIn = user is not null || cookie is not null;
+        if (secret is not null && protocol.Key is not null)
+            throw new InputException("A client proves itself with a secret or with --client-key, not both. Give one.");
+        if (protocol.UsesPasswordGrant && user is null)
+            throw new InputException("--flow password sends a user's password, so it needs --user. Name the user.");
+
+        var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant;
+        if (protocol.Pushes && !logsIn)
+            throw new InputException(
+                "--par pushes the request of a browser's login, and this flow has none. Leave it out, or log in with --user and no --flow."
+            );
+
         var redirectUri = Value(_redirectUri) ?? fileClient?.RedirectUris.ElementAtOrDefault(0) ?? "";
         if (logsIn && !(redirectUri.Contains(':') && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))
             throw new InputException("A login needs --redirect-uri: an absolute URI that is registered for the client.");
@@ -109,6 +121,7 @@ internal sealed class ClientOptions
             Trust = trust,
             ClientId = id,
             ClientSecret = secret,
+            Protocol = protocol,
             RedirectUri = logsIn ? redirectUri : null,
             Scope = Value(_scope),
             ResponseType = responseType,

@@ -1,4 +1,5 @@
 using System.CommandLine;
+using System.Text.RegularExpressions;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
@@ -6,13 +7,14 @@ using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Processes;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
-internal sealed class DiagnoseCommand : CommandWithExamples
+internal sealed partial class DiagnoseCommand : CommandWithExamples
 {
     public const string Verb = "diagnose";
     public const string Summary = "Find why a login is slow, and whether its keys and hashes are sound.";
@@ -86,10 +88,11 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         ];
         _inputs = new(
             this,
-            "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL"
+            "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL",
+            Flows.Password
         );
         AddAll(_observed, _budget, _failOn, _out, _json);
-        _live = new(this, terminal);
+        _live = new(this, _inputs, terminal);
         AddAll(_signingLimit, _passwordLimit, _elsewhereLimit);
         SetAction(RunAsync);
     }
@@ -103,6 +106,10 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         double Limit(Option<string> option) => parsed.Require(option, Quantity.Milliseconds);
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
+        if (Array.Exists(_inputs.Arguments(parsed), argument => UserInformation().IsMatch(argument) && !Path.Exists(argument)))
+            throw new InputException(
+                "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."
+            );
         var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
         var isTrace = isUrl[false].ToLookup(NettraceFile.Recognises);
         var sources = _inputs.Sources(parsed, isTrace[false]);
@@ -133,7 +140,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             throw new InputException(NeedsLogin);
         if (seen is { Login.Count: > 0 })
         {
-            _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
+            if (flow != seen.Flow)
+                _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
         }
         else if (!isRecorded)
         {
@@ -192,4 +200,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase)
             || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
         ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
+
+    // With any scheme or none, since what is no URL is taken for a file, and an error would repeat its name.
+    [GeneratedRegex(@"^\s*(?:[\w+.-]+://[^/?#]*|[^/\\:]+:[^/\\]*)@")]
+    private static partial Regex UserInformation();
 }

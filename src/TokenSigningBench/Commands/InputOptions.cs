@@ -19,17 +19,17 @@ internal sealed class InputOptions
         string.Join('|', ServerProfiles.All.Select(server => server.Name)),
         "The server (default: inferred from the inputs)"
     );
-    private readonly Option<string> _flow = SharedOptions.Text(
-        "--flow",
-        "FLOW",
-        "code, implicit, hybrid, refresh, client-credentials, or a response type"
-    );
+    private readonly Option<string> _flow;
+    private readonly string[] _moreFlows;
     private readonly SecretOptions _password;
     private readonly Command _command;
 
-    public InputOptions(Command command, string description)
+    /// <param name="moreFlows">Those that only this command takes.</param>
+    public InputOptions(Command command, string description, params string[] moreFlows)
     {
-        _command = command;
+        (_command, _moreFlows) = (command, moreFlows);
+        var flows = string.Join(", ", ["code", "implicit", "hybrid", "refresh", "client-credentials", .. moreFlows]);
+        _flow = SharedOptions.Text("--flow", "FLOW", $"{flows}, or a response type");
         command.Add(_inputs = new("INPUT") { Description = description, Arity = ArgumentArity.ZeroOrMore });
         command.Add(_fromEnv);
         _password = new(command, "password", "the password of encrypted inputs");
@@ -41,7 +41,7 @@ internal sealed class InputOptions
 
     public ServerProfile? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
 
-    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? Flows.Parse(name) : null;
+    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? Flows.Parse(name, _moreFlows) : null;
 
     /// <summary>A file that is named twice, or also through its folder, is read once.</summary>
     public IReadOnlyList<InputSource> Sources(ParseResult parsed, IEnumerable<string> paths) =>

@@ -1,6 +1,8 @@
 using System.CommandLine;
+using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
@@ -32,15 +34,23 @@ internal sealed class LiveOptions
     {
         Description = "Do not ask before --concurrency loads a server that is not on loopback",
     };
+    private readonly Option<string> _timeout = Text(
+        "--timeout",
+        "TIME",
+        "How long to wait for one reply, before it counts as a stall",
+        "30s"
+    );
+    private readonly ProtocolOptions _protocol;
     private readonly Option[] _loginOptions;
     private readonly Terminal _terminal;
 
-    public LiveOptions(Command command, Terminal terminal)
+    public LiveOptions(Command command, InputOptions inputs, Terminal terminal)
     {
         _terminal = terminal;
         Option[] before = [.. command.Options];
         Client = new(command);
-        Array.ForEach<Option>([_samples, _concurrency, _yes], command.Add);
+        _protocol = new(command, inputs);
+        Array.ForEach<Option>([_samples, _concurrency, _timeout, _yes], command.Add);
         _loginOptions = [.. command.Options.Except(before)];
         Inside = new(command);
     }
@@ -57,14 +67,19 @@ internal sealed class LiveOptions
             return new(null, [], target is null ? null : await Inside.WatchOthersAsync(parsed, target, new([]), _terminal, cancellation));
         }
 
-        var (login, connect) = (Client.Read(parsed, address, _terminal), Client.Connector(parsed));
+        var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
+        using var key = protocol.Key;
+        var (login, connect) = (
+            Client.Read(parsed, address, _terminal, protocol: protocol),
+            Client.Connector(parsed, RequestLimit(parsed))
+        );
         var samples = parsed.RequireCount(_samples, 1, 100);
         var concurrency = parsed.Count(_concurrency, 1, LoginSeries.MostAtOnce) ?? 1;
         if (login is null)
         {
             _terminal.WarnUnused(
                 parsed,
-                _loginOptions.Where(option => option != _samples && option.Name != "--ca"),
+                _loginOptions.Where(option => option != _samples && option != _timeout && option.Name != "--ca"),
                 "when no login is timed"
             );
         }
@@ -77,29 +92,38 @@ internal sealed class LiveOptions
         var (seen, found) = await ProgressDisplay.SpinAsync(
             _terminal,
             progress =>
-                new Prober(connect, outsideSamples, progress, cancellation) { ProbesSigning = target is null }.RunAsync(address, login)
+                new Prober(connect, outsideSamples, progress, cancellation)
+                {
+                    IsBesideWatch = target is not null,
+                    Concurrency = target is null ? concurrency : 1,
+                }.RunAsync(address, login)
         );
-        var series = login is null ? null : new LoginSeries(connect, address, login, cancellation);
         if (target is null)
         {
             await InsideOptions.SuggestAsync(address, _terminal, cancellation);
-            return new(
-                seen,
-                found,
-                OwnLogins: series is not null && concurrency > 1 ? await series.RunAsync(samples: 0, concurrency) : null
-            );
+            return new(seen, found);
         }
 
-        if (series is null)
+        if (login is null)
             return new(seen, found, await Inside.WatchOthersAsync(parsed, target, new(seen.LoginPaths), _terminal, cancellation));
 
         var (trace, logins) = await Inside.WatchOwnAsync(
             parsed,
             target,
-            () => series.RunAsync(samples, concurrency),
+            () => new LoginSeries(connect, address, login, cancellation).RunAsync(samples, concurrency),
             _terminal,
             cancellation
         );
-        return new(seen, found, trace.Without(login?.User), logins);
+        return new(seen, found, trace.Without(login.User), logins);
+    }
+
+    private TimeSpan RequestLimit(ParseResult parsed)
+    {
+        var ms = parsed.Require(_timeout, Quantity.Milliseconds);
+        return ms >= 1 && ms <= TimedHttpClient.RequestLimit.TotalMilliseconds
+            ? TimeSpan.FromMilliseconds(ms)
+            : throw new InputException(
+                $"--timeout '{parsed.GetValue(_timeout)}' must be from 1ms to the limit of 30s. Give one such as 10s."
+            );
     }
 }

@@ -24,56 +24,40 @@ public sealed class LiveDiagnosisTests : IDisposable
     [InlineData("id_token", "fragment", "authorize password callback")]
     public async Task It_logs_in_to_the_oidc_provider_package(string type, string mode, string steps)
     {
-        using var provider = Peer.Start("node", [Peer.NodeScript("provider.js")]);
-        try
-        {
-            string? line;
-            while (
-                (line = await provider.StandardOutput.ReadLineAsync(TestContext.Current.CancellationToken)) is not null
-                && !line.StartsWith("issuer ", StringComparison.Ordinal)
-            ) { }
+        using var provider = await NodeProvider.StartAsync();
+        var pasted =
+            $"{provider.Issuer}/auth?client_id=web&redirect_uri=https%3A%2F%2Fclient.example%2Fcallback&response_type={type}&response_mode={mode}";
+        var run = await Tsb.Run(
+            "diagnose",
+            pasted,
+            "--user",
+            "ann",
+            "--user-password-file",
+            _temp.Write("p", "any"),
+            "--client-secret-file",
+            _temp.Write("s", "a secret+/"),
+            "--samples",
+            "1",
+            "--json"
+        );
 
-            var pasted =
-                $"{line![7..]}/auth?client_id=web&redirect_uri=https%3A%2F%2Fclient.example%2Fcallback&response_type={type}&response_mode={mode}";
-            var run = await Tsb.Run(
-                "diagnose",
-                pasted,
-                "--user",
-                "ann",
-                "--user-password-file",
-                _temp.Write("p", "any"),
-                "--client-secret-file",
-                _temp.Write("s", "a secret+/"),
-                "--samples",
-                "1",
-                "--json"
-            );
-
-            Assert.Contains(
-                steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token",
-                StepNames(run)
-            );
-            Assert.EndsWith(
-                "jwks token",
-                StepNames(
-                    await Tsb.Run(
-                        "diagnose",
-                        line[7..],
-                        "--client-id",
-                        "web",
-                        "--client-secret-file",
-                        _temp["s"],
-                        "--samples",
-                        "1",
-                        "--json"
-                    )
+        Assert.Contains(steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token", StepNames(run));
+        Assert.EndsWith(
+            "jwks token",
+            StepNames(
+                await Tsb.Run(
+                    "diagnose",
+                    provider.Issuer,
+                    "--client-id",
+                    "web",
+                    "--client-secret-file",
+                    _temp["s"],
+                    "--samples",
+                    "1",
+                    "--json"
                 )
-            );
-        }
-        finally
-        {
-            provider.Kill();
-        }
+            )
+        );
     }
 
     [Fact]

@@ -31,7 +31,7 @@ public sealed class VerdictTests
             (cause, (3 * signMs) + DecryptionMs, hashMs + storeMs, 3 * storeMs, 4 * rttMs),
             (verdict.Cause, verdict.SigningMs, verdict.PasswordCheckMs, verdict.ElsewhereMs, verdict.NetworkMs)
         );
-        Assert.Equal(cause == Culprit.Signing, verdict.Fix?.Contains("RSA") == true);
+        Assert.Equal(cause == Culprit.Signing, verdict.Fix?.Contains("Rotate") == true);
         Assert.Equal(cause != Culprit.None, verdict.ExpectedMs < verdict.TotalMs);
     }
 
@@ -55,39 +55,75 @@ public sealed class VerdictTests
     {
         var seen = new Observations(
             [],
-            [new(Hop.Authorize, 20, 20), new(Hop.Password, 700, 700), new(Hop.Token, 20, 20)],
+            [Login((Hop.Authorize, 20), (Hop.Password, 700), (Hop.Token, 20))],
             [new(Step.SessionWithCode, 600, 600)],
             "code",
             []
         );
 
-        Assert.Equal(
-            (Culprit.Elsewhere, 100),
-            Judge(seen, Samples.Jwks()) is var verdict ? (verdict.Cause, verdict.PasswordCheckMs) : default
-        );
+        var verdict = Judge(seen, Samples.Jwks());
+
+        Assert.Equal((Culprit.Elsewhere, 100), (verdict.Cause, verdict.PasswordCheckMs));
     }
 
     [Fact]
     public void Tokens_signed_in_the_password_request_are_signing_even_with_no_probe()
     {
-        var seen = new Observations([], [new(Hop.Authorize, 5, 5), new(Hop.Password, 100, 100)], [], "id_token token", []);
+        var seen = new Observations([], [Login((Hop.Authorize, 5), (Hop.Password, 100))], [], "id_token token", []);
         var verdict = RuleTests.Diagnose(new(Samples.Read(Samples.Jwks(8192))) { Server = KeycloakProfile.Instance, Seen = seen }).Verdict!;
 
         Assert.Equal((Culprit.Signing, 96, 4), (verdict.Cause, verdict.SigningMs, verdict.PasswordCheckMs));
     }
 
+    [Theory]
+    [InlineData(new double[] { 100, 100, 100, 100, 100, 100 }, "")]
+    [InlineData(new double[] { 1500, 100, 100, 100, 100, 100 }, "")]
+    [InlineData(new double[] { 6000, 100, 100, 100, 100, 100 }, "cold-start")]
+    [InlineData(new double[] { 3100, 100, 100, 100, 100, 3100 }, "stalls")]
+    [InlineData(new double[] { 20_000, 100, 100, 3100, 100, 100 }, "cold-start stalls")]
+    public void A_slow_first_login_is_a_cold_start_unless_its_delay_comes_back(double[] loginsMs, string causes)
+    {
+        var logins = loginsMs.Select(ms => Login((Hop.Authorize, 5), (Hop.Password, ms), (Hop.Token, 5))).ToList();
+
+        Assert.Equal(causes, Causes(new([], logins[1..], [], "code", []) { First = logins[0] }));
+    }
+
+    [Fact]
+    public void Stalls_in_a_crowd_are_not_queueing()
+    {
+        List<SeenLogin> Logins(int count) =>
+            [.. Enumerable.Range(1, count).Select(number => Login((Hop.Token, number % 5 == 0 ? 3000 : 50)))];
+
+        Assert.Equal("stalls", Causes(new([], Logins(15), [], "client-credentials", []) { AtOnce = Logins(24) }));
+    }
+
+    internal static SeenLogin Login(params (string Step, double Ms)[] requests) =>
+        new([
+            .. requests.Select(each => new SeenRequest(
+                each.Step,
+                $"{(each.Step is Hop.Password or Hop.Token ? "POST" : "GET")} /{each.Step}",
+                each.Ms
+            )),
+        ]);
+
+    private static string Causes(Observations seen) =>
+        string.Join(' ', RuleTests.Diagnose(new(Samples.Read(Samples.Jwks())) { Seen = seen }).Causes!.Select(cause => cause.Id));
+
     private static Observations Seen(double signMs, double hashMs, double storeMs, double rttMs)
     {
-        Step Request(string name, double ms) => new(name, ms + storeMs + rttMs, 0);
+        (string, double) Request(string name, double ms) => (name, ms + storeMs + rttMs);
+        Step Probe(string name, double ms) => new(name, ms + storeMs + rttMs, 0);
         return new(
             [new(Step.Connect, rttMs, 0)],
             [
-                Request(Hop.Authorize, 0),
-                Request(Hop.Password, hashMs),
-                Request(Hop.Callback, signMs),
-                Request(Hop.Token, (2 * signMs) + DecryptionMs),
+                Login(
+                    Request(Hop.Authorize, 0),
+                    Request(Hop.Password, hashMs),
+                    Request(Hop.Callback, signMs),
+                    Request(Hop.Token, (2 * signMs) + DecryptionMs)
+                ),
             ],
-            [Request(Step.SessionWithCode, signMs), Request(Step.SessionWithIdToken, 2 * signMs)],
+            [Probe(Step.SessionWithCode, signMs), Probe(Step.SessionWithIdToken, 2 * signMs)],
             "code",
             []
         );

@@ -4,6 +4,7 @@ using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Tests.Diagnosis;
+using TokenSigningBench.Tests.Live;
 
 namespace TokenSigningBench.Tests.Snapshots;
 
@@ -18,7 +19,10 @@ public sealed class LiveSnapshots
     {
         var seen = new Observations(
             [new(Step.Connect, 1, 1), new(Step.Discovery, 2, 3)],
-            [new(Hop.Authorize, 5, 6), new(Hop.Password, 110, 120), new(Hop.Callback, 40, 50), new(Hop.Token, 80, 90)],
+            [
+                VerdictTests.Login((Hop.Authorize, 5), (Hop.Password, 110), (Hop.Callback, 40), (Hop.Token, 80)),
+                VerdictTests.Login((Hop.Authorize, 6), (Hop.Password, 120), (Hop.Callback, 50), (Hop.Token, 90)),
+            ],
             [],
             "code",
             ["A note."]

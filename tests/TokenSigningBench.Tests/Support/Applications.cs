@@ -51,6 +51,9 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
 
     public string Address { get; private set; } = "";
 
+    /// <summary>Complete once the application has ended.</summary>
+    public Task<string> Log => _log;
+
     public int Pid => process.Id;
 
     /// <summary>The options with which `tsb diagnose` logs in as the user of accounts.json.</summary>

@@ -18,9 +18,11 @@ internal sealed class Episode
         double ExtraMs(TracedRequest request) => request.Weight * (request.Ms - usualMs.GetValueOrDefault(request.Endpoint));
 
         // Stalls hit one request of a login, and the other occasions all of them.
-        var logins = occasion == Occasion.Stalled ? Requests.Sum(request => request.Weight) : Math.Max(1, traffic.Route.Logins(Requests));
+        var isOneEach = occasion == Occasion.Stalled && Requests.Any(request => request.Login is null);
+        var logins = isOneEach ? Requests.Sum(request => request.Weight) : Math.Max(1, traffic.Route.Logins(Requests));
         Logins = (int)Math.Round(logins);
-        AllLogins = Math.Max(Logins, (int)Math.Round(traffic.Route.Logins(traffic.Trace.Requests)));
+        var inTurn = traffic.Trace.Requests.Where(request => request.Login?.IsConcurrent != true);
+        AllLogins = Math.Max(Logins, (int)Math.Round(traffic.Route.Logins(inTurn)));
         Ms = Math.Round(Requests.Sum(ExtraMs) / logins, 3);
         _endpoint = Requests.GroupBy(request => request.Endpoint).OrderByDescending(endpoint => endpoint.Sum(ExtraMs)).First().Key;
         Login = new(

@@ -48,7 +48,9 @@ internal sealed class LoadCause : IPatternFinder
             yield return peak.ToCause(Id, subject, meaning, fix, scene.PartsOf(peak.Login));
         }
 
-        if (scene[Occasion.Crowded] is { } crowded && traffic.IsMuchLonger(crowded.UsualMs + crowded.Ms, crowded.UsualMs))
+        // Stalls hit a crowd as they hit anyone.
+        var stallsMs = scene[Occasion.Stalled] is { } stalled ? stalled.Ms * stalled.Affects : 0;
+        if (scene[Occasion.Crowded] is { } crowded && traffic.IsMuchLonger(crowded.UsualMs + crowded.Ms, crowded.UsualMs + stallsMs))
         {
             var most = crowded.Requests.Max(request => request.AtOnce);
             var isOurs = crowded.Requests.All(request => request.Login is not null);

@@ -7,14 +7,21 @@ internal sealed class PasswordStepCause() : CauseFinder("password-hash", "the pa
 {
     public override Culprit Culprit => Culprit.PasswordCheck;
 
-    public override IEnumerable<Suspect> Suspects(TypicalLogin login) =>
-        [new([.. login.Of(Kind).Where(login.IsInPasswordStep)]) { Basis = Basis.Suspected, Rivals = ["outgoing-call"] }];
+    public override IEnumerable<Suspect> Suspects(TypicalLogin login)
+    {
+        var step = new Suspect([.. login.Of(Kind).Where(login.IsInPasswordStep)]) { Basis = Basis.Suspected };
+        return [step with { Rivals = MaySign(step, login.Trace) ? ["outgoing-call", "key-loading", "remote-signer"] : ["outgoing-call"] }];
+    }
 
     public override double LimitMs(Thresholds thresholds) => thresholds.PasswordCheckMs;
 
     public override double RemainsMs(Suspect suspect) => Math.Min(suspect.Ms, PasswordHashCause.UsualMs);
 
     public override string Fix(Suspect suspect, Trace trace) =>
-        "Find out which of two things it is, as this cannot tell: a costly password hash, or a wait for a directory (LDAP), mail or "
-        + $"the user store. Run tsb diagnose FILE on one stored hash, which says what the hash costs. {trace.NextStep}";
+        "Find out which it is, as this cannot tell: a costly password hash, or a wait for a directory (LDAP), mail or the user store. "
+        + (MaySign(suspect, trace) ? "That request also signs, so it may be a key that is loaded each time, or a remote signer. " : "")
+        + $"Run tsb diagnose FILE on one stored hash: if that costs far less than this step, it is not the hash. {trace.NextStep}";
+
+    private static bool MaySign(Suspect step, Trace trace) =>
+        step.Spans.Any(span => span.Request.Signs) && !trace.Visible.Contains(SpanKind.Signing);
 }

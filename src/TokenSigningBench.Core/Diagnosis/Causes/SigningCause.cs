@@ -3,8 +3,10 @@ using TokenSigningBench.Core.Traces;
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 
 /// <summary>Private-key operations on the server itself: signatures, and decrypting what it encrypted.</summary>
-internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKind.Signing)
+internal sealed class SigningCause() : CauseFinder(Signing, "signing", SpanKind.Signing)
 {
+    public const string Signing = "signing";
+
     public override Culprit Culprit => Culprit.Signing;
 
     public override double LimitMs(Thresholds thresholds) => thresholds.SigningMs;

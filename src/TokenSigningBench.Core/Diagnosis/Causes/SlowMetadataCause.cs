@@ -14,7 +14,7 @@ internal sealed class SlowMetadataCause : IPatternFinder
 
     public IEnumerable<Cause> Find(Scene scene) =>
         from request in scene.Trace.Metadata
-        where request.Follows == Prelude.Traffic
+        where request.Follows == Prelude.Traffic && !request.TimedOut
         group request by request.Endpoint into warm
         let ms = HourOfDay.Percentile(warm, 0.5)
         where ms > LimitMs

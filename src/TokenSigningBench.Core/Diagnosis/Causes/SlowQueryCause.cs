@@ -11,7 +11,7 @@ internal sealed class SlowQueryCause() : CauseFinder("slow-query", "slow queries
     public override string What(Suspect suspect) =>
         suspect switch
         {
-            { Target: null } => "in the database, whose driver does not report its statements",
+            { Target: null } => "in the database, whose statements this evidence does not show",
             { Count: >= 1.5 } => $"one SQL query, run {Format.Whole(suspect.Count)} times",
             _ => "one SQL query",
         };

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 
@@ -10,14 +11,23 @@ internal sealed class StallsCause : IPatternFinder
     // A long log always has a few.
     private const double LeastAffected = 0.02;
 
+    private const string Fix =
+        "Look for what happens only now and then: a cache that expires, a time-out and retry, a lock, a full connection pool, or one bad node.";
+
     public IEnumerable<Cause> Find(Scene scene)
     {
+        if (scene.Trace.Metadata.FirstOrDefault(request => request.TimedOut) is { } document)
+        {
+            yield return new(Id, document.Ms, null, document.Endpoint, null, Basis.Measured, $"{Fix} {scene.Trace.NextStep}", null)
+            {
+                Headline = $"{document.Endpoint} answered at first, and then stalled for at least {Format.Time(document.Ms)}",
+            };
+        }
+
         if (scene[Occasion.Stalled] is { Affects: >= LeastAffected } stalled)
         {
             var subject = $"{Format.Whole(stalled.Logins)} of {Format.Count(stalled.AllLogins, "login")} stalled. Such a login takes";
-            var fix =
-                "Look for what happens only now and then: a cache that expires, a time-out and retry, a lock, a full connection pool, "
-                + $"or one bad node. {scene.Trace.NextStep}";
+            var fix = $"{Fix} {scene.Trace.NextStep}";
             yield return stalled.ToCause(Id, subject, "The others are not the problem.", fix, scene.PartsOf(stalled.Login));
         }
 

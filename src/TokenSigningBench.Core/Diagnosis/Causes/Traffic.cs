@@ -100,7 +100,7 @@ internal sealed class Traffic
 
             if (warmingSinceMs is not null)
                 occasion = Occasion.Cold;
-            else if (request.TimedOut || (occasion == Occasion.Usual && request.Ms - usualMs > Math.Max(StallMs, usualMs)))
+            else if (occasion == Occasion.Usual && (request.TimedOut || request.Ms - usualMs > Math.Max(StallMs, usualMs)))
                 occasion = Occasion.Stalled;
             sorted.Add(new(request, occasion));
         }
