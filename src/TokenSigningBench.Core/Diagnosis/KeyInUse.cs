@@ -56,8 +56,10 @@ internal sealed class KeyInUse
     public IEnumerable<Finding> Findings(Func<UnitCosts, IEnumerable<Finding>> judge)
     {
         if (!IsKnown)
+        {
             return judge(Costs)
                 .Select(finding => finding.Id == "oversized-signing-key" && Costs.Signer is null ? IfItSigns(finding) : finding);
+        }
 
         // Clients accept whatever a published key signs, so a weak one is a fault even when it is retired.
         var inUse = Costs with

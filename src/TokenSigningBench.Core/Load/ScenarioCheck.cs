@@ -11,9 +11,11 @@ internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, Loa
     public async Task RunAsync(Attempt tokens, CancellationToken cancellation)
     {
         if (tokens.Replies(Hop.Push).Count > 0)
+        {
             throw new InputException(
                 "The server requires pushed authorization requests, which the load script cannot send. Use tsb diagnose --concurrency."
             );
+        }
 
         var keepsToken = plan.Scenario is Scenarios.Introspect or Scenarios.UserInfo;
         if (keepsToken && tokens.ExpiresInSeconds * 1000.0 < plan.WarmUpMs + plan.DurationMs + 10_000)

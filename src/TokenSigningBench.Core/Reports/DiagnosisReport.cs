@@ -16,10 +16,12 @@ public static class DiagnosisReport
     public static Document Build(DiagnosisResult result)
     {
         if (result.Inside is not { } inside)
+        {
             return new(
                 Title,
                 [.. result.Outside is { } outside ? CausesReport.Answer(outside) : [], .. KeyInUse(result), .. FromOutside(result)]
             );
+        }
 
         // What was inferred from outside is superseded, but what files hold and the findings on it stand.
         var hasFiles = result.Seen is null && result.Inputs.Count > 0;

@@ -96,9 +96,11 @@ internal sealed class ClientOptions
 
         var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant;
         if (protocol.Pushes && !logsIn)
+        {
             throw new InputException(
                 "--par pushes the request of a browser's login, and this flow has none. Leave it out, or log in with --user and no --flow."
             );
+        }
 
         var redirectUri = Value(_redirectUri) ?? fileClient?.RedirectUris.ElementAtOrDefault(0) ?? "";
         if (logsIn && !(redirectUri.Contains(':') && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))

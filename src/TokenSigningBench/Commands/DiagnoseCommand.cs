@@ -107,9 +107,11 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
         if (Array.Exists(_inputs.Arguments(parsed), argument => UserInformation().IsMatch(argument) && !Path.Exists(argument)))
+        {
             throw new InputException(
                 "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."
             );
+        }
         var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
         var isTrace = isUrl[false].ToLookup(NettraceFile.Recognises);
         var sources = _inputs.Sources(parsed, isTrace[false]);
