@@ -3,7 +3,9 @@ using System.Text.Json;
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
+using Microsoft.IdentityModel.Tokens;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Tests.Live;
 
@@ -16,6 +18,12 @@ public sealed class ScriptedProvider : IAsyncDisposable
     public const string Token = "/token";
     public const string Password = "pa ss+w/ord&é";
     public const string Secret = "se cret+/=";
+
+    // Loaded once, as loading it would be the slowest part of a login.
+    private static readonly SigningCredentials Credentials = new(
+        new RsaSecurityKey(StandInKeys.Create(2048)) { KeyId = "current" },
+        "RS256"
+    );
 
     private readonly ConcurrentDictionary<string, int> _visits = [];
     private readonly TempFolder _temp = new();
@@ -110,7 +118,7 @@ public sealed class ScriptedProvider : IAsyncDisposable
         };
         if (form.TryGetValue("code", out var code))
             claims["nonce"] = code.ToString();
-        return Results.Json(new { access_token = "opaque", id_token = Samples.Token(kid: "current", payload: claims.ToJsonString()) });
+        return Results.Json(new { access_token = "opaque", id_token = IdToken.Signer(Credentials, claims.ToJsonString())() });
     }
 
     private string Jwks()
