@@ -12,6 +12,7 @@ public static class LiveReport
 
     public static Block[] Build(Observations seen, LiveVerdict verdict, IReadOnlyList<string> notes)
     {
+        var steps = seen.Login;
         Column<Step>[] times =
         [
             new("Step", step => step.Name),
@@ -29,13 +30,13 @@ public static class LiveReport
         [
             new Heading("Connection, metadata and probes, measured from here"),
             Table.Of(seen.Metadata.Concat(seen.Probes), times),
-            .. seen.Login.Count == 0
+            .. steps.Count == 0
                 ? Array.Empty<Block>()
                 :
                 [
                     new Heading($"One login, by the median of each step: {Format.Time(verdict.TotalMs)}"),
                     Table.Of(
-                        seen.Login,
+                        steps,
                         [
                             .. times,
                             new("Server-Timing", Reported) { IsOptional = true },
@@ -43,7 +44,7 @@ public static class LiveReport
                                 "Waterfall",
                                 step =>
                                     Figures.Bar(
-                                        seen.Login.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs),
+                                        steps.TakeWhile(earlier => earlier != step).Sum(earlier => earlier.MedianMs),
                                         step.MedianMs,
                                         verdict.TotalMs,
                                         BarWidth

@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
 
@@ -95,6 +96,20 @@ public sealed class VerdictTests
             [.. Enumerable.Range(1, count).Select(number => Login((Hop.Token, number % 5 == 0 ? 3000 : 50)))];
 
         Assert.Equal("stalls", Causes(new([], Logins(15), [], "client-credentials", []) { AtOnce = Logins(24) }));
+    }
+
+    [Fact]
+    public void The_waterfall_begins_at_the_left_when_steps_have_server_timing()
+    {
+        var reported = new Dictionary<string, double> { ["total"] = 90 };
+        var login = new SeenLogin([
+            .. Login((Hop.Authorize, 100), (Hop.Token, 100)).Requests.Select(each => each with { ReportedMs = reported }),
+        ]);
+        var seen = new Observations([], [login], [], "code", []);
+
+        var tables = LiveReport.Build(seen, Judge(seen, Samples.Jwks()), []).OfType<Table>();
+
+        Assert.Equal([Hop.Authorize, "100 ms", "100 ms", "total 90.0 ms", new string('█', 12)], tables.ElementAt(1).Rows[0]);
     }
 
     internal static SeenLogin Login(params (string Step, double Ms)[] requests) =>
