@@ -113,7 +113,10 @@ public sealed class InputContents(string name, PasswordSource passwords)
             Part(_clientSecrets.Values.Sum(), "hashed client secret"),
         ];
         var holds = IsEmpty ? null : Format.List(parts.OfType<string>());
-        return new(name, holds, [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
+
+        // How a log or an export was saved does not matter to a server, as a key's encoding does.
+        var isOnlyRecording = Recorded is not null && holds == Recorded.Holds;
+        return new(name, holds, isOnlyRecording ? [] : [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
     }
 
     private void Count(HashSetting setting, Dictionary<HashSetting, long> counts)

@@ -16,6 +16,9 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override string AuthorizePath => "/protocol/openid-connect/auth";
     public override IReadOnlyList<string> LoginPaths =>
         [AuthorizePath, "/protocol/openid-connect/token", "/protocol/openid-connect/ext/par/request"];
+    public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
+    public override string TracingAdvice =>
+        "Start Keycloak with --tracing-enabled=true, save a login's trace as OTLP or Jaeger JSON, and run tsb diagnose FILE on it.";
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
 

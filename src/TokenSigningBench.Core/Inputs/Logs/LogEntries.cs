@@ -94,7 +94,7 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
         public bool IsContinuedBy(string line) =>
             _entry is not null
             && !line.StartsWith("{\"", StringComparison.Ordinal)
-            && (char.IsWhiteSpace(line[0]) || _runsOn || line is "{" or "}" || line.Contains("Exception", StringComparison.Ordinal));
+            && (char.IsWhiteSpace(line[0]) || _runsOn || line[0] is '{' or '}' or ']' || line.Contains("Exception", StringComparison.Ordinal));
 
         public void Append(string line)
         {

@@ -31,9 +31,9 @@ internal sealed class OpenRequest(long number)
     public List<Gap> Gaps { get; } = [];
 
     /// <summary>Takes an entry that is known to be its own.</summary>
-    public void See(LogEntry entry, Work? work)
+    public void See(LogEntry entry, LogEvent? happened, Work? work = null)
     {
-        if (_latest is { Time: { } before } && entry.Time is { } now)
+        if (_latest is { Time: { } before } && entry.Time is { } now && happened is not CallEnded)
         {
             var ms = (now.At - before.At).TotalMilliseconds;
             var isUnexplained = ms - (work?.Ms ?? 0) >= LeastGapMs + now.ResolutionMs;

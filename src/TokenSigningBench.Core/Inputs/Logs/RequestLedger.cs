@@ -54,7 +54,7 @@ internal sealed class RequestLedger(LogTrace log)
     {
         if (!_byId.TryGetValue(id, out var request))
             _byId[id] = request = new(_ended);
-        request.See(entry, WorkIn(entry, happened, request.Calls));
+        request.See(entry, happened, WorkIn(entry, happened, request.Calls));
         if (happened is RequestStarted started)
         {
             Start(request, started, _loginsById);
@@ -89,7 +89,7 @@ internal sealed class RequestLedger(LogTrace log)
             _nameless.RemoveAll(open => _ended - open.Number > MostOutlived || _nameless.Count >= MostOpen);
             var request = new OpenRequest(_ended);
             Start(request, started, _nameless.Count(open => open.IsLogin));
-            request.See(entry, null);
+            request.See(entry, happened);
             _nameless.Add(request);
         }
         else if (happened is RequestFinished finished)
@@ -100,7 +100,7 @@ internal sealed class RequestLedger(LogTrace log)
             // An old server's last line does not say which of several requests it ends.
             _hasGuessed = finished.Request is null && (_hasGuessed || _nameless.Exists(open => open.Started != request.Started));
             _nameless.Remove(request);
-            request.See(entry, null);
+            request.See(entry, happened);
             if (_hasGuessed)
                 request.Started = null;
             _hasGuessed &= _nameless.Count > 0;
@@ -108,16 +108,17 @@ internal sealed class RequestLedger(LogTrace log)
         }
         else
         {
-            Share(entry, WorkIn(entry, happened, _calls));
+            Share(entry, happened);
         }
     }
 
     // Work while no request is under way is a background job's.
-    private void Share(LogEntry entry, Work? work)
+    private void Share(LogEntry entry, LogEvent? happened)
     {
+        var work = WorkIn(entry, happened, _calls);
         if (_nameless is [var only])
         {
-            only.See(entry, work);
+            only.See(entry, happened, work);
             return;
         }
 
