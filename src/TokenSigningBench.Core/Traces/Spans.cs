@@ -17,7 +17,9 @@ public static class Spans
 
     /// <summary>What may be printed of a URL that was called.</summary>
     public static string? Target(string? url) =>
-        Uri.TryCreate(url, UriKind.Absolute, out var parsed) && !parsed.IsFile ? Redaction.Url(parsed.Authority, parsed.AbsolutePath) : null;
+        Uri.TryCreate(url, UriKind.Absolute, out var parsed) && !parsed.IsFile
+            ? Redaction.Url(parsed.Authority, parsed.AbsolutePath)
+            : null;
 
     /// <summary>Key Vault's and Cloud HSM's signing addresses end alike.</summary>
     public static bool IsSigner(string? target) => target?.EndsWith("/sign", StringComparison.OrdinalIgnoreCase) == true;

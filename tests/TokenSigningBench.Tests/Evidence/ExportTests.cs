@@ -47,9 +47,18 @@ public sealed class ExportTests
         (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^9]))).AssertRefused("cut off");
     }
 
-    private static string Otlp(params object[] spans) => JsonSerializer.Serialize(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans } } } } });
+    private static string Otlp(params object[] spans) =>
+        JsonSerializer.Serialize(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans } } } } });
 
-    private static object Span(string id, string parent, string name, int kind, long startMs, long ms, params (string Key, string Value)[] tags) =>
+    private static object Span(
+        string id,
+        string parent,
+        string name,
+        int kind,
+        long startMs,
+        long ms,
+        params (string Key, string Value)[] tags
+    ) =>
         new
         {
             traceId = "1",

@@ -53,8 +53,12 @@ public sealed class LogTests
 
     [Theory]
     [InlineData("Request finished in 1250.5ms 200 application/json")]
-    [InlineData("Request finished HTTP/1.1 POST https://h/connect/token application/x-www-form-urlencoded 120 - 200 - application/json 1250.5ms")]
-    [InlineData("Request finished \"HTTP/1.1\" \"POST\" \"https\"://\"h\"\"\"\"/connect/token\"\"\" - 200 null \"application/json\" 1250,5ms")]
+    [InlineData(
+        "Request finished HTTP/1.1 POST https://h/connect/token application/x-www-form-urlencoded 120 - 200 - application/json 1250.5ms"
+    )]
+    [InlineData(
+        "Request finished \"HTTP/1.1\" \"POST\" \"https\"://\"h\"\"\"\"/connect/token\"\"\" - 200 null \"application/json\" 1250,5ms"
+    )]
     public async Task Each_versions_last_line_is_read(string last) =>
         AssertSlowQuery(
             await Diagnosed.Of(
@@ -85,12 +89,28 @@ public sealed class LogTests
 
     [Theory]
     [InlineData("2026-03-02 23:59:58.100 +01:00 [Information] a", "2026-03-03 00:00:03.100 +01:00 [Information] b", "line 1 and line 3")]
-    [InlineData("[23:59:58 Debug] IdentityServer4.Hosting.EndpointRouter\ta", "[00:00:03 Debug] Shop.Users.Store\tb", "line 1 (IdentityServer4.Hosting.EndpointRouter) and line 3 (Shop.Users.Store)")]
-    [InlineData("2026-03-02 08:00:00,100 [7] INFO  Shop.Users.Store - a", "2026-03-02 08:00:05,100 [7] DEBUG Mallory.Smith logged in", "line 1 (Shop.Users.Store) and line 3")]
+    [InlineData(
+        "[23:59:58 Debug] IdentityServer4.Hosting.EndpointRouter\ta",
+        "[00:00:03 Debug] Shop.Users.Store\tb",
+        "line 1 (IdentityServer4.Hosting.EndpointRouter) and line 3 (Shop.Users.Store)"
+    )]
+    [InlineData(
+        "2026-03-02 08:00:00,100 [7] INFO  Shop.Users.Store - a",
+        "2026-03-02 08:00:05,100 [7] DEBUG Mallory.Smith logged in",
+        "line 1 (Shop.Users.Store) and line 3"
+    )]
     [InlineData("02/03/2026, 08:00:00.100 - a", "02/03/2026, 08:00:05.100 - b", "line 1 and line 3")]
     [InlineData("11:59:58 AM\tRequest\ta", "12:00:03 PM\tTrace\tb", "line 1 and line 3")]
-    [InlineData("08:00:00,100 INFO  [org.keycloak.events] a", "08:00:05,100 WARN  [org.hibernate.SQL] b", "line 1 (org.keycloak.events) and line 3 (org.hibernate.SQL)")]
-    [InlineData("120 [1] INFO Shop.Users.Store (null) - a", "5120 [1] INFO Shop.Users.Store (null) - b", "line 1 (Shop.Users.Store) and line 3 (Shop.Users.Store)")]
+    [InlineData(
+        "08:00:00,100 INFO  [org.keycloak.events] a",
+        "08:00:05,100 WARN  [org.hibernate.SQL] b",
+        "line 1 (org.keycloak.events) and line 3 (org.hibernate.SQL)"
+    )]
+    [InlineData(
+        "120 [1] INFO Shop.Users.Store (null) - a",
+        "5120 [1] INFO Shop.Users.Store (null) - b",
+        "line 1 (Shop.Users.Store) and line 3 (Shop.Users.Store)"
+    )]
     public async Task Pasted_lines_give_their_longest_gap_and_no_more(string first, string second, string lines)
     {
         var found = await Diagnosed.Of($"{first}\n... and then it hangs:\n{second}");
@@ -104,13 +124,13 @@ public sealed class LogTests
     {
         static string Log(string mine, string other) =>
             $"""
-            08:00:00.000 {mine} Request starting HTTP/1.1 POST https://h/connect/token - - -
-            08:00:00.001 {other} Request starting HTTP/1.1 GET https://h/reports - - -
-            08:00:00.905 {other} Executed DbCommand (900ms) [Parameters=[], CommandType='Text', CommandTimeout='30']
-            SELECT 1 FROM "Sales"
-            08:00:00.910 {other} Request finished HTTP/1.1 GET https://h/reports - 200 - - 909ms
-            08:00:00.950 {mine} Request finished HTTP/1.1 POST https://h/connect/token - 200 - - 950ms
-            """;
+                08:00:00.000 {mine} Request starting HTTP/1.1 POST https://h/connect/token - - -
+                08:00:00.001 {other} Request starting HTTP/1.1 GET https://h/reports - - -
+                08:00:00.905 {other} Executed DbCommand (900ms) [Parameters=[], CommandType='Text', CommandTimeout='30']
+                SELECT 1 FROM "Sales"
+                08:00:00.910 {other} Request finished HTTP/1.1 GET https://h/reports - 200 - - 909ms
+                08:00:00.950 {mine} Request finished HTTP/1.1 POST https://h/connect/token - 200 - - 950ms
+                """;
 
         var without = await Diagnosed.Of(Log("", ""));
         var with = await Diagnosed.Of(Log("0HN1234567890:00000001", "0HN1234567891:00000001"));
@@ -179,14 +199,24 @@ public sealed class LogTests
     [InlineData("CryptoThrowHelper+WindowsCryptographicException: Keyset does not exist", "private-key-inaccessible")]
     [InlineData("System.NotSupportedException: IDX10634: Unable to create the SignatureProvider.", "algorithm-key-mismatch")]
     [InlineData("System.ArgumentOutOfRangeException: IDX10630: The key is too small", "weak-signing-key")]
-    [InlineData("SecurityTokenInvalidSignatureException: IDX10503: Signature validation failed. token: 'mallory'", "signature-not-verified")]
+    [InlineData(
+        "SecurityTokenInvalidSignatureException: IDX10503: Signature validation failed. token: 'mallory'",
+        "signature-not-verified"
+    )]
     [InlineData("SecurityTokenSignatureKeyNotFoundException: IDX10501: Signature validation failed.", "unknown-kid")]
     [InlineData("System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'RSACng'.", "signing-key-disposed")]
     [InlineData("System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'DbContext'.", null)]
     [InlineData("System.UnauthorizedAccessException: Access is denied.", null)]
     public async Task An_exception_is_known_alone_and_in_any_log(string exception, string? finding)
     {
-        var json = JsonSerializer.Serialize(new { Timestamp = Monday, Message = "Failed", Exception = exception });
+        var json = JsonSerializer.Serialize(
+            new
+            {
+                Timestamp = Monday,
+                Message = "Failed",
+                Exception = exception,
+            }
+        );
         string[] files = [Console + exception, $"{json}\n{json}", .. finding is null ? Array.Empty<string>() : [exception]];
 
         foreach (var file in files)
@@ -212,7 +242,10 @@ public sealed class LogTests
             from minute in Enumerable.Range(0, 48).Select(step => step * 5)
             from login in loginsMs(minute).Index()
             let end = Monday.AddDays(day).AddHours(8).AddMinutes(minute).AddSeconds(10 * (login.Index + 1))
-            select string.Create(CultureInfo.InvariantCulture, $"{end:yyyy-MM-dd HH:mm:ss.fff} -05:00 [INF] HTTP POST /connect/token responded 200 in {login.Item} ms");
+            select string.Create(
+                CultureInfo.InvariantCulture,
+                $"{end:yyyy-MM-dd HH:mm:ss.fff} -05:00 [INF] HTTP POST /connect/token responded 200 in {login.Item} ms"
+            );
         return string.Join('\n', lines);
     }
 }

@@ -17,7 +17,14 @@ public sealed class RealWriterTests : IDisposable
             var otlp = await collector.StandardOutput.ReadLineAsync(TestContext.Current.CancellationToken);
             await using var app = await Applications.StartAsync(
                 Applications.OpenIddict,
-                ["--Faults=audit-query,fraud-check", $"--Observers={Applications.Observers}", $"--Logs={_temp.Root}", $"--Otlp={otlp}", $"--Zipkin={jaeger.ZipkinUrl}", "--OTEL_SERVICE_NAME=login"]
+                [
+                    "--Faults=audit-query,fraud-check",
+                    $"--Observers={Applications.Observers}",
+                    $"--Logs={_temp.Root}",
+                    $"--Otlp={otlp}",
+                    $"--Zipkin={jaeger.ZipkinUrl}",
+                    "--OTEL_SERVICE_NAME=login",
+                ]
             );
             Assert.Equal(0, (await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "3"])).Exit);
             await Task.Delay(1000, TestContext.Current.CancellationToken);

@@ -17,17 +17,23 @@ public static class Observation
             return;
 
         settings["OTEL_BSP_SCHEDULE_DELAY"] = "200";
-        builder.Services.AddOpenTelemetry().WithTracing(tracing =>
-        {
-            tracing.SetSampler(new AlwaysOnSampler()).AddSource("Npgsql");
-            tracing.AddAspNetCoreInstrumentation().AddHttpClientInstrumentation().AddEntityFrameworkCoreInstrumentation();
-            if (settings["Otlp"] is { } otlp)
-                tracing.AddOtlpExporter(exporter => (exporter.Endpoint, exporter.Protocol) = (new(otlp), OtlpExportProtocol.HttpProtobuf));
+        builder
+            .Services.AddOpenTelemetry()
+            .WithTracing(tracing =>
+            {
+                tracing.SetSampler(new AlwaysOnSampler()).AddSource("Npgsql");
+                tracing.AddAspNetCoreInstrumentation().AddHttpClientInstrumentation().AddEntityFrameworkCoreInstrumentation();
+                if (settings["Otlp"] is { } otlp)
+                {
+                    tracing.AddOtlpExporter(exporter =>
+                        (exporter.Endpoint, exporter.Protocol) = (new(otlp), OtlpExportProtocol.HttpProtobuf)
+                    );
+                }
 
 #pragma warning disable CS0618 // The Jaeger that conda-forge has is from before OTLP.
-            if (settings["Zipkin"] is { } zipkin)
-                tracing.AddZipkinExporter(exporter => exporter.Endpoint = new(zipkin));
+                if (settings["Zipkin"] is { } zipkin)
+                    tracing.AddZipkinExporter(exporter => exporter.Endpoint = new(zipkin));
 #pragma warning restore CS0618
-        });
+            });
     }
 }

@@ -10,7 +10,8 @@ internal sealed class LooseWorkCause : IPatternFinder
 
     public IEnumerable<Cause> Find(Scene scene) =>
         scene
-            .Trace.Loose.Where(span => !IsSeenInLogins(scene.Trace, span)).SelectMany(span => scene.PartsOf(Alone(scene.Trace, span)))
+            .Trace.Loose.Where(span => !IsSeenInLogins(scene.Trace, span))
+            .SelectMany(span => scene.PartsOf(Alone(scene.Trace, span)))
             .OrderByDescending(cause => cause.Ms)
             .Take(MostShown)
             .Select(cause =>
@@ -26,7 +27,10 @@ internal sealed class LooseWorkCause : IPatternFinder
 
     // Then the logins themselves say what it costs them.
     private static bool IsSeenInLogins(Trace trace, Span loose) =>
-        trace.Requests.Any(request => !request.IsEntangled && request.Spans.Any(span => span.Kind == loose.Kind && (span.Shape, span.Target) == (loose.Shape, loose.Target)));
+        trace.Requests.Any(request =>
+            !request.IsEntangled
+            && request.Spans.Any(span => span.Kind == loose.Kind && (span.Shape, span.Target) == (loose.Shape, loose.Target))
+        );
 
     private static TypicalLogin Alone(Trace trace, Span span) => new(trace, [new(new("", 0, span.Ms, null, [span]), span, 1)], 1);
 }

@@ -7,7 +7,8 @@ internal sealed class OutgoingCallCause() : CauseFinder("outgoing-call", "outgoi
 {
     public override IEnumerable<Suspect> Suspects(TypicalLogin login) => Suspect.By(login.Of(Kind), span => span.Target ?? span.Caller);
 
-    public override string What(Suspect suspect) => suspect.Target is null ? "a wait in your code" : "a call to another service";
+    public override string What(Suspect suspect) =>
+        suspect is { Target: null, Caller: not null } ? "a wait in your code" : "a call to another service";
 
     public override string Fix(Suspect suspect, Trace trace) =>
         "Cache its answer, or move it out of the login if the tokens do not depend on it, and give it a short time-out."

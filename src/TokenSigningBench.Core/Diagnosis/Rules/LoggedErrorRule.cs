@@ -11,7 +11,10 @@ internal sealed class LoggedErrorRule : IRule
         from logged in evidence.Setup.Recorded.SelectMany(recorded => recorded.Errors)
         let explained = Explain(logged.Error)
         let others = logged.Lines > 1 ? $" and {Format.Count(logged.Lines - 1, "other line")}" : ""
-        select explained with { Message = $"{explained.Message} See line {logged.FirstLine}{others} of {logged.Source}." };
+        select explained with
+        {
+            Message = $"{explained.Message} See line {logged.FirstLine}{others} of {logged.Source}.",
+        };
 
     // The IDX codes are those of Microsoft.IdentityModel.Tokens, LogMessages.cs.
     private static Finding Explain(KnownError error) =>

@@ -43,11 +43,14 @@ internal sealed partial class ExportReader : IInputFormat
     }
 
     // A log's line may name a trace too, but does not list spans.
-    [GeneratedRegex("""
-        \A\s*[\[{](?:\s*"(?<name>log)"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)"
-        |.*?"(?<name>resourceSpans|resource_spans|scopeSpans)"\s*:\s*\[
-        |(?=.*"spans"\s*:\s*\[).*?"(?<name>traceID|spanID)")
-        """, RegexOptions.Singleline | RegexOptions.IgnorePatternWhitespace)]
+    [GeneratedRegex(
+        """
+            \A\s*[\[{](?:\s*"(?<name>log)"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)"
+            |.*?"(?<name>resourceSpans|resource_spans|scopeSpans)"\s*:\s*\[
+            |(?=.*"spans"\s*:\s*\[).*?"(?<name>traceID|spanID)")
+            """,
+        RegexOptions.Singleline | RegexOptions.IgnorePatternWhitespace
+    )]
     private static partial Regex Opening();
 }
 

@@ -34,7 +34,11 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
         if (role == "server" && Find("http.request.method", "http.method") is { } method)
         {
             var path = Find("url.path", "http.target") ?? (Uri.TryCreate(url, UriKind.Absolute, out var parsed) ? parsed.AbsolutePath : "");
-            var hasStatus = int.TryParse(Find("http.response.status_code", "http.status_code"), CultureInfo.InvariantCulture, out var status);
+            var hasStatus = int.TryParse(
+                Find("http.response.status_code", "http.status_code"),
+                CultureInfo.InvariantCulture,
+                out var status
+            );
             return this with { Received = new(method, path.Split('?')[0], Start, Ms, hasStatus ? status : null) };
         }
 

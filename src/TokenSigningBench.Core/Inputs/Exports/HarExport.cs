@@ -30,7 +30,12 @@ internal sealed class HarExport : IExport
         if (!Uri.TryCreate(request.Text("url"), UriKind.Absolute, out var url) || Ms(value, "time") is not (> 0 and var ms))
             return true;
 
-        var hasStart = DateTimeOffset.TryParse(value.Text("startedDateTime"), CultureInfo.InvariantCulture, DateTimeStyles.AssumeUniversal, out var start);
+        var hasStart = DateTimeOffset.TryParse(
+            value.Text("startedDateTime"),
+            CultureInfo.InvariantCulture,
+            DateTimeStyles.AssumeUniversal,
+            out var start
+        );
         var status = response.Number("status") is >= 100 and var code ? code : Failed;
         _sample.Add(new(request.Text("method") ?? "", url.AbsolutePath, hasStart ? start : null, ms, status), () => Parts(value));
         return true;

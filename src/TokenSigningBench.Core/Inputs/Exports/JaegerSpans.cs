@@ -29,5 +29,7 @@ internal static class JaegerSpans
     }
 
     private static long? Microseconds(JsonElement span, string name) =>
-        long.TryParse(span.Text(name), NumberStyles.None, CultureInfo.InvariantCulture, out var value) && value < LatestMicroseconds ? value : null;
+        long.TryParse(span.Text(name), NumberStyles.None, CultureInfo.InvariantCulture, out var value) && value < LatestMicroseconds
+            ? value
+            : null;
 }

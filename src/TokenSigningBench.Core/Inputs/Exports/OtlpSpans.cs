@@ -35,7 +35,8 @@ internal static class OtlpSpans
         foreach (var attribute in span.Member("attributes").Items())
         {
             var value = attribute.Member("value");
-            if (attribute.Text("key") is { } key && (Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value")) is { } text)
+            var text = Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value");
+            if (attribute.Text("key") is { } key && text is not null)
                 attributes[key] = text;
         }
 
@@ -44,5 +45,6 @@ internal static class OtlpSpans
         return timed.Describe(span.Text("name") ?? "", role, attributes);
     }
 
-    private static string? Field(JsonElement message, string jsonName, string protobufName) => message.Text(jsonName) ?? message.Text(protobufName);
+    private static string? Field(JsonElement message, string jsonName, string protobufName) =>
+        message.Text(jsonName) ?? message.Text(protobufName);
 }

@@ -19,7 +19,7 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans)
     private bool PassesOn(ExportedSpan span, string path) =>
         _children[span.Id].SelectMany(child => _children[child.Id].Append(child)).Any(inner => inner.Received?.Path == path);
 
-    private IEnumerable<Span> Parts(ExportedSpan span, ExportedSpan request, string? caller, int depth)
+    private List<Span> Parts(ExportedSpan span, ExportedSpan request, string? caller, int depth)
     {
         // Nobody waited for work that went on after the reply.
         var startMs = (span.Start - request.Start).TotalMilliseconds;

@@ -40,14 +40,14 @@ internal readonly partial record struct CarriedLine(string Writer, LogTime? Time
     // Compose's "name |" or kubectl's "[pod/name]", then the time of --timestamps or of a CRI file; or journalctl's and syslog's.
     [GeneratedRegex(
         """
-        ^(?:
-            (?<time>[A-Z][a-z]{2}\x20{1,2}[0-9]{1,2}\x20[0-9:.]{8,15}|[0-9-]{10}T[0-9:.]{8,15}[+-][0-9:]{4,5})\x20(?<writer>[\w.-]+\x20[\w.-]+)\[[0-9]+\]:\x20?
-          | (?:(?<writer>[a-z][\w.-]{0,80})\x20+\|\x20?|\[(?<writer>pod/[^]\x20]+)\]\x20?)?
-            (?<time>[0-9-]{10}T[0-9:]{8}\.[0-9]{7,9}(?:Z|[+-][0-9:]{5}))(?:\x20std(?:out|err)\x20[FP])?(?:\x20|$)
-          | (?<writer>[a-z][\w.-]{0,80})\x20+\|\x20?
-          | \[(?<writer>pod/[^]\x20]+)\]\x20?
-        )
-        """,
+            ^(?:
+                (?<time>[A-Z][a-z]{2}\x20{1,2}[0-9]{1,2}\x20[0-9:.]{8,15}|[0-9-]{10}T[0-9:.]{8,15}[+-][0-9:]{4,5})\x20(?<writer>[\w.-]+\x20[\w.-]+)\[[0-9]+\]:\x20?
+              | (?:(?<writer>[a-z][\w.-]{0,80})\x20+\|\x20?|\[(?<writer>pod/[^]\x20]+)\]\x20?)?
+                (?<time>[0-9-]{10}T[0-9:]{8}\.[0-9]{7,9}(?:Z|[+-][0-9:]{5}))(?:\x20std(?:out|err)\x20[FP])?(?:\x20|$)
+              | (?<writer>[a-z][\w.-]{0,80})\x20+\|\x20?
+              | \[(?<writer>pod/[^]\x20]+)\]\x20?
+            )
+            """,
         RegexOptions.IgnorePatternWhitespace
     )]
     private static partial Regex Prefix();

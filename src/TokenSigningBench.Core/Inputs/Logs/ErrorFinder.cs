@@ -22,7 +22,10 @@ internal sealed partial class ErrorFinder
         new(KnownError.KeyDisposed, "ObjectDisposedException", KeyType()),
     ];
 
-    private static readonly SearchValues<string> Phrases = SearchValues.Create([.. Signs.Select(sign => sign.Phrase)], StringComparison.Ordinal);
+    private static readonly SearchValues<string> Phrases = SearchValues.Create(
+        [.. Signs.Select(sign => sign.Phrase)],
+        StringComparison.Ordinal
+    );
 
     private readonly Dictionary<Sign, long> _unconfirmed = [];
     private readonly Dictionary<KnownError, Tally> _found = [];

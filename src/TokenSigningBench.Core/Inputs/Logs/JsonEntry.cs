@@ -27,7 +27,8 @@ internal static partial class JsonEntry
     private static LogEntry? Read(long number, JsonElement entry)
     {
         var properties = entry.Member("Properties") is { ValueKind: JsonValueKind.Object } nested ? nested : entry;
-        var message = First(entry, "Message", "@m", "RenderedMessage", "message") ?? Render(First(entry, "@mt", "MessageTemplate"), properties);
+        var message =
+            First(entry, "Message", "@m", "RenderedMessage", "message") ?? Render(First(entry, "@mt", "MessageTemplate"), properties);
         var time = LogTime.AtStartOf(First(entry, "@t", "Timestamp", "timestamp", "@timestamp", "time"));
         var category = First(entry, "Category", "loggerName", "logger", "log.logger") ?? properties.Text("SourceContext");
         if (message is null || (time is null && category is null))
@@ -54,7 +55,12 @@ internal static partial class JsonEntry
     // Older hosting logs put the whole message in one property.
     private static string? Render(string? template, JsonElement properties) =>
         template is not null && (template.StartsWith('{') || LogMessages.MayHaveEvent(template))
-            ? Hole().Replace(template, hole => properties.Member(hole.Groups[1].Value) is { ValueKind: not JsonValueKind.Null } value ? value.Text() ?? "" : "-")
+            ? Hole()
+                .Replace(
+                    template,
+                    hole =>
+                        properties.Member(hole.Groups[1].Value) is { ValueKind: not JsonValueKind.Null } value ? value.Text() ?? "" : "-"
+                )
             : template;
 
     [GeneratedRegex(@"\{[@$]?(\w+)(?:[,:][^{}]*)?\}")]

@@ -1,5 +1,4 @@
 using System.Text;
-using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs.Logs;
 
@@ -57,7 +56,9 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
         var isBare = draft.IsContinuedBy(text)
             ? !draft.AwaitsMessage && LogMessages.BeginsWithEvent(text.TrimStart())
             : line.Time is not null || LogMessages.MayHaveEvent(text);
-        return isBare || (draft.AwaitsMessage && !char.IsWhiteSpace(text[0])) ? TextEntry.Begin(LineCount, text) ?? new(LineCount, null, text, text) : null;
+        return isBare || (draft.AwaitsMessage && !char.IsWhiteSpace(text[0]))
+            ? TextEntry.Begin(LineCount, text) ?? new(LineCount, null, text, text)
+            : null;
     }
 
     private Draft DraftOf(string writer)
@@ -66,7 +67,9 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
             return draft;
         return _drafts.Count < MostWriters
             ? _drafts[writer] = new()
-            : throw new InputException($"It mixes the lines of more than {MostWriters} containers, which is the limit. Give the login server's alone.");
+            : throw new InputException(
+                $"It mixes the lines of more than {MostWriters} containers, which is the limit. Give the login server's alone."
+            );
     }
 
     /// <summary>One writer's latest entry, which more lines may follow.</summary>
@@ -94,7 +97,12 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
         public bool IsContinuedBy(string line) =>
             _entry is not null
             && !line.StartsWith("{\"", StringComparison.Ordinal)
-            && (char.IsWhiteSpace(line[0]) || _runsOn || line[0] is '{' or '}' or ']' || line.Contains("Exception", StringComparison.Ordinal));
+            && (
+                char.IsWhiteSpace(line[0])
+                || _runsOn
+                || line[0] is '{' or '}' or ']'
+                || line.Contains("Exception", StringComparison.Ordinal)
+            );
 
         public void Append(string line)
         {

@@ -17,14 +17,21 @@ internal static partial class LogMessages
         new("End processing HTTP request after ", Called(), match => new CallEnded(Ms(match), IsOuter: true)),
         new("Received HTTP response headers after ", Called(), match => new CallEnded(Ms(match), IsOuter: false)),
         new("Received HTTP response after ", Called(), match => new CallEnded(Ms(match), IsOuter: false)),
-        new("the heartbeat has been running for ", Heartbeat(), match => new HeartbeatLate(TimeSpan.Parse(match.Groups["time"].ValueSpan, CultureInfo.InvariantCulture).TotalMilliseconds)),
+        new(
+            "the heartbeat has been running for ",
+            Heartbeat(),
+            match => new HeartbeatLate(TimeSpan.Parse(match.Groups["time"].ValueSpan, CultureInfo.InvariantCulture).TotalMilliseconds)
+        ),
         new("Application started. ", Anything(), _ => new ServerStarted()),
         new("(powered by Quarkus ", Anything(), _ => new ServerStarted()),
     ];
 
     private const string Responded = " responded ";
 
-    private static readonly SearchValues<string> Openings = SearchValues.Create([.. Known.Select(message => message.Opening), Responded], StringComparison.Ordinal);
+    private static readonly SearchValues<string> Openings = SearchValues.Create(
+        [.. Known.Select(message => message.Opening), Responded],
+        StringComparison.Ordinal
+    );
 
     public static bool MayHaveEvent(string text) => text.AsSpan().ContainsAny(Openings);
 
@@ -54,13 +61,18 @@ internal static partial class LogMessages
     private static RequestStarted Request(Match match) => new(match.Groups["method"].Value, match.Groups["path"].Value);
 
     private static RequestFinished Finish(Match match) =>
-        new(match.Groups["path"].Success ? Request(match) : null, int.Parse(match.Groups["status"].ValueSpan, CultureInfo.InvariantCulture), Ms(match));
+        new(
+            match.Groups["path"].Success ? Request(match) : null,
+            int.Parse(match.Groups["status"].ValueSpan, CultureInfo.InvariantCulture),
+            Ms(match)
+        );
 
     // Serilog writes numbers in the server's culture.
     private static double Ms(Match match) => double.Parse(match.Groups["ms"].Value.Replace(',', '.'), CultureInfo.InvariantCulture);
 
     // EF Core writes whole milliseconds, with separators between thousands.
-    private static double WholeMs(string digits) => double.Parse(string.Concat(digits.Where(char.IsAsciiDigit)), CultureInfo.InvariantCulture);
+    private static double WholeMs(string digits) =>
+        double.Parse(string.Concat(digits.Where(char.IsAsciiDigit)), CultureInfo.InvariantCulture);
 
     private const string Time = "(?<ms>[0-9]{1,9}(?:[.,][0-9]{1,20})?) ?ms";
     private const string MethodAndUrl = @"HTTP/[0-9.]+ (?<method>[A-Z]+) \w+://[^/\s]*(?<path>[^?\s]*)";
@@ -69,14 +81,19 @@ internal static partial class LogMessages
     private static partial Regex Starting();
 
     // ASP.NET Core 5 to 7 repeat the request's content type and length before the dash.
-    [GeneratedRegex($@"^(?:in {Time} (?<status>[0-9]{{3}})|{MethodAndUrl}(?>\S*) (?:\S+ \S+ )??- (?<status>[0-9]{{3}}) .{{0,200}}?(?<= ){Time})")]
+    [GeneratedRegex(
+        $@"^(?:in {Time} (?<status>[0-9]{{3}})|{MethodAndUrl}(?>\S*) (?:\S+ \S+ )??- (?<status>[0-9]{{3}}) .{{0,200}}?(?<= ){Time})"
+    )]
     private static partial Regex Finished();
 
     [GeneratedRegex($@"HTTP (?<method>[A-Z]+) (?<path>/[^?\s]{{0,2000}})\S{{0,8000}} responded (?<status>[0-9]{{3}}) in {Time}")]
     private static partial Regex Summary();
 
     // The parameters' values may be logged and hold anything, so the statement is what follows the timeout.
-    [GeneratedRegex("""^"?(?<ms>[0-9][0-9,.\s]{0,11})"?ms\)(?:.*CommandTimeout='"?[0-9]+"?'\][\s"]*(?<sql>.*))?""", RegexOptions.Singleline)]
+    [GeneratedRegex(
+        """^"?(?<ms>[0-9][0-9,.\s]{0,11})"?ms\)(?:.*CommandTimeout='"?[0-9]+"?'\][\s"]*(?<sql>.*))?""",
+        RegexOptions.Singleline
+    )]
     private static partial Regex Command();
 
     [GeneratedRegex(@"^[A-Z]+ (?<url>[^?\s|]+)")]

@@ -45,17 +45,18 @@ internal sealed class LogTrace
         _hasWork |= happened is QueryRan or CallEnded;
         if (happened is HeartbeatLate late && _lateHeartbeatsMs.Count < MostHeartbeats)
             _lateHeartbeatsMs.Add(late.Ms);
-        if (happened is ServerStarted)
-            _sample.ServerStarted();
 
         // What was open when a server stopped never ends.
-        if (happened is ServerStarted || !_ledgers.ContainsKey(entry.Writer))
+        if (happened is ServerStarted)
         {
-            _ledgers.GetValueOrDefault(entry.Writer)?.Close();
-            _ledgers[entry.Writer] = new(this);
+            _sample.ServerStarted();
+            _ledgers.Remove(entry.Writer, out var stopped);
+            stopped?.Close();
         }
 
-        _ledgers[entry.Writer].Add(entry, happened);
+        if (!_ledgers.TryGetValue(entry.Writer, out var ledger))
+            _ledgers[entry.Writer] = ledger = new(this);
+        ledger.Add(entry, happened);
     }
 
     /// <param name="started">Null if the log does not tell which request it was.</param>
@@ -67,7 +68,13 @@ internal sealed class LogTrace
             return;
         }
 
-        var reported = new ReportedRequest(started.Method, started.Path, time?.At.AddMilliseconds(-finished.Ms), finished.Ms, finished.Status)
+        var reported = new ReportedRequest(
+            started.Method,
+            started.Path,
+            time?.At.AddMilliseconds(-finished.Ms),
+            finished.Ms,
+            finished.Status
+        )
         {
             HasTimeOfDay = time?.IsOfDay == true,
             AtOnce = request.AtOnce,

@@ -14,7 +14,10 @@ internal sealed partial class LooseWork
     public void Add(Work work)
     {
         // Runs of one quick statement with no other between them are one loop, unless a pause parts them.
-        var isInLoop = work is { Sql: not null, Ms: < 20 } && _latest?.IsSameAs(work) == true && work.Ended?.At - _latest.Ended?.At < TimeSpan.FromSeconds(1);
+        var isInLoop =
+            work is { Sql: not null, Ms: < 20 }
+            && _latest?.IsSameAs(work) == true
+            && work.Ended?.At - _latest.Ended?.At < TimeSpan.FromSeconds(1);
         _latest = work;
 
         var key = (work.Sql, work.Target);
@@ -28,7 +31,9 @@ internal sealed partial class LooseWork
         [
             .. _totals
                 .Values.Where(total => !Migration().IsMatch(total.Work.Sql ?? ""))
-                .Select(total => (total.Work with { Ms = total.Work.Ms / total.Occasions, Runs = total.Work.Runs / total.Occasions }).ToSpan(0)),
+                .Select(total =>
+                    (total.Work with { Ms = total.Work.Ms / total.Occasions, Runs = total.Work.Runs / total.Occasions }).ToSpan(0)
+                ),
         ];
 
     [GeneratedRegex(@"^\s*(?:CREATE|ALTER|DROP|PRAGMA)\b|__EFMigrations", RegexOptions.IgnoreCase)]

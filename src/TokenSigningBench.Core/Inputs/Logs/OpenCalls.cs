@@ -5,23 +5,21 @@ namespace TokenSigningBench.Core.Inputs.Logs;
 /// <summary>Pairs HttpClient's lines: the first has the address, and the last has the time.</summary>
 internal sealed class OpenCalls
 {
-    // A call that fails has no last line, so what is still open after this many others have ended is given up.
-    private const int MostOutlived = 50;
+    // A call that fails has no last line, so the oldest are given up.
+    private const int MostOpen = 50;
 
+    private readonly List<Call> _open = [];
     private bool _hasOuterLines;
-    private string? _target;
-    private int _open;
-    private int _endedSinceNone;
 
-    public void Start(CallStarted call)
+    public void Start(CallStarted call, LogEntry entry)
     {
         _hasOuterLines |= call.IsOuter;
         if (call.IsOuter != _hasOuterLines)
             return;
 
-        // Calls to different addresses may end in any order.
-        var target = Spans.Target(call.Url);
-        _target = _open++ == 0 || target == _target ? target : null;
+        if (_open.Count == MostOpen)
+            _open.RemoveAt(0);
+        _open.Add(new(Spans.Target(call.Url), entry.Category, entry.Time));
     }
 
     /// <summary>Null for the inner pair of a call whose outer pair is logged too.</summary>
@@ -30,9 +28,18 @@ internal sealed class OpenCalls
         if (call.IsOuter != _hasOuterLines)
             return null;
 
-        var work = new Work(null, _open > 0 ? _target : null, call.Ms, entry.Line, entry.Time);
-        if (--_open <= 0 || ++_endedSinceNone > MostOutlived)
-            (_open, _endedSinceNone) = (0, 0);
-        return work;
+        // The category names the client. Calls of one client may end in any order, and only a fine clock tells which this is.
+        var client = entry.Category;
+        var began = entry.Time?.At.AddMilliseconds(-call.Ms);
+        var candidates = _open.FindAll(open => open.Client == client);
+        var nearest = candidates.MinBy(open => (open.Time?.At - began)?.Duration());
+        var isKnown = entry.Time?.ResolutionMs == 1 || candidates.TrueForAll(open => open.Target == nearest?.Target);
+        if (nearest is not null)
+            _open.Remove(nearest);
+        if (!isKnown)
+            _open.RemoveAll(open => open.Client == client);
+        return new(null, isKnown ? nearest?.Target : null, call.Ms, entry.Line, entry.Time);
     }
+
+    private sealed record Call(string? Target, string? Client, LogTime? Time);
 }

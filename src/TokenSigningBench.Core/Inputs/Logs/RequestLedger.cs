@@ -170,7 +170,7 @@ internal sealed class RequestLedger(LogTrace log)
     private static Work? WorkIn(LogEntry entry, LogEvent? happened, OpenCalls calls)
     {
         if (happened is CallStarted call)
-            calls.Start(call);
+            calls.Start(call, entry);
         return happened switch
         {
             QueryRan query => new(query.Sql, null, query.Ms, entry.Line, entry.Time),

@@ -1,7 +1,5 @@
-using System.Text;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs.Hashes;
-using TokenSigningBench.Core.Inputs.TextFiles;
 
 namespace TokenSigningBench.Core.Inputs.Tables;
 
