@@ -26,7 +26,7 @@ public sealed partial class ArchitectureTests
         ["Inputs", "Timing", "Runs", "Certificates"],
         ["Live", "Costs", "Processes"],
         ["Load"],
-        ["Diagnosis", "Sizing", "Calibration"],
+        ["Diagnosis", "Sizing", "Calibration", "Rotation"],
         ["Reports"],
     ];
 

@@ -20,6 +20,8 @@ public sealed partial class DocsTests
         foreach (var file in Directory.GetFiles(SharedCertificates.Location, "*.pfx"))
             temp.Write($"certs/{Path.GetFileName(file)}", File.ReadAllBytes(file));
 
+        temp.Write("app.log", Evidence.LogTests.Console);
+
         Process? server = null;
         try
         {

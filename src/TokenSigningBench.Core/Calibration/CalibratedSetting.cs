@@ -6,7 +6,7 @@ namespace TokenSigningBench.Core.Calibration;
 /// <summary>
 /// The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the minimum.
 /// </summary>
-public sealed record CalibratedSetting : HashSetting
+public record CalibratedSetting : HashSetting
 {
     public CalibratedSetting(HashSetting setting, HashImplementation implementation, UnitCost timing)
         : base(setting)
@@ -20,9 +20,9 @@ public sealed record CalibratedSetting : HashSetting
 
     public string Library { get; }
 
-    public double MeasuredMs { get; }
+    public double MeasuredMs { get; init; }
 
-    public TimingSource Source { get; }
+    public TimingSource Source { get; init; }
     public double? WallMs { get; }
     public bool? Noisy { get; }
 

@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -6,7 +7,19 @@ namespace TokenSigningBench.Core.Calibration;
 
 /// <summary>The content of <c>tsb calibrate --json</c>.</summary>
 /// <param name="Minimums">The source of the minimum settings.</param>
-public sealed record CalibrationResult(HashBudget Budget, string Minimums, IReadOnlyList<CalibratedSetting> Settings, KeyAdvice SigningKey);
+public sealed record CalibrationResult(HashBudget Budget, string Minimums, IReadOnlyList<CalibratedSetting> Settings, KeyAdvice SigningKey)
+{
+    /// <summary>Null if the minimum does not fit the budget.</summary>
+    [JsonPropertyOrder(-1)]
+    public RecommendedSetting? Recommended { get; init; }
+
+    /// <summary>If there is no recommendation: the least that would give one.</summary>
+    [JsonPropertyOrder(-1)]
+    public Shortfall? Needs { get; init; }
+
+    [JsonIgnore]
+    public HashTarget Target { get; init; } = HashTarget.For(null, Calibrator.Schemes(null));
+}
 
 /// <summary>The entry point of <c>tsb calibrate</c>.</summary>
 public static class Calibrator
@@ -37,7 +50,8 @@ public static class Calibrator
         IReadOnlyList<PasswordScheme> schemes,
         int strengthBits,
         ISampler sampler,
-        CancellationToken cancellation
+        CancellationToken cancellation,
+        HashTarget? target = null
     )
     {
         List<SettingSearch> searches =
@@ -57,6 +71,14 @@ public static class Calibrator
         var costs = sampler.SampleTogether(interruptible, Effort.Exactly(calls));
         var settings = searches.Select((search, index) => search.Settle(aimed[index], costs[index])).ToList();
 
-        return new(budget, Owasp.Source, settings, KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief)));
+        target ??= HashTarget.For(null, schemes);
+        var candidates = target.Candidates(settings, budget);
+        var sound = candidates.Find(setting => setting.MeetsMinimum);
+        return new(budget, Owasp.Source, settings, KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief)))
+        {
+            Target = target,
+            Recommended = sound is null ? null : target.Recommend(sound),
+            Needs = sound is null ? candidates[0].Needs : null,
+        };
     }
 }

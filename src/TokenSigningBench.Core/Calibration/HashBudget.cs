@@ -43,5 +43,13 @@ public sealed record HashBudget(
         }
     }
 
-    public int? CoresFor(double ms) => LoginsPerSecond is { } rate ? (int)Math.Ceiling(rate * ms / 1000 / Utilisation) : null;
+    /// <summary>What the minimum would need, given the time that it takes.</summary>
+    public Shortfall ShortOf(HashSetting minimum, double ms)
+    {
+        var cores = CoresFor(ms);
+        var memory = PasswordSchemes.Get(minimum.Scheme).MemoryBytes(minimum) * Math.Max(Cores, cores ?? 0);
+        return new(minimum, ms, cores, memory > MemoryBytes ? memory : null);
+    }
+
+    private int? CoresFor(double ms) => LoginsPerSecond is { } rate ? (int)Math.Ceiling(rate * ms / 1000 / Utilisation) : null;
 }

@@ -65,9 +65,7 @@ internal sealed class SettingSearch(
         // A tiny setting's time is mostly fixed cost, so it is a poor one to scale from.
         var probe = best.Cost.Ms >= ProbeMs ? best : Time(scheme.Shrink(minimum, 50_000), calls: 2);
         var ms = probe.Cost.Ms * scheme.Work(minimum) / scheme.Work(probe.Setting) / Middle;
-        var cores = budget.CoresFor(ms);
-        var memory = scheme.MemoryBytes(minimum) * Math.Max(budget.Cores, cores ?? 0);
-        return new(minimum, ms, cores, memory > budget.MemoryBytes ? memory : null);
+        return budget.ShortOf(minimum, ms);
     }
 
     private sealed record Trial(HashSetting Setting, UnitCost Cost);

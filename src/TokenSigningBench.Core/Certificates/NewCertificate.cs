@@ -50,8 +50,7 @@ public sealed partial record NewCertificate(
 
     private string[] Paths => [.. Extensions.Select(extension => Path.Combine(Folder, Name + extension))];
 
-    /// <summary>Finds every fault that can be found before the password is asked for and the key is made.</summary>
-    public void Validate()
+    public void ValidateKey()
     {
         if (Key is not { Type: KeyTypes.Rsa or KeyTypes.Ec })
         {
@@ -72,6 +71,12 @@ public sealed partial record NewCertificate(
                 $"--use enc needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048."
             );
         }
+    }
+
+    /// <summary>Finds every fault that can be found before the password is asked for and the key is made.</summary>
+    public void Validate()
+    {
+        ValidateKey();
         if (!SafeName().IsMatch(Name))
         {
             throw new InputException(

@@ -25,7 +25,12 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
     [JsonIgnore]
     public bool IssuesRefreshToken { get; init; }
 
-    public IReadOnlyList<KeyOperations> Operations => Server.Operations(Flow, IssuesRefreshToken);
+    /// <summary>Only a live login shows this. Keycloak gives even a client one, if it asks for the openid scope.</summary>
+    [JsonIgnore]
+    public bool IssuesIdToken { get; init; }
+
+    public IReadOnlyList<KeyOperations> Operations =>
+        Flow == Scenarios.ClientCredentials && IssuesIdToken ? [new(KeyOperations.Token, 2)] : Server.Operations(Flow, IssuesRefreshToken);
 
     [JsonIgnore]
     public int Signatures => Operations.Sum(step => step.Signatures);
@@ -42,7 +47,8 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
         ServerProfile? server,
         string? flow,
         string? usedFlow = null,
-        bool issuesRefreshToken = false
+        bool issuesRefreshToken = false,
+        bool issuesIdToken = false
     )
     {
         var (chosenServer, whyServer) = (server, setup.Clues.Where(clue => clue.Server is not null).MinBy(clue => clue.IsWeak)) switch
@@ -58,16 +64,16 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
             _ when setup.Tokens.Any(token => token.IsHybrid) => (Flows.Hybrid, "as a token has c_hash"),
             _ => (Flows.Code, "assumed; set it with --flow"),
         };
-        var steps = chosenServer
-            .Operations(chosenFlow, issuesRefreshToken)
-            .Select(step => $"{InWords(step.Signatures, step.Decryptions)} at the {step.Endpoint} endpoint");
-        var assumption =
-            $"The server is {chosenServer.DisplayName} ({whyServer}) and the flow is '{chosenFlow}' ({whyFlow}): {string.Join(", then ", steps)}.";
-        return new(chosenServer, chosenFlow, assumption)
+        var model = new LoginModel(chosenServer, chosenFlow)
         {
             IsDotNet = chosenServer.IsDotNet && (server is not null || setup.Clues.Count > 0),
             IssuesRefreshToken = issuesRefreshToken,
+            IssuesIdToken = issuesIdToken,
         };
+        var steps = model.Operations.Select(step => $"{InWords(step.Signatures, step.Decryptions)} at the {step.Endpoint} endpoint");
+        var assumption =
+            $"The server is {(server is null ? chosenServer.NameFromClues : chosenServer.DisplayName)} ({whyServer}) and the flow is '{chosenFlow}' ({whyFlow}): {string.Join(", then ", steps)}.";
+        return model with { Assumption = assumption };
     }
 
     public static string InWords(int signatures, int decryptions) =>

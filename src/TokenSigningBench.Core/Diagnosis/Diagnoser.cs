@@ -56,7 +56,8 @@ public static class Diagnoser
             request.Server,
             request.Flow,
             seen?.Flow,
-            seen?.IssuesRefreshToken ?? false
+            seen?.IssuesRefreshToken ?? false,
+            seen?.IssuesIdToken ?? false
         );
         var keyInUse = seen is null ? null : new KeyInUse(costs);
         costs = keyInUse?.Costs ?? costs;

@@ -11,6 +11,10 @@ public sealed record Evidence(Setup Setup, UnitCosts Costs, LoginModel Login, do
 {
     public IEnumerable<KeyCost> SigningKeys => Costs.Keys.Where(key => key.Key.Use == FoundKey.ForSigning);
 
+    /// <summary>What this server does with these hashes when its setting changes.</summary>
+    public string Rehashing(HashGroup hashes) =>
+        Login.Server.Rehashing(isBuiltIn: hashes.Members.All(hash => Setup.IdentityHashes.ContainsKey(hash.Setting)));
+
     /// <summary>The matching hashes by scheme, so that a table with thousands of settings gets a few findings.</summary>
     public IEnumerable<HashGroup> HashesWhere(Func<HashCost, bool> matches) =>
         Costs

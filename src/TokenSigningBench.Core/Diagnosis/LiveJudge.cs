@@ -70,8 +70,7 @@ internal sealed class LiveJudge(Observations seen, RequestCost login, KeyInUse k
             return signing with
             {
                 Fix =
-                    $"Rotate from {signer.Spec} to RSA-2048, or RSA-3072 for 128-bit strength: tsb certs new --key rsa-2048 --out keys. "
-                    + "Publish the new key before it signs, and keep the old one until its tokens expire.",
+                    $"Rotate from {signer.Spec} to RSA-2048, or RSA-3072 for 128-bit strength: tsb certs rotate --from URL --key rsa-2048 gives the steps.",
                 ExpectedMs = signing.ExpectedMs + (signing.Ms * key.Costs.UsualRsaMs / sign.Ms),
             };
         }

@@ -13,6 +13,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     private readonly List<FoundKey> _keys = [];
     private readonly Dictionary<HashSetting, long> _hashes = [];
+    private readonly Dictionary<HashSetting, long> _identityHashes = [];
     private readonly Dictionary<HashSetting, long> _clientSecrets = [];
     private readonly SortedSet<string> _normalised = new(StringComparer.Ordinal);
     private readonly SortedSet<string> _notes = new(StringComparer.Ordinal);
@@ -31,6 +32,8 @@ public sealed class InputContents(string name, PasswordSource passwords)
     public IReadOnlyDictionary<HashSetting, long> Hashes => _hashes;
 
     public IReadOnlyDictionary<HashSetting, long> ClientSecrets => _clientSecrets;
+
+    public IReadOnlyDictionary<HashSetting, long> IdentityHashes => _identityHashes;
 
     public List<Realm> Realms { get; } = [];
 
@@ -70,6 +73,9 @@ public sealed class InputContents(string name, PasswordSource passwords)
         );
 
     public void Add(HashSetting setting) => Count(setting, _hashes);
+
+    /// <summary>Says that the hash just added is in ASP.NET Core Identity's own layout.</summary>
+    public void AddIdentityHash(HashSetting setting) => Count(setting, _identityHashes);
 
     public void AddClientSecret(HashSetting setting) => Count(setting, _clientSecrets);
 

@@ -19,6 +19,9 @@ public sealed record Setup(
     /// <summary>How many clients' secrets are hashed with each setting.</summary>
     public IReadOnlyDictionary<HashSetting, long> ClientSecrets { get; init; } = new Dictionary<HashSetting, long>();
 
+    /// <summary>Those of <see cref="Hashes"/> that ASP.NET Core Identity's own hasher can read.</summary>
+    public IReadOnlyDictionary<HashSetting, long> IdentityHashes { get; init; } = new Dictionary<HashSetting, long>();
+
     public static Setup Of(IReadOnlyList<InputContents> inputs)
     {
         var read = inputs.Where(contents => !contents.IsEmpty).ToList();
@@ -34,6 +37,7 @@ public sealed record Setup(
             [.. inputs.SelectMany(contents => contents.Clues).Distinct()]
         )
         {
+            IdentityHashes = Total(read.SelectMany(contents => contents.IdentityHashes)),
             ClientSecrets = Total(read.SelectMany(contents => contents.ClientSecrets)),
             Recorded = [.. read.Select(contents => contents.Recorded).OfType<Recorded>()],
         };

@@ -68,6 +68,9 @@ public sealed record Observations(
     /// <summary>The token reply had a refresh token.</summary>
     public bool IssuesRefreshToken { get; init; }
 
+    /// <summary>The token reply had an id_token.</summary>
+    public bool IssuesIdToken { get; init; }
+
     /// <summary>Those of the authorize and token endpoints, from discovery.</summary>
     public IReadOnlyList<string> LoginPaths { get; init; } = [];
 

@@ -61,6 +61,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int samples, Action<st
             Flow = login.Flow,
             Notes = [.. seen.Notes, .. probes?.Notes ?? []],
             IssuesRefreshToken = timer.Latest?.RefreshToken is not null,
+            IssuesIdToken = timer.Latest?.IdToken is not null,
         };
         return (seen, [jwks, .. ReadTokens(timer.Latest, jwks)]);
     }

@@ -1,19 +1,63 @@
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
-/// <summary>The settings that fit a budget, what to paste for those that are strong enough, and the signing key.</summary>
+/// <summary>The one setting to use, then the others that fit the budget, and the signing key.</summary>
 public static class CalibrationReport
 {
-    public static Document Build(CalibrationResult result) => Build(result.Budget, result.Settings, result.SigningKey);
+    public const string Title = "Calibration";
 
-    private static Document Build(HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
-        new(
-            "Calibration",
+    private const string BcryptLimit = "bcrypt reads only the first 72 bytes of a password, and OWASP keeps it for legacy systems.";
+
+    public static Document Build(CalibrationResult result)
+    {
+        Block[] key = [new Paragraph(Describe(result.SigningKey)), new Code("sh", KeyCommands(result))];
+        var lead = Answer.Lead([Recommend(result), key], [.. Cautions(result.Settings).Select(caution => new Paragraph(caution))]);
+        return new(Title, [.. lead, .. Details(result, result.Budget, result.Settings, result.SigningKey)]);
+    }
+
+    private static Block[] Recommend(CalibrationResult result)
+    {
+        var (server, budget) = (result.Target.Server, result.Budget);
+        if (result.Recommended is not { } setting)
+        {
+            var remedy = result.Needs is { } needs ? $" {PasswordSchemes.Describe(needs.Minimum)} needs {Remedy(needs, budget)}, by extrapolation." : "";
+            return
             [
+                new Paragraph($"OWASP's minimum does not fit in {Format.Time(budget.TargetMs)} for {server.HasherName}.{remedy}"),
+                new Paragraph("Do this: allow it that, and run this again. Do not go under the minimum."),
+            ];
+        }
+
+        var time = server.Speed is not null
+            ? $"an estimated {Format.Time(setting.MeasuredMs)}"
+            : $"{Format.Time(setting.MeasuredMs)} ({setting.Source.InWords()})";
+        string?[] notes =
+        [
+            setting.ExistingHashes,
+            setting.Implementation == Pbkdf2Scheme.FastName ? "The minimum fits only with our faster PBKDF2, which gives the same hashes." : null,
+            setting.Scheme == BcryptScheme.Instance.Name ? BcryptLimit : null,
+            server.Speed is { } speed ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})." : null,
+        ];
+        return
+        [
+            new Paragraph(
+                $"For {setting.Server}, use {PasswordSchemes.Describe(setting)}. A check takes {time} of the "
+                    + $"{Format.Time(budget.TargetMs)} allowed, and it meets OWASP's minimum. Do this:"
+            ),
+            new Code(server.IsDotNet ? "csharp" : "", setting.Paste),
+            new Bullets([.. notes.OfType<string>()]),
+        ];
+    }
+
+    private static Block[] Details(CalibrationResult result, HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
+            [
+                new Heading("All that was measured"),
                 new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
                 Table.Of(
                     settings,
@@ -31,9 +75,9 @@ public static class CalibrationReport
                     new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
                 ),
                 new Paragraph($"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."),
-                .. Cautions(settings).Select(caution => new Paragraph(caution)),
                 .. Shortfalls(budget, settings),
-                .. settings.SelectMany(setting => HashSnippets.For(setting, budget)),
+                .. settings.Where(setting => setting.MeetsMinimum).SelectMany(Paste),
+                .. ServerProfiles.All.Where(server => server.Speed is not null).SelectMany(server => Estimates(server, result)),
                 .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
                 new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
                 Table.Of(
@@ -43,10 +87,28 @@ public static class CalibrationReport
                     new("Strength", timed => $"{timed.StrengthBits} bits", IsNumeric: true),
                     new("Signature, measured here", timed => Format.Time(timed.SignMs), IsNumeric: true)
                 ),
-                new Paragraph(Describe(key)),
-                new Code("sh", $"tsb certs new --key {key.Cheapest.Key} --out keys"),
-            ]
-        );
+            ];
+
+    private static Block[] Paste(CalibratedSetting setting)
+    {
+        var scheme = PasswordSchemes.Get(setting.Scheme);
+        var where = ServerProfiles.Default.HashSchemes.Contains(scheme) ? ServerProfiles.Default.HasherName : "your own code";
+        return [new Heading($"{scheme.DisplayName} in {where}, with {setting.Library}"), new Code("csharp", HashSnippets.For(setting))];
+    }
+
+    private static IEnumerable<Block> Estimates(ServerProfile server, CalibrationResult result) =>
+        new HashTarget(server, server.HashSchemes)
+            .Candidates(result.Settings, result.Budget)
+            .SelectMany(setting =>
+                new Block[]
+                {
+                    new Heading($"{server.ShortName} with {PasswordSchemes.Get(setting.Scheme).DisplayName}: an estimate, not a measurement"),
+                    new Paragraph($"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× the native time ({server.Speed?.Source})."),
+                    setting.Needs is { } needs
+                        ? new Paragraph($"There OWASP's minimum does not fit the budget: it needs about {Format.Time(needs.BudgetMs)}.")
+                        : new Code("", $"{server.HashSnippet(setting)}"),
+                }
+            );
 
     private static string Describe(HashBudget budget, bool usesMemory)
     {
@@ -76,22 +138,25 @@ public static class CalibrationReport
 
     private static Block[] Shortfalls(HashBudget budget, IReadOnlyList<CalibratedSetting> settings)
     {
-        string Explain(CalibratedSetting setting)
-        {
-            var needs = setting.Needs!;
-            string?[] remedies =
-            [
-                needs.BudgetMs > budget.LatencyMs ? $"a budget of {Format.Time(needs.BudgetMs)}" : null,
-                needs.Cores > budget.Cores ? Format.Count(needs.Cores.Value, "core") : null,
-                needs.MemoryBytes is { } memory ? $"{Format.Bytes(memory)} of memory" : null,
-            ];
-            var remedy = remedies.Any(part => part is not null) ? Format.List(remedies.OfType<string>()) : "a little more time";
-            return $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. "
-                + $"By extrapolation it needs {remedy}.";
-        }
-
-        var weak = settings.Where(setting => !setting.MeetsMinimum).Select(Explain).ToList();
+        List<string> weak =
+        [
+            .. from setting in settings
+            let needs = setting.Needs
+            where needs is not null
+            select $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. By extrapolation it needs {Remedy(needs, budget)}.",
+        ];
         return weak.Count == 0 ? [] : [new Heading("Too weak to recommend"), new Bullets(weak)];
+    }
+
+    private static string Remedy(Shortfall needs, HashBudget budget)
+    {
+        string?[] remedies =
+        [
+            needs.BudgetMs > budget.LatencyMs ? $"a budget of {Format.Time(needs.BudgetMs)}" : null,
+            needs.Cores > budget.Cores ? Format.Count(needs.Cores.Value, "core") : null,
+            needs.MemoryBytes is { } memory ? $"{Format.Bytes(memory)} of memory" : null,
+        ];
+        return remedies.Any(part => part is not null) ? Format.List(remedies.OfType<string>()) : "a little more time";
     }
 
     private static Block[] Consequences(List<CalibratedSetting> sound)
@@ -99,21 +164,29 @@ public static class CalibrationReport
         if (sound.Count == 0)
             return [];
 
-        List<string> notes = ["Existing hashes keep their old cost until each user next logs in and is rehashed."];
-        if (sound.Any(setting => setting.Scheme == Pbkdf2Scheme.Sha512.Name))
-            notes.Add("Identity's rehash changes the user's security stamp, which can sign that user out elsewhere.");
+        var server = ServerProfiles.Default;
+        var areBuiltIn = sound.Select(setting => server.HashSchemes.Contains(PasswordSchemes.Get(setting.Scheme))).Distinct();
+        List<string> notes = [.. areBuiltIn.Select(isBuiltIn => $"With {(isBuiltIn ? server.HasherName : "your own code")}: {server.Rehashing(isBuiltIn)}")];
         if (sound.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
-            notes.Add("bcrypt reads only the first 72 bytes of a password, and OWASP keeps it for legacy systems.");
+            notes.Add(BcryptLimit);
         return [new Heading("What follows"), new Bullets(notes)];
+    }
+
+    private static string KeyCommands(CalibrationResult result)
+    {
+        var (server, key) = (result.Target.Server, result.SigningKey.Cheapest.Key);
+        var rotate = $"tsb certs rotate --from URL --key {key}";
+        return server.MakesOwnKeys ? $"{rotate} --server {server.Name}" : $"tsb certs new --key {key} --out keys   # For a new server\n{rotate}  # For one in use";
     }
 
     private static string Describe(KeyAdvice key)
     {
-        var choice = $"The cheapest is {key.Cheapest.Key} with {key.Cheapest.Algorithm}.";
+        var choice = $"The cheapest signing key of {key.StrengthBits} bits or more is {key.Cheapest.Key} with {key.Cheapest.Algorithm}.";
         var fallback =
             key.Cheapest == key.CheapestRs256
                 ? ""
                 : $" Not every client takes it: if one does not, use {key.CheapestRs256.Key} with RS256.";
-        return $"{choice}{fallback} Every client takes RS256, but FAPI 2 forbids it and allows PS256 (the same RSA key), ES256 and Ed25519.";
+        return $"{choice}{fallback} Every client takes RS256, but FAPI 2 forbids it and allows PS256 (the same RSA key), ES256 and Ed25519."
+            + (key.StrengthBits < KeySpec.Default.StrengthBits ? $" {KeySpec.WhyDefault}" : "");
     }
 }

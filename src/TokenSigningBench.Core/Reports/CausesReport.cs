@@ -11,22 +11,18 @@ public static class CausesReport
     private const double LeastShown = 0.01;
 
     /// <summary>The causes and their fixes, or that there is none.</summary>
-    public static IEnumerable<Block> Answer(Attribution found) =>
-        found.Causes.Count == 0
-            ? [new Paragraph(NoCause(found))]
-            : found.Causes.SelectMany((cause, index) => Describe(cause, isFirst: index == 0));
+    public static IEnumerable<IEnumerable<Block>> Causes(Attribution found) =>
+        found.Causes.Count == 0 ? [[new Paragraph(NoCause(found))]] : found.Causes.Select((cause, index) => Describe(cause, isFirst: index == 0));
 
-    public static IEnumerable<Block> Build(Attribution found) =>
-        [
-            .. Answer(found),
-            .. Fine(found.RuledOut),
-            .. found.Logins > 0 ? Waterfall(found) : [],
-            .. found.Hours is { } hours ? ByHour(hours) : [],
-            .. found.Gaps is { } gaps ? Longest(gaps) : [],
-            .. found.Notes.Count > 0 ? [new Bullets(found.Notes)] : Array.Empty<Block>(),
-        ];
+    /// <summary>What is fine, and what limits the evidence.</summary>
+    public static IEnumerable<IEnumerable<Block>> Limits(Attribution found) =>
+        [Fine(found.RuledOut), found.Notes.Count > 0 ? [new Bullets(found.Notes)] : []];
 
-    public static IEnumerable<Block> Describe(Cause cause, bool isFirst)
+    /// <summary>The figures behind the causes, the most telling first.</summary>
+    public static IEnumerable<IEnumerable<Block>> Tables(Attribution found) =>
+        [found.Hours is { } hours ? ByHour(hours) : [], found.Gaps is { } gaps ? Longest(gaps) : [], found.Logins > 0 ? Waterfall(found) : []];
+
+    private static IEnumerable<Block> Describe(Cause cause, bool isFirst)
     {
         yield return new Paragraph($"{cause.Headline ?? AsPartOfLogin(cause, isFirst)}{(cause.Where is null ? "." : ":")}");
         if (cause.Where is not null)

@@ -20,7 +20,7 @@ public static class CertificateReport
     public static Document Build(IssuedCertificate issued, string? cost)
     {
         var signs = issued.Use == "sig";
-        var servers = ServerProfiles.All.Where(server => signs || server.TakesEncryptionKey).ToList();
+        var servers = ServerProfiles.All.Where(server => !server.MakesOwnKeys && (signs || server.TakesEncryptionKey)).ToList();
         (string Name, string Value)[] facts =
         [
             ("Subject", issued.Subject),
@@ -32,6 +32,14 @@ public static class CertificateReport
         return new(
             "New certificate",
             [
+                new Paragraph(
+                    $"Made an {(issued.Key.Type == KeyTypes.Ec ? "ECDSA " : "")}{issued.Key} certificate. Do this: on a new server, load it with the lines below. "
+                        + (
+                            signs
+                                ? "On one that has issued tokens, use tsb certs rotate instead, as a sudden change of key logs people out."
+                                : "Keep the old encryption key beside it until its tokens have expired."
+                        )
+                ),
                 new Code(
                     "",
                     string.Join(
@@ -40,41 +48,14 @@ public static class CertificateReport
                     )
                 ),
                 Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
-                .. cost is null ? [] : new[] { new Paragraph(cost) },
+                .. new[] { cost, issued.Key == KeySpec.Default ? KeySpec.WhyDefault : null }.OfType<string>().Select(text => new Paragraph(text)),
                 new Heading("Load it"),
-                new Code("csharp", Snippet(issued, signs, servers)),
+                new Code("csharp", KeySnippets.ForNewServers(issued, servers)),
                 new Paragraph(
                     "Load it once, at start-up, and do not dispose it. IdentityModel caches its signer by the key, "
                         + "so a key that is disposed and loaded again fails with ObjectDisposedException."
                 ),
             ]
         );
-    }
-
-    private static string Snippet(IssuedCertificate issued, bool signs, List<ServerProfile> servers)
-    {
-        var form = signs ? KeyForm.SigningCertificate : KeyForm.EncryptionCertificate;
-        List<string> lines =
-        [
-            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);",
-        ];
-        if (issued.Key.Type == KeyTypes.Ec)
-        {
-            form = KeyForm.SigningCredentials;
-            lines.AddRange(
-                "",
-                "// IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.",
-                "var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };",
-                $"var credentials = new SigningCredentials(key, \"{issued.Algorithm}\");"
-            );
-        }
-
-        foreach (var server in servers)
-        {
-            if (server.KeySnippet(form, issued.Algorithm) is { } snippet)
-                lines.AddRange("", $"// {server.DisplayName}", snippet);
-        }
-
-        return string.Join('\n', lines);
     }
 }

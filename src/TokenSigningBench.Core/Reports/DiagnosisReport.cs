@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
@@ -6,47 +7,78 @@ using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
-/// <summary>What was read, a login's cost by part, then the findings.</summary>
+/// <summary>The cause or the findings, then the figures behind them.</summary>
 public static class DiagnosisReport
 {
     public const string Title = "Diagnosis";
 
     private const int RowsShown = 20;
+    private const int WarningsShown = 3;
 
     public static Document Build(DiagnosisResult result)
     {
-        if (result.Inside is not { } inside)
-        {
-            return new(
-                Title,
-                [.. result.Outside is { } outside ? CausesReport.Answer(outside) : [], .. KeyInUse(result), .. FromOutside(result)]
-            );
-        }
+        // From inside, what was inferred from outside is superseded. What files hold, and the findings on it, stand.
+        var (inside, found) = (result.Inside, result.Inside ?? result.Outside);
+        var showsFiles = inside is null || result.Seen is null;
+        var isUnread = result.Inputs.ToLookup(input => input.Error is not null || (input.UnreadRows > 0 && showsFiles));
+        List<string> read = showsFiles ? [.. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe), .. result.Realms.Select(Describe)] : [];
 
-        // What was inferred from outside is superseded, but what files hold and the findings on it stand.
-        var hasFiles = result.Seen is null && result.Inputs.Count > 0;
-        var inputs = result.Inputs.Where(input => hasFiles || input.Error is not null).Select(Describe).ToList();
-        Block[] findings = [.. result.Findings.SelectMany(Describe)];
-        var isAnswerInFindings = inside is { Logins: 0, Causes: [] };
+        var findings = result.Findings.OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
+        var causes = found is null ? [] : CausesReport.Causes(found);
+        var findingsFirst = found is { Causes: [] } && result.Findings.Any(finding => finding.Severity == Severity.Error) ? 1 : 0;
+        IEnumerable<IEnumerable<Block>> answers =
+        [
+            .. found is null ? [Summary(result)] : Array.Empty<Block[]>(),
+            .. findings.Take(findingsFirst),
+            .. causes,
+            KeyInUse(result),
+            .. findings.Skip(findingsFirst),
+            result is { Findings: [], Causes: null } ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")] : [],
+            .. inside is null ? [] : CausesReport.Limits(inside),
+            read.Count > 0 ? [new Bullets(read)] : [],
+            .. inside is null ? [] : CausesReport.Tables(inside),
+        ];
         return new(
             Title,
             [
-                .. isAnswerInFindings ? findings : [],
-                .. CausesReport.Build(inside),
-                .. KeyInUse(result),
-                .. isAnswerInFindings ? [] : findings,
-                .. inputs.Count > 0 ? [new Bullets(inputs)] : Array.Empty<Block>(),
-                .. hasFiles ? KeysAndHashes(result) : [],
+                .. Answer.Lead(answers, Warnings([.. isUnread[true]])),
+                .. showsFiles ? KeysAndHashes(result) : [],
+                .. inside is null ? FromOutside(result) : [],
             ]
         );
+    }
+
+    private static Block[] Summary(DiagnosisResult result)
+    {
+        if (result.Observed is { } observed)
+        {
+            return observed.UnexplainedMs > observed.ObservedMs / 2
+                ? [new Paragraph(observed.Verdict), new Paragraph("Do this: give tsb diagnose the server's log, or its URL and --pid, to name the cause.")]
+                : [new Paragraph(observed.Verdict)];
+        }
+        if (result.Login.Parts.MaxBy(part => part.Ms) is not { } largest)
+            return [];
+
+        var estimate = result.Login.Model.Server is { Speed: not null } slower ? $", and an estimated {Format.Time(result.Login.ServerMs)} in {slower.ShortName}" : "";
+        return
+        [
+            new Paragraph(
+                $"A login's cryptography takes {Format.Time(result.Login.TotalMs)} on this machine{estimate}. "
+                    + $"The largest part is {NameOf(largest)}: {Format.Time(largest.Ms)}."
+            ),
+        ];
+    }
+
+    private static Block[] Warnings(List<InputSummary> unread)
+    {
+        string[] more = unread.Count > WarningsShown ? [$"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read."] : [];
+        return unread.Count == 0 ? [] : [new Bullets([.. unread.Take(WarningsShown).Select(Describe), .. more])];
     }
 
     private static Block[] KeyInUse(DiagnosisResult result) => result.KeyInUse is { } words ? [new Paragraph(words)] : [];
 
     private static Block[] FromOutside(DiagnosisResult result) =>
         [
-            new Bullets([.. result.Inputs.Select(Describe), .. result.Realms.Select(Describe)]),
-            .. KeysAndHashes(result),
             .. result is { Seen: { } seen, Verdict: { } verdict }
                 ? LiveReport.Build(
                     seen,
@@ -55,8 +87,9 @@ public static class DiagnosisReport
                 )
                 : Login(result),
             .. result.Observed is { } observed ? Observed(observed) : [],
-            .. result is { Findings: [], Causes: null or [] } ? [new Paragraph("No findings.")] : result.Findings.SelectMany(Describe),
         ];
+
+    private static string NameOf(RequestPart part) => Json.Name(part.Name).Replace('-', ' ');
 
     private static Block[] KeysAndHashes(DiagnosisResult result) =>
         [
@@ -113,7 +146,7 @@ public static class DiagnosisReport
             .. Tabulate(
                 $"One login's cryptography: {Format.Time(login.TotalMs)}",
                 login.Parts,
-                new("Part", part => Json.Name(part.Name).Replace('-', ' ')),
+                new("Part", NameOf),
                 new("Endpoint", part => part.Endpoint),
                 new("Work", part => part.Work),
                 new("Time", part => Format.Time(part.Ms), IsNumeric: true),
@@ -137,14 +170,9 @@ public static class DiagnosisReport
                 new("Time", part => Format.Time(part.Ms), IsNumeric: true),
                 new("Share", part => Format.Percent(part.Ms / split.ObservedMs), IsNumeric: true)
             ),
-            new Paragraph(
-                split.Verdict
-                    + (
-                        split.ReloadMs is { } ms
-                            ? $" Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here)."
-                            : ""
-                    )
-            ),
+            .. split.ReloadMs is { } ms
+                ? [new Paragraph($"Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here).")]
+                : Array.Empty<Block>(),
         ];
 
     private static string Describe(TimingSource? source, double? wallMs, bool? noisy) =>

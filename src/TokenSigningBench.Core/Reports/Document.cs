@@ -4,14 +4,17 @@ namespace TokenSigningBench.Core.Reports;
 /// A report before it has a format. All its text is plain: each renderer escapes it,
 /// so a user's label or file name can never become markup.
 /// </summary>
-public sealed record Document(string Title, IReadOnlyList<Block> Blocks);
+public sealed record Document(string Title, IReadOnlyList<Block> Blocks)
+{
+    public IEnumerable<Block> AnswerFirst => Blocks.OrderBy(block => !block.IsLead);
+}
 
 public abstract record Block
 {
     /// <summary>Belongs in the files, but not in the terminal's summary.</summary>
     public bool IsDetail { get; init; }
 
-    /// <summary>Comes first on a page. A terminal keeps it last, where the eye is.</summary>
+    /// <summary>Part of the answer, which comes first.</summary>
     public bool IsLead { get; init; }
 }
 

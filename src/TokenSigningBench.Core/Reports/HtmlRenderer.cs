@@ -24,16 +24,17 @@ public static class HtmlRenderer
             h1 { font-size: 1.6rem } h2 { font-size: 1.2rem; margin-top: 2rem; break-after: avoid }
             p, li { max-width: 48rem } li { margin: .4rem 0 }
             img { display: block; width: 100%; max-width: 560px; margin: 1rem 0 }
-            .wide, pre { overflow-x: auto }
-            table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; white-space: nowrap }
+            .wide { overflow-x: auto } pre { white-space: pre-wrap }
+            table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
             th, td { padding: .3rem .6rem; border-bottom: 1px solid #8884; text-align: left }
-            .number { text-align: right }
-            @media print { :root { color-scheme: light; font-size: 10pt } table { font-size: 7pt; white-space: normal; overflow-wrap: normal } th, td { padding: 2pt } tr, img { break-inside: avoid } }
+            .number { text-align: right } td.number { white-space: nowrap }
+            @media (min-width: 60rem) { td:not(.number) { overflow-wrap: anywhere; min-width: 4rem } }
+            @media print { :root { color-scheme: light; font-size: 10pt } table { font-size: 7pt } th, td { padding: 2pt } tr, img { break-inside: avoid } }
             </style>
             </head>
             <body>
             <h1>{{Text(document.Title)}}</h1>
-            {{string.Join('\n', document.Blocks.OrderBy(block => !block.IsLead).Select(Render))}}
+            {{string.Join('\n', document.AnswerFirst.Select(Render))}}
             </body>
             </html>
 
@@ -63,7 +64,7 @@ public static class HtmlRenderer
         column switch
         {
             { IsNumeric: true } => " class=\"number\"",
-            { IsDrawn: true } => " style=\"font-family: monospace\"",
+            { IsDrawn: true } => " style=\"font-family: monospace; white-space: nowrap\"",
             _ => "",
         };
 

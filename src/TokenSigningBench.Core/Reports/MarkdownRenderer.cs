@@ -7,7 +7,7 @@ namespace TokenSigningBench.Core.Reports;
 public static partial class MarkdownRenderer
 {
     public static string Render(Document document) =>
-        string.Join("\n\n", document.Blocks.OrderBy(block => !block.IsLead).Select(Render).Prepend($"# {Escape(document.Title)}")) + "\n";
+        string.Join("\n\n", document.AnswerFirst.Select(Render).Prepend($"# {Escape(document.Title)}")) + "\n";
 
     public static string Escape(string text) => Special().Replace(Format.Printable(text), @"\$0");
 

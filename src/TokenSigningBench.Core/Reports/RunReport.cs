@@ -4,19 +4,18 @@ using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
-/// <summary>Turns a run into its report: each suite's tables, then the conclusions.</summary>
+/// <summary>Turns a run into its report: the conclusions, then each suite's tables.</summary>
 public static class RunReport
 {
     public static Document Build(Run run)
     {
         var sections = SuiteSections.Build(run);
         List<string> conclusions = [.. sections.SelectMany(section => section.Conclusions), .. Caveats(run)];
-        List<Block> blocks = [new Paragraph(Summary(run)) { IsLead = true }];
+        List<Block> blocks = conclusions.Count > 0 ? [new Heading("Conclusions"), new Bullets(conclusions)] : [];
         if (run.Partial)
-            blocks.Add(new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples.") { IsLead = true });
+            blocks.Insert(0, new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples."));
+        blocks.Add(new Paragraph(Summary(run)));
         blocks.AddRange(sections.SelectMany(section => section.Blocks));
-        if (conclusions.Count > 0)
-            blocks.AddRange([new Heading("Conclusions") { IsLead = true }, new Bullets(conclusions) { IsLead = true }]);
         blocks.AddRange(Details(run).Select(block => block with { IsDetail = true }));
         return new($"TokenSigningBench: {run.Label}", blocks);
     }

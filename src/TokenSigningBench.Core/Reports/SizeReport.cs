@@ -9,11 +9,11 @@ public static class SizeReport
     public static Document Build(SizingResult result)
     {
         var growth = 1 + result.Goal.Headroom;
-        List<Block> blocks =
+        Block[] answer = result.Count is { Fit: { } fit, Recommended: { } advice }
+            ? [new Paragraph(Advise(advice, result)), new Bullets([.. Explain(advice, fit, result)])]
+            : [new Paragraph($"{result.Obstacle}")];
+        Block[] costs =
         [
-            result.Count is { Fit: { } fit, Recommended: { } advice }
-                ? new Bullets([.. Answer(advice, fit, result)])
-                : new Paragraph($"{result.Obstacle}"),
             new Heading("What a request costs"),
             Table.Of(
                 result.Requests.SelectMany(demand => demand.Parts, (demand, part) => (demand.Kind, Part: part)),
@@ -22,35 +22,45 @@ public static class SizeReport
                 new("CPU", row => Format.Time(row.Part.Ms), IsNumeric: true),
                 new("Source", row => row.Part.Source)
             ),
-            new Heading("The arithmetic"),
-            Table.Of(
-                result.Requests,
-                new("Request", demand => demand.Kind),
-                new("Rate", demand => $"{Format.Trimmed(demand.PerSecond)}/s", IsNumeric: true),
-                new(
-                    $"+ {Format.Percent(result.Goal.Headroom)} headroom",
-                    row => $"{Format.Trimmed(row.PerSecond * growth)}/s",
-                    IsNumeric: true
-                ),
-                new("× CPU each", demand => Format.Time(demand.CpuMs), IsNumeric: true),
-                new("= Busy cores", demand => Format.Number(demand.PerSecond * growth * demand.CpuMs / 1000), IsNumeric: true)
-            ),
         ];
-        if (result.Savings.Count > 0)
-        {
-            blocks.AddRange(
+        return new(
+            Title(result),
+            [
+                .. Answer.Lead([answer, Savings(result), costs]),
+                new Heading("The arithmetic"),
+                Table.Of(
+                    result.Requests,
+                    new("Request", demand => demand.Kind),
+                    new("Rate", demand => $"{Format.Trimmed(demand.PerSecond)}/s", IsNumeric: true),
+                    new($"+ {Format.Percent(result.Goal.Headroom)} headroom", row => $"{Format.Trimmed(row.PerSecond * growth)}/s", IsNumeric: true),
+                    new("× CPU each", demand => Format.Time(demand.CpuMs), IsNumeric: true),
+                    new("= Busy cores", demand => Format.Number(demand.PerSecond * growth * demand.CpuMs / 1000), IsNumeric: true)
+                ),
+                new Heading("Assumptions"),
+                new Bullets(result.Assumptions),
+            ]
+        );
+    }
+
+    private static string Advise(Recommendation advice, SizingResult result)
+    {
+        var cores = result.Nodes > 1 ? $"each of the {result.Nodes} nodes {Format.Count(advice.CoresPerNode, "vCPU")}" : $"the server {Format.Count(advice.Cores, "vCPU")}";
+        return $"Do this: give {cores}, and check it with tsb load before the peak. This is a model, which leaves out the database and TLS.";
+    }
+
+    private static Block[] Savings(SizingResult result) =>
+        result.Savings.Count == 0
+            ? []
+            :
+            [
                 new Heading("What would save cores"),
                 Table.Of(
                     result.Savings,
                     new("Change", saving => saving.Change),
                     new("Busy cores", saving => Format.Number(saving.BusyCores), IsNumeric: true),
                     new("vCPUs", saving => saving.RecommendedCores is { } needed ? Format.Whole(needed) : "none would do", IsNumeric: true)
-                )
-            );
-        }
-
-        return new(Title(result), [.. blocks, new Heading("Assumptions"), new Bullets(result.Assumptions)]);
-    }
+                ),
+            ];
 
     private static string Title(SizingResult result)
     {
@@ -61,7 +71,7 @@ public static class SizeReport
         return Format.Count(advice.Cores, "vCPU") + nodes;
     }
 
-    private static IEnumerable<string> Answer(Recommendation advice, CoreFit fit, SizingResult result)
+    private static IEnumerable<string> Explain(Recommendation advice, CoreFit fit, SizingResult result)
     {
         var goal = result.Goal;
         var leading = goal.Leading(result.Requests).Sustained();

@@ -6,24 +6,18 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Servers;
 
 /// <summary>Duende IdentityServer 8, from its source: we have not run it.</summary>
-public sealed class DuendeProfile() : ServerProfile("Duende", "/.well-known/openid-configuration/jwks")
+public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.IdentityServer")
 {
     public static DuendeProfile Instance { get; } = new();
 
     public override string DisplayName => "Duende IdentityServer";
-    public override bool TakesEncryptionKey => false;
-    public override bool LetsClientMixFlows => false;
-    public override bool WantsAssertionForTokenEndpoint => true;
-    public override IReadOnlyList<string> Namespaces => ["Duende.IdentityServer", "IdentityServer4"];
-    public override string StoreCachingAdvice =>
-        "IdentityServer asks for the client and its scopes several times in one login: cache them with "
-        + "AddInMemoryCaching().AddClientStoreCache<YourStore>(), or AddConfigurationStoreCache() for its EF Core stores.";
-    public override string KeyOnceAdvice => "Give it to AddSigningCredential, or keep it in a singleton ISigningCredentialStore.";
-    public override string FewerSignaturesAdvice => "A client with AccessTokenType.Reference needs only its id_token signed.";
+    public override string NameFromClues => "Duende IdentityServer or IdentityServer4";
 
-    /// <summary>Its password grant returns no id_token.</summary>
-    public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken) =>
-        flow == Flows.Password ? [new(KeyOperations.Token, 1)] : base.Operations(flow, issuesRefreshToken);
+    /// <summary>A static key signs in place of the managed ones, which stay published only while management is on (its docs, "Key Management").</summary>
+    protected override string RetireInstruction =>
+        "Delete the old key's lines. If Duende manages your keys, set KeyManagement.Enabled to false now and not before, "
+        + "as that drops them at once. This stays:";
+    protected override string RotationSource => "We run this code on IdentityServer4 3.0, which has the same calls. We have not run Duende.";
 
     /// <summary>It appends the algorithm to a certificate's thumbprint (BuilderExtensions/Crypto.cs). An ECDSA key is given bare.</summary>
     public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>
@@ -44,8 +38,5 @@ public sealed class DuendeProfile() : ServerProfile("Duende", "/.well-known/open
     }
 
     public override string? KeySnippet(KeyForm form, string algorithm) =>
-        $"""
-            services.AddIdentityServer(options => options.KeyManagement.Enabled = false)
-                .AddSigningCredential({(form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials")});
-            """;
+        $"services.AddIdentityServer().AddSigningCredential({(form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials")});";
 }

@@ -43,14 +43,47 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override string? Recognise(JsonElement claims) =>
         claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true ? "a token's issuer is a realm" : null;
 
+    public override bool MakesOwnKeys => true;
+
+    /// <summary>Of the active keys for an algorithm, the highest priority signs. A passive key is published (its guide, "Rotating keys").</summary>
+    public override KeyRotation Rotation(NextKey next)
+    {
+        if (next.Key is { Type: KeyTypes.Rsa, Bits: not (2048 or 3072 or 4096) })
+            throw new InputException($"Keycloak does not generate {next.Key}. Use --key rsa-2048, rsa-3072 or rsa-4096.");
+
+        var provider =
+            next.Key.Type == KeyTypes.Rsa
+                ? $"rsa-generated, with Key size {next.Key.Bits} and Algorithm {next.Algorithm}"
+                : $"ecdsa-generated, with Elliptic Curve {next.Key.DisplayName}";
+        var algorithm = next.ChangesAlgorithm
+            ? $" Then in Realm settings > Tokens, set Default Signature Algorithm to {next.Algorithm}, and likewise in each client that overrides it."
+            : "";
+        return new(
+            Announce: new(
+                $"In Realm settings > Keys, add the provider {provider}. Give it a Priority above every other provider's, "
+                    + "and turn Enabled on and Active off."
+            ),
+            Switch: new($"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, and leave it Enabled."),
+            Retire: new("Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are."),
+            "These steps are from Keycloak's documentation and source. We have not run them."
+        );
+    }
+
     public override string? HashSnippet(HashSetting setting) =>
         setting.MemoryKiB is null
             ? $"# The realm's password policy\nhashAlgorithm({setting.Scheme}) and hashIterations({setting.Iterations})"
             : $"""
-                # The realm's password policy
+                # The realm's password policy, with no hashIterations: it would rehash at every login
                 hashAlgorithm(argon2)
                 # keycloak.conf
                 spi-password-hashing-argon2-iterations={setting.Iterations}
                 spi-password-hashing-argon2-memory={setting.MemoryKiB}
                 """;
+
+    public override string HasherName => ShortName;
+    public override IReadOnlyList<PasswordScheme> HashSchemes => [Argon2Scheme.Id, Pbkdf2Scheme.Sha256];
+
+    public override string Rehashing(bool isBuiltIn) =>
+        "Existing hashes keep working. Keycloak replaces one that differs from the policy, weaker or costlier, at its user's next login, "
+        + "which costs both hashes.";
 }

@@ -42,4 +42,39 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
 
     public override string? KeySnippet(KeyForm form, string algorithm) =>
         $"services.AddOpenIddict().AddServer(server => server.Add{form}({(form == KeyForm.SigningCredentials ? "credentials" : "certificate")}));";
+
+    /// <summary>
+    /// It sorts its keys when it starts: symmetric ones, then certificates by their expiry, then bare keys. So a new certificate
+    /// would sign at once, and a new ECDSA key never. A PostConfigure that is registered after its own has the last word.
+    /// </summary>
+    public override KeyRotation Rotation(NextKey next)
+    {
+        const string Add = "services.AddOpenIddict().AddServer(server => server.AddSigningCredentials(credentials));";
+        static string Placed(string placing) =>
+            $$"""
+                {{Add}}
+                services.PostConfigure<OpenIddictServerOptions>(options =>
+                {
+                    var keys = options.SigningCredentials;
+                    keys.Remove(credentials);
+                    {{placing}}
+                });
+                """;
+
+        return new(
+            Announce: new(
+                "Keep the lines that load the old key. Below them, add the lines that load the new one, and:",
+                Placed("keys.Add(credentials); // Last: published, and not used.")
+            ),
+            Switch: new(
+                "Keep the old key's lines, which now only publish it. Replace phase 1's calls with:",
+                Placed("keys.Insert(keys.Count(other => other.Key is SymmetricSecurityKey), credentials); // It signs.")
+            ),
+            Retire: new("Delete the old key's lines. Leave the encryption key as it is. This stays:", Add),
+            "We run this code on OpenIddict 7."
+        )
+        {
+            Usings = ["OpenIddict.Server"],
+        };
+    }
 }

@@ -18,6 +18,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>The spelling of <c>--server</c> and JSON.</summary>
     public string Name => shortName.ToLowerInvariant();
     public virtual string DisplayName => shortName;
+
+    /// <summary>Its name where only a clue points to it, which another server may leave too.</summary>
+    public virtual string NameFromClues => DisplayName;
     public virtual string AuthorizePath => "/connect/authorize";
 
     /// <summary>The ends of its default addresses that a login goes through.</summary>
@@ -80,8 +83,28 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>C# that hands it a new key, which is in a variable named <c>certificate</c> or <c>credentials</c>.</summary>
     public virtual string? KeySnippet(KeyForm form, string algorithm) => null;
 
+    /// <summary>It generates its keys itself, so a certificate of ours is no use to it.</summary>
+    public virtual bool MakesOwnKeys => false;
+
+    /// <summary>How to change its signing key so that no token fails; null if we do not know.</summary>
+    public virtual KeyRotation? Rotation(NextKey next) => null;
+
     /// <summary>Its own configuration for a hash setting, where that is not the application's code.</summary>
     public virtual string? HashSnippet(HashSetting setting) => null;
+
+    /// <summary>What checks its passwords, unless the application has a hasher of its own.</summary>
+    public virtual string HasherName => "ASP.NET Core Identity";
+
+    /// <summary>The schemes that its hasher writes and that we can calibrate for it, the best first.</summary>
+    public virtual IReadOnlyList<PasswordScheme> HashSchemes => [Pbkdf2Scheme.Sha512];
+
+    /// <summary>What becomes of stored hashes when the setting changes (PasswordHasher.cs, UserManager.cs).</summary>
+    /// <param name="isBuiltIn">They are its own hasher's.</param>
+    public virtual string Rehashing(bool isBuiltIn) =>
+        isBuiltIn
+            ? "Existing hashes keep working. Identity replaces a weaker one at its user's next login, which costs both hashes and can sign "
+                + "that user out elsewhere. It never replaces a costlier one."
+            : "Nothing replaces existing hashes by itself: your code must still check them, and store a new one at each user's next login.";
 }
 
 public enum KeyForm

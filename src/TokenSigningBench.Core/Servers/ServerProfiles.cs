@@ -7,7 +7,7 @@ public static class ServerProfiles
 {
     /// <summary>The first is assumed where nothing tells. Where several recognise a token, the later one is the surer.</summary>
     public static IReadOnlyList<ServerProfile> All { get; } =
-    [DuendeProfile.Instance, OpenIddictProfile.Instance, KeycloakProfile.Instance];
+    [DuendeProfile.Instance, OpenIddictProfile.Instance, KeycloakProfile.Instance, IdentityServer4Profile.Instance];
 
     public static ServerProfile Default => All[0];
 
@@ -21,6 +21,7 @@ public static class ServerProfiles
 
     public static IEnumerable<ServerClue> CluesInJwksAddress(Uri jwks) =>
         All.Where(server => jwks.AbsolutePath.EndsWith(server.JwksPath, StringComparison.Ordinal))
+            .Take(1)
             .Select(server => new ServerClue(server, "its JWKS is at that server's address") { IsWeak = true });
 }
 

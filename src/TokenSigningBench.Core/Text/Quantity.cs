@@ -13,6 +13,7 @@ public static partial class Quantity
         ("m", 60_000),
         ("min", 60_000),
         ("h", 3_600_000),
+        ("d", 86_400_000),
     ];
 
     private static readonly (string Name, double Size)[] RateUnits = [("/s", 1), ("/m", 1.0 / 60), ("/min", 1.0 / 60), ("/h", 1.0 / 3600)];

@@ -40,7 +40,12 @@ internal sealed class CalibrateCommand : CommandWithExamples
         "The signing key's least strength, in bits",
         "112"
     );
-    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly Option<string> _server = SharedOptions.Text(
+        "--server",
+        "NAME",
+        $"Recommend a setting for {Format.List(HashTarget.Names, "or")} (default: ASP.NET Core Identity)"
+    );
+    private readonly AnswerOptions _answer;
 
     public CalibrateCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
@@ -48,9 +53,11 @@ internal sealed class CalibrateCommand : CommandWithExamples
         Examples =
         [
             ("tsb calibrate", "What fits in 250 ms?"),
+            ("tsb calibrate --server keycloak --out hash.html", "The same for Keycloak, also as a page to send"),
             ("tsb calibrate --budget 500ms --logins 50/s --cores 4 --memory 2GiB", "What fits the morning peak?"),
         ];
-        AddAll(_budget, _scheme, _logins, _cores, _utilisation, _memory, _strength, _json);
+        _answer = new(CalibrationReport.Title, terminal);
+        AddAll([_server, _budget, _scheme, _logins, _cores, _utilisation, _memory, _strength, .. _answer.All]);
         SetAction((parsed, cancellation) => Task.FromResult(Run(parsed, terminal, sampler, cancellation)));
     }
 
@@ -71,11 +78,13 @@ internal sealed class CalibrateCommand : CommandWithExamples
             CultureInfo.InvariantCulture
         );
         var schemes = Calibrator.Schemes(parsed.GetValue(_scheme));
+        var target = HashTarget.For(parsed.GetValue(_server), schemes);
+        var files = _answer.Claim(parsed);
         OptimizedBuild.Require(typeof(Calibrator).Assembly);
 
         terminal.Note("Measuring, for up to 15 seconds, or longer on a busy machine");
-        var result = Calibrator.Calibrate(budget, schemes, strength, sampler, cancellation);
-        terminal.Show(parsed.GetValue(_json), result, () => CalibrationReport.Build(result));
+        var result = Calibrator.Calibrate(budget, schemes, strength, sampler, cancellation, target);
+        _answer.Show(parsed, result, CalibrationReport.Build(result), files);
         return ExitCode.Done;
     }
 }

@@ -24,10 +24,12 @@ internal sealed class CertsCommand : CommandWithExamples
             ("tsb certs", "Into ./certs"),
             ("tsb certs --certs bench-keys", "Into another folder"),
             ("tsb certs new --out keys", "A certificate to deploy"),
+            ("tsb certs rotate --from https://login.example.com", "Change a live server's key"),
         ];
         _certs.Aliases.Add("--out");
         AddAll(_certs, _json);
         Add(new CertsNewCommand(terminal, sampler));
+        Add(new CertsRotateCommand(terminal, sampler));
         SetAction(
             async (parsed, cancellation) =>
             {
@@ -71,6 +73,7 @@ internal sealed class CertsCommand : CommandWithExamples
         new(
             "Benchmark certificates",
             [
+                new Paragraph($"{Format.Count(files.Count, "certificate")} for benchmarks are ready. Do this: run tsb to time them."),
                 Table.Of(
                     files,
                     new("File", file => file.Certificate.FileName),

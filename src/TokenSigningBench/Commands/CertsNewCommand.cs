@@ -1,8 +1,5 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
 using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
@@ -11,45 +8,29 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class CertsNewCommand : CommandWithExamples
 {
-    private readonly Option<string> _key = SharedOptions.Text(
-        "--key",
-        "KEY",
-        "rsa-2048, rsa-3072, rsa-4096, ec-p256, ec-p384 or ec-p521",
-        "rsa-3072"
-    );
-    private readonly Option<string> _hash = SharedOptions.Text(
-        "--hash",
-        "HASH",
-        "The certificate's own signature: sha256, sha384 or sha512. It does not affect tokens"
-    );
-    private readonly Option<string> _subject = SharedOptions.Text("--subject", "NAME", "The certificate's subject (default: CN=<name>)");
-    private readonly Option<string> _days = SharedOptions.Text("--days", "N", "How long it is valid", "730");
     private readonly Option<string> _name = SharedOptions.Text("--name", "NAME", "The files' name (default: signing, or encryption)");
     private readonly Option<string> _use = SharedOptions.Text("--use", "sig|enc", "For signing tokens, or for encrypting them", "sig");
-    private readonly Option<bool> _legacy = new("--legacy") { Description = "Protect the PFX with 3DES, for Windows Server 2016" };
     private readonly Option<string> _out = new("--out")
     {
         Description = "The folder to write to",
         HelpName = "DIR",
         Required = true,
     };
-    private readonly Option<bool> _force = new("--force") { Description = "Overwrite files of the same name" };
     private readonly Option<bool> _json = SharedOptions.Json();
-    private readonly SecretOptions _password;
+    private readonly NewKeyOptions _key;
     private readonly Terminal _terminal;
-    private readonly ISampler _sampler;
 
     public CertsNewCommand(Terminal terminal, ISampler sampler)
         : base("new", "Make a certificate to deploy: PFX, PEM certificate, encrypted PEM key and public JWKS.")
     {
-        (_terminal, _sampler) = (terminal, sampler);
+        _terminal = terminal;
         Examples =
         [
             ("tsb certs new --key rsa-3072 --out keys", "Asks for the password"),
             ("tsb certs new --key ec-p256 --out keys --password-env PFX_PASSWORD", "For a script"),
         ];
-        AddAll(_key, _hash, _subject, _days, _name, _use, _legacy, _out, _force, _json);
-        _password = new(this, "password", "the new files' password");
+        _key = new(this, terminal, sampler);
+        AddAll(_name, _use, _out, _json);
         SetAction(RunAsync);
     }
 
@@ -57,60 +38,9 @@ internal sealed class CertsNewCommand : CommandWithExamples
     {
         var encrypts = Names.Choose("key use", parsed.GetRequiredValue(_use), ["sig", "enc"]) == "enc";
         var name = parsed.GetValue(_name) ?? (encrypts ? "encryption" : "signing");
-        var order = new NewCertificate(
-            SigningAlgorithms.ParseKey(parsed.GetRequiredValue(_key)),
-            parsed.GetRequiredValue(_out),
-            name,
-            parsed.GetValue(_subject) ?? name,
-            Quantity.Count(_days.Name, parsed.GetRequiredValue(_days), 1, 36_500),
-            parsed.GetValue(_hash),
-            encrypts,
-            parsed.GetValue(_legacy),
-            parsed.GetValue(_force)
-        );
-        order.Validate();
-        var password = _password.Read(parsed) ?? AskTwice();
-        if (password.Length == 0)
-            throw new InputException("The password is empty, which would leave the private key unprotected. Choose one.");
-
-        var cost = CostOfOversized(order.Key);
-        var issued = await ProgressDisplay.SpinAsync(
-            _terminal,
-            progress =>
-            {
-                progress($"Generating the {order.Key} key");
-                return order.IssueAsync(password, DateTimeOffset.UtcNow, cancellation);
-            }
-        );
+        var order = _key.Read(parsed, parsed.GetRequiredValue(_out), name) with { ForEncryption = encrypts };
+        var (issued, cost) = await _key.IssueAsync(parsed, order, cancellation);
         _terminal.Show(parsed.GetValue(_json), issued, () => CertificateReport.Build(issued, cost));
         return ExitCode.Done;
-    }
-
-    private string AskTwice()
-    {
-        var ask =
-            _terminal.AskSecret
-            ?? throw new InputException($"The new files need a password, and there is no default. Give {_password.Usage}.");
-        var password = ask("Password for the new files:");
-        return password == ask("Again:")
-            ? password
-            : throw new InputException("The two passwords differ, so nothing was written. Try again.");
-    }
-
-    // Said before the key is made, which at these sizes takes long enough to think again.
-    private string? CostOfOversized(KeySpec key)
-    {
-        if (key is not { Type: KeyTypes.Rsa, Bits: > KeySpec.LargestUsualRsaBits })
-            return null;
-
-        var usual = KeySpec.Rsa(3072);
-        var timer = new SigningTimer(_sampler, Effort.Brief);
-        var (timing, usualMs) = (timer.TimeStandIn(key), timer.TimeStandIn(usual).Ms);
-        var cost =
-            $"Each signature with {key} costs {Format.Time(timing.Ms)} ({timing.Source.InWords()}): "
-            + $"{Format.Times(timing.Ms / usualMs)} that of {usual}, which already has {usual.StrengthBits}-bit strength. "
-            + KeySpec.EmptySignatureWarning;
-        _terminal.Warn(cost);
-        return cost;
     }
 }

@@ -1,6 +1,4 @@
 using System.CommandLine;
-using System.Security.Cryptography;
-using System.Security.Cryptography.X509Certificates;
 using System.Web;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
@@ -31,7 +29,7 @@ internal sealed class ClientOptions
         Description = "Another origin that may get credentials; repeatable",
         HelpName = "URL",
     };
-    private readonly Option<string> _authority = Text("--ca", "FILE", "Trust this private CA, in place of the system's");
+    private readonly AuthorityOption _authority = new();
     private readonly SecretOptions _password;
     private readonly SecretOptions _secret;
     private readonly SecretOptions _cookie;
@@ -53,7 +51,7 @@ internal sealed class ClientOptions
 
     public Func<TimedHttpClient> Connector(ParseResult parsed, TimeSpan? limit = null)
     {
-        var authorities = AuthorityPath(parsed) is { } path ? ReadAuthorities(path) : null;
+        var authorities = _authority.Read(parsed);
         return () => new TimedHttpClient(authorities, limit);
     }
 
@@ -134,19 +132,5 @@ internal sealed class ClientOptions
             UserField = parsed.GetValue(_userField),
             PasswordField = parsed.GetValue(_passwordField),
         };
-    }
-
-    private static X509Certificate2Collection ReadAuthorities(string path)
-    {
-        try
-        {
-            X509Certificate2Collection authorities = [];
-            authorities.ImportFromPem(File.ReadAllText(path));
-            return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificateFromFile(path)];
-        }
-        catch (CryptographicException error)
-        {
-            throw new InputException($"--ca {path} is not a certificate in PEM or DER.", error);
-        }
     }
 }

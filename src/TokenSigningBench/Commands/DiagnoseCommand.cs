@@ -34,12 +34,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         Description = "Exit with 1 if there is a finding this grave, or a live login takes longer; repeatable",
         HelpName = "warning|error|login:TIME",
     };
-    private readonly Option<string> _out = SharedOptions.Text(
-        "--out",
-        "FILE",
-        "Also write the diagnosis as Markdown, or as HTML if the name ends in .html, with no secret in it"
-    );
-    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly AnswerOptions _answer;
 
     private readonly Option<string> _signingLimit = SharedOptions.Text(
         "--signing-limit",
@@ -91,7 +86,8 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
             "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL",
             Flows.Password
         );
-        AddAll(_observed, _budget, _failOn, _out, _json);
+        _answer = new(DiagnosisReport.Title, terminal);
+        AddAll([_observed, _budget, _failOn, .. _answer.All]);
         _live = new(this, _inputs, terminal);
         AddAll(_signingLimit, _passwordLimit, _elsewhereLimit);
         SetAction(RunAsync);
@@ -129,7 +125,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
             );
         }
 
-        var output = parsed.GetValue(_out) is { } path ? DiagnosisFile.Claim(path) : null;
+        var files = _answer.Claim(parsed);
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var live = await _live.GatherAsync(parsed, address, cancellation);
@@ -169,15 +165,9 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         };
         var result = Diagnoser.Diagnose(request, _sampler, cancellation);
 
-        var json = parsed.GetValue(_json);
-        foreach (var unread in setup.Inputs.Where(input => json && input.Error is not null))
+        foreach (var unread in setup.Inputs.Where(input => _answer.WantsJson(parsed) && input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
-        _terminal.Show(json, result, () => DiagnosisReport.Build(result));
-        if (output is not null)
-        {
-            output.Write(DiagnosisReport.Build(result));
-            _terminal.ShowPath(json, "Diagnosis", output.Location);
-        }
+        _answer.Show(parsed, result, DiagnosisReport.Build(result), files);
 
         var isTooSlow = loginLimitMs is { } limitMs && ReportSlowLogin(result, limitMs);
         return isTooSlow || result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;

@@ -53,7 +53,7 @@ internal sealed class SizeCommand : CommandWithExamples
         "RATE",
         "A remote signer's most signatures, such as 500/s"
     );
-    private readonly Option<bool> _json = SharedOptions.Json();
+    private readonly AnswerOptions _answer;
     private readonly InputOptions _inputs;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
@@ -61,7 +61,7 @@ internal sealed class SizeCommand : CommandWithExamples
     public SizeCommand(Terminal terminal, ISampler sampler)
         : base(Verb, Summary)
     {
-        (_terminal, _sampler) = (terminal, sampler);
+        (_terminal, _sampler, _answer) = (terminal, sampler, new("Sizing", terminal));
         Examples =
         [
             ("tsb size --logins 200/s", "With the usual key and hash"),
@@ -70,7 +70,7 @@ internal sealed class SizeCommand : CommandWithExamples
         ];
         AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _utilisation, _nodes]);
         _inputs = new(this, "Anything that diagnose reads from files");
-        AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, _json]);
+        AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, .. _answer.All]);
         SetAction(RunAsync);
     }
 
@@ -94,6 +94,7 @@ internal sealed class SizeCommand : CommandWithExamples
         {
             Utilisation = parsed.Require(_utilisation, Utilisation),
         };
+        var files = _answer.Claim(parsed);
         var setup = Setup
             .Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, _inputs.Arguments(parsed)), _terminal, cancellation))
             .RequireSomething();
@@ -108,7 +109,7 @@ internal sealed class SizeCommand : CommandWithExamples
         var result = Sizer.Size(request, _sampler, cancellation);
         foreach (var warning in result.Warnings)
             _terminal.Warn(warning);
-        _terminal.Show(parsed.GetValue(_json), result, () => SizeReport.Build(result));
+        _answer.Show(parsed, result, SizeReport.Build(result), files);
         return ExitCode.Done;
     }
 

@@ -14,7 +14,7 @@ internal sealed class TerminalRenderer(IAnsiConsole console)
     public void Render(Document document)
     {
         WriteHeading(document.Title);
-        foreach (var block in document.Blocks.Where(block => block is { IsDetail: false } and not Chart))
+        foreach (var block in document.AnswerFirst.Where(block => block is { IsDetail: false } and not Chart))
         {
             switch (block)
             {

@@ -53,7 +53,11 @@ public sealed class CalibratorTests
         Assert.False(weak.MeetsMinimum);
         Assert.InRange(weak.Needs!.BudgetMs, 132, 140);
         Assert.Equal(4, weak.Needs.Cores);
-        Assert.Empty(HashSnippets.For(weak, budget));
+
+        var result = Calibrator.Calibrate(budget, Calibrator.Schemes("pbkdf2-sha512"), 112, _sampler, TestContext.Current.CancellationToken);
+        Assert.Null(result.Recommended);
+        Assert.Equal(weak.Needs, result.Needs);
+        Assert.DoesNotContain("IterationCount", MarkdownRenderer.Render(CalibrationReport.Build(result)));
     }
 
     [Fact]

@@ -19,5 +19,5 @@ internal sealed record Diagnosed(JsonNode Json, string Text)
     }
 
     public static async Task<Diagnosed> OfFile(string path) =>
-        new((await Tsb.RunInvented("diagnose", path, "--json")).Json, (await Tsb.RunInvented("diagnose", path)).Text);
+        new((await Tsb.RunInvented("diagnose", path, "--json")).Json, (await Tsb.RunInvented("diagnose", path, "--details")).Text);
 }

@@ -7,7 +7,7 @@ namespace TokenSigningBench.Tests.Evidence;
 
 public sealed class LogTests
 {
-    private const string Console = """
+    internal const string Console = """
         info: Microsoft.AspNetCore.Hosting.Diagnostics[1]
               Request starting HTTP/1.1 POST https://10.1.2.3/connect/token?user=mallory - application/x-www-form-urlencoded 120
         info: Microsoft.EntityFrameworkCore.Database.Command[20101]

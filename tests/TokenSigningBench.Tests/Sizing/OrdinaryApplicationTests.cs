@@ -25,7 +25,8 @@ public sealed class OrdinaryApplicationTests
 
         Assert.True(diagnosis.Exit == 0, diagnosis.Error);
         var cost = (await app.TakePlantedAsync())["directory-lookup"];
-        Assert.Equal(2, cost.Logins);
+        // The first login and one sample, and more if those disagree.
+        Assert.InRange(cost.Logins, 2, 20);
         Assert.True(cost.Ms > 0);
         Assert.Equal(new PlantedCost(0, 0), (await app.TakePlantedAsync())["directory-lookup"]);
     }

@@ -42,6 +42,7 @@ public sealed partial class CommandSnapshots : IDisposable
     [InlineData("diagnose-keycloak", "diagnose @realm --observed 500ms")]
     [InlineData("calibrate", "calibrate --cores 4")]
     [InlineData("calibrate-peak", "calibrate --budget 500ms --logins 50/s --cores 4 --memory 256MiB --strength 128")]
+    [InlineData("calibrate-keycloak", "calibrate --server keycloak --cores 4")]
     [InlineData("size", "size --logins 200/s --refreshes 100/s --key rsa-4096 --nodes 3 --headroom 50%")]
     [InlineData(
         "size-openiddict",
@@ -57,6 +58,8 @@ public sealed partial class CommandSnapshots : IDisposable
     [InlineData("certs-rsa", "certs new --key rsa-2048 --out @keys --password-file @password --force")]
     [InlineData("certs-ec", "certs new --key ec-p256 --out @keys --password-file @password --force")]
     [InlineData("certs-enc", "certs new --key rsa-2048 --use enc --out @keys --password-file @password --force")]
+    [InlineData("certs-rotate", "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password --force")]
+    [InlineData("certs-rotate-keycloak", "certs rotate --from @jwks --server keycloak")]
     [InlineData("load-realm", "load --make-realm @made.json --force")]
     public async Task Output(string name, string line)
     {
@@ -64,7 +67,16 @@ public sealed partial class CommandSnapshots : IDisposable
         var text = await Tsb.RunInvented(words);
         var json = await Tsb.RunInvented([.. words, "--json"]);
 
-        var all = $"tsb {line}\nexit {text.Exit}\n{text.Error}\n{text.Out}\n{json.Out}";
+        var isBrief = words[0] is "diagnose" or "calibrate" or "size";
+        var details = isBrief ? (await Tsb.RunInvented([.. words, "--details"])).Out : "";
+        if (isBrief)
+        {
+            var lines = text.Out.Split('\n');
+            Assert.InRange(lines.Length, 3, 40);
+            Assert.Contains(lines.Take(8), first => first.Contains("Do this", StringComparison.Ordinal) || first.Contains("Fix:", StringComparison.Ordinal));
+        }
+
+        var all = $"tsb {line}\nexit {text.Exit}\n{text.Error}\n{text.Out}\n{details}{json.Out}";
         await Verify(Steady(all, name.StartsWith("certs", StringComparison.Ordinal))).UseFileName(name);
     }
 

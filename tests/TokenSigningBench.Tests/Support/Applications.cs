@@ -22,7 +22,7 @@ public static class Applications
         return LaunchAsync(host, IdentityServer, settings);
     }
 
-    private static string AssemblyOf(string name)
+    public static string AssemblyOf(string name)
     {
         var configuration = $"{new DirectoryInfo(AppContext.BaseDirectory).Parent?.Name}";
         var framework = name == IdentityServer ? "net8.0" : "net10.0";

@@ -31,10 +31,12 @@ builder
     .AddInMemoryApiResources([new ApiResource("api")])
     .AddClientStore<ClientStore>()
     .AddProfileService<ProfileService>();
-builder.Services.UseSigningKey(new RsaSecurityKey(RSA.Create(settings.GetValue("KeySize", 2048))));
+if (settings["Pasted"] is null)
+    builder.Services.UseSigningKey(new RsaSecurityKey(RSA.Create(settings.GetValue("KeySize", 2048))));
 
 builder.AddFaults(FaultCatalogue.All);
 builder.AddObservers();
+builder.AddPasted();
 
 var app = builder.Build();
 

@@ -45,7 +45,8 @@ builder
         server.AllowAuthorizationCodeFlow().RequireProofKeyForCodeExchange().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
 
         var keySize = settings.GetValue("KeySize", 2048);
-        server.AddSigningCertificate(Certificates.Create("Signing", keySize, X509KeyUsageFlags.DigitalSignature));
+        if (settings["Pasted"] is null)
+            server.AddSigningCertificate(Certificates.Create("Signing", keySize, X509KeyUsageFlags.DigitalSignature));
         server.AddEncryptionCertificate(Certificates.Create("Encryption", keySize, X509KeyUsageFlags.KeyEncipherment));
 
         server.AddEventHandler<OpenIddictServerEvents.ApplyTokenResponseContext>(handler =>
@@ -68,6 +69,7 @@ builder
 
 builder.AddFaults(FaultCatalogue.All);
 builder.AddObservers();
+builder.AddPasted();
 
 var app = builder.Build();
 app.UseAuthentication();

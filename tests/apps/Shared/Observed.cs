@@ -10,4 +10,11 @@ internal static class Observed
         if (builder.Configuration["Observers"] is { } assembly)
             Assembly.LoadFrom(assembly).GetType("Observers.Observation")?.GetMethod("AddTo")?.Invoke(null, [builder]);
     }
+
+    /// <summary>Runs code that a test compiled, where a user would have pasted it.</summary>
+    public static void AddPasted(this WebApplicationBuilder builder)
+    {
+        if (builder.Configuration["Pasted"] is { } assembly)
+            Assembly.LoadFrom(assembly).GetType("Pasted")?.GetMethod("Run")?.Invoke(null, [builder.Services]);
+    }
 }

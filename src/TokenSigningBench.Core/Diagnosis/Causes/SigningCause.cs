@@ -16,5 +16,5 @@ internal sealed class SigningCause() : CauseFinder(Signing, "signing", SpanKind.
     public override string Fix(Suspect suspect, Trace trace) =>
         "The key is large, it signs very often, or the code that signs is slower than .NET's own. If the key is large, move to "
         + "RSA-2048, RSA-3072 for 128-bit strength, or ES256: "
-        + "tsb certs new --key rsa-2048 --out keys. Publish the new key before it signs, and keep the old one until its tokens expire.";
+        + "tsb certs rotate --from URL --key rsa-2048 gives the steps.";
 }

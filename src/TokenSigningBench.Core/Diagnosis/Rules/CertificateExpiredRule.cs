@@ -14,6 +14,6 @@ internal sealed class CertificateExpiredRule : IRule
             key.Key.Signs == false ? Severity.Warning : Severity.Error,
             $"{key.Title} has a certificate that is valid only from {Format.Date(certificate.NotBefore)} "
                 + $"to {Format.Date(certificate.NotAfter)}, and today is {Format.Date(evidence.Now)}.",
-            "Replace it, and publish the new key before you sign with it: tsb certs new --out keys"
+            "Replace it, and publish the new key before you sign with it: tsb certs rotate --from URL"
         );
 }

@@ -13,6 +13,6 @@ internal sealed class CertificateExpiringRule : IRule
             "certificate-expiring",
             Severity.Warning,
             $"{key.Title} has a certificate that expires on {Format.Date(key.Key.Certificate!.NotAfter)}, in under 30 days.",
-            "Publish its successor now, so that clients have cached it before you switch: tsb certs new --out keys"
+            "Publish its successor now, so that clients have cached it before you switch: tsb certs rotate --from URL"
         );
 }

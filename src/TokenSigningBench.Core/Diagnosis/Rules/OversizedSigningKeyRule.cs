@@ -18,7 +18,7 @@ internal sealed class OversizedSigningKeyRule : IRule
                 + (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly.")
                 + (isOver && evidence.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
             "Rotate to RSA-2048, or to RSA-3072 for 128-bit strength, or to ES256 if your clients take it: "
-                + "tsb certs new --key rsa-2048 --out keys",
+                + "tsb certs rotate --from URL --key rsa-2048",
             ReferenceEquals(key, evidence.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * evidence.Login.Signatures : 0
         );
 }

@@ -16,6 +16,6 @@ internal sealed class WeakPasswordHashRule : IRule
             $"{weak.Who}. {(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} ({Owasp.Source}).",
             weak.Scheme is CostlessScheme
                 ? "Move to Argon2id; tsb calibrate finds what fits. Rehash at login, and reset the passwords of users who do not return."
-                : "Raise the cost, or move to Argon2id; tsb calibrate finds what fits. Each hash is replaced when its user next logs in."
+                : $"Raise the cost to what tsb calibrate{(evidence.Login.Server.IsDotNet ? "" : $" --server {evidence.Login.ServerName}")} finds. {evidence.Rehashing(weak)}"
         );
 }

@@ -61,6 +61,8 @@ internal static partial class HashFormats
         {
             any = true;
             contents.Add(setting);
+            if (clue == Identity)
+                contents.AddIdentityHash(setting);
             if (clue is not null)
                 contents.Clues.Add(clue);
             if (note is not null)

@@ -45,12 +45,12 @@ public static class DefaultSection
         return new(
             blocks,
             [
+                .. Choice(rs256, baseline, es256),
                 .. KeySizes(rs256, baseline),
                 .. signing.Where(m => m.Work.Variant == CaseNames.Yours).Select(m => YourKey(m, baseline)),
                 .. Contrasts.Effect("A SHA512 certificate in place of SHA256", AgainstRs256(sha512Certificates)),
                 .. Contrasts.Effect("RS512 in place of RS256", AgainstRs256(signing.Where(m => m.Work.Algorithm == "RS512"))),
                 .. PasswordCheck(identity ?? hashing.FirstOrDefault(), rs256),
-                .. Choice(rs256, baseline, es256),
             ]
         );
     }

@@ -1,0 +1,51 @@
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Certificates;
+
+/// <summary>The C# that loads a new certificate. Tests compile it and run it on real servers.</summary>
+public static class KeySnippets
+{
+    private static readonly string[] Usings = ["System.Security.Cryptography.X509Certificates", "Microsoft.IdentityModel.Tokens"];
+
+    /// <summary>Leaves the key in <c>credentials</c>, with the thumbprint as its <c>kid</c>.</summary>
+    public static string Credentials(IssuedCertificate issued, string algorithm, IEnumerable<string> usings) =>
+        string.Join('\n', [.. Certificate(issued, usings), .. CredentialLines(issued, algorithm)]);
+
+    /// <summary>Loads it, and then has a paragraph for each server that can take it.</summary>
+    public static string ForNewServers(IssuedCertificate issued, IEnumerable<ServerProfile> servers)
+    {
+        var form =
+            issued.Use != "sig" ? KeyForm.EncryptionCertificate
+            : issued.Key.Type == KeyTypes.Ec ? KeyForm.SigningCredentials
+            : KeyForm.SigningCertificate;
+        List<string> lines = [.. Certificate(issued, [])];
+        if (form == KeyForm.SigningCredentials)
+            lines.AddRange(CredentialLines(issued, issued.Algorithm));
+
+        foreach (var server in servers)
+        {
+            if (server.KeySnippet(form, issued.Algorithm) is { } snippet)
+                lines.AddRange("", $"// {server.DisplayName}", snippet);
+        }
+
+        return string.Join('\n', lines);
+    }
+
+    private static string[] Certificate(IssuedCertificate issued, IEnumerable<string> usings) =>
+        [
+            .. Usings.Concat(usings).Select(name => $"using {name};"),
+            "// Before .NET 9, write new X509Certificate2(path, password).",
+            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);",
+        ];
+
+    private static string[] CredentialLines(IssuedCertificate issued, string algorithm) =>
+        issued.Key.Type == KeyTypes.Ec
+            ?
+            [
+                "// IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.",
+                "var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };",
+                $"var credentials = new SigningCredentials(key, \"{algorithm}\");",
+            ]
+            : [$"var credentials = new SigningCredentials(new X509SecurityKey(certificate), \"{algorithm}\");"];
+}

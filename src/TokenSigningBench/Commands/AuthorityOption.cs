@@ -1,0 +1,30 @@
+using System.CommandLine;
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core;
+
+namespace TokenSigningBench.Commands;
+
+internal sealed class AuthorityOption : Option<string>
+{
+    public AuthorityOption()
+        : base("--ca") => (HelpName, Description) = ("FILE", "Trust this private CA, in place of the system's");
+
+    /// <summary>Null for the system's authorities.</summary>
+    public X509Certificate2Collection? Read(ParseResult parsed)
+    {
+        if (parsed.GetValue(this) is not { } path)
+            return null;
+
+        try
+        {
+            X509Certificate2Collection authorities = [];
+            authorities.ImportFromPem(File.ReadAllText(path));
+            return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificateFromFile(path)];
+        }
+        catch (CryptographicException error)
+        {
+            throw new InputException($"--ca {path} is not a certificate in PEM or DER.", error);
+        }
+    }
+}
