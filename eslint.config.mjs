@@ -9,5 +9,5 @@ export default [
   { ignores: ['**/bin/', '**/obj/', 'artifacts/'] },
   js.configs.recommended,
   { files: ['tests/node/**', 'tools/lab/**', '*.mjs'], languageOptions: { globals: globals.node } },
-  { files: ['tools/k6/**'], languageOptions: { globals: { __ENV: 'readonly', console: 'readonly' } } },
+  { files: ['tools/k6/**'], languageOptions: { globals: { __ENV: 'readonly', console: 'readonly', open: 'readonly' } } },
 ];

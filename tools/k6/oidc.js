@@ -1,5 +1,5 @@
 // One OpenID Connect scenario at a fixed arrival rate. `tsb load` runs it, and `tsb load --export` writes it out.
-// TSB_CONFIG holds the settings. TSB_ACCOUNTS_0, _1 and so on hold the users and clients, as one JSON text in pieces.
+// TSB_CONFIG or config.json holds the settings. TSB_ACCOUNTS_0, _1 and so on hold the users and clients, as one JSON text in pieces.
 import { sleep } from 'k6';
 import { SharedArray } from 'k6/data';
 import exec from 'k6/execution';
@@ -7,7 +7,10 @@ import { Counter, Trend } from 'k6/metrics';
 import { poissonDelays } from './arrivals.js';
 import { Session } from './session.js';
 
-const config = JSON.parse(__ENV.TSB_CONFIG);
+const PROGRESS_MS = 2000;
+
+// k6-operator first runs `k6 archive`, which sees no environment. So the options need none, and the accounts may be missing.
+const config = JSON.parse(__ENV.TSB_CONFIG ?? open('./config.json'));
 const users = new SharedArray('users', () => accounts().users);
 const clients = new SharedArray('clients', () => accounts().clients);
 const delays = new SharedArray('delays', () => poissonDelays(config.perSecond, config.jitterMs, config.warmUpMs + config.durationMs));
@@ -39,25 +42,48 @@ export const options = {
 function accounts() {
   let text = '';
   for (let piece = 0; __ENV[`TSB_ACCOUNTS_${piece}`]; piece++) text += __ENV[`TSB_ACCOUNTS_${piece}`];
-  return JSON.parse(text);
+  return { users: [], clients: [], ...JSON.parse(text || '{}') };
 }
 
-// A refused password stops everything, as virtual users cannot tell each other to leave an account alone.
-function logIn(session, turn) {
-  const tokens = session.logIn(users[turn % users.length]);
+const accepted = new Set();
+let wasRefused = false;
+
+// A refused password stops everything. The log tells tsb who else was then under way, and may have been refused unheard.
+function logIn(session, index) {
+  if (wasRefused) throw new Error('authorize: a password was refused');
+  const isNew = index >= config.checkedUsers && !accepted.has(index);
+  if (isNew) console.log(`TSB trying ${index}`);
+  const tokens = session.logIn(users[index]);
   if (!tokens) {
-    console.log(`TSB refused ${turn % users.length}`);
+    wasRefused = true;
+    console.log(`TSB refused ${index}`);
     exec.test.abort('A password was refused.');
   }
+  if (isNew) console.log(`TSB accepted ${index}`);
+  accepted.add(index);
   return tokens;
+}
+
+// Virtual users cannot tell each other to leave an account alone, so each has its own, and a wrong password is tried once.
+// Where there are too few to go round, the rest share those that have already logged in, which come first in the list.
+function nextUser(turn) {
+  const first = exec.vu.idInTest - 1;
+  const own = Math.ceil((users.length - first) / config.vus);
+  return own > 0 ? first + config.vus * (exec.vu.iterationInScenario % own) : turn % (config.checkedUsers || users.length);
 }
 
 // Refresh tokens are used once, so each virtual user needs its own. Access tokens can be shared.
 export function setup() {
+  if (clients.length === 0) exec.test.abort('TSB_ACCOUNTS_0 holds no client. See the top of testrun.yaml.');
   const count = { refresh: config.vus, introspect: 10, userinfo: 10 }[config.scenario] ?? 0;
+  let toldAt = 0;
   return Array.from({ length: count }, (_, turn) => {
+    if (Date.now() - toldAt >= PROGRESS_MS) {
+      console.log(`TSB preparing ${turn + 1} of ${count}`);
+      toldAt = Date.now();
+    }
     const session = new Session(config, clients[turn % clients.length]);
-    return users.length > 0 ? logIn(session, turn) : session.clientCredentials();
+    return users.length > 0 ? logIn(session, turn % users.length) : session.clientCredentials();
   });
 }
 
@@ -69,7 +95,7 @@ function act(prepared) {
   const slot = prepared?.length ? turn % prepared.length : turn;
   const session = new Session(config, clients[slot % clients.length]);
   const actions = {
-    login: () => logIn(session, turn),
+    login: () => logIn(session, nextUser(turn)),
     refresh: () => { refreshToken = session.refresh(refreshToken ?? prepared[slot].refresh_token); },
     'client-credentials': () => session.clientCredentials(),
     introspect: () => session.introspect(prepared[slot].access_token),

@@ -2,19 +2,16 @@
 import { randomBytes, sha256 } from 'k6/crypto';
 import { b64decode, b64encode } from 'k6/encoding';
 import http from 'k6/http';
+import { isSamePlace, originOf, readPage, resolve } from './page.js';
 
-const MOST_STEPS = 20;
+const MOST_REDIRECTS = 10;
 const random = () => b64encode(randomBytes(32), 'rawurl');
-const encode = (fields) => Object.entries(fields).filter(([, value]) => value !== undefined).map(([name, value]) => `${encodeURIComponent(name)}=${encodeURIComponent(value)}`).join('&');
-const originOf = (url) => url.match(/^[a-z]+:\/\/[^/?#]+/i)?.[0].toLowerCase().replace(/^(https:.*):443$|^(http:.*):80$/, '$1$2');
+const pairsOf = (fields) => (Array.isArray(fields) ? fields : Object.entries(fields));
+const encode = (fields) => pairsOf(fields).filter(([, value]) => value !== undefined).map(([name, value]) => `${encodeURIComponent(name)}=${encodeURIComponent(value)}`).join('&');
 const parameter = (url, name) => decodeURIComponent(url.match(new RegExp(`[?&#]${name}=([^&#]*)`))?.[1] ?? '');
 
-function resolve(base, link) {
-  if (/^[a-z][\w+.-]*:/i.test(link)) return link;
-  if (link.startsWith('//')) return base.split('//')[0] + link;
-  if (link.startsWith('/')) return originOf(base) + link;
-  return link === '' ? base : base.replace(link.startsWith('?') ? /\?.*/ : /[^/?]*(\?.*)?$/, '') + link;
-}
+// k6 gives a negative max_age for Max-Age=0, and a negative time where there is no Expires.
+const hasExpired = (cookie) => cookie.max_age < 0 || (cookie.max_age === 0 && cookie.expires >= 0 && cookie.expires < Date.now());
 
 export class Session {
   constructor(config, client) {
@@ -28,34 +25,44 @@ export class Session {
   logIn(user) {
     const [state, nonce, verifier] = [random(), random(), random()];
     const { redirectUri } = this.client;
-    let url = `${this.config.authorize}${this.config.authorize.includes('?') ? '&' : '?'}${encode({
+    const url = this.authorize(user, `${this.config.authorize}${this.config.authorize.includes('?') ? '&' : '?'}${encode({
       client_id: this.client.id, redirect_uri: redirectUri, response_type: 'code', scope: this.config.scope ?? 'openid',
       state, nonce, code_challenge: sha256(verifier, 'base64rawurl'), code_challenge_method: 'S256',
-    })}`;
-    let form;
-    let sentPassword = false;
-    for (let step = 0; url.split(/[?#]/)[0] !== redirectUri.split('?')[0]; step++) {
-      if (step === MOST_STEPS) throw new Error('authorize: too many steps');
-      const reply = this.browse(url, form?.fields);
-      if (reply.headers.Location) {
-        [url, form] = [resolve(url, reply.headers.Location), undefined];
-        continue;
-      }
-
-      form = reply.body ? this.fill(reply, user) : undefined;
-
-      // After a password, any page that does not carry on is a refusal, unless the server is only overloaded.
-      if (sentPassword && (!form || form.asksWho) && reply.status >= 200 && reply.status < 500 && reply.status !== 429) return null;
-      if (!form || reply.status !== 200) throw new Error(`authorize: status ${reply.status} ${reply.error ?? ''}`);
-      sentPassword ||= form.hasPassword;
-      url = resolve(url, form.action);
-    }
-
-    if (parameter(url, 'error') === 'access_denied') return null;
+    })}`);
+    if (!url || parameter(url, 'error') === 'access_denied') return null;
     if (!parameter(url, 'code') || parameter(url, 'state') !== state) throw new Error(`authorize: no code ${parameter(url, 'error')}`);
     const tokens = this.tokens({ grant_type: 'authorization_code', code: parameter(url, 'code'), redirect_uri: redirectUri, code_verifier: verifier });
     if (!tokens.id_token || JSON.parse(b64decode(tokens.id_token.split('.')[1], 'rawurl', 's')).nonce !== nonce) throw new Error('token: no id_token with the nonce');
     return tokens;
+  }
+
+  // Returns the address at which the browser reaches the client, or null if the password was refused.
+  // No kind of form is submitted twice, so every login ends.
+  authorize(user, start) {
+    const login = { user, redirectUri: this.client.redirectUri, userField: this.config.userField, passwordField: this.config.passwordField };
+    const submitted = new Set();
+    let [url, fields, redirects] = [start, undefined, 0];
+    while (!isSamePlace(url, login.redirectUri)) {
+      const reply = this.browse(url, fields);
+      const location = reply.status >= 300 && reply.status < 400 ? reply.headers.Location : undefined;
+      const { form, redirect, obstacle } = location ? { redirect: resolve(url, location) } : reply.body ? readPage(reply.html(), url, login) : {};
+      if (redirect) {
+        if (++redirects > MOST_REDIRECTS) throw new Error('authorize: a redirect loop');
+        [url, fields] = [redirect, [307, 308].includes(reply.status) ? fields : undefined];
+        continue;
+      }
+      if (form?.kind === 'callback') return `?${encode(form.fields)}`;
+
+      // After a password, any page that does not carry on is a refusal, unless the server is only overloaded.
+      const isAnswer = reply.status >= 200 && reply.status < 500 && reply.status !== 429;
+      if (submitted.has('password') && isAnswer && (obstacle || form?.kind !== 'consent')) return null;
+      if (obstacle) throw new Error(`authorize: the obstacle is ${obstacle}`);
+      if (!form || reply.status >= 400) throw new Error(`authorize: status ${reply.status} ${reply.error ?? ''}`);
+      if (submitted.has(form.kind)) throw new Error(`authorize: the same ${form.kind} form again`);
+      submitted.add(form.kind);
+      [url, fields, redirects] = [form.action, form.fields, 0];
+    }
+    return url;
   }
 
   clientCredentials() {
@@ -95,36 +102,11 @@ export class Session {
     const jar = this.cookies[originOf(url)] ??= {};
     const reply = this.send(url, fields, { Cookie: Object.entries(jar).map(([name, value]) => `${name}=${value}`).join('; ') });
     for (const [name, set] of Object.entries(reply.cookies)) {
-      const { value } = set[set.length - 1];
-      if (value) jar[name] = value;
+      const cookie = set[set.length - 1];
+      if (cookie.value && !hasExpired(cookie)) jar[name] = cookie.value;
       else delete jar[name];
     }
     return reply;
-  }
-
-  fill(reply, user) {
-    const forms = reply.html().find('form').toArray().filter((form) => form.attr('method')?.toLowerCase() === 'post');
-    const form = forms.find((each) => each.find('input[type=password]').size() > 0) ?? forms[0];
-    if (!form) return undefined;
-
-    const result = { action: form.attr('action') ?? '', fields: {}, hasPassword: false, asksWho: false };
-    let hasUser = false;
-    let hasButton = false;
-    for (const input of form.find('input, button').toArray()) {
-      const [name, value] = [input.attr('name'), input.attr('value') ?? ''];
-      const type = input.attr('type') ?? (input.is('button') ? 'submit' : 'text');
-      if (!name) continue;
-      if (this.config.passwordField ? name === this.config.passwordField : type === 'password') {
-        [result.fields[name], result.hasPassword, result.asksWho] = [user.password, true, true];
-      } else if (this.config.userField ? name === this.config.userField : !hasUser && ['text', 'email'].includes(type)) {
-        [result.fields[name], hasUser, result.asksWho] = [user.name, true, true];
-      } else if (type === 'submit' && !hasButton && !/cancel|deny|decline|\bno\b/i.test(`${name} ${value}`)) {
-        [result.fields[name], hasButton] = [value, true];
-      } else if (type === 'hidden' || input.attr('checked') !== undefined) {
-        result.fields[name] = value;
-      }
-    }
-    return result;
   }
 
   send(url, fields, headers) {

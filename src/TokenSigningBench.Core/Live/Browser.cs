@@ -16,11 +16,7 @@ public sealed record Hop(string Step, Reply Reply)
 }
 
 /// <summary>The server refused a password.</summary>
-/// <param name="index">Whose, in a list of users.</param>
-public sealed class RefusedUserException(int index = 0) : Exception("A password was refused.")
-{
-    public int Index => index;
-}
+public sealed class RefusedUserException() : Exception("A password was refused.");
 
 /// <summary>
 /// Takes one authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.

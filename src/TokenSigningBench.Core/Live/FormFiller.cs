@@ -16,7 +16,7 @@ public enum FormKind
 
 public sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields);
 
-/// <summary>Works out what one HTML form is for, and fills it in.</summary>
+/// <summary>Works out what one HTML form is for, and fills it in. <c>tools/k6/page.js</c> keeps the same rules.</summary>
 internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings login)
 {
     private IEnumerable<IHtmlInputElement> Inputs =>
@@ -71,7 +71,7 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         {
             var password = IsPassword(input) ? login.Password : null;
             var typed = input == user ? login.User : password;
-            yield return new(input.Name ?? "", typed ?? input.Value);
+            yield return new(input.Name ?? "", typed ?? ValueOf(input));
         }
         foreach (var select in form.Elements.OfType<IHtmlSelectElement>())
         {
@@ -81,6 +81,10 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         if (button?.GetAttribute("name") is { Length: > 0 } name)
             yield return new(name, button.GetAttribute("value") ?? "");
     }
+
+    // A browser sends "on" for a ticked box that has no value, where AngleSharp gives nothing.
+    private static string ValueOf(IHtmlInputElement input) =>
+        input.Type is "checkbox" or "radio" ? input.GetAttribute("value") ?? "on" : input.Value;
 
     private static bool IsSubmitted(IHtmlInputElement input) =>
         input.Type is "checkbox" or "radio" ? input.IsChecked : input.Type is not ("submit" or "button" or "reset" or "image" or "file");

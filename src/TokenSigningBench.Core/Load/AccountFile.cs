@@ -14,6 +14,11 @@ namespace TokenSigningBench.Core.Load;
 /// <summary>Files of test users with their passwords: a table, or a realm in Keycloak's import format.</summary>
 public static partial class AccountFile
 {
+    // Keycloak's directory import reads only files named <realm>-realm.json.
+    private const string RealmSuffix = "-realm.json";
+    private const string DefaultRealm = "tsb";
+    public const string DefaultRealmFile = DefaultRealm + RealmSuffix;
+
     private const int HeaderLines = 20;
 
     private static readonly char[] Separators = [',', ';', '\t', '|'];
@@ -28,25 +33,33 @@ public static partial class AccountFile
         };
     }
 
+    /// <summary>The realm that Keycloak expects in a file of this name; null if its directory import would pass the file over.</summary>
+    public static string? RealmNamedBy(string path) =>
+        Path.GetFileName(path) is var name && name.Length > RealmSuffix.Length && name.EndsWith(RealmSuffix, StringComparison.Ordinal)
+            ? name[..^RealmSuffix.Length]
+            : null;
+
     /// <summary>Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.</summary>
     public static void MakeRealm(string path, int users, int clients, bool force)
     {
         if (Path.Exists(path) && !force)
             throw new InputException($"{path} exists, and may hold the only copy of its passwords. Name another file, or add --force.");
 
+        var name = RealmNamedBy(path) ?? DefaultRealm;
+        var role = JsonSerializer.Serialize($"default-roles-{name.ToLowerInvariant()}");
         var realm = $$"""
-            { "realm": "tsb", "enabled": true,
-              "users": [{{string.Join(',', Enumerable.Range(1, users).Select(User))}}],
+            { "realm": {{JsonSerializer.Serialize(name)}}, "enabled": true,
+              "users": [{{string.Join(',', Enumerable.Range(1, users).Select(number => User(number, role)))}}],
               "clients": [{{string.Join(',', Enumerable.Range(1, clients).Select(Client))}}] }
             """;
         AtomicFile.Write(path, Json.Write(JsonElement.Parse(realm)), ownerOnly: true);
     }
 
     // Keycloak stops a login to ask for a missing name or address.
-    private static string User(int number) =>
+    private static string User(int number, string role) =>
         $$"""
             { "username": "user{{number}}", "enabled": true, "firstName": "Test", "lastName": "User",
-              "email": "user{{number}}@example.test", "emailVerified": true, "realmRoles": ["default-roles-tsb"],
+              "email": "user{{number}}@example.test", "emailVerified": true, "realmRoles": [{{role}}],
               "credentials": [{ "type": "password", "value": "{{Secret()}}", "temporary": false }] }
             """;
 

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Load;
 
@@ -9,30 +10,40 @@ public static class ClusterExport
     public const string TestRunFile = "testrun.yaml",
         ConfigFile = "config.json";
 
-    public static void Write(string folder, string config, Uri? prometheus)
+    // Where the operator mounts a script's ConfigMap.
+    private const string Mount = "/test";
+
+    /// <param name="authority">A private CA's certificates, in PEM.</param>
+    public static void Write(string folder, LoadPlan plan, Provider provider, Uri? prometheus, string? authority)
     {
         FolderLock.EnsureWritable(folder);
-        string[] names = [.. K6.Scripts, ConfigFile, TestRunFile];
-        if (names.Select(name => Path.Combine(folder, name)).FirstOrDefault(File.Exists) is { } existing)
+        List<string> mounted = [.. K6.Scripts, ConfigFile];
+        if (authority is not null)
+            mounted.Add(K6.AuthorityFile);
+        if (mounted.Append(TestRunFile).Select(name => Path.Combine(folder, name)).FirstOrDefault(File.Exists) is { } existing)
             throw new InputException($"{existing} exists, and may have been edited. Name another folder.");
+
         K6.WriteScripts(folder);
-        AtomicFile.Write(Path.Combine(folder, ConfigFile), config);
-        AtomicFile.Write(Path.Combine(folder, TestRunFile), TestRun(config, prometheus));
+        AtomicFile.Write(Path.Combine(folder, ConfigFile), plan.Config(provider));
+        if (authority is not null)
+            AtomicFile.Write(Path.Combine(folder, K6.AuthorityFile), authority);
+        AtomicFile.Write(Path.Combine(folder, TestRunFile), TestRun(mounted, plan.Vus, prometheus));
     }
 
-    // A JSON string is a valid YAML one, so no value can break out of its place.
-    private static string TestRun(string config, Uri? prometheus) =>
+    // The operator refuses more runners than virtual users.
+    private static string TestRun(List<string> mounted, int vus, Uri? prometheus) =>
         $$"""
-            # kubectl create configmap tsb-load {{string.Join(' ', K6.Scripts.Select(name => $"--from-file={name}"))}}
+            # kubectl create configmap tsb-load {{string.Join(' ', mounted.Select(name => $"--from-file={name}"))}}
             # kubectl create secret generic tsb-load-accounts --from-file=TSB_ACCOUNTS_0=accounts.json
             # accounts.json, under 128 KB: {"users":[{"name":"…","password":"…"}],"clients":[{"id":"…","secret":"…","redirectUri":"…"}]}
+            # kubectl apply -f {{TestRunFile}}
             apiVersion: k6.io/v1alpha1
             kind: TestRun
             metadata:
               name: tsb-load
             spec:
               # The runners share the rate and the virtual users between them.
-              parallelism: 2
+              parallelism: {{Math.Min(2, vus)}}
               script:
                 configMap:
                   name: tsb-load
@@ -43,13 +54,13 @@ public static class ClusterExport
                   - secretRef:
                       name: tsb-load-accounts
                 env:
-                  - name: TSB_CONFIG
-                    value: {{JsonSerializer.Serialize(config)}}
-                  - name: K6_PROMETHEUS_RW_TREND_STATS
-                    value: p(50),p(95),p(99)
-            {{(prometheus is null ? "" : RemoteWrite(prometheus))}}
-            """;
 
-    private static string RemoteWrite(Uri prometheus) =>
-        $"      - name: K6_PROMETHEUS_RW_SERVER_URL\n        value: {JsonSerializer.Serialize(prometheus.AbsoluteUri)}\n";
+            """
+        + Variable("K6_PROMETHEUS_RW_TREND_STATS", "p(50),p(95),p(99)")
+        + (prometheus is null ? "" : Variable("K6_PROMETHEUS_RW_SERVER_URL", prometheus.AbsoluteUri))
+        + (mounted.Contains(K6.AuthorityFile) ? Variable("SSL_CERT_FILE", $"{Mount}/{K6.AuthorityFile}") : "");
+
+    // A JSON string is a valid YAML one, so no value can break out of its place.
+    private static string Variable(string name, string value) =>
+        $"      - name: {name}\n        value: {JsonSerializer.Serialize(value)}\n";
 }

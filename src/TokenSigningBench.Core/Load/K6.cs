@@ -9,17 +9,18 @@ namespace TokenSigningBench.Core.Load;
 
 /// <summary>Runs one step of load in Grafana k6, and reads the server's CPU time at each end of the measured window.</summary>
 /// <param name="prometheus">A remote-write address to stream to.</param>
-/// <param name="authority">A PEM file of a private CA.</param>
+/// <param name="authority">A private CA's certificates, in PEM: the only form that k6 reads.</param>
 public sealed class K6(Provider provider, ServerCpu? cpu, Uri? prometheus, string? authority)
 {
     public const string MainScript = "oidc.js";
+    public const string AuthorityFile = "ca.pem";
 
     // Set-up may log many users in, and the last requests may each take their whole limit.
     private const int AllowanceMinutes = 12;
 
     private static readonly Command Program = Cli.Wrap("k6").WithValidation(CommandResultValidation.None);
 
-    public static IEnumerable<string> Scripts => [MainScript, "arrivals.js", "session.js"];
+    public static IEnumerable<string> Scripts => [MainScript, "arrivals.js", "page.js", "session.js"];
 
     public static void WriteScripts(string folder)
     {
@@ -48,7 +49,8 @@ public sealed class K6(Provider provider, ServerCpu? cpu, Uri? prometheus, strin
         }
     }
 
-    public async Task<Measurement> RunAsync(LoadPlan plan, CancellationToken cancellation)
+    /// <exception cref="LoadRefusedException">A password was refused.</exception>
+    public async Task<Measurement> RunAsync(LoadPlan plan, Action<string> progress, CancellationToken cancellation)
     {
         var folder = Directory.CreateTempSubdirectory("tsb-load-");
         using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
@@ -56,13 +58,17 @@ public sealed class K6(Provider provider, ServerCpu? cpu, Uri? prometheus, strin
         try
         {
             WriteScripts(folder.FullName);
+            if (authority is not null)
+                AtomicFile.Write(Path.Combine(folder.FullName, AuthorityFile), authority);
             var summary = new StringBuilder();
-            var output = new K6Output(plan);
+            var output = new K6Output(plan, progress);
             var running = (
                 Describe(plan, folder.FullName) | (PipeTarget.ToStringBuilder(summary), PipeTarget.ToDelegate(output.ReadLog))
             ).ExecuteAsync(deadline.Token);
             var cores = SampleAsync(running.ProcessId, output.WindowStart, plan.DurationMs, deadline.Token);
             var result = await running;
+            if (output.Refusal is { } refusal)
+                throw refusal;
             if (!result.IsSuccess || !output.WindowStart.IsCompleted)
                 throw new MeasurementException($"k6 ended with code {result.ExitCode}: {plan.Login.Quote(output.LastLine)}");
             return output.Summarise(Provider.ParseJson(summary.ToString()), await cores);
@@ -90,7 +96,7 @@ public sealed class K6(Provider provider, ServerCpu? cpu, Uri? prometheus, strin
         variables["K6_PROMETHEUS_RW_SERVER_URL"] = prometheus?.AbsoluteUri;
         variables["K6_PROMETHEUS_RW_TREND_STATS"] = "p(50),p(95),p(99)";
         if (authority is not null)
-            variables["SSL_CERT_FILE"] = authority;
+            variables["SSL_CERT_FILE"] = Path.Combine(folder, AuthorityFile);
 
         // With no address, k6 opens no control port.
         string[] options = ["--quiet", "--no-usage-report", "--no-color", "--log-format", "raw", "--address", ""];

@@ -10,9 +10,11 @@ namespace TokenSigningBench.Core.Load;
 internal sealed record CoresInUse(double? Server, double K6);
 
 /// <summary>Reads what the script <c>tools/k6/oidc.js</c> prints: its log as it runs, then its summary.</summary>
-internal sealed class K6Output(LoadPlan plan)
+internal sealed class K6Output(LoadPlan plan, Action<string> progress)
 {
     private readonly TaskCompletionSource<DateTimeOffset> _windowStart = new(TaskCreationOptions.RunContinuationsAsynchronously);
+    private readonly HashSet<int> _unanswered = [];
+    private readonly SortedSet<int> _refused = [];
     private string? _firstError;
 
     /// <summary>When the warm-up ends. The script announces it beforehand.</summary>
@@ -20,14 +22,22 @@ internal sealed class K6Output(LoadPlan plan)
 
     public string LastLine { get; private set; } = "";
 
-    /// <exception cref="RefusedUserException">A password was refused. Throwing from its pipe kills k6 at once.</exception>
+    /// <summary>Null if no password was refused.</summary>
+    public LoadRefusedException? Refusal => _refused.Count == 0 ? null : new([.. _refused], [.. _unanswered.Except(_refused)]);
+
     public void ReadLog(string line)
     {
         var words = line.Split(' ', 3);
         if (words is ["TSB", "window", var unixMs])
             _windowStart.TrySetResult(DateTimeOffset.UnixEpoch.AddMilliseconds(double.Parse(unixMs, CultureInfo.InvariantCulture)));
-        else if (words is ["TSB", "refused", var index])
-            throw new RefusedUserException(int.Parse(index, CultureInfo.InvariantCulture));
+        else if (words is ["TSB", "trying", var tried])
+            _unanswered.Add(int.Parse(tried, CultureInfo.InvariantCulture));
+        else if (words is ["TSB", "accepted", var accepted])
+            _unanswered.Remove(int.Parse(accepted, CultureInfo.InvariantCulture));
+        else if (words is ["TSB", "refused", var refused])
+            _refused.Add(int.Parse(refused, CultureInfo.InvariantCulture));
+        else if (words is ["TSB", "preparing", var count])
+            progress($"Getting the tokens that the load will use: {count}");
         else if (words is ["TSB", "error", var message])
             _firstError ??= plan.Login.Quote(message);
         else if (line.Length > 0 && !line.StartsWith('\t'))

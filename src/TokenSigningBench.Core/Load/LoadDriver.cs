@@ -1,6 +1,8 @@
+using System.Diagnostics;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
@@ -11,10 +13,12 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
     // More than this means a wrong file, not a few stale rows.
     private const int MostRefused = 5;
 
-    // With this many users for each virtual user, a user's turn does not come again while the last is under way.
-    private const int UsersPerVu = 3;
+    private static readonly TimeSpan ProgressInterval = TimeSpan.FromSeconds(2);
 
     private int _refused;
+
+    /// <summary>After this long, no further user's password is checked before the load.</summary>
+    public TimeSpan CheckLimit { get; init; } = TimeSpan.FromSeconds(10);
 
     public List<Measurement> Measurements { get; } = [];
 
@@ -24,26 +28,11 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
     /// <summary>Makes one request of the scenario and validates it in full.</summary>
     public async Task CheckAsync(TimedHttpClient http, Provider provider)
     {
+        progress($"Checking one {plan.Scenario} request before the load");
         var keys = (await Prober.ReadKeysAsync(http, provider, cancellation)).Keys.ToList();
         RelyingParty Party(RealmUser? user) => new(http, provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 
-        // With few users, a bad password could be tried twice before the load stops. So each is tried here first.
-        Attempt? attempt = null;
-        foreach (var user in plan.Users)
-        {
-            if (attempt is not null && plan.Users.Count >= UsersPerVu * plan.Vus)
-                break;
-
-            try
-            {
-                attempt = await Party(user).LogInAsync(new(), "code", mayLogIn: true);
-            }
-            catch (MeasurementException error) when (error.InnerException is RefusedUserException && plan.Users.Count > 1)
-            {
-                LeaveOut(user, plan.Users);
-            }
-        }
-
+        var attempt = await CheckUsersAsync(user => Party(user).LogInAsync(new(), "code", mayLogIn: true));
         attempt ??= await Party(null).ClientCredentialsAsync();
         await new ScenarioCheck(http, provider, plan, Party(null)).RunAsync(attempt, cancellation);
     }
@@ -58,13 +47,13 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
             progress($"{plan.Scenario} at {Format.Trimmed(rate)}/s {times}");
             try
             {
-                var measured = await k6.RunAsync(plan with { PerSecond = rate }, cancellation);
+                var measured = await k6.RunAsync(plan with { PerSecond = rate }, progress, cancellation);
                 Measurements.Add(measured);
                 tried.Add(new(rate, measured.Load?.HoldsTarget == true));
             }
-            catch (RefusedUserException refused)
+            catch (LoadRefusedException refusal)
             {
-                LeaveOutWithNeighbours(refused.Index);
+                LeaveOut(refusal);
                 continue;
             }
             catch (MeasurementException error) when (Measurements.Count > 0)
@@ -77,18 +66,61 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
         }
     }
 
-    // The neighbours were under way when the load stopped, and may have been refused unheard. Users take turns in a circle.
-    private void LeaveOutWithNeighbours(int refused)
+    // With fewer users than virtual users some must be shared, and only a password that is known to be right can be.
+    private async Task<Attempt?> CheckUsersAsync(Func<RealmUser, Task<Attempt>> logIn)
     {
-        int Distance(int index) => Math.Min(Math.Abs(index - refused), plan.Users.Count - Math.Abs(index - refused));
+        var sharesUsers = plan.Scenario == Scenarios.Login && plan.Users.Count < plan.Vus;
+        var clock = Stopwatch.StartNew();
+        var toldAt = TimeSpan.Zero;
+        Attempt? attempt = null;
+        foreach (var user in plan.Users)
+        {
+            if (attempt is not null && !sharesUsers)
+                break;
+            if (attempt is not null && clock.Elapsed >= CheckLimit)
+            {
+                progress($"Checked {plan.CheckedUsers} of {plan.Users.Count} users. The rest first log in under load, and less often");
+                break;
+            }
+            if (clock.Elapsed - toldAt >= ProgressInterval)
+            {
+                progress($"Checking user {plan.CheckedUsers + 1} of {plan.Users.Count}");
+                toldAt = clock.Elapsed;
+            }
 
-        LeaveOut(plan.Users[refused], plan.Users.Where((_, index) => Distance(index) > plan.Vus));
-        plan = plan with { Vus = Math.Clamp(plan.Users.Count / UsersPerVu, 1, plan.Vus) };
+            try
+            {
+                attempt = await logIn(user);
+                plan = plan with { CheckedUsers = plan.CheckedUsers + 1 };
+            }
+            catch (MeasurementException error) when (error.InnerException is RefusedUserException && plan.Users.Count > 1)
+            {
+                Remove([user]);
+                CountRefusal(user);
+            }
+        }
+
+        return attempt;
     }
 
-    private void LeaveOut(RealmUser user, IEnumerable<RealmUser> from)
+    private void LeaveOut(LoadRefusedException refusal)
     {
-        plan = plan with { Users = [.. from.Where(other => other != user)] };
+        var refused = refusal.Refused.Select(index => plan.Users[index]).ToList();
+        Remove([.. refused, .. refusal.Unanswered.Select(index => plan.Users[index])]);
+        refused.ForEach(CountRefusal);
+        if (refusal.Unanswered.Count > 0)
+            progress($"Also leaving out {Format.Count(refusal.Unanswered.Count, "user")} whose first login had no answer yet");
+    }
+
+    private void Remove(HashSet<RealmUser> users) =>
+        plan = plan with
+        {
+            Users = [.. plan.Users.Where(user => !users.Contains(user))],
+            CheckedUsers = plan.Users.Take(plan.CheckedUsers).Count(user => !users.Contains(user)),
+        };
+
+    private void CountRefusal(RealmUser user)
+    {
         if (++_refused > MostRefused || plan.Users.Count == 0)
         {
             var who = $"{Format.Count(_refused, "user")}, the last being '{user.Name}'";

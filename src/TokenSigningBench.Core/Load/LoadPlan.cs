@@ -23,6 +23,9 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
 
     public required int Vus { get; init; }
 
+    /// <summary>How many of the first users have logged in already, and so may be under way twice at once.</summary>
+    public int CheckedUsers { get; init; }
+
     /// <summary>Each step is reported against it.</summary>
     public double? TargetP95Ms { get; init; }
 
@@ -47,6 +50,7 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
                 WarmUpMs,
                 JitterMs,
                 Vus,
+                CheckedUsers,
                 Authorize = provider.Authorize?.AbsoluteUri,
                 Token = provider.Token?.AbsoluteUri,
                 UserInfo = provider.UserInfo?.AbsoluteUri,

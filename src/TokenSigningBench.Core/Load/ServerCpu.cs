@@ -1,32 +1,45 @@
 using System.ComponentModel;
 using System.Diagnostics;
-using System.Globalization;
-using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>The CPU time that a server's nodes have used, from their Prometheus metrics or their process ids.</summary>
-public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
+public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, IReadOnlyList<int> processIds)
 {
-    /// <summary>The server's own <c>/metrics</c>; null if that is missing or is not one process.</summary>
+    // Keycloak serves its metrics on its management interface, and not beside its realms.
+    private const int KeycloakManagementPort = 9000;
+
+    private const int Probes = 12;
+
+    private static readonly TimeSpan ProbeLimit = TimeSpan.FromSeconds(5);
+
+    /// <summary>Where a server's metrics are by default.</summary>
+    public static IReadOnlyList<Uri> UsualPages(Uri address, ServerProfile? server)
+    {
+        var own = new Uri(address, "/metrics");
+        return server is KeycloakProfile ? [own, new UriBuilder(own) { Port = KeycloakManagementPort }.Uri] : [own];
+    }
+
+    /// <summary>The first of the pages that gives one process's CPU time; null if none does.</summary>
     public static async Task<ServerCpu?> FindAsync(
         TimedHttpClient http,
         Func<TimedHttpClient> connect,
-        Uri server,
+        IReadOnlyList<Uri> pages,
+        Action<string> progress,
         CancellationToken cancellation
     )
     {
-        // Behind a load balancer each reading would be another node's, so several connections must agree on when the process started.
-        var own = new Uri(server, "/metrics");
-        HashSet<double?> starts = [];
-        for (var i = 0; i < 12; i++)
+        foreach (var page in pages)
         {
-            using var fresh = connect();
-            starts.Add(Value((await fresh.SendAsync(own, cancellation, accept: "text/plain")).Body, "process_start_time_seconds"));
+            progress($"Looking for the server's CPU time at {Trust.Show(page)}");
+            if (await IsOneProcessAsync(connect, page, cancellation))
+                return new(http, [page], []);
         }
 
-        return starts.Count == 1 && starts.Single() is not null ? new(http, [own], []) : null;
+        progress("No page gave one process's CPU time, so it will not be measured. Give --metrics or --pid for each node");
+        return null;
     }
 
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
@@ -36,13 +49,7 @@ public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> m
         try
         {
             foreach (var page in metrics)
-            {
-                var body = (await http.SendAsync(page, cancellation, accept: "text/plain")).Body;
-
-                // The second is Micrometer's name, which Keycloak uses.
-                total += (Value(body, "process_cpu_seconds_total") * 1000) ?? Value(body, "process_cpu_time_ns_total") / 1e6;
-            }
-
+                total += (await ReadAsync(http, page, cancellation)).CpuMs;
             return total;
         }
         catch (MeasurementException)
@@ -65,12 +72,32 @@ public sealed partial class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> m
         }
     }
 
-    private static double? Value(string page, string name) =>
-        Sample().Matches(page).FirstOrDefault(sample => sample.Groups[1].Value == name) is { } found
-        && double.TryParse(found.Groups[2].ValueSpan, CultureInfo.InvariantCulture, out var value)
-            ? value
-            : null;
+    // Behind a load balancer each reading would be another node's. So several connections must agree on which process it is,
+    // and since OpenTelemetry need not say, its CPU time must never fall.
+    private static async Task<bool> IsOneProcessAsync(Func<TimedHttpClient> connect, Uri page, CancellationToken cancellation)
+    {
+        using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
+        deadline.CancelAfter(ProbeLimit);
+        try
+        {
+            MetricsPage? last = null;
+            for (var probe = 0; probe < Probes; probe++)
+            {
+                using var fresh = connect();
+                var read = await ReadAsync(fresh, page, deadline.Token);
+                if (read.CpuMs is null || (last is not null && (read.Identity != last.Identity || read.CpuMs < last.CpuMs)))
+                    return false;
+                last = read;
+            }
 
-    [GeneratedRegex(@"^(process_\w+)(?:\{[^\n]*\})? +(\S+)", RegexOptions.Multiline)]
-    private static partial Regex Sample();
+            return true;
+        }
+        catch (Exception error) when (error is MeasurementException or OperationCanceledException && !cancellation.IsCancellationRequested)
+        {
+            return false;
+        }
+    }
+
+    private static async Task<MetricsPage> ReadAsync(TimedHttpClient http, Uri page, CancellationToken cancellation) =>
+        MetricsPage.Parse((await http.SendAsync(page, cancellation, accept: "text/plain")).Body);
 }

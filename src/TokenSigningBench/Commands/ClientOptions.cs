@@ -49,11 +49,13 @@ internal sealed class ClientOptions
 
     public string? ClientId(ParseResult parsed) => parsed.GetValue(_clientId);
 
-    public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
+    /// <summary>The private CA in PEM, whichever form it was given in.</summary>
+    public string? AuthorityPem(ParseResult parsed) =>
+        parsed.GetValue(_authority) is { } path ? ReadAuthorities(path).ExportCertificatePems() : null;
 
     public Func<TimedHttpClient> Connector(ParseResult parsed, TimeSpan? limit = null)
     {
-        var authorities = AuthorityPath(parsed) is { } path ? ReadAuthorities(path) : null;
+        var authorities = parsed.GetValue(_authority) is { } path ? ReadAuthorities(path) : null;
         return () => new TimedHttpClient(authorities, limit);
     }
 

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Reports;
@@ -37,7 +38,7 @@ internal sealed class LoadCommand : CommandWithExamples
     private readonly Option<string> _makeRealm = Text(
         "--make-realm",
         "FILE",
-        "Write a Keycloak realm of test users and clients, and make no load"
+        "Write a Keycloak realm of test users and clients, as NAME-realm.json or into a folder, and make no load"
     );
     private readonly Option<string> _clients = Text("--clients", "N", "With --make-realm, how many clients", "10");
     private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm overwrite its file" };
@@ -56,9 +57,9 @@ internal sealed class LoadCommand : CommandWithExamples
         _terminal = terminal;
         Examples =
         [
-            ("tsb load --make-realm realm.json --users 500", "Test accounts, for tsb serve --realm or Keycloak"),
-            ("tsb load http://127.0.0.1:5080 --realm realm.json --rate 20/s", "At one rate"),
-            ("tsb load http://127.0.0.1:5080 --realm realm.json --find-max --p95 500ms", "How much can it take?"),
+            ("tsb load --make-realm tsb-realm.json --users 500", "Test accounts, for tsb serve --realm or Keycloak"),
+            ("tsb load http://127.0.0.1:5080 --realm tsb-realm.json --rate 20/s", "At one rate"),
+            ("tsb load http://127.0.0.1:5080 --realm tsb-realm.json --find-max --p95 500ms", "How much can it take?"),
         ];
         Add(_url);
         _plan = new(this);
@@ -83,10 +84,12 @@ internal sealed class LoadCommand : CommandWithExamples
         var plan = _plan.Read(parsed, address, _terminal, cancellation) with { ServerCores = cores };
         var connect = _plan.Client.Connector(parsed);
         using var http = connect();
+        var authority = _plan.Client.AuthorityPem(parsed);
         if (parsed.GetValue(_export) is { } export)
         {
-            ClusterExport.Write(export, plan.Config(await Provider.DiscoverAsync(http, address, cancellation)), prometheus);
-            return ShowWritten(parsed, "TestRun", Path.Combine(export, ClusterExport.TestRunFile));
+            const string Next = "To start it on a cluster that has k6-operator, run the kubectl commands at its top, in that folder.";
+            ClusterExport.Write(export, plan, await Provider.DiscoverAsync(http, address, cancellation), prometheus, authority);
+            return ShowWritten(parsed, "TestRun", Path.Combine(export, ClusterExport.TestRunFile), new Paragraph(Next));
         }
 
         if (!parsed.GetValue(_yes))
@@ -95,12 +98,14 @@ internal sealed class LoadCommand : CommandWithExamples
         var (folder, run) = _run.Start(parsed);
         using var claim = folder;
         var provider = await Provider.DiscoverAsync(http, address, cancellation);
-        var cpu = await NamedCpuAsync(parsed, http, cancellation) ?? await ServerCpu.FindAsync(http, connect, address, cancellation);
+        var cpu =
+            await NamedCpuAsync(parsed, http, cancellation)
+            ?? await ServerCpu.FindAsync(http, connect, ServerCpu.UsualPages(address, provider.Server), _terminal.Note, cancellation);
         var driver = new LoadDriver(plan, _terminal.Note, cancellation);
         try
         {
             await driver.CheckAsync(http, provider);
-            await driver.RunAsync(new(provider, cpu, prometheus, _plan.Client.AuthorityPath(parsed)));
+            await driver.RunAsync(new(provider, cpu, prometheus, authority));
         }
         finally
         {
@@ -113,7 +118,7 @@ internal sealed class LoadCommand : CommandWithExamples
                 Suites = [new(SuiteNames.Load, [.. driver.Measurements.Select(m => m.Id)])],
             };
             if (run.Measurements.Count > 0)
-                _run.Finish(parsed, _terminal, folder, run);
+                _run.Finish(parsed, _terminal, folder, run, LoadAnswer.Build(run, ShellWord.Quote(folder.Location)));
         }
 
         // A search breaks the target on purpose, so the gate judges its first step, which is at --rate.
@@ -157,14 +162,27 @@ internal sealed class LoadCommand : CommandWithExamples
             _terminal.WarnUnused(parsed, forRunning, "with --export");
     }
 
-    private int MakeRealm(ParseResult parsed, string path)
+    private int MakeRealm(ParseResult parsed, string given)
     {
-        const string Advice =
-            "It holds plain passwords. Import it in Keycloak or give it to tsb serve --realm, then to tsb load URL --realm.";
+        var isFolder = Directory.Exists(given) || Path.EndsInDirectorySeparator(given);
+        var path = isFolder ? Path.Combine(given, AccountFile.DefaultRealmFile) : given;
         var users = parsed.Count(_plan.Users, 1, 200_000) ?? 100;
         var clients = Quantity.Count(_clients.Name, parsed.GetRequiredValue(_clients), 1, 20_000);
+        if (isFolder)
+            FolderLock.EnsureWritable(given);
         AccountFile.MakeRealm(path, users, clients, parsed.GetValue(_force));
-        return ShowWritten(parsed, "Realm", path, new Paragraph(Advice));
+
+        var import = AccountFile.RealmNamedBy(path) is { } realm
+            ? $"Import it in Keycloak, as the realm {realm}"
+            : $"Rename it {AccountFile.DefaultRealmFile} for Keycloak's import";
+        var file = ShellWord.Quote(path);
+        return ShowWritten(
+            parsed,
+            "Realm",
+            path,
+            new Paragraph($"It holds plain passwords. {import}, or serve it here. Then load that server from another terminal:"),
+            new Code("sh", $"tsb serve --realm {file}\ntsb load http://127.0.0.1:5080 --realm {file}")
+        );
     }
 
     private int ShowWritten(ParseResult parsed, string what, string path, params Block[] more)
@@ -180,9 +198,13 @@ internal sealed class LoadCommand : CommandWithExamples
         if (pages.Count + ids.Count == 0)
             return null;
 
-        const string Unreadable = "A --pid is not a process that can be read, or a --metrics page has no process_cpu_seconds_total.";
         var cpu = new ServerCpu(http, pages, ids);
-        return await cpu.ReadMsAsync(cancellation) is null ? throw new InputException($"{Unreadable} Name one for each node.") : cpu;
+        return await cpu.ReadMsAsync(cancellation) is not null
+            ? cpu
+            : throw new InputException(
+                "A --pid is not a process that can be read, or a --metrics page has no "
+                    + $"{Format.List([.. MetricsPage.CpuNames], "or")}. Name one for each node."
+            );
     }
 
     private void Confirm(LoadPlan plan)

@@ -57,10 +57,12 @@ internal sealed class RunOptions
     }
 
     /// <summary>Saves the run, then prints its report and where it is.</summary>
-    public void Finish(ParseResult parsed, Terminal terminal, RunFolder folder, Run run)
+    /// <param name="answer">Printed above the report.</param>
+    public void Finish(ParseResult parsed, Terminal terminal, RunFolder folder, Run run, params IReadOnlyList<Block> answer)
     {
         ReportFiles.Save(folder, run);
-        terminal.Show(WantsJson(parsed), run, () => RunReport.Build(run));
+        var report = RunReport.Build(run);
+        terminal.Show(WantsJson(parsed), run, () => report with { Blocks = [.. answer, .. report.Blocks] });
         terminal.ShowReport(WantsJson(parsed), folder.Location);
     }
 }

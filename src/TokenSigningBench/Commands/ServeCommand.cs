@@ -171,26 +171,45 @@ internal sealed class ServeCommand : CommandWithExamples
 
     private static Document Describe(ReferenceServer server, ServerOptions options)
     {
-        var hasRealm = options.Population.RealmPath is not null;
-        var isDemo = !hasRealm && options.Population.Password == Population.DemoPassword;
-        var setPassword = OperatingSystem.IsWindows()
-            ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
-            : $"TSB_PASSWORD={Population.DemoPassword} ";
-        var account = hasRealm
-            ? "--client-id CLIENT --redirect-uri URI --user USER"
-            : $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
         List<Block> blocks =
         [
+            .. options.Population.RealmPath is { } realm ? NextWithRealm(server.Address, realm) : NextWithDemo(server.Address, options),
             new Paragraph(
                 $"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. "
-                    + "Metrics are at /metrics. Ctrl+C stops it. To diagnose it:"
+                    + "Metrics are at /metrics. Ctrl+C stops it."
             ),
-            new Code("sh", $"{(isDemo ? setPassword : "")}tsb diagnose {server.Address} {account} --user-password-env TSB_PASSWORD"),
         ];
-        if (hasRealm)
-            blocks.Add(new Paragraph("Take CLIENT, URI, USER and the password from the realm file: clientId, redirectUris and username."));
         if (!IPAddress.IsLoopback(options.Listen.Address))
             blocks.Add(new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password."));
         return new($"Listening on {server.Address}", blocks);
     }
+
+    private static Block[] NextWithDemo(Uri address, ServerOptions options)
+    {
+        var isDemo = options.Population.Password == Population.DemoPassword;
+        var setPassword = OperatingSystem.IsWindows()
+            ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
+            : $"TSB_PASSWORD={Population.DemoPassword} ";
+        var account = $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
+        return
+        [
+            new Paragraph(
+                $"Leave it running, and diagnose a login from another terminal{(isDemo ? "" : ", with your password in TSB_PASSWORD")}:"
+            ),
+            new Code("sh", $"{(isDemo ? setPassword : "")}tsb diagnose {address} {account} --user-password-env TSB_PASSWORD"),
+        ];
+    }
+
+    private static Block[] NextWithRealm(Uri address, string realm) =>
+        [
+            new Paragraph(
+                "Leave it running. From another terminal, load it, if the realm file has plain passwords. Or diagnose a login, "
+                    + "with a clientId, one of its redirectUris and a username from that file:"
+            ),
+            new Code(
+                "sh",
+                $"tsb load {address} --realm {ShellWord.Quote(realm)}\n"
+                    + $"tsb diagnose {address} --client-id CLIENT --redirect-uri URI --user USER"
+            ),
+        ];
 }

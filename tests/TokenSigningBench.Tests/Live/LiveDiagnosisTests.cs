@@ -210,14 +210,7 @@ public sealed class LiveDiagnosisTests : IDisposable
     [Fact]
     public async Task Tls_is_verified_and_a_private_ca_can_be_trusted()
     {
-        var request = new CertificateRequest("CN=test", ECDsa.Create(ECCurve.NamedCurves.nistP256), HashAlgorithmName.SHA256);
-        var names = new SubjectAlternativeNameBuilder();
-        names.AddIpAddress(System.Net.IPAddress.Loopback);
-        request.CertificateExtensions.Add(names.Build());
-        using var certificate = X509CertificateLoader.LoadPkcs12(
-            request.CreateSelfSigned(DateTimeOffset.UtcNow.AddDays(-1), DateTimeOffset.UtcNow.AddDays(1)).Export(X509ContentType.Pfx),
-            null
-        );
+        using var certificate = Servers.LoopbackCertificate();
         await using var mock = await MockAsync("", _ => Task.CompletedTask, certificate);
 
         (await Tsb.Run("diagnose", mock.Urls.First())).AssertRefused("--ca FILE", exit: 3);

@@ -1,4 +1,5 @@
 using System.Collections.Concurrent;
+using System.Security.Cryptography.X509Certificates;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Builder;
@@ -38,6 +39,9 @@ public sealed class ScriptedProvider : IAsyncDisposable
     /// <summary>The size of a second published key, which signs nothing.</summary>
     public int? RetiredBits { get; init; }
 
+    /// <summary>Makes it speak HTTPS.</summary>
+    public X509Certificate2? Certificate { get; init; }
+
     public string Address => _app?.Urls.First() ?? throw new InvalidOperationException("It is not started.");
 
     public string[] Client => ["--client-id", "web", "--client-secret-file", _temp.Write("secret", Secret)];
@@ -50,7 +54,7 @@ public sealed class ScriptedProvider : IAsyncDisposable
 
     public int Visits(string path) => _visits.GetValueOrDefault(path);
 
-    public async Task StartAsync() => _app ??= await Servers.MockAsync(Map);
+    public async Task StartAsync() => _app ??= await Servers.MockAsync(Map, Certificate);
 
     public async Task<Tsb> DiagnoseAsync(params string[] options)
     {

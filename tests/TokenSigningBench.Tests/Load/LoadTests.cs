@@ -70,42 +70,15 @@ public sealed class LoadTests : IDisposable
         );
 
     [Theory]
-    [InlineData(3)]
-    [InlineData(30)]
-    public async Task A_refused_user_is_tried_once_and_the_rest_carry_the_load(int users)
+    [InlineData("shop-realm.json", "shop-realm.json", "shop")]
+    [InlineData("import/", "import/tsb-realm.json", "tsb")]
+    public async Task A_realm_and_its_file_are_named_as_keycloak_imports_them(string given, string written, string name)
     {
-        Peer.Find("k6");
-        await using var server = await Servers.StartAsync(Servers.Cheap with { Population = new() { Users = users } });
-        var table = _temp.Write(
-            "users.csv",
-            string.Join('\n', Enumerable.Range(1, users).Select(number => $"user{number},{(number == 3 ? "stale" : "demo-password")}"))
-        );
+        Assert.Equal(0, (await Tsb.Run("load", "--make-realm", _temp[given], "--users", "1")).Exit);
 
-        var run = await Tsb.Run(
-            "load",
-            $"{server.Address}",
-            "--client-id",
-            "demo",
-            "--redirect-uri",
-            RealmClient.LoopbackRedirect,
-            "--users",
-            table,
-            "--rate",
-            "4/s",
-            "--duration",
-            "3s",
-            "--warm-up",
-            "1s",
-            "--vus",
-            "10",
-            "--out",
-            _temp["run"],
-            "--json"
-        );
-
-        Assert.Equal(0, (int)run.Json["measurements"]![0]!["load"]!["errors"]!);
-        Assert.Single(run.Error.Split('\n'), line => line.Contains("refused 'user3'"));
-        Assert.DoesNotContain(Directory.GetFiles(_temp["run"]), file => File.ReadAllText(file).Contains("demo-password"));
+        var realm = System.Text.Json.Nodes.JsonNode.Parse(File.ReadAllText(_temp[written]))!;
+        Assert.Equal(name, (string?)realm["realm"]);
+        Assert.Equal($"default-roles-{name}", (string?)realm["users"]![0]!["realmRoles"]![0]);
     }
 
     [Fact]

@@ -1,0 +1,107 @@
+// Reads a page of a login by the rules of Page.cs and FormFiller.cs. LoginPageTests runs one table of pages through both.
+
+// In order of preference, for a page that has several forms.
+const KINDS = ['callback', 'password', 'username', 'consent'];
+const DECLINES = /\b(?:cancel|deny|decline|reject|abort|no|back|log ?out|forgot)\b/i;
+const AGREES = /\b(?:accept|allow|approve|authori[sz]e|confirm|consent|continue|grant|yes)/i;
+const USER_NAME = /user|login|mail|identifier/i;
+const SECOND_FACTOR = /otp\b|one-time-code|two.?factor|2fa|mfa|verification.?code|authenticator|(?:^|\.)code /i;
+const CAPTCHAS = "[class*='captcha' i], [class*='cf-turnstile'], input[name*='captcha' i], script[src*='captcha' i], iframe[src*='captcha' i]";
+const NOT_TEXT = /^(?:hidden|password|checkbox|radio|submit|button|reset|image|file|number|search|url|date|time|range|color)$/;
+
+export const originOf = (url) => url.match(/^[a-z]+:\/\/[^/?#]+/i)?.[0].toLowerCase().replace(/^(https:.*):443$|^(http:.*):80$/, '$1$2');
+export const isSamePlace = (one, other) => placeOf(one) === placeOf(other);
+
+function placeOf(url) {
+  const [place] = url.split(/[?#]/);
+  return originOf(place) ? originOf(place) + (pathOf(place) || '/') : place;
+}
+
+const pathOf = (url) => url.replace(/^[a-z]+:\/\/[^/?#]+/i, '').split(/[?#]/)[0];
+
+// RFC 3986, section 5.2. k6 has no URL class.
+export function resolve(base, link) {
+  if (/^[a-z][\w+.-]*:/i.test(link)) return link;
+  if (link.startsWith('//')) return base.split('//')[0] + link;
+  if (link === '' || link.startsWith('#')) return base.split('#')[0] + link;
+  if (link.startsWith('?')) return base.split(/[?#]/)[0] + link;
+
+  const [path] = link.split(/[?#]/);
+  const folder = path.startsWith('/') ? '' : pathOf(base).replace(/[^/]*$/, '') || '/';
+  const segments = [];
+  for (const segment of (folder + path).replace(/\/(\.\.?)$/, '/$1/').split('/').slice(1)) {
+    if (segment === '..') segments.pop();
+    else if (segment !== '.') segments.push(segment);
+  }
+  return `${originOf(base)}/${segments.join('/')}${link.slice(path.length)}`;
+}
+
+// `login` is { user, redirectUri, userField, passwordField }. Each part of the result is undefined if the page has none.
+export function readPage(document, url, login) {
+  const base = resolve(url, document.find('base').attr('href') ?? '');
+
+  // An empty link is the page itself, whatever its base.
+  const locate = (link) => (link === '' ? url : resolve(base, link));
+  const forms = document.find('form').toArray().map((form) => fill(form, locate, login)).filter((form) => form.kind);
+  const [form] = forms.sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind));
+  const refresh = form ? undefined : document.find("meta[http-equiv='refresh' i]").attr('content')?.match(/=['"]*(.*?)['"]*$/)?.[1];
+  return { form, redirect: refresh === undefined ? undefined : locate(refresh), obstacle: findObstacle(document) };
+}
+
+function findObstacle(document) {
+  if (document.find(CAPTCHAS).size() > 0) return 'a CAPTCHA';
+  const shown = document.find("input:not([type='hidden' i])").toArray();
+  return shown.some((input) => SECOND_FACTOR.test(purposeOf(input))) ? 'a second factor' : undefined;
+}
+
+const has = (element, attribute) => element.attr(attribute) !== undefined;
+const purposeOf = (input) => `${input.attr('name') ?? ''} ${input.attr('autocomplete') ?? ''}`;
+const typeOf = (element) => element.attr('type')?.toLowerCase() ?? (element.is('button') ? 'submit' : 'text');
+const labelOf = (button) => `${button.attr('name') ?? ''} ${button.attr('value') ?? ''} ${button.text()}`;
+
+function fill(form, locate, login) {
+  const inputs = form.find('input[name]').toArray()
+    .filter((element) => element.attr('name') && !has(element, 'disabled'))
+    .map((element) => ({ element, name: element.attr('name'), type: typeOf(element), value: element.attr('value') }));
+  const texts = inputs.filter(({ type }) => !NOT_TEXT.test(type));
+  const passwords = inputs.filter(({ name, type }) => (login.passwordField ? name === login.passwordField : type === 'password'));
+  const user = login.userField
+    ? inputs.find(({ name }) => name === login.userField)
+    : texts.find(({ element }) => USER_NAME.test(purposeOf(element))) ?? (passwords.length > 0 ? texts[0] : undefined);
+  const button = form.find("button, input[type='submit' i]").toArray().find((each) => typeOf(each) === 'submit' && !DECLINES.test(labelOf(each)));
+  const action = locate(button?.attr('formaction') ?? form.attr('action') ?? '');
+
+  function classify() {
+    if (isSamePlace(action, login.redirectUri)) return 'callback';
+
+    // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.
+    if (passwords.length > 1 || form.attr('method')?.toLowerCase() !== 'post') return undefined;
+    if (passwords.length === 1) return 'password';
+    if (user && texts.length === 1) return 'username';
+    const isComplete = !inputs.some(({ element, value }) => has(element, 'required') && !value);
+    return button && AGREES.test(labelOf(button)) && isComplete ? 'consent' : undefined;
+  }
+
+  function valueOf(input) {
+    if (input === user) return login.user.name;
+    if (passwords.includes(input)) return login.user.password;
+    return input.value ?? (isTick(input) ? 'on' : '');
+  }
+
+  // A list, as a name can repeat: Duende's consent page has one checkbox for each scope.
+  const fields = [
+    ...inputs.filter(isSubmitted).map((input) => [input.name, valueOf(input)]),
+    ...form.find('select[name]').toArray().map((select) => [select.attr('name'), chosen(select)]),
+    ...(button?.attr('name') ? [[button.attr('name'), button.attr('value') ?? '']] : []),
+  ];
+  return { kind: classify(), action, fields };
+}
+
+const isTick = ({ type }) => type === 'checkbox' || type === 'radio';
+const isSubmitted = (input) => (isTick(input) ? has(input.element, 'checked') : !['submit', 'button', 'reset', 'image', 'file'].includes(input.type));
+
+function chosen(select) {
+  const options = select.find('option').toArray();
+  const option = options.find((each) => has(each, 'selected')) ?? options[0];
+  return option?.attr('value') ?? option?.text().trim() ?? '';
+}
