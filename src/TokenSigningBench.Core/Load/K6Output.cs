@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text.Json;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
 

@@ -19,11 +19,9 @@ public static class LoadAnswer
             return [new Paragraph(trouble)];
 
         var held = $"The server held {load}, with {p95}{(step == steps[^1] ? "" : ", and no higher rate that was tried")}.";
+        const string MeasureCpu = "To learn how many cores it needs, run this again with --metrics URL or --pid ID for each node.";
         if (step.CpuMsPerRequest is not { } cpu)
-            return
-            [
-                new Paragraph($"{held} To learn how many cores it needs, run this again with --metrics URL or --pid ID for each node."),
-            ];
+            return [new Paragraph($"{held} {MeasureCpu}")];
         return
         [
             new Paragraph(

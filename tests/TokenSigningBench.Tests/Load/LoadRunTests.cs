@@ -114,7 +114,7 @@ public sealed class LoadRunTests : IDisposable
         var run = await Tsb.Run(["load", $"{server.Address}", "--realm", realm, "--scenario", "userinfo", .. Brief]);
 
         Assert.Contains("tokens that the load will use: 1 of 10", run.Error);
-        Assert.Contains(run.Out.Split('\n').Take(8), line => line.StartsWith("tsb size --userinfo 10/s --from ", StringComparison.Ordinal));
+        Assert.Contains("userinfo at 10/s", string.Join(' ', run.Out.Split('\n').Take(3)));
     }
 
     private string[] Brief => ["--duration", "1s", "--warm-up", "500ms", "--out", _temp["run"]];
