@@ -43,6 +43,9 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override string? Recognise(JsonElement claims) =>
         claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true ? "a token's issuer is a realm" : null;
 
+    // Its management interface.
+    public override int? MetricsPort => 9000;
+
     public override bool MakesOwnKeys => true;
 
     /// <summary>Of the active keys for an algorithm, the highest priority signs. A passive key is published (its guide, "Rotating keys").</summary>

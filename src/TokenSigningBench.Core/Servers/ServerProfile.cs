@@ -83,6 +83,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>C# that hands it a new key, which is in a variable named <c>certificate</c> or <c>credentials</c>.</summary>
     public virtual string? KeySnippet(KeyForm form, string algorithm) => null;
 
+    /// <summary>Where it serves its metrics, if not beside its endpoints.</summary>
+    public virtual int? MetricsPort => null;
+
     /// <summary>It generates its keys itself, so a certificate of ours is no use to it.</summary>
     public virtual bool MakesOwnKeys => false;
 

@@ -47,7 +47,8 @@ internal sealed class ClientOptions
 
     public string? ClientId(ParseResult parsed) => parsed.GetValue(_clientId);
 
-    public string? AuthorityPath(ParseResult parsed) => parsed.GetValue(_authority);
+    /// <summary>The private CA in PEM, whichever form it was given in.</summary>
+    public string? AuthorityPem(ParseResult parsed) => _authority.Read(parsed)?.ExportCertificatePems();
 
     public Func<TimedHttpClient> Connector(ParseResult parsed, TimeSpan? limit = null)
     {
