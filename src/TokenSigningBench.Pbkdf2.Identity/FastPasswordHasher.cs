@@ -42,28 +42,28 @@ public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
         ArgumentNullException.ThrowIfNull(hashedPassword);
         ArgumentNullException.ThrowIfNull(providedPassword);
 
-        if (StoredHash.Read(Convert.FromBase64String(hashedPassword)) is not { } hash || !Matches(hash, providedPassword))
+        if (StoredHash.Read(Convert.FromBase64String(hashedPassword)) is not { } hash)
+            return PasswordVerificationResult.Failed;
+
+        try
+        {
+            return Judge(hash, FastPbkdf2.Pbkdf2(providedPassword, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length));
+        }
+        catch (Exception error) when (hash.IsMismatch(error))
+        {
+            return PasswordVerificationResult.Failed;
+        }
+    }
+
+    /// <summary>Gives Identity's verdict, and wipes what was derived.</summary>
+    internal PasswordVerificationResult Judge(StoredHash hash, byte[] derived)
+    {
+        var matches = CryptographicOperations.FixedTimeEquals(derived, hash.Subkey);
+        CryptographicOperations.ZeroMemory(derived);
+        if (!matches)
             return PasswordVerificationResult.Failed;
 
         var isOutdated = hash.IsV2 ? !_writesV2 : hash.Iterations < _iterations || hash.Algorithm != HashAlgorithmName.SHA512;
         return isOutdated ? PasswordVerificationResult.SuccessRehashNeeded : PasswordVerificationResult.Success;
-    }
-
-    private static bool Matches(StoredHash hash, string password)
-    {
-        byte[] derived;
-        try
-        {
-            derived = FastPbkdf2.Pbkdf2(password, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length);
-        }
-        catch (Exception error) when (!hash.IsV2 && error is ArgumentException or CryptographicException)
-        {
-            // For V3 only, Identity calls it a mismatch when the password is not valid UTF-16 or the platform refuses the parameters.
-            return false;
-        }
-
-        var matches = CryptographicOperations.FixedTimeEquals(derived, hash.Subkey);
-        CryptographicOperations.ZeroMemory(derived);
-        return matches;
     }
 }

@@ -44,6 +44,9 @@ internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int
             : null;
     }
 
+    /// <summary>For V3 only, Identity calls it a mismatch when the password is not valid UTF-16 or the platform refuses the parameters.</summary>
+    public bool IsMismatch(Exception error) => !IsV2 && error is ArgumentException or CryptographicException;
+
     public static StoredHash NewV2() => WithRandomSalt(new byte[V2Bytes]);
 
     public static StoredHash NewV3(int iterations)

@@ -1,16 +1,6 @@
 namespace TokenSigningBench.Pbkdf2;
 
-/// <summary>Lets one scheduler serve both a single call's spans and a batch's memory, with no copy.</summary>
-internal interface IBatch
-{
-    int Count { get; }
-
-    Derivation this[int index] { get; }
-}
-
-/// <summary>One derivation, which is also a batch of one.</summary>
 internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, Span<byte> destination)
-    : IBatch
 {
     public ReadOnlySpan<byte> Password { get; } = password;
 
@@ -20,10 +10,6 @@ internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpa
 
     public Span<byte> Destination { get; } = destination;
 
-    public int Count => 1;
-
-    public Derivation this[int index] => this;
-
     public int Blocks(int digestBytes) => (int)(((long)Destination.Length + digestBytes - 1) / digestBytes);
 
     /// <summary>The part of the output that a block fills. The last may be short.</summary>
@@ -31,15 +17,28 @@ internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpa
         Destination.Slice(block * digestBytes, Math.Min(digestBytes, Destination.Length - (block * digestBytes)));
 }
 
-internal readonly ref struct RequestBatch(ReadOnlySpan<Pbkdf2Request> requests) : IBatch
+/// <summary>Lets one scheduler serve both a single call's spans and a batch's memory, with no copy.</summary>
+internal readonly ref struct Batch
 {
-    private readonly ReadOnlySpan<Pbkdf2Request> _requests = requests;
+    private readonly ReadOnlySpan<Pbkdf2Request> _requests;
+    private readonly Derivation _only;
 
-    public int Count => _requests.Length;
+    public Batch(ReadOnlySpan<Pbkdf2Request> requests)
+    {
+        _requests = requests;
+        Count = requests.Length;
+    }
 
-    public Derivation this[int index] =>
-        new(_requests[index].Password.Span, _requests[index].Salt.Span, _requests[index].Iterations, _requests[index].Destination.Span);
+    public Batch(Derivation only)
+    {
+        _only = only;
+        Count = 1;
+    }
+
+    public int Count { get; }
+
+    public Derivation this[int index] => _requests.IsEmpty ? _only : Of(_requests[index]);
+
+    private static Derivation Of(Pbkdf2Request request) =>
+        new(request.Password.Span, request.Salt.Span, request.Iterations, request.Destination.Span);
 }
-
-/// <summary>One block of one derivation's output: a chain of HMACs that depends on no other.</summary>
-internal readonly record struct Chain(int Request, int Block);

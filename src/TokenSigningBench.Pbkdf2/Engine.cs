@@ -11,10 +11,13 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
     private const int FewestIterations = 32;
     private const int StackRequests = 64;
 
-    private static readonly Engine ForSha1 = WithTrial(Kernels.For<Sha1, uint>());
-    private static readonly Engine ForSha256 = WithTrial(Kernels.For<Sha256, uint>());
-    private static readonly Engine ForSha384 = WithTrial(Kernels.For<Sha384, ulong>());
-    private static readonly Engine ForSha512 = WithTrial(Kernels.For<Sha512, ulong>());
+    // A wider kernel that is about as quick wins, as its spare lanes save another core's work.
+    private const double WidthAllowance = 1.05;
+
+    private static readonly Lazy<Engine?> ForSha1 = new(() => WithTrial(Kernels.For<Sha1, uint>));
+    private static readonly Lazy<Engine?> ForSha256 = new(() => WithTrial(Kernels.For<Sha256, uint>));
+    private static readonly Lazy<Engine?> ForSha384 = new(() => WithTrial(Kernels.For<Sha384, ulong>));
+    private static readonly Lazy<Engine?> ForSha512 = new(() => WithTrial(Kernels.For<Sha512, ulong>));
 
     public Kernels Kernels => kernels;
 
@@ -24,10 +27,10 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
     public static Engine? For(HashAlgorithmName hash) =>
         hash.Name switch
         {
-            "SHA1" => ForSha1,
-            "SHA256" => ForSha256,
-            "SHA384" => ForSha384,
-            "SHA512" => ForSha512,
+            "SHA1" => ForSha1.Value,
+            "SHA256" => ForSha256.Value,
+            "SHA384" => ForSha384.Value,
+            "SHA512" => ForSha512.Value,
             _ => null,
         };
 
@@ -36,11 +39,10 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
         // No kernel is wider than 16 lanes, so more blocks than that choose alike.
         var requests = new Pbkdf2Request[Math.Min(blocks, Kernel.MostLanes)];
         Array.Fill(requests, new(default, default, 1, new byte[1]));
-        return Choose(new RequestBatch(requests), [.. Enumerable.Range(0, requests.Length)]).Kernel.Path;
+        return Choose(new Batch(requests), [.. Enumerable.Range(0, requests.Length)]).Kernel.Path;
     }
 
-    public void Derive<TBatch>(TBatch batch)
-        where TBatch : IBatch, allows ref struct
+    public void Derive(Batch batch)
     {
         var rented = batch.Count > StackRequests ? ArrayPool<int>.Shared.Rent(2 * batch.Count) : null;
         var scratch = rented is null ? stackalloc int[2 * StackRequests] : rented;
@@ -67,7 +69,39 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
             ArrayPool<int>.Shared.Return(rented);
     }
 
-    private static Engine WithTrial(Kernels kernels) => new(kernels, new KernelTrial(kernels).Cost);
+    /// <summary>The kernel that takes a number of chains through an iteration soonest.</summary>
+    /// <param name="mayUseFramework">The framework cannot take over a chain that is under way.</param>
+    public Kernel Quickest(int chains, bool mayUseFramework)
+    {
+        var best = kernels.Framework;
+        var least = mayUseFramework ? cost(best) : double.PositiveInfinity;
+        foreach (var kernel in kernels.Fast)
+        {
+            // As in Choose, a lone chain never pays for trying lanes, unless nothing else can carry it on.
+            if (SkipsShortWork && kernel.Lanes > 1 && chains == 1 && double.IsFinite(least))
+                continue;
+
+            var each = cost(kernel) / Math.Min(chains, kernel.Lanes);
+            if (each < least * (kernel.Lanes > best.Lanes && best != kernels.Framework ? WidthAllowance : 1))
+                (best, least) = (kernel, each);
+        }
+
+        return Fallback.Reason is null || !SkipsShortWork ? best : kernels.Framework;
+    }
+
+    private static Engine? WithTrial(Func<Kernels> find)
+    {
+        try
+        {
+            var kernels = find();
+            return new(kernels, new KernelTrial(kernels, Fallback.Trip).Cost);
+        }
+        catch (Exception error)
+        {
+            Fallback.Trip($"The fast paths could not be set up: {error.Message}");
+            return null;
+        }
+    }
 
     // The framework copies its inputs first, so it alone can derive into the memory that they are in.
     private bool BelongsToFramework(Derivation derivation) =>
@@ -79,8 +113,7 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
         );
 
     /// <summary>Picks the kernel with the least time per useful iteration for the first request and those that fit beside it.</summary>
-    private (Kernel Kernel, int Taken) Choose<TBatch>(TBatch batch, scoped ReadOnlySpan<int> order)
-        where TBatch : IBatch, allows ref struct
+    private (Kernel Kernel, int Taken) Choose(Batch batch, scoped ReadOnlySpan<int> order)
     {
         var first = batch[order[0]];
         var firstBlocks = first.Blocks(kernels.DigestBytes);

@@ -93,7 +93,7 @@ public static class FastPbkdf2
     )
     {
         if (iterations > 0 && EngineFor(hashAlgorithm) is { } engine)
-            engine.Derive(new Derivation(password, salt, iterations, destination));
+            engine.Derive(new Batch(new Derivation(password, salt, iterations, destination)));
         else
             Rfc2898DeriveBytes.Pbkdf2(password, salt, destination, iterations, hashAlgorithm);
     }
@@ -147,7 +147,7 @@ public static class FastPbkdf2
 
         if (EngineFor(hashAlgorithm) is { } engine)
         {
-            engine.Derive(new RequestBatch(requests));
+            engine.Derive(new Batch(requests));
             return;
         }
 
@@ -165,5 +165,5 @@ public static class FastPbkdf2
         }
     }
 
-    private static Engine? EngineFor(HashAlgorithmName hashAlgorithm) => FallbackReason is null ? Engine.For(hashAlgorithm) : null;
+    internal static Engine? EngineFor(HashAlgorithmName hashAlgorithm) => FallbackReason is null ? Engine.For(hashAlgorithm) : null;
 }

@@ -17,7 +17,7 @@ internal static class Hmac
     {
         block.Clear();
         if (password.Length > block.Length)
-            CryptographicOperations.HashData(hash, password, block);
+            Hash(hash, password, block);
         else
             password.CopyTo(block);
 
@@ -25,25 +25,53 @@ internal static class Hmac
             value ^= pad;
     }
 
-    /// <summary>
-    /// Fills a hash block with U₁ = HMAC(P, S ‖ INT(i)) and SHA's padding (FIPS 180-4, section 5.1).
-    /// Every later message is also one key block and one digest long, so the padding never changes.
-    /// </summary>
-    public static void FirstMessage(HashAlgorithmName hash, Derivation derivation, int outputBlock, Span<byte> block)
+    /// <summary>U₁ = HMAC(P, S ‖ INT(i)).</summary>
+    public static void First(HashAlgorithmName hash, ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int outputBlock, Span<byte> digest)
     {
-        var length = derivation.Salt.Length + sizeof(int);
+        var length = salt.Length + sizeof(int);
         var rented = length > StackSaltBytes ? ArrayPool<byte>.Shared.Rent(length) : null;
         var message = (rented is null ? stackalloc byte[StackSaltBytes] : rented)[..length];
-        derivation.Salt.CopyTo(message);
+        salt.CopyTo(message);
         BinaryPrimitives.WriteInt32BigEndian(message[^sizeof(int)..], outputBlock + 1);
-
-        block.Clear();
-        var digestBytes = CryptographicOperations.HmacData(hash, derivation.Password, message, block);
-        block[digestBytes] = 0x80;
-        BinaryPrimitives.WriteInt32BigEndian(block[^sizeof(int)..], (block.Length + digestBytes) * 8);
+        Authenticate(hash, password, message, digest);
 
         CryptographicOperations.ZeroMemory(message);
         if (rented is not null)
             ArrayPool<byte>.Shared.Return(rented);
     }
+
+    /// <summary>
+    /// Fills a hash block with a digest and SHA's padding (FIPS 180-4, section 5.1).
+    /// Every message after the first is one key block and one digest long, so the padding never changes.
+    /// </summary>
+    public static void PadDigest(ReadOnlySpan<byte> digest, Span<byte> block)
+    {
+        block.Clear();
+        digest.CopyTo(block);
+        block[digest.Length] = 0x80;
+        BinaryPrimitives.WriteInt32BigEndian(block[^sizeof(int)..], (block.Length + digest.Length) * 8);
+    }
+
+    // .NET 8 has no call that takes the hash by its name and allocates nothing.
+#pragma warning disable CA5350 // The caller chose SHA-1, and stored hashes use it.
+    private static int Hash(HashAlgorithmName hash, ReadOnlySpan<byte> data, Span<byte> digest) =>
+        hash.Name switch
+        {
+            "SHA1" => SHA1.HashData(data, digest),
+            "SHA256" => SHA256.HashData(data, digest),
+            "SHA384" => SHA384.HashData(data, digest),
+            "SHA512" => SHA512.HashData(data, digest),
+            _ => throw new ArgumentOutOfRangeException(nameof(hash)),
+        };
+
+    private static int Authenticate(HashAlgorithmName hash, ReadOnlySpan<byte> key, ReadOnlySpan<byte> message, Span<byte> digest) =>
+        hash.Name switch
+        {
+            "SHA1" => HMACSHA1.HashData(key, message, digest),
+            "SHA256" => HMACSHA256.HashData(key, message, digest),
+            "SHA384" => HMACSHA384.HashData(key, message, digest),
+            "SHA512" => HMACSHA512.HashData(key, message, digest),
+            _ => throw new ArgumentOutOfRangeException(nameof(hash)),
+        };
+#pragma warning restore CA5350
 }

@@ -23,13 +23,12 @@ internal abstract class Kernel(Pbkdf2Path path, HashAlgorithmName hash, int dige
     public float TrialCost { get; set; }
 
     /// <param name="requests">Indices into the batch, in descending order of iterations.</param>
-    public abstract void Derive<TBatch>(TBatch batch, scoped ReadOnlySpan<int> requests)
-        where TBatch : IBatch, allows ref struct;
+    public abstract void Derive(Batch batch, scoped ReadOnlySpan<int> requests);
 }
 
 internal sealed class FrameworkKernel(HashAlgorithmName hash, int digestBytes) : Kernel(Pbkdf2Path.Framework, hash, digestBytes, lanes: 1)
 {
-    public override void Derive<TBatch>(TBatch batch, scoped ReadOnlySpan<int> requests)
+    public override void Derive(Batch batch, scoped ReadOnlySpan<int> requests)
     {
         foreach (var index in requests)
         {

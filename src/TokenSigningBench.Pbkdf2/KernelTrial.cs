@@ -7,7 +7,8 @@ namespace TokenSigningBench.Pbkdf2;
 /// Checks and times a kernel at its first use. Feature flags cannot say which kernel wins: SHA extensions beat
 /// half-empty lanes on one CPU and full ones on another, and the framework's speed depends on the operating system.
 /// </summary>
-internal sealed class KernelTrial(Kernels kernels)
+/// <param name="distrust">Is told why a kernel failed its check.</param>
+internal sealed class KernelTrial(Kernels kernels, Action<string> distrust)
 {
     private const int Iterations = 128;
     private const int Repeats = 12;
@@ -15,7 +16,7 @@ internal sealed class KernelTrial(Kernels kernels)
     // A tie, or a timing that flattered us, must go to the framework.
     private const double Handicap = 1.1;
 
-    private readonly Lock _gate = new();
+    private readonly object _gate = new();
 
     /// <summary>
     /// The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must not be used.
@@ -40,7 +41,7 @@ internal sealed class KernelTrial(Kernels kernels)
     public static bool GivesKnownAnswers(Kernel kernel)
     {
         var requests = Requests(kernel, iterations: 3);
-        kernel.Derive(new RequestBatch(requests), [.. Enumerable.Range(0, requests.Length)]);
+        kernel.Derive(new Batch(requests), [.. Enumerable.Range(0, requests.Length)]);
         return requests.All(request =>
             request.Destination.Span.SequenceEqual(
                 Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)
@@ -69,14 +70,22 @@ internal sealed class KernelTrial(Kernels kernels)
         }
     }
 
-    private static bool IsUsable(Kernel kernel)
+    private bool IsUsable(Kernel kernel)
     {
         if (!kernel.IsAccelerated)
             return false;
-        if (GivesKnownAnswers(kernel))
-            return true;
 
-        Fallback.Trip($"The {kernel.Path} path gave a wrong answer for {kernel.Hash.Name}.");
+        try
+        {
+            if (GivesKnownAnswers(kernel))
+                return true;
+            distrust($"The {kernel.Path} path gave a wrong answer for {kernel.Hash.Name}.");
+        }
+        catch (Exception error) when (error is not OutOfMemoryException)
+        {
+            distrust($"The {kernel.Path} path failed for {kernel.Hash.Name}: {error.Message}");
+        }
+
         return false;
     }
 
@@ -87,7 +96,7 @@ internal sealed class KernelTrial(Kernels kernels)
         return () =>
         {
             var started = Stopwatch.GetTimestamp();
-            kernel.Derive(new RequestBatch(requests), all);
+            kernel.Derive(new Batch(requests), all);
             return Stopwatch.GetTimestamp() - started;
         };
     }

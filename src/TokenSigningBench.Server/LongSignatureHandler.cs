@@ -4,8 +4,9 @@ using Microsoft.IdentityModel.Tokens;
 namespace TokenSigningBench.Server;
 
 /// <summary>
-/// IdentityModel 8.23's <see cref="JsonWebTokenHandler"/> allows an RS256 signature 512 bytes. With a key above 4096 bits it
-/// returns the token with an empty signature and no error. This adds the signature, so that such a key's cost can be shown.
+/// IdentityModel 8.23's <see cref="JsonWebTokenHandler"/> allows an RS256, RS384, PS256 or PS384 signature 512 bytes.
+/// With a key above 4096 bits it returns the token with an empty signature and no error.
+/// This adds the signature, so that such a key's cost can be shown.
 /// </summary>
 internal sealed class LongSignatureHandler : JsonWebTokenHandler
 {

@@ -28,8 +28,8 @@ public sealed class PathTests
         foreach (var (hash, password, salt, iterations, hex) in Pbkdf2Vectors.All.Select(row => row.Data))
         {
             var derived = new byte[hex.Length / 2];
-            Forced(path, hash).Derive(new Derivation(Encoding.UTF8.GetBytes(password), Encoding.UTF8.GetBytes(salt), iterations, derived));
-            Assert.Equal(hex, Convert.ToHexStringLower(derived));
+            Forced(path, hash).Derive(new Batch(new Derivation(Encoding.UTF8.GetBytes(password), Encoding.UTF8.GetBytes(salt), iterations, derived)));
+            Assert.Equal(Convert.FromHexString(hex), derived);
         }
     }
 
@@ -40,7 +40,7 @@ public sealed class PathTests
         foreach (var size in new[] { 0, 1, 2, 3, 5, 8, 15, 16, 17, 31, 40 })
         {
             var batch = Request.Take(2 * size).Skip(size).ToArray();
-            Forced(path, hash).Derive(new RequestBatch(batch));
+            Forced(path, hash).Derive(new Batch(batch));
             AssertRight(batch, hash);
         }
     }
@@ -57,7 +57,7 @@ public sealed class PathTests
                 .Select(n => new Pbkdf2Request(bytes.AsMemory(0, n), bytes.AsMemory(n + 1), 1 + (n % 3), new byte[n % 201])),
         ];
 
-        Forced(path, hash).Derive(new RequestBatch(batch));
+        Forced(path, hash).Derive(new Batch(batch));
 
         AssertRight(batch, hash);
     }
@@ -91,7 +91,7 @@ public sealed class PathTests
         var kernels = new Kernels(new Recorder(Pbkdf2Path.Framework, 1, calls), [new Recorder(Pbkdf2Path.Lanes256, 8, calls)]);
 
         new Engine(kernels, kernel => kernel.Lanes == 1 ? 1 : 5).Derive(
-            new RequestBatch([.. iterations.Select(count => new Pbkdf2Request(default, default, count, new byte[32]))])
+            new Batch([.. iterations.Select(count => new Pbkdf2Request(default, default, count, new byte[32]))])
         );
 
         Assert.Equal(expected, string.Join(' ', calls));
@@ -104,7 +104,7 @@ public sealed class PathTests
         Assert.All(Engine.For(HashAlgorithmName.SHA256)!.Kernels.Fast, kernel => Assert.True(KernelTrial.GivesKnownAnswers(kernel)));
     }
 
-    private static Engine Forced(Pbkdf2Path path, string hash)
+    internal static Engine Forced(Pbkdf2Path path, string hash)
     {
         Assert.SkipWhen(path == Pbkdf2Path.LibCrypto && !OperatingSystem.IsLinux(), "libcrypto is used only on Linux.");
         var kernels = Engine.For(new(hash))!.Kernels;
@@ -130,6 +130,6 @@ public sealed class PathTests
 
     private sealed class Recorder(Pbkdf2Path path, int lanes, List<string> calls) : Kernel(path, HashAlgorithmName.SHA256, 32, lanes)
     {
-        public override void Derive<TBatch>(TBatch batch, scoped ReadOnlySpan<int> requests) => calls.Add($"{Path}×{requests.Length}");
+        public override void Derive(Batch batch, scoped ReadOnlySpan<int> requests) => calls.Add($"{Path}×{requests.Length}");
     }
 }

@@ -20,7 +20,7 @@ public static class HtmlRenderer
             <style>
             :root { color-scheme: light dark; font: 1rem/1.5 system-ui, sans-serif; background: #fff; color: #1f2328 }
             @media screen and (prefers-color-scheme: dark) { :root { background: #0d1117; color: #e6edf3 } }
-            body { max-width: 68rem; margin: 0 auto; padding: 1rem; overflow-wrap: anywhere }
+            body { max-width: 78rem; margin: 0 auto; padding: 1rem; overflow-wrap: anywhere }
             h1 { font-size: 1.6rem } h2 { font-size: 1.2rem; margin-top: 2rem; break-after: avoid }
             p, li { max-width: 48rem } li { margin: .4rem 0 }
             img { display: block; width: 100%; max-width: 560px; margin: 1rem 0 }
@@ -28,7 +28,7 @@ public static class HtmlRenderer
             table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
             th, td { padding: .3rem .6rem; border-bottom: 1px solid #8884; text-align: left }
             .number { text-align: right } td.number { white-space: nowrap }
-            @media (min-width: 60rem) { td:not(.number) { overflow-wrap: anywhere; min-width: 4rem } }
+            @media (min-width: 60rem) { td:not(.number) { overflow-wrap: anywhere; min-width: 4rem } th, td { padding: .3rem .4rem } }
             @media print { :root { color-scheme: light; font-size: 10pt } table { font-size: 7pt } th, td { padding: 2pt } tr, img { break-inside: avoid } }
             </style>
             </head>

@@ -37,6 +37,7 @@ public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.Id
             : null;
     }
 
+    /// <summary>The application has called AddIdentityServer already, and a second call throws.</summary>
     public override string? KeySnippet(KeyForm form, string algorithm) =>
-        $"services.AddIdentityServer().AddSigningCredential({(form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials")});";
+        $"services.AddIdentityServerBuilder().AddSigningCredential({(form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials")});";
 }

@@ -10,5 +10,5 @@ public sealed class IdentityServer4Profile() : IdentityServerProfile("IdentitySe
 
     /// <summary>Given credentials, it keeps their <c>kid</c>. Given a certificate, later versions append the algorithm to it.</summary>
     public override string? KeySnippet(KeyForm form, string algorithm) =>
-        $"services.AddIdentityServer().AddSigningCredential({(form == KeyForm.SigningCertificate ? "new X509SigningCredentials(certificate)" : "credentials")});";
+        $"services.AddIdentityServerBuilder().AddSigningCredential({(form == KeyForm.SigningCertificate ? "new X509SigningCredentials(certificate)" : "credentials")});";
 }

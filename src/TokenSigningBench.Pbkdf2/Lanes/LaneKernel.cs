@@ -1,5 +1,6 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Security.Cryptography;
 using TokenSigningBench.Pbkdf2.Hashes;
 
@@ -7,7 +8,7 @@ namespace TokenSigningBench.Pbkdf2.Lanes;
 
 /// <summary>Runs one chain in each lane of a vector. Word i of every chain lies in vector i, so no lane ever meets another.</summary>
 internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path path)
-    : ChainKernel(path, THash.Name, THash.DigestBytes, sizeof(TVector) / sizeof(TWord))
+    : ChainKernel(path, THash.Name, THash.DigestBytes, 16 * sizeof(TWord), sizeof(TVector) / sizeof(TWord))
     where THash : struct, IHash<TWord>
     where TWord : unmanaged, IBinaryInteger<TWord>
     where TVector : unmanaged
@@ -25,7 +26,7 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
 
     public override bool IsAccelerated => TOps.IsAccelerated;
 
-    protected override void Run<TBatch>(TBatch batch, scoped ReadOnlySpan<Chain> chains)
+    public override void Advance(Span<Chain> chains, int iterations)
     {
         var memory = stackalloc byte[(Size * sizeof(TVector)) + CacheLine];
         var work = (TVector*)AlignToCacheLine((nuint)memory);
@@ -33,35 +34,47 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
         try
         {
             Broadcast(THash.RoundConstants, work + Constants);
-            AbsorbKeys(batch, chains, Hmac.InnerPad, block, work, work + Inner);
-            AbsorbKeys(batch, chains, Hmac.OuterPad, block, work, work + Outer);
             for (var lane = 0; lane < chains.Length; lane++)
             {
-                Hmac.FirstMessage(THash.Name, batch[chains[lane].Request], chains[lane].Block, block);
+                WriteState(chains[lane].Inner, work + Inner, lane);
+                WriteState(chains[lane].Outer, work + Outer, lane);
+                WriteLane(chains[lane].Sum[..THash.DigestBytes], work + Sum, lane);
+                Hmac.PadDigest(chains[lane].Last[..THash.DigestBytes], block);
                 WriteLane(block, work + Schedule, lane);
             }
 
-            new Span<TVector>(work + Schedule, 8).CopyTo(new(work + Sum, 8));
-
-            // The shortest chain is last. A finished lane is read out, and what it computes after that is ignored.
-            for (int lane = chains.Length - 1, done = 1; lane >= 0; lane--)
+            Iterate(work, iterations);
+            for (var lane = 0; lane < chains.Length; lane++)
             {
-                var derivation = batch[chains[lane].Request];
-                Iterate(work, derivation.Iterations - done);
-                done = derivation.Iterations;
-                ReadLane(work + Sum, lane, block[..THash.DigestBytes]);
-                var destination = derivation.Block(chains[lane].Block, THash.DigestBytes);
-                block[..destination.Length].CopyTo(destination);
+                ReadLane(work + Schedule, lane, chains[lane].Last[..THash.DigestBytes]);
+                ReadLane(work + Sum, lane, chains[lane].Sum[..THash.DigestBytes]);
             }
         }
         finally
         {
             CryptographicOperations.ZeroMemory(block);
-            CryptographicOperations.ZeroMemory(new(work, Size * sizeof(TVector)));
-
-            // An iteration on zeros overwrites what the real ones left in registers and in the JIT's spill slots.
-            Iterate(work, 1);
+            Wipe(work);
         }
+    }
+
+    protected override void Absorb(ReadOnlySpan<byte> block, Span<byte> state)
+    {
+        var memory = stackalloc byte[(Size * sizeof(TVector)) + CacheLine];
+        var work = (TVector*)AlignToCacheLine((nuint)memory);
+        Broadcast(THash.RoundConstants, work + Constants);
+        Broadcast(THash.InitialState, work + Inner);
+        WriteLane(block, work + Schedule, 0);
+        Compress(work + Inner, work, work + Result);
+        for (var i = 0; i < THash.InitialState.Length; i++)
+            MemoryMarshal.Cast<byte, TWord>(state)[i] = *(TWord*)(work + Result + i);
+        Wipe(work);
+    }
+
+    // An iteration on zeros overwrites what the real ones left in registers and in the JIT's spill slots.
+    private static void Wipe(TVector* work)
+    {
+        CryptographicOperations.ZeroMemory(new(work, Size * sizeof(TVector)));
+        Iterate(work, 1);
     }
 
     // U = HMAC(P, U); T ^= U. Two compressions an iteration, as the key blocks' states are kept.
@@ -90,30 +103,17 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
             Sha2Rounds<TWord, TVector, TOps>.Compress(state, work + Schedule, work + Constants, result);
     }
 
-    private static void AbsorbKeys<TBatch>(
-        TBatch batch,
-        scoped ReadOnlySpan<Chain> chains,
-        byte pad,
-        scoped Span<byte> block,
-        TVector* work,
-        TVector* state
-    )
-        where TBatch : IBatch, allows ref struct
-    {
-        for (var lane = 0; lane < chains.Length; lane++)
-        {
-            Hmac.PadKey(THash.Name, batch[chains[lane].Request].Password, pad, block);
-            WriteLane(block, work + Schedule, lane);
-        }
-
-        Broadcast(THash.InitialState, state);
-        Compress(state, work, state);
-    }
-
     private static void Broadcast(ReadOnlySpan<TWord> words, TVector* vectors)
     {
         for (var i = 0; i < words.Length; i++)
             new Span<TWord>(vectors + i, sizeof(TVector) / sizeof(TWord)).Fill(words[i]);
+    }
+
+    private static void WriteState(ReadOnlySpan<byte> state, TVector* vectors, int lane)
+    {
+        var words = MemoryMarshal.Cast<byte, TWord>(state);
+        for (var i = 0; i < THash.InitialState.Length; i++)
+            ((TWord*)(vectors + i))[lane] = words[i];
     }
 
     private static void WriteLane(ReadOnlySpan<byte> bytes, TVector* vectors, int lane)

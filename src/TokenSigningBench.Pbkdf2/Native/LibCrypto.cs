@@ -13,10 +13,11 @@ internal static unsafe class LibCrypto
     private const int RtldLazy = 1,
         RtldNoLoad = 4;
 
-    private static readonly nint Handle = Find();
+    // Lazy, so that a machine with no OpenSSL faults the caller and not this type's initialiser.
+    private static readonly Lazy<nint> Handle = new(Find);
 
     /// <summary>The function's address, or zero if the library or the function is absent.</summary>
-    public static nint Export(string name) => Handle != 0 && NativeLibrary.TryGetExport(Handle, name, out var address) ? address : 0;
+    public static nint Export(string name) => Handle.Value != 0 && NativeLibrary.TryGetExport(Handle.Value, name, out var address) ? address : 0;
 
     private static nint Find()
     {

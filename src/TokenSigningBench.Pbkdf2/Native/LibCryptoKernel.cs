@@ -11,7 +11,7 @@ namespace TokenSigningBench.Pbkdf2.Native;
 /// With those extensions a compression mostly waits on itself, so the CPU overlaps the calls of chains that take turns.
 /// </summary>
 internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int lanes)
-    : ChainKernel(Pbkdf2Path.LibCrypto, THash.Name, THash.DigestBytes, lanes)
+    : ChainKernel(Pbkdf2Path.LibCrypto, THash.Name, THash.DigestBytes, 16 * sizeof(TWord), lanes)
     where THash : struct, IHash<TWord>
     where TWord : unmanaged
 {
@@ -31,49 +31,45 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
 
     public override bool IsAccelerated => Vector128.IsHardwareAccelerated;
 
-    protected override void Run<TBatch>(TBatch batch, scoped ReadOnlySpan<Chain> chains)
+    public override void Advance(Span<Chain> chains, int iterations)
     {
         var memory = stackalloc byte[(chains.Length * Size * 16) + CacheLine];
         var all = (Vector128<byte>*)AlignToCacheLine((nuint)memory);
-        try
+        for (var lane = 0; lane < chains.Length; lane++)
         {
-            for (var lane = 0; lane < chains.Length; lane++)
-                Start(batch[chains[lane].Request], chains[lane].Block, all + (lane * Size));
-
-            // The shortest chain is last, and drops out when it is done.
-            for (int lane = chains.Length - 1, done = 1; lane >= 0; lane--)
-            {
-                var derivation = batch[chains[lane].Request];
-                Iterate(all, lane + 1, derivation.Iterations - done);
-                done = derivation.Iterations;
-                var destination = derivation.Block(chains[lane].Block, DigestBytes);
-                new Span<byte>(all + (lane * Size) + Sum, destination.Length).CopyTo(destination);
-            }
+            var work = all + (lane * Size);
+            *(Digest*)(work + Inner) = chains[lane].Inner;
+            *(Digest*)(work + Outer) = chains[lane].Outer;
+            *(Digest*)(work + Sum) = chains[lane].Sum;
+            Hmac.PadDigest(chains[lane].Last[..DigestBytes], new(work + Block, 16 * sizeof(TWord)));
         }
-        finally
+
+        Iterate(all, chains.Length, iterations);
+        for (var lane = 0; lane < chains.Length; lane++)
         {
-            CryptographicOperations.ZeroMemory(new(all, chains.Length * Size * 16));
-
-            // An iteration on zeros overwrites what the real ones left in registers and in libcrypto's stack frame.
-            Iterate(all, 1, 1);
+            chains[lane].Last = *(Digest*)(all + (lane * Size) + Block);
+            chains[lane].Sum = *(Digest*)(all + (lane * Size) + Sum);
         }
+
+        Wipe(all, chains.Length);
     }
 
-    private void Start(Derivation derivation, int outputBlock, Vector128<byte>* work)
+    protected override void Absorb(ReadOnlySpan<byte> block, Span<byte> state)
     {
-        var block = new Span<byte>(work + Block, 16 * sizeof(TWord));
-        AbsorbKey(derivation.Password, Hmac.InnerPad, block, work, work + Inner);
-        AbsorbKey(derivation.Password, Hmac.OuterPad, block, work, work + Outer);
-        Hmac.FirstMessage(Hash, derivation, outputBlock, block);
-        block[..DigestBytes].CopyTo(new(work + Sum, DigestBytes));
-    }
-
-    private void AbsorbKey(ReadOnlySpan<byte> password, byte pad, Span<byte> block, Vector128<byte>* work, Vector128<byte>* state)
-    {
-        Hmac.PadKey(Hash, password, pad, block);
+        var memory = stackalloc byte[(Size * 16) + CacheLine];
+        var work = (Vector128<byte>*)AlignToCacheLine((nuint)memory);
         THash.InitialState.CopyTo(new(work + Context, 8));
+        block.CopyTo(new(work + Block, block.Length));
         _transform(work + Context, work + Block);
-        new Span<TWord>(work + Context, 8).CopyTo(new(state, 8));
+        new Span<byte>(work + Context, 8 * sizeof(TWord)).CopyTo(state);
+        Wipe(work, 1);
+    }
+
+    // An iteration on zeros overwrites what the real ones left in registers and in libcrypto's stack frame.
+    private void Wipe(Vector128<byte>* all, int chains)
+    {
+        CryptographicOperations.ZeroMemory(new(all, chains * Size * 16));
+        Iterate(all, 1, 1);
     }
 
     // U = HMAC(P, U); T ^= U. Two compressions an iteration, as the key blocks' states are kept.

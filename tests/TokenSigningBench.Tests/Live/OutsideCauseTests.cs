@@ -60,7 +60,7 @@ public sealed class OutsideCauseTests
     {
         await using var server = new ScriptedProvider { Before = { [Token] = Wait(Timeout.Infinite, visit => visit == 2) } };
 
-        var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--timeout", "3s"]);
+        var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--timeout", "3s", "--details"]);
 
         Assert.Matches("1 of [0-9]+ logins stalled. Such a login takes at least", run.Text);
         Assert.Contains("The steps are from 8 logins", run.Text);

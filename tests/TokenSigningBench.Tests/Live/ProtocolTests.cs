@@ -42,7 +42,7 @@ public sealed class ProtocolTests : IDisposable
         var app = await Applications.StartAsync(Applications.IdentityServer);
         await using (app)
         {
-            var run = await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "1"]);
+            var run = await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "1", "--details"]);
 
             Assert.Contains("Signing was not measured on the server", run.Text);
             Assert.DoesNotMatch(@"answered 404|optional probe", run.Text);

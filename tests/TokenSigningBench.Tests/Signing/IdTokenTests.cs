@@ -68,18 +68,22 @@ public sealed class IdTokenTests
         );
 
     // When this fails, IdentityModel has been fixed: remove KeySpec.EmptySignatureWarning and LongSignatureHandler.
-    [Fact]
-    public void JsonWebTokenHandler_leaves_an_oversized_rs256_signature_empty()
+    [Theory]
+    [InlineData("RS256", true)]
+    [InlineData("RS384", true)]
+    [InlineData("PS256", true)]
+    [InlineData("PS384", true)]
+    [InlineData("RS512", false)]
+    [InlineData("PS512", false)]
+    public void JsonWebTokenHandler_leaves_some_oversized_signatures_empty(string algorithm, bool isEmpty)
     {
         using var key = SigningKey.From(StandInKeys.Create(8192));
 
-        Assert.EndsWith(
-            ".",
-            new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(
-                IdToken.Payload,
-                SigningAlgorithms.RS256.Credentials(key)
-            )
-        );
+        var credentials = new Microsoft.IdentityModel.Tokens.SigningCredentials(SigningAlgorithms.RS256.Credentials(key).Key, algorithm);
+
+        var token = new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(IdToken.Payload, credentials);
+
+        Assert.Equal(isEmpty, token.EndsWith('.'));
     }
 
     [Fact]

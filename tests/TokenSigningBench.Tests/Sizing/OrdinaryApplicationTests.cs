@@ -9,7 +9,7 @@ public sealed class OrdinaryApplicationTests
     {
         await using var app = await Applications.StartAsync(name);
 
-        var diagnosis = await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "1"]);
+        var diagnosis = await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "1", "--details"]);
 
         Assert.True(diagnosis.Exit == 0, diagnosis.Error);
         Assert.Contains("One login:", diagnosis.Text);

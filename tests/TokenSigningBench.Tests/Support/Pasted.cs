@@ -1,6 +1,8 @@
+using System.Reflection;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
+using Microsoft.Extensions.DependencyInjection;
 
 namespace TokenSigningBench.Tests.Support;
 
@@ -38,6 +40,10 @@ public static class Pasted
         Assert.True(result.Success, $"{string.Join('\n', result.Diagnostics.Where(d => d.Severity == DiagnosticSeverity.Error))}\n{source}");
         return image.ToArray();
     }
+
+    /// <summary>Runs it in this process, beside the libraries of the tests.</summary>
+    public static void Run(string code, IServiceCollection services) =>
+        Assembly.Load(Compile(code, AppContext.BaseDirectory)).GetType("Pasted")!.GetMethod("Run")!.Invoke(null, [services]);
 
     private static MetadataReference[] ReferencesOf(string libraries)
     {

@@ -1,0 +1,106 @@
+using System.Buffers.Binary;
+using System.Text;
+using Microsoft.AspNetCore.Identity;
+using Microsoft.Extensions.DependencyInjection;
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Pbkdf2.Identity;
+
+namespace TokenSigningBench.Tests.Calibration;
+
+public sealed class PastedHashTests
+{
+    private const string Password = "correct horse ü";
+
+    // What an editor adds when the code is pasted.
+    private const string Usings = """
+        using System.Security.Cryptography;
+        using System.Text;
+        using Microsoft.AspNetCore.Identity;
+        using NSec.Cryptography;
+        using TokenSigningBench.Pbkdf2;
+        using TokenSigningBench.Tests.Support;
+        """;
+
+    [Theory]
+    [InlineData("250ms", typeof(PasswordHasher<AppUser>))]
+    [InlineData("60ms", typeof(PooledPasswordHasher<AppUser>))]
+    public async Task The_recommended_setting_is_in_force_and_old_users_still_log_in(string budget, Type hasher)
+    {
+        var recommended = (await Tsb.RunInvented("calibrate", "--budget", budget, "--json")).Json["recommended"]!;
+        var services = new ServiceCollection().AddLogging().AddSingleton<IUserStore<AppUser>, MemoryUsers>();
+        services.AddIdentityCore<AppUser>();
+        var old = new AppUser { Hash = new PasswordHasher<AppUser>().HashPassword(new(), Password) };
+
+        Pasted.Run($"{Usings}\n{recommended["paste"]}", services);
+
+        await using var provider = services.BuildServiceProvider();
+        var users = provider.GetRequiredService<UserManager<AppUser>>();
+        Assert.IsType(hasher, users.PasswordHasher);
+        Assert.Equal((int)recommended["iterations"]!, Iterations(users.PasswordHasher.HashPassword(new(), Password)));
+        Assert.False(await users.CheckPasswordAsync(old, "wrong"));
+        Assert.True(await users.CheckPasswordAsync(old, Password));
+        Assert.Equal((int)recommended["iterations"]!, Iterations(old.Hash));
+    }
+
+    [Theory]
+    [InlineData("pbkdf2-sha1:1000", 0)]
+    [InlineData("pbkdf2-sha256:1000", 0)]
+    [InlineData("pbkdf2-sha256:1000", 2)]
+    [InlineData("argon2id:m=64,t=2,p=1", 0)]
+    public void A_snippet_for_ones_own_hasher_gives_the_bytes_of_another_library(string text, int implementation)
+    {
+        var setting = PasswordSchemes.ParseSetting("--hash", text);
+        var scheme = PasswordSchemes.Get(setting.Scheme);
+
+        var hash = Hash(new(setting, scheme.Implementations[implementation], new(1, TimingSource.Measured)));
+
+        Assert.Equal(scheme.Implementations[1].Derive(setting, Encoding.UTF8.GetBytes(Password), new byte[16]), hash);
+    }
+
+    [Fact]
+    public void The_bcrypt_snippet_has_its_cost()
+    {
+        var setting = PasswordSchemes.ParseSetting("--hash", "bcrypt:5");
+
+        var hash = (string)Hash(new(setting, PasswordSchemes.Get(setting.Scheme).Implementations[0], new(1, TimingSource.Measured)));
+
+        Assert.Equal("05", hash.Split('$')[2]);
+        Assert.True(Org.BouncyCastle.Crypto.Generators.OpenBsdBCrypt.CheckPassword(hash, Password.ToCharArray()));
+    }
+
+    [Fact]
+    public async Task A_budget_under_the_minimum_gets_no_setting_but_what_would_fit()
+    {
+        var result = (await Tsb.RunInvented("calibrate", "--budget", "5ms", "--json")).Json;
+
+        Assert.Null(result["recommended"]);
+        Assert.True((double)result["needs"]!["budgetMs"]! > 5);
+    }
+
+    [Theory]
+    [InlineData("calibrate", "For ASP.NET Core Identity, use")]
+    [InlineData("size --logins 20/s", "Do this")]
+    public async Task The_answer_fits_a_screen_and_tops_the_page(string line, string answer)
+    {
+        using var temp = new TempFolder();
+
+        var run = await Tsb.RunInvented([.. line.Split(' '), "--out", temp["page.html"]]);
+
+        var page = File.ReadAllText(temp["page.html"]);
+        Assert.InRange(run.Out.Split('\n').Length, 1, 40);
+        Assert.Contains(answer, string.Join(' ', run.Out.Split('\n').Take(8)));
+        Assert.InRange(page.IndexOf(answer, StringComparison.Ordinal), 0, page.IndexOf("<table", StringComparison.Ordinal));
+    }
+
+    private static int Iterations(string? hash) => BinaryPrimitives.ReadInt32BigEndian(Convert.FromBase64String(hash!).AsSpan(5));
+
+    private static object Hash(CalibratedSetting setting)
+    {
+        var services = new ServiceCollection();
+        var inputs = $"var password = \"{Password}\"; var salt = new byte[16];";
+        Pasted.Run($"{Usings}\n{inputs}\n{HashSnippets.For(setting)}\nservices.AddSingleton<object>(hash);", services);
+        return services[0].ImplementationInstance!;
+    }
+}
