@@ -24,7 +24,13 @@ public static class FastPasswordHasherExtensions
 
         // For an application's own hasher to call.
         services.TryAddTransient(typeof(PooledPasswordHasher<>));
-        services.Offer(typeof(IPasswordHasher<>), user, typeof(PooledPasswordHasher<>), typeof(PasswordHasher<>), typeof(FastPasswordHasher<>));
+        services.Offer(
+            typeof(IPasswordHasher<>),
+            user,
+            typeof(PooledPasswordHasher<>),
+            typeof(PasswordHasher<>),
+            typeof(FastPasswordHasher<>)
+        );
         services.Offer(typeof(UserManager<>), user, typeof(PooledUserManager<>), typeof(UserManager<>));
         StartupCheck.Add(services, user, isPooled: true);
         return builder;

@@ -37,7 +37,14 @@ public sealed class PooledPasswordHasher<TUser>(Pbkdf2Pool pool, IOptions<Passwo
 
         try
         {
-            var deriving = pool.DeriveAsync(providedPassword, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length, cancellationToken);
+            var deriving = pool.DeriveAsync(
+                providedPassword,
+                hash.Salt,
+                hash.Iterations,
+                hash.Algorithm,
+                hash.Subkey.Length,
+                cancellationToken
+            );
             return _single.Judge(hash, await deriving.ConfigureAwait(false));
         }
         catch (Exception error) when (hash.IsMismatch(error))

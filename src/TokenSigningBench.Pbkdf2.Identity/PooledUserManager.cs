@@ -27,7 +27,11 @@ public class PooledUserManager<TUser> : UserManager<TUser>
         : base(store, optionsAccessor, passwordHasher, userValidators, passwordValidators, keyNormalizer, errors, services, logger) { }
 
     /// <inheritdoc/>
-    protected override async Task<PasswordVerificationResult> VerifyPasswordAsync(IUserPasswordStore<TUser> store, TUser user, string password)
+    protected override async Task<PasswordVerificationResult> VerifyPasswordAsync(
+        IUserPasswordStore<TUser> store,
+        TUser user,
+        string password
+    )
     {
         if (PasswordHasher is not IAsyncPasswordHasher<TUser> hasher)
             return await base.VerifyPasswordAsync(store, user, password).ConfigureAwait(false);

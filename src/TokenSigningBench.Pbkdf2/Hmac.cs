@@ -26,7 +26,13 @@ internal static class Hmac
     }
 
     /// <summary>U₁ = HMAC(P, S ‖ INT(i)).</summary>
-    public static void First(HashAlgorithmName hash, ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int outputBlock, Span<byte> digest)
+    public static void First(
+        HashAlgorithmName hash,
+        ReadOnlySpan<byte> password,
+        ReadOnlySpan<byte> salt,
+        int outputBlock,
+        Span<byte> digest
+    )
     {
         var length = salt.Length + sizeof(int);
         var rented = length > StackSaltBytes ? ArrayPool<byte>.Shared.Rent(length) : null;

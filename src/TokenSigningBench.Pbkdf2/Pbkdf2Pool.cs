@@ -1,3 +1,4 @@
+using System.Diagnostics.CodeAnalysis;
 using System.Security.Cryptography;
 using System.Text;
 using TokenSigningBench.Pbkdf2.Pooling;
@@ -8,6 +9,7 @@ namespace TokenSigningBench.Pbkdf2;
 /// Runs concurrent derivations side by side in SIMD lanes, on threads of its own. Each joins a free lane between two
 /// short rounds of iterations and leaves when it is done. One pool serves a whole process, and every member is thread-safe.
 /// </summary>
+[SuppressMessage("ApiDesign", "RS0026", Justification = "The overloads differ in their first parameter, so no call is ambiguous.")]
 public sealed class Pbkdf2Pool : IDisposable
 {
     /// <summary>The name of the <see cref="System.Diagnostics.Metrics.Meter"/> that every pool publishes under.</summary>

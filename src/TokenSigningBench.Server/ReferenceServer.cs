@@ -9,6 +9,7 @@ using Microsoft.Extensions.Logging;
 using OpenIddict.EntityFrameworkCore.Models;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Pbkdf2;
 using TokenSigningBench.Server.Endpoints;
 using TokenSigningBench.Server.Metering;
 using TokenSigningBench.Server.Store;
@@ -20,6 +21,7 @@ namespace TokenSigningBench.Server;
 public sealed class ReferenceServer : IAsyncDisposable
 {
     private readonly Database _database;
+    private readonly Pbkdf2Pool _pool = new();
     private ServerKeys? _keys;
     private WebApplication? _app;
 
@@ -52,13 +54,14 @@ public sealed class ReferenceServer : IAsyncDisposable
             await _app.DisposeAsync();
         }
 
+        _pool.Dispose();
         _keys?.Dispose();
         _database.Dispose();
     }
 
     private async Task StartCoreAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
     {
-        var hasher = new SecretHasher(options.FastHasher);
+        var hasher = new SecretHasher(options.Hasher, _pool);
         var hasAccounts = await _database.PrepareAsync(cancellation);
         _keys = new ServerKeys(options, _database);
         if (hasAccounts)

@@ -8,7 +8,7 @@ using TokenSigningBench.Server.Metering;
 namespace TokenSigningBench.Server;
 
 /// <summary>Hashes passwords and client secrets in any scheme of the catalogue, stored as <c>scheme:cost$salt$hash</c>.</summary>
-internal sealed class SecretHasher(bool fast)
+internal sealed class SecretHasher(Hasher hasher, Pbkdf2Pool pool)
 {
     public static string Encode(StoredPassword stored) =>
         $"{stored.Setting.Scheme}:{PasswordSchemes.Get(stored.Setting.Scheme).FormatCost(stored.Setting)}${Convert.ToBase64String(stored.Salt)}${Convert.ToBase64String(stored.Hash)}";
@@ -52,13 +52,25 @@ internal sealed class SecretHasher(bool fast)
         return [.. stored.Select(Encode)];
     }
 
-    public bool Verify(string encoded, string secret, Part part)
+    public async Task<bool> VerifyAsync(string encoded, string secret, Part part, CancellationToken cancellation)
     {
         var fields = encoded.Split('$');
         var hash = Convert.FromBase64String(fields[2]);
         var setting = PasswordSchemes.ParseSetting("A stored hash", fields[0]) with { DerivedBytes = hash.Length };
-        using (RequestCosts.Measure(part))
-            return CryptographicOperations.FixedTimeEquals(hash, Derive(setting, secret, Convert.FromBase64String(fields[1])));
+        var salt = Convert.FromBase64String(fields[1]);
+        using var measuring = RequestCosts.Measure(part);
+        var derived =
+            hasher == Hasher.Pooled && PasswordSchemes.Get(setting.Scheme) is Pbkdf2Scheme pbkdf2
+                ? await pool.DeriveAsync(
+                    Encoding.UTF8.GetBytes(secret),
+                    salt,
+                    setting.RequireIterations(),
+                    pbkdf2.Hash,
+                    hash.Length,
+                    cancellation
+                )
+                : Derive(setting, secret, salt);
+        return CryptographicOperations.FixedTimeEquals(hash, derived);
     }
 
     private static byte[] NewSalt(HashSetting setting) =>
@@ -69,7 +81,7 @@ internal sealed class SecretHasher(bool fast)
         // libsodium takes only its own salt length and outputs of 16 bytes or more, and a realm may have others.
         var scheme = PasswordSchemes.Get(setting.Scheme);
         var implementation = scheme is Pbkdf2Scheme pbkdf2
-            ? (fast ? pbkdf2.Fast : pbkdf2.Framework)
+            ? (hasher == Hasher.Framework ? pbkdf2.Framework : pbkdf2.Fast)
             : scheme
                 .Implementations.Skip(salt.Length == scheme.SampleSalt.Length && setting.DerivedBytes >= 16 ? 0 : 1)
                 .First(candidate => candidate.Supports(setting));

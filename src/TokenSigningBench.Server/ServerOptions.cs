@@ -23,7 +23,7 @@ public sealed record ServerOptions
 
     public HashSetting ClientSecretHash { get; init; } = ServerDefaults.ClientSecret;
 
-    public bool FastHasher { get; init; }
+    public Hasher Hasher { get; init; }
 
     public TimeSpan StoreDelay { get; init; }
 

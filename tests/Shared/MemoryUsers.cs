@@ -18,7 +18,8 @@ public sealed class MemoryUsers : IUserPasswordStore<AppUser>
 
     public Task<string?> GetPasswordHashAsync(AppUser user, CancellationToken cancellationToken) => Task.FromResult(user.Hash);
 
-    public Task SetPasswordHashAsync(AppUser user, string? passwordHash, CancellationToken cancellationToken) => Task.FromResult(user.Hash = passwordHash);
+    public Task SetPasswordHashAsync(AppUser user, string? passwordHash, CancellationToken cancellationToken) =>
+        Task.FromResult(user.Hash = passwordHash);
 
     public Task<bool> HasPasswordAsync(AppUser user, CancellationToken cancellationToken) => Task.FromResult(user.Hash is not null);
 
@@ -40,7 +41,8 @@ public sealed class MemoryUsers : IUserPasswordStore<AppUser>
 
     public Task<AppUser?> FindByIdAsync(string userId, CancellationToken cancellationToken) => Task.FromResult<AppUser?>(null);
 
-    public Task<AppUser?> FindByNameAsync(string normalizedUserName, CancellationToken cancellationToken) => Task.FromResult<AppUser?>(null);
+    public Task<AppUser?> FindByNameAsync(string normalizedUserName, CancellationToken cancellationToken) =>
+        Task.FromResult<AppUser?>(null);
 
     public void Dispose() { }
 }

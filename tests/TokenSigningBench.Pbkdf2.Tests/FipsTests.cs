@@ -15,7 +15,8 @@ public sealed class FipsTests
         Assert.Contains(reason, Fallback.Judge(() => new(system, openSsl, provider)));
 
     [Fact]
-    public void A_question_that_throws_is_no_answer() => Assert.Contains("could not be told", Fallback.Judge(() => throw new DllNotFoundException()));
+    public void A_question_that_throws_is_no_answer() =>
+        Assert.Contains("could not be told", Fallback.Judge(() => throw new DllNotFoundException()));
 
     [Fact]
     public void The_kernels_flag_is_off_only_if_it_says_so_or_does_not_exist()

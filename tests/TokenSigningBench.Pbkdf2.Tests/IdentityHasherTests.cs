@@ -12,6 +12,7 @@ public sealed class IdentityHasherTests
     private const string User = "user",
         Password = "pässword";
 
+    private static readonly Pbkdf2Pool Pool = new();
     private static readonly IOptions<PasswordHasherOptions>[] Settings =
     [
         Options.Create(new PasswordHasherOptions { CompatibilityMode = PasswordHasherCompatibilityMode.IdentityV2 }),
@@ -155,6 +156,14 @@ public sealed class IdentityHasherTests
             DropInTests.Same(
                 () => new PasswordHasher<string>(setting).VerifyHashedPassword(User, hash!, password!),
                 () => new FastPasswordHasher<string>(setting).VerifyHashedPassword(User, hash!, password!)
+            );
+            DropInTests.Same(
+                () => new PasswordHasher<string>(setting).VerifyHashedPassword(User, hash!, password!),
+                () =>
+                    new PooledPasswordHasher<string>(Pool, setting)
+                        .VerifyHashedPasswordAsync(User, hash!, password!)
+                        .GetAwaiter()
+                        .GetResult()
             );
         }
     }

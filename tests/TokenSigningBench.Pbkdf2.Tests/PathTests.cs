@@ -28,7 +28,8 @@ public sealed class PathTests
         foreach (var (hash, password, salt, iterations, hex) in Pbkdf2Vectors.All.Select(row => row.Data))
         {
             var derived = new byte[hex.Length / 2];
-            Forced(path, hash).Derive(new Batch(new Derivation(Encoding.UTF8.GetBytes(password), Encoding.UTF8.GetBytes(salt), iterations, derived)));
+            Forced(path, hash)
+                .Derive(new Batch(new Derivation(Encoding.UTF8.GetBytes(password), Encoding.UTF8.GetBytes(salt), iterations, derived)));
             Assert.Equal(Convert.FromHexString(hex), derived);
         }
     }

@@ -8,7 +8,7 @@ namespace TokenSigningBench.Pbkdf2.Tests;
 public sealed class PoolOverloadTests : IDisposable
 {
     private static readonly HashAlgorithmName Sha256 = HashAlgorithmName.SHA256;
-    private static readonly byte[] Expected = Rfc2898DeriveBytes.Pbkdf2("short", [], 500, Sha256, 32);
+    private static readonly byte[] Expected = Rfc2898DeriveBytes.Pbkdf2("short"u8, [], 500, Sha256, 32);
 
     private readonly Pbkdf2Pool _pool;
     private Action<int> _onRound = _ => { };

@@ -48,7 +48,14 @@ public sealed class PoolTests
             Pbkdf2Vectors.All.Select(async row =>
             {
                 var (hash, password, salt, iterations, hex) = row.Data;
-                var derived = await pool.DeriveAsync(password, System.Text.Encoding.UTF8.GetBytes(salt), iterations, new(hash), hex.Length / 2, Token);
+                var derived = await pool.DeriveAsync(
+                    password,
+                    System.Text.Encoding.UTF8.GetBytes(salt),
+                    iterations,
+                    new(hash),
+                    hex.Length / 2,
+                    Token
+                );
                 Assert.Equal(Convert.FromHexString(hex), derived);
             })
         );
@@ -66,7 +73,7 @@ public sealed class PoolTests
         await Assert.ThrowsAsync<ArgumentNullException>(() => pool.DeriveAsync("a", [], 1, default, 32, Token));
         await Assert.ThrowsAsync<System.Text.EncoderFallbackException>(() => pool.DeriveAsync("\ud800", [], 1, sha256, 32, Token));
         await Assert.ThrowsAsync<CryptographicException>(() => pool.DeriveAsync("a", [], 1, HashAlgorithmName.MD5, 32, Token));
-        Assert.Equal(Rfc2898DeriveBytes.Pbkdf2("a", [], 9, sha256, 32), await pool.DeriveAsync("a", [], 9, sha256, 32, Token));
+        Assert.Equal(Rfc2898DeriveBytes.Pbkdf2("a"u8, [], 9, sha256, 32), await pool.DeriveAsync("a", [], 9, sha256, 32, Token));
     }
 
     // Invented costs of a pass: 1 lane 0.55, 2 lanes 1.0, 4 lanes 1.02, 8 lanes 1.3.
@@ -78,7 +85,13 @@ public sealed class PoolTests
     [InlineData(40, 8)]
     public void A_round_is_as_wide_as_is_quickest(int chains, int lanes)
     {
-        Dictionary<int, double> costs = new() { [1] = 0.55, [2] = 1, [4] = 1.02, [8] = 1.3 };
+        Dictionary<int, double> costs = new()
+        {
+            [1] = 0.55,
+            [2] = 1,
+            [4] = 1.02,
+            [8] = 1.3,
+        };
         var framework = new FrameworkKernel(HashAlgorithmName.SHA256, 32);
         var kernels = new Kernels(framework, [.. costs.Keys.Select(width => new ScriptedKernel(width))]);
 

@@ -51,7 +51,14 @@ public sealed class RegistrationTests : IDisposable
         _services.Configure<Pbkdf2PoolOptions>(options => options.Capacity = 1).AddIdentityCore<AppUser>().AddFastPasswordHashing();
         var users = await StartAsync();
         var pool = _provider!.GetRequiredService<Pbkdf2Pool>();
-        _ = pool.DeriveAsync("long", [], 20_000_000, System.Security.Cryptography.HashAlgorithmName.SHA512, 32, TestContext.Current.CancellationToken);
+        _ = pool.DeriveAsync(
+            "long",
+            [],
+            20_000_000,
+            System.Security.Cryptography.HashAlgorithmName.SHA512,
+            32,
+            TestContext.Current.CancellationToken
+        );
 
         await Assert.ThrowsAsync<Pbkdf2PoolFullException>(() => users.CheckPasswordAsync(OldUser(), Password));
     }
@@ -77,7 +84,11 @@ public sealed class RegistrationTests : IDisposable
     [Fact]
     public async Task An_own_hasher_and_manager_can_join_in()
     {
-        _services.AddScoped<IPasswordHasher<AppUser>, JoiningHasher>().AddIdentityCore<AppUser>().AddUserManager<JoiningManager>().AddFastPasswordHashing();
+        _services
+            .AddScoped<IPasswordHasher<AppUser>, JoiningHasher>()
+            .AddIdentityCore<AppUser>()
+            .AddUserManager<JoiningManager>()
+            .AddFastPasswordHashing();
 
         var users = await StartAsync();
 
@@ -105,7 +116,8 @@ public sealed class RegistrationTests : IDisposable
         Assert.Contains("AddFastPasswordHasher<Person>() has NO EFFECT on the passwords of AppUser", Assert.Single(_warnings.Lines));
     }
 
-    private static PasswordHasher<AppUser> Identitys(int iterations) => new(Options.Create(new PasswordHasherOptions { IterationCount = iterations }));
+    private static PasswordHasher<AppUser> Identitys(int iterations) =>
+        new(Options.Create(new PasswordHasherOptions { IterationCount = iterations }));
 
     private static AppUser OldUser() => new() { Hash = Identitys(1000).HashPassword(new(), Password) };
 
@@ -134,8 +146,12 @@ public sealed class RegistrationTests : IDisposable
 
     private sealed class JoiningHasher(PooledPasswordHasher<AppUser> pooled) : PasswordHasher<AppUser>, IAsyncPasswordHasher<AppUser>
     {
-        public Task<PasswordVerificationResult> VerifyHashedPasswordAsync(AppUser user, string hashedPassword, string providedPassword, CancellationToken cancellationToken) =>
-            pooled.VerifyHashedPasswordAsync(user, hashedPassword, providedPassword, cancellationToken);
+        public Task<PasswordVerificationResult> VerifyHashedPasswordAsync(
+            AppUser user,
+            string hashedPassword,
+            string providedPassword,
+            CancellationToken cancellationToken
+        ) => pooled.VerifyHashedPasswordAsync(user, hashedPassword, providedPassword, cancellationToken);
     }
 
     private sealed class Warnings : ILoggerProvider, ILogger
@@ -143,12 +159,19 @@ public sealed class RegistrationTests : IDisposable
         public List<string> Lines { get; } = [];
 
         public ILogger CreateLogger(string categoryName) =>
-            categoryName.StartsWith("TokenSigningBench.Pbkdf2.Identity", StringComparison.Ordinal) ? this : Microsoft.Extensions.Logging.Abstractions.NullLogger.Instance;
+            categoryName.StartsWith("TokenSigningBench.Pbkdf2.Identity", StringComparison.Ordinal)
+                ? this
+                : Microsoft.Extensions.Logging.Abstractions.NullLogger.Instance;
 
         public bool IsEnabled(LogLevel logLevel) => logLevel >= LogLevel.Warning;
 
-        public void Log<TState>(LogLevel logLevel, EventId eventId, TState state, Exception? exception, Func<TState, Exception?, string> formatter) =>
-            Lines.Add(formatter(state, exception));
+        public void Log<TState>(
+            LogLevel logLevel,
+            EventId eventId,
+            TState state,
+            Exception? exception,
+            Func<TState, Exception?, string> formatter
+        ) => Lines.Add(formatter(state, exception));
 
         public IDisposable? BeginScope<TState>(TState state)
             where TState : notnull => null;

@@ -32,8 +32,8 @@ export function rewrite(path, pattern, replacement) {
   if (!isSmoke) writeFileSync(inRepository(path), text.replace(pattern, replacement));
 }
 
-// Prints a table, and puts it between the marks of that name in docs/sizing.md.
-export function publish(name, table) {
+// Prints a table, and puts it between the marks of that name in a page.
+export function publish(name, table, page = 'docs/sizing.md') {
   console.log(table);
-  rewrite('docs/sizing.md', new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`), `\n${table}\n`);
+  rewrite(page, new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`), `\n${table}\n`);
 }

@@ -4,6 +4,7 @@ using Microsoft.AspNetCore.Cryptography.KeyDerivation;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Benchmarks.Suites;
@@ -13,6 +14,8 @@ public static class Pbkdf2Suite
 {
     // Two passes of AVX2's eight 32-bit lanes, or one of AVX-512's sixteen.
     private const int BatchSize = 16;
+
+    private static readonly Pbkdf2Pool OneThread = new(new() { Threads = 1 });
 
     public static Suite Suite { get; } =
         new(
@@ -53,6 +56,7 @@ public static class Pbkdf2Suite
             Surveyed(scheme.BouncyCastle),
             Surveyed(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
             Bare(CaseNames.Batch, $"FastPbkdf2, batch of {BatchSize}", Batch, FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()),
+            Bare(Pbkdf2Scheme.PooledName, $"Pbkdf2Pool, {BatchSize} at once", Pooled, scheme.PooledPath.ToString()),
             Bare(CaseNames.Floor, "Floor: 2 bare compressions", Floor),
         ];
     }
@@ -87,6 +91,18 @@ public static class Pbkdf2Suite
         return requests.All(request => request.Destination.Span.SequenceEqual(expected))
             ? new(Derive) { Count = BatchSize }
             : throw new MeasurementException($"DeriveMany and the framework disagree on {scheme.Describe(setting)}.");
+    }
+
+    private static Operation Pooled(Pbkdf2Scheme scheme, HashSetting setting)
+    {
+        var (password, salt) = (SampleCredentials.Password, SampleCredentials.Salt);
+        Task<byte[]> One(int _) => OneThread.DeriveAsync(password, salt, setting.RequireIterations(), scheme.Hash, setting.DerivedBytes);
+        byte[][] Derive() => Task.WhenAll(Enumerable.Range(0, BatchSize).Select(One)).GetAwaiter().GetResult();
+
+        var expected = scheme.Framework.Derive(setting, password, salt);
+        return Derive().All(key => key.SequenceEqual(expected))
+            ? new(Derive) { Count = BatchSize, Clock = Clock.ProcessCpu }
+            : throw new MeasurementException($"Pbkdf2Pool and the framework disagree on {scheme.Describe(setting)}.");
     }
 
     // The platform's hash over two blocks an iteration, from a buffer that stays in the first-level cache.

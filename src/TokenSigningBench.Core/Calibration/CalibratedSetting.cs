@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Timing;
 
@@ -25,6 +26,9 @@ public record CalibratedSetting : HashSetting
     public TimingSource Source { get; init; }
     public double? WallMs { get; }
     public bool? Noisy { get; }
+
+    [JsonIgnore]
+    public bool UsesOurLibrary => Implementation is Pbkdf2Scheme.FastName or Pbkdf2Scheme.PooledName;
 
     public bool MeetsMinimum => Owasp.IsMet(this);
 

@@ -61,11 +61,22 @@ public static class Calibrator
             select new SettingSearch(budget, scheme, implementation, new(sampler), cancellation),
         ];
 
+        // The pool makes a check cheaper but no quicker, so it helps only where the rate is what limits the cost.
+        if (
+            budget.RateMs < budget.LatencyMs
+            && schemes.Contains(Pbkdf2Scheme.Sha512)
+            && sampler.Lanes(Pbkdf2Scheme.Sha512) is > 1 and var lanes
+        )
+        {
+            var passes = budget with { LoginsPerSecond = budget.LoginsPerSecond / lanes };
+            searches.Add(new(passes, Pbkdf2Scheme.Sha512, Pbkdf2Scheme.Sha512.Pooled, new(sampler), cancellation));
+        }
+
         var longestMs = TotalMs / (searches.Count + 3);
         var aimed = searches.ConvertAll(search => search.Aim(longestMs));
 
         // All are measured together over the time that is left, so that no answer rests on one moment.
-        var roundMs = searches.Count * Math.Min(budget.TargetMs, longestMs);
+        var roundMs = searches.Sum(search => Math.Min(search.TargetMs, longestMs));
         var calls = (int)Math.Clamp((TotalMs - searches.Sum(search => search.SpentMs)) / roundMs, 1, MostCalls);
         var interruptible = aimed.ConvertAll(workload => workload with { Run = cancellation.ThrowIfCancellationRequested + workload.Run });
         var costs = sampler.SampleTogether(interruptible, Effort.Exactly(calls));

@@ -9,7 +9,7 @@ public static class HashSnippets
 
     public static string For(CalibratedSetting setting)
     {
-        var isFast = setting.Implementation == Pbkdf2Scheme.FastName;
+        var isFast = setting.UsesOurLibrary;
         var iterations = $"services.Configure<PasswordHasherOptions>(options => options.IterationCount = {setting.Iterations});";
         return PasswordSchemes.Get(setting.Scheme) switch
         {

@@ -18,6 +18,8 @@ internal sealed class SettingSearch(
     private const double Floor = 0.93;
     private const double Middle = 0.97;
 
+    public double TargetMs => budget.TargetMs;
+
     public double SpentMs { get; private set; }
 
     /// <summary>Finds a setting that takes about the target, or <paramref name="longestMs"/> if there is no time to measure that.</summary>

@@ -12,6 +12,10 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 {
     public const string FrameworkName = "framework";
     public const string FastName = "fast";
+    public const string PooledName = "pooled";
+
+    // The widest kernel's, with SHA-256 on AVX-512.
+    private const int MostLanes = 16;
 
     private Pbkdf2Scheme(HashAlgorithmName hash, int hashBytes, string source, int iterations, string password, string salt, string hex)
         : base($"pbkdf2-{hash.Name}".ToLowerInvariant(), $"PBKDF2-{hash.Name}")
@@ -22,6 +26,7 @@ public sealed class Pbkdf2Scheme : PasswordScheme
         KnownAnswer = new(source, known, SampleCredentials.Bytes(password), SampleCredentials.Bytes(salt), hex);
         Framework = new(FrameworkName, "Rfc2898DeriveBytes.Pbkdf2", DeriveWithFramework) { StartsOptimised = true };
         Fast = new(FastName, nameof(FastPbkdf2), DeriveFast) { StartsOptimised = true };
+        Pooled = new(PooledName, nameof(Pbkdf2Pool), DeriveInEveryLane) { StartsOptimised = true };
         BouncyCastle = new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle);
     }
 
@@ -62,7 +67,13 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public HashImplementation Fast { get; }
 
+    /// <summary>One call is a pass with every lane full, so it takes as long as a check does at the peak, and does several.</summary>
+    public HashImplementation Pooled { get; }
+
     public HashImplementation BouncyCastle { get; }
+
+    /// <summary>The path that a full pool takes on this machine.</summary>
+    public Pbkdf2Path PooledPath => FastPbkdf2.GetPath(Hash, MostLanes);
 
     public override IReadOnlyList<HashImplementation> Implementations => [Framework, BouncyCastle, Fast];
 
@@ -72,6 +83,28 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     /// <summary>The setting with one block of output, at most the 32 bytes that servers usually store.</summary>
     public HashSetting At(int iterations) => new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
+
+    public HashImplementation Of(Hasher hasher) =>
+        hasher switch
+        {
+            Hasher.Fast => Fast,
+            Hasher.Pooled => Pooled,
+            _ => Framework,
+        };
+
+    /// <summary>The most derivations that the path runs side by side. A lane holds one of the sixteen words of a block.</summary>
+    public int Lanes(Pbkdf2Path path)
+    {
+        var wordBits = 8 * BlockBytes / 16;
+        return path switch
+        {
+            Pbkdf2Path.LibCrypto => 4,
+            Pbkdf2Path.Lanes128 => 128 / wordBits,
+            Pbkdf2Path.Lanes256 => 256 / wordBits,
+            Pbkdf2Path.Lanes512 => 512 / wordBits,
+            _ => 1,
+        };
+    }
 
     /// <summary>How many blocks of output the setting needs.</summary>
     public int Blocks(HashSetting setting) => (setting.DerivedBytes + HashBytes - 1) / HashBytes;
@@ -97,6 +130,13 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     private byte[] DeriveFast(HashSetting setting, byte[] password, byte[] salt) =>
         FastPbkdf2.Pbkdf2(password, salt, setting.RequireIterations(), Hash, setting.DerivedBytes);
+
+    private byte[] DeriveInEveryLane(HashSetting setting, byte[] password, byte[] salt)
+    {
+        var keys = Enumerable.Range(0, Lanes(PooledPath)).Select(_ => new byte[setting.DerivedBytes]).ToList();
+        FastPbkdf2.DeriveMany([.. keys.Select(key => new Pbkdf2Request(password, salt, setting.RequireIterations(), key))], Hash);
+        return keys[0];
+    }
 
     private byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
     {

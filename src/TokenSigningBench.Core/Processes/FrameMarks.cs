@@ -39,6 +39,9 @@ internal enum Marks
     Remote = 1 << 19,
     PasswordGrant = 1 << 20,
     Tls = 1 << 21,
+
+    /// <summary>Our own pool, whose threads hash while the request waits.</summary>
+    HashPool = 1 << 22,
 }
 
 /// <summary>Recognises work by the frames of frameworks and libraries, never by an application's own names.</summary>
@@ -110,6 +113,7 @@ internal static class FrameMarks
             @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."
         ),
         Row(Marks.PasswordCheck, @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)"),
+        Row(Marks.HashPool, @"TokenSigningBench\.Pbkdf2\.(?:Pbkdf2Pool|Identity\.Pooled\w+)\."),
         Row(Marks.PasswordGrant, Servers + ".*ValidateResourceOwnerCredentialRequestAsync"),
         Row(Marks.SecretCheck, Servers + @".*(?:ValidateClientSecret|\.(?:HashedShared)?Secrets?(?:List)?Validator\.)"),
         Row(
@@ -140,7 +144,8 @@ internal static class FrameMarks
     public static Marks Of(string frame) =>
         Table.Where(row => row.Frame.IsMatch(frame)).Aggregate(Marks.None, (marks, row) => marks | row.Mark);
 
-    public static bool IsLibrary(string assembly) => Libraries.Contains(assembly.Split('.')[0]);
+    public static bool IsLibrary(string assembly) =>
+        Libraries.Contains(assembly.Split('.')[0]) || assembly.StartsWith("TokenSigningBench.Pbkdf2", StringComparison.OrdinalIgnoreCase);
 
     private static (Marks, Regex) Row(Marks mark, params string[] starts) => (mark, new($"^(?:{string.Join('|', starts)})"));
 }

@@ -80,6 +80,9 @@ internal sealed class Instant
 
     private Charge ChargeWait()
     {
+        if (Has(Marks.HashPool))
+            return new(Has(Marks.SecretCheck) ? SpanKind.ClientSecretHash : SpanKind.PasswordHash, _caller ?? HostMethod);
+
         var call = Find(DoingKind.Calling);
         var isSigner = Has(Marks.Signing) || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore)) || Spans.IsSigner(call?.Subject?.Target);
         var kind = isSigner ? SpanKind.RemoteSigner : SpanKind.OutgoingCall;

@@ -26,7 +26,9 @@ public static class CalibrationReport
         var (server, budget) = (result.Target.Server, result.Budget);
         if (result.Recommended is not { } setting)
         {
-            var remedy = result.Needs is { } needs ? $" {PasswordSchemes.Describe(needs.Minimum)} needs {Remedy(needs, budget)}, by extrapolation." : "";
+            var remedy = result.Needs is { } needs
+                ? $" {PasswordSchemes.Describe(needs.Minimum)} needs {Remedy(needs, budget)}, by extrapolation."
+                : "";
             return
             [
                 new Paragraph($"OWASP's minimum does not fit in {Format.Time(budget.TargetMs)} for {server.HasherName}.{remedy}"),
@@ -37,10 +39,14 @@ public static class CalibrationReport
         var time = server.Speed is not null
             ? $"an estimated {Format.Time(setting.MeasuredMs)}"
             : $"{Format.Time(setting.MeasuredMs)} ({setting.Source.InWords()})";
+        var isPooled = setting.Implementation == Pbkdf2Scheme.PooledName;
         string?[] notes =
         [
             setting.ExistingHashes,
-            setting.Implementation == Pbkdf2Scheme.FastName ? "The minimum fits only with our faster PBKDF2, which gives the same hashes." : null,
+            setting.UsesOurLibrary ? "The minimum fits only with our faster PBKDF2, which gives the same hashes." : null,
+            isPooled
+                ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors."
+                : null,
             setting.Scheme == BcryptScheme.Instance.Name ? BcryptLimit : null,
             server.Speed is { } speed ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})." : null,
         ];
@@ -48,7 +54,7 @@ public static class CalibrationReport
         [
             new Paragraph(
                 $"For {setting.Server}, use {PasswordSchemes.Describe(setting)}. A check takes {time} of the "
-                    + $"{Format.Time(budget.TargetMs)} allowed, and it meets OWASP's minimum. Do this:"
+                    + $"{Format.Time(isPooled ? budget.LatencyMs : budget.TargetMs)} allowed, and it meets OWASP's minimum. Do this:"
             ),
             new Code(server.IsDotNet ? "csharp" : "", setting.Paste),
             new Bullets([.. notes.OfType<string>()]),
@@ -56,38 +62,38 @@ public static class CalibrationReport
     }
 
     private static Block[] Details(CalibrationResult result, HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
-            [
-                new Heading("All that was measured"),
-                new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
-                Table.Of(
-                    settings,
-                    new("Strongest that fits", setting => PasswordSchemes.Describe(setting)),
-                    new("Implementation", setting => setting.Library),
-                    new(
-                        "Time",
-                        setting =>
-                            Format.Time(setting.MeasuredMs)
-                            + (setting.Source == TimingSource.Measured ? "" : ", extrapolated")
-                            + (setting.Noisy == true ? ", noisy" : ""),
-                        IsNumeric: true
-                    ),
-                    new("Wall clock", setting => setting.WallMs is { } ms ? Format.Time(ms) : null, IsNumeric: true) { IsOptional = true },
-                    new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
+        [
+            new Heading("All that was measured"),
+            new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
+            Table.Of(
+                settings,
+                new("Strongest that fits", setting => PasswordSchemes.Describe(setting)),
+                new("Implementation", setting => setting.Library),
+                new(
+                    "Time",
+                    setting =>
+                        Format.Time(setting.MeasuredMs)
+                        + (setting.Source == TimingSource.Measured ? "" : ", extrapolated")
+                        + (setting.Noisy == true ? ", noisy" : ""),
+                    IsNumeric: true
                 ),
-                new Paragraph($"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."),
-                .. Shortfalls(budget, settings),
-                .. settings.Where(setting => setting.MeetsMinimum).SelectMany(Paste),
-                .. ServerProfiles.All.Where(server => server.Speed is not null).SelectMany(server => Estimates(server, result)),
-                .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
-                new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
-                Table.Of(
-                    key.Candidates,
-                    new("Key", timed => timed.Key),
-                    new("Algorithm", timed => timed.Algorithm),
-                    new("Strength", timed => $"{timed.StrengthBits} bits", IsNumeric: true),
-                    new("Signature, measured here", timed => Format.Time(timed.SignMs), IsNumeric: true)
-                ),
-            ];
+                new("Wall clock", setting => setting.WallMs is { } ms ? Format.Time(ms) : null, IsNumeric: true) { IsOptional = true },
+                new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
+            ),
+            new Paragraph($"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."),
+            .. Shortfalls(budget, settings),
+            .. settings.Where(setting => setting.MeetsMinimum).SelectMany(Paste),
+            .. ServerProfiles.All.Where(server => server.Speed is not null).SelectMany(server => Estimates(server, result)),
+            .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
+            new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
+            Table.Of(
+                key.Candidates,
+                new("Key", timed => timed.Key),
+                new("Algorithm", timed => timed.Algorithm),
+                new("Strength", timed => $"{timed.StrengthBits} bits", IsNumeric: true),
+                new("Signature, measured here", timed => Format.Time(timed.SignMs), IsNumeric: true)
+            ),
+        ];
 
     private static Block[] Paste(CalibratedSetting setting)
     {
@@ -102,8 +108,12 @@ public static class CalibrationReport
             .SelectMany(setting =>
                 new Block[]
                 {
-                    new Heading($"{server.ShortName} with {PasswordSchemes.Get(setting.Scheme).DisplayName}: an estimate, not a measurement"),
-                    new Paragraph($"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× the native time ({server.Speed?.Source})."),
+                    new Heading(
+                        $"{server.ShortName} with {PasswordSchemes.Get(setting.Scheme).DisplayName}: an estimate, not a measurement"
+                    ),
+                    new Paragraph(
+                        $"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× the native time ({server.Speed?.Source})."
+                    ),
                     setting.Needs is { } needs
                         ? new Paragraph($"There OWASP's minimum does not fit the budget: it needs about {Format.Time(needs.BudgetMs)}.")
                         : new Code("", $"{server.HashSnippet(setting)}"),
@@ -166,7 +176,10 @@ public static class CalibrationReport
 
         var server = ServerProfiles.Default;
         var areBuiltIn = sound.Select(setting => server.HashSchemes.Contains(PasswordSchemes.Get(setting.Scheme))).Distinct();
-        List<string> notes = [.. areBuiltIn.Select(isBuiltIn => $"With {(isBuiltIn ? server.HasherName : "your own code")}: {server.Rehashing(isBuiltIn)}")];
+        List<string> notes =
+        [
+            .. areBuiltIn.Select(isBuiltIn => $"With {(isBuiltIn ? server.HasherName : "your own code")}: {server.Rehashing(isBuiltIn)}"),
+        ];
         if (sound.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
             notes.Add(BcryptLimit);
         return [new Heading("What follows"), new Bullets(notes)];
@@ -176,7 +189,9 @@ public static class CalibrationReport
     {
         var (server, key) = (result.Target.Server, result.SigningKey.Cheapest.Key);
         var rotate = $"tsb certs rotate --from URL --key {key}";
-        return server.MakesOwnKeys ? $"{rotate} --server {server.Name}" : $"tsb certs new --key {key} --out keys   # For a new server\n{rotate}  # For one in use";
+        return server.MakesOwnKeys
+            ? $"{rotate} --server {server.Name}"
+            : $"tsb certs new --key {key} --out keys   # For a new server\n{rotate}  # For one in use";
     }
 
     private static string Describe(KeyAdvice key)

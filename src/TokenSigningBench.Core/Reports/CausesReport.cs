@@ -12,7 +12,12 @@ public static class CausesReport
 
     /// <summary>The causes and their fixes, or that there is none.</summary>
     public static IEnumerable<IEnumerable<Block>> Causes(Attribution found) =>
-        found.Causes.Count == 0 ? [[new Paragraph(NoCause(found))]] : found.Causes.Select((cause, index) => Describe(cause, isFirst: index == 0));
+        found.Causes.Count == 0
+            ?
+            [
+                [new Paragraph(NoCause(found))],
+            ]
+            : found.Causes.Select((cause, index) => Describe(cause, isFirst: index == 0));
 
     /// <summary>What is fine, and what limits the evidence.</summary>
     public static IEnumerable<IEnumerable<Block>> Limits(Attribution found) =>
@@ -20,7 +25,11 @@ public static class CausesReport
 
     /// <summary>The figures behind the causes, the most telling first.</summary>
     public static IEnumerable<IEnumerable<Block>> Tables(Attribution found) =>
-        [found.Hours is { } hours ? ByHour(hours) : [], found.Gaps is { } gaps ? Longest(gaps) : [], found.Logins > 0 ? Waterfall(found) : []];
+        [
+            found.Hours is { } hours ? ByHour(hours) : [],
+            found.Gaps is { } gaps ? Longest(gaps) : [],
+            found.Logins > 0 ? Waterfall(found) : [],
+        ];
 
     private static IEnumerable<Block> Describe(Cause cause, bool isFirst)
     {

@@ -48,7 +48,9 @@ public static class CertificateReport
                     )
                 ),
                 Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
-                .. new[] { cost, issued.Key == KeySpec.Default ? KeySpec.WhyDefault : null }.OfType<string>().Select(text => new Paragraph(text)),
+                .. new[] { cost, issued.Key == KeySpec.Default ? KeySpec.WhyDefault : null }
+                    .OfType<string>()
+                    .Select(text => new Paragraph(text)),
                 new Heading("Load it"),
                 new Code("csharp", KeySnippets.ForNewServers(issued, servers)),
                 new Paragraph(

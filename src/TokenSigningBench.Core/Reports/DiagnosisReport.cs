@@ -21,7 +21,9 @@ public static class DiagnosisReport
         var (inside, found) = (result.Inside, result.Inside ?? result.Outside);
         var showsFiles = inside is null || result.Seen is null;
         var isUnread = result.Inputs.ToLookup(input => input.Error is not null || (input.UnreadRows > 0 && showsFiles));
-        List<string> read = showsFiles ? [.. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe), .. result.Realms.Select(Describe)] : [];
+        List<string> read = showsFiles
+            ? [.. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe), .. result.Realms.Select(Describe)]
+            : [];
 
         var findings = result.Findings.OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
         var causes = found is null ? [] : CausesReport.Causes(found);
@@ -33,7 +35,9 @@ public static class DiagnosisReport
             .. causes,
             KeyInUse(result),
             .. findings.Skip(findingsFirst),
-            result is { Findings: [], Causes: null } ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")] : [],
+            result is { Findings: [], Causes: null }
+                ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")]
+                : [],
             .. inside is null ? [] : CausesReport.Limits(inside),
             read.Count > 0 ? [new Bullets(read)] : [],
             .. inside is null ? [] : CausesReport.Tables(inside),
@@ -53,13 +57,19 @@ public static class DiagnosisReport
         if (result.Observed is { } observed)
         {
             return observed.UnexplainedMs > observed.ObservedMs / 2
-                ? [new Paragraph(observed.Verdict), new Paragraph("Do this: give tsb diagnose the server's log, or its URL and --pid, to name the cause.")]
+                ?
+                [
+                    new Paragraph(observed.Verdict),
+                    new Paragraph("Do this: give tsb diagnose the server's log, or its URL and --pid, to name the cause."),
+                ]
                 : [new Paragraph(observed.Verdict)];
         }
         if (result.Login.Parts.MaxBy(part => part.Ms) is not { } largest)
             return [];
 
-        var estimate = result.Login.Model.Server is { Speed: not null } slower ? $", and an estimated {Format.Time(result.Login.ServerMs)} in {slower.ShortName}" : "";
+        var estimate = result.Login.Model.Server is { Speed: not null } slower
+            ? $", and an estimated {Format.Time(result.Login.ServerMs)} in {slower.ShortName}"
+            : "";
         return
         [
             new Paragraph(
@@ -71,7 +81,10 @@ public static class DiagnosisReport
 
     private static Block[] Warnings(List<InputSummary> unread)
     {
-        string[] more = unread.Count > WarningsShown ? [$"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read."] : [];
+        string[] more =
+            unread.Count > WarningsShown
+                ? [$"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read."]
+                : [];
         return unread.Count == 0 ? [] : [new Bullets([.. unread.Take(WarningsShown).Select(Describe), .. more])];
     }
 
@@ -171,7 +184,12 @@ public static class DiagnosisReport
                 new("Share", part => Format.Percent(part.Ms / split.ObservedMs), IsNumeric: true)
             ),
             .. split.ReloadMs is { } ms
-                ? [new Paragraph($"Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here).")]
+                ?
+                [
+                    new Paragraph(
+                        $"Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here)."
+                    ),
+                ]
                 : Array.Empty<Block>(),
         ];
 

@@ -46,8 +46,6 @@ public sealed partial class ReportFile
 
         var start = Read();
         file.Position = Math.Max(0, file.Length - EndBytes);
-        return file.Length == 0
-            || Read().EndsWith(Mark, StringComparison.Ordinal)
-            || Unmarked().IsMatch(start);
+        return file.Length == 0 || Read().EndsWith(Mark, StringComparison.Ordinal) || Unmarked().IsMatch(start);
     }
 }

@@ -19,14 +19,19 @@ public static class RotationReport
         if (plan is { Certificate: { } made, Load: { } load })
         {
             blocks.AddRange(
-                new Paragraph($"The new key is in {made.Files[0]}, valid to {Format.Date(made.NotAfter)}. In every phase, load it once at start-up:"),
+                new Paragraph(
+                    $"The new key is in {made.Files[0]}, valid to {Format.Date(made.NotAfter)}. In every phase, load it once at start-up:"
+                ),
                 new Code("csharp", load)
             );
         }
 
         foreach (var (index, phase) in plan.Phases.Index())
         {
-            blocks.AddRange(new Heading($"Phase {index + 1}: {phase.Name}, from {Format.Moment(phase.NotBefore)}"), new Paragraph(phase.Instruction));
+            blocks.AddRange(
+                new Heading($"Phase {index + 1}: {phase.Name}, from {Format.Moment(phase.NotBefore)}"),
+                new Paragraph(phase.Instruction)
+            );
             if (phase.Code is { } code)
                 blocks.Add(new Code("csharp", code));
             blocks.Add(new Paragraph($"Check with tsb diagnose URL and a login that {phase.Check}."));

@@ -32,7 +32,11 @@ public static class SizeReport
                     result.Requests,
                     new("Request", demand => demand.Kind),
                     new("Rate", demand => $"{Format.Trimmed(demand.PerSecond)}/s", IsNumeric: true),
-                    new($"+ {Format.Percent(result.Goal.Headroom)} headroom", row => $"{Format.Trimmed(row.PerSecond * growth)}/s", IsNumeric: true),
+                    new(
+                        $"+ {Format.Percent(result.Goal.Headroom)} headroom",
+                        row => $"{Format.Trimmed(row.PerSecond * growth)}/s",
+                        IsNumeric: true
+                    ),
                     new("× CPU each", demand => Format.Time(demand.CpuMs), IsNumeric: true),
                     new("= Busy cores", demand => Format.Number(demand.PerSecond * growth * demand.CpuMs / 1000), IsNumeric: true)
                 ),
@@ -44,7 +48,10 @@ public static class SizeReport
 
     private static string Advise(Recommendation advice, SizingResult result)
     {
-        var cores = result.Nodes > 1 ? $"each of the {result.Nodes} nodes {Format.Count(advice.CoresPerNode, "vCPU")}" : $"the server {Format.Count(advice.Cores, "vCPU")}";
+        var cores =
+            result.Nodes > 1
+                ? $"each of the {result.Nodes} nodes {Format.Count(advice.CoresPerNode, "vCPU")}"
+                : $"the server {Format.Count(advice.Cores, "vCPU")}";
         return $"Do this: give {cores}, and check it with tsb load before the peak. This is a model, which leaves out the database and TLS.";
     }
 

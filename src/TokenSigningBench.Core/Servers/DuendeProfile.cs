@@ -17,7 +17,8 @@ public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.Id
     protected override string RetireInstruction =>
         "Delete the old key's lines. If Duende manages your keys, set KeyManagement.Enabled to false now and not before, "
         + "as that drops them at once. This stays:";
-    protected override string RotationSource => "We run this code on IdentityServer4 3.0, which has the same calls. We have not run Duende.";
+    protected override string RotationSource =>
+        "We run this code on IdentityServer4 3.0, which has the same calls. We have not run Duende.";
 
     /// <summary>It appends the algorithm to a certificate's thumbprint (BuilderExtensions/Crypto.cs). An ECDSA key is given bare.</summary>
     public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>

@@ -2,6 +2,7 @@ using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Sizing;
@@ -14,8 +15,12 @@ internal sealed class ChosenCosts
     public ChosenCosts(SizingRequest request, LoginModel login, ISampler sampler, CancellationToken cancellation)
     {
         var (choices, server) = (request.Choices, login.Server);
-        if (choices.FastHasher && !server.IsDotNet)
-            throw new InputException($"--hasher fast is a .NET library, which {server.ShortName} cannot use. Leave it out.");
+        if (choices.Hasher != Hasher.Framework && !server.IsDotNet)
+        {
+            throw new InputException(
+                $"--hasher {Json.Name(choices.Hasher)} is a .NET library, which {server.ShortName} cannot use. Leave it out."
+            );
+        }
 
         var finder = new CostFinder(request.Runs, server, sampler);
         Guessed = finder.Guessed;
@@ -24,14 +29,14 @@ internal sealed class ChosenCosts
         var hash = choices.Hash ?? found.Typical?.Setting;
         var secret = choices.HashesSecrets is null ? server.ClientSecretHash : choices.SecretHash;
         Hash = hash ?? server.DefaultHash;
-        OperationCost HashCost(bool fast) =>
-            choices.Hash is null && found.Hashes.Count > 0 ? finder.Hash(found.Hashes, fast) : finder.Hash(Hash, fast);
+        OperationCost HashCost(Hasher hasher) =>
+            choices.Hash is null && found.Hashes.Count > 0 ? finder.Hash(found.Hashes, hasher) : finder.Hash(Hash, hasher);
 
         Costs = new(
-            HashCost(choices.FastHasher),
+            HashCost(choices.Hasher),
             request.Goal.HasRemoteSigner ? null : finder.Sign(key ?? UsualKey),
             finder.Sign(found.Decrypter?.Spec ?? UsualKey),
-            secret is null ? null : finder.Hash(secret, choices.FastHasher)
+            secret is null ? null : finder.Hash(secret, choices.Hasher)
         );
 
         Assumptions.Add(login.Assumption);
@@ -45,12 +50,23 @@ internal sealed class ChosenCosts
             Assumptions.Add($"Client secrets are {how}. Set that with --client-secret-hash.");
         }
 
+        if (Costs.Hash?.Native.Lanes is > 1 and var lanes)
+        {
+            Assumptions.Add(
+                $"A pooled hash lasts as long as {lanes} and costs as much as one, as {lanes} share a core. Lanes that are not full "
+                    + "use the core too, so the CPU looks nearly full long before the peak: watch pbkdf2.pool.queue.length."
+            );
+        }
+
         Assumptions.Add("A default overhead is another server's. For your own, run tsb load and give the run with --from.");
 
         foreach (var other in request.Goal.HasRemoteSigner ? [] : new[] { UsualKey, KeySpec.Ec(256) })
             Consider($"Sign with {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
         if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)
-            Consider("The same hashes with FastPbkdf2", Costs.Hash, HashCost(fast: true), cheaper => Costs with { Hash = cheaper });
+        {
+            Consider("The same hashes with FastPbkdf2", Costs.Hash, HashCost(Hasher.Fast), cheaper => Costs with { Hash = cheaper });
+            Consider("The same hashes with Pbkdf2Pool", Costs.Hash, HashCost(Hasher.Pooled), cheaper => Costs with { Hash = cheaper });
+        }
     }
 
     public HashSetting Hash { get; }

@@ -4,6 +4,7 @@ using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Core.Sizing;
 
@@ -25,20 +26,26 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         return AtServerSpeed(OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key)));
     }
 
-    public OperationCost Hash(HashSetting setting, bool fast) => AtServerSpeed(OperationCost.Of(server, setting, Native(setting, fast)));
+    public OperationCost Hash(HashSetting setting, Hasher hasher) =>
+        AtServerSpeed(OperationCost.Of(server, setting, Native(setting, hasher)));
 
-    private UnitCost Native(HashSetting setting, bool fast)
+    private UnitCost Native(HashSetting setting, Hasher hasher)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        var implementation = fast && scheme is Pbkdf2Scheme pbkdf2 ? pbkdf2.Fast : scheme.Implementations[0];
+        var pbkdf2 = scheme as Pbkdf2Scheme;
+        var implementation = pbkdf2?.Of(hasher) ?? scheme.Implementations[0];
+        var pooled = hasher == Hasher.Pooled ? pbkdf2 : null;
+        var savedName = pooled is null ? implementation.Name : CaseNames.Batch;
 
         // The very setting, or else the costliest, which has the least fixed cost to scale.
-        var saved = Saved(m =>
-                m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && m.Work.Implementation == implementation.Name
-            )
-            .MaxBy(found => (found.Hash == setting, found.Cost.Ms));
-        if (saved is { Hash: { } measured, Cost: var cost })
+        var saved = Saved(m => m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && m.Work.Implementation == savedName)
+            .MaxBy(found => (found.Work.Hash == setting, found.Cost.Ms));
+        if (saved is { Work.Hash: { } measured, Cost: var cost })
+        {
+            if (pooled is not null && Enum.TryParse<Pbkdf2Path>(saved.Work.Variant, out var path))
+                cost = cost with { Lanes = pooled.Lanes(path) };
             return measured == setting ? cost : cost.Extrapolate(scheme.Work(setting) / scheme.Work(measured));
+        }
 
         if (!_timed.TryGetValue((setting, implementation), out var here))
         {
@@ -48,19 +55,21 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
                 _timed.Count == 0 ? Effort.Patient : Effort.Sustained
             );
         }
-        return here;
+
+        var lanes = pooled is null ? 1 : sampler.Lanes(pooled);
+        return here with { Ms = here.Ms / lanes, Lanes = lanes };
     }
 
     /// <summary>The average over a user table. Each scheme's commonest setting is timed at length, and scales the others' brief timings.</summary>
-    public OperationCost Hash(IReadOnlyList<HashCost> table, bool fast)
+    public OperationCost Hash(IReadOnlyList<HashCost> table, Hasher hasher)
     {
-        var commonest = Hash(table[0].Setting, fast);
+        var commonest = Hash(table[0].Setting, hasher);
         if (table.Count == 1)
             return commonest;
 
         var schemes = table
             .DistinctBy(hash => hash.Scheme)
-            .ToDictionary(hash => hash.Scheme, hash => (Cost: Hash(hash.Setting, fast), BriefMs: hash.Verify.Ms));
+            .ToDictionary(hash => hash.Scheme, hash => (Cost: Hash(hash.Setting, hasher), BriefMs: hash.Verify.Ms));
         static double Users(HashCost hash) => Math.Max(1, hash.Count);
         double AverageMs(Func<OperationCost, double> ms) =>
             table.Sum(hash => Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs)
@@ -98,7 +107,7 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         where m.Work is { Threads: null, GcMode: null } && matches(m)
         let all = m.Sustained ?? new(m.MeanMs, m.StdDevMs)
         select new SavedCost(
-            m.Work.Hash,
+            m.Work,
             new(m.CostMs, TimingSource.Measured)
             {
                 Run = run.Label,
@@ -108,5 +117,5 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             }
         );
 
-    private sealed record SavedCost(HashSetting? Hash, UnitCost Cost);
+    private sealed record SavedCost(Work Work, UnitCost Cost);
 }

@@ -19,6 +19,9 @@ public sealed record DemandPart(string Name, double Ms, string Source)
     /// <summary>With the slow moments that its timing saw.</summary>
     public double SustainedMs { get; init; } = Ms;
 
+    /// <summary>For a pooled hash: how much longer it lasts than its share of the CPU, as it runs beside others.</summary>
+    public double? InLaneMs { get; init; }
+
     public static string NameOf(PartName part) => part == PartName.PasswordCheck ? "password hash" : Json.Name(part).Replace('-', ' ');
 }
 
@@ -30,7 +33,11 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
     /// <summary>The parts' deviations add up, as a core that slows one part slows the others too.</summary>
     public double Variation => Parts.Sum(part => part.Ms * part.Variation) / CpuMs;
 
-    public Demand Sustained() => this with { Parts = [.. Parts.Select(part => part with { Ms = part.SustainedMs })] };
+    public Demand Sustained() =>
+        this with
+        {
+            Parts = [.. Parts.Select(part => part with { Ms = part.SustainedMs, InLaneMs = part.InLaneMs * part.SustainedMs / part.Ms })],
+        };
 
     /// <param name="guessed">The operations for which the server's speed is a guess.</param>
     public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead, IReadOnlySet<OperationCost> guessed)
@@ -51,6 +58,7 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
         return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source)
         {
             Variation = each.Native.Variation,
+            InLaneMs = each.Native.Lanes > 1 ? alike.Sum(part => part.ServerMs) * (each.Native.Lanes - 1) : null,
             SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown,
         };
     }

@@ -26,7 +26,7 @@ public sealed record Peak(string Scenario, double PerSecond, double? CpuMs);
 public sealed record CostChoices(
     KeySpec? Key = null,
     HashSetting? Hash = null,
-    bool FastHasher = false,
+    Hasher Hasher = Hasher.Framework,
     bool? HashesSecrets = null,
     HashSetting? SecretHash = null,
     double? LoginOverheadMs = null
@@ -48,5 +48,6 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
         demands.OrderByDescending(demand => (demand.Kind == Scenarios.Login, OwnMs(demand))).First();
 
     /// <summary>A request's time with no queue.</summary>
-    public double OwnMs(Demand demand) => demand.CpuMs + (demand.Signatures * (SignerLatencyMs ?? 0));
+    public double OwnMs(Demand demand) =>
+        demand.CpuMs + demand.Parts.Sum(part => part.InLaneMs ?? 0) + (demand.Signatures * (SignerLatencyMs ?? 0));
 }

@@ -18,6 +18,9 @@ public sealed record UnitCost(double Ms, TimingSource Source)
     /// <summary>The samples disagree so much that the figure may be a tenth off.</summary>
     public bool IsNoisy { get; init; }
 
+    /// <summary>How many run side by side on a core. Each then lasts this many times its share of the CPU.</summary>
+    public int Lanes { get; init; } = 1;
+
     public UnitCost Extrapolate(double factor) =>
         this with
         {

@@ -17,7 +17,8 @@ internal static unsafe class LibCrypto
     private static readonly Lazy<nint> Handle = new(Find);
 
     /// <summary>The function's address, or zero if the library or the function is absent.</summary>
-    public static nint Export(string name) => Handle.Value != 0 && NativeLibrary.TryGetExport(Handle.Value, name, out var address) ? address : 0;
+    public static nint Export(string name) =>
+        Handle.Value != 0 && NativeLibrary.TryGetExport(Handle.Value, name, out var address) ? address : 0;
 
     private static nint Find()
     {

@@ -20,5 +20,7 @@ internal sealed class ClientManager(
         Application application,
         string secret,
         CancellationToken cancellationToken = default
-    ) => await Store.GetClientSecretAsync(application, cancellationToken) is { } stored && hasher.Verify(stored, secret, Part.Secret);
+    ) =>
+        await Store.GetClientSecretAsync(application, cancellationToken) is { } stored
+        && await hasher.VerifyAsync(stored, secret, Part.Secret, cancellationToken);
 }

@@ -12,5 +12,10 @@ internal sealed class DatabaseUsers(Sql sql, SecretHasher hasher, ServerOptions 
     private const string HashByName = """SELECT "PasswordHash" FROM "Users" WHERE "Name" = @key""";
 
     public async Task<bool> CheckAsync(string name, string password, CancellationToken cancellation) =>
-        hasher.Verify(await sql.FindAsync<string>(HashByName, name, cancellation) ?? SecretHasher.Decoy(options.Hash), password, Part.Hash);
+        await hasher.VerifyAsync(
+            await sql.FindAsync<string>(HashByName, name, cancellation) ?? SecretHasher.Decoy(options.Hash),
+            password,
+            Part.Hash,
+            cancellation
+        );
 }

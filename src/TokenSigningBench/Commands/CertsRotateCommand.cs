@@ -28,8 +28,18 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     );
 
     // Twice IdentityModel's 12 hours between refreshes, and OpenIddict's lifetime of a refresh token, which it signs.
-    private readonly Option<string> _cache = SharedOptions.Text("--jwks-cache", "TIME", "The longest that a client or API keeps the JWKS", "24h");
-    private readonly Option<string> _lifetime = SharedOptions.Text("--token-lifetime", "TIME", "The longest that a signed token is used", "14d");
+    private readonly Option<string> _cache = SharedOptions.Text(
+        "--jwks-cache",
+        "TIME",
+        "The longest that a client or API keeps the JWKS",
+        "24h"
+    );
+    private readonly Option<string> _lifetime = SharedOptions.Text(
+        "--token-lifetime",
+        "TIME",
+        "The longest that a signed token is used",
+        "14d"
+    );
     private readonly Option<string> _out = SharedOptions.Text("--out", "DIR", "The folder for the new key", "keys");
     private readonly Option<string> _name = SharedOptions.Text("--name", "NAME", "The files' name (default: signing-<date>)");
     private readonly Option<bool> _json = SharedOptions.Json();
@@ -71,7 +81,9 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         var server =
             named
             ?? old.Clues.Where(clue => clue.Server is not null).MinBy(clue => clue.IsWeak)?.Server
-            ?? throw new InputException($"--from does not show which server it is, and the steps differ. Give --server {_server.HelpName}.");
+            ?? throw new InputException(
+                $"--from does not show which server it is, and the steps differ. Give --server {_server.HelpName}."
+            );
 
         var order = new RotationOrder(server, old, certificate, cacheTime, lifetime);
         order.Validate();

@@ -50,7 +50,11 @@ internal sealed class NewKeyOptions
         );
 
     /// <returns>With a sentence on what the key costs, if it is large enough to need one.</returns>
-    public async Task<(IssuedCertificate Issued, string? Cost)> IssueAsync(ParseResult parsed, NewCertificate order, CancellationToken cancellation)
+    public async Task<(IssuedCertificate Issued, string? Cost)> IssueAsync(
+        ParseResult parsed,
+        NewCertificate order,
+        CancellationToken cancellation
+    )
     {
         order.Validate();
         var password = _password.Read(parsed) ?? AskTwice();

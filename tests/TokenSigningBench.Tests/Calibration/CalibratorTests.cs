@@ -54,7 +54,13 @@ public sealed class CalibratorTests
         Assert.InRange(weak.Needs!.BudgetMs, 132, 140);
         Assert.Equal(4, weak.Needs.Cores);
 
-        var result = Calibrator.Calibrate(budget, Calibrator.Schemes("pbkdf2-sha512"), 112, _sampler, TestContext.Current.CancellationToken);
+        var result = Calibrator.Calibrate(
+            budget,
+            Calibrator.Schemes("pbkdf2-sha512"),
+            112,
+            _sampler,
+            TestContext.Current.CancellationToken
+        );
         Assert.Null(result.Recommended);
         Assert.Equal(weak.Needs, result.Needs);
         Assert.DoesNotContain("IterationCount", MarkdownRenderer.Render(CalibrationReport.Build(result)));

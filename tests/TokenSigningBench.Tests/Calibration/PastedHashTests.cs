@@ -44,6 +44,26 @@ public sealed class PastedHashTests
         Assert.Equal((int)recommended["iterations"]!, Iterations(old.Hash));
     }
 
+    [Fact]
+    public async Task The_pool_is_recommended_for_a_peak_that_only_it_can_hold()
+    {
+        var run = await Tsb.RunInvented("calibrate", "--logins", "50/s", "--cores", "1", "--json");
+
+        // Eight checks a pass, in 70% of 8 ÷ 50 s.
+        Assert.Equal("pooled", (string?)run.Json["recommended"]!["implementation"]);
+        Assert.InRange((double)run.Json["recommended"]!["measuredMs"]!, 104, 112);
+    }
+
+    [Fact]
+    public async Task A_pooled_hash_costs_one_lane_and_lasts_for_all()
+    {
+        var run = await Tsb.RunInvented("size", "--logins", "50/s", "--hasher", "pooled", "--json");
+
+        var hash = run.Json["requests"]![0]!["parts"]![0]!;
+        Assert.Equal(5, (double)hash["ms"]!, 6);
+        Assert.Equal(35, (double)hash["inLaneMs"]!, 6);
+    }
+
     [Theory]
     [InlineData("pbkdf2-sha1:1000", 0)]
     [InlineData("pbkdf2-sha256:1000", 0)]

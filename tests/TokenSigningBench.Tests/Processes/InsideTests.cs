@@ -51,6 +51,14 @@ public sealed class InsideTests : IDisposable
     }
 
     [Fact]
+    public async Task A_wait_for_our_pool_is_the_password_hash()
+    {
+        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Pooled", "true", "--Iterations", "3000000");
+
+        AssertNamed(await Diagnose(app), "password-hash", "");
+    }
+
+    [Fact]
     public async Task A_watch_says_when_nobody_logged_in_and_when_the_process_ends()
     {
         await using var app = await Applications.StartAsync(Applications.IdentityServer);

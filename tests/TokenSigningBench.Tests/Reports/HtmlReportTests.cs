@@ -33,7 +33,12 @@ public sealed class HtmlReportTests
             Assert.Equal(6, await page.EvaluateAsync<int>("[...document.images].filter(image => image.naturalWidth > 0).length"));
             Assert.Equal(375, await page.EvaluateAsync<int>("document.documentElement.scrollWidth"));
             await page.SetViewportSizeAsync(1280, 700);
-            Assert.Equal(0, await page.EvaluateAsync<int>("[...document.querySelectorAll('.wide')].filter(box => box.scrollWidth > box.clientWidth).length"));
+            Assert.Equal(
+                0,
+                await page.EvaluateAsync<int>(
+                    "[...document.querySelectorAll('.wide')].filter(box => box.scrollWidth > box.clientWidth).length"
+                )
+            );
             Assert.Equal("rgb(13, 17, 23)", await page.EvaluateAsync<string>("getComputedStyle(document.documentElement).backgroundColor"));
         });
         Assert.All(

@@ -40,17 +40,24 @@ public sealed class KeyedServer(RunningApplication app) : IAsyncDisposable
             Environment.CurrentDirectory = home;
             {{(isOpenIddict ? OpenIddictSetUp : IdentityServerSetUp)}}
             """;
-        var assembly = folder.Write($"{Guid.NewGuid():N}.dll", Pasted.Compile(whole, $"{Path.GetDirectoryName(Applications.AssemblyOf(name))}"));
+        var assembly = folder.Write(
+            $"{Guid.NewGuid():N}.dll",
+            Pasted.Compile(whole, $"{Path.GetDirectoryName(Applications.AssemblyOf(name))}")
+        );
         return new(await Applications.StartAsync(name, "--Pasted", assembly)) { IsOpenIddict = isOpenIddict };
     }
 
     public async Task<string> TokenAsync() =>
         $"{(await PostAsync("connect/token", new() { ["grant_type"] = "client_credentials" }))["access_token"]}";
 
-    public async Task<bool> AcceptsAsync(string token) => (bool?)(await PostAsync("connect/introspect", new() { ["token"] = token }))["active"] == true;
+    public async Task<bool> AcceptsAsync(string token) =>
+        (bool?)(await PostAsync("connect/introspect", new() { ["token"] = token }))["active"] == true;
 
     public Task<string> JwksAsync() =>
-        _http.GetStringAsync(IsOpenIddict ? ".well-known/jwks" : ".well-known/openid-configuration/jwks", TestContext.Current.CancellationToken);
+        _http.GetStringAsync(
+            IsOpenIddict ? ".well-known/jwks" : ".well-known/openid-configuration/jwks",
+            TestContext.Current.CancellationToken
+        );
 
     public ValueTask DisposeAsync()
     {

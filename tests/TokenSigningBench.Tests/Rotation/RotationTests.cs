@@ -27,10 +27,13 @@ public sealed class RotationTests : IDisposable
         // Duende's code is IdentityServer4's but for its namespaces, so one kind of key is enough there.
         foreach (var key in server == "duende" ? ["ec-p256"] : new[] { "rsa-2048", "ec-p256" })
         {
-            var plan = (await Run("rotate", "--from", _temp["keys/old.crt"], "--key", key, "--name", key, "--server", server, "--json")).Json;
+            var plan = (
+                await Run("rotate", "--from", _temp["keys/old.crt"], "--key", key, "--name", key, "--server", server, "--json")
+            ).Json;
             var newKid = (string?)plan["certificate"]!["thumbprint"];
             var load = $"{plan["load"]}".Replace("Duende.IdentityServer", "IdentityServer4");
-            Task<KeyedServer> Start(int phase, string kept) => KeyedServer.StartAsync(app, $"{kept}\n{InScope(load, plan["phases"]![phase]!)}", _temp);
+            Task<KeyedServer> Start(int phase, string kept) =>
+                KeyedServer.StartAsync(app, $"{kept}\n{InScope(load, plan["phases"]![phase]!)}", _temp);
 
             await using var announced = await Start(0, oldLines);
             var cached = await announced.JwksAsync();
@@ -70,7 +73,11 @@ public sealed class RotationTests : IDisposable
             $"{{\n{Section(signing, "OpenIddict")}\n}}\n{{\n{Section(encryption, "OpenIddict")}\n}}",
             _temp
         );
-        await using var identityServer = await KeyedServer.StartAsync(Applications.IdentityServer, Section(signing, "IdentityServer4"), _temp);
+        await using var identityServer = await KeyedServer.StartAsync(
+            Applications.IdentityServer,
+            Section(signing, "IdentityServer4"),
+            _temp
+        );
 
         var jwks = File.ReadAllText(_temp["keys/signing.jwks.json"]);
         Assert.True(await VerifiesAsync(await openIddict.TokenAsync(), jwks));
@@ -86,7 +93,22 @@ public sealed class RotationTests : IDisposable
     {
         var jwks = _temp.Write("jwks", Samples.Jwks(4096));
 
-        var plan = (await Run("rotate", "--from", jwks, "--server", "keycloak", "--key", "ec-p256", "--jwks-cache", "2h", "--token-lifetime", "3d", "--json")).Json;
+        var plan = (
+            await Run(
+                "rotate",
+                "--from",
+                jwks,
+                "--server",
+                "keycloak",
+                "--key",
+                "ec-p256",
+                "--jwks-cache",
+                "2h",
+                "--token-lifetime",
+                "3d",
+                "--json"
+            )
+        ).Json;
 
         var dates = plan["phases"]!.AsArray().Select(phase => (DateTimeOffset)phase!["notBefore"]!).ToList();
         Assert.Equal([0, 2, 74], dates.Select(date => (date - dates[0]).TotalHours));
@@ -100,7 +122,9 @@ public sealed class RotationTests : IDisposable
         var jwks = JsonNode.Parse(Samples.Jwks(4096))!;
         jwks["keys"]![0]!["alg"] = "PS256";
 
-        var plan = (await Run("rotate", "--from", _temp.Write("jwks", $"{jwks}"), "--server", "duende", "--key", "rsa-2048", "--json")).Json;
+        var plan = (
+            await Run("rotate", "--from", _temp.Write("jwks", $"{jwks}"), "--server", "duende", "--key", "rsa-2048", "--json")
+        ).Json;
 
         Assert.Contains("\"PS256\"", $"{plan["load"]}");
     }
@@ -122,7 +146,11 @@ public sealed class RotationTests : IDisposable
     // What a reader copies from the output of `certs new`: the lines that load the key, and the line for one server.
     private static string Section(string output, string server)
     {
-        var lines = output.ReplaceLineEndings("\n").Split('\n').SkipWhile(line => !line.StartsWith("using ", StringComparison.Ordinal)).ToList();
+        var lines = output
+            .ReplaceLineEndings("\n")
+            .Split('\n')
+            .SkipWhile(line => !line.StartsWith("using ", StringComparison.Ordinal))
+            .ToList();
         return string.Join('\n', lines.TakeWhile(line => line.Length > 0).Append(lines[lines.IndexOf($"// {server}") + 1]));
     }
 

@@ -79,7 +79,7 @@ public sealed class ReferenceServerTests : IDisposable
                 Hash = PasswordSchemes.ParseSetting("", hash),
                 Encryption = encryption,
                 ReloadKey = reload,
-                FastHasher = true,
+                Hasher = Hasher.Pooled,
                 Population = new() { Users = 3 },
             }
         );

@@ -58,7 +58,10 @@ public sealed partial class CommandSnapshots : IDisposable
     [InlineData("certs-rsa", "certs new --key rsa-2048 --out @keys --password-file @password --force")]
     [InlineData("certs-ec", "certs new --key ec-p256 --out @keys --password-file @password --force")]
     [InlineData("certs-enc", "certs new --key rsa-2048 --use enc --out @keys --password-file @password --force")]
-    [InlineData("certs-rotate", "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password --force")]
+    [InlineData(
+        "certs-rotate",
+        "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password --force"
+    )]
     [InlineData("certs-rotate-keycloak", "certs rotate --from @jwks --server keycloak")]
     [InlineData("load-realm", "load --make-realm @made.json --force")]
     public async Task Output(string name, string line)
@@ -73,7 +76,10 @@ public sealed partial class CommandSnapshots : IDisposable
         {
             var lines = text.Out.Split('\n');
             Assert.InRange(lines.Length, 3, 40);
-            Assert.Contains(lines.Take(8), first => first.Contains("Do this", StringComparison.Ordinal) || first.Contains("Fix:", StringComparison.Ordinal));
+            Assert.Contains(
+                lines.Take(8),
+                first => first.Contains("Do this", StringComparison.Ordinal) || first.Contains("Fix:", StringComparison.Ordinal)
+            );
         }
 
         var all = $"tsb {line}\nexit {text.Exit}\n{text.Error}\n{text.Out}\n{details}{json.Out}";

@@ -17,9 +17,16 @@ public sealed class InventedSampler : ISampler
     public IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort) =>
         [.. workloads.Select(each => Invent(each, effort))];
 
+    public int Lanes(Pbkdf2Scheme scheme) => 8;
+
     private UnitCost Invent(Workload workload, Effort effort)
     {
-        var rate = workload.Implementation?.Name == "fast" ? FastMsPerWork : MsPerWork;
+        var rate = workload.Implementation?.Name switch
+        {
+            "fast" => FastMsPerWork,
+            "pooled" => 2 * FastMsPerWork,
+            _ => MsPerWork,
+        };
         var ms = workload.Hash is { } hash
             ? MsPerHash + (PasswordSchemes.Get(hash.Scheme).Work(hash) * rate)
             : SignMs(workload.Key!) + (workload.LoadsKey ? 8 : 0);

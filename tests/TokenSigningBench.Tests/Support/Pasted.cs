@@ -37,7 +37,10 @@ public static class Pasted
 
         using var image = new MemoryStream();
         var result = compilation.Emit(image);
-        Assert.True(result.Success, $"{string.Join('\n', result.Diagnostics.Where(d => d.Severity == DiagnosticSeverity.Error))}\n{source}");
+        Assert.True(
+            result.Success,
+            $"{string.Join('\n', result.Diagnostics.Where(d => d.Severity == DiagnosticSeverity.Error))}\n{source}"
+        );
         return image.ToArray();
     }
 
@@ -47,7 +50,12 @@ public static class Pasted
 
     private static MetadataReference[] ReferencesOf(string libraries)
     {
-        string[] folders = [$"{Path.GetDirectoryName(typeof(object).Assembly.Location)}", $"{Path.GetDirectoryName(typeof(WebApplication).Assembly.Location)}", libraries];
+        string[] folders =
+        [
+            $"{Path.GetDirectoryName(typeof(object).Assembly.Location)}",
+            $"{Path.GetDirectoryName(typeof(WebApplication).Assembly.Location)}",
+            libraries,
+        ];
         var files = folders.SelectMany(folder => Directory.GetFiles(folder, "*.dll")).DistinctBy(Path.GetFileName);
         return [.. files.Where(IsManaged).Select(file => MetadataReference.CreateFromFile(file))];
     }

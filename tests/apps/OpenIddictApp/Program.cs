@@ -29,7 +29,9 @@ builder.Services.AddDbContext<ApplicationDbContext>(options =>
     options.UseOpenIddict();
 });
 
-builder.Services.AddIdentity<ApplicationUser, IdentityRole>().AddEntityFrameworkStores<ApplicationDbContext>();
+var identity = builder.Services.AddIdentity<ApplicationUser, IdentityRole>().AddEntityFrameworkStores<ApplicationDbContext>();
+if (settings.GetValue<bool>("Pooled"))
+    identity.AddFastPasswordHashing();
 builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount));
 
 builder

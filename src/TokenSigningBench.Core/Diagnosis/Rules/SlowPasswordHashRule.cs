@@ -14,8 +14,7 @@ internal sealed class SlowPasswordHashRule : IRule
             Severity.Warning,
             $"{slow.Who}. A check takes {(slow.Members.Count > 1 ? "up to " : "")}{Format.Time(slowest.Ms)} "
                 + $"({slowest.Source.InWords()}), and the budget is {Format.Time(evidence.BudgetMs)}.",
-            "Lower the cost to what tsb calibrate finds, which says if that is still strong enough. "
-                + evidence.Rehashing(slow),
+            "Lower the cost to what tsb calibrate finds, which says if that is still strong enough. " + evidence.Rehashing(slow),
             slow.PerLogin(hash => hash.Verify.Ms - evidence.BudgetMs)
         );
 }

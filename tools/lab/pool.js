@@ -1,0 +1,57 @@
+// usage: node tools/lab/pool.js [--smoke]
+// Measures Pbkdf2Pool against the framework's hasher in about seven minutes, and writes the tables of docs/fast-pbkdf2.md.
+import { cpus } from 'node:os';
+import { Cluster } from './cluster.js';
+import { run } from './components.js';
+import { number, table } from './markdown.js';
+import { inRepository, main, publish, save, seconds, tsb } from './script.js';
+import { median } from './statistics.js';
+
+const TRIAL = ['dotnet', inRepository('tools/lab/PoolTrial/bin/Release/net10.0/PoolTrial.dll')];
+const SHARES = [0.2, 0.5, 0.8];
+
+const times = (ratio) => `${ratio.toFixed(2)}×`;
+const percent = (ratio) => `${(100 * ratio).toFixed(0)}%`;
+
+async function speed(env) {
+  const result = JSON.parse(await run(['taskset', '-c', '0', ...TRIAL, 'speed'], { env: { ...process.env, ...env } }));
+  const ratio = (slower, quicker) => median(result.rounds.map((round) => round[slower] / round[quicker]));
+  const row = [result.path, times(ratio('framework', 'together')), percent(ratio('batch', 'together')), times(ratio('framework', 'alone')), percent(ratio('single', 'alone'))];
+  return { ...result, row };
+}
+
+// Both servers stay up and take turns on core 0, so that a slow minute falls on both.
+async function logins() {
+  const clusters = {};
+  for (const hasher of ['framework', 'pooled']) {
+    clusters[hasher] = await Cluster.start(tsb, { nodes: 1, users: 200, clients: 2, hash: 'pbkdf2-sha512:100000', hasher });
+  }
+
+  const results = { framework: { steps: [] }, pooled: { steps: [] } };
+  for (const [hasher, cluster] of Object.entries(clusters)) {
+    await cluster.pin();
+    results[hasher].full = await cluster.load('login', 150, seconds(20), seconds(40), '--vus', '48');
+    if (results[hasher].full.errors > 0) throw new Error(`${hasher} did not serve cleanly: ${results[hasher].full.firstError}`);
+  }
+
+  const rates = SHARES.map((share) => share * results.framework.full.throughput);
+  for (const rate of rates) {
+    for (const [hasher, cluster] of Object.entries(clusters)) results[hasher].steps.push(await cluster.load('login', rate, seconds(20), 1, '--vus', '48'));
+  }
+  return { rates, ...results };
+}
+
+await main(async () => {
+  const speeds = [await speed({}), await speed({ DOTNET_EnableAVX512: '0' })];
+  publish('pool', table(['Vectors', '32 at once', 'Of `DeriveMany`', 'One alone', 'Of the single path'], speeds.map((each) => each.row)), 'docs/fast-pbkdf2.md');
+
+  const soak = JSON.parse(await run([...TRIAL, 'soak']));
+  console.log(soak, { idleMsPerSecond: speeds.map((each) => each.idleMsPerSecond) });
+  if (soak.wrongVerdicts > 0) throw new Error('The pool gave a wrong verdict.');
+
+  const served = await logins();
+  const rows = ['framework', 'pooled'].map((hasher) => [`\`${hasher}\``, number(served[hasher].full.throughput), ...served[hasher].steps.map((step) => `${number(step.p95Ms)} ms`)]);
+  const headers = ['`--hasher`', 'Most logins a second', ...served.rates.map((rate) => `p95 at ${number(rate)}/s`)];
+  publish('pooled-logins', `${table(headers, rows)}\nOn one core of an ${cpus()[0].model}.\n`, 'docs/fast-pbkdf2.md');
+  save('results/reference/pool.json', { cpu: cpus()[0].model, speeds, soak, served });
+});
