@@ -86,6 +86,7 @@ public sealed class ReferenceServer : IAsyncDisposable
 
         _app = builder.Build();
         _app.Use(RequestCosts.Middleware());
+        _app.Use(MalformedRequests.RefuseAsync);
 
         // Makes the cookie key now. Two nodes that each made one at their first request could not read each other's cookies.
         _app.Services.GetDataProtector(nameof(ReferenceServer)).Protect([]);

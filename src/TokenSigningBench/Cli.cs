@@ -4,6 +4,7 @@ using System.Runtime.InteropServices;
 using System.Text;
 using TokenSigningBench.Commands;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 
@@ -12,13 +13,37 @@ namespace TokenSigningBench;
 /// <summary>The entry point: parses the command line, and alone turns errors into exit codes.</summary>
 public static class Cli
 {
+    // SIGXFSZ, on Linux and macOS.
+    private const PosixSignal FileTooLarge = (PosixSignal)25;
+
     public static int Run(string[] args)
     {
-        if (args is not ["--help" or "-h" or "-?"])
-            return RunInterruptibleAsync(args).GetAwaiter().GetResult();
+        try
+        {
+            if (args is not ["--help" or "-h" or "-?"])
+                return RunInterruptibleAsync(args).GetAwaiter().GetResult();
 
-        TsbCommand.WriteHelp(Console.Out);
-        return ExitCode.Done;
+            TsbCommand.WriteHelp(Console.Out);
+            return ExitCode.Done;
+        }
+        catch (Exception error) when (FileErrors.Is(error))
+        {
+            return CannotPrint(error);
+        }
+    }
+
+    private static int CannotPrint(Exception error)
+    {
+        try
+        {
+            Console.Error.WriteLine($"error: Cannot print: {FileErrors.Describe(error)}");
+        }
+        catch (Exception again) when (FileErrors.Is(again))
+        {
+            // Standard error is full too, so only the exit code can tell.
+        }
+
+        return ExitCode.BadInput;
     }
 
     private static async Task<int> RunInterruptibleAsync(string[] args)
@@ -36,6 +61,9 @@ public static class Cli
 
         using var onInterrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, OnSignal);
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, OnSignal);
+
+        // It would end the process in the middle of a write. Ignored, it makes that write fail.
+        using var onTooLarge = OperatingSystem.IsWindows() ? null : PosixSignalRegistration.Create(FileTooLarge, context => context.Cancel = true);
         return await RunAsync(args, Terminal.ForConsole(), Sampler.Instance, interrupt.Token);
     }
 
@@ -58,8 +86,9 @@ public static class Cli
         {
             if (parsed.Errors.Count > 0 && parsed.Action is not ExamplesFirstHelp)
                 throw UsageError.From(parsed);
+            UsageError.RefuseEmptyPaths(parsed);
 
-            var configuration = new InvocationConfiguration
+            var configuration = new Invocation(cancellation)
             {
                 Output = terminal.Out,
                 Error = terminal.Error,
@@ -75,15 +104,15 @@ public static class Cli
         }
         catch (Exception error)
         {
-            var expected = error is InputException or MeasurementException or IOException or UnauthorizedAccessException;
+            var isBadInput = error is InputException || FileErrors.Is(error);
             terminal.Fail(
-                expected
-                    ? error.Message
+                isBadInput || error is MeasurementException
+                    ? FileErrors.Describe(error)
                     : $"Unexpected {error.GetType().Name}: {error.Message} Run again with --verbose, and please report it."
             );
             if (args.Contains(verbose.Name))
                 terminal.Error.WriteLine(error);
-            return error is InputException or IOException or UnauthorizedAccessException ? ExitCode.BadInput : ExitCode.CouldNotMeasure;
+            return isBadInput ? ExitCode.BadInput : ExitCode.CouldNotMeasure;
         }
     }
 }

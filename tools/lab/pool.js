@@ -1,4 +1,4 @@
-// usage: node tools/lab/pool.js [--smoke]
+// usage: node tools/lab/pool.js
 // Measures Pbkdf2Pool against the framework's hasher in about seven minutes, and writes the tables of docs/fast-pbkdf2.md.
 import { cpus } from 'node:os';
 import { Cluster } from './cluster.js';
@@ -42,7 +42,8 @@ async function logins() {
 }
 
 await main(async () => {
-  const speeds = [await speed({}), await speed({ DOTNET_EnableAVX512: '0' })];
+  const speeds = [await speed({})];
+  if (speeds[0].path === 'Lanes512') speeds.push(await speed({ DOTNET_EnableAVX512: '0' }));
   publish('pool', table(['Vectors', '32 at once', 'Of `DeriveMany`', 'One alone', 'Of the single path'], speeds.map((each) => each.row)), 'docs/fast-pbkdf2.md');
 
   const soak = JSON.parse(await run([...TRIAL, 'soak']));

@@ -21,11 +21,11 @@ public static class AtomicFile
 
             File.Move(temporary, path, overwrite: true);
         }
-        catch (Exception error) when (error is IOException or UnauthorizedAccessException)
+        catch (Exception error) when (FileErrors.Is(error))
         {
             if (File.Exists(temporary))
                 File.Delete(temporary);
-            throw new InputException($"Cannot write {path}: {error.Message} Choose a folder that you can write to.", error);
+            throw new InputException($"Cannot write {path}: {FileErrors.Describe(error)} Choose a folder that you can write to.", error);
         }
     }
 

@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -16,11 +17,11 @@ public static class InputReader
             using var stream = source.Open();
             Read(new InputStream(stream, cancellation) { Path = source.Path }, contents);
         }
-        catch (Exception error) when (error is InputException or IOException or UnauthorizedAccessException)
+        catch (Exception error) when (error is InputException || FileErrors.Is(error))
         {
             // Half a table would give counts that look whole.
             contents = new(source.Name, passwords);
-            contents.Fail(error.Message);
+            contents.Fail(FileErrors.Describe(error));
         }
 
         if (contents.IsEmpty)

@@ -1,6 +1,7 @@
 using System.IO.Enumeration;
 using System.Text;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -49,13 +50,12 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
         if (files.Count > Limits.FilesInFolder)
             return [Refused(path, $"It has more than {limit} files, which is the limit for a folder. Name the files that matter.")];
 
-        // A pipe or a device has no length, and opening it could wait for ever.
-        return files.Select(file => new FileInfo(file) is { Length: 0, LinkTarget: null } ? FromText(file, "") : FromFile(file));
+        return files.Select(file => SmallFile.HasContent(file) ? FromFile(file) : FromText(file, ""));
     }
 
     private static InputSource FromFile(string path) =>
         new(path, () => new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite)) { Path = path };
 
-    [GeneratedRegex(@"eyJ|[{\n]|^M[A-Za-z0-9+/]{59}")]
+    [GeneratedRegex(@"eyJ|[{\n]|^M[A-Za-z0-9+/]{59}|:[^/\\]*@")]
     private static partial Regex LooksSecret();
 }

@@ -1,4 +1,5 @@
 using System.Text.Json;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Text;
 
@@ -24,7 +25,23 @@ public sealed record RealmClient(
 /// <summary>The enabled users and OpenID Connect clients of a Keycloak realm file, with their secrets.</summary>
 public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList<RealmClient> Clients)
 {
-    public static RealmAccounts Read(string path, CancellationToken cancellation)
+    public static RealmAccounts Read(string path, CancellationToken cancellation) => Open(path, Read, cancellation);
+
+    /// <summary>Opens it once, as a pipe can be read only once.</summary>
+    internal static RealmAccounts Open(string path, Func<InputStream, RealmAccounts> read, CancellationToken cancellation)
+    {
+        using var file = SmallFile.Open(path, $"'{path}'");
+        try
+        {
+            return read(new(file, cancellation));
+        }
+        catch (InputException error)
+        {
+            throw new InputException($"{path}: {error.Message}", error);
+        }
+    }
+
+    internal static RealmAccounts Read(InputStream input)
     {
         List<RealmUser> users = [];
         List<RealmClient> clients = [];
@@ -39,17 +56,8 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
             }
         }
 
-        try
-        {
-            using var file = File.OpenRead(path);
-            using var text = new StreamReader(new InputStream(file, cancellation));
-            JsonChunks.Read(text, Visit);
-        }
-        catch (InputException error)
-        {
-            throw new InputException($"{path}: {error.Message}", error);
-        }
-
+        using var text = new StreamReader(input);
+        JsonChunks.Read(text, Visit);
         return new([.. users.DistinctBy(user => user.Name)], [.. clients.DistinctBy(client => client.Id)]);
     }
 

@@ -19,14 +19,18 @@ public static partial class AccountFile
     private const string DefaultRealm = "tsb";
     public const string DefaultRealmFile = DefaultRealm + RealmSuffix;
 
+    private const int MostTableBytes = 64 << 20;
     private const int HeaderLines = 20;
 
     private static readonly char[] Separators = [',', ';', '\t', '|'];
 
     public static RealmAccounts Read(string path, CancellationToken cancellation)
     {
-        var isJson = File.ReadLines(path).Select(line => line.TrimStart()).FirstOrDefault(line => line.Length > 0) is ['{' or '[', ..];
-        var accounts = isJson ? RealmAccounts.Read(path, cancellation) : new(ReadTable(path), []);
+        var accounts = RealmAccounts.Open(
+            path,
+            input => input.FirstText.TrimStart() is ['{' or '[', ..] ? RealmAccounts.Read(input) : new(ReadTable(input), []),
+            cancellation
+        );
         return accounts with
         {
             Users = [.. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name)],
@@ -77,13 +81,16 @@ public static partial class AccountFile
     private static string Secret() => Base64Url.EncodeToString(RandomNumberGenerator.GetBytes(16));
 
     // A header names the columns, and whatever is above it is a title. With no header they are the first two.
-    private static List<RealmUser> ReadTable(string path)
+    private static List<RealmUser> ReadTable(InputStream input)
     {
+        using var reader = new StreamReader(new MemoryStream(SmallFile.ReadBytes(input, MostTableBytes, "The table of users")));
+        var text = reader.ReadToEnd();
+
         // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
-        var start = File.ReadLines(path).Take(HeaderLines).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
+        var start = text.Split(['\r', '\n'], HeaderLines + 1, StringSplitOptions.RemoveEmptyEntries).Take(HeaderLines).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
         var separator = Separators.MaxBy(candidate => start.Count(line => line.Contains(candidate)));
         var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null };
-        using var parser = new CsvParser(new StreamReader(path), dialect);
+        using var parser = new CsvParser(new StringReader(text), dialect);
         List<RealmUser> users = [];
         var (name, password, hasHeader) = (0, 1, false);
         while (parser.Read() && parser.Record is { } cells)
@@ -99,7 +106,7 @@ public static partial class AccountFile
             {
                 // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
                 if ((user + cells[password]).Contains('\ufffd'))
-                    throw new InputException($"{path}, line {parser.RawRow}, is not UTF-8. Save it as CSV UTF-8.");
+                    throw new InputException($"Its line {parser.RawRow} is not UTF-8. Save it as CSV UTF-8.");
                 users.Add(new(user, cells[password], null));
             }
         }

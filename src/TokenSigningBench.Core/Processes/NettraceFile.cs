@@ -1,4 +1,5 @@
 using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
@@ -15,7 +16,7 @@ public static class NettraceFile
     public static bool Recognises(string path)
     {
         var magic = "Nettrace"u8;
-        if (!File.Exists(path) || new FileInfo(path).Length < magic.Length)
+        if (!SmallFile.HasContent(path))
             return false;
 
         try

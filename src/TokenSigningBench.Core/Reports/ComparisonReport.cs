@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
@@ -59,6 +61,22 @@ public static class ComparisonReport
             ]
         );
     }
+
+    public static Block[] Fits(IReadOnlyList<BudgetFit> fits) =>
+        fits.Count == 0
+            ? []
+            :
+            [
+                new Heading($"The highest cost that fits {Format.Time(fits[0].BudgetMs)}") { IsLead = true },
+                Table.Of(
+                    fits,
+                    new("Run", fit => fit.Run),
+                    new("Setting", fit => fit.Setting is { } setting ? PasswordSchemes.Describe(setting) : $"No {fit.Scheme} setting"),
+                    new("Time", fit => fit.Ms is { } ms ? Format.Time(ms) : null, IsNumeric: true),
+                    new("Source", fit => fit.Source is { } source ? Json.Name(source) : null),
+                    new("OWASP minimum", fit => fit.MeetsMinimum ? "met" : "NOT met")
+                ) with { IsLead = true },
+            ];
 
     public static Block[] Prices(IReadOnlyList<LoginPrice> prices) =>
         prices.Count == 0

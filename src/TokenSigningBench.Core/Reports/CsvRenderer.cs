@@ -19,7 +19,7 @@ public static class CsvRenderer
             csv.WriteRecords(
                 run.Measurements.Select(measurement => new
                 {
-                    id = measurement.Id,
+                    id = Format.Printable(measurement.Id),
                     meanMs = measurement.MeanMs,
                     medianMs = measurement.MedianMs,
                     errorMs = measurement.ErrorMs,
@@ -30,7 +30,7 @@ public static class CsvRenderer
                     allocatedBytes = measurement.AllocatedBytes,
                     samples = measurement.SamplesMs.Count,
                     noisy = measurement.Noisy ? "true" : "false",
-                    label = run.Label,
+                    label = Format.Printable(run.Label),
                     clock = Json.Name(measurement.Clock),
                     wallMs = measurement.WallMs,
                 })

@@ -9,7 +9,7 @@ public sealed partial class ReportFile
 {
     private const string Mark = "<!-- TokenSigningBench wrote this file, and may replace it. -->\n";
 
-    // How the reports of release 1.0 begin, which have no mark.
+    // How a run's reports begin, and a diagnosis of release 1.0. They have no mark.
     [GeneratedRegex(@"\A(?:# Diagnosis\n\n- |# TokenSigningBench: |<!doctype html>.*<title>TokenSigningBench: )", RegexOptions.Singleline)]
     private static partial Regex Unmarked();
 
@@ -27,11 +27,16 @@ public sealed partial class ReportFile
 
     public static ReportFile Claim(string path)
     {
-        if (Path.Exists(path) && !IsReport(path))
-            throw new InputException($"'{path}' exists and is not one of our reports, so it is not overwritten. Give another --out.");
-
+        RequireOurs(path);
         FolderLock.EnsureWritable(Path.GetFullPath(Path.Combine(path, "..")));
         return new(path);
+    }
+
+    /// <summary>Refuses a path that holds anything but a report or a chart that we wrote.</summary>
+    public static void RequireOurs(string path)
+    {
+        if (Path.Exists(path) && !IsReport(path))
+            throw new InputException($"'{path}' exists and is not one of our reports, so it is not overwritten. Give another --out.");
     }
 
     public void Write(Document document) =>
@@ -39,6 +44,9 @@ public sealed partial class ReportFile
 
     private static bool IsReport(string path)
     {
+        if (!SmallFile.HasContent(path))
+            return IsEmptyFile(path);
+
         const int EndBytes = 600;
         using var file = File.OpenRead(path);
         using var reader = new BinaryReader(file);
@@ -46,6 +54,21 @@ public sealed partial class ReportFile
 
         var start = Read();
         file.Position = Math.Max(0, file.Length - EndBytes);
-        return file.Length == 0 || Read().EndsWith(Mark, StringComparison.Ordinal) || Unmarked().IsMatch(start);
+        return Read().EndsWith(Mark, StringComparison.Ordinal) || Unmarked().IsMatch(start) || SvgRenderer.Drew(start);
+    }
+
+    // As mktemp leaves one. .NET does not tell a file's type, but a device or a pipe has no length to set.
+    private static bool IsEmptyFile(string path)
+    {
+        try
+        {
+            using var file = new FileStream(path, FileMode.Open, FileAccess.ReadWrite);
+            file.SetLength(file.Length);
+            return true;
+        }
+        catch (Exception error) when (error is NotSupportedException or ArgumentException || FileErrors.Is(error))
+        {
+            return false;
+        }
     }
 }

@@ -14,11 +14,17 @@ public static class ReportFiles
         Write(folder.Location, RunReport.Build(run));
     }
 
+    /// <summary>Writes none of them if one would replace a file that is not ours.</summary>
     public static void Write(string folder, Document document)
     {
-        foreach (var chart in document.Blocks.OfType<Chart>())
-            AtomicFile.Write(Path.Combine(folder, chart.FileName), SvgRenderer.Render(chart));
-        AtomicFile.Write(Path.Combine(folder, RunFolder.MarkdownFile), MarkdownRenderer.Render(document));
-        AtomicFile.Write(Path.Combine(folder, RunFolder.HtmlFile), HtmlRenderer.Render(document));
+        var files = document.Blocks.OfType<Chart>().ToDictionary(chart => Path.Combine(folder, chart.FileName), SvgRenderer.Render);
+        files[Path.Combine(folder, RunFolder.MarkdownFile)] = MarkdownRenderer.Render(document);
+        files[Path.Combine(folder, RunFolder.HtmlFile)] = HtmlRenderer.Render(document);
+
+        FolderLock.EnsureWritable(folder);
+        foreach (var path in files.Keys)
+            ReportFile.RequireOurs(path);
+        foreach (var (path, text) in files)
+            AtomicFile.Write(path, text);
     }
 }

@@ -15,13 +15,16 @@ public static class SvgRenderer
     // Narrow, so that its text is still legible when a phone scales it down.
     private const int Width = 560;
 
-    private const string Style =
-        "svg{background:#fff}@media (prefers-color-scheme:dark){svg{background:#0d1117}text{fill:#e6edf3}[style*='stroke:black']{stroke:#e6edf3!important}}";
+    private const string Background = "svg{background:#fff}@media (prefers-color-scheme:dark){svg{background:#0d1117}";
+    private const string Style = Background + "text{fill:#e6edf3}[style*='stroke:black']{stroke:#e6edf3!important}}";
 
     // Okabe and Ito's colours, which people with colour blindness can tell apart.
     private static readonly OxyColor[] Palette = [.. new[] { "#2B8FD0", "#E69F00", "#009E73", "#CC79A7" }.Select(OxyColor.Parse)];
     private static readonly MarkerType[] Markers = [MarkerType.Circle, MarkerType.Square, MarkerType.Triangle];
     private static readonly OxyColor Grid = OxyColor.FromArgb(60, 128, 128, 128);
+
+    /// <summary>Whether a file that starts so is one of our charts.</summary>
+    public static bool Drew(string start) => start.StartsWith($"<svg width=\"{Width}\"", StringComparison.Ordinal) && start.Contains(Background, StringComparison.Ordinal);
 
     public static string Render(Chart chart)
     {

@@ -13,6 +13,8 @@ public sealed partial class RunFolder : IDisposable
     public const string MarkdownFile = "report.md";
     public const string HtmlFile = "report.html";
 
+    private static readonly string[] Written = [RunFile, MarkdownFile, HtmlFile, CsvFile, "benchmarkdotnet.*"];
+
     private readonly IDisposable _lock;
     private readonly bool _created;
 
@@ -38,7 +40,8 @@ public sealed partial class RunFolder : IDisposable
         var path = Path.Combine(parent, Name(startedAt, label));
         for (var attempt = 1; ; attempt++)
         {
-            if (TryClaim(attempt == 1 ? path : $"{path}-{attempt}") is { } folder)
+            var name = attempt == 1 ? path : $"{path}-{attempt}";
+            if (!Directory.Exists(name) && TryClaim(name) is { } folder)
                 return folder;
         }
     }
@@ -66,7 +69,7 @@ public sealed partial class RunFolder : IDisposable
         var created = !Directory.Exists(path);
         if (FolderLock.TryAcquire(path) is not { } held)
             return null;
-        if (!new[] { RunFile, MarkdownFile, HtmlFile, CsvFile }.Any(file => File.Exists(Path.Combine(path, file))))
+        if (!Written.Any(pattern => Directory.EnumerateFiles(path, pattern).Any()))
             return new(path, held, created);
 
         held.Dispose();

@@ -1,4 +1,5 @@
 using System.Text.Json;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Runs;
@@ -6,7 +7,7 @@ namespace TokenSigningBench.Core.Runs;
 /// <summary>Opens a saved run of this format or an older one.</summary>
 public static class RunReader
 {
-    private const long LargestBytes = 64 << 20;
+    private const int LargestBytes = 64 << 20;
 
     private static readonly JsonSerializerOptions Strict = new(Json.Options)
     {
@@ -20,13 +21,12 @@ public static class RunReader
         var file = Directory.Exists(path) ? Path.Combine(path, RunFolder.RunFile) : path;
         if (!File.Exists(file))
             throw new InputException($"{path} is not a run. Name a folder that has a {RunFolder.RunFile}, or that file.");
-        if (new FileInfo(file).Length > LargestBytes)
-            throw new InputException($"{file} is larger than {Format.Bytes(LargestBytes)}, which is the limit for a run.");
-
+        
+        using var text = SmallFile.ReadText(file, LargestBytes, $"The run {file}");
         try
         {
             var json = JsonElement.Parse(
-                File.ReadAllText(file),
+                text.ReadToEnd(),
                 new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true }
             );
             return json.Number("formatVersion") switch

@@ -1,3 +1,4 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Signing;
 
@@ -37,4 +38,10 @@ public sealed record Work
 
     /// <summary>What the suite changed in this case, in words.</summary>
     public string? Variant { get; init; }
+
+    /// <summary>One check of an ordinary password, by the scheme's usual library.</summary>
+    [JsonIgnore]
+    public bool IsOneHash =>
+        this is { Hash: { } hash, PasswordLength: null, Threads: null, GcMode: null }
+        && Implementation == PasswordSchemes.Find(hash.Scheme)?.Implementations[0].Name;
 }

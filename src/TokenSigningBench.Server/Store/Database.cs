@@ -22,6 +22,11 @@ internal sealed class Database : IDisposable
         {
             _temporary = address is null ? Directory.CreateTempSubdirectory("tsb-serve-") : null;
             var path = address?["sqlite:".Length..] ?? Path.Combine(_temporary!.FullName, "server.db");
+            if (string.IsNullOrWhiteSpace(path))
+                throw new InputException("--database sqlite: needs a file after the colon.");
+
+            // SQLite gives some names, such as :memory:, a meaning of their own.
+            path = Path.GetFullPath(path);
 
             // It will hold private keys. SQLite takes an empty file for a new database.
             if (!File.Exists(path))
@@ -109,11 +114,15 @@ internal sealed class Database : IDisposable
             await using var db = Open();
             await db.Database.EnsureCreatedAsync(cancellation);
 
+            // Another program's database lacks one of these, and is refused before anything is changed.
+            _ = await db.Secrets.OrderBy(secret => secret.Name).FirstOrDefaultAsync(cancellation);
+            var hasUsers = await db.Users.AnyAsync(cancellation);
+            var hasClients = await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
+
             // Without a write-ahead log, each write blocks every reader.
             if (db.Database.IsSqlite())
                 await db.Database.ExecuteSqlRawAsync("PRAGMA journal_mode = WAL", cancellation);
-            return await db.Users.AnyAsync(cancellation)
-                || await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
+            return hasUsers || hasClients;
         }
         catch (Exception error) when (error is DbException || error.InnerException is DbException)
         {
@@ -137,11 +146,11 @@ internal sealed class Database : IDisposable
     public void Dispose()
     {
         WritersTurn?.Dispose();
-        if (_temporary is null)
+        if (_engine != Engine.Sqlite)
             return;
 
         using (var connection = new SqliteConnection(_connection))
             SqliteConnection.ClearPool(connection);
-        _temporary.Delete(recursive: true);
+        _temporary?.Delete(recursive: true);
     }
 }

@@ -16,7 +16,7 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
     public async Task RunAsync(CancellationToken cancellation)
     {
         var (users, clients) = options.Population.RealmPath is { } path
-            ? RealmAccounts.Read(path, cancellation)
+            ? await Task.Run(() => RealmAccounts.Read(path, cancellation), cancellation).WaitAsync(cancellation)
             : Generated(options.Population);
         users = options.Ldap is null ? users : [];
         var usable = users

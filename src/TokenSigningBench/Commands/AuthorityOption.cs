@@ -2,6 +2,8 @@ using System.CommandLine;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Inputs;
 
 namespace TokenSigningBench.Commands;
 
@@ -16,11 +18,13 @@ internal sealed class AuthorityOption : Option<string>
         if (parsed.GetValue(this) is not { } path)
             return null;
 
+        var bytes = Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(path, Limits.ItemBytes, $"--ca '{path}'"));
+        using var text = new StreamReader(new MemoryStream(bytes));
         try
         {
             X509Certificate2Collection authorities = [];
-            authorities.ImportFromPem(File.ReadAllText(path));
-            return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificateFromFile(path)];
+            authorities.ImportFromPem(text.ReadToEnd());
+            return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificate(bytes)];
         }
         catch (CryptographicException error)
         {

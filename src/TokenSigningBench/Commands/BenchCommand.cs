@@ -25,7 +25,7 @@ internal sealed class BenchCommand : CommandWithExamples
     private readonly Option<bool> _list = new("--list") { Description = "Describe the suites, list the cases and run nothing" };
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly SuiteArguments _suites;
-    private readonly SshOptions _ssh;
+    private readonly HostOptions _hosts;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
 
@@ -41,17 +41,21 @@ internal sealed class BenchCommand : CommandWithExamples
             ("tsb bench bcrypt --cost 12,14,16", "One suite, with your values"),
             ("tsb bench --cert signing.pfx", "With your own certificate"),
             ("tsb bench --ssh web-01 --ssh web-02", "On the servers themselves"),
+            ("tsb bench bcrypt --ec2 c7a.large --ec2 c7g.large --ssh-from CIDR", "On instances rented for it"),
             ("tsb bench --label web-01 --json", "For a script"),
         ];
         AddAll(_quick, _thorough, _filter, _list, _certs);
         _run = new(this);
-        _ssh = new(this);
+        _hosts = new(this, _run, terminal);
         _suites = new(this);
         SetAction(RunAsync);
     }
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
+        if (_hosts.Ec2.WantsCleanup(parsed))
+            return await _hosts.Ec2.CleanUpAsync(parsed, _run.WantsJson(parsed));
+
         var rigour = (parsed.GetValue(_quick), parsed.GetValue(_thorough)) switch
         {
             (true, true) => throw new InputException("--quick and --thorough exclude each other. Give one, or neither."),
@@ -69,17 +73,11 @@ internal sealed class BenchCommand : CommandWithExamples
         }
 
         OptimizedBuild.Require(typeof(Runner).Assembly);
-        if (_ssh.HasHosts(parsed))
+        if (_hosts.HasHosts(parsed))
         {
             var flags = new[] { _quick, _thorough }.Where(parsed.GetValue).Select(option => option.Name);
             var filters = (parsed.GetValue(_filter) ?? []).Select(filter => $"{_filter.Name}={filter}");
-            return await _ssh.RunAsync(
-                parsed,
-                [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters],
-                _run,
-                _terminal,
-                cancellation
-            );
+            return await _hosts.RunAsync(parsed, plan, [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters], cancellation);
         }
 
         var (folder, run) = _run.Start(parsed);

@@ -19,14 +19,15 @@ internal sealed class CertificateOptions
     public Option<string> File { get; }
 
     /// <summary>The file's signing key, preferably one with its private half; null if there is no <c>--cert</c>.</summary>
-    public FoundKey? Read(ParseResult parsed, Terminal terminal) =>
-        parsed.GetValue(File) is not { } path
-            ? null
-            : InputReader
-                .Read(InputSource.FromPath(path), _password.ForInputs(parsed, terminal), CancellationToken.None)
-                .RequireSomething()
-                .Keys.Where(key => key.Use == FoundKey.ForSigning)
-                .OrderBy(key => (key.Signs != true, key.Load is null))
-                .FirstOrDefault()
-                ?? throw new InputException($"--cert {path} holds no signing key. Give a PFX, a PEM file or a JWK.");
+    public FoundKey? Read(ParseResult parsed, Terminal terminal)
+    {
+        if (parsed.GetValue(File) is not { } path)
+            return null;
+
+        var passwords = _password.ForInputs(parsed, terminal);
+        var setup = Invocation.Interruptibly(parsed, cancellation => InputReader.Read(InputSource.FromPath(path), passwords, cancellation));
+        var keys = setup.RequireSomething().Keys.Where(key => key.Use == FoundKey.ForSigning);
+        return keys.OrderBy(key => (key.Signs != true, key.Load is null)).FirstOrDefault()
+            ?? throw new InputException($"--cert {path} holds no signing key. Give a PFX, a PEM file or a JWK.");
+    }
 }

@@ -57,7 +57,8 @@ internal sealed class InputOptions
                     Environment.GetEnvironmentVariable(name) is { } text
                         ? InputSource.FromText($"${name}", text)
                         : InputSource.Refused(
-                            name.Length <= 32 ? $"${name}" : _fromEnv.Name,
+                            // The name is not repeated, as it may be the secret itself.
+                            _fromEnv.Name,
                             "That environment variable is not set. Export it, and give its name, not its value."
                         )
                 ),

@@ -82,8 +82,8 @@ internal sealed class LoadPlanOptions
             );
         }
 
-        var realm = parsed.GetValue(_realm) is { } realmPath ? AccountFile.Read(realmPath, cancellation) : null;
-        var table = usersPath is null ? null : AccountFile.Read(usersPath, cancellation);
+        var realm = parsed.GetValue(_realm) is { } realmPath ? Invocation.Interruptibly(parsed, token => AccountFile.Read(realmPath, token)) : null;
+        var table = usersPath is null ? null : Invocation.Interruptibly(parsed, token => AccountFile.Read(usersPath, token));
         var logsIn = scenario != Scenarios.ClientCredentials;
         var clients = ((realm ?? table)?.Clients ?? [])
             .Where(client => Client.ClientId(parsed) is not { } id || client.Id == id)

@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Output;
 
@@ -34,8 +35,14 @@ internal sealed class SecretOptions
                     $"The variable that {_variable.Name} names is not set. Export it, and give its name, not its value."
                 ),
             (null, { } path) => File.Exists(path)
-                ? File.ReadLines(path).FirstOrDefault("")
+                ? Invocation.Interruptibly(parsed, _ => FirstLine(path))
                 : throw new InputException($"The file that {_file.Name} names does not exist. Give its path, not the secret."),
             _ => throw new InputException($"{_variable.Name} and {_file.Name} exclude each other. Give one."),
         };
+
+    private string FirstLine(string path)
+    {
+        using var text = SmallFile.ReadText(path, Limits.ItemBytes, $"The file that {_file.Name} names");
+        return text.ReadLine() ?? "";
+    }
 }

@@ -101,7 +101,7 @@ internal sealed class SizeCommand : CommandWithExamples
         foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 
-        List<Run> runs = [.. (parsed.GetValue(_from) ?? []).Select(RunReader.Read)];
+        List<Run> runs = Invocation.Interruptibly(parsed, _ => (parsed.GetValue(_from) ?? []).Select(RunReader.Read).ToList());
         var request = new SizingRequest(peaks, goal, setup, _costs.Read(parsed), runs, _inputs.Server(parsed), _inputs.Flow(parsed));
         if (peaks.Any(peak => peak.CpuMs is null))
             OptimizedBuild.Require(typeof(Sizer).Assembly);

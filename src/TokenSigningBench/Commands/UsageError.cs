@@ -1,4 +1,5 @@
 using System.CommandLine;
+using System.CommandLine.Parsing;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Text;
 
@@ -18,6 +19,17 @@ internal static class UsageError
         arguments?.FirstOrDefault(argument => argument is ['-', _, ..] && !Path.Exists(argument)) is { } option
             ? throw Unknown(command, option)
             : arguments ?? [];
+
+    /// <summary>The options that name a file or a folder, which their help shows.</summary>
+    public static bool TakesPath(Option option) => option.HelpName?.Split('|')[0] is "FILE" or "DIR" or "PATH" or "RUN";
+
+    /// <summary>An unset shell variable gives an empty path, which would mean the current folder to some calls and crash others.</summary>
+    public static void RefuseEmptyPaths(ParseResult parsed)
+    {
+        var given = parsed.CommandResult.Children.OfType<OptionResult>().Where(result => TakesPath(result.Option));
+        if (given.FirstOrDefault(result => result.Tokens.Any(token => string.IsNullOrWhiteSpace(token.Value))) is { } empty)
+            throw new InputException($"{empty.Option.Name} is empty. Give it a path.");
+    }
 
     private static InputException Unknown(Command command, string token)
     {

@@ -1,3 +1,4 @@
+using System.Text.RegularExpressions;
 using Spectre.Console;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
@@ -8,7 +9,7 @@ namespace TokenSigningBench.Output;
 /// <summary>Results go to standard output; progress, warnings and errors go to standard error.</summary>
 /// <param name="StyledOut">Standard output is a terminal that wants colour.</param>
 /// <param name="StyledError">Standard error is a terminal that wants colour and animation.</param>
-internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut = false, bool StyledError = false)
+internal sealed partial record Terminal(TextWriter Out, TextWriter Error, bool StyledOut = false, bool StyledError = false)
 {
     private const int MaximumWidth = 100;
 
@@ -46,7 +47,8 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
     public void ShowReport(bool json, string folder) =>
         ShowPath(json, "Report", $"{Path.Combine(folder, RunFolder.MarkdownFile)} and {RunFolder.HtmlFile}");
 
-    public void Note(string message) => Error.WriteLine(Format.Printable(message));
+    /// <summary>Any message may repeat an argument, so a password in an address is taken out here.</summary>
+    public void Note(string message) => Error.WriteLine(Format.Printable(UserAndPassword().Replace(message, "…@")));
 
     public void Warn(string message) => Note($"warning: {message}");
 
@@ -69,4 +71,7 @@ internal sealed record Terminal(TextWriter Out, TextWriter Error, bool StyledOut
         console.Profile.Width = styled ? Math.Clamp(console.Profile.Width, 40, MaximumWidth) : MaximumWidth;
         return console;
     }
+
+    [GeneratedRegex(@"[^\s/:'""]+:[^\s/]*@")]
+    private static partial Regex UserAndPassword();
 }

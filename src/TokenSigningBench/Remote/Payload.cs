@@ -11,16 +11,18 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
     private const string Program = nameof(TokenSigningBench);
     private static readonly string[] Frameworks = ["Microsoft.NETCore.App", "Microsoft.AspNetCore.App"];
 
+    public static bool IsSelfContained =>
+        Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory()) == Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
+
     /// <param name="platform">The host's runtime identifier, such as <c>linux-arm64</c>.</param>
     /// <param name="runtimes">What <c>dotnet --list-runtimes</c> printed there.</param>
     public static Payload For(string platform, string runtimes, string? bundle)
     {
         var ours = Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
         var core = Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory());
-        var isSelfContained = core == ours;
         var tool = Tool(ours, platform);
         var hasRuntime = Frameworks.All(name => runtimes.Contains($"{name} {Environment.Version.Major}.", StringComparison.Ordinal));
-        if (hasRuntime && !isSelfContained)
+        if (hasRuntime && !IsSelfContained)
             return new(tool, $"dotnet tool/{Program}.dll");
         if (bundle is not null && IsFor(bundle, platform))
             return new(Tool(bundle, platform), $"tool/{Program}");
@@ -37,7 +39,7 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
                     + $"In a checkout, run '{Publish(platform)}', then add --bundle bundle"
             );
         }
-        if (isSelfContained)
+        if (IsSelfContained)
             return new(tool, $"tool/{Program}");
 
         var root = Path.GetFullPath(Path.Combine(core, "..", "..", ".."));
@@ -77,7 +79,7 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
         return Named("tool", folder, own.Concat(native));
     }
 
-    private static bool IsFor(string bundle, string platform)
+    public static bool IsFor(string bundle, string platform)
     {
         var manifest = Path.Combine(bundle, $"{Program}.deps.json");
         return File.Exists(manifest) && File.ReadAllText(manifest).Contains($"/{platform}\": {{", StringComparison.Ordinal);
@@ -86,7 +88,7 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
     private static Dictionary<string, string> Named(string prefix, string root, IEnumerable<string> paths) =>
         paths.Distinct().ToDictionary(path => $"{prefix}/{Path.GetRelativePath(root, path).Replace('\\', '/')}");
 
-    private static string Publish(string platform) =>
+    public static string Publish(string platform) =>
         $"dotnet publish src/{Program} -c Release -r {platform} --self-contained -p:NuGetLockFilePath=obj/publish.lock.json -o bundle";
 
     private static string OurPlatform()

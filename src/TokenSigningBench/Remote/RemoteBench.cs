@@ -10,7 +10,8 @@ using TokenSigningBench.Core.Runs;
 namespace TokenSigningBench.Remote;
 
 /// <summary>Copies the tool to a temporary folder on a host, benchmarks there, brings the run back and cleans up.</summary>
-internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progress)
+/// <param name="usualTemporary">The temporary folder of a host that sets no TMPDIR.</param>
+internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progress, string usualTemporary)
 {
     // A login script may print anything first, so the facts follow a mark.
     private const string Mark = "TSB-BEGIN\n";
@@ -55,10 +56,10 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
 
     private async Task<Host> DescribeHostAsync(CancellationToken cancellation)
     {
-        const string Facts =
+        var facts =
             "uname -s; uname -m; if ls /lib/ld-musl-* >/dev/null 2>&1; then echo -musl; else echo; fi; "
-            + "echo \"${TMPDIR:-/tmp}\"; dotnet --list-runtimes 2>/dev/null";
-        var probe = await ssh.RunAsync($"echo {Mark.Trim()}; {Facts}", cancellation);
+            + $"echo \"${{TMPDIR:-{usualTemporary}}}\"; dotnet --list-runtimes 2>/dev/null";
+        var probe = await ssh.RunAsync($"echo {Mark.Trim()}; {facts}", cancellation);
         var lines = Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5);
         if (lines is not ["Linux" or "Darwin", var cpu, var libc, var temporary, var runtimes])
             throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");

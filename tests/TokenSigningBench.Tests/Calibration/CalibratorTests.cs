@@ -58,7 +58,7 @@ public sealed class CalibratorTests
             budget,
             Calibrator.Schemes("pbkdf2-sha512"),
             112,
-            _sampler,
+            new InventedSampler { PoolLanes = 1, MsPerWork = _sampler.MsPerWork, FastMsPerWork = _sampler.FastMsPerWork, MsPerHash = _sampler.MsPerHash },
             TestContext.Current.CancellationToken
         );
         Assert.Null(result.Recommended);

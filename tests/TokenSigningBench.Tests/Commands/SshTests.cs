@@ -13,7 +13,7 @@ public sealed class SshTests
         Assert.SkipUnless(OperatingSystem.IsLinux(), "This sets up sshd for Linux.");
         Peer.Find("sshd");
         using var temp = new TempFolder();
-        var (full, bare, closed) = (FreePort(), FreePort(), FreePort());
+        var (full, bare, closed) = (Peer.FreePort(), Peer.FreePort(), Peer.FreePort());
         foreach (var key in new[] { "host", "user" })
             Peer.Run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", temp[key]]);
 
@@ -83,11 +83,4 @@ public sealed class SshTests
             "dotnet publish src/TokenSigningBench -c Release -r linux-riscv64 --self-contained",
             Assert.Throws<InputException>(() => Payload.For("linux-riscv64", "", null)).Message
         );
-
-    private static int FreePort()
-    {
-        using var listener = new TcpListener(IPAddress.Loopback, 0);
-        listener.Start();
-        return ((IPEndPoint)listener.LocalEndpoint).Port;
-    }
 }

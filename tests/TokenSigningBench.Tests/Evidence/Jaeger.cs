@@ -48,10 +48,5 @@ internal sealed class Jaeger : IDisposable
         _process.Dispose();
     }
 
-    private static string FreeAddress()
-    {
-        using var listener = new TcpListener(IPAddress.Loopback, 0);
-        listener.Start();
-        return $"{listener.LocalEndpoint}";
-    }
+    private static string FreeAddress() => $"127.0.0.1:{Peer.FreePort()}";
 }

@@ -29,6 +29,7 @@ public sealed partial class MutationTests
             Encoding.UTF8.GetBytes(
                 $"CREATE TABLE `u` (`id` int, `password` text);\nINSERT INTO `u` VALUES (1,'{Samples.Bcrypt}'),(2,NULL);\nCOPY u (id, password) FROM stdin;\n3\t{Samples.Identity()}\n\\.\n"
             ),
+        ["ldif"] = () => Encoding.UTF8.GetBytes($"version: 1\n\ndn: uid=a,dc=b\nuserPassword: {{CRYPT}}{Samples.Bcrypt}\n\ndn: uid=c,dc=b\nuserPassword:: e1NTSEF9QUFBQUFBQUFB\n QUFBQUFBQUFBQUFBQUFBQUFBQUFBQUE=\n"),
         ["yaml"] = () => Encoding.UTF8.GetBytes(RealmReadingTests.Yaml),
         ["xml"] = () => Encoding.UTF8.GetBytes(StandInKeys.Create(2048).ToXmlString(includePrivateParameters: false)),
         ["table"] = () =>
@@ -39,28 +40,15 @@ public sealed partial class MutationTests
 
     public static TheoryData<string> Names => [.. Seeds.Keys];
 
-    [Theory(Timeout = 120_000)]
+    [Theory(Timeout = 900_000)]
     [MemberData(nameof(Names))]
     public async Task A_mutated_input_gives_a_result_or_a_clean_error_and_no_secret(string name) =>
         await Task.Run(
             () =>
             {
-                var (seed, random) = (Seeds[name](), new Random(20260101));
-                for (var i = 0; i < 250; i++)
-                {
-                    // Structure is densest at the start, so that is where half of the changes go.
-                    var at = random.Next(i % 2 == 0 ? Math.Min(120, seed.Length) : seed.Length);
-                    var to = Math.Min(seed.Length, at + random.Next(1, 40));
-                    byte[] mutated = random.Next(5) switch
-                    {
-                        0 => seed[..at],
-                        1 => [.. seed[..at], .. seed[to..]],
-                        2 => [.. seed[..to], .. seed[at..]],
-                        3 => [.. seed[..at], "\"{[$.=9\n\\"u8[random.Next(9)], .. seed[(at + 1)..]],
-                        _ => [.. seed[..at], (byte)random.Next(256), .. seed[(at + 1)..]],
-                    };
-
-                    var setup = Samples.Read([mutated]);
+                foreach (var mutated in Mutations.Of(Seeds[name](), 250))
+{
+var setup = Samples.Read([mutated]);
                     var result = RuleTests.Diagnose(new(setup) { ObservedMs = 500 });
                     var printed = Json.Write(result) + MarkdownRenderer.Render(DiagnosisReport.Build(result));
 

@@ -128,7 +128,7 @@ public sealed partial class CommandSnapshots : IDisposable
     [GeneratedRegex(@"\d+\.\d{8,}")]
     private static partial Regex LongFraction();
 
-    [GeneratedRegex(@"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:+]+)?|[0-9A-F]{40}(?=RS256|\b)|[\w-]{43}")]
+    [GeneratedRegex(@"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:+.]+)?|[0-9A-F]{40}(?=RS256|\b)|[\w-]{43}")]
     private static partial Regex DateOrKeyId();
 
     [GeneratedRegex(" +$", RegexOptions.Multiline)]

@@ -9,6 +9,7 @@ public sealed class InventedSampler : ISampler
 {
     public double MsPerWork { get; init; } = 0.0006;
     public double FastMsPerWork { get; init; } = 0.0002;
+    public int PoolLanes { get; init; } = 8;
     public double MsPerHash { get; init; }
     public Func<KeySpec, double> SignMs { get; init; } =
         key => key.Type == KeyTypes.Rsa ? 0.5 * Math.Pow(key.Bits / 2048.0, 3) : key.Bits / 5120.0;
@@ -17,7 +18,7 @@ public sealed class InventedSampler : ISampler
     public IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort) =>
         [.. workloads.Select(each => Invent(each, effort))];
 
-    public int Lanes(Pbkdf2Scheme scheme) => 8;
+    public int Lanes(Pbkdf2Scheme scheme) => PoolLanes;
 
     private UnitCost Invent(Workload workload, Effort effort)
     {

@@ -1,4 +1,6 @@
 using System.Diagnostics;
+using System.Net;
+using System.Net.Sockets;
 
 namespace TokenSigningBench.Tests.Support;
 
@@ -15,6 +17,13 @@ public static class Peer
             .FirstOrDefault(File.Exists);
         Assert.SkipWhen(path is null, $"{program} is not on the path.");
         return path;
+    }
+
+    public static int FreePort()
+    {
+        using var listener = new TcpListener(IPAddress.Loopback, 0);
+        listener.Start();
+        return ((IPEndPoint)listener.LocalEndpoint).Port;
     }
 
     public static string OpenSsl(params string[] arguments)

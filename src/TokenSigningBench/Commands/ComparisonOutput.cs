@@ -1,0 +1,27 @@
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Output;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>A report of one run or a comparison of several, with whatever was asked about them.</summary>
+internal sealed record ComparisonOutput(Comparison Comparison)
+{
+    public IReadOnlyList<LoginPrice> Prices { get; init; } = [];
+    public IReadOnlyList<BudgetFit>? Fits { get; init; }
+    public IReadOnlyList<Change> Slower { get; init; } = [];
+    public GateResult? Gate { get; init; }
+
+    public void Publish(string folder, Terminal terminal, bool json)
+    {
+        var document = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
+        document = document with { Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. document.Blocks, .. ComparisonReport.Prices(Prices)] };
+        ReportFiles.Write(folder, document);
+
+        var runs = Comparison.Runs.Select(run => new { run.Label, run.StartedAt, run.Partial, run.Machine });
+        terminal.Show(json, new { runs, Comparison.Changes, Prices, Slower, Gate, Fits }, () => document);
+        terminal.ShowReport(json, folder);
+    }
+}

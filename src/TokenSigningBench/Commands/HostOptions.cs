@@ -1,0 +1,87 @@
+using System.CommandLine;
+using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Running;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Calibration;
+using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Output;
+using TokenSigningBench.Remote;
+using static TokenSigningBench.Commands.SharedOptions;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary><c>tsb bench --ssh</c> and <c>--ec2</c>: the same benchmark on other machines, then a comparison.</summary>
+internal sealed class HostOptions
+{
+    private readonly Option<string[]> _hosts = new("--ssh")
+    {
+        Description = "Benchmark on this host, not here; repeatable",
+        HelpName = "HOST",
+    };
+    private readonly Option<string> _config = Text("--ssh-config", "FILE", "The ssh configuration (default: your own; none with --ec2)");
+    private readonly Option<string> _bundle = Text("--bundle", "DIR", "A self-contained publish, for a host of another kind with no .NET");
+    private readonly Option<string> _budget = Text("--budget", "TIME", "Give each host's highest hash cost that fits this", "250ms");
+    private readonly PriceOption _prices;
+    private readonly RunOptions _run;
+    private readonly Terminal _terminal;
+
+    public HostOptions(Command command, RunOptions run, Terminal terminal)
+    {
+        (_run, _terminal) = (run, terminal);
+        Array.ForEach<Option>([_hosts, _config, _bundle, _budget], command.Add);
+        _prices = new(command, "HOST=PRICE", "A host's or instance type's price an hour; repeatable");
+        Ec2 = new(command, terminal);
+    }
+
+    public Ec2Options Ec2 { get; }
+
+    /// <summary>If there are none, it warns of the options that only hosts use.</summary>
+    public bool HasHosts(ParseResult parsed)
+    {
+        var hasHosts = parsed.GetValue(_hosts) is [_, ..] || Ec2.Types(parsed).Count > 0;
+        if (!hasHosts)
+            _terminal.WarnUnused(parsed, [_config, _bundle, _budget, _prices.Option], "without --ssh or --ec2");
+        Ec2.WarnIfUnused(parsed);
+        return hasHosts;
+    }
+
+    /// <param name="arguments">The benchmark's own arguments, with nothing in them that names a file here.</param>
+    public async Task<int> RunAsync(ParseResult parsed, Plan plan, IReadOnlyList<string> arguments, CancellationToken cancellation)
+    {
+        var hosts = (parsed.GetValue(_hosts) ?? []).Distinct().ToList();
+        if (hosts.Find(host => host is "" or ['-', ..] || host.Any(char.IsWhiteSpace)) is { } bad)
+            throw new InputException($"--ssh '{bad}' is not a host. Give a name, user@name or ssh://user@name:port.");
+
+        var rental = Ec2.Read(parsed, plan.Cases.Count);
+        List<string> names = [.. hosts.Union(rental?.Types ?? [])];
+        var budgetMs = parsed.Require(_budget, Quantity.Milliseconds);
+        var prices = _prices.Read(parsed, names, "host");
+        if (prices.Count > 0 && !plan.Cases.Any(each => each.Work.IsOneHash))
+            throw new InputException("--price needs a password hash among the cases. Name a suite that has one, or drop --filter.");
+        if (parsed.GetValue(_config) is { } config && config != "none" && !File.Exists(config))
+            throw new InputException($"--ssh-config '{config}' is not a file.");
+
+        using var parent = _run.Claim(parsed, DateTimeOffset.UtcNow, "hosts");
+        var runs = new HostRuns(arguments, parent.Location, _run.Label(parsed), _terminal)
+        {
+            SshConfig = parsed.GetValue(_config),
+            Bundle = parsed.GetValue(_bundle),
+        };
+        if (rental is not null)
+            await Ec2.RunAsync(parsed, rental, runs, cancellation);
+        foreach (var host in hosts)
+            await runs.TryAsync(host, () => runs.BenchAsync(host, new(host, runs.SshConfig), runs.Bundle, cancellation));
+
+        if (names.Select(runs.RunOf).OfType<Run>().ToList() is [_, ..] finished)
+        {
+            var comparison = Comparison.Of(finished);
+            var priced = prices.Select(price => runs.RunOf(price.Key) is { } run ? LoginPrice.TryOf(run, price.Value, finished, budgetMs) : null);
+            var output = new ComparisonOutput(comparison) { Prices = [.. priced.OfType<LoginPrice>()], Fits = BudgetFit.Of(finished, budgetMs) };
+            output.Publish(parent.Location, _terminal, _run.WantsJson(parsed));
+        }
+
+        return runs.Exit;
+    }
+}

@@ -1,0 +1,139 @@
+using System.Security.Cryptography;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Output;
+using TokenSigningBench.Remote;
+
+namespace TokenSigningBench.Ec2;
+
+/// <summary>Rents an instance of each type, benchmarks them side by side, and gives them back.</summary>
+internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hosts, Terminal terminal, CancellationToken cancellation)
+{
+    // Amazon Linux keeps /tmp in memory, of which a small instance has too little for the tool.
+    private const string OnDisk = "/var/tmp";
+
+    private readonly string _run = $"tsb-{DateTime.UtcNow:yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(6, lowercase: true)}";
+
+    /// <param name="confirm">Called when the plan has been shown. It throws unless the user agrees.</param>
+    public async Task RunAsync(Action confirm)
+    {
+        var survey = new Survey(account, request, cancellation);
+        var vpc = await survey.FindVpcAsync();
+        var offers = await FindOffersAsync(survey);
+        var scratch = Directory.CreateTempSubdirectory("tsb-");
+        try
+        {
+            var bundles = new Bundles(hosts.Bundle, scratch.FullName, terminal.Note);
+            await bundles.CheckAsync(offers.Select(offer => offer.Platform), cancellation);
+            Announce(offers);
+            confirm();
+
+            // All that can fail on this machine does so before anything is billed.
+            var keys = new RunKeys(scratch.FullName);
+            await keys.CreateAsync(cancellation);
+            await bundles.MakeAsync(cancellation);
+            await RentAsync(offers, vpc, keys, bundles);
+        }
+        finally
+        {
+            scratch.Delete(recursive: true);
+        }
+    }
+
+    private async Task<List<Offer>> FindOffersAsync(Survey survey)
+    {
+        List<Offer> offers = [];
+        foreach (var type in request.Types)
+        {
+            try
+            {
+                offers.Add(await survey.FindAsync(type));
+            }
+            catch (InputException error) when (error.InnerException is null)
+            {
+                hosts.Fail(type, error.Message);
+            }
+        }
+
+        return offers.Count > 0 ? offers : throw new InputException("No type of --ec2 can be started. Check their names, and --region.");
+    }
+
+    private void Announce(List<Offer> offers)
+    {
+        terminal.Note($"This starts {Format.Count(offers.Count, "instance")} in {account.Region}, billed to your account:");
+        foreach (var offer in offers)
+            terminal.Note($"  {offer.Type}: {Format.Count(offer.Cpus, "vCPU")}, {offer.Platform}, {offer.Image}");
+        terminal.Note(
+            $"ssh is open to {request.SshFrom?.ToString() ?? $"whoever {request.SecurityGroup} lets in"}. Each is terminated when it is done, "
+                + $"and shuts itself down after {Format.Whole(request.Lifetime.TotalMinutes)} minutes at the latest."
+        );
+        foreach (var offer in offers.Where(offer => offer.IsBurstable))
+            terminal.Warn($"{offer.Type} is burstable: its timings depend on its CPU credits, and it may not sustain them.");
+    }
+
+    private async Task RentAsync(List<Offer> offers, string? vpc, RunKeys keys, Bundles bundles)
+    {
+        var sweeper = new Sweeper(account, _run, terminal.Note);
+        var fleet = new Fleet(account, request, keys, sweeper, _run);
+        try
+        {
+            await fleet.PrepareAsync(vpc);
+            await Task.WhenAll(offers.Select(offer => hosts.TryAsync(offer.Type, () => BenchAsync(offer, fleet, sweeper, keys, bundles))));
+        }
+        finally
+        {
+            terminal.Note($"Removing everything of {_run}. If this is cut short, run tsb bench --ec2-cleanup --region {account.Region}");
+            await hosts.TryAsync("EC2", sweeper.SweepAsync);
+        }
+    }
+
+    private async Task BenchAsync(Offer offer, Fleet fleet, Sweeper sweeper, RunKeys keys, Bundles bundles)
+    {
+        cancellation.ThrowIfCancellationRequested();
+        var id = await fleet.LaunchAsync(offer);
+        try
+        {
+            terminal.Note($"{offer.Type}: Started {id}");
+            var ssh = await ReachAsync(id, fleet, keys);
+            await hosts.BenchAsync(offer.Type, ssh, bundles.For(offer.Platform), cancellation, OnDisk);
+        }
+        finally
+        {
+            // At once, as the others may take much longer. If this fails, the sweep tries again and says so.
+            await sweeper.TryRemoveAsync(Resource.Instance(id));
+        }
+    }
+
+    private async Task<Ssh> ReachAsync(string id, Fleet fleet, RunKeys keys)
+    {
+        using var patience = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
+        patience.CancelAfter(request.Wait);
+        var lastError = "";
+        try
+        {
+            var address = await fleet.AddressAsync(id, patience.Token);
+            var ssh = new Ssh(address, keys.Configure(address, hosts.SshConfig));
+            while (true)
+            {
+                try
+                {
+                    // Its first boot is over when cloud-init is, and until then takes some of the cores.
+                    await ssh.RunAsync("cloud-init status --wait", patience.Token);
+                    return ssh;
+                }
+                catch (MeasurementException error)
+                {
+                    lastError = error.Message;
+                    await Account.PauseAsync(patience.Token);
+                }
+            }
+        }
+        catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
+        {
+            throw new MeasurementException(
+                $"{id} did not answer within --ec2-wait {Format.Time(request.Wait.TotalMilliseconds)}, and is terminated. "
+                    + $"Check that --ssh-from or the security group lets this machine in. {lastError}"
+            );
+        }
+    }
+}

@@ -1,0 +1,107 @@
+using System.ComponentModel;
+using System.Runtime.InteropServices;
+using CliWrap;
+using CliWrap.Buffered;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Remote;
+
+/// <summary>Self-contained copies of this tool for hosts of another kind. It needs the SDK, but no checkout.</summary>
+/// <param name="given">The user's own bundle, which serves its platform.</param>
+internal sealed class Bundles(string? given, string scratch, Action<string> progress)
+{
+    private const string Program = nameof(TokenSigningBench);
+
+    private readonly Dictionary<string, string> _toMake = [];
+
+    /// <summary>Null if this machine's own runtime will do.</summary>
+    public string? For(string platform) => _toMake.GetValueOrDefault(platform) ?? (IsGiven(platform) ? given : null);
+
+    /// <summary>Finds which must be made, and says so, or refuses if they cannot be.</summary>
+    public async Task CheckAsync(IEnumerable<string> platforms, CancellationToken cancellation)
+    {
+        // A distribution's own build has an identifier of its own, and may need a newer C library than the host's.
+        foreach (var platform in platforms.Where(platform => platform != RuntimeInformation.RuntimeIdentifier && !IsGiven(platform)))
+            _toMake[platform] = Path.Combine(scratch, platform);
+        if (_toMake.Count == 0)
+            return;
+
+        var names = Format.List(_toMake.Keys);
+        if (Payload.IsSelfContained || !await HasSdkAsync(cancellation))
+        {
+            throw new InputException(
+                $"To run on {names}, install the .NET {Environment.Version.Major} SDK here and use the dotnet tool. "
+                    + $"Or in a checkout run '{Payload.Publish(_toMake.Keys.First())}', then add --bundle bundle"
+            );
+        }
+
+        progress($"The .NET SDK here will fetch the runtime for {names} from your NuGet source.");
+    }
+
+    public async Task MakeAsync(CancellationToken cancellation)
+    {
+        foreach (var (platform, folder) in _toMake)
+        {
+            progress($"Packing the tool for {platform}");
+            await PublishAsync(platform, folder, cancellation);
+        }
+    }
+
+    // The SDK publishes an empty program that has our name and our libraries, and then our own code takes its place.
+    private static async Task PublishAsync(string platform, string folder, CancellationToken cancellation)
+    {
+        var source = Directory.CreateDirectory($"{folder}-source").FullName;
+        var ours = Path.Combine(AppContext.BaseDirectory, $"{Program}.dll");
+        await File.WriteAllTextAsync(Path.Combine(source, "Program.cs"), "return;", cancellation);
+        await File.WriteAllTextAsync(Path.Combine(source, $"{Program}.csproj"), Project(platform), cancellation);
+
+        // The temporary folder's parents are not ours, so their build files are not read.
+        string[] alone = ["-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false", "-p:ImportDirectoryPackagesProps=false", "-noAutoResponse"];
+        var published = await Dotnet(["publish", "-o", folder, "--disable-build-servers", $"-p:Ours={AppContext.BaseDirectory}.", .. alone])
+            .WithWorkingDirectory(source)
+            .ExecuteBufferedAsync(cancellation);
+        if (!published.IsSuccess)
+        {
+            var error = published.StandardOutput.Split('\n').FirstOrDefault(line => line.Contains("error", StringComparison.Ordinal));
+            throw new MeasurementException($"The tool could not be packed for {platform}, so nothing was started. {error?.Trim()}");
+        }
+
+        File.Copy(ours, Path.Combine(folder, $"{Program}.dll"), overwrite: true);
+    }
+
+    private static string Project(string platform) =>
+            $"""
+            <Project Sdk="Microsoft.NET.Sdk">
+              <PropertyGroup>
+                <OutputType>Exe</OutputType>
+                <TargetFramework>net{Environment.Version.Major}.0</TargetFramework>
+                <RuntimeIdentifier>{platform}</RuntimeIdentifier>
+                <SelfContained>true</SelfContained>
+                <InvariantGlobalization>true</InvariantGlobalization>
+              </PropertyGroup>
+              <ItemGroup>
+                <FrameworkReference Include="Microsoft.AspNetCore.App" />
+                <Reference Include="$(Ours)/*.dll" Exclude="$(Ours)/{Program}.dll;$(Ours)/AWSSDK.*.dll" />
+                <None Include="$(Ours)/runtimes/{platform}/native/*" Link="%(Filename)%(Extension)" CopyToPublishDirectory="Always" />
+              </ItemGroup>
+            </Project>
+            """;
+
+    private static async Task<bool> HasSdkAsync(CancellationToken cancellation)
+    {
+        try
+        {
+            var sdks = (await Dotnet(["--list-sdks"]).ExecuteBufferedAsync(cancellation)).StandardOutput.Split('\n');
+            return sdks.Any(line => int.TryParse(line.Split('.')[0], out var major) && major >= Environment.Version.Major);
+        }
+        catch (Win32Exception)
+        {
+            return false;
+        }
+    }
+
+    private static Command Dotnet(string[] arguments) => new Command("dotnet").WithArguments(arguments).WithValidation(CommandResultValidation.None);
+
+    private bool IsGiven(string platform) => given is not null && Payload.IsFor(given, platform);
+}

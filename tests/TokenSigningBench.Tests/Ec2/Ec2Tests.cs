@@ -1,0 +1,241 @@
+using System.Runtime.InteropServices;
+using System.Text.Json.Nodes;
+using System.Text.RegularExpressions;
+using Amazon.EC2;
+using Amazon.EC2.Model;
+using TokenSigningBench.Commands;
+using TokenSigningBench.Output;
+using TokenSigningBench.Remote;
+
+namespace TokenSigningBench.Tests.Ec2;
+
+/// <summary>One class, so that they take turns at the one mock.</summary>
+public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifetime
+{
+    private const string Denied = "UnauthorizedOperation";
+
+    private readonly TempFolder _temp = new();
+    private readonly LoopbackInstance _instance = new();
+
+    private static CancellationToken Token => TestContext.Current.CancellationToken;
+
+    public async ValueTask InitializeAsync()
+    {
+        Assert.SkipUnless(OperatingSystem.IsLinux(), "This sets up sshd for Linux.");
+        Peer.Find("sshd");
+        await aws.ReadyAsync();
+    }
+
+    public ValueTask DisposeAsync()
+    {
+        _instance.Dispose();
+        _temp.Dispose();
+        return ValueTask.CompletedTask;
+    }
+
+    [Fact]
+    public async Task Two_types_are_compared_though_two_others_fail_and_AWS_lags()
+    {
+        Dictionary<string, Queue<AwsFault>> once = new()
+        {
+            ["AuthorizeSecurityGroupIngress"] = new([new("InvalidGroup.NotFound")]),
+            ["RunInstances"] = new([new("RequestLimitExceeded", 503)]),
+            ["DescribeInstances"] = new([new("InvalidInstanceID.NotFound")]),
+            ["DeleteSecurityGroup"] = new([new("DependencyViolation")]),
+        };
+        aws.Intercept = call =>
+        {
+            _instance.Follow(call);
+            if (call.Fields.GetValueOrDefault("InstanceType") == "m5.large")
+                return new("VcpuLimitExceeded");
+            lock (once)
+                return once.GetValueOrDefault(call.Action)?.TryDequeue(out var fault) == true ? fault : null;
+        };
+
+        var run = await Tsb.Run(Line("--ec2 t3.small --ec2 m5.large --ec2 z9.large --yes --price c5.large=0.085 --json"));
+
+        run.AssertRefused("m5.large: ec2:RunInstances failed with VcpuLimitExceeded", exit: 3);
+        Assert.Contains("z9.large: There is no such instance type", run.Error);
+        Assert.Contains("t3.small is burstable", run.Error);
+        var result = JsonNode.Parse(run.Out)!;
+        Assert.Equal(["c5.large", "t3.small"], result["fits"]!.AsArray().Select(fit => (string?)fit!["run"]));
+        Assert.InRange((double)result["fits"]![0]!["ms"]!, 125, 250);
+        Assert.Contains("bcrypt", (string?)result["prices"]![0]!["basis"]);
+        Assert.Contains("t3.small against c5.large", File.ReadAllText(_temp["out/report.md"]));
+        await AssertNothingLeftAsync();
+
+        var launches = aws.Calls.Where(call => call.Action == "RunInstances").ToList();
+        Assert.Equal((4, 3), (launches.Count, launches.DistinctBy(call => call.Fields["ClientToken"]).Count()));
+        Assert.Equal("terminate", launches[0].Fields["InstanceInitiatedShutdownBehavior"]);
+        Assert.Matches(@"^shutdown -h \+\d\d$", (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["runcmd"])[0]);
+        Assert.Equal("203.0.113.7/32", aws.Calls.Last(call => call.Action.StartsWith('A')).Fields["IpPermissions.1.IpRanges.1.CidrIp"]);
+        var policy = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "ec2.md"));
+        Assert.All(aws.Calls, call => Assert.Matches($"\"(ec2|ssm):{call.Action}\"", policy));
+    }
+
+    [Theory]
+    [InlineData("DescribeInstanceTypes")]
+    [InlineData("GetParameter")]
+    [InlineData("ImportKeyPair")]
+    [InlineData("CreateSecurityGroup")]
+    [InlineData("AuthorizeSecurityGroupIngress")]
+    [InlineData("RunInstances")]
+    [InlineData("DescribeInstances")]
+    public async Task A_step_that_is_denied_is_named_and_leaves_nothing(string action)
+    {
+        aws.Intercept = call => call.Action == action ? new(action == "GetParameter" ? "AccessDeniedException" : Denied, 403) : null;
+
+        var run = await Tsb.Run(Line("--yes"));
+
+        run.AssertRefused($":{action}. docs/ec2.md has the policy", exit: 3);
+        await AssertNothingLeftAsync();
+    }
+
+    [Fact]
+    public async Task An_instance_whose_launch_seemed_to_fail_is_found_by_its_tag()
+    {
+        aws.Intercept = call => call.Action == "RunInstances" ? new("Lost", HasEffect: true) : null;
+
+        (await Tsb.Run(Line("--yes"))).AssertRefused("Lost", exit: 3);
+
+        Assert.Contains(aws.Calls, call => call.Action == "TerminateInstances");
+        await AssertNothingLeftAsync();
+    }
+
+    [Fact]
+    public async Task A_host_with_another_key_is_never_used_whatever_the_users_config_says()
+    {
+        aws.Intercept = call =>
+        {
+            _instance.Follow(call, isImpostor: true);
+            return null;
+        };
+
+        var run = await Tsb.Run(Line("--yes --ec2-wait 5s"));
+
+        run.AssertRefused("did not answer within --ec2-wait", exit: 3);
+        Assert.Matches(@"c5\.large: i-\w+ did not", run.Error);
+        Assert.DoesNotContain("Copying", run.Error);
+        await AssertNothingLeftAsync();
+    }
+
+    [Theory]
+    [InlineData("CreateSecurityGroup")]
+    [InlineData("RunInstances")]
+    [InlineData("DescribeInstances")]
+    public async Task An_interrupt_leaves_nothing(string during)
+    {
+        using var interrupt = new CancellationTokenSource();
+        aws.Intercept = call =>
+        {
+            if (call.Action == during)
+                interrupt.Cancel();
+            return null;
+        };
+
+        var exit = await Cli.RunAsync(Line("--yes"), new Terminal(TextWriter.Null, TextWriter.Null), new InventedSampler(), interrupt.Token);
+
+        Assert.Equal(130, exit);
+        await AssertNothingLeftAsync();
+    }
+
+    [Fact]
+    public async Task After_a_kill_the_cleanup_removes_ours_and_nothing_else()
+    {
+        using var ec2 = aws.Client();
+        var launched = new TaskCompletionSource();
+        aws.Intercept = call =>
+        {
+            if (call.Action == "DescribeInstances")
+                launched.TrySetResult();
+            return null;
+        };
+        using (var tsb = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. Line("--yes")]))
+        {
+            await Task.WhenAny(launched.Task, tsb.WaitForExitAsync(Token));
+            tsb.Kill(entireProcessTree: true);
+        }
+
+        var ours = await FindAllAsync();
+        var image = aws.Calls.Single(call => call.Action == "RunInstances").Fields["ImageId"];
+        var theirs = (await ec2.RunInstancesAsync(new(image, 1, 1), Token)).Reservation.Instances[0].InstanceId;
+        var group = (await ec2.CreateSecurityGroupAsync(new("tsb-theirs", "Only its name is like ours"), Token)).GroupId;
+        await ec2.CreateKeyPairAsync(new("tsb-theirs"), Token);
+
+        aws.Intercept = call => call.Action == "TerminateInstances" ? new(Denied, 403) : null;
+        (await Tsb.Run("bench", "--ec2-cleanup")).AssertRefused($"{ours[0]} could not be removed", exit: 3);
+        aws.Intercept = _ => null;
+        var run = await Tsb.Run("bench", "--ec2-cleanup", "--region", MockAws.Region);
+
+        Assert.Equal((3, 0), (ours.Count, run.Exit));
+        Assert.Equal([theirs, "tsb-theirs", group], await FindAllAsync());
+        await ec2.TerminateInstancesAsync(new([theirs]), Token);
+        await ec2.DeleteSecurityGroupAsync(new() { GroupId = group }, Token);
+        await ec2.DeleteKeyPairAsync(new("tsb-theirs"), Token);
+    }
+
+    [Fact]
+    public async Task With_nobody_to_ask_it_lists_the_plan_and_only_reads()
+    {
+        var run = await Tsb.Run(Line("--ec2 c7g.large"));
+
+        run.AssertRefused("Nothing was started");
+        Assert.Matches(@"c7g\.large: 2 vCPUs, linux-arm64, ami-", run.Error);
+        Assert.Contains("The .NET SDK here will fetch the runtime", run.Error);
+        Assert.All(aws.Calls, call => Assert.Matches("^(Describe|Get)", call.Action));
+    }
+
+    [Theory]
+    [InlineData("--ec2 c5.large", "needs either --ssh-from")]
+    [InlineData("--ec2 c5.large --ssh-from 203.0.113.7/3", "must be a network")]
+    [InlineData("--ec2 large --security-group sg-1", "not an instance type")]
+    [InlineData("--ec2 c5.large --security-group sg-1 --price c6.large=1", "c6.large")]
+    [InlineData("--ec2 c5.large --security-group sg-1 --region a.example/", "region's name")]
+    public async Task Bad_options_are_refused_before_any_call(string line, string message)
+    {
+        (await Tsb.Run(["bench", "--yes", "--out", _temp["out"], .. line.Split(' ')])).AssertRefused(message);
+        Assert.Empty(aws.Calls);
+    }
+
+    [Fact]
+    public async Task More_than_twenty_types_are_refused() =>
+        (await Tsb.Run(Line(string.Join(' ', Enumerable.Range(1, 20).Select(size => $"--ec2 c5.{size}xlarge"))))).AssertRefused("limit is 20");
+
+    [Fact]
+    public async Task The_tool_is_packed_for_the_other_architecture()
+    {
+        const int ElfMachineOffset = 18;
+        var (platform, machine) = RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? ("linux-x64", 62) : ("linux-arm64", 183);
+        var bundles = new Bundles(null, _temp.Root, _ => { });
+
+        await bundles.CheckAsync([platform], Token);
+        await bundles.MakeAsync(Token);
+
+        var payload = Payload.For(platform, "", bundles.For(platform));
+        Assert.All(
+            ["tool/TokenSigningBench", "tool/libcoreclr.so", "tool/libsodium.so"],
+            name => Assert.Equal(machine, File.ReadAllBytes(payload.Files[name])[ElfMachineOffset])
+        );
+        Assert.Equal(File.ReadAllBytes(typeof(Cli).Assembly.Location), File.ReadAllBytes(payload.Files["tool/TokenSigningBench.dll"]));
+    }
+
+    private string[] Line(string more) =>
+        [
+            .. $"bench bcrypt --cost 4 --quick --ec2 c5.large --ssh-from 203.0.113.7/32 {more}".Split(' '),
+            .. new[] { "--ssh-config", _instance.SshConfig, "--out", _temp["out"] },
+        ];
+
+    private async Task AssertNothingLeftAsync() => Assert.Empty(await FindAllAsync());
+
+    private async Task<List<string>> FindAllAsync()
+    {
+        using var ec2 = aws.Client();
+        var instances = ((await ec2.DescribeInstancesAsync(Token)).Reservations ?? []).SelectMany(reservation => reservation.Instances);
+        return
+        [
+            .. instances.Where(instance => instance.State.Name != InstanceStateName.Terminated).Select(instance => instance.InstanceId),
+            .. ((await ec2.DescribeKeyPairsAsync(Token)).KeyPairs ?? []).Select(key => key.KeyName),
+            .. (await ec2.DescribeSecurityGroupsAsync(Token)).SecurityGroups.Where(group => group.GroupName != "default").Select(group => group.GroupId),
+        ];
+    }
+}
