@@ -63,7 +63,9 @@ public static class Cli
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, OnSignal);
 
         // It would end the process in the middle of a write. Ignored, it makes that write fail.
-        using var onTooLarge = OperatingSystem.IsWindows() ? null : PosixSignalRegistration.Create(FileTooLarge, context => context.Cancel = true);
+        using var onTooLarge = OperatingSystem.IsWindows()
+            ? null
+            : PosixSignalRegistration.Create(FileTooLarge, context => context.Cancel = true);
         return await RunAsync(args, Terminal.ForConsole(), Sampler.Instance, interrupt.Token);
     }
 

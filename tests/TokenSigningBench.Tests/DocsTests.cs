@@ -34,7 +34,10 @@ public sealed partial class DocsTests
             {
                 // Somebody else's host or process is never contacted: such a line is only checked for its options.
                 var words = line.Split(' ');
-                if (line.Contains("://login.example", StringComparison.Ordinal) || words.Intersect(["--ssh", "--pid", "--ec2", "--ec2-cleanup"]).Any())
+                if (
+                    line.Contains("://login.example", StringComparison.Ordinal)
+                    || words.Intersect(["--ssh", "--pid", "--ec2", "--ec2-cleanup"]).Any()
+                )
                 {
                     var help = (await Tsb.Run(words[0], "--help")).Out;
                     Assert.All(

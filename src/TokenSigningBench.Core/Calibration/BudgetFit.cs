@@ -13,12 +13,18 @@ public sealed record BudgetFit(string Run, double BudgetMs, string Scheme, HashS
     public static List<BudgetFit> Of(IEnumerable<Run> runs, double budgetMs) =>
         [
             .. runs.SelectMany(run =>
-                HashesOf(run).GroupBy(hash => hash.Setting.Scheme).Select(timed => Fit(run.Label, PasswordSchemes.Get(timed.Key), [.. timed], budgetMs))
+                HashesOf(run)
+                    .GroupBy(hash => hash.Setting.Scheme)
+                    .Select(timed => Fit(run.Label, PasswordSchemes.Get(timed.Key), [.. timed], budgetMs))
             ),
         ];
 
     private static IEnumerable<Timed> HashesOf(Run run) =>
-        run.Measurements.Select(m => m.Work is { IsOneHash: true, Hash: { } hash } ? new Timed(hash, m.CostMs, TimingSource.Measured) : null).OfType<Timed>();
+        run
+            .Measurements.Select(m =>
+                m.Work is { IsOneHash: true, Hash: { } hash } ? new Timed(hash, m.CostMs, TimingSource.Measured) : null
+            )
+            .OfType<Timed>();
 
     private static BudgetFit Fit(string run, PasswordScheme scheme, List<Timed> timed, double budgetMs)
     {

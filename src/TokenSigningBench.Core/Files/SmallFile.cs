@@ -38,7 +38,9 @@ public static class SmallFile
     {
         try
         {
-            return File.Exists(path) && (File.ResolveLinkTarget(Path.GetFullPath(path), returnFinalTarget: true) ?? new FileInfo(path)) is FileInfo { Exists: true, Length: > 0 };
+            return File.Exists(path)
+                && (File.ResolveLinkTarget(Path.GetFullPath(path), returnFinalTarget: true) ?? new FileInfo(path))
+                    is FileInfo { Exists: true, Length: > 0 };
         }
         catch (IOException)
         {

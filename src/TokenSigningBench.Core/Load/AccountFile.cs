@@ -87,7 +87,10 @@ public static partial class AccountFile
         var text = reader.ReadToEnd();
 
         // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
-        var start = text.Split(['\r', '\n'], HeaderLines + 1, StringSplitOptions.RemoveEmptyEntries).Take(HeaderLines).Where(line => !line.StartsWith("sep=", StringComparison.Ordinal)).ToList();
+        var start = text.Split(['\r', '\n'], HeaderLines + 1, StringSplitOptions.RemoveEmptyEntries)
+            .Take(HeaderLines)
+            .Where(line => !line.StartsWith("sep=", StringComparison.Ordinal))
+            .ToList();
         var separator = Separators.MaxBy(candidate => start.Count(line => line.Contains(candidate)));
         var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null };
         using var parser = new CsvParser(new StringReader(text), dialect);

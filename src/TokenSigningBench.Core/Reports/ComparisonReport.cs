@@ -75,7 +75,10 @@ public static class ComparisonReport
                     new("Time", fit => fit.Ms is { } ms ? Format.Time(ms) : null, IsNumeric: true),
                     new("Source", fit => fit.Source is { } source ? Json.Name(source) : null),
                     new("OWASP minimum", fit => fit.MeetsMinimum ? "met" : "NOT met")
-                ) with { IsLead = true },
+                ) with
+                {
+                    IsLead = true,
+                },
             ];
 
     public static Block[] Prices(IReadOnlyList<LoginPrice> prices) =>

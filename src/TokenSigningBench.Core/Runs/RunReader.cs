@@ -21,7 +21,7 @@ public static class RunReader
         var file = Directory.Exists(path) ? Path.Combine(path, RunFolder.RunFile) : path;
         if (!File.Exists(file))
             throw new InputException($"{path} is not a run. Name a folder that has a {RunFolder.RunFile}, or that file.");
-        
+
         using var text = SmallFile.ReadText(file, LargestBytes, $"The run {file}");
         try
         {

@@ -26,10 +26,17 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
         if (OfWholeLogin(run, perHour) is { } whole)
             return whole;
 
-        double? SlowestMs(Measurement hash) => all.Max(each => each.Measurements.FirstOrDefault(m => m.Id == hash.Id)?.CostMs ?? double.MaxValue);
+        double? SlowestMs(Measurement hash) =>
+            all.Max(each => each.Measurements.FirstOrDefault(m => m.Id == hash.Id)?.CostMs ?? double.MaxValue);
         var hashes = run.Measurements.Where(m => m.Work.IsOneHash).OrderBy(SlowestMs).ToList();
         return (hashes.FindLast(hash => SlowestMs(hash) <= budgetMs) ?? hashes.FirstOrDefault()) is { Work.Hash: { } setting } chosen
-            ? At(run, perHour, chosen.CostMs, run.Machine.UsableCores, $"one check of {PasswordSchemes.Describe(setting)}, and nothing else")
+            ? At(
+                run,
+                perHour,
+                chosen.CostMs,
+                run.Machine.UsableCores,
+                $"one check of {PasswordSchemes.Describe(setting)}, and nothing else"
+            )
             : null;
     }
 
@@ -54,6 +61,12 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
 
         static OperationCost Cost(Measurement m) => new(m.Id, new(m.CostMs, TimingSource.Measured), ServerFactor: null);
         var login = RequestCost.Of(LoginModel.Usual, new(Cost(hash), Cost(signature)));
-        return At(run, perHour, login.TotalMs, run.Machine.UsableCores, $"Identity's default hash and {login.Model.Signatures} RSA-2048 signatures");
+        return At(
+            run,
+            perHour,
+            login.TotalMs,
+            run.Machine.UsableCores,
+            $"Identity's default hash and {login.Model.Signatures} RSA-2048 signatures"
+        );
     }
 }

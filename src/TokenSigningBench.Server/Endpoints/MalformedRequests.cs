@@ -23,7 +23,8 @@ internal static class MalformedRequests
                 await request.ReadFormAsync(request.HttpContext.RequestAborted);
             return Uri.TryCreate(request.GetEncodedUrl(), UriKind.Absolute, out _);
         }
-        catch (Exception error) when (error is InvalidDataException or IOException or NotSupportedException or InvalidOperationException or ArgumentException)
+        catch (Exception error)
+            when (error is InvalidDataException or IOException or NotSupportedException or InvalidOperationException or ArgumentException)
         {
             return false;
         }

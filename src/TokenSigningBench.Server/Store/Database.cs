@@ -117,7 +117,8 @@ internal sealed class Database : IDisposable
             // Another program's database lacks one of these, and is refused before anything is changed.
             _ = await db.Secrets.OrderBy(secret => secret.Name).FirstOrDefaultAsync(cancellation);
             var hasUsers = await db.Users.AnyAsync(cancellation);
-            var hasClients = await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>().AnyAsync(cancellation);
+            var hasClients = await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>()
+                .AnyAsync(cancellation);
 
             // Without a write-ahead log, each write blocks every reader.
             if (db.Database.IsSqlite())

@@ -97,7 +97,14 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     {
         var from = parsed.GetRequiredValue(_from);
         if (!from.Contains("://", StringComparison.Ordinal))
-            return Invocation.Interruptibly(parsed, token => InputReader.Read(InputSource.FromPath(from), _oldPassword.ForInputs(parsed, _terminal), token)).RequireSomething();
+        {
+            return Invocation
+                .Interruptibly(
+                    parsed,
+                    token => InputReader.Read(InputSource.FromPath(from), _oldPassword.ForInputs(parsed, _terminal), token)
+                )
+                .RequireSomething();
+        }
 
         using var http = new TimedHttpClient(_authority.Read(parsed));
         var provider = await Provider.DiscoverAsync(http, Trust.ParseHttp(_from.Name, from), cancellation);

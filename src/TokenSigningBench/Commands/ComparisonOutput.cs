@@ -17,11 +17,32 @@ internal sealed record ComparisonOutput(Comparison Comparison)
     public void Publish(string folder, Terminal terminal, bool json)
     {
         var document = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
-        document = document with { Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. document.Blocks, .. ComparisonReport.Prices(Prices)] };
+        document = document with
+        {
+            Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. document.Blocks, .. ComparisonReport.Prices(Prices)],
+        };
         ReportFiles.Write(folder, document);
 
-        var runs = Comparison.Runs.Select(run => new { run.Label, run.StartedAt, run.Partial, run.Machine });
-        terminal.Show(json, new { runs, Comparison.Changes, Prices, Slower, Gate, Fits }, () => document);
+        var runs = Comparison.Runs.Select(run => new
+        {
+            run.Label,
+            run.StartedAt,
+            run.Partial,
+            run.Machine,
+        });
+        terminal.Show(
+            json,
+            new
+            {
+                runs,
+                Comparison.Changes,
+                Prices,
+                Slower,
+                Gate,
+                Fits,
+            },
+            () => document
+        );
         terminal.ShowReport(json, folder);
     }
 }

@@ -22,15 +22,26 @@ internal sealed partial class Ec2Options
     private static readonly TimeSpan SetUp = TimeSpan.FromMinutes(30);
     private static readonly TimeSpan EachCase = TimeSpan.FromMinutes(1);
 
-    private readonly Option<string[]> _types = new("--ec2") { Description = "Rent an instance of this type, and benchmark there; repeatable", HelpName = "TYPE" };
-    private readonly Option<string> _sshFrom = Text("--ssh-from", "CIDR", "Your address as AWS sees it, which alone may reach the instances");
+    private readonly Option<string[]> _types = new("--ec2")
+    {
+        Description = "Rent an instance of this type, and benchmark there; repeatable",
+        HelpName = "TYPE",
+    };
+    private readonly Option<string> _sshFrom = Text(
+        "--ssh-from",
+        "CIDR",
+        "Your address as AWS sees it, which alone may reach the instances"
+    );
     private readonly Option<string> _group = Text("--security-group", "ID", "A group of yours that lets ssh in, in place of --ssh-from");
     private readonly Option<string> _region = Text("--region", "NAME", "The AWS region (default: your profile's)");
     private readonly Option<string> _subnet = Text("--subnet", "ID", "The subnet (default: one of the default VPC)");
     private readonly Option<string> _image = Text("--ami", "ID", "The image (default: the current Amazon Linux 2023)");
     private readonly Option<string> _wait = Text("--ec2-wait", "TIME", "How long an instance may take to answer", "5m");
     private readonly Option<bool> _yes = new("--yes") { Description = "Start the instances without asking" };
-    private readonly Option<bool> _cleanup = new("--ec2-cleanup") { Description = "Remove all that any run left in the region, and do nothing else" };
+    private readonly Option<bool> _cleanup = new("--ec2-cleanup")
+    {
+        Description = "Remove all that any run left in the region, and do nothing else",
+    };
     private readonly Terminal _terminal;
 
     public Ec2Options(Command command, Terminal terminal)
@@ -56,7 +67,11 @@ internal sealed partial class Ec2Options
         if (types.Count == 0)
             return null;
         if (types.Count > MostTypes)
-            throw new InputException($"--ec2 names {types.Count} types, and the limit is {MostTypes}. Make several runs, and compare them with tsb report.");
+        {
+            throw new InputException(
+                $"--ec2 names {types.Count} types, and the limit is {MostTypes}. Make several runs, and compare them with tsb report."
+            );
+        }
         if (types.Find(type => !InstanceType().IsMatch(type)) is { } bad)
             throw new InputException($"--ec2 '{bad}' is not an instance type, such as c7a.large.");
         if (parsed.GetValue(_sshFrom) is null == parsed.GetValue(_group) is null)
@@ -95,7 +110,10 @@ internal sealed partial class Ec2Options
         var sweeper = new Sweeper(account, run: null, _terminal.Note);
         await sweeper.SweepAsync();
         var removed = sweeper.Removed.ToList();
-        var what = removed.Count == 0 ? "Nothing of ours was" : $"Removed {Format.List(removed.Select(each => each.ToString()))}. Nothing of ours is";
+        var what =
+            removed.Count == 0
+                ? "Nothing of ours was"
+                : $"Removed {Format.List(removed.Select(each => each.ToString()))}. Nothing of ours is";
         _terminal.Show(json, new { account.Region, removed }, () => new("EC2", [new Paragraph($"{what} left in {account.Region}.")]));
         return ExitCode.Done;
     }

@@ -1,6 +1,5 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Runs;
@@ -77,8 +76,14 @@ internal sealed class HostOptions
         if (names.Select(runs.RunOf).OfType<Run>().ToList() is [_, ..] finished)
         {
             var comparison = Comparison.Of(finished);
-            var priced = prices.Select(price => runs.RunOf(price.Key) is { } run ? LoginPrice.TryOf(run, price.Value, finished, budgetMs) : null);
-            var output = new ComparisonOutput(comparison) { Prices = [.. priced.OfType<LoginPrice>()], Fits = BudgetFit.Of(finished, budgetMs) };
+            var priced = prices.Select(price =>
+                runs.RunOf(price.Key) is { } run ? LoginPrice.TryOf(run, price.Value, finished, budgetMs) : null
+            );
+            var output = new ComparisonOutput(comparison)
+            {
+                Prices = [.. priced.OfType<LoginPrice>()],
+                Fits = BudgetFit.Of(finished, budgetMs),
+            };
             output.Publish(parent.Location, _terminal, _run.WantsJson(parsed));
         }
 

@@ -9,7 +9,11 @@ internal sealed class Invocation(CancellationToken cancellation) : InvocationCon
     public static T Interruptibly<T>(ParseResult parsed, Func<CancellationToken, T> read)
     {
         var token = (parsed.InvocationConfiguration as Invocation)?.Cancellation ?? CancellationToken.None;
-        return Task.Factory.StartNew(() => read(token), token, TaskCreationOptions.LongRunning, TaskScheduler.Default).WaitAsync(token).GetAwaiter().GetResult();
+        return Task
+            .Factory.StartNew(() => read(token), token, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+            .WaitAsync(token)
+            .GetAwaiter()
+            .GetResult();
     }
 
     private CancellationToken Cancellation => cancellation;

@@ -81,7 +81,7 @@ internal sealed class LoadCommand : CommandWithExamples
         if (prometheus?.AbsolutePath == "/")
             prometheus = new(prometheus, "api/v1/write");
         var cores = parsed.Count(_cores, 1, 20_000) ?? (address.IsLoopback ? Environment.ProcessorCount : null);
-        var plan = _plan.Read(parsed, address, _terminal, cancellation) with { ServerCores = cores };
+        var plan = _plan.Read(parsed, address, _terminal) with { ServerCores = cores };
         var connect = _plan.Client.Connector(parsed);
         using var http = connect();
         var authority = _plan.Client.AuthorityPem(parsed);

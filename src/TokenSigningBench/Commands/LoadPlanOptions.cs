@@ -38,7 +38,7 @@ internal sealed class LoadPlanOptions
     /// <summary>The target, given or by default.</summary>
     public double P95Ms(ParseResult parsed) => parsed.Require(_p95, Quantity.Milliseconds);
 
-    public LoadPlan Read(ParseResult parsed, Uri address, Terminal terminal, CancellationToken cancellation)
+    public LoadPlan Read(ParseResult parsed, Uri address, Terminal terminal)
     {
         double Bounded(Option<string> option, Func<string, string, double> quantity, double least, double most, string range) =>
             parsed.Read(option, quantity) is { } value && value >= least && value <= most
@@ -47,7 +47,7 @@ internal sealed class LoadPlanOptions
 
         var targetMs = parsed.GetValue(_findMax) || parsed.WasGiven(_p95) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
         var scenario = Names.Choose("scenario", parsed.GetRequiredValue(_scenario), Scenarios.All);
-        var (users, clients) = ReadAccounts(parsed, scenario, cancellation);
+        var (users, clients) = ReadAccounts(parsed, scenario);
         var login =
             Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0))
             ?? throw new InputException("Load needs accounts: --realm FILE, or --client-id with --users FILE, --user or a client secret.");
@@ -71,7 +71,7 @@ internal sealed class LoadPlanOptions
     }
 
     /// <summary>The accounts in the files that can run the scenario.</summary>
-    private RealmAccounts ReadAccounts(ParseResult parsed, string scenario, CancellationToken cancellation)
+    private RealmAccounts ReadAccounts(ParseResult parsed, string scenario)
     {
         var usersPath = parsed.GetValue(Users);
         if (usersPath is not null && usersPath.All(char.IsAsciiDigit) && !File.Exists(usersPath))
@@ -82,7 +82,9 @@ internal sealed class LoadPlanOptions
             );
         }
 
-        var realm = parsed.GetValue(_realm) is { } realmPath ? Invocation.Interruptibly(parsed, token => AccountFile.Read(realmPath, token)) : null;
+        var realm = parsed.GetValue(_realm) is { } realmPath
+            ? Invocation.Interruptibly(parsed, token => AccountFile.Read(realmPath, token))
+            : null;
         var table = usersPath is null ? null : Invocation.Interruptibly(parsed, token => AccountFile.Read(usersPath, token));
         var logsIn = scenario != Scenarios.ClientCredentials;
         var clients = ((realm ?? table)?.Clients ?? [])

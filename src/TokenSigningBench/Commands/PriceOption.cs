@@ -21,7 +21,12 @@ internal sealed class PriceOption
     private static KeyValuePair<string, double> Parse(string text, IReadOnlyList<string> names, string kind)
     {
         var split = text.LastIndexOf('=');
-        var isNumber = double.TryParse(text.AsSpan(split + 1), NumberStyles.AllowDecimalPoint, CultureInfo.InvariantCulture, out var perHour);
+        var isNumber = double.TryParse(
+            text.AsSpan(split + 1),
+            NumberStyles.AllowDecimalPoint,
+            CultureInfo.InvariantCulture,
+            out var perHour
+        );
         if (split <= 0 || !isNumber || perHour is not (> 0 and < 1e9))
             throw new InputException($"--price '{text}' must be a run's label and a price an hour, like {names[0]}=0.096.");
 

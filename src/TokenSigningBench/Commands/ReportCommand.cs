@@ -1,8 +1,5 @@
 using System.CommandLine;
-using System.Globalization;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
@@ -64,10 +61,21 @@ internal sealed class ReportCommand : CommandWithExamples
         var slower = comparison.Changes.Where(change => limit is { } share && change.IsSlowerBy(share)).ToList();
         var own = paths is [var path] ? FolderOf(path) : null;
         var named = parsed.GetValue(_out) ?? own;
-        if (named is not null && File.Exists(Path.Combine(named, RunFolder.RunFile)) && (own is null || Path.GetRelativePath(own, named) != "."))
+        if (
+            named is not null
+            && File.Exists(Path.Combine(named, RunFolder.RunFile))
+            && (own is null || Path.GetRelativePath(own, named) != ".")
+        )
+        {
             throw new InputException($"--out '{named}' holds another run, whose report is never overwritten. Name another folder.");
+        }
 
-        var output = new ComparisonOutput(comparison) { Prices = prices, Slower = slower, Gate = gate };
+        var output = new ComparisonOutput(comparison)
+        {
+            Prices = prices,
+            Slower = slower,
+            Gate = gate,
+        };
         if (named is null)
         {
             using var fresh = RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison");

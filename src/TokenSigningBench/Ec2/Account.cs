@@ -90,7 +90,10 @@ internal sealed class Account : IDisposable
         };
 
     private static InputException NoCredentials(AmazonClientException error) =>
-        new($"AWS cannot be used: {error.Message.Split('\n')[0].Trim()} Set AWS_PROFILE, or sign in with the AWS CLI.", error);
+        new(
+            $"AWS cannot be used: {error.Message.Split(['\n', '\r'])[0].Split(". ")[0].TrimEnd('.')}. Set AWS_PROFILE, or sign in with the AWS CLI.",
+            error
+        );
 
     private static T Configure<T>(T config, RegionEndpoint region)
         where T : ClientConfig

@@ -1,5 +1,4 @@
 using System.Net;
-
 using System.Text;
 using Amazon.EC2;
 using Amazon.EC2.Model;
@@ -29,12 +28,20 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
         if (request.SshFrom is not { } network)
             return;
 
-        var group = new CreateSecurityGroupRequest(run, "ssh for one benchmark") { VpcId = vpc, TagSpecifications = [Tags(ResourceType.SecurityGroup)] };
+        var group = new CreateSecurityGroupRequest(run, "ssh for one benchmark")
+        {
+            VpcId = vpc,
+            TagSpecifications = [Tags(ResourceType.SecurityGroup)],
+        };
         _group = (await MakeAsync("ec2:CreateSecurityGroup", () => account.Ec2.CreateSecurityGroupAsync(group))).GroupId;
         sweeper.Expect(Resource.Group(_group));
 
         var ingress = new AuthorizeSecurityGroupIngressRequest { GroupId = _group, IpPermissions = [SshFrom(network)] };
-        await CallAsync("ec2:AuthorizeSecurityGroupIngress", () => account.Ec2.AuthorizeSecurityGroupIngressAsync(ingress), "InvalidGroup.NotFound");
+        await CallAsync(
+            "ec2:AuthorizeSecurityGroupIngress",
+            () => account.Ec2.AuthorizeSecurityGroupIngressAsync(ingress),
+            "InvalidGroup.NotFound"
+        );
     }
 
     /// <returns>The instance's id.</returns>
@@ -54,8 +61,13 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
             BlockDeviceMappings = offer.Disks is [] ? null : [.. offer.Disks.Select(DeletedWithIt)],
             TagSpecifications = [Tags(ResourceType.Instance), Tags(ResourceType.Volume)],
         };
-        string[] notYet = request.SecurityGroup is null ? ["InvalidKeyPair.NotFound", "InvalidGroup.NotFound"] : ["InvalidKeyPair.NotFound"];
-        var id = (await MakeAsync("ec2:RunInstances", () => account.Ec2.RunInstancesAsync(launch), notYet)).Reservation.Instances[0].InstanceId;
+        string[] notYet = request.SecurityGroup is null
+            ? ["InvalidKeyPair.NotFound", "InvalidGroup.NotFound"]
+            : ["InvalidKeyPair.NotFound"];
+        var id = (await MakeAsync("ec2:RunInstances", () => account.Ec2.RunInstancesAsync(launch), notYet))
+            .Reservation
+            .Instances[0]
+            .InstanceId;
         sweeper.Expect(Resource.Instance(id));
         return id;
     }
@@ -75,14 +87,21 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
             {
                 return instance.State.Name == InstanceStateName.Running && AddressOf(instance) is { } address
                     ? address
-                    : throw new MeasurementException($"{id} is {instance.State.Name}, and cannot be reached. {instance.StateReason?.Message}");
+                    : throw new MeasurementException(
+                        $"{id} is {instance.State.Name}, and cannot be reached. {instance.StateReason?.Message}"
+                    );
             }
 
             await PauseAsync(cancellation);
         }
     }
 
-    private static BlockDeviceMapping DeletedWithIt(string device) => new() { DeviceName = device, Ebs = new() { DeleteOnTermination = true } };
+    private static BlockDeviceMapping DeletedWithIt(string device) =>
+        new()
+        {
+            DeviceName = device,
+            Ebs = new() { DeleteOnTermination = true },
+        };
 
     private static IpPermission SshFrom(IPNetwork network)
     {
@@ -108,7 +127,8 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
         {
             return await CallAsync(action, call, notYet);
         }
-        catch (MeasurementException error) when (CodeOf(error) is null or "InternalError" or "InvalidGroup.Duplicate" or "InvalidKeyPair.Duplicate")
+        catch (MeasurementException error)
+            when (CodeOf(error) is null or "InternalError" or "InvalidGroup.Duplicate" or "InvalidKeyPair.Duplicate")
         {
             // The answer was lost, so it may exist all the same.
             sweeper.ExpectUnknown();

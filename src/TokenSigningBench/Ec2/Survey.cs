@@ -22,7 +22,10 @@ internal sealed class Survey(Account account, Ec2Request request, CancellationTo
         if (request.Subnet is not { } subnet)
             return null;
 
-        var found = await CallAsync("ec2:DescribeSubnets", () => account.Ec2.DescribeSubnetsAsync(new() { SubnetIds = [subnet] }, cancellation));
+        var found = await CallAsync(
+            "ec2:DescribeSubnets",
+            () => account.Ec2.DescribeSubnetsAsync(new() { SubnetIds = [subnet] }, cancellation)
+        );
         return found.Subnets?.FirstOrDefault()?.VpcId ?? throw new InputException($"--subnet {subnet} is not in {account.Region}.");
     }
 

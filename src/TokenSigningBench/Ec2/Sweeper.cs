@@ -19,7 +19,8 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
     private readonly ConcurrentDictionary<Resource, bool> _isGone = [];
     private volatile bool _mayHaveUnknown;
 
-    public IEnumerable<Resource> Removed => _isGone.Where(each => each.Value).Select(each => each.Key).OrderBy(each => (each.Kind, each.Id));
+    public IEnumerable<Resource> Removed =>
+        _isGone.Where(each => each.Value).Select(each => each.Key).OrderBy(each => (each.Kind, each.Id));
 
     private List<Resource> Left => [.. _isGone.Where(each => !each.Value).Select(each => each.Key).OrderBy(each => each.Kind)];
 
@@ -68,7 +69,9 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
                 return;
 
             // Waiting mends nothing while an instance cannot be terminated.
-            var isWaitingForInstances = errors.Exists(error => CodeOf(error) == "DependencyViolation") && Left.TrueForAll(each => each.Kind != ResourceKind.Instance);
+            var isWaitingForInstances =
+                errors.Exists(error => CodeOf(error) == "DependencyViolation")
+                && Left.TrueForAll(each => each.Kind != ResourceKind.Instance);
             if (!isWaitingForInstances || DateTime.UtcNow > deadline)
                 throw Unfinished(errors[0]);
             if (pass == 0)
@@ -79,7 +82,9 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
 
     private MeasurementException Unfinished(MeasurementException cause)
     {
-        var left = Left is [_, ..] known ? $"{Format.List(known.Select(each => each.ToString()))} could not be removed" : "Something may be left";
+        var left = Left is [_, ..] known
+            ? $"{Format.List(known.Select(each => each.ToString()))} could not be removed"
+            : "Something may be left";
         return new($"{left}. Run tsb bench --ec2-cleanup --region {account.Region}. {cause.Message}", cause);
     }
 

@@ -57,7 +57,13 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
         await File.WriteAllTextAsync(Path.Combine(source, $"{Program}.csproj"), Project(platform), cancellation);
 
         // The temporary folder's parents are not ours, so their build files are not read.
-        string[] alone = ["-p:ImportDirectoryBuildProps=false", "-p:ImportDirectoryBuildTargets=false", "-p:ImportDirectoryPackagesProps=false", "-noAutoResponse"];
+        string[] alone =
+        [
+            "-p:ImportDirectoryBuildProps=false",
+            "-p:ImportDirectoryBuildTargets=false",
+            "-p:ImportDirectoryPackagesProps=false",
+            "-noAutoResponse",
+        ];
         var published = await Dotnet(["publish", "-o", folder, "--disable-build-servers", $"-p:Ours={AppContext.BaseDirectory}.", .. alone])
             .WithWorkingDirectory(source)
             .ExecuteBufferedAsync(cancellation);
@@ -71,7 +77,7 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
     }
 
     private static string Project(string platform) =>
-            $"""
+        $"""
             <Project Sdk="Microsoft.NET.Sdk">
               <PropertyGroup>
                 <OutputType>Exe</OutputType>
@@ -82,7 +88,7 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
               </PropertyGroup>
               <ItemGroup>
                 <FrameworkReference Include="Microsoft.AspNetCore.App" />
-                <Reference Include="$(Ours)/*.dll" Exclude="$(Ours)/{Program}.dll;$(Ours)/AWSSDK.*.dll" />
+                <Reference Include="$(Ours)/*.dll" Exclude="$(Ours)/{Program}.dll;$(Ours)/AWSSDK.*.dll" ExternallyResolved="true" />
                 <None Include="$(Ours)/runtimes/{platform}/native/*" Link="%(Filename)%(Extension)" CopyToPublishDirectory="Always" />
               </ItemGroup>
             </Project>
@@ -101,7 +107,8 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
         }
     }
 
-    private static Command Dotnet(string[] arguments) => new Command("dotnet").WithArguments(arguments).WithValidation(CommandResultValidation.None);
+    private static Command Dotnet(string[] arguments) =>
+        new Command("dotnet").WithArguments(arguments).WithValidation(CommandResultValidation.None);
 
     private bool IsGiven(string platform) => given is not null && Payload.IsFor(given, platform);
 }

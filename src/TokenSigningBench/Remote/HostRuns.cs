@@ -25,7 +25,11 @@ internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, s
     {
         using var folder = RunFolder.ClaimBelow(parent, DateTimeOffset.UtcNow, host);
         var bench = new RemoteBench(ssh, bundle, line => terminal.Note($"{host}: {line}"), usualTemporary);
-        var run = _runs[host] = await bench.RunAsync([.. arguments, $"--label={(label is null ? host : $"{label} {host}")}"], folder, cancellation);
+        var run = _runs[host] = await bench.RunAsync(
+            [.. arguments, $"--label={(label is null ? host : $"{label} {host}")}"],
+            folder,
+            cancellation
+        );
         if (run.Failed.Count > 0)
             _exits.Add(ExitCode.CouldNotMeasure);
     }

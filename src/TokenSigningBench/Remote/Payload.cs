@@ -12,7 +12,8 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
     private static readonly string[] Frameworks = ["Microsoft.NETCore.App", "Microsoft.AspNetCore.App"];
 
     public static bool IsSelfContained =>
-        Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory()) == Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
+        Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory())
+        == Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
 
     /// <param name="platform">The host's runtime identifier, such as <c>linux-arm64</c>.</param>
     /// <param name="runtimes">What <c>dotnet --list-runtimes</c> printed there.</param>

@@ -58,7 +58,13 @@ public sealed class CalibratorTests
             budget,
             Calibrator.Schemes("pbkdf2-sha512"),
             112,
-            new InventedSampler { PoolLanes = 1, MsPerWork = _sampler.MsPerWork, FastMsPerWork = _sampler.FastMsPerWork, MsPerHash = _sampler.MsPerHash },
+            new InventedSampler
+            {
+                PoolLanes = 1,
+                MsPerWork = _sampler.MsPerWork,
+                FastMsPerWork = _sampler.FastMsPerWork,
+                MsPerHash = _sampler.MsPerHash,
+            },
             TestContext.Current.CancellationToken
         );
         Assert.Null(result.Recommended);

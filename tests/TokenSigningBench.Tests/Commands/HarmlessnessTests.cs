@@ -103,6 +103,9 @@ public sealed class HarmlessnessTests : IDisposable
     private string Shell(string script)
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "This needs Linux's devices.");
-        return Peer.Run("bash", ["-c", $"cd \"$0\"; self=(\"$@\"); tsb() {{ \"${{self[@]}}\" \"$@\"; }}; {script}", _temp.Root, .. WorkerCommand.Self()]);
+        return Peer.Run(
+            "bash",
+            ["-c", $"cd \"$0\"; self=(\"$@\"); tsb() {{ \"${{self[@]}}\" \"$@\"; }}; {script}", _temp.Root, .. WorkerCommand.Self()]
+        );
     }
 }

@@ -34,7 +34,9 @@ public sealed class PathOptionTests : IDisposable
         get
         {
             static IEnumerable<(string, string)> Walk(Command command, string path) =>
-                command.Options.Where(UsageError.TakesPath).Select(option => (path, option.Name))
+                command
+                    .Options.Where(UsageError.TakesPath)
+                    .Select(option => (path, option.Name))
                     .Concat(command.Subcommands.Where(each => !each.Hidden).SelectMany(each => Walk(each, $"{path} {each.Name}".Trim())));
 
             var terminal = new Terminal(TextWriter.Null, TextWriter.Null);

@@ -1,8 +1,6 @@
 using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
-using System.Text.RegularExpressions;
 using Amazon.EC2;
-using Amazon.EC2.Model;
 using TokenSigningBench.Commands;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
@@ -133,7 +131,12 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
             return null;
         };
 
-        var exit = await Cli.RunAsync(Line("--yes"), new Terminal(TextWriter.Null, TextWriter.Null), new InventedSampler(), interrupt.Token);
+        var exit = await Cli.RunAsync(
+            Line("--yes"),
+            new Terminal(TextWriter.Null, TextWriter.Null),
+            new InventedSampler(),
+            interrupt.Token
+        );
 
         Assert.Equal(130, exit);
         await AssertNothingLeftAsync();
@@ -199,7 +202,9 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
 
     [Fact]
     public async Task More_than_twenty_types_are_refused() =>
-        (await Tsb.Run(Line(string.Join(' ', Enumerable.Range(1, 20).Select(size => $"--ec2 c5.{size}xlarge"))))).AssertRefused("limit is 20");
+        (await Tsb.Run(Line(string.Join(' ', Enumerable.Range(1, 20).Select(size => $"--ec2 c5.{size}xlarge"))))).AssertRefused(
+            "limit is 20"
+        );
 
     [Fact]
     public async Task The_tool_is_packed_for_the_other_architecture()
@@ -235,7 +240,9 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         [
             .. instances.Where(instance => instance.State.Name != InstanceStateName.Terminated).Select(instance => instance.InstanceId),
             .. ((await ec2.DescribeKeyPairsAsync(Token)).KeyPairs ?? []).Select(key => key.KeyName),
-            .. (await ec2.DescribeSecurityGroupsAsync(Token)).SecurityGroups.Where(group => group.GroupName != "default").Select(group => group.GroupId),
+            .. (await ec2.DescribeSecurityGroupsAsync(Token))
+                .SecurityGroups.Where(group => group.GroupName != "default")
+                .Select(group => group.GroupId),
         ];
     }
 }

@@ -14,7 +14,10 @@ internal sealed class LoopbackInstance : IDisposable
 
     // moto's addresses belong to strangers, so every one of them is sent to loopback.
     public LoopbackInstance() =>
-        SshConfig = _temp.Write("ssh_config", $"Host *\nHostName 127.0.0.1\nPort {_port}\nUser {Environment.UserName}\nStrictHostKeyChecking no\n");
+        SshConfig = _temp.Write(
+            "ssh_config",
+            $"Host *\nHostName 127.0.0.1\nPort {_port}\nUser {Environment.UserName}\nStrictHostKeyChecking no\n"
+        );
 
     public string SshConfig { get; }
 

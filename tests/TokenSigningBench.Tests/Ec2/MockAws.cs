@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using System.Diagnostics;
 using System.Net;
-using System.Net.Sockets;
 using Amazon.EC2;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
@@ -32,7 +31,8 @@ public sealed class MockAws : IAsyncDisposable
     public Func<AwsCall, AwsFault?> Intercept { get; set; } = _ => null;
 
     /// <summary>Goes to moto directly, so its calls are neither recorded nor failed.</summary>
-    public AmazonEC2Client Client() => new("test", "test", new AmazonEC2Config { ServiceURL = _motoAddress, AuthenticationRegion = Region });
+    public AmazonEC2Client Client() =>
+        new("test", "test", new AmazonEC2Config { ServiceURL = _motoAddress, AuthenticationRegion = Region });
 
     /// <summary>Starts it on first use, so that a test skips where moto is missing.</summary>
     public async Task ReadyAsync()

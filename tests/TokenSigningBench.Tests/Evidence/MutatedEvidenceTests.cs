@@ -63,7 +63,8 @@ public sealed class MutatedEvidenceTests : IDisposable
         foreach (var mutated in Mutations.Of(seed, 60))
         {
             string[] line = [.. command, _temp.Write("input", mutated)];
-            var errors = (await Tsb.RunInvented([.. line, "--verbose"])).Error + (await Tsb.RunInvented([.. line, "--json", "--verbose"])).Error;
+            var errors =
+                (await Tsb.RunInvented([.. line, "--verbose"])).Error + (await Tsb.RunInvented([.. line, "--json", "--verbose"])).Error;
 
             Assert.False(errors.Contains("error: Unexpected", StringComparison.Ordinal), errors);
         }
@@ -82,7 +83,10 @@ public sealed class MutatedEvidenceTests : IDisposable
         {
             using var database = new SqliteConnection($"Data Source={_temp["seed"]};Pooling=false");
             database.Open();
-            using var fill = new SqliteCommand($"PRAGMA page_size=512; CREATE TABLE Users (Id, PasswordHash); INSERT INTO Users VALUES (1, '{Samples.Bcrypt}')", database);
+            using var fill = new SqliteCommand(
+                $"PRAGMA page_size=512; CREATE TABLE Users (Id, PasswordHash); INSERT INTO Users VALUES (1, '{Samples.Bcrypt}')",
+                database
+            );
             fill.ExecuteNonQuery();
         }
 

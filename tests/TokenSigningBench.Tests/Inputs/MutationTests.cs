@@ -29,7 +29,10 @@ public sealed partial class MutationTests
             Encoding.UTF8.GetBytes(
                 $"CREATE TABLE `u` (`id` int, `password` text);\nINSERT INTO `u` VALUES (1,'{Samples.Bcrypt}'),(2,NULL);\nCOPY u (id, password) FROM stdin;\n3\t{Samples.Identity()}\n\\.\n"
             ),
-        ["ldif"] = () => Encoding.UTF8.GetBytes($"version: 1\n\ndn: uid=a,dc=b\nuserPassword: {{CRYPT}}{Samples.Bcrypt}\n\ndn: uid=c,dc=b\nuserPassword:: e1NTSEF9QUFBQUFBQUFB\n QUFBQUFBQUFBQUFBQUFBQUFBQUFBQUE=\n"),
+        ["ldif"] = () =>
+            Encoding.UTF8.GetBytes(
+                $"version: 1\n\ndn: uid=a,dc=b\nuserPassword: {{CRYPT}}{Samples.Bcrypt}\n\ndn: uid=c,dc=b\nuserPassword:: e1NTSEF9QUFBQUFBQUFB\n QUFBQUFBQUFBQUFBQUFBQUFBQUFBQUE=\n"
+            ),
         ["yaml"] = () => Encoding.UTF8.GetBytes(RealmReadingTests.Yaml),
         ["xml"] = () => Encoding.UTF8.GetBytes(StandInKeys.Create(2048).ToXmlString(includePrivateParameters: false)),
         ["table"] = () =>
@@ -47,8 +50,8 @@ public sealed partial class MutationTests
             () =>
             {
                 foreach (var mutated in Mutations.Of(Seeds[name](), 250))
-{
-var setup = Samples.Read([mutated]);
+                {
+                    var setup = Samples.Read([mutated]);
                     var result = RuleTests.Diagnose(new(setup) { ObservedMs = 500 });
                     var printed = Json.Write(result) + MarkdownRenderer.Render(DiagnosisReport.Build(result));
 
@@ -59,6 +62,22 @@ var setup = Samples.Read([mutated]);
             },
             TestContext.Current.CancellationToken
         );
+
+    [Theory]
+    [InlineData("Staff\nuser;password\nalice;\"a;b\"\nbob;c\n")]
+    [InlineData(
+        """{"users":[{"username":"a","credentials":[{"type":"password","value":"b"}]}],"clients":[{"clientId":"c","secret":"d","redirectUris":["http://a/b"]}]}"""
+    )]
+    public void A_mutated_file_of_accounts_gives_accounts_or_a_clean_error(string seed)
+    {
+        using var temp = new TempFolder();
+        foreach (var mutated in Mutations.Of(Encoding.UTF8.GetBytes(seed), 250))
+        {
+            var error = Record.Exception(() => Core.Load.AccountFile.Read(temp.Write("accounts", mutated), CancellationToken.None));
+
+            Assert.True(error is null or Core.InputException, $"{error}");
+        }
+    }
 
     [GeneratedRegex("[A-Za-z0-9+/_]{50}")]
     private static partial Regex Material();

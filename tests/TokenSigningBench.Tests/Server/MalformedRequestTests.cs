@@ -27,7 +27,10 @@ public sealed class MalformedRequestTests
         {
             foreach (var (type, body, host) in Requests)
             {
-                using var request = new HttpRequestMessage(HttpMethod.Post, new Uri(server.Address, path)) { Content = new ByteArrayContent(System.Text.Encoding.ASCII.GetBytes(body)) };
+                using var request = new HttpRequestMessage(HttpMethod.Post, new Uri(server.Address, path))
+                {
+                    Content = new ByteArrayContent(System.Text.Encoding.ASCII.GetBytes(body)),
+                };
                 request.Content.Headers.TryAddWithoutValidation("Content-Type", type);
                 if (host is not null)
                     request.Headers.TryAddWithoutValidation("Host", host);

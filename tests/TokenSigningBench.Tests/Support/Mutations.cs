@@ -7,9 +7,25 @@ namespace TokenSigningBench.Tests.Support;
 /// <summary>Seeded damage to a sample: cuts, splices, changed bytes and extreme values. TSB_MUTATIONS multiplies their number.</summary>
 public static partial class Mutations
 {
-    private static readonly string[] Extremes = ["0", "-1", "1e999", "99999999999999999999", "9223372036854775807", "null", "\"\"", "[]", "{}", "NaN", "\\ud800"];
+    private static readonly string[] Extremes =
+    [
+        "0",
+        "-1",
+        "1e999",
+        "99999999999999999999",
+        "9223372036854775807",
+        "null",
+        "\"\"",
+        "[]",
+        "{}",
+        "NaN",
+        "\\ud800",
+    ];
 
-    private static readonly int Factor = int.Parse(Environment.GetEnvironmentVariable("TSB_MUTATIONS") ?? "1", CultureInfo.InvariantCulture);
+    private static readonly int Factor = int.Parse(
+        Environment.GetEnvironmentVariable("TSB_MUTATIONS") ?? "1",
+        CultureInfo.InvariantCulture
+    );
 
     public static IEnumerable<byte[]> Of(byte[] seed, int count)
     {
