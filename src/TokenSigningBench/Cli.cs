@@ -61,6 +61,7 @@ public static class Cli
 
         using var onInterrupt = PosixSignalRegistration.Create(PosixSignal.SIGINT, OnSignal);
         using var onTerminate = PosixSignalRegistration.Create(PosixSignal.SIGTERM, OnSignal);
+        using var onHangUp = PosixSignalRegistration.Create(PosixSignal.SIGHUP, OnSignal);
 
         // It would end the process in the middle of a write. Ignored, it makes that write fail.
         using var onTooLarge = OperatingSystem.IsWindows()

@@ -19,8 +19,8 @@ public sealed partial class ArchitectureTests
     private static readonly string[][] Rows =
     [
         [Root],
-        ["Text", "Files", "Statistics"],
-        ["Signing", "Passwords"],
+        ["Text", "Statistics"],
+        ["Signing", "Passwords", "Files"],
         ["Servers"],
         ["Traces"],
         ["Inputs", "Timing", "Runs", "Certificates"],

@@ -13,7 +13,7 @@ public sealed record CalibrationResult(HashBudget Budget, string Minimums, IRead
     [JsonPropertyOrder(-1)]
     public RecommendedSetting? Recommended { get; init; }
 
-    /// <summary>If there is no recommendation: the least that would give one.</summary>
+    /// <summary>If there is no recommendation: what the server's own hasher would need for the minimum.</summary>
     [JsonPropertyOrder(-1)]
     public Shortfall? Needs { get; init; }
 

@@ -45,7 +45,7 @@ public static class CalibrationReport
             setting.ExistingHashes,
             setting.UsesOurLibrary ? "The minimum fits only with our faster PBKDF2, which gives the same hashes." : null,
             isPooled
-                ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors."
+                ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors. A rehash is not pooled, so raise the count away from the peak."
                 : null,
             setting.Scheme == BcryptScheme.Instance.Name ? BcryptLimit : null,
             server.Speed is { } speed ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})." : null,

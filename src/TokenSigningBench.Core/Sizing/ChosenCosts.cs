@@ -32,11 +32,12 @@ internal sealed class ChosenCosts
         OperationCost HashCost(Hasher hasher) =>
             choices.Hash is null && found.Hashes.Count > 0 ? finder.Hash(found.Hashes, hasher) : finder.Hash(Hash, hasher);
 
+        // Our package replaces only the hasher of passwords.
         Costs = new(
             HashCost(choices.Hasher),
             request.Goal.HasRemoteSigner ? null : finder.Sign(key ?? UsualKey),
             finder.Sign(found.Decrypter?.Spec ?? UsualKey),
-            secret is null ? null : finder.Hash(secret, choices.Hasher)
+            secret is null ? null : finder.Hash(secret, Hasher.Framework)
         );
 
         Assumptions.Add(login.Assumption);

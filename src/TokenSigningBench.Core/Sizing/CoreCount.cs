@@ -59,8 +59,10 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? R
         double InTurnMs(int cores) => goal.OwnMs(leading) + new QueueModel(perNode, cores).P95WaitMs;
         double SharedMs(int cores) => goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel(perNode, cores).P95Slowdown - 1));
 
-        double VaryingMs(int cores) =>
-            goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel(perNode, cores).P95Stretch(leading.Variation) - 1));
+        // A slow moment stretches a pooled hash's whole pass, and a queue only its share of the CPU.
+        var ownStretch = new QueueModel([], 1).P95Stretch(leading.Variation) - 1;
+        var ownMs = goal.OwnMs(leading) + (leading.InLaneMs * ownStretch);
+        double VaryingMs(int cores) => ownMs + (leading.CpuMs * (new QueueModel(perNode, cores).P95Stretch(leading.Variation) - 1));
         double Runaway(int cores) =>
             leading.PerSecond * Math.Min(growth / (busyPerNode / cores), goal.SignerQuota / signatures ?? double.MaxValue);
 
@@ -78,7 +80,7 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? R
             Runaway(each)
         );
 
-        var aloneMs = goal.OwnMs(leading) + (leading.CpuMs * (new QueueModel([], 1).P95Stretch(leading.Variation) - 1));
+        var aloneMs = ownMs + (leading.CpuMs * ownStretch);
         if (aloneMs * (leading.Variation > 0 ? SearchMargin : 1) > goal.P95Ms)
         {
             var tooVariable =
@@ -98,7 +100,11 @@ public sealed record CoreCount(double BusyCores, CoreFit? Fit, Recommendation? R
         if (goal.OwnMs(leading) > goal.P95Ms)
         {
             return $"One {leading.Kind} takes {Format.Time(goal.OwnMs(leading))} with no queue, and the p95 target is {Format.Time(goal.P95Ms)}. "
-                + "Cores cannot shorten one request: make it cheaper, or raise --p95.";
+                + (
+                    leading.InLaneMs > 0
+                        ? "That is with the pool's lanes full: for so short a time, size with --hasher fast."
+                        : "Cores cannot shorten one request: make it cheaper, or raise --p95."
+                );
         }
 
         var signaturesAtPeak = signaturesPerSecond * (1 + goal.Headroom);

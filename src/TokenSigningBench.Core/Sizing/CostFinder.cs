@@ -35,10 +35,14 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         var pbkdf2 = scheme as Pbkdf2Scheme;
         var implementation = pbkdf2?.Of(hasher) ?? scheme.Implementations[0];
         var pooled = hasher == Hasher.Pooled ? pbkdf2 : null;
-        var savedName = pooled is null ? implementation.Name : CaseNames.Batch;
+
+        // A batch fills the same lanes, and older runs have only that.
+        string?[] savedNames = pooled is null ? [implementation.Name] : [implementation.Name, CaseNames.Batch];
 
         // The very setting, or else the costliest, which has the least fixed cost to scale.
-        var saved = Saved(m => m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && m.Work.Implementation == savedName)
+        var saved = Saved(m =>
+                m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && savedNames.Contains(m.Work.Implementation)
+            )
             .MaxBy(found => (found.Work.Hash == setting, found.Cost.Ms));
         if (saved is { Work.Hash: { } measured, Cost: var cost })
         {

@@ -30,6 +30,9 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
 {
     public double CpuMs => Parts.Sum(part => part.Ms);
 
+    [JsonIgnore]
+    public double InLaneMs => Parts.Sum(part => part.InLaneMs ?? 0);
+
     /// <summary>The parts' deviations add up, as a core that slows one part slows the others too.</summary>
     public double Variation => Parts.Sum(part => part.Ms * part.Variation) / CpuMs;
 

@@ -48,6 +48,5 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
         demands.OrderByDescending(demand => (demand.Kind == Scenarios.Login, OwnMs(demand))).First();
 
     /// <summary>A request's time with no queue.</summary>
-    public double OwnMs(Demand demand) =>
-        demand.CpuMs + demand.Parts.Sum(part => part.InLaneMs ?? 0) + (demand.Signatures * (SignerLatencyMs ?? 0));
+    public double OwnMs(Demand demand) => demand.CpuMs + demand.InLaneMs + (demand.Signatures * (SignerLatencyMs ?? 0));
 }

@@ -18,10 +18,6 @@ internal sealed partial class Ec2Options
 
     private static readonly TimeSpan LongestWait = TimeSpan.FromHours(1);
 
-    // For copying the tool and making keys; and three times what a case takes with --thorough.
-    private static readonly TimeSpan SetUp = TimeSpan.FromMinutes(30);
-    private static readonly TimeSpan EachCase = TimeSpan.FromMinutes(1);
-
     private readonly Option<string[]> _types = new("--ec2")
     {
         Description = "Rent an instance of this type, and benchmark there; repeatable",
@@ -82,7 +78,7 @@ internal sealed partial class Ec2Options
             throw new InputException($"--ec2-wait '{parsed.GetValue(_wait)}' is over the limit of 1h.");
 
         var wait = TimeSpan.FromMilliseconds(waitMs);
-        return new(types, wait, wait + SetUp + (cases * EachCase))
+        return new(types, wait, cases)
         {
             Subnet = Id(parsed, _subnet, "subnet"),
             Image = Id(parsed, _image, "ami"),
@@ -128,6 +124,8 @@ internal sealed partial class Ec2Options
         // The parser drops the bits past the prefix, which would turn a mistyped /3 into an eighth of the internet.
         if (!IPNetwork.TryParse(text, out var network) || !IPAddress.Parse(text.Split('/')[0]).Equals(network.BaseAddress))
             throw new InputException($"--ssh-from '{text}' must be a network, such as 203.0.113.7/32 for one address.");
+        if (network.BaseAddress.AddressFamily != System.Net.Sockets.AddressFamily.InterNetwork)
+            throw new InputException($"--ssh-from '{text}' must be IPv4, by which the instances are reached.");
         if (network.PrefixLength == 0)
             _terminal.Warn($"--ssh-from {network} opens ssh to the whole internet.");
         return network;

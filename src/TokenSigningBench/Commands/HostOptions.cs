@@ -1,9 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
@@ -63,28 +60,23 @@ internal sealed class HostOptions
             throw new InputException($"--ssh-config '{config}' is not a file.");
 
         using var parent = _run.Claim(parsed, DateTimeOffset.UtcNow, "hosts");
+        using var bundles = new Bundles(parsed.GetValue(_bundle), _terminal.Note);
         var runs = new HostRuns(arguments, parent.Location, _run.Label(parsed), _terminal)
         {
             SshConfig = parsed.GetValue(_config),
-            Bundle = parsed.GetValue(_bundle),
+            Bundles = bundles,
         };
-        if (rental is not null)
-            await Ec2.RunAsync(parsed, rental, runs, cancellation);
-        foreach (var host in hosts)
-            await runs.TryAsync(host, () => runs.BenchAsync(host, new(host, runs.SshConfig), runs.Bundle, cancellation));
-
-        if (names.Select(runs.RunOf).OfType<Run>().ToList() is [_, ..] finished)
+        try
         {
-            var comparison = Comparison.Of(finished);
-            var priced = prices.Select(price =>
-                runs.RunOf(price.Key) is { } run ? LoginPrice.TryOf(run, price.Value, finished, budgetMs) : null
-            );
-            var output = new ComparisonOutput(comparison)
-            {
-                Prices = [.. priced.OfType<LoginPrice>()],
-                Fits = BudgetFit.Of(finished, budgetMs),
-            };
-            output.Publish(parent.Location, _terminal, _run.WantsJson(parsed));
+            if (rental is not null)
+                await Ec2.RunAsync(parsed, rental, runs, cancellation);
+            foreach (var host in hosts)
+                await runs.TryAsync(host, () => runs.BenchAsync(host, new(host, runs.SshConfig), cancellation));
+        }
+        finally
+        {
+            // The runs that finished are compared, whatever ended the others.
+            runs.Compare(names, prices, budgetMs)?.Publish(parent.Location, _terminal, _run.WantsJson(parsed));
         }
 
         return runs.Exit;

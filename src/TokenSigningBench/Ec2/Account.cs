@@ -70,6 +70,9 @@ internal sealed class Account : IDisposable
         }
     }
 
+    /// <summary>What <see cref="CallAsync"/> throws. Credentials can expire in the middle of a run.</summary>
+    public static bool IsFailure(Exception error) => error is MeasurementException or InputException;
+
     /// <summary>AWS's code for a failure of <see cref="CallAsync"/>.</summary>
     public static string? CodeOf(Exception error) => (error.InnerException as AmazonServiceException)?.ErrorCode;
 
@@ -91,7 +94,7 @@ internal sealed class Account : IDisposable
 
     private static InputException NoCredentials(AmazonClientException error) =>
         new(
-            $"AWS cannot be used: {error.Message.Split(['\n', '\r'])[0].Split(". ")[0].TrimEnd('.')}. Set AWS_PROFILE, or sign in with the AWS CLI.",
+            $"AWS cannot be used: {error.Message.Split(['\n', '\r'])[0].Split(". ")[0].TrimEnd('.')}. Set AWS_PROFILE, or run aws sso login.",
             error
         );
 

@@ -12,6 +12,10 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
     // Amazon Linux keeps /tmp in memory, of which a small instance has too little for the tool.
     private const string OnDisk = "/var/tmp";
 
+    // Until its first boot is over, that takes some of the cores. On some images only root may ask.
+    private const string WaitForBoot = "sudo -n cloud-init status --wait";
+    private const int BootedWithWarnings = 2;
+
     private readonly string _run = $"tsb-{DateTime.UtcNow:yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(6, lowercase: true)}";
 
     /// <param name="confirm">Called when the plan has been shown. It throws unless the user agrees.</param>
@@ -20,24 +24,15 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
         var survey = new Survey(account, request, cancellation);
         var vpc = await survey.FindVpcAsync();
         var offers = await FindOffersAsync(survey);
-        var scratch = Directory.CreateTempSubdirectory("tsb-");
-        try
-        {
-            var bundles = new Bundles(hosts.Bundle, scratch.FullName, terminal.Note);
-            await bundles.CheckAsync(offers.Select(offer => offer.Platform), cancellation);
-            Announce(offers);
-            confirm();
+        await hosts.Bundles.CheckAsync([.. offers.Select(offer => offer.Platform)], cancellation);
+        Announce(offers);
+        confirm();
 
-            // All that can fail on this machine does so before anything is billed.
-            var keys = new RunKeys(scratch.FullName);
-            await keys.CreateAsync(cancellation);
-            await bundles.MakeAsync(cancellation);
-            await RentAsync(offers, vpc, keys, bundles);
-        }
-        finally
-        {
-            scratch.Delete(recursive: true);
-        }
+        // All that can fail on this machine does so before anything is billed.
+        using var keys = new RunKeys();
+        await keys.CreateAsync(hosts.SshConfig, cancellation);
+        await hosts.Bundles.MakeAsync(cancellation);
+        await RentAsync(offers, vpc, keys);
     }
 
     private async Task<List<Offer>> FindOffersAsync(Survey survey)
@@ -71,23 +66,24 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
             terminal.Warn($"{offer.Type} is burstable: its timings depend on its CPU credits, and it may not sustain them.");
     }
 
-    private async Task RentAsync(List<Offer> offers, string? vpc, RunKeys keys, Bundles bundles)
+    private async Task RentAsync(List<Offer> offers, string? vpc, RunKeys keys)
     {
+        terminal.Note($"If this is killed, run tsb bench --ec2-cleanup --region {account.Region}");
         var sweeper = new Sweeper(account, _run, terminal.Note);
         var fleet = new Fleet(account, request, keys, sweeper, _run);
         try
         {
             await fleet.PrepareAsync(vpc);
-            await Task.WhenAll(offers.Select(offer => hosts.TryAsync(offer.Type, () => BenchAsync(offer, fleet, sweeper, keys, bundles))));
+            await Task.WhenAll(offers.Select(offer => hosts.TryAsync(offer.Type, () => BenchAsync(offer, fleet, sweeper, keys))));
         }
         finally
         {
-            terminal.Note($"Removing everything of {_run}. If this is cut short, run tsb bench --ec2-cleanup --region {account.Region}");
+            // Nothing is printed first, as that fails if the terminal has gone.
             await hosts.TryAsync("EC2", sweeper.SweepAsync);
         }
     }
 
-    private async Task BenchAsync(Offer offer, Fleet fleet, Sweeper sweeper, RunKeys keys, Bundles bundles)
+    private async Task BenchAsync(Offer offer, Fleet fleet, Sweeper sweeper, RunKeys keys)
     {
         cancellation.ThrowIfCancellationRequested();
         var id = await fleet.LaunchAsync(offer);
@@ -95,7 +91,7 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
         {
             terminal.Note($"{offer.Type}: Started {id}");
             var ssh = await ReachAsync(id, fleet, keys);
-            await hosts.BenchAsync(offer.Type, ssh, bundles.For(offer.Platform), cancellation, OnDisk);
+            await hosts.BenchAsync(offer.Type, ssh, cancellation, OnDisk);
         }
         finally
         {
@@ -112,13 +108,18 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
         try
         {
             var address = await fleet.AddressAsync(id, patience.Token);
-            var ssh = new Ssh(address, keys.Configure(address, hosts.SshConfig));
-            while (true)
+            var config = keys.Configure(address);
+
+            // The user's configuration may name a user for every host, or mean the one that it names.
+            Ssh[] ways = [new($"{RunKeys.User}@{address}", config), new(address, config)];
+            ways = hosts.SshConfig is null ? ways[..1] : ways;
+            for (var attempt = 0; ; attempt++)
             {
                 try
                 {
-                    // Its first boot is over when cloud-init is, and until then takes some of the cores.
-                    await ssh.RunAsync("cloud-init status --wait", patience.Token);
+                    var ssh = ways[attempt % ways.Length];
+                    if ((await ssh.RunAsync(WaitForBoot, patience.Token)).ExitCode is not (0 or BootedWithWarnings))
+                        terminal.Warn($"cloud-init did not finish on {id}, so its shutdown timer may not be set.");
                     return ssh;
                 }
                 catch (MeasurementException error)

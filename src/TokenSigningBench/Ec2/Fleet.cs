@@ -85,7 +85,9 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
             var instance = found.Reservations?.FirstOrDefault()?.Instances?.FirstOrDefault();
             if (instance is not null && instance.State.Name != InstanceStateName.Pending)
             {
-                return instance.State.Name == InstanceStateName.Running && AddressOf(instance) is { } address
+                return
+                    instance.State.Name == InstanceStateName.Running
+                    && (instance.PublicIpAddress ?? instance.PrivateIpAddress) is { } address
                     ? address
                     : throw new MeasurementException(
                         $"{id} is {instance.State.Name}, and cannot be reached. {instance.StateReason?.Message}"
@@ -103,23 +105,14 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
             Ebs = new() { DeleteOnTermination = true },
         };
 
-    private static IpPermission SshFrom(IPNetwork network)
-    {
-        var isV6 = network.BaseAddress.AddressFamily == System.Net.Sockets.AddressFamily.InterNetworkV6;
-        return new()
+    private static IpPermission SshFrom(IPNetwork network) =>
+        new()
         {
             IpProtocol = "tcp",
             FromPort = SshPort,
             ToPort = SshPort,
-            Ipv4Ranges = isV6 ? null : [new() { CidrIp = network.ToString() }],
-            Ipv6Ranges = isV6 ? [new() { CidrIpv6 = network.ToString() }] : null,
+            Ipv4Ranges = [new() { CidrIp = network.ToString() }],
         };
-    }
-
-    private string? AddressOf(Instance instance) =>
-        request.SshFrom?.BaseAddress.AddressFamily == System.Net.Sockets.AddressFamily.InterNetworkV6
-            ? instance.Ipv6Address
-            : instance.PublicIpAddress ?? instance.PrivateIpAddress;
 
     private async Task<T> MakeAsync<T>(string action, Func<Task<T>> call, params string[] notYet)
     {

@@ -2,6 +2,8 @@ using System.ComponentModel;
 using CliWrap;
 using CliWrap.Buffered;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Inputs;
 
 namespace TokenSigningBench.Ec2;
 
@@ -9,19 +11,25 @@ namespace TokenSigningBench.Ec2;
 /// The two ssh keys of one run: ours, and the instances'. As we make the host key and send it through AWS, we know it
 /// before the first connection.
 /// </summary>
-/// <param name="folder">A temporary folder that only we can read.</param>
-internal sealed class RunKeys(string folder)
+internal sealed class RunKeys : IDisposable
 {
     public const string User = "ec2-user";
 
     private const string Alias = "tsb-instance";
 
+    // Only we can enter it.
+    private readonly DirectoryInfo _folder = Directory.CreateTempSubdirectory("tsb-keys-");
+
     public string ClientPublic => File.ReadAllText(In("client.pub")).Trim();
     public string HostPublic => File.ReadAllText(In("host.pub")).Trim();
     public string HostPrivate => File.ReadAllText(In("host")).ReplaceLineEndings("\n");
 
-    public async Task CreateAsync(CancellationToken cancellation)
+    /// <param name="usersConfig">The user's own ssh configuration, if one was named.</param>
+    public async Task CreateAsync(string? usersConfig, CancellationToken cancellation)
     {
+        // A copy, as ssh checks the mode of a file that it includes, and reads the path as a pattern.
+        var theirs = usersConfig is null or "none" ? [] : SmallFile.ReadBytes(usersConfig, Limits.ItemBytes, "--ssh-config");
+        AtomicFile.Write(In("users_config"), theirs, ownerOnly: true);
         foreach (var name in new[] { "client", "host" })
         {
             try
@@ -42,9 +50,11 @@ internal sealed class RunKeys(string folder)
         await File.WriteAllTextAsync(In("known_hosts"), $"{Alias} {HostPublic}\n", cancellation);
     }
 
-    /// <summary>Writes an ssh configuration for one instance, and returns its path.</summary>
-    /// <param name="users">The user's own configuration. ssh takes the first value, so that can route us but cannot weaken the checks.</param>
-    public string Configure(string address, string? users)
+    /// <summary>
+    /// Writes an ssh configuration for one instance, and returns its path. ssh takes the first value of a setting, so the
+    /// user's own can route us but cannot weaken the checks.
+    /// </summary>
+    public string Configure(string address)
     {
         // ssh expands % in these two paths, and not in an Include.
         string Literal(string name) => Quoted(In(name).Replace("%", "%%", StringComparison.Ordinal));
@@ -61,17 +71,18 @@ internal sealed class RunKeys(string folder)
               BatchMode yes
               ControlPath none
               ForwardAgent no
+              Compression yes
             Host *
-              {(users is null ? "" : $"Include {Quoted(Path.GetFullPath(users))}")}
-            Host {address}
-              User {User}
+              Include {Quoted(In("users_config"))}
 
             """
         );
         return path;
     }
 
+    public void Dispose() => _folder.Delete(recursive: true);
+
     private static string Quoted(string path) => $"\"{path.Replace('\\', '/')}\"";
 
-    private string In(string name) => Path.Combine(folder, name);
+    private string In(string name) => Path.Combine(_folder.FullName, name);
 }

@@ -29,19 +29,17 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
     public void ExpectUnknown() => _mayHaveUnknown = true;
 
     /// <summary>Null if it is gone; otherwise why not.</summary>
-    public async Task<MeasurementException?> TryRemoveAsync(Resource resource)
+    public async Task<Exception?> TryRemoveAsync(Resource resource)
     {
         try
         {
             await RemoveAsync(resource);
         }
-        catch (MeasurementException error) when (CodeOf(error) is not ("InvalidGroup.NotFound" or "InvalidKeyPair.NotFound"))
+        catch (Exception error) when (IsFailure(error))
         {
-            return error;
-        }
-        catch (MeasurementException)
-        {
-            // Somebody was quicker.
+            // Unless somebody was quicker.
+            if (CodeOf(error) is not ("InvalidGroup.NotFound" or "InvalidKeyPair.NotFound"))
+                return error;
         }
 
         _isGone[resource] = true;
@@ -80,7 +78,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
         }
     }
 
-    private MeasurementException Unfinished(MeasurementException cause)
+    private MeasurementException Unfinished(Exception cause)
     {
         var left = Left is [_, ..] known
             ? $"{Format.List(known.Select(each => each.ToString()))} could not be removed"
@@ -101,7 +99,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
             _ => CallAsync("ec2:DeleteSecurityGroup", () => account.Ec2.DeleteSecurityGroupAsync(new() { GroupId = resource.Id })),
         };
 
-    private async Task<List<MeasurementException>> SearchAsync()
+    private async Task<List<Exception>> SearchAsync()
     {
         Filter ours = run is null ? new("tag-key", [TagKey]) : new($"tag:{TagKey}", [run]);
         Filter alive = new("instance-state-name", ["pending", "running", "stopping", "stopped"]);
@@ -123,7 +121,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
                 .Where(group => IsOurs(group.Tags))
                 .Select(group => Resource.Group(group.GroupId));
 
-        List<MeasurementException> errors = [];
+        List<Exception> errors = [];
         async Task FindAsync(string action, Func<Task<IEnumerable<Resource>>> search)
         {
             try
@@ -131,7 +129,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
                 foreach (var resource in await CallAsync(action, search))
                     Expect(resource);
             }
-            catch (MeasurementException error)
+            catch (Exception error) when (IsFailure(error))
             {
                 errors.Add(error);
             }

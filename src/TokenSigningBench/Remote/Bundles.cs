@@ -9,30 +9,56 @@ namespace TokenSigningBench.Remote;
 
 /// <summary>Self-contained copies of this tool for hosts of another kind. It needs the SDK, but no checkout.</summary>
 /// <param name="given">The user's own bundle, which serves its platform.</param>
-internal sealed class Bundles(string? given, string scratch, Action<string> progress)
+internal sealed class Bundles(string? given, Action<string> progress) : IDisposable
 {
     private const string Program = nameof(TokenSigningBench);
 
-    private readonly Dictionary<string, string> _toMake = [];
+    private static readonly string[] Possible =
+    [
+        "linux-x64",
+        "linux-arm64",
+        "linux-arm",
+        "linux-musl-x64",
+        "linux-musl-arm64",
+        "osx-x64",
+        "osx-arm64",
+    ];
 
-    /// <summary>Null if this machine's own runtime will do.</summary>
-    public string? For(string platform) => _toMake.GetValueOrDefault(platform) ?? (IsGiven(platform) ? given : null);
+    private readonly Lazy<DirectoryInfo> _scratch = new(() => Directory.CreateTempSubdirectory("tsb-bundles-"));
+    private readonly HashSet<string> _toMake = [];
+    private readonly Dictionary<string, string> _made = [];
 
-    /// <summary>Finds which must be made, and says so, or refuses if they cannot be.</summary>
-    public async Task CheckAsync(IEnumerable<string> platforms, CancellationToken cancellation)
+    /// <summary>What to send to a host. A bundle is made now only if nothing else could run there.</summary>
+    /// <param name="runtimes">What <c>dotnet --list-runtimes</c> printed there.</param>
+    public async Task<Payload> PayloadAsync(string platform, string runtimes, CancellationToken cancellation)
     {
+        if (given is null && Possible.Contains(platform) && Payload.NeedsBundle(platform, runtimes) && !_made.ContainsKey(platform))
+        {
+            await CheckAsync([platform], cancellation);
+            await MakeAsync(cancellation);
+        }
+
+        return Payload.For(platform, runtimes, _made.GetValueOrDefault(platform) ?? given);
+    }
+
+    /// <summary>For hosts that will have no .NET: finds which bundles must be made, and says so, or refuses if they cannot be.</summary>
+    public async Task CheckAsync(IReadOnlyList<string> platforms, CancellationToken cancellation)
+    {
+        if (given is not null && !platforms.Any(IsGiven))
+            throw new InputException($"--bundle {given} is not a self-contained publish for {Format.List(platforms.Distinct(), "or")}.");
+
         // A distribution's own build has an identifier of its own, and may need a newer C library than the host's.
-        foreach (var platform in platforms.Where(platform => platform != RuntimeInformation.RuntimeIdentifier && !IsGiven(platform)))
-            _toMake[platform] = Path.Combine(scratch, platform);
+        _toMake.Clear();
+        _toMake.UnionWith(platforms.Where(platform => platform != RuntimeInformation.RuntimeIdentifier && !IsGiven(platform)));
         if (_toMake.Count == 0)
             return;
 
-        var names = Format.List(_toMake.Keys);
+        var names = Format.List(_toMake);
         if (Payload.IsSelfContained || !await HasSdkAsync(cancellation))
         {
             throw new InputException(
                 $"To run on {names}, install the .NET {Environment.Version.Major} SDK here and use the dotnet tool. "
-                    + $"Or in a checkout run '{Payload.Publish(_toMake.Keys.First())}', then add --bundle bundle"
+                    + $"Or in a checkout run '{Payload.Publish(_toMake.First())}', then add --bundle bundle"
             );
         }
 
@@ -41,11 +67,19 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
 
     public async Task MakeAsync(CancellationToken cancellation)
     {
-        foreach (var (platform, folder) in _toMake)
+        foreach (var platform in _toMake)
         {
             progress($"Packing the tool for {platform}");
+            var folder = Path.Combine(_scratch.Value.FullName, platform);
             await PublishAsync(platform, folder, cancellation);
+            _made[platform] = folder;
         }
+    }
+
+    public void Dispose()
+    {
+        if (_scratch.IsValueCreated)
+            _scratch.Value.Delete(recursive: true);
     }
 
     // The SDK publishes an empty program that has our name and our libraries, and then our own code takes its place.
@@ -70,7 +104,7 @@ internal sealed class Bundles(string? given, string scratch, Action<string> prog
         if (!published.IsSuccess)
         {
             var error = published.StandardOutput.Split('\n').FirstOrDefault(line => line.Contains("error", StringComparison.Ordinal));
-            throw new MeasurementException($"The tool could not be packed for {platform}, so nothing was started. {error?.Trim()}");
+            throw new MeasurementException($"The tool could not be packed for {platform}. {error?.Trim()}");
         }
 
         File.Copy(ours, Path.Combine(folder, $"{Program}.dll"), overwrite: true);

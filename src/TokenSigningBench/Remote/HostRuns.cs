@@ -1,6 +1,8 @@
 using System.Collections.Concurrent;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Remote;
@@ -14,22 +16,40 @@ internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, s
     private readonly ConcurrentBag<int> _exits = [ExitCode.Done];
 
     public string? SshConfig { get; init; }
-    public string? Bundle { get; init; }
+    public required Bundles Bundles { get; init; }
 
     public int Exit => _exits.Max();
 
-    /// <summary>Null if the host gave none.</summary>
-    public Run? RunOf(string host) => _runs.GetValueOrDefault(host);
+    /// <summary>Null if no host gave a run.</summary>
+    /// <param name="hosts">In the order to show them.</param>
+    public ComparisonOutput? Compare(IEnumerable<string> hosts, IEnumerable<KeyValuePair<string, double>> prices, double budgetMs)
+    {
+        if (hosts.Select(_runs.GetValueOrDefault).OfType<Run>().ToList() is not [_, ..] runs)
+            return null;
 
-    public async Task BenchAsync(string host, Ssh ssh, string? bundle, CancellationToken cancellation, string usualTemporary = "/tmp")
+        var priced = prices
+            .Where(price => _runs.ContainsKey(price.Key))
+            .Select(price => LoginPrice.TryOf(_runs[price.Key], price.Value, runs, budgetMs));
+        return new(Comparison.Of(runs)) { Prices = [.. priced.OfType<LoginPrice>()], Fits = BudgetFit.Of(runs, budgetMs) };
+    }
+
+    public async Task BenchAsync(string host, Ssh ssh, CancellationToken cancellation, string usualTemporary = "/tmp")
     {
         using var folder = RunFolder.ClaimBelow(parent, DateTimeOffset.UtcNow, host);
-        var bench = new RemoteBench(ssh, bundle, line => terminal.Note($"{host}: {line}"), usualTemporary);
+        void Relay(string line)
+        {
+            // The host's own report goes with its temporary folder.
+            if (!line.StartsWith("Report: ", StringComparison.Ordinal))
+                terminal.Note($"{host}: {line}");
+        }
+
+        var bench = new RemoteBench(ssh, Bundles, Relay, usualTemporary);
         var run = _runs[host] = await bench.RunAsync(
             [.. arguments, $"--label={(label is null ? host : $"{label} {host}")}"],
             folder,
             cancellation
         );
+        terminal.Note($"{host}: Saved in {folder.Location}");
         if (run.Failed.Count > 0)
             _exits.Add(ExitCode.CouldNotMeasure);
     }

@@ -22,8 +22,7 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
         var ours = Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
         var core = Path.TrimEndingDirectorySeparator(RuntimeEnvironment.GetRuntimeDirectory());
         var tool = Tool(ours, platform);
-        var hasRuntime = Frameworks.All(name => runtimes.Contains($"{name} {Environment.Version.Major}.", StringComparison.Ordinal));
-        if (hasRuntime && !IsSelfContained)
+        if (CanUse(runtimes))
             return new(tool, $"dotnet tool/{Program}.dll");
         if (bundle is not null && IsFor(bundle, platform))
             return new(Tool(bundle, platform), $"tool/{Program}");
@@ -51,6 +50,9 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
         return new(tool.Concat(Named("runtime", root, runtime)).ToDictionary(), $"runtime/dotnet tool/{Program}.dll");
     }
 
+    /// <summary>Whether neither the host's runtime nor ours can run the tool there.</summary>
+    public static bool NeedsBundle(string platform, string runtimes) => !CanUse(runtimes) && platform != OurPlatform();
+
     public async Task WriteAsync(Stream stream, CancellationToken cancellation)
     {
         // Every file may be run, as Windows has no such bit to copy.
@@ -64,6 +66,9 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
         }
     }
 
+    private static bool CanUse(string runtimes) =>
+        !IsSelfContained && Frameworks.All(name => runtimes.Contains($"{name} {Environment.Version.Major}.", StringComparison.Ordinal));
+
     // By kind of file, because a user may keep keys and results beside the program.
     private static Dictionary<string, string> Tool(string folder, string platform)
     {
@@ -73,6 +78,7 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
             .SelectMany(runtimes => Directory.EnumerateFiles(runtimes, "*", SearchOption.AllDirectories));
         var own = Directory
             .EnumerateFiles(folder)
+            .Where(path => !Path.GetFileName(path).StartsWith("AWSSDK.", StringComparison.Ordinal))
             .Where(path =>
                 Path.GetExtension(path) is ".dll" or ".so" or ".dylib"
                 || Path.GetFileName(path) is Program or $"{Program}.deps.json" or $"{Program}.runtimeconfig.json"

@@ -11,7 +11,7 @@ namespace TokenSigningBench.Remote;
 
 /// <summary>Copies the tool to a temporary folder on a host, benchmarks there, brings the run back and cleans up.</summary>
 /// <param name="usualTemporary">The temporary folder of a host that sets no TMPDIR.</param>
-internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progress, string usualTemporary)
+internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progress, string usualTemporary)
 {
     // A login script may print anything first, so the facts follow a mark.
     private const string Mark = "TSB-BEGIN\n";
@@ -27,7 +27,7 @@ internal sealed class RemoteBench(Ssh ssh, string? bundle, Action<string> progre
     public async Task<Run> RunAsync(IEnumerable<string> arguments, RunFolder into, CancellationToken cancellation)
     {
         var (platform, temporary, runtimes) = await DescribeHostAsync(cancellation);
-        var payload = Payload.For(platform, runtimes, bundle);
+        var payload = await bundles.PayloadAsync(platform, runtimes, cancellation);
         var folder = Ssh.Quote($"{temporary.TrimEnd('/')}/tsb-{Guid.NewGuid():N}");
         try
         {

@@ -64,6 +64,18 @@ public sealed class PastedHashTests
         Assert.Equal(35, (double)hash["inLaneMs"]!, 6);
     }
 
+    [Fact]
+    public async Task Our_hasher_makes_no_client_secret_cheaper()
+    {
+        async Task<double> BusyCores(string hasher) =>
+            (double)
+                (
+                    await Tsb.RunInvented("size", "--server", "openiddict", "--client-credentials", "50/s", "--hasher", hasher, "--json")
+                ).Json["busyCores"]!;
+
+        Assert.Equal(await BusyCores("framework"), await BusyCores("pooled"));
+    }
+
     [Theory]
     [InlineData("pbkdf2-sha1:1000", 0)]
     [InlineData("pbkdf2-sha256:1000", 0)]

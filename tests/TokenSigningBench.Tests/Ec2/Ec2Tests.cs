@@ -109,7 +109,7 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
             return null;
         };
 
-        var run = await Tsb.Run(Line("--yes --ec2-wait 5s"));
+        var run = await Tsb.Run(Line("--yes --ec2-wait 6s"));
 
         run.AssertRefused("did not answer within --ec2-wait", exit: 3);
         Assert.Matches(@"c5\.large: i-\w+ did not", run.Error);
@@ -191,6 +191,7 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     [Theory]
     [InlineData("--ec2 c5.large", "needs either --ssh-from")]
     [InlineData("--ec2 c5.large --ssh-from 203.0.113.7/3", "must be a network")]
+    [InlineData("--ec2 c5.large --ssh-from 2001:db8::/128", "must be IPv4")]
     [InlineData("--ec2 large --security-group sg-1", "not an instance type")]
     [InlineData("--ec2 c5.large --security-group sg-1 --price c6.large=1", "c6.large")]
     [InlineData("--ec2 c5.large --security-group sg-1 --region a.example/", "region's name")]
@@ -211,12 +212,10 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     {
         const int ElfMachineOffset = 18;
         var (platform, machine) = RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? ("linux-x64", 62) : ("linux-arm64", 183);
-        var bundles = new Bundles(null, _temp.Root, _ => { });
+        using var bundles = new Bundles(null, _ => { });
 
-        await bundles.CheckAsync([platform], Token);
-        await bundles.MakeAsync(Token);
+        var payload = await bundles.PayloadAsync(platform, runtimes: "", Token);
 
-        var payload = Payload.For(platform, "", bundles.For(platform));
         Assert.All(
             ["tool/TokenSigningBench", "tool/libcoreclr.so", "tool/libsodium.so"],
             name => Assert.Equal(machine, File.ReadAllBytes(payload.Files[name])[ElfMachineOffset])

@@ -42,6 +42,8 @@ internal sealed class LoopbackInstance : IDisposable
             if (Environment.IsPrivilegedProcess)
                 Directory.CreateDirectory("/run/sshd");
 
+            // So that the wait for cloud-init asks nothing of this machine's own sudo.
+            File.CreateSymbolicLink(_temp["sudo"], Peer.Find("true"));
             var settings = $"""
                 ListenAddress 127.0.0.1:{_port}
                 HostKey {_temp["host"]}
@@ -50,7 +52,7 @@ internal sealed class LoopbackInstance : IDisposable
                 PidFile none
                 PasswordAuthentication no
                 UsePAM {(Environment.IsPrivilegedProcess ? "yes" : "no")}
-                SetEnv PATH=/usr/bin:/bin TMPDIR={_temp.Root}
+                SetEnv PATH={_temp.Root}:/usr/bin:/bin TMPDIR={_temp.Root}
                 """;
             _sshd = Peer.Start("sshd", ["-D", "-e", "-f", _temp.Write("sshd_config", settings)]);
             Assert.Contains("listening", _sshd.StandardError.ReadLine());

@@ -2,9 +2,8 @@ using TokenSigningBench.Core.Calibration;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Output;
 
-namespace TokenSigningBench.Commands;
+namespace TokenSigningBench.Output;
 
 /// <summary>A report of one run or a comparison of several, with whatever was asked about them.</summary>
 internal sealed record ComparisonOutput(Comparison Comparison)
