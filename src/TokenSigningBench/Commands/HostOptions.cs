@@ -1,6 +1,8 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
@@ -56,8 +58,10 @@ internal sealed class HostOptions
         var prices = _prices.Read(parsed, names, "host");
         if (prices.Count > 0 && !plan.Cases.Any(each => each.Work.IsOneHash))
             throw new InputException("--price needs a password hash among the cases. Name a suite that has one, or drop --filter.");
-        if (parsed.GetValue(_config) is { } config && config != "none" && !File.Exists(config))
-            throw new InputException($"--ssh-config '{config}' is not a file.");
+
+        // ssh would read an endless one for ever.
+        if (parsed.GetValue(_config) is { } config and not "none")
+            Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(config, Limits.ItemBytes, $"--ssh-config '{config}'"));
 
         using var parent = _run.Claim(parsed, DateTimeOffset.UtcNow, "hosts");
         using var bundles = new Bundles(parsed.GetValue(_bundle), _terminal.Note);

@@ -14,7 +14,7 @@ public sealed class PathOptionTests : IDisposable
     // Enough for each command to reach its options. The port is taken and refuses, so each ends soon after.
     private static readonly Dictionary<string, string> Lines = new()
     {
-        ["bench"] = "--quick --filter yours --cert @key --out @out",
+        ["bench"] = "--ssh @host --ssh-config none --cert @key --out @out",
         ["diagnose"] = $"@url {Client} --user alice --user-password-file @secret",
         ["calibrate"] = "",
         ["certs"] = "--certs @key",
@@ -64,7 +64,7 @@ public sealed class PathOptionTests : IDisposable
         foreach (var path in new[] { "", Directory.CreateDirectory(_temp["folder"]).FullName, _temp["no/such/file"], endless })
         {
             // Some of these are good values, whose work need not be finished.
-            using var enough = new CancellationTokenSource(TimeSpan.FromSeconds(command is "certs" or "serve" && path != "" ? 2 : 60));
+            using var enough = new CancellationTokenSource(TimeSpan.FromSeconds(command is "certs" or "serve" && path != "" ? 1 : 60));
             using var errors = new StringWriter();
             var line = Line(command, option, option == "--database" ? $"sqlite:{path}" : path);
 
@@ -88,6 +88,7 @@ public sealed class PathOptionTests : IDisposable
             word switch
             {
                 "@url" => $"http://127.0.0.1:{port}",
+                "@host" => $"ssh://127.0.0.1:{port}",
                 "@port" => $"{port}",
                 "@key" => _temp.Write("key.pem", Samples.PrivatePem()),
                 "@secret" => _temp.Write("secret", "a long password"),
