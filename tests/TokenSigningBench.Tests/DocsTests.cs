@@ -33,7 +33,7 @@ public sealed partial class DocsTests
             )
             {
                 // Somebody else's host or process is never contacted: such a line is only checked for its options.
-                var words = line.Split(' ');
+                var words = Hurried(line).Split(' ');
                 if (
                     line.Contains("://login.example", StringComparison.Ordinal)
                     || words.Intersect(["--ssh", "--pid", "--ec2", "--ec2-cleanup"]).Any()
@@ -89,6 +89,9 @@ public sealed partial class DocsTests
             package => Assert.Matches($"[ |]{Regex.Escape(package.Key)}[, ]", licences)
         );
     }
+
+    // The docs' times give good figures, which are not the subject here.
+    private static string Hurried(string line) => line.Replace("--warm-up 30s --duration 10s", "--warm-up 5s --duration 5s");
 
     private static Process Start(string[] arguments, string folder) =>
         Process.Start(
