@@ -26,7 +26,14 @@ public static class SmallFile
         return content.ToArray();
     }
 
-    public static StreamReader ReadText(string path, int mostBytes, string name) => new(new MemoryStream(ReadBytes(path, mostBytes, name)));
+    public static string ReadText(string path, int mostBytes, string name) => AsText(ReadBytes(path, mostBytes, name));
+
+    /// <summary>UTF-8, unless a byte order mark says otherwise.</summary>
+    public static string AsText(byte[] bytes)
+    {
+        using var reader = new StreamReader(new MemoryStream(bytes));
+        return reader.ReadToEnd();
+    }
 
     public static FileStream Open(string path, string name) =>
         File.Exists(path)

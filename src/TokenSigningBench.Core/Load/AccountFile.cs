@@ -83,8 +83,7 @@ public static partial class AccountFile
     // A header names the columns, and whatever is above it is a title. With no header they are the first two.
     private static List<RealmUser> ReadTable(InputStream input)
     {
-        using var reader = new StreamReader(new MemoryStream(SmallFile.ReadBytes(input, MostTableBytes, "The table of users")));
-        var text = reader.ReadToEnd();
+        var text = SmallFile.AsText(SmallFile.ReadBytes(input, MostTableBytes, "The table of users"));
 
         // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
         var start = text.Split(['\r', '\n'], HeaderLines + 1, StringSplitOptions.RemoveEmptyEntries)

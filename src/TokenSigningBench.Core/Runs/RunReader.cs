@@ -22,13 +22,10 @@ public static class RunReader
         if (!File.Exists(file))
             throw new InputException($"{path} is not a run. Name a folder that has a {RunFolder.RunFile}, or that file.");
 
-        using var text = SmallFile.ReadText(file, LargestBytes, $"The run {file}");
+        var text = SmallFile.ReadText(file, LargestBytes, $"The run {file}");
         try
         {
-            var json = JsonElement.Parse(
-                text.ReadToEnd(),
-                new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true }
-            );
+            var json = JsonElement.Parse(text, new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true });
             return json.Number("formatVersion") switch
             {
                 Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file), // Only JSON's null gives null, and that has no version.

@@ -19,11 +19,10 @@ internal sealed class AuthorityOption : Option<string>
             return null;
 
         var bytes = Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(path, Limits.ItemBytes, $"--ca '{path}'"));
-        using var text = new StreamReader(new MemoryStream(bytes));
         try
         {
             X509Certificate2Collection authorities = [];
-            authorities.ImportFromPem(text.ReadToEnd());
+            authorities.ImportFromPem(SmallFile.AsText(bytes));
             return authorities.Count > 0 ? authorities : [X509CertificateLoader.LoadCertificate(bytes)];
         }
         catch (CryptographicException error)

@@ -42,7 +42,7 @@ internal sealed class SecretOptions
 
     private string FirstLine(string path)
     {
-        using var text = SmallFile.ReadText(path, Limits.ItemBytes, $"The file that {_file.Name} names");
+        using var text = new StringReader(SmallFile.ReadText(path, Limits.ItemBytes, $"The file that {_file.Name} names"));
         return text.ReadLine() ?? "";
     }
 }
