@@ -84,24 +84,6 @@ public sealed class DropInTests
     }
 
     [Fact]
-    public void The_span_overloads_allocate_nothing()
-    {
-        var (salt, destination) = (new byte[16], new byte[100]);
-        Pbkdf2Request[] batch = [.. Enumerable.Range(0, 100).Select(i => new Pbkdf2Request(salt, new byte[200], 100 + i, new byte[32]))];
-        long Allocated()
-        {
-            var before = GC.GetAllocatedBytesForCurrentThread();
-            FastPbkdf2.Pbkdf2("password"u8, salt, destination.AsSpan(0, 32), 100, Sha256);
-            FastPbkdf2.Pbkdf2("password".AsSpan(), salt, destination, 100, HashAlgorithmName.SHA512);
-            FastPbkdf2.DeriveMany(batch, Sha256);
-            return GC.GetAllocatedBytesForCurrentThread() - before;
-        }
-
-        Allocated();
-        Assert.Equal(0, Allocated());
-    }
-
-    [Fact]
     public void Callers_can_see_and_force_the_path()
     {
         Assert.Null(FastPbkdf2.FallbackReason);

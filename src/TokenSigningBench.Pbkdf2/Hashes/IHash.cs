@@ -1,3 +1,4 @@
+using System.Collections.Immutable;
 using System.Security.Cryptography;
 
 namespace TokenSigningBench.Pbkdf2.Hashes;
@@ -11,9 +12,10 @@ internal interface IHash<TWord>
 
     static abstract int DigestBytes { get; }
 
-    static abstract ReadOnlySpan<TWord> InitialState { get; }
+    // Arrays, because on .NET 8 each use of a constant span of words allocates until the JIT has optimised it.
+    static abstract ImmutableArray<TWord> InitialState { get; }
 
-    static abstract ReadOnlySpan<TWord> RoundConstants { get; }
+    static abstract ImmutableArray<TWord> RoundConstants { get; }
 
     /// <summary>libcrypto's name for the compression function.</summary>
     static abstract string Transform { get; }

@@ -1,3 +1,4 @@
+using System.Collections.Immutable;
 using System.Security.Cryptography;
 
 namespace TokenSigningBench.Pbkdf2.Hashes;
@@ -12,11 +13,11 @@ internal readonly struct Sha384 : IHash<ulong>
     public static string Transform => "SHA512_Transform";
 
     // csharpier-ignore
-    public static ReadOnlySpan<ulong> InitialState =>
+    public static ImmutableArray<ulong> InitialState { get; } =
     [
         0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,
         0x67332667ffc00b31, 0x8eb44a8768581511, 0xdb0c2e0d64f98fa7, 0x47b5481dbefa4fa4,
     ];
 
-    public static ReadOnlySpan<ulong> RoundConstants => Sha512.RoundConstants;
+    public static ImmutableArray<ulong> RoundConstants => Sha512.RoundConstants;
 }

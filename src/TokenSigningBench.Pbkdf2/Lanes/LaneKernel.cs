@@ -33,7 +33,7 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
         Span<byte> block = stackalloc byte[16 * sizeof(TWord)];
         try
         {
-            Broadcast(THash.RoundConstants, work + Constants);
+            Broadcast(THash.RoundConstants.AsSpan(), work + Constants);
             for (var lane = 0; lane < chains.Length; lane++)
             {
                 WriteState(chains[lane].Inner, work + Inner, lane);
@@ -61,8 +61,8 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
     {
         var memory = stackalloc byte[(Size * sizeof(TVector)) + CacheLine];
         var work = (TVector*)AlignToCacheLine((nuint)memory);
-        Broadcast(THash.RoundConstants, work + Constants);
-        Broadcast(THash.InitialState, work + Inner);
+        Broadcast(THash.RoundConstants.AsSpan(), work + Constants);
+        Broadcast(THash.InitialState.AsSpan(), work + Inner);
         WriteLane(block, work + Schedule, 0);
         Compress(work + Inner, work, work + Result);
         for (var i = 0; i < THash.InitialState.Length; i++)

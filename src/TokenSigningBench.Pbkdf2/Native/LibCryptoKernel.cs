@@ -58,7 +58,7 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
     {
         var memory = stackalloc byte[(Size * 16) + CacheLine];
         var work = (Vector128<byte>*)AlignToCacheLine((nuint)memory);
-        THash.InitialState.CopyTo(new(work + Context, 8));
+        THash.InitialState.AsSpan().CopyTo(new(work + Context, 8));
         block.CopyTo(new(work + Block, block.Length));
         _transform(work + Context, work + Block);
         new Span<byte>(work + Context, 8 * sizeof(TWord)).CopyTo(state);
