@@ -59,9 +59,8 @@ internal sealed class HostOptions
         if (prices.Count > 0 && !plan.Cases.Any(each => each.Work.IsOneHash))
             throw new InputException("--price needs a password hash among the cases. Name a suite that has one, or drop --filter.");
 
-        // ssh would read an endless one for ever.
         if (parsed.GetValue(_config) is { } config and not "none")
-            Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(config, Limits.ItemBytes, $"--ssh-config '{config}'"));
+            CheckSshConfig(parsed, config);
 
         using var parent = _run.Claim(parsed, DateTimeOffset.UtcNow, "hosts");
         using var bundles = new Bundles(parsed.GetValue(_bundle), _terminal.Note);
@@ -84,5 +83,14 @@ internal sealed class HostOptions
         }
 
         return runs.Exit;
+    }
+
+    // ssh reads it again for each connection. It would read an endless one for ever, and find a pipe empty.
+    private static void CheckSshConfig(ParseResult parsed, string path)
+    {
+        var name = $"--ssh-config '{path}'";
+        var content = Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(path, Limits.ItemBytes, name));
+        if (content.Length > 0 && !SmallFile.HasContent(path))
+            throw new InputException($"{name} is a pipe, which can be read only once. Save it to a file.");
     }
 }

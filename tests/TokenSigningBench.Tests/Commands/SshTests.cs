@@ -76,6 +76,20 @@ public sealed class SshTests
     }
 
     [Fact]
+    public async Task A_config_in_a_pipe_is_refused()
+    {
+        Assert.SkipWhen(OperatingSystem.IsWindows(), "This needs mkfifo.");
+        using var temp = new TempFolder();
+        Peer.Run("mkfifo", [temp["config"]]);
+        var writing = Task.Run(() => File.WriteAllText(temp["config"], "User test\n"), TestContext.Current.CancellationToken);
+
+        var run = await Tsb.Run("bench", "--ssh", "127.0.0.1", "--ssh-config", temp["config"], "--out", temp["out"]);
+
+        run.AssertRefused("is a pipe");
+        await writing;
+    }
+
+    [Fact]
     public void A_host_of_another_kind_gets_the_publish_command() =>
         Assert.Contains(
             "dotnet publish src/TokenSigningBench -c Release -r linux-riscv64 --self-contained",
