@@ -39,7 +39,7 @@ internal sealed class CostOptions
         return new(
             parsed.GetValue(_key) is { } key ? SigningAlgorithms.ParseKey(key) : null,
             parsed.GetValue(_hash) is { } hash ? PasswordSchemes.ParseSetting(_hash.Name, hash) : null,
-            parsed.GetHasher(_hasher),
+            parsed.Choice<Hasher>(_hasher) ?? Hasher.Framework,
             HashesSecrets: secret is null ? null : secret != "none",
             secret is null or "none" ? null : PasswordSchemes.ParseSetting(_secretHash.Name, secret),
             parsed.Read(_overhead, Quantity.Milliseconds)

@@ -138,7 +138,7 @@ internal sealed class ServeCommand : CommandWithExamples
             Encryption = parsed.Choice<TokenEncryption>(_encryption) ?? TokenEncryption.Rsa,
             Hash = Setting(parsed, _hash),
             ClientSecretHash = Setting(parsed, _secretHash),
-            Hasher = parsed.GetHasher(_hasher),
+            Hasher = parsed.Choice<Hasher>(_hasher) ?? Core.Passwords.Hasher.Framework,
             Database = parsed.GetValue(_database),
             DatabasePassword = _databasePassword.Read(parsed),
             Ldap = parsed.GetValue(_ldap) is { } ldap ? ParseLdap(ldap) : null,

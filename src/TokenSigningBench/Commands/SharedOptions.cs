@@ -13,16 +13,6 @@ internal static class SharedOptions
 
     public static Option<string> Hasher() => Text("--hasher", "framework|fast|pooled", "Whose PBKDF2", Pbkdf2Scheme.FrameworkName);
 
-    public static Hasher GetHasher(this ParseResult parsed, Option<string> option) =>
-        Enum.Parse<Hasher>(
-            Names.Choose(
-                "hasher",
-                parsed.GetRequiredValue(option),
-                [Pbkdf2Scheme.FrameworkName, Pbkdf2Scheme.FastName, Pbkdf2Scheme.PooledName]
-            ),
-            ignoreCase: true
-        );
-
     /// <summary>Values are taken as text and parsed by <see cref="Quantity"/>, whose errors say more than the parser's.</summary>
     public static Option<string> Text(string name, string helpName, string description, string? byDefault = null) =>
         new(name)
