@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
 using Amazon.EC2;
@@ -11,6 +12,7 @@ namespace TokenSigningBench.Tests.Ec2;
 public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifetime
 {
     private const string Denied = "UnauthorizedOperation";
+    private const string EveryAction = "";
 
     private readonly TempFolder _temp = new();
     private readonly LoopbackInstance _instance = new();
@@ -142,22 +144,50 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         await AssertNothingLeftAsync();
     }
 
+    // Ctrl+C and a closed terminal go the same way, but a test run in the background inherits those two signals as ignored.
+    [Fact]
+    public async Task A_signal_leaves_nothing_though_nobody_reads_the_output()
+    {
+        using var tsb = await StartUntilLaunchedAsync();
+
+        tsb.StandardError.Close();
+        Peer.Run("sh", ["-c", $"kill -TERM {tsb.Id}"]);
+        await tsb.WaitForExitAsync(Token);
+
+        Assert.Equal(130, tsb.ExitCode);
+        await AssertNothingLeftAsync();
+    }
+
+    [Theory]
+    [InlineData("DeleteKeyPair", Denied, 1)]
+    [InlineData("DeleteSecurityGroup", Denied, 1)]
+    [InlineData(EveryAction, "RequestExpired", 3)]
+    public async Task What_cannot_be_removed_is_named_and_the_rest_goes(string failing, string code, int left)
+    {
+        aws.Intercept = call =>
+        {
+            if (call.Action == "DescribeInstances")
+                aws.Intercept = later => later.Action.StartsWith(failing, StringComparison.Ordinal) ? new(code, 403) : null;
+            return call.Action == "DescribeInstances" ? new(code, 403) : null;
+        };
+
+        var run = await Tsb.Run(Line("--yes"));
+
+        var remaining = await FindAllAsync();
+        aws.Intercept = _ => null;
+        await Tsb.Run("bench", "--ec2-cleanup");
+        run.AssertRefused($"could not be removed. Run tsb bench --ec2-cleanup --region {MockAws.Region}", exit: 3);
+        Assert.Equal(left, remaining.Count);
+        Assert.All(remaining, id => Assert.Matches($"{id}.* could not be removed", run.Error));
+        await AssertNothingLeftAsync();
+    }
+
     [Fact]
     public async Task After_a_kill_the_cleanup_removes_ours_and_nothing_else()
     {
         using var ec2 = aws.Client();
-        var launched = new TaskCompletionSource();
-        aws.Intercept = call =>
-        {
-            if (call.Action == "DescribeInstances")
-                launched.TrySetResult();
-            return null;
-        };
-        using (var tsb = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. Line("--yes")]))
-        {
-            await Task.WhenAny(launched.Task, tsb.WaitForExitAsync(Token));
+        using (var tsb = await StartUntilLaunchedAsync())
             tsb.Kill(entireProcessTree: true);
-        }
 
         var ours = await FindAllAsync();
         var image = aws.Calls.Single(call => call.Action == "RunInstances").Fields["ImageId"];
@@ -228,6 +258,20 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
             .. $"bench bcrypt --cost 4 --quick --ec2 c5.large --ssh-from 203.0.113.7/32 {more}".Split(' '),
             .. new[] { "--ssh-config", _instance.SshConfig, "--out", _temp["out"] },
         ];
+
+    private async Task<Process> StartUntilLaunchedAsync()
+    {
+        var launched = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
+        aws.Intercept = call =>
+        {
+            if (call.Action == "DescribeInstances")
+                launched.TrySetResult();
+            return null;
+        };
+        var tsb = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. Line("--yes")]);
+        await Task.WhenAny(launched.Task, tsb.WaitForExitAsync(Token));
+        return tsb;
+    }
 
     private async Task AssertNothingLeftAsync() => Assert.Empty(await FindAllAsync());
 
