@@ -5,70 +5,38 @@ using TokenSigningBench.Commands;
 namespace TokenSigningBench.Tests;
 
 /// <summary>Runs the commands that the docs show, in the order of the README's table, in one empty folder.</summary>
-public sealed partial class DocsTests
+public sealed partial class DocsTests : IDisposable
 {
-    private static readonly string Readme = File.ReadAllText(Path.Combine(Peer.Repository, "README.md"));
+    private const string ReadmeName = "README.md";
+
+    private static readonly string Readme = File.ReadAllText(Path.Combine(Peer.Repository, ReadmeName));
+
+    private readonly TempFolder _temp = new();
+    private Process? _server;
+
+    private static CancellationToken Token => TestContext.Current.CancellationToken;
 
     private static IEnumerable<string> Pages => PageLink().Matches(Readme).Select(link => link.Groups[1].Value).Distinct();
+
+    public void Dispose()
+    {
+        StopServer();
+        _temp.Dispose();
+    }
 
     [Fact]
     public async Task Every_command_in_the_docs_works()
     {
         Peer.Find("k6");
-        using var temp = new TempFolder();
         await SharedCertificates.GetAsync();
         foreach (var file in Directory.GetFiles(SharedCertificates.Location, "*.pfx"))
-            temp.Write($"certs/{Path.GetFileName(file)}", File.ReadAllBytes(file));
+            _temp.Write($"certs/{Path.GetFileName(file)}", File.ReadAllBytes(file));
+        _temp.Write("app.log", Evidence.LogTests.Console);
 
-        temp.Write("app.log", Evidence.LogTests.Console);
-
-        Process? server = null;
-        try
+        foreach (var page in Pages.Prepend(ReadmeName))
         {
-            foreach (
-                var line in Pages
-                    .Prepend("README.md")
-                    .SelectMany(page => Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page))))
-                    .Select(match => match.Groups[1].Value)
-            )
-            {
-                // Somebody else's host or process is never contacted: such a line is only checked for its options.
-                var words = Hurried(line).Split(' ');
-                if (
-                    line.Contains("://login.example", StringComparison.Ordinal)
-                    || words.Intersect(["--ssh", "--pid", "--ec2", "--ec2-cleanup"]).Any()
-                )
-                {
-                    var help = (await Tsb.Run(words[0], "--help")).Out;
-                    Assert.All(
-                        words.Where(word => word.StartsWith("--", StringComparison.Ordinal)),
-                        option => Assert.Contains($"{option} ", help)
-                    );
-                    continue;
-                }
-
-                if (words[0] == "serve")
-                {
-                    await StopAsync(server);
-                    server = Start(words, temp.Root);
-                    Assert.StartsWith("Listening", await server.StandardOutput.ReadLineAsync(TestContext.Current.CancellationToken));
-                    continue;
-                }
-
-                using var process = Start(words, temp.Root);
-                var (_, errors) = (
-                    process.StandardOutput.ReadToEndAsync(TestContext.Current.CancellationToken),
-                    await process.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken)
-                );
-                await process.WaitForExitAsync(TestContext.Current.CancellationToken);
-
-                // Whether a gate on real timings trips, or finds them too noisy, is the machine's affair.
-                Assert.True(process.ExitCode == 0 || (process.ExitCode is 1 or 3 && words.Contains("--fail-on")), $"tsb {line}: {errors}");
-            }
-        }
-        finally
-        {
-            await StopAsync(server);
+            foreach (Match command in Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page))))
+                await TryAsync(page, Hurried(command.Groups[1].Value).Split(' '));
         }
     }
 
@@ -93,22 +61,72 @@ public sealed partial class DocsTests
     // The docs' times give good figures, which are not the subject here.
     private static string Hurried(string line) => line.Replace("--warm-up 30s --duration 10s", "--warm-up 5s --duration 5s");
 
-    private static Process Start(string[] arguments, string folder) =>
+    private static bool NeedsAnotherHostOrProcess(string[] words) =>
+        words.Any(word =>
+            word.Contains("://login.example", StringComparison.Ordinal) || word is "--ssh" or "--pid" or "--ec2" or "--ec2-cleanup"
+        );
+
+    private Task TryAsync(string page, string[] words)
+    {
+        if (NeedsAnotherHostOrProcess(words))
+            return CheckOptionsAsync(words);
+        if (words[0] == "serve")
+            return ServeAsync(words);
+
+        // Each of these times hashes for ten seconds or more, which the README's own lines try.
+        var isRepeat = page != ReadmeName && words[0] is "calibrate" or "size";
+        return isRepeat ? RunInventedAsync(words) : RunAsync(words);
+    }
+
+    private static async Task CheckOptionsAsync(string[] words)
+    {
+        var help = (await Tsb.Run(words[0], "--help")).Out;
+        Assert.All(words.Where(word => word.StartsWith("--", StringComparison.Ordinal)), option => Assert.Contains($"{option} ", help));
+    }
+
+    private async Task ServeAsync(string[] words)
+    {
+        StopServer();
+        _server = Start(words);
+        Assert.StartsWith("Listening", await _server.StandardOutput.ReadLineAsync(Token));
+    }
+
+    private async Task RunInventedAsync(string[] words)
+    {
+        // It runs in this process, whose current folder is another.
+        bool IsPath(int index) => index > 0 && words[index - 1] is "--out" or "--from";
+        var run = await Tsb.RunInvented([.. words.Select((word, index) => IsPath(index) ? _temp[word] : word)]);
+        Assert.True(run.Exit == 0, $"tsb {string.Join(' ', words)}: {run.Error}");
+    }
+
+    private async Task RunAsync(string[] words)
+    {
+        using var process = Start(words);
+        var errors = process.StandardError.ReadToEndAsync(Token);
+        await process.StandardOutput.ReadToEndAsync(Token);
+        await process.WaitForExitAsync(Token);
+
+        // Whether a gate on real timings trips, or finds them too noisy, is the machine's affair.
+        var isVerdict = process.ExitCode is 1 or 3 && words.Contains("--fail-on");
+        Assert.True(process.ExitCode == 0 || isVerdict, $"tsb {string.Join(' ', words)}: {await errors}");
+    }
+
+    private Process Start(string[] arguments) =>
         Process.Start(
             new ProcessStartInfo(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. arguments])
             {
-                WorkingDirectory = folder,
+                WorkingDirectory = _temp.Root,
                 RedirectStandardOutput = true,
                 RedirectStandardError = true,
-                Environment = { ["PFX_PASSWORD"] = "a password", ["TMPDIR"] = folder },
+                Environment = { ["PFX_PASSWORD"] = "a password", ["TMPDIR"] = _temp.Root },
             }
         )!;
 
-    private static async Task StopAsync(Process? server)
+    private void StopServer()
     {
-        server?.Kill();
-        await (server?.WaitForExitAsync() ?? Task.CompletedTask);
-        server?.Dispose();
+        _server?.Kill();
+        _server?.WaitForExit();
+        _server?.Dispose();
     }
 
     [GeneratedRegex(@"\| \[[^\]]+\]\((docs/[^)#]+)\)")]

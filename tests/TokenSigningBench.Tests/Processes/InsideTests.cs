@@ -53,7 +53,7 @@ public sealed class InsideTests : IDisposable
     [Fact]
     public async Task A_wait_for_our_pool_is_the_password_hash()
     {
-        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Pooled", "true", "--Iterations", "3000000");
+        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Pooled", "true", "--Iterations", "1500000");
 
         AssertNamed(await Diagnose(app), "password-hash", "");
     }

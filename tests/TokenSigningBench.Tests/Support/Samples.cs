@@ -1,4 +1,5 @@
 using System.Buffers.Text;
+using System.Collections.Concurrent;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Text;
@@ -13,6 +14,10 @@ public static class Samples
 {
     public const string Password = "sämple";
     public const string Bcrypt = "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW";
+
+    // Importing a private key checks its primes, which for RSA-8192 takes over a second.
+    private static readonly ConcurrentDictionary<(int Bits, string Kid, string Payload), string> Tokens = [];
+    private static readonly ConcurrentDictionary<int, string> Moduli = [];
 
     public static string Identity(int iterations = 100_000, int prf = 2, int derived = 32) =>
         Convert.ToBase64String([
@@ -53,9 +58,15 @@ public static class Samples
 
     public static string Token(int bits = 2048, string kid = "one", string payload = IdToken.Payload)
     {
-        using var key = SigningKey.From(StandInKeys.Create(bits));
-        key.SecurityKey.KeyId = kid;
-        return IdToken.Signer(SigningAlgorithms.RS256.Credentials(key), payload)();
+        return Tokens.GetOrAdd(
+            (bits, kid, payload),
+            _ =>
+            {
+                using var key = SigningKey.From(StandInKeys.Create(bits));
+                key.SecurityKey.KeyId = kid;
+                return IdToken.Signer(SigningAlgorithms.RS256.Credentials(key), payload)();
+            }
+        );
     }
 
     public static string Jwks(int bits = 2048, string kid = "one", string alg = "RS256") =>
@@ -69,7 +80,7 @@ public static class Samples
                         kty = "RSA",
                         kid,
                         alg,
-                        n = Base64Url.EncodeToString(StandInKeys.Create(bits).ExportParameters(false).Modulus),
+                        n = Moduli.GetOrAdd(bits, _ => Base64Url.EncodeToString(StandInKeys.Create(bits).ExportParameters(false).Modulus)),
                         e = "AQAB",
                     },
                 },
