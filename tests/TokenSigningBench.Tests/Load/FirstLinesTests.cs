@@ -46,6 +46,16 @@ public sealed class FirstLinesTests : IDisposable
             row => Assert.Contains(row.Key, Assert.IsType<Paragraph>(Assert.Single(LoadAnswer.Build(RunOf(row.Value), "run"))).Text)
         );
 
+    [Theory]
+    [InlineData(5, "Give --metrics or --pid")]
+    [InlineData(0, "No request finished within the measured 20")]
+    public void A_missing_cpu_time_has_its_true_reason(double throughput, string reason)
+    {
+        var run = RunOf(Healthy with { CpuMsPerRequest = null, Throughput = throughput });
+
+        Assert.Contains(reason, MarkdownRenderer.Render(RunReport.Build(run)));
+    }
+
     [Fact]
     public async Task A_server_with_a_realm_says_how_to_load_it()
     {

@@ -40,10 +40,14 @@ public static class LoadSection
         }
 
         var shown = best ?? steps[0];
-        yield return shown.CpuMsPerRequest is { } cpu
-            ? $"At {At(shown)} each {shown.Scenario} took {Format.Time(cpu)} of the server's CPU: "
-                + $"{Format.Number(1000 / cpu)} a second for each core, as the system counts cores."
-            : "The server's CPU was not measured. Give --metrics or --pid for each node.";
+        yield return shown switch
+        {
+            { CpuMsPerRequest: { } cpu } => $"At {At(shown)} each {shown.Scenario} took {Format.Time(cpu)} of the server's CPU: "
+                + $"{Format.Number(1000 / cpu)} a second for each core, as the system counts cores.",
+            { Throughput: 0 } => $"No request finished within the measured {Format.Time(1000 * shown.Seconds)}, so none has a CPU time. "
+                + "Lengthen --warm-up and --duration, or lower --rate.",
+            _ => "The server's CPU was not measured. Give --metrics or --pid for each node.",
+        };
         if (shown.CpuMsPerRequest is not null && shown.Caution() is { } caution)
             yield return caution;
         if (steps.Find(step => step.Overloaded) is { } overloaded)
