@@ -10,7 +10,7 @@ const SMALL = { users: 20, clients: 2, hash: 'pbkdf2-sha256:10', nodes: 1 };
 async function works(cluster, scenario, ...more) {
   const result = await cluster.load(scenario, 10, 2, 1, '--vus', '20', ...more);
   assert.equal(result.errors, 0, result.firstError);
-  assert.ok(result.successes > 0 && result.cpuMsPerRequest > 0);
+  assert.ok(result.successes > 0 && result.cpuMsPerRequest > 0, `${scenario}: ${JSON.stringify(result)}`);
 }
 
 const on = (changes, check) => async (tsb) => {
