@@ -34,6 +34,8 @@ internal sealed partial class EventReader(Recorder recorder)
     /// <summary>The runtime has listed its methods, which it does last.</summary>
     public bool SawRundown { get; private set; }
 
+    public InlinedMethods Inlined { get; } = new();
+
     /// <param name="described">Where event sources' events have their fields. For a live session it hears each one just after <paramref name="source"/>.</param>
     public void Subscribe(TraceLogEventSource source, TraceEventDispatcher described)
     {
@@ -43,6 +45,9 @@ internal sealed partial class EventReader(Recorder recorder)
         described.AllEvents += data => Read(data, stack);
         new SampleProfilerTraceEventParser(source).ThreadSample += data => recorder.Sampled(At(data), data.CallStackIndex());
         new ClrRundownTraceEventParser(source).MethodDCStopComplete += _ => SawRundown = true;
+        var listed = new ClrRundownTraceEventParser(described);
+        listed.MethodDCStopVerbose += data => Inlined.MethodListed(data.ModuleID, data.MethodNamespace, data.MethodName);
+        listed.LoaderModuleDCStop += data => Inlined.ModuleListed(data.ModuleID, AssemblyOf(data.ModuleILPath));
         source.Clr.ContentionStart += data => recorder.ContentionBegan(At(data), data.CallStackIndex());
         source.Clr.ContentionStop += data => recorder.ContentionEnded(At(data));
         source.Clr.GCTriggered += data => recorder.CollectionTriggered(data.CallStackIndex());
@@ -52,6 +57,9 @@ internal sealed partial class EventReader(Recorder recorder)
     }
 
     private static Moment At(TraceEvent data) => new(data.TimeStampRelativeMSec, data.ThreadID, data.ActivityID);
+
+    // A trace may come from Windows, whose separator is an ordinary character here.
+    private static string AssemblyOf(string path) => Path.GetFileNameWithoutExtension(path.Replace('\\', '/'));
 
     private static long Number(TraceEvent data, int index) => Convert.ToInt64(data.PayloadValue(index), CultureInfo.InvariantCulture);
 

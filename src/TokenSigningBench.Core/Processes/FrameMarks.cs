@@ -42,6 +42,9 @@ internal enum Marks
 
     /// <summary>Our own pool, whose threads hash while the request waits.</summary>
     HashPool = 1 << 22,
+
+    /// <summary>A signer that no server calls by itself.</summary>
+    ManagedSigning = 1 << 23,
 }
 
 /// <summary>Recognises work by the frames of frameworks and libraries, never by an application's own names.</summary>
@@ -87,11 +90,11 @@ internal static class FrameMarks
             Crypto + @"(?:RSA|ECDsa|MLDsa)\w*\.(?:Try)?(?:Sign|Decrypt)",
             @"Interop\.(?:Crypto|BCrypt|NCrypt)\.\w*(?:SignHash|EcDsaSign|RsaDecrypt)",
             @"Microsoft\.IdentityModel\..*(?:AsymmetricSignatureProvider\.Sign|AsymmetricAdapter\.Sign\w*|RsaKeyWrapProvider\.UnwrapKey)$",
-            @"Org\.BouncyCastle\..*\.GenerateSignature$",
             @"Azure\.Security\.KeyVault\.Keys\.Cryptography\.",
             @"Amazon\.KeyManagementService\..*\.Sign",
             @"Google\.Cloud\.Kms\..*\.AsymmetricSign"
         ),
+        Row(Marks.Signing | Marks.ManagedSigning, @"Org\.BouncyCastle\..*\.GenerateSignature$"),
         Row(
             Marks.TokenCreation,
             @"Microsoft\.IdentityModel\..*\.(?:CreateToken|CreateEncodedSignature|DecryptToken|DecryptJwtToken)",

@@ -74,11 +74,11 @@ public static class NettraceFile
     {
         try
         {
+            // By default the runtime's list of methods is dropped, once it has named the frames.
+            var options = new TraceLogOptions { MaxEventCount = int.MaxValue, KeepAllEvents = true };
+
             // The conversion cannot be interrupted, so it is abandoned.
-            var converting = Task.Run(
-                () => TraceLog.CreateFromEventPipeDataFile(path, indexPath, new() { MaxEventCount = int.MaxValue }),
-                cancellation
-            );
+            var converting = Task.Run(() => TraceLog.CreateFromEventPipeDataFile(path, indexPath, options), cancellation);
             return new(converting.WaitAsync(cancellation).GetAwaiter().GetResult());
         }
         catch (Exception error) when (error is not OperationCanceledException)

@@ -26,7 +26,7 @@ internal sealed class Recording(string name, LoginEndpoints? endpoints)
     public Trace ToTrace(TraceLog log, EventReader reader, int lostEvents, IReadOnlyList<Throttle>? throttles)
     {
         var names = new FrameNames(log, reader.CommandLine);
-        var spans = new SpanBuilder(Recorder, new(names.Of));
+        var spans = new SpanBuilder(Recorder, new(names.Of, stack => reader.Inlined.MissingFrom(stack, reader.CommandLine)));
         var pauses = (throttles ?? [])
             .Select(throttle =>
             {

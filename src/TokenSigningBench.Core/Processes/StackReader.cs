@@ -14,7 +14,8 @@ internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string?
 
 /// <summary>Reads each distinct stack once.</summary>
 /// <param name="framesOf">Gives the top first.</param>
-internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> framesOf)
+/// <param name="inlinedIn">Gives the application's method that a stack lacks, if that is known.</param>
+internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> framesOf, Func<StackFacts, string?> inlinedIn)
 {
     private readonly Dictionary<CallStackIndex, StackFacts> _facts = [];
 
@@ -27,7 +28,7 @@ internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> frame
             .TakeWhile(frame => !frame.IsOwn && !frame.Marks.HasFlag(Marks.Host))
             .Any(frame => frame.Marks.HasFlag(Marks.Release));
 
-    private static StackFacts Read(IEnumerable<Frame> frames)
+    private StackFacts Read(IEnumerable<Frame> frames)
     {
         var facts = new StackFacts(Marks.None);
         foreach (var frame in frames.TakeWhile(frame => !frame.Marks.HasFlag(Marks.Resumed)))
@@ -52,6 +53,9 @@ internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> frame
                 facts = facts with { HostMethod = frame.ShortName };
         }
 
-        return facts;
+        return facts with
+        {
+            OwnMethod = facts.OwnMethod ?? inlinedIn(facts),
+        };
     }
 }

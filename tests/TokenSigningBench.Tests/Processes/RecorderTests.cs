@@ -20,10 +20,17 @@ public sealed class RecorderTests
     private const string PasswordGrant =
         "IdentityServer4!IdentityServer4.Validation.TokenRequestValidator.ValidateResourceOwnerCredentialRequestAsync()";
 
+    private const string KeyService = "IdentityServer4!IdentityServer4.Services.DefaultKeyMaterialService.GetSigningCredentialsAsync()";
+    private const string SecretValidator = "IdentityServer4!IdentityServer4.Validation.SecretValidator.ValidateAsync()";
+    private const string TokenService = "IdentityServer4!IdentityServer4.Services.DefaultTokenCreationService.CreateTokenAsync()";
+    private const string ManagedSigner = "BouncyCastle.Cryptography!Org.BouncyCastle.Crypto.Signers.RsaDigestSigner.GenerateSignature()";
+    private const string PlatformSigner = "System.Security.Cryptography!System.Security.Cryptography.RSAOpenSsl.SignHash()";
+
     private static readonly Guid Request = Guid.NewGuid();
 
     private readonly Recorder _recorder = new(new([]));
     private readonly List<string[]> _stacks = [];
+    private readonly InlinedMethods _inlined = new();
 
     [Theory]
     [InlineData("Shop.Orders+<LoadAsync>d__3.MoveNext()", "Orders.LoadAsync")]
@@ -68,6 +75,33 @@ public sealed class RecorderTests
         _recorder.Sampled(At(100), Stack(frames));
 
         Assert.Equal($"{kind} 100 ProfileService.GetProfileDataAsync", Stop(100));
+    }
+
+    [Theory]
+    [InlineData(Loader, KeyService, "GetSigningCredentialsAsync", "DefaultKeyMaterialService.GetSigningCredentialsAsync")]
+    [InlineData(Pbkdf2, SecretValidator, "ValidateAsync", "SecretValidator.ValidateAsync")]
+    public void An_inlined_method_is_inferred_from_the_runtimes_list(string work, string caller, string method, string host)
+    {
+        List("Shop", "Shop.Mine", method);
+        List("IdentityServer4", "IdentityServer4.Stores.Theirs", method);
+        Start();
+        _recorder.Sampled(At(100), Stack(work, caller));
+
+        Assert.EndsWith($" 100 Mine.{method} (inferred: inlined into {host})", Stop(100));
+    }
+
+    [Theory]
+    [InlineData(ManagedSigner, "Mine", "Mine.Sign (inferred: inlined into DefaultTokenCreationService.CreateTokenAsync)")]
+    [InlineData(ManagedSigner, "Mine,Webhooks", "DefaultTokenCreationService.CreateTokenAsync")]
+    [InlineData(PlatformSigner, "Webhooks", "DefaultTokenCreationService.CreateTokenAsync")]
+    public void A_signer_is_inferred_only_if_the_server_needs_one_and_just_one_fits(string work, string types, string place)
+    {
+        foreach (var type in types.Split(','))
+            List("Shop", $"Shop.{type}", "Sign");
+        Start();
+        _recorder.Sampled(At(100), Stack(work, TokenService));
+
+        Assert.Equal($"Signing 100 {place}", Stop(100));
     }
 
     [Fact]
@@ -205,6 +239,13 @@ public sealed class RecorderTests
 
     private void Start() => _recorder.RequestStarted(At(0), "POST", "/connect/token");
 
+    private void List(string assembly, string type, string method)
+    {
+        var module = assembly.Length;
+        _inlined.ModuleListed(module, assembly);
+        _inlined.MethodListed(module, type, method);
+    }
+
     private CallStackIndex Stack(params string[] frames)
     {
         _stacks.Add(frames);
@@ -224,6 +265,9 @@ public sealed class RecorderTests
                 .Select(frame => frame.Split('!', 2))
                 .Select(frame => Frame.Of(frame[1], frame[0], ""));
 
-        return new SpanBuilder(_recorder, new(Frames)).Build(_recorder.Requests.Single(), throttles);
+        return new SpanBuilder(_recorder, new(Frames, stack => _inlined.MissingFrom(stack, ""))).Build(
+            _recorder.Requests.Single(),
+            throttles
+        );
     }
 }
