@@ -30,7 +30,7 @@ public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
     {
         ArgumentNullException.ThrowIfNull(password);
 
-        var hash = _writesV2 ? StoredHash.NewV2() : StoredHash.NewV3(_iterations);
+        var hash = NewHash();
         FastPbkdf2.Pbkdf2(password, hash.Salt, hash.Subkey, hash.Iterations, hash.Algorithm);
         return Convert.ToBase64String(hash.Bytes);
     }
@@ -54,6 +54,9 @@ public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
             return PasswordVerificationResult.Failed;
         }
     }
+
+    /// <summary>A hash of the configured cost, with a new salt and no subkey yet.</summary>
+    internal StoredHash NewHash() => _writesV2 ? StoredHash.NewV2() : StoredHash.NewV3(_iterations);
 
     /// <summary>Gives Identity's verdict, and wipes what was derived.</summary>
     internal PasswordVerificationResult Judge(StoredHash hash, byte[] derived)

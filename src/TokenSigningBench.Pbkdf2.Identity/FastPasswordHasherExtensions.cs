@@ -1,5 +1,7 @@
+using Microsoft.AspNetCore.Hosting;
 using Microsoft.AspNetCore.Identity;
 using Microsoft.Extensions.DependencyInjection.Extensions;
+using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Options;
 using TokenSigningBench.Pbkdf2;
 using TokenSigningBench.Pbkdf2.Identity;
@@ -12,6 +14,7 @@ public static class FastPasswordHasherExtensions
 {
     /// <summary>
     /// Makes Identity check concurrent passwords together in a <see cref="Pbkdf2Pool"/>, with the same hashes and verdicts.
+    /// Lockout holds under a burst of guesses, and overload is answered with 503.
     /// An application's own hasher or user manager is kept, and a warning at start-up says how it can join in.
     /// </summary>
     /// <param name="builder">What <c>AddIdentity</c> or <c>AddIdentityCore</c> returned.</param>
@@ -19,10 +22,12 @@ public static class FastPasswordHasherExtensions
     public static IdentityBuilder AddFastPasswordHashing(this IdentityBuilder builder)
     {
         ArgumentNullException.ThrowIfNull(builder);
-        var (services, user) = (builder.Services.AddOptions(), builder.UserType);
+        var (services, user) = (builder.Services.AddLogging().AddHttpContextAccessor(), builder.UserType);
         services.TryAddSingleton(provider => new Pbkdf2Pool(provider.GetRequiredService<IOptions<Pbkdf2PoolOptions>>().Value));
+        services.TryAddEnumerable(ServiceDescriptor.Singleton<IStartupFilter, OverloadReply>());
 
-        // For an application's own hasher to call.
+        // For an application's own hasher and user manager to call.
+        services.TryAddTransient(typeof(PasswordGuard<>));
         services.TryAddTransient(typeof(PooledPasswordHasher<>));
         services.Offer(
             typeof(IPasswordHasher<>),
@@ -32,24 +37,7 @@ public static class FastPasswordHasherExtensions
             typeof(FastPasswordHasher<>)
         );
         services.Offer(typeof(UserManager<>), user, typeof(PooledUserManager<>), typeof(UserManager<>));
-        StartupCheck.Add(services, user, isPooled: true);
+        services.AddSingleton<IHostedService>(provider => new StartupCheck(services, user, provider));
         return builder;
-    }
-
-    /// <summary>
-    /// Makes Identity use <see cref="FastPasswordHasher{TUser}"/>, with no pool. It may be called before or after Identity is added.
-    /// Called after, it also serves a user type that derives from <typeparamref name="TUser"/>. Where it has no effect, it warns at start-up.
-    /// </summary>
-    /// <typeparam name="TUser">The application's user type.</typeparam>
-    /// <param name="services">The application's services.</param>
-    /// <returns>The same collection.</returns>
-    public static IServiceCollection AddFastPasswordHasher<TUser>(this IServiceCollection services)
-        where TUser : class
-    {
-        services.AddOptions().Replace(ServiceDescriptor.Scoped<IPasswordHasher<TUser>, FastPasswordHasher<TUser>>());
-        foreach (var user in services.UserTypes().Where(user => user.IsSubclassOf(typeof(TUser))))
-            services.Offer(typeof(IPasswordHasher<>), user, typeof(FastPasswordHasher<>), typeof(PasswordHasher<>));
-        StartupCheck.Add(services, typeof(TUser), isPooled: false);
-        return services;
     }
 }

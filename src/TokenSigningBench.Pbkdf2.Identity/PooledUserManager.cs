@@ -1,17 +1,20 @@
 using Microsoft.AspNetCore.Identity;
+using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Logging;
 using Microsoft.Extensions.Options;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// Identity's user manager, except that it awaits the check of a password if the hasher is an
-/// <see cref="IAsyncPasswordHasher{TUser}"/>. An application's own manager can derive from it, with the same constructor.
+/// Identity's user manager, except that a <see cref="PasswordGuard{TUser}"/> checks passwords and counts failures.
+/// An application's own manager can derive from it, with the same constructor.
 /// </summary>
 /// <typeparam name="TUser">The application's user type.</typeparam>
 public class PooledUserManager<TUser> : UserManager<TUser>
     where TUser : class
 {
+    private readonly PasswordGuard<TUser> _guard;
+
     /// <inheritdoc/>
     public PooledUserManager(
         IUserStore<TUser> store,
@@ -24,20 +27,31 @@ public class PooledUserManager<TUser> : UserManager<TUser>
         IServiceProvider services,
         ILogger<UserManager<TUser>> logger
     )
-        : base(store, optionsAccessor, passwordHasher, userValidators, passwordValidators, keyNormalizer, errors, services, logger) { }
+        : base(store, optionsAccessor, passwordHasher, userValidators, passwordValidators, keyNormalizer, errors, services, logger) =>
+        _guard = services?.GetService<PasswordGuard<TUser>>() ?? new(services);
 
     /// <inheritdoc/>
-    protected override async Task<PasswordVerificationResult> VerifyPasswordAsync(
-        IUserPasswordStore<TUser> store,
-        TUser user,
-        string password
-    )
-    {
-        if (PasswordHasher is not IAsyncPasswordHasher<TUser> hasher)
-            return await base.VerifyPasswordAsync(store, user, password).ConfigureAwait(false);
+    public override async Task<TUser?> FindByNameAsync(string userName) =>
+        await base.FindByNameAsync(userName) ?? await _guard.UnknownNameAsync();
 
-        return await store.GetPasswordHashAsync(user, CancellationToken).ConfigureAwait(false) is { } hash
-            ? await hasher.VerifyHashedPasswordAsync(user, hash, password, CancellationToken).ConfigureAwait(false)
-            : PasswordVerificationResult.Failed;
+    /// <inheritdoc/>
+    public override async Task<bool> IsLockedOutAsync(TUser user) => _guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
+
+    /// <inheritdoc/>
+    public override Task<IdentityResult> AccessFailedAsync(TUser user) => _guard.AccessFailedAsync(Store, Options.Lockout, user);
+
+    /// <inheritdoc/>
+    public override Task<IdentityResult> ResetAccessFailedCountAsync(TUser user) => _guard.ResetAccessFailedCountAsync(Store, user);
+
+    /// <inheritdoc/>
+    protected override Task<PasswordVerificationResult> VerifyPasswordAsync(IUserPasswordStore<TUser> store, TUser user, string password) =>
+        _guard.VerifyPasswordAsync(PasswordHasher, store, user, password);
+
+    /// <inheritdoc/>
+    protected override void Dispose(bool disposing)
+    {
+        if (disposing)
+            _guard.Dispose();
+        base.Dispose(disposing);
     }
 }

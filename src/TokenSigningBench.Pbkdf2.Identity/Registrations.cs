@@ -1,4 +1,3 @@
-using Microsoft.AspNetCore.Identity;
 using Microsoft.Extensions.DependencyInjection;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
@@ -6,16 +5,6 @@ namespace TokenSigningBench.Pbkdf2.Identity;
 /// <summary>Reads and changes which class serves a generic service for a user type, with no instance made.</summary>
 internal static class Registrations
 {
-    /// <summary>The user types that have a hasher.</summary>
-    public static List<Type> UserTypes(this IServiceCollection services) =>
-        [
-            .. services
-                .Select(each => each.ServiceType)
-                .Where(type => type.IsConstructedGenericType && type.GetGenericTypeDefinition() == typeof(IPasswordHasher<>))
-                .Select(type => type.GenericTypeArguments[0])
-                .Distinct(),
-        ];
-
     /// <summary>Null if a factory makes it, or if there is none.</summary>
     public static Type? ClassOf(this IServiceCollection services, Type service, Type user) =>
         InForce(services, service, user) is { } found ? found.ImplementationType ?? found.ImplementationInstance?.GetType() : null;

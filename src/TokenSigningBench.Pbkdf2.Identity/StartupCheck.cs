@@ -1,3 +1,4 @@
+using System.Security.Cryptography;
 using Microsoft.AspNetCore.Identity;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
@@ -6,61 +7,50 @@ using Microsoft.Extensions.Logging;
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// Warns at start-up of a line that does less than it seems to. An iteration count that was calibrated for
+/// Says in the log when <c>AddFastPasswordHashing</c> does less than it seems to. An iteration count that was calibrated for
 /// the fast hasher would otherwise slow every login, with no sign of why.
 /// </summary>
-/// <param name="named">The user type that the line was for.</param>
-/// <param name="isPooled">The line is <c>AddFastPasswordHashing</c>.</param>
-internal sealed partial class StartupCheck(IServiceCollection services, Type named, bool isPooled, ILogger? logger) : IHostedService
+internal sealed partial class StartupCheck(IServiceCollection registered, Type user, IServiceProvider services)
+    : IHostedService,
+        IDisposable
 {
-    public static void Add(IServiceCollection services, Type user, bool isPooled) =>
-        services.AddSingleton<IHostedService>(provider => new StartupCheck(
-            services,
-            user,
-            isPooled,
-            provider.GetService<ILoggerFactory>()?.CreateLogger(typeof(StartupCheck).Namespace ?? "")
-        ));
+    private readonly ILogger _logger = services.GetRequiredService<ILoggerFactory>().CreateLogger(typeof(StartupCheck).Namespace ?? "");
 
     public Task StartAsync(CancellationToken cancellationToken)
     {
-        if (logger is null)
-            return Task.CompletedTask;
+        // Bad options stop the start, and not the first login.
+        _ = services.GetRequiredService<Pbkdf2Pool>();
 
+        var isAloneSlow = FastPbkdf2.GetPath(HashAlgorithmName.SHA512) == Pbkdf2Path.Framework;
+        FastPbkdf2.FellBack += FellBack;
         if (FastPbkdf2.FallbackReason is { } reason)
-            UsesFramework(logger, reason);
-        if (isPooled)
-            CheckPooled(logger);
-        else
-            CheckSingle(logger);
+            FellBack(reason);
+        else if (isAloneSlow)
+            AloneUsesFramework();
+
+        var hasher = registered.ClassOf(typeof(IPasswordHasher<>), user);
+        if (!typeof(IAsyncPasswordHasher<>).MakeGenericType(user).IsAssignableFrom(hasher))
+            KeptHasher(hasher?.Name ?? "from a factory", user.Name);
+
+        var manager = registered.ClassOf(typeof(UserManager<>), user);
+        if (!HasGuard(manager))
+            KeptManager(manager?.Name ?? "from a factory", user.Name);
         return Task.CompletedTask;
     }
 
     public Task StopAsync(CancellationToken cancellationToken) => Task.CompletedTask;
 
-    private void CheckPooled(ILogger log)
-    {
-        var hasher = services.ClassOf(typeof(IPasswordHasher<>), named);
-        if (!typeof(IAsyncPasswordHasher<>).MakeGenericType(named).IsAssignableFrom(hasher))
-            KeptHasher(log, hasher?.Name ?? "from a factory", named.Name);
+    public void Dispose() => FastPbkdf2.FellBack -= FellBack;
 
-        var manager = services.ClassOf(typeof(UserManager<>), named);
-        if (!typeof(PooledUserManager<>).MakeGenericType(named).IsAssignableFrom(manager))
-            KeptManager(log, manager?.Name ?? "from a factory", named.Name);
-    }
-
-    private void CheckSingle(ILogger log)
+    private bool HasGuard(Type? manager)
     {
-        foreach (var user in services.UserTypes())
-        {
-            var hasher = services.ClassOf(typeof(IPasswordHasher<>), user);
-            Type[] ours = [typeof(FastPasswordHasher<>).MakeGenericType(user), typeof(PooledPasswordHasher<>).MakeGenericType(user)];
-            if (!ours.Contains(hasher))
-                HasNoEffect(log, named.Name, user.Name);
-        }
+        var parameters = manager?.GetConstructors().SelectMany(constructor => constructor.GetParameters()) ?? [];
+        return typeof(PooledUserManager<>).MakeGenericType(user).IsAssignableFrom(manager)
+            || parameters.Any(parameter => typeof(PasswordGuard<>).MakeGenericType(user).IsAssignableFrom(parameter.ParameterType));
     }
 
     [LoggerMessage(1, LogLevel.Warning, "Passwords are hashed at the framework's speed. {Reason}")]
-    private static partial void UsesFramework(ILogger logger, string reason);
+    private partial void FellBack(string reason);
 
     [LoggerMessage(
         2,
@@ -68,21 +58,21 @@ internal sealed partial class StartupCheck(IServiceCollection services, Type nam
         "AddFastPasswordHashing() kept the application's password hasher, {Hasher}. The passwords of {User} are pooled only if "
             + "that implements IAsyncPasswordHasher and calls PooledPasswordHasher."
     )]
-    private static partial void KeptHasher(ILogger logger, string hasher, string user);
+    private partial void KeptHasher(string hasher, string user);
 
     [LoggerMessage(
         3,
         LogLevel.Warning,
         "AddFastPasswordHashing() kept the application's user manager, {Manager}. The passwords of {User} are pooled only if "
-            + "that derives from PooledUserManager."
+            + "that derives from PooledUserManager or calls PasswordGuard."
     )]
-    private static partial void KeptManager(ILogger logger, string manager, string user);
+    private partial void KeptManager(string manager, string user);
 
     [LoggerMessage(
-        4,
-        LogLevel.Warning,
-        "AddFastPasswordHasher<{Named}>() has NO EFFECT on the passwords of {User}, which has another hasher. "
-            + "In its place, add .AddFastPasswordHashing() to the AddIdentity line."
+        5,
+        LogLevel.Information,
+        "A password that is checked alone is hashed by the framework, as this system has no libcrypto that is quicker. "
+            + "Checks that overlap still share lanes."
     )]
-    private static partial void HasNoEffect(ILogger logger, string named, string user);
+    private partial void AloneUsesFramework();
 }

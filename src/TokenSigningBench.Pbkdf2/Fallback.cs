@@ -9,7 +9,26 @@ internal static class Fallback
 
     public static string? Reason => s_reason;
 
-    public static void Trip(string reason) => s_reason ??= reason;
+    public static event Action<string>? Reported;
+
+    public static void Trip(string reason)
+    {
+        s_reason ??= reason;
+        Report(reason);
+    }
+
+    /// <summary>Tells the listeners that work went to the framework.</summary>
+    public static void Report(string reason)
+    {
+        try
+        {
+            Reported?.Invoke(reason);
+        }
+        catch (Exception)
+        {
+            // A logger that fails must not end a worker's thread, and with it the process.
+        }
+    }
 
     /// <summary>Never throws: an exception from a static initialiser would fail every login until a restart.</summary>
     public static string? Judge(Func<Fips> ask)

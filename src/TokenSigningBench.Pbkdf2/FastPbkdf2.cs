@@ -12,16 +12,32 @@ namespace TokenSigningBench.Pbkdf2;
 public static class FastPbkdf2
 {
     private const int StackPasswordBytes = 256;
+    private const string Forced = "The framework was forced.";
+
+    /// <summary>Gives the reason whenever work is sent to the framework from now on, as when a self-test fails. For logging.</summary>
+    public static event Action<string>? FellBack
+    {
+        add => Fallback.Reported += value;
+        remove => Fallback.Reported -= value;
+    }
 
     /// <summary>
     /// Sends every derivation to the framework. It starts out true if the environment variable
     /// <c>TSB_PBKDF2_FORCE_FRAMEWORK</c> is <c>1</c> or <c>true</c>.
     /// </summary>
-    public static bool ForceFramework { get; set; } =
-        Environment.GetEnvironmentVariable("TSB_PBKDF2_FORCE_FRAMEWORK")?.ToUpperInvariant() is "1" or "TRUE";
+    public static bool ForceFramework
+    {
+        get;
+        set
+        {
+            field = value;
+            if (value)
+                Fallback.Report(Forced);
+        }
+    } = Environment.GetEnvironmentVariable("TSB_PBKDF2_FORCE_FRAMEWORK")?.ToUpperInvariant() is "1" or "TRUE";
 
     /// <summary>Why everything goes to the framework (it was forced, FIPS mode, a failed self-test), or null if it does not.</summary>
-    public static string? FallbackReason => ForceFramework ? "The framework was forced." : Fallback.Reason;
+    public static string? FallbackReason => ForceFramework ? Forced : Fallback.Reason;
 
     /// <summary>Tells which path derivations of an ordinary iteration count take on this machine.</summary>
     /// <param name="hashAlgorithm">The hash to use with HMAC.</param>

@@ -21,7 +21,9 @@ namespace TokenSigningBench.Server;
 public sealed class ReferenceServer : IAsyncDisposable
 {
     private readonly Database _database;
-    private readonly Pbkdf2Pool _pool = new();
+
+    // A load test overloads this server on purpose, and measures the wait that follows.
+    private readonly Pbkdf2Pool _pool = new(new() { MaxWait = Timeout.InfiniteTimeSpan });
     private ServerKeys? _keys;
     private WebApplication? _app;
 

@@ -2,12 +2,10 @@ using Microsoft.AspNetCore.Identity;
 
 namespace TokenSigningBench.Tests.Support;
 
-public class Person
+public sealed class AppUser
 {
     public string? Hash { get; set; }
 }
-
-public sealed class AppUser : Person;
 
 public sealed class AppRole;
 

@@ -1,7 +1,6 @@
 using System.Buffers.Binary;
 using Microsoft.AspNetCore.Cryptography.KeyDerivation;
 using Microsoft.AspNetCore.Identity;
-using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Options;
 using TokenSigningBench.Pbkdf2.Identity;
 
@@ -130,23 +129,6 @@ public sealed class IdentityHasherTests
                 );
             }
         }
-    }
-
-    [Theory]
-    [InlineData(true)]
-    [InlineData(false)]
-    public void One_line_registers_it_before_or_after_identity(bool identityFirst)
-    {
-        var services = new ServiceCollection().Configure<PasswordHasherOptions>(options => options.IterationCount = 77);
-        if (identityFirst)
-            services.AddIdentityCore<string>();
-        services.AddFastPasswordHasher<string>();
-        if (!identityFirst)
-            services.AddIdentityCore<string>();
-
-        using var provider = services.BuildServiceProvider();
-        var hasher = Assert.IsType<FastPasswordHasher<string>>(provider.GetRequiredService<IPasswordHasher<string>>());
-        Assert.Equal(77, Convert.FromBase64String(hasher.HashPassword(User, Password))[8]);
     }
 
     private static void AssertSameVerdicts(string? hash, string? password)

@@ -17,7 +17,16 @@ public sealed class PoolOverloadTests : IDisposable
     {
         var kernels = new Kernels(new FrameworkKernel(Sha256, 32), [new ScriptedKernel(2) { OnAdvance = chains => _onRound(chains) }]);
         var engine = new Engine(kernels, kernel => kernel.Lanes == 2 ? 1 : 9) { SkipsShortWork = false };
-        _pool = new(new() { Threads = 1, Capacity = 3 }, _ => engine, roundIterations: 50);
+        _pool = new(
+            new()
+            {
+                Threads = 1,
+                Capacity = 3,
+                MaxWait = Timeout.InfiniteTimeSpan,
+            },
+            _ => engine,
+            roundIterations: 50
+        );
     }
 
     private static CancellationToken Token => TestContext.Current.CancellationToken;
@@ -105,10 +114,38 @@ public sealed class PoolOverloadTests : IDisposable
     }
 
     [Fact]
+    public async Task On_the_frameworks_path_a_long_derivation_keeps_no_thread_from_the_others()
+    {
+        using var pool = new Pbkdf2Pool(new() { Threads = 1 }, _ => null, roundIterations: 50);
+        var slow = pool.DeriveAsync("long", [], 8_000_000, Sha256, 32, Token);
+
+        // The second cannot have gone in front of the long one by chance.
+        Assert.Equal(Expected, await pool.DeriveAsync("short", [], 500, Sha256, 32, Token));
+        Assert.Equal(Expected, await pool.DeriveAsync("short", [], 500, Sha256, 32, Token));
+        Assert.False(slow.IsCompleted);
+    }
+
+    [Theory]
+    [InlineData("SHA1")]
+    [InlineData("SHA256")]
+    [InlineData("SHA384")]
+    [InlineData("SHA512")]
+    public async Task Only_the_digest_of_a_very_long_password_waits(string name)
+    {
+        var (password, hash) = (Enumerable.Repeat((byte)'p', 1_000_000).ToArray(), new HashAlgorithmName(name));
+        using var pool = new Pbkdf2Pool();
+
+        Assert.InRange(new Job(password, [], 100, hash, 32).Password.Length, 20, 64);
+        Assert.Equal(
+            Rfc2898DeriveBytes.Pbkdf2(password.AsSpan(), [], 100, hash, 32),
+            await pool.DeriveAsync(password, [], 100, hash, 32, Token)
+        );
+    }
+
+    [Fact]
     public void A_job_that_ends_keeps_no_secret()
     {
-        var job = new Job(4, [], 100, Sha256, 32);
-        "word"u8.CopyTo(job.Password);
+        var job = new Job("word"u8, [], 100, Sha256, 32);
         job.Prepare(new ScriptedKernel(1));
         Assert.NotEqual(new byte[64], job.Chain.Inner[..].ToArray());
 

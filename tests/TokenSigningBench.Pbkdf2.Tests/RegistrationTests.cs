@@ -1,4 +1,6 @@
+using System.Security.Cryptography;
 using Microsoft.AspNetCore.Identity;
+using Microsoft.Extensions.Configuration;
 using Microsoft.Extensions.DependencyInjection;
 using Microsoft.Extensions.Hosting;
 using Microsoft.Extensions.Logging;
@@ -7,6 +9,9 @@ using TokenSigningBench.Pbkdf2.Identity;
 
 namespace TokenSigningBench.Pbkdf2.Tests;
 
+// A fall back is logged by the whole process, and other tests cause some.
+[CollectionDefinition(DisableParallelization = true)]
+[Collection(typeof(RegistrationTests))]
 public sealed class RegistrationTests : IDisposable
 {
     private const string Password = "correct horse";
@@ -51,14 +56,7 @@ public sealed class RegistrationTests : IDisposable
         _services.Configure<Pbkdf2PoolOptions>(options => options.Capacity = 1).AddIdentityCore<AppUser>().AddFastPasswordHashing();
         var users = await StartAsync();
         var pool = _provider!.GetRequiredService<Pbkdf2Pool>();
-        _ = pool.DeriveAsync(
-            "long",
-            [],
-            20_000_000,
-            System.Security.Cryptography.HashAlgorithmName.SHA512,
-            32,
-            TestContext.Current.CancellationToken
-        );
+        _ = pool.DeriveAsync("long", [], 20_000_000, HashAlgorithmName.SHA512, 32, TestContext.Current.CancellationToken);
 
         await Assert.ThrowsAsync<Pbkdf2PoolFullException>(() => users.CheckPasswordAsync(OldUser(), Password));
     }
@@ -97,23 +95,47 @@ public sealed class RegistrationTests : IDisposable
         Assert.Empty(_warnings.Lines);
     }
 
-    [Fact]
-    public async Task The_line_for_a_base_class_serves_the_applications_own()
+    [Theory]
+    [InlineData("Threads")]
+    [InlineData("Capacity")]
+    [InlineData("MaxWait")]
+    public async Task A_bad_option_stops_the_start_with_its_name(string option)
     {
-        _services.AddIdentityCore<AppUser>().Services.AddFastPasswordHasher<Person>();
+        var zero = new ConfigurationBuilder().AddInMemoryCollection([new(option, "0")]).Build();
+        _services.Configure<Pbkdf2PoolOptions>(zero).AddIdentityCore<AppUser>().AddFastPasswordHashing();
+        _provider = _services.BuildServiceProvider();
 
-        Assert.IsType<FastPasswordHasher<AppUser>>((await StartAsync()).PasswordHasher);
-        Assert.Empty(_warnings.Lines);
+        var error = await Assert.ThrowsAsync<ArgumentOutOfRangeException>(() =>
+            _provider.GetRequiredService<IHostedService>().StartAsync(TestContext.Current.CancellationToken)
+        );
+        Assert.Contains($"Pbkdf2PoolOptions.{option}", error.Message);
     }
 
     [Fact]
-    public async Task Where_that_line_has_no_effect_it_says_so()
+    public async Task A_fall_back_after_the_start_is_logged_with_its_reason()
     {
-        _services.AddFastPasswordHasher<Person>().AddIdentityCore<AppUser>();
-
+        _services.AddIdentityCore<AppUser>().AddFastPasswordHashing();
         await StartAsync();
+        var sha256 = HashAlgorithmName.SHA256;
+        var broken = new ScriptedKernel(lanes: 1) { OnAdvance = _ => throw new InvalidOperationException("Out of order.") };
+        var engine = new Engine(new(new FrameworkKernel(sha256, 32), [broken]), kernel => kernel == broken ? 1 : 9);
+        using var pool = new Pbkdf2Pool(new(), _ => engine, roundIterations: 50);
 
-        Assert.Contains("AddFastPasswordHasher<Person>() has NO EFFECT on the passwords of AppUser", Assert.Single(_warnings.Lines));
+        await pool.DeriveAsync(Password, [], 100, sha256, 32, TestContext.Current.CancellationToken);
+
+        Assert.Contains("Out of order.", Assert.Single(_warnings.Lines));
+    }
+
+    [Fact]
+    public async Task A_decoy_goes_through_the_pool()
+    {
+        _services.AddIdentityCore<AppUser>().AddFastPasswordHashing();
+        await StartAsync();
+        var hasher = _provider!.GetRequiredService<PooledPasswordHasher<AppUser>>();
+
+        await hasher.VerifyDecoyAsync(Password, TestContext.Current.CancellationToken);
+        _provider!.GetRequiredService<Pbkdf2Pool>().Dispose();
+        await Assert.ThrowsAsync<ObjectDisposedException>(() => hasher.VerifyDecoyAsync(Password, TestContext.Current.CancellationToken));
     }
 
     private static PasswordHasher<AppUser> Identitys(int iterations) =>

@@ -15,7 +15,7 @@ public static class Pbkdf2Suite
     // Two passes of AVX2's eight 32-bit lanes, or one of AVX-512's sixteen.
     private const int BatchSize = 16;
 
-    private static readonly Pbkdf2Pool OneThread = new(new() { Threads = 1 });
+    private static readonly Pbkdf2Pool OneThread = new(new() { Threads = 1, MaxWait = Timeout.InfiniteTimeSpan });
 
     public static Suite Suite { get; } =
         new(

@@ -60,6 +60,7 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
         var work = (Vector128<byte>*)AlignToCacheLine((nuint)memory);
         THash.InitialState.AsSpan().CopyTo(new(work + Context, 8));
         block.CopyTo(new(work + Block, block.Length));
+        UpperHalves.Clear();
         _transform(work + Context, work + Block);
         new Span<byte>(work + Context, 8 * sizeof(TWord)).CopyTo(state);
         Wipe(work, 1);
@@ -76,6 +77,8 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
     [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     private void Iterate(Vector128<byte>* all, int chains, int iterations)
     {
+        // Nothing below may use a vector wider than 128 bits.
+        UpperHalves.Clear();
         var compress = _transform;
         var end = all + (chains * Size);
         for (; iterations > 0; iterations--)

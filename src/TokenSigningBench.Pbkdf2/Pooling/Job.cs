@@ -8,21 +8,31 @@ namespace TokenSigningBench.Pbkdf2.Pooling;
 /// </summary>
 internal sealed class Job
 {
+    // Longer than the block of any hash that the framework has. SHA3-256's is the longest, at 136 bytes.
+    private const int LongPasswordBytes = 256;
+
+    // Work is counted in blocks of Identity's key. That is within a factor of two for every hash.
+    private const int UsualBlockBytes = 32;
+
+    // Above a second or so on any path, and above every published minimum.
+    private const int LongWork = 2_000_000;
+
     private readonly byte[] _salt;
     private readonly byte[] _output;
     private readonly Chain[] _chain = GC.AllocateArray<Chain>(1, pinned: true);
     private int _block;
 
-    public Job(int passwordBytes, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public Job(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(iterations);
         ArgumentOutOfRangeException.ThrowIfNegative(outputLength);
         ArgumentException.ThrowIfNullOrEmpty(hashAlgorithm.Name, nameof(hashAlgorithm));
-        Password = GC.AllocateArray<byte>(passwordBytes, pinned: true);
+        Password = KeyOf(password, hashAlgorithm);
         Hash = hashAlgorithm;
         _salt = salt.ToArray();
         _output = new byte[outputLength];
         Iterations = iterations;
+        Work = iterations * Math.Max(1, Math.Ceiling((double)outputLength / UsualBlockBytes));
     }
 
     // The caller's code must never run on a worker.
@@ -33,6 +43,11 @@ internal sealed class Job
     public HashAlgorithmName Hash { get; }
 
     public int Iterations { get; }
+
+    /// <summary>The iterations of all its blocks, which decide its place in the queue.</summary>
+    public double Work { get; init; }
+
+    public bool IsLong => Work > LongWork;
 
     /// <summary>Its place in the queue: when it is due, and then when it came.</summary>
     public (double Due, long Arrival) Turn { get; set; }
@@ -86,5 +101,22 @@ internal sealed class Job
             Result.TrySetException(Fault);
         if (!IsDone || !Result.TrySetResult(_output))
             CryptographicOperations.ZeroMemory(_output);
+    }
+
+    // HMAC uses the hash of a key that is longer than a block (RFC 2104, section 2), so only that need wait.
+    private static byte[] KeyOf(ReadOnlySpan<byte> password, HashAlgorithmName hashAlgorithm)
+    {
+        if (password.Length <= LongPasswordBytes)
+        {
+            var copy = GC.AllocateArray<byte>(password.Length, pinned: true);
+            password.CopyTo(copy);
+            return copy;
+        }
+
+        using var hash = IncrementalHash.CreateHash(hashAlgorithm);
+        var digest = GC.AllocateArray<byte>(hash.HashLengthInBytes, pinned: true);
+        hash.AppendData(password);
+        hash.GetHashAndReset(digest);
+        return digest;
     }
 }

@@ -49,7 +49,10 @@ internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> start
                 if (Count >= capacity)
                 {
                     _refused++;
-                    throw new Pbkdf2PoolFullException(capacity);
+                    throw new Pbkdf2PoolFullException(
+                        $"The PBKDF2 pool has {capacity} derivations unfinished, which is its capacity. "
+                            + "Try again later, add cores, or raise Pbkdf2PoolOptions.Capacity."
+                    );
                 }
 
                 WakeWorker();
@@ -60,7 +63,7 @@ internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> start
                 throw;
             }
 
-            job.Turn = (_clock + job.Iterations, ++_arrivals);
+            job.Turn = (_clock + job.Work, ++_arrivals);
             _waiting.Add(job);
         }
     }
@@ -73,6 +76,25 @@ internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> start
             job.Result.TrySetCanceled(cancellation);
             if (_waiting.Remove(job))
                 job.End();
+        }
+    }
+
+    /// <summary>Refuses a job that has waited too long, unless it has started.</summary>
+    public void Expire(Job job, TimeSpan waited)
+    {
+        lock (_gate)
+        {
+            // A job that is waiting belongs to no worker, so its progress may be read.
+            if (!_waiting.Contains(job) || job.IsUnderWay)
+                return;
+
+            _waiting.Remove(job);
+            _refused++;
+            job.Fault = new Pbkdf2PoolFullException(
+                $"The PBKDF2 pool had no free lane for {waited.TotalSeconds} s. "
+                    + "Try again later, add cores, or raise Pbkdf2PoolOptions.MaxWait."
+            );
+            job.End();
         }
     }
 

@@ -43,11 +43,13 @@ internal sealed class Worker(JobQueue queue, Func<HashAlgorithmName, Engine?> en
     {
         try
         {
-            return engines(first.Hash)?.Quickest(share, mayUseFramework: !first.IsUnderWay) as ChainKernel;
+            // The framework cannot take over a chain, and would keep the thread until a long job is done.
+            return engines(first.Hash)?.Quickest(share, mayUseFramework: !first.IsUnderWay && !first.IsLong) as ChainKernel;
         }
-        catch (Exception)
+        catch (Exception error)
         {
             // The framework then gives the answer, or gives the job its own exception.
+            Fallback.Report($"The pool could not choose a path: {error.Message}");
             return null;
         }
     }
@@ -75,9 +77,10 @@ internal sealed class Worker(JobQueue queue, Func<HashAlgorithmName, Engine?> en
 
             return iterations;
         }
-        catch (Exception)
+        catch (Exception error)
         {
             // Whose fault it was is not known, so each starts again alone, and only the one at fault can fail.
+            Fallback.Report($"A round of the pool failed on the {kernel.Path} path: {error.Message}");
             return RunInFramework(jobs);
         }
         finally

@@ -6,6 +6,7 @@ namespace TokenSigningBench.Tests.Support;
 /// <summary>Starts the login servers of tests/apps, each with a new database. A setting is such as "--Faults", "fraud-check".</summary>
 public static class Applications
 {
+    public const string Identity = "IdentityApp";
     public const string OpenIddict = "OpenIddictApp";
     public const string IdentityServer = "IdentityServerApp";
 
