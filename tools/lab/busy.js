@@ -72,7 +72,7 @@ async function gate(iterations) {
     await hashRun(name, iterations);
     const file = join(work, name, 'run.json');
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll(`/${iterations}"`, `/${ITERATIONS}"`));
-    const report = start([...tsb, 'report', join(work, 'baseline'), file, '--fail-on', 'slower:10%', '--json', '--out', join(work, 'report')]);
+    const report = start([...tsb, 'report', join(work, 'baseline'), file, '--fail-on', 'slower:10%', '--json', '--out', join(work, name, 'report')]);
     const [exit] = await once(report, 'close');
     if (!(exit in outcome.exits)) throw new Error(`report failed: ${report.log}`);
     outcome.exits[exit]++;

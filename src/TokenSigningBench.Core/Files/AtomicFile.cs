@@ -7,7 +7,14 @@ public static class AtomicFile
 {
     public static void Write(string path, string text, bool ownerOnly = false) => Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
 
-    public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false)
+    public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false) => Write(path, content, ownerOnly, overwrite: true);
+
+    /// <summary>Fails if anything has that name, even if it came after the caller looked.</summary>
+    public static void WriteNew(string path, string text) => WriteNew(path, Encoding.UTF8.GetBytes(text), ownerOnly: false);
+
+    public static void WriteNew(string path, ReadOnlySpan<byte> content, bool ownerOnly) => Write(path, content, ownerOnly, overwrite: false);
+
+    private static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly, bool overwrite)
     {
         var temporary = $"{path}.{Path.GetRandomFileName()}.tmp";
 
@@ -19,13 +26,14 @@ public static class AtomicFile
                 stream.Flush(flushToDisk: true);
             }
 
-            File.Move(temporary, path, overwrite: true);
+            File.Move(temporary, path, overwrite);
         }
         catch (Exception error) when (FileErrors.Is(error))
         {
             if (File.Exists(temporary))
                 File.Delete(temporary);
-            throw new InputException($"Cannot write {path}: {FileErrors.Describe(error)} Choose a folder that you can write to.", error);
+            var fix = !overwrite && Path.Exists(path) ? "Move it away, or choose another name." : "Choose a folder that you can write to.";
+            throw new InputException($"Cannot write {path}: {FileErrors.Describe(error)} {fix}", error);
         }
     }
 

@@ -14,7 +14,7 @@ public static class ReportFiles
         Write(folder.Location, RunReport.Build(run));
     }
 
-    /// <summary>Writes none of them if one would replace a file that is not ours.</summary>
+    /// <summary>Writes none of them if one would replace a file.</summary>
     public static void Write(string folder, Document document)
     {
         var files = document.Blocks.OfType<Chart>().ToDictionary(chart => Path.Combine(folder, chart.FileName), SvgRenderer.Render);
@@ -23,8 +23,8 @@ public static class ReportFiles
 
         FolderLock.EnsureWritable(folder);
         foreach (var path in files.Keys)
-            ReportFile.RequireOurs(path);
+            ReportFile.RequireAbsent(path);
         foreach (var (path, text) in files)
-            AtomicFile.Write(path, text);
+            AtomicFile.WriteNew(path, text);
     }
 }

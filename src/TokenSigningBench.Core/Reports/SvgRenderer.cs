@@ -23,10 +23,6 @@ public static class SvgRenderer
     private static readonly MarkerType[] Markers = [MarkerType.Circle, MarkerType.Square, MarkerType.Triangle];
     private static readonly OxyColor Grid = OxyColor.FromArgb(60, 128, 128, 128);
 
-    /// <summary>Whether a file that starts so is one of our charts.</summary>
-    public static bool Drew(string start) =>
-        start.StartsWith($"<svg width=\"{Width}\"", StringComparison.Ordinal) && start.Contains(Background, StringComparison.Ordinal);
-
     public static string Render(Chart chart)
     {
         var model = new PlotModel

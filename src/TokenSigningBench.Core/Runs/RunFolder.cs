@@ -13,7 +13,7 @@ public sealed partial class RunFolder : IDisposable
     public const string MarkdownFile = "report.md";
     public const string HtmlFile = "report.html";
 
-    private static readonly string[] Written = [RunFile, MarkdownFile, HtmlFile, CsvFile, "benchmarkdotnet.*"];
+    private static readonly string[] Written = [RunFile, MarkdownFile, HtmlFile, CsvFile, "benchmarkdotnet.*", "*.svg"];
 
     private readonly IDisposable _lock;
     private readonly bool _created;
@@ -31,7 +31,7 @@ public sealed partial class RunFolder : IDisposable
     public static RunFolder Claim(string path) =>
         TryClaim(path)
         ?? throw new InputException(
-            $"'{path}' already holds a run, or one is being written there. A run is never overwritten: name another folder."
+            $"'{path}' already holds a run, a report or an SVG chart, or a run is being written there. They are never overwritten: name another folder."
         );
 
     /// <summary>Claims a new folder, named for the time and the label, below <paramref name="parent"/>.</summary>

@@ -13,7 +13,7 @@ internal sealed class AnswerOptions(string name, Terminal terminal)
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "FILE",
-        "Also write it all as Markdown, or as HTML if the name ends in .html, with no secret in it. A folder gets both"
+        "Also write it all to a new file, with no secret in it: Markdown, or by its name .html or .json. A folder gets Markdown and HTML"
     );
 
     public IEnumerable<Option> All => [_details, _out, _json];
@@ -30,7 +30,7 @@ internal sealed class AnswerOptions(string name, Terminal terminal)
         var brief = report with { Blocks = [.. report.Blocks.Where(block => block.IsLead), new Paragraph("Add --details for the rest.")] };
         terminal.Show(WantsJson(parsed), result, () => isWhole ? report : brief);
         foreach (var file in files)
-            file.Write(report);
+            file.Write(result, report);
         if (files.Count > 0)
             terminal.ShowPath(WantsJson(parsed), name, string.Join(" and ", files.Select(file => file.Location)));
     }

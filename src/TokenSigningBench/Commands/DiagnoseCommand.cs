@@ -126,6 +126,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         }
 
         var files = _answer.Claim(parsed);
+        _live.Inside.RequireOwnTraceFile(parsed, files.Select(report => report.Location));
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var live = await _live.GatherAsync(parsed, address, cancellation);

@@ -27,6 +27,17 @@ internal sealed class InsideOptions
 
     public bool NamesProcess(ParseResult parsed) => (parsed.GetValue(_pid) ?? parsed.GetValue(_port)) is not null;
 
+    /// <summary>Refuses a <c>--keep-trace</c> that exists, or that a report is to be written to.</summary>
+    public void RequireOwnTraceFile(ParseResult parsed, IEnumerable<string> reports)
+    {
+        if (parsed.GetValue(_keep) is not { } keep)
+            return;
+        if (Path.Exists(keep))
+            throw new InputException($"--keep-trace '{keep}' exists, and is not overwritten. Name another file.");
+        if (reports.Any(report => Path.GetRelativePath(report, keep) == "."))
+            throw new InputException($"--keep-trace '{keep}' is also where --out writes, and each needs its own file. Name another.");
+    }
+
     /// <summary>Null if no process is named. It comes before any login, so that a wrong one costs nothing.</summary>
     public async Task<ProcessTarget?> FindAsync(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
     {
@@ -36,8 +47,6 @@ internal sealed class InsideOptions
                 $"--duration '{parsed.GetValue(_duration)}' is past the limit of 10m. Watch for less, during the slow hour."
             );
         }
-        if (parsed.GetValue(_keep) is { } keep && Path.Exists(keep))
-            throw new InputException($"--keep-trace '{keep}' exists, and is not overwritten. Name another file.");
 
         switch (parsed.Count(_pid, 1, int.MaxValue), parsed.GetValue(_port))
         {

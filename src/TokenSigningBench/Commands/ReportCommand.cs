@@ -28,7 +28,7 @@ internal sealed class ReportCommand : CommandWithExamples
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "DIR",
-        "Where to write (default: the run's own folder, or results/<time>-comparison)"
+        "A folder with no report yet, to write to (default: none for one run, results/<time>-comparison for several)"
     );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Terminal _terminal;
@@ -59,41 +59,17 @@ internal sealed class ReportCommand : CommandWithExamples
             .Read(parsed, [.. comparison.Runs.Select(run => run.Label)], "run labelled")
             .ConvertAll(price => LoginPrice.Of(comparison.Runs.First(run => run.Label == price.Key), price.Value));
         var slower = comparison.Changes.Where(change => limit is { } share && change.IsSlowerBy(share)).ToList();
-        var own = paths is [var path] ? FolderOf(path) : null;
-        var named = parsed.GetValue(_out) ?? own;
-        if (
-            named is not null
-            && File.Exists(Path.Combine(named, RunFolder.RunFile))
-            && (own is null || Path.GetRelativePath(own, named) != ".")
-        )
-        {
-            throw new InputException($"--out '{named}' holds another run, whose report is never overwritten. Name another folder.");
-        }
-
         var output = new ComparisonOutput(comparison)
         {
             Prices = prices,
             Slower = slower,
             Gate = gate,
         };
-        if (named is null)
-        {
-            using var fresh = RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison");
-            output.Publish(fresh.Location, _terminal, parsed.GetValue(_json));
-        }
-        else
-        {
-            output.Publish(named, _terminal, parsed.GetValue(_json));
-        }
-
+        var named = parsed.GetValue(_out);
+        using var fresh = named is null && paths.Length > 1 ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison") : null;
+        output.Publish(named ?? fresh?.Location, _terminal, parsed.GetValue(_json));
         return gate?.Announce(_terminal) ?? ExitCode.Done;
     }
-
-    // A copy under another name has no folder of its own: the reports beside it are another run's.
-    private static string? FolderOf(string run) =>
-        Directory.Exists(run) ? Path.GetFullPath(run)
-        : Path.GetFileName(run) == RunFolder.RunFile ? Path.GetDirectoryName(Path.GetFullPath(run))
-        : null;
 
     private static double Limit(string option, string text) =>
         text.StartsWith(Slower, StringComparison.Ordinal)

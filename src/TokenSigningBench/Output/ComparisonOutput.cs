@@ -13,14 +13,16 @@ internal sealed record ComparisonOutput(Comparison Comparison)
     public IReadOnlyList<Change> Slower { get; init; } = [];
     public GateResult? Gate { get; init; }
 
-    public void Publish(string folder, Terminal terminal, bool json)
+    /// <param name="folder">Null to print only.</param>
+    public void Publish(string? folder, Terminal terminal, bool json)
     {
         var document = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
         document = document with
         {
             Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. document.Blocks, .. ComparisonReport.Prices(Prices)],
         };
-        ReportFiles.Write(folder, document);
+        if (folder is not null)
+            ReportFiles.Write(folder, document);
 
         var runs = Comparison.Runs.Select(run => new
         {
@@ -42,6 +44,7 @@ internal sealed record ComparisonOutput(Comparison Comparison)
             },
             () => document
         );
-        terminal.ShowReport(json, folder);
+        if (folder is not null)
+            terminal.ShowReport(json, folder);
     }
 }

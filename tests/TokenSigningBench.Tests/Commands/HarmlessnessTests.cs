@@ -5,7 +5,7 @@ using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Tests.Commands;
 
-/// <summary>No command replaces what is not ours, waits for ever, repeats a secret or leaves half a file.</summary>
+/// <summary>No command replaces a user's file, waits for ever, repeats a secret or leaves half a file.</summary>
 public sealed class HarmlessnessTests : IDisposable
 {
     private static readonly string Reference = Path.Combine(Peer.Repository, "results", "reference", "default");
@@ -18,26 +18,43 @@ public sealed class HarmlessnessTests : IDisposable
     [InlineData("report.md")]
     [InlineData("report.html")]
     [InlineData("key-size.svg")]
-    public async Task A_report_replaces_only_our_own_files(string name)
+    public async Task A_report_replaces_no_file_even_an_earlier_report(string name)
     {
-        var mine = _temp.Write($"mine/{name}", "Mine");
+        var edited = File.ReadAllText(Path.Combine(Reference, name)) + "My note";
+        _temp.Write($"mine/{name}", edited);
 
-        (await Tsb.Run("report", Reference, "--out", _temp["mine"])).AssertRefused("not one of our reports");
+        (await Tsb.Run("report", Reference, "--out", _temp["mine"])).AssertRefused("not overwritten");
 
-        Assert.Equal("Mine", File.ReadAllText(Assert.Single(Directory.GetFiles(_temp["mine"]))));
-        File.Copy(Path.Combine(Reference, name), mine, overwrite: true);
-        Assert.Equal(0, (await Tsb.Run("report", Reference, "--out", _temp["mine"])).Exit);
+        Assert.Equal(edited, File.ReadAllText(Assert.Single(Directory.GetFiles(_temp["mine"]))));
     }
 
     [Fact]
-    public void A_copy_of_a_run_gets_a_new_folder_each_time()
+    public async Task Showing_a_run_leaves_its_folder_alone()
     {
-        _temp.Write("dir/old.json", File.ReadAllText(Path.Combine(Reference, "run.json")));
-        var beside = _temp.Write("dir/report.md", "# TokenSigningBench: another run");
+        _temp.Write("run/run.json", File.ReadAllText(Path.Combine(Reference, "run.json")));
+        var report = _temp.Write("run/report.md", "# TokenSigningBench: with my notes");
 
-        Shell("tsb report dir/old.json & tsb report dir/old.json; wait");
+        Assert.Equal(0, (await Tsb.Run("report", _temp["run"])).Exit);
 
-        Assert.Equal("# TokenSigningBench: another run", File.ReadAllText(beside));
+        Assert.Equal("# TokenSigningBench: with my notes", File.ReadAllText(report));
+        Assert.Equal(2, Directory.GetFiles(_temp["run"]).Length);
+    }
+
+    [Fact]
+    public void A_run_refuses_a_folder_with_a_chart_before_it_starts()
+    {
+        _temp.Write("run/key-size.svg", "Mine");
+
+        Assert.Contains("SVG chart", Assert.Throws<Core.InputException>(() => RunFolder.Claim(_temp["run"])).Message);
+    }
+
+    [Fact]
+    public void A_comparison_gets_a_new_folder_each_time()
+    {
+        _temp.Write("old.json", File.ReadAllText(Path.Combine(Reference, "run.json")));
+
+        Shell("tsb report old.json old.json & tsb report old.json old.json; wait");
+
         Assert.Equal(2, Directory.GetFiles(_temp["results"], "report.md", SearchOption.AllDirectories).Length);
     }
 

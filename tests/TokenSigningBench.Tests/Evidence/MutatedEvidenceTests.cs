@@ -57,14 +57,14 @@ public sealed class MutatedEvidenceTests : IDisposable
     public async Task Each_gives_a_result_or_a_clear_error(string name)
     {
         var seed = Seed(name);
-        string[] command = name == "run" ? ["report", "--out", _temp["out"]] : ["diagnose", "--details"];
-        Assert.Equal(0, (await Tsb.RunInvented([.. command, _temp.Write("input", seed)])).Exit);
+        string[] Command() => name == "run" ? ["report", "--out", _temp[Path.GetRandomFileName()]] : ["diagnose", "--details"];
+        Assert.Equal(0, (await Tsb.RunInvented([.. Command(), _temp.Write("input", seed)])).Exit);
 
         foreach (var mutated in Mutations.Of(seed, 60))
         {
-            string[] line = [.. command, _temp.Write("input", mutated)];
+            var input = _temp.Write("input", mutated);
             var errors =
-                (await Tsb.RunInvented([.. line, "--verbose"])).Error + (await Tsb.RunInvented([.. line, "--json", "--verbose"])).Error;
+                (await Tsb.RunInvented([.. Command(), input, "--verbose"])).Error + (await Tsb.RunInvented([.. Command(), input, "--json", "--verbose"])).Error;
 
             Assert.False(errors.Contains("error: Unexpected", StringComparison.Ordinal), errors);
         }

@@ -55,19 +55,17 @@ public sealed partial class CommandSnapshots : IDisposable
     [InlineData("report-load", "report @load --price load=0.1")]
     [InlineData("report-comparison", "report @before @after --out @out --fail-on slower:10% --price before=0.1")]
     [InlineData("bench-list", "bench --list")]
-    [InlineData("certs-rsa", "certs new --key rsa-2048 --out @keys --password-file @password --force")]
-    [InlineData("certs-ec", "certs new --key ec-p256 --out @keys --password-file @password --force")]
-    [InlineData("certs-enc", "certs new --key rsa-2048 --use enc --out @keys --password-file @password --force")]
-    [InlineData(
-        "certs-rotate",
-        "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password --force"
-    )]
+    [InlineData("certs-rsa", "certs new --key rsa-2048 --out @keys --password-file @password")]
+    [InlineData("certs-ec", "certs new --key ec-p256 --out @keys --password-file @password")]
+    [InlineData("certs-enc", "certs new --key rsa-2048 --use enc --out @keys --password-file @password")]
+    [InlineData("certs-rotate", "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password")]
     [InlineData("certs-rotate-keycloak", "certs rotate --from @jwks --server keycloak")]
-    [InlineData("load-realm", "load --make-realm @made.json --force")]
+    [InlineData("load-realm", "load --make-realm @made.json")]
     public async Task Output(string name, string line)
     {
         string[] words = [.. line.Split(' ').Select(word => word.StartsWith('@') ? _temp[word[1..]] : word)];
         var text = await Tsb.RunInvented(words);
+        RemoveWritten();
         var json = await Tsb.RunInvented([.. words, "--json"]);
 
         var isBrief = words[0] is "diagnose" or "calibrate" or "size";
@@ -108,6 +106,14 @@ public sealed partial class CommandSnapshots : IDisposable
         string[] verbs = [.. new TsbCommand(terminal, Sampler.Instance, []).Subcommands.Select(command => command.Name)];
         Walk(new TsbCommand(terminal, Sampler.Instance, verbs), "tsb");
         return Verify(list.ToString()).UseFileName("flags");
+    }
+
+    // Each line runs twice, and no command overwrites what it wrote.
+    private void RemoveWritten()
+    {
+        File.Delete(_temp["made.json"]);
+        foreach (var folder in new[] { _temp["out"], _temp["keys"] }.Where(Directory.Exists))
+            Directory.Delete(folder, recursive: true);
     }
 
     private void Save(string label, Run run) => _temp.Write($"{label}/run.json", Json.Write(run with { Label = label }));
