@@ -7,14 +7,19 @@ namespace TokenSigningBench.Core.Certificates;
 
 /// <summary>What happened to one benchmark certificate.</summary>
 /// <param name="Replaced">Why the file that was there could not be used, if there was one.</param>
-public sealed record CertificateStatus(BenchCertificate Certificate, string Path, bool Created, string? Replaced, DateTimeOffset NotAfter);
+/// <param name="Backup">Where that file is now. It may be somebody's own key.</param>
+public sealed record CertificateStatus(
+    BenchCertificate Certificate,
+    string Path,
+    bool Created,
+    string? Replaced,
+    DateTimeOffset NotAfter,
+    string? Backup = null
+);
 
 /// <summary>The folder of benchmark certificates: reuses what is sound and makes the rest.</summary>
 public sealed class CertificateFolder(string folder, TimeProvider clock)
 {
-    /// <summary>Added to the name of a file that is replaced, which may be somebody's own key.</summary>
-    public const string ReplacedSuffix = ".old";
-
     private static readonly TimeSpan Lifetime = TimeSpan.FromDays(3650);
 
     public string Location => folder;
@@ -97,10 +102,8 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
         var pfx = certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, BenchCertificate.Password);
 
         var path = PathOf(wanted);
-        if (File.Exists(path))
-            File.Move(path, path + ReplacedSuffix, overwrite: true);
-        AtomicFile.Write(path, pfx, ownerOnly: true);
-        return new(wanted, path, Created: true, file.Fault, certificate.NotAfter);
+        var backups = SecretFiles.Write(new NewFile(path, pfx, IsSecret: true));
+        return new(wanted, path, Created: true, file.Fault, certificate.NotAfter, backups.SingleOrDefault());
     }
 
     private CertificateStatus Reused(Inspection file) =>

@@ -40,12 +40,19 @@ public static class KeySnippets
         ];
 
     private static string[] CredentialLines(IssuedCertificate issued, string algorithm) =>
-        issued.Key.Type == KeyTypes.Ec
-            ?
+        issued switch
+        {
+            // The algorithms are those that OpenIddict's AddEncryptionCertificate chooses.
+            { Use: "enc" } =>
+            [
+                $"var credentials = new EncryptingCredentials(new X509SecurityKey(certificate), \"{algorithm}\", \"A256CBC-HS512\");",
+            ],
+            { Key.Type: KeyTypes.Ec } =>
             [
                 "// IdentityModel cannot sign with an ECDSA certificate (IDX10634), so give it the bare key.",
                 "var key = new ECDsaSecurityKey(certificate.GetECDsaPrivateKey()) { KeyId = certificate.Thumbprint };",
                 $"var credentials = new SigningCredentials(key, \"{algorithm}\");",
-            ]
-            : [$"var credentials = new SigningCredentials(new X509SecurityKey(certificate), \"{algorithm}\");"];
+            ],
+            _ => [$"var credentials = new SigningCredentials(new X509SecurityKey(certificate), \"{algorithm}\");"],
+        };
 }

@@ -11,6 +11,7 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Certificates;
 
 /// <summary>A certificate that was made and written.</summary>
+/// <param name="Backups">The new names of the files that it took the place of.</param>
 public sealed record IssuedCertificate(
     IReadOnlyList<string> Files,
     KeySpec Key,
@@ -20,7 +21,8 @@ public sealed record IssuedCertificate(
     DateTimeOffset NotBefore,
     DateTimeOffset NotAfter,
     string Thumbprint,
-    IReadOnlyDictionary<string, string> Kid
+    IReadOnlyDictionary<string, string> Kid,
+    IReadOnlyList<string> Backups
 )
 {
     /// <summary>A server's name in <see cref="Kid"/>.</summary>
@@ -30,6 +32,7 @@ public sealed record IssuedCertificate(
 /// <summary>An order for a certificate to deploy.</summary>
 /// <param name="Hash">The hash of the certificate's own signature; null for the one that suits the key.</param>
 /// <param name="Legacy">Protect the PFX with 3DES, because Windows Server 2016 cannot read AES.</param>
+/// <param name="Force">Rename files of the same name, where they would be refused.</param>
 public sealed partial record NewCertificate(
     KeySpec Key,
     string Folder,
@@ -42,6 +45,9 @@ public sealed partial record NewCertificate(
     bool Force = false
 )
 {
+    /// <summary>What OpenIddict's AddEncryptionCertificate uses.</summary>
+    public const string EncryptionAlgorithm = "RSA-OAEP";
+
     // .NET's loader allows 300,000 for each of a PFX's three derivations. A third of that loads in about 0.1 s.
     private const int PasswordIterations = 100_000;
 
@@ -49,6 +55,9 @@ public sealed partial record NewCertificate(
     private static readonly string[] Extensions = [".pfx", ".crt", ".key", ".jwks.json"];
 
     private string[] Paths => [.. Extensions.Select(extension => Path.Combine(Folder, Name + extension))];
+
+    /// <summary>The first of its files that is already there; null if none is.</summary>
+    public string? ExistingFile => Paths.FirstOrDefault(Path.Exists);
 
     public void ValidateKey()
     {
@@ -68,7 +77,7 @@ public sealed partial record NewCertificate(
         if (ForEncryption && Key.Type != KeyTypes.Rsa)
         {
             throw new InputException(
-                $"--use enc needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048."
+                $"Encryption needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048."
             );
         }
     }
@@ -84,10 +93,10 @@ public sealed partial record NewCertificate(
             );
         }
         _ = (ParseSubject(), ParseHash());
-        if (!Force && Paths.FirstOrDefault(Path.Exists) is { } existing)
+        if (!Force && ExistingFile is { } existing)
         {
             throw new InputException(
-                $"{existing} exists, and a private key is never overwritten by accident. Choose another --name, or add --force."
+                $"{existing} exists, and a private key is never overwritten by accident. Choose another --name, or add --force to keep it under another name."
             );
         }
     }
@@ -103,7 +112,7 @@ public sealed partial record NewCertificate(
         var usage = ForEncryption ? X509KeyUsageFlags.KeyEncipherment : X509KeyUsageFlags.DigitalSignature;
         using var certificate = KeyCertificates.SelfSign(key, ParseSubject(), ParseHash(), usage, now, TimeSpan.FromDays(Days));
 
-        var (use, algorithm) = ForEncryption ? ("enc", "RSA-OAEP") : ("sig", SigningAlgorithms.For(Key).Name);
+        var (use, algorithm) = ForEncryption ? ("enc", EncryptionAlgorithm) : ("sig", SigningAlgorithms.For(Key).Name);
         var aes = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, PasswordIterations);
         var tripleDes = new PbeParameters(PbeEncryptionAlgorithm.TripleDes3KeyPkcs12, HashAlgorithmName.SHA1, PasswordIterations);
         (byte[] Content, bool IsSecret)[] files =
@@ -116,8 +125,7 @@ public sealed partial record NewCertificate(
 
         // Again, now that the folder is ours: another run may have finished while this one asked for the password.
         Validate();
-        foreach (var (path, file) in Paths.Zip(files))
-            AtomicFile.Write(path, file.Content, file.IsSecret);
+        var backups = SecretFiles.Write([.. Paths.Zip(files, (path, file) => new NewFile(path, file.Content, file.IsSecret))]);
         return new(
             Paths,
             Key,
@@ -127,7 +135,8 @@ public sealed partial record NewCertificate(
             certificate.NotBefore.ToUniversalTime(),
             certificate.NotAfter.ToUniversalTime(),
             certificate.Thumbprint,
-            ServerProfiles.All.ToDictionary(IssuedCertificate.FieldOf, server => server.KeyId(certificate, Key, algorithm))
+            ServerProfiles.All.ToDictionary(IssuedCertificate.FieldOf, server => server.KeyId(certificate, Key, algorithm)),
+            backups
         );
     }
 

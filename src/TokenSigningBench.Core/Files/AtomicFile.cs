@@ -7,12 +7,14 @@ public static class AtomicFile
 {
     public static void Write(string path, string text, bool ownerOnly = false) => Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
 
-    public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false) => Write(path, content, ownerOnly, overwrite: true);
+    public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false) =>
+        Write(path, content, ownerOnly, overwrite: true);
 
     /// <summary>Fails if anything has that name, even if it came after the caller looked.</summary>
-    public static void WriteNew(string path, string text) => WriteNew(path, Encoding.UTF8.GetBytes(text), ownerOnly: false);
+    public static void WriteIfAbsent(string path, string text) => WriteIfAbsent(path, Encoding.UTF8.GetBytes(text), ownerOnly: false);
 
-    public static void WriteNew(string path, ReadOnlySpan<byte> content, bool ownerOnly) => Write(path, content, ownerOnly, overwrite: false);
+    public static void WriteIfAbsent(string path, ReadOnlySpan<byte> content, bool ownerOnly) =>
+        Write(path, content, ownerOnly, overwrite: false);
 
     private static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly, bool overwrite)
     {

@@ -32,6 +32,13 @@ public sealed record FoundKey(KeySpec Spec)
 
     internal bool Encrypts => Use == ForEncryption;
 
+    /// <summary>Its certificate allows encryption and not signing, and no input shows it signing all the same.</summary>
+    internal bool OnlyEnciphers =>
+        Signs != true
+        && Certificate?.Usage is { } usage
+        && usage.HasFlag(X509KeyUsageFlags.KeyEncipherment)
+        && !usage.HasFlag(X509KeyUsageFlags.DigitalSignature);
+
     /// <summary>The algorithms that the inputs name for it.</summary>
     public IReadOnlyList<string> Algorithms { get; init; } = [];
 

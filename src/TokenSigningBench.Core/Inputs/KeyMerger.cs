@@ -1,4 +1,3 @@
-using System.Security.Cryptography.X509Certificates;
 using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -34,15 +33,9 @@ internal static class KeyMerger
     /// </summary>
     public static IReadOnlyList<FoundKey> AssignRoles(IReadOnlyList<FoundKey> keys)
     {
-        static bool OnlyEnciphers(FoundKey key) =>
-            key.Signs != true
-            && key.Certificate?.Usage is { } usage
-            && usage.HasFlag(X509KeyUsageFlags.KeyEncipherment)
-            && !usage.HasFlag(X509KeyUsageFlags.DigitalSignature);
-
         var own = keys.Where(key => key.Signs == true || !IsChain(key, keys)).ToList();
-        return own.Exists(key => key.Use == FoundKey.ForSigning && !OnlyEnciphers(key))
-            ? [.. own.Select(key => OnlyEnciphers(key) ? key with { Use = FoundKey.ForEncryption } : key)]
+        return own.Exists(key => key.Use == FoundKey.ForSigning && !key.OnlyEnciphers)
+            ? [.. own.Select(key => key.OnlyEnciphers ? key with { Use = FoundKey.ForEncryption } : key)]
             : own;
     }
 

@@ -1,6 +1,7 @@
 using System.Buffers.Text;
 using System.Globalization;
 using System.Security.Cryptography;
+using System.Text;
 using System.Text.Json;
 using System.Text.RegularExpressions;
 using CsvHelper;
@@ -44,7 +45,8 @@ public static partial class AccountFile
             : null;
 
     /// <summary>Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.</summary>
-    public static void MakeRealm(string path, int users, int clients, bool force)
+    /// <returns>The new name of the file that was there, if one was. A real export holds private keys.</returns>
+    public static string? MakeRealm(string path, int users, int clients, bool force)
     {
         if (Path.Exists(path) && !force)
             throw new InputException($"{path} exists, and may hold the only copy of its passwords. Name another file, or add --force.");
@@ -56,7 +58,8 @@ public static partial class AccountFile
               "users": [{{string.Join(',', Enumerable.Range(1, users).Select(number => User(number, role)))}}],
               "clients": [{{string.Join(',', Enumerable.Range(1, clients).Select(Client))}}] }
             """;
-        AtomicFile.Write(path, Json.Write(JsonElement.Parse(realm)), ownerOnly: true);
+        var content = Encoding.UTF8.GetBytes(Json.Write(JsonElement.Parse(realm)));
+        return SecretFiles.Write(new NewFile(path, content, IsSecret: true)).SingleOrDefault();
     }
 
     // Keycloak stops a login to ask for a missing name or address.

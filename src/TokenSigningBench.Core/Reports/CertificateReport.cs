@@ -47,6 +47,7 @@ public static class CertificateReport
                         issued.Files.Zip(Contents, (path, content) => $"{path.PadRight(issued.Files.Max(file => file.Length))}  {content}")
                     )
                 ),
+                .. Backups(issued),
                 Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
                 .. new[] { cost, issued.Key == KeySpec.Default ? KeySpec.WhyDefault : null }
                     .OfType<string>()
@@ -60,4 +61,13 @@ public static class CertificateReport
             ]
         );
     }
+
+    private static Block[] Backups(IssuedCertificate issued) =>
+        issued.Backups.Count == 0
+            ? []
+            :
+            [
+                new Paragraph("The files that had these names are kept, with their old password, as:"),
+                new Code("", string.Join('\n', issued.Backups)),
+            ];
 }

@@ -20,12 +20,12 @@ public sealed class ReportFile
     public static void RequireAbsent(string path)
     {
         if (Path.Exists(path))
-            throw new InputException($"'{path}' exists, and a file is not overwritten by a report. Delete it, or give another --out.");
+            throw new InputException($"'{path}' exists, and a file is not overwritten by a report. Give --out a new name.");
     }
 
     /// <param name="result">What <c>--json</c> prints.</param>
     public void Write<T>(T result, Document document) =>
-        AtomicFile.WriteNew(
+        AtomicFile.WriteIfAbsent(
             Location,
             Path.GetExtension(Location).ToUpperInvariant() switch
             {

@@ -25,6 +25,6 @@ public static class ReportFiles
         foreach (var path in files.Keys)
             ReportFile.RequireAbsent(path);
         foreach (var (path, text) in files)
-            AtomicFile.WriteNew(path, text);
+            AtomicFile.WriteIfAbsent(path, text);
     }
 }

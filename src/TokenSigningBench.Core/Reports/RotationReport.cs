@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Rotation;
 using TokenSigningBench.Core.Text;
 
@@ -8,12 +9,13 @@ public static class RotationReport
 {
     public static Document Build(RotationPlan plan)
     {
+        var encrypts = plan.Use == FoundKey.ForEncryption;
         var from = Format.List(plan.OldKeys.Select(old => old.Key.DisplayName).Distinct(), "or");
         var dates = plan.Phases.Select((phase, index) => $"{phase.Name} {(index == 0 ? "now" : $"from {Format.Moment(phase.NotBefore)}")}");
         List<Block> blocks =
         [
             new Paragraph(
-                $"Do this: change from {from} to {plan.Key} with {plan.Algorithm} in three phases, so that no token fails: {string.Join(", ", dates)}."
+                $"Do this: change {(encrypts ? "the encryption key " : "")}from {from} to {plan.Key} with {plan.Algorithm} in three phases, so that no token fails: {string.Join(", ", dates)}."
             ),
         ];
         if (plan is { Certificate: { } made, Load: { } load })
@@ -34,7 +36,7 @@ public static class RotationReport
             );
             if (phase.Code is { } code)
                 blocks.Add(new Code("csharp", code));
-            blocks.Add(new Paragraph($"Check with tsb diagnose URL and a login that {phase.Check}."));
+            blocks.Add(new Paragraph($"Check {(encrypts ? "on every node" : "with tsb diagnose URL and a login")} that {phase.Check}."));
         }
 
         return new("Key rotation", [.. blocks, new Heading("Notes"), new Bullets(plan.Notes)]);

@@ -3,11 +3,13 @@ using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Core.Rotation;
 
-/// <summary>A change of signing key in dated phases, during which no token fails.</summary>
+/// <summary>A change of key in dated phases, during which no token fails.</summary>
+/// <param name="Use"><c>sig</c> or <c>enc</c>.</param>
 /// <param name="Certificate">Null for a server that makes its own keys.</param>
 /// <param name="Load">The C# that every phase's code needs before it.</param>
 public sealed record RotationPlan(
     string Server,
+    string Use,
     IReadOnlyList<OldKey> OldKeys,
     KeySpec Key,
     string Algorithm,
@@ -20,5 +22,5 @@ public sealed record RotationPlan(
 public sealed record OldKey(KeySpec Key, string? Kid);
 
 /// <param name="NotBefore">The earliest that is safe, if the phase before was live on every node at its own date.</param>
-/// <param name="Check">What <c>tsb diagnose URL</c> should then say.</param>
+/// <param name="Check">What should then be true.</param>
 public sealed record RotationPhase(string Name, DateTimeOffset NotBefore, string Instruction, string? Code, string Check);

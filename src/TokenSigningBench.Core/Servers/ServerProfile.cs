@@ -92,6 +92,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>How to change its signing key so that no token fails; null if we do not know.</summary>
     public virtual KeyRotation? Rotation(NextKey next) => null;
 
+    /// <summary>The same for the key that encrypts its tokens.</summary>
+    public virtual KeyRotation? EncryptionRotation => null;
+
     /// <summary>Its own configuration for a hash setting, where that is not the application's code.</summary>
     public virtual string? HashSnippet(HashSetting setting) => null;
 

@@ -60,12 +60,7 @@ internal sealed class CertsCommand : CommandWithExamples
     {
         var files = await ProgressDisplay.SpinAsync(terminal, progress => folder.EnsureAsync(keySizes, progress, cancellation));
         foreach (var file in files.Where(file => file.Replaced is not null))
-        {
-            terminal.Warn(
-                $"{file.Path} {file.Replaced}, so it was made again. "
-                    + $"The old file is {file.Certificate.FileName}{CertificateFolder.ReplacedSuffix}."
-            );
-        }
+            terminal.Warn($"{file.Path} {file.Replaced}, so it was made again. The old file is {Path.GetFileName(file.Backup)}.");
         return files;
     }
 

@@ -16,6 +16,7 @@ internal sealed class CertsNewCommand : CommandWithExamples
         HelpName = "DIR",
         Required = true,
     };
+    private readonly Option<bool> _force = new("--force") { Description = "Replace files of the same name, and keep them as FILE.old" };
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly NewKeyOptions _key;
     private readonly Terminal _terminal;
@@ -30,7 +31,7 @@ internal sealed class CertsNewCommand : CommandWithExamples
             ("tsb certs new --key ec-p256 --out keys --password-env PFX_PASSWORD", "For a script"),
         ];
         _key = new(this, terminal, sampler);
-        AddAll(_name, _use, _out, _json);
+        AddAll(_name, _use, _out, _force, _json);
         SetAction(RunAsync);
     }
 
@@ -38,7 +39,11 @@ internal sealed class CertsNewCommand : CommandWithExamples
     {
         var encrypts = Names.Choose("key use", parsed.GetRequiredValue(_use), ["sig", "enc"]) == "enc";
         var name = parsed.GetValue(_name) ?? (encrypts ? "encryption" : "signing");
-        var order = _key.Read(parsed, parsed.GetRequiredValue(_out), name) with { ForEncryption = encrypts };
+        var order = _key.Read(parsed, parsed.GetRequiredValue(_out), name) with
+        {
+            ForEncryption = encrypts,
+            Force = parsed.GetValue(_force),
+        };
         var (issued, cost) = await _key.IssueAsync(parsed, order, cancellation);
         _terminal.Show(parsed.GetValue(_json), issued, () => CertificateReport.Build(issued, cost));
         return ExitCode.Done;

@@ -26,6 +26,11 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         string.Join('|', ServerProfiles.All.Select(server => server.Name)),
         "Whose steps to print (default: what --from shows)"
     );
+    private readonly Option<string> _use = SharedOptions.Text(
+        "--use",
+        "sig|enc",
+        "Whether the key signs tokens or encrypts them (default: what --from shows)"
+    );
 
     // Twice IdentityModel's 12 hours between refreshes, and OpenIddict's lifetime of a refresh token, which it signs.
     private readonly Option<string> _cache = SharedOptions.Text(
@@ -34,14 +39,13 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         "The longest that a client or API keeps the JWKS",
         "24h"
     );
-    private readonly Option<string> _lifetime = SharedOptions.Text(
-        "--token-lifetime",
-        "TIME",
-        "The longest that a signed token is used",
-        "14d"
-    );
+    private readonly Option<string> _lifetime = SharedOptions.Text("--token-lifetime", "TIME", "The longest that a token is used", "14d");
     private readonly Option<string> _out = SharedOptions.Text("--out", "DIR", "The folder for the new key", "keys");
-    private readonly Option<string> _name = SharedOptions.Text("--name", "NAME", "The files' name (default: signing-<date>)");
+    private readonly Option<string> _name = SharedOptions.Text(
+        "--name",
+        "NAME",
+        "The files' name (default: signing-<date>, or encryption-<date>)"
+    );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly AuthorityOption _authority = new();
     private readonly NewKeyOptions _key;
@@ -49,15 +53,19 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     private readonly Terminal _terminal;
 
     public CertsRotateCommand(Terminal terminal, ISampler sampler)
-        : base("rotate", "Change the signing key without logging anyone out: a new key, and dated phases with the code for each.")
+        : base(
+            "rotate",
+            "Change a signing or encryption key without logging anyone out: a new key, and dated phases with the code for each."
+        )
     {
         _terminal = terminal;
         Examples =
         [
             ("tsb certs rotate --from https://login.example.com --key ec-p256 --server openiddict", "Asks for the new files' password"),
             ("tsb certs rotate --from old.crt --key rsa-2048 --server duende --token-lifetime 12h", "Retires the old key sooner"),
+            ("tsb certs rotate --from encryption.crt --server openiddict", "OpenIddict's encryption certificate"),
         ];
-        AddAll(_from, _server, _cache, _lifetime, _out, _name, _authority, _json);
+        AddAll(_from, _server, _use, _cache, _lifetime, _out, _name, _authority, _json);
         _key = new(this, terminal, sampler);
         _oldPassword = new(this, "from-password", "the password of --from");
         SetAction(RunAsync);
@@ -74,7 +82,7 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var now = DateTimeOffset.UtcNow;
-        var certificate = _key.Read(parsed, parsed.GetRequiredValue(_out), parsed.GetValue(_name) ?? $"signing-{Format.Date(now)}");
+        var use = parsed.GetValue(_use) is { } given ? Names.Choose("key use", given, [FoundKey.ForSigning, FoundKey.ForEncryption]) : null;
         var (cacheTime, lifetime) = (Wait(parsed, _cache), Wait(parsed, _lifetime));
         var named = parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
         var old = await ReadOldAsync(parsed, cancellation);
@@ -85,7 +93,15 @@ internal sealed class CertsRotateCommand : CommandWithExamples
                 $"--from does not show which server it is, and the steps differ. Give --server {_server.HelpName}."
             );
 
-        var order = new RotationOrder(server, old, certificate, cacheTime, lifetime);
+        var encrypts = use is null ? EncryptionRotation.IsMeantBy(old) : use == FoundKey.ForEncryption;
+        if (encrypts && parsed.WasGiven(_cache))
+            throw new InputException("--jwks-cache does not apply to an encryption key, which is not in the JWKS. Leave it out.");
+
+        var fileName = parsed.GetValue(_name) ?? $"{(encrypts ? "encryption" : "signing")}-{Format.Date(now)}";
+        var certificate = _key.Read(parsed, parsed.GetRequiredValue(_out), fileName) with { ForEncryption = encrypts };
+        RotationOrder order = encrypts
+            ? new EncryptionRotation(server, old, certificate, lifetime)
+            : new SigningRotation(server, old, certificate, cacheTime, lifetime);
         order.Validate();
         var issued = server.MakesOwnKeys ? null : (await _key.IssueAsync(parsed, certificate, cancellation)).Issued;
         var plan = order.Plan(issued, now);

@@ -41,7 +41,7 @@ internal sealed class LoadCommand : CommandWithExamples
         "Write a Keycloak realm of test users and clients, as NAME-realm.json or into a folder, and make no load"
     );
     private readonly Option<string> _clients = Text("--clients", "N", "With --make-realm, how many clients", "10");
-    private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm overwrite its file" };
+    private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm replace its file, and keep that as FILE.old" };
     private readonly Option<string> _failOn = Text(
         "--fail-on",
         "p95[:TIME]",
@@ -170,7 +170,8 @@ internal sealed class LoadCommand : CommandWithExamples
         var clients = Quantity.Count(_clients.Name, parsed.GetRequiredValue(_clients), 1, 20_000);
         if (isFolder)
             FolderLock.EnsureWritable(given);
-        AccountFile.MakeRealm(path, users, clients, parsed.GetValue(_force));
+        if (AccountFile.MakeRealm(path, users, clients, parsed.GetValue(_force)) is { } backup)
+            _terminal.Note($"The old {path} is kept as {backup}.");
 
         var import = AccountFile.RealmNamedBy(path) is { } realm
             ? $"Import it in Keycloak, as the realm {realm}"

@@ -25,7 +25,6 @@ internal sealed class NewKeyOptions
     private readonly Option<string> _subject = SharedOptions.Text("--subject", "NAME", "The certificate's subject (default: CN=<name>)");
     private readonly Option<string> _days = SharedOptions.Text("--days", "N", "How long it is valid", "730");
     private readonly Option<bool> _legacy = new("--legacy") { Description = "Protect the PFX with 3DES, for Windows Server 2016" };
-    private readonly Option<bool> _force = new("--force") { Description = "Overwrite files of the same name" };
     private readonly SecretOptions _password;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
@@ -33,7 +32,7 @@ internal sealed class NewKeyOptions
     public NewKeyOptions(Command command, Terminal terminal, ISampler sampler)
     {
         (_terminal, _sampler) = (terminal, sampler);
-        Array.ForEach<Option>([_key, _hash, _subject, _days, _legacy, _force], command.Add);
+        Array.ForEach<Option>([_key, _hash, _subject, _days, _legacy], command.Add);
         _password = new(command, "password", "the new files' password");
     }
 
@@ -45,8 +44,7 @@ internal sealed class NewKeyOptions
             parsed.GetValue(_subject) ?? name,
             Quantity.Count(_days.Name, parsed.GetRequiredValue(_days), 1, 36_500),
             parsed.GetValue(_hash),
-            Legacy: parsed.GetValue(_legacy),
-            Force: parsed.GetValue(_force)
+            Legacy: parsed.GetValue(_legacy)
         );
 
     /// <returns>With a sentence on what the key costs, if it is large enough to need one.</returns>

@@ -62,6 +62,18 @@ public sealed class CertificateFolderTests : IDisposable
     }
 
     [Fact]
+    public async Task A_file_that_was_set_aside_earlier_is_kept_too()
+    {
+        _temp.Write("idsrv-256-2048.pfx.old", "first");
+        _temp.Write("idsrv-256-2048.pfx", "second");
+
+        var files = await Ensure();
+
+        Assert.Equal("first", File.ReadAllText(_temp["idsrv-256-2048.pfx.old"]));
+        Assert.Equal("second", File.ReadAllText(files[0].Backup!));
+    }
+
+    [Fact]
     public async Task An_expired_pair_is_made_again()
     {
         await new CertificateFolder(_temp.Root, new FixedClock(DateTimeOffset.UtcNow.AddYears(-11))).EnsureAsync(

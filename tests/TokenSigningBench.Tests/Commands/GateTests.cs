@@ -148,6 +148,6 @@ public sealed class GateTests : IDisposable
             "slower:10%",
             "--json",
             "--out",
-            _temp[Path.GetRandomFileName()]
+            _temp["out"]
         );
 }

@@ -64,7 +64,8 @@ public sealed class MutatedEvidenceTests : IDisposable
         {
             var input = _temp.Write("input", mutated);
             var errors =
-                (await Tsb.RunInvented([.. Command(), input, "--verbose"])).Error + (await Tsb.RunInvented([.. Command(), input, "--json", "--verbose"])).Error;
+                (await Tsb.RunInvented([.. Command(), input, "--verbose"])).Error
+                + (await Tsb.RunInvented([.. Command(), input, "--json", "--verbose"])).Error;
 
             Assert.False(errors.Contains("error: Unexpected", StringComparison.Ordinal), errors);
         }

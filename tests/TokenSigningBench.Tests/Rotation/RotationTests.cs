@@ -1,11 +1,21 @@
+using System.Security.Cryptography;
+using System.Security.Cryptography.X509Certificates;
 using System.Text.Json.Nodes;
 using Microsoft.IdentityModel.JsonWebTokens;
 using Microsoft.IdentityModel.Tokens;
+using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Signing;
 
 namespace TokenSigningBench.Tests.Rotation;
 
 public sealed class RotationTests : IDisposable
 {
+    // The application's own encryption key would differ at each start.
+    private const string OnlyPastedKeys = """
+        services.Configure<OpenIddict.Server.OpenIddictServerOptions>(own => own.EncryptionCredentials.Clear());
+        services.PostConfigure<OpenIddict.Server.OpenIddictServerOptions>(own => own.DisableAccessTokenEncryption = false);
+        """;
+
     private readonly TempFolder _temp = new();
 
     public void Dispose() => _temp.Dispose();
@@ -60,6 +70,87 @@ public sealed class RotationTests : IDisposable
                 Assert.Contains($"signed by the P-256 key with kid '{newKid}'. Also published", diagnosis.Text + diagnosis.Error);
             }
         }
+    }
+
+    [Fact]
+    public async Task The_printed_code_changes_the_encryption_key_and_nodes_in_neighbouring_phases_open_each_others_tokens()
+    {
+        var signing = Section((await Run("new", "--key", "ec-p256")).Out, "OpenIddict");
+
+        // It expires before the new one, which OpenIddict would therefore prefer at once.
+        var old = Section((await Run("new", "--key", "rsa-2048", "--use", "enc", "--days", "30")).Out, "OpenIddict");
+        var plan = (
+            await Run("rotate", "--from", _temp["keys/encryption.crt"], "--key", "rsa-2048", "--server", "openiddict", "--json")
+        ).Json;
+        var newKid = (string?)plan["certificate"]!["thumbprint"];
+        string Phase(int index) => InScope($"{plan["load"]}", plan["phases"]![index]!);
+        Task<KeyedServer> Start(string kept, string phase) =>
+            KeyedServer.StartAsync(Applications.OpenIddict, $"{OnlyPastedKeys}\n{{\n{signing}\n}}\n{{\n{kept}\n}}\n{phase}", _temp);
+
+        await using var before = await Start(old, "");
+        var oldToken = await before.TokenAsync();
+        Assert.True(new JsonWebToken(oldToken).IsEncrypted);
+
+        await using var announced = await Start(old, Phase(0));
+        Assert.True(await announced.AcceptsAsync(oldToken));
+        Assert.True(await before.AcceptsAsync(await announced.TokenAsync()));
+
+        await using var switched = await Start(old, Phase(1));
+        var newToken = await switched.TokenAsync();
+        Assert.Equal(newKid, new JsonWebToken(newToken).Kid);
+        Assert.True(await switched.AcceptsAsync(oldToken));
+        Assert.True(await announced.AcceptsAsync(newToken));
+        Assert.False(await before.AcceptsAsync(newToken));
+
+        await using var retired = await Start("", Phase(2));
+        Assert.True(await retired.AcceptsAsync(newToken));
+        Assert.True(await switched.AcceptsAsync(await retired.TokenAsync()));
+        Assert.False(await retired.AcceptsAsync(oldToken));
+    }
+
+    [Fact]
+    public async Task The_first_phase_works_though_the_old_encryption_certificate_has_expired()
+    {
+        var order = new NewCertificate(KeySpec.Rsa(2048), _temp["keys"], "old", "old", Days: 30, ForEncryption: true);
+        var old = await order.IssueAsync(KeyedServer.Password, DateTimeOffset.UtcNow.AddDays(-60), TestContext.Current.CancellationToken);
+        var plan = (await Run("rotate", "--from", _temp["keys/old.crt"], "--key", "rsa-2048", "--server", "openiddict", "--json")).Json;
+        var code = $$"""
+            {{OnlyPastedKeys}}
+            services.AddOpenIddict().AddServer(server => server.AddEphemeralSigningKey()
+                .AddEncryptionCertificate(X509CertificateLoader.LoadPkcs12FromFile("old.pfx", password)));
+            {{InScope($"{plan["load"]}", plan["phases"]![0]!)}}
+            """;
+
+        await using var announced = await KeyedServer.StartAsync(Applications.OpenIddict, code, _temp);
+
+        var token = await announced.TokenAsync();
+        Assert.Equal(old.Thumbprint, new JsonWebToken(token).Kid);
+        Assert.True(await announced.AcceptsAsync(token));
+        Assert.Contains("Deploy phase 1 at once", $"{plan["notes"]}");
+    }
+
+    [Theory]
+    [InlineData(X509KeyUsageFlags.KeyEncipherment, "--server openiddict", "enc")]
+    [InlineData(X509KeyUsageFlags.KeyEncipherment, "--server duende --use sig", "sig")]
+    [InlineData(X509KeyUsageFlags.KeyEncipherment | X509KeyUsageFlags.DigitalSignature, "--server openiddict", "sig")]
+    [InlineData(X509KeyUsageFlags.KeyEncipherment | X509KeyUsageFlags.DigitalSignature, "--server openiddict --use enc", "enc")]
+    public async Task The_new_key_has_the_old_ones_use_unless_one_is_given(X509KeyUsageFlags usage, string line, string use)
+    {
+        var plan = (await Run(["rotate", "--from", Certificate(usage), "--key", "rsa-2048", "--json", .. line.Split(' ')])).Json;
+
+        Assert.Equal((use, use), ((string?)plan["use"], (string?)plan["certificate"]!["use"]));
+    }
+
+    [Theory]
+    [InlineData("--server duende", "--use sig if it signs")]
+    [InlineData("--server keycloak", "--use sig if it signs")]
+    [InlineData("--server openiddict --key ec-p256", "needs an RSA key")]
+    [InlineData("--server openiddict --jwks-cache 1h", "not in the JWKS")]
+    public async Task A_bad_order_for_an_encryption_key_makes_no_key(string line, string message)
+    {
+        (await Run(["rotate", "--from", Certificate(X509KeyUsageFlags.KeyEncipherment), .. line.Split(' ')])).AssertRefused(message);
+
+        Assert.False(Directory.Exists(_temp["keys"]));
     }
 
     [Fact]
@@ -132,6 +223,7 @@ public sealed class RotationTests : IDisposable
     [Theory]
     [InlineData("--key rsa-2048", "Give --server")]
     [InlineData("--server keycloak --key rsa-8192", "does not generate")]
+    [InlineData("--server openiddict --use enc", "holds no encryption key")]
     [InlineData("--server duende --days 10", "would expire before the last phase")]
     [InlineData("--server duende --jwks-cache 99999999d", "limit")]
     public async Task A_bad_order_makes_no_key(string line, string message)
@@ -164,6 +256,21 @@ public sealed class RotationTests : IDisposable
             ValidAudiences = ["web"],
         };
         return (await new JsonWebTokenHandler().ValidateTokenAsync(token, signatureOnly)).IsValid;
+    }
+
+    private string Certificate(X509KeyUsageFlags usage)
+    {
+        using var key = RSA.Create();
+        key.ImportFromPem(Samples.PrivatePem());
+        using var certificate = KeyCertificates.SelfSign(
+            key,
+            new("CN=old"),
+            HashAlgorithmName.SHA256,
+            usage,
+            DateTimeOffset.UtcNow,
+            TimeSpan.FromDays(30)
+        );
+        return _temp.Write("old.crt", certificate.ExportCertificatePem());
     }
 
     private Task<Tsb> Run(params string[] words) =>
