@@ -10,9 +10,21 @@ public static class AtomicFile
     public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false) =>
         Write(path, content, ownerOnly, overwrite: true);
 
-    /// <summary>Fails if anything has that name, even if it came after the caller looked.</summary>
-    public static void WriteIfAbsent(string path, string text) => WriteIfAbsent(path, Encoding.UTF8.GetBytes(text), ownerOnly: false);
+    /// <summary>Writes text, and keeps the mode of the file that it replaces.</summary>
+    public static void Replace(string path, string text)
+    {
+        if (OperatingSystem.IsWindows() || !File.Exists(path))
+        {
+            Write(path, text);
+            return;
+        }
 
+        var mode = File.GetUnixFileMode(path);
+        Write(path, text, ownerOnly: true);
+        File.SetUnixFileMode(path, mode);
+    }
+
+    /// <summary>Fails if anything has that name, even if it came after the caller looked.</summary>
     public static void WriteIfAbsent(string path, ReadOnlySpan<byte> content, bool ownerOnly) =>
         Write(path, content, ownerOnly, overwrite: false);
 

@@ -3,7 +3,7 @@ using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
 
-/// <summary>An answer in one new file: HTML or JSON if its name says so, and otherwise Markdown.</summary>
+/// <summary>An answer in one file: HTML or JSON if its name says so, and otherwise Markdown.</summary>
 public sealed class ReportFile
 {
     private ReportFile(string location) => Location = location;
@@ -16,28 +16,28 @@ public sealed class ReportFile
             ? [Claim(Path.Combine(path, $"{name}.md")), Claim(Path.Combine(path, $"{name}.html"))]
             : [Claim(path)];
 
-    /// <summary>Even an earlier report is refused, as its reader may have edited it.</summary>
-    public static void RequireAbsent(string path)
+    /// <param name="result">What <c>--json</c> prints. JSON has no room for a mark, so it is never replaced.</param>
+    public void Write<T>(T result, Document document)
     {
-        if (Path.Exists(path))
-            throw new InputException($"'{path}' exists, and a file is not overwritten by a report. Give --out a new name.");
+        var text = Path.GetExtension(Location).ToUpperInvariant() switch
+        {
+            ".JSON" => Json.Write(result),
+            ".HTML" or ".HTM" => ReportMark.Append(HtmlRenderer.Render(document)),
+            _ => ReportMark.Append(MarkdownRenderer.Render(document)),
+        };
+        RequireReplaceable(Location);
+        AtomicFile.Replace(Location, text);
     }
 
-    /// <param name="result">What <c>--json</c> prints.</param>
-    public void Write<T>(T result, Document document) =>
-        AtomicFile.WriteIfAbsent(
-            Location,
-            Path.GetExtension(Location).ToUpperInvariant() switch
-            {
-                ".JSON" => Json.Write(result),
-                ".HTML" or ".HTM" => HtmlRenderer.Render(document),
-                _ => MarkdownRenderer.Render(document),
-            }
-        );
+    internal static void RequireReplaceable(string path)
+    {
+        if (!ReportMark.MayReplace(path))
+            throw new InputException($"'{path}' exists and is no unedited report of ours, so it is not overwritten. Give another --out.");
+    }
 
     private static ReportFile Claim(string path)
     {
-        RequireAbsent(path);
+        RequireReplaceable(path);
         FolderLock.EnsureWritable(Path.GetFullPath(Path.Combine(path, "..")));
         return new(path);
     }

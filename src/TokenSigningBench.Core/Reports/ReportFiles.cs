@@ -14,17 +14,24 @@ public static class ReportFiles
         Write(folder.Location, RunReport.Build(run));
     }
 
-    /// <summary>Writes none of them if one would replace a file.</summary>
+    /// <summary>Writes none of them if one would replace a file that is not ours, or that was edited.</summary>
     public static void Write(string folder, Document document)
+    {
+        var files = Render(folder, document);
+        FolderLock.EnsureWritable(folder);
+        foreach (var path in files.Keys)
+            ReportFile.RequireReplaceable(path);
+        foreach (var (path, text) in files)
+            AtomicFile.Replace(path, ReportMark.Append(text));
+    }
+
+    public static bool MayWrite(string folder, Document document) => Render(folder, document).Keys.All(ReportMark.MayReplace);
+
+    private static Dictionary<string, string> Render(string folder, Document document)
     {
         var files = document.Blocks.OfType<Chart>().ToDictionary(chart => Path.Combine(folder, chart.FileName), SvgRenderer.Render);
         files[Path.Combine(folder, RunFolder.MarkdownFile)] = MarkdownRenderer.Render(document);
         files[Path.Combine(folder, RunFolder.HtmlFile)] = HtmlRenderer.Render(document);
-
-        FolderLock.EnsureWritable(folder);
-        foreach (var path in files.Keys)
-            ReportFile.RequireAbsent(path);
-        foreach (var (path, text) in files)
-            AtomicFile.WriteIfAbsent(path, text);
+        return files;
     }
 }

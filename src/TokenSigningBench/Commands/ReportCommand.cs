@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
@@ -28,7 +29,7 @@ internal sealed class ReportCommand : CommandWithExamples
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "DIR",
-        "A folder with no report yet, to write to (default: none for one run, results/<time>-comparison for several)"
+        "Where to write (default: the run's own folder, or results/<time>-comparison)"
     );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Terminal _terminal;
@@ -65,11 +66,27 @@ internal sealed class ReportCommand : CommandWithExamples
             Slower = slower,
             Gate = gate,
         };
+        var own = paths is [var path] ? FolderOf(path) : null;
         var named = parsed.GetValue(_out);
-        using var fresh = named is null && paths.Length > 1 ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison") : null;
-        output.Publish(named ?? fresh?.Location, _terminal, parsed.GetValue(_json));
+        if (
+            named is not null
+            && File.Exists(Path.Combine(named, RunFolder.RunFile))
+            && (own is null || Path.GetRelativePath(own, named) != ".")
+        )
+            throw new InputException($"--out '{named}' holds another run, whose report is never overwritten. Name another folder.");
+
+        // A run's own report may have been edited, or be from a release that could not tell. Then the run is only printed.
+        using var fresh = (named ?? own) is null ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison") : null;
+        var folder = named ?? fresh?.Location ?? (own is not null && ReportFiles.MayWrite(own, output.Document) ? own : null);
+        output.Publish(folder, _terminal, parsed.GetValue(_json));
         return gate?.Announce(_terminal) ?? ExitCode.Done;
     }
+
+    // A copy under another name has no folder of its own: the reports beside it are another run's.
+    private static string? FolderOf(string run) =>
+        Directory.Exists(run) ? Path.GetFullPath(run)
+        : Path.GetFileName(run) == RunFolder.RunFile ? Path.GetDirectoryName(Path.GetFullPath(run))
+        : null;
 
     private static double Limit(string option, string text) =>
         text.StartsWith(Slower, StringComparison.Ordinal)

@@ -13,14 +13,19 @@ internal sealed record ComparisonOutput(Comparison Comparison)
     public IReadOnlyList<Change> Slower { get; init; } = [];
     public GateResult? Gate { get; init; }
 
+    public Document Document
+    {
+        get
+        {
+            var report = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
+            return report with { Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. report.Blocks, .. ComparisonReport.Prices(Prices)] };
+        }
+    }
+
     /// <param name="folder">Null to print only.</param>
     public void Publish(string? folder, Terminal terminal, bool json)
     {
-        var document = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
-        document = document with
-        {
-            Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. document.Blocks, .. ComparisonReport.Prices(Prices)],
-        };
+        var document = Document;
         if (folder is not null)
             ReportFiles.Write(folder, document);
 

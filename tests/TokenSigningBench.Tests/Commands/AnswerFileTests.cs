@@ -40,11 +40,13 @@ public sealed class AnswerFileTests : IDisposable
     }
 
     [Fact]
-    public async Task An_empty_private_file_stays_private()
+    public async Task An_empty_file_and_then_the_unedited_report_are_replaced_and_stay_private()
     {
         Core.Files.AtomicFile.Write(_temp["ticket.md"], "", ownerOnly: true);
 
-        (await Run("diagnose @users --out @ticket.md")).AssertRefused("not overwritten");
+        Assert.Equal(0, (await Run("diagnose @users --out @ticket.md")).Exit);
+        Assert.Equal(0, (await Run("size --logins 5/s --out @ticket.md")).Exit);
+        Assert.Contains("cores", File.ReadAllText(_temp["ticket.md"]));
 
         if (!OperatingSystem.IsWindows())
             Assert.Equal(UnixFileMode.UserRead | UnixFileMode.UserWrite, File.GetUnixFileMode(_temp["ticket.md"]));

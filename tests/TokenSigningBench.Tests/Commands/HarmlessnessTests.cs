@@ -18,7 +18,7 @@ public sealed class HarmlessnessTests : IDisposable
     [InlineData("report.md")]
     [InlineData("report.html")]
     [InlineData("key-size.svg")]
-    public async Task A_report_replaces_no_file_even_an_earlier_report(string name)
+    public async Task A_report_does_not_replace_one_that_was_edited(string name)
     {
         var edited = File.ReadAllText(Path.Combine(Reference, name)) + "My note";
         _temp.Write($"mine/{name}", edited);
