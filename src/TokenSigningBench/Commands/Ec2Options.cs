@@ -2,7 +2,6 @@ using System.CommandLine;
 using System.Net;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Ec2;
 using TokenSigningBench.Output;
@@ -15,6 +14,9 @@ namespace TokenSigningBench.Commands;
 internal sealed partial class Ec2Options
 {
     private const int MostTypes = 20;
+
+    // EC2's limit for the value of a tag.
+    private const int LongestOwner = 256;
 
     private static readonly TimeSpan LongestWait = TimeSpan.FromHours(1);
 
@@ -33,17 +35,18 @@ internal sealed partial class Ec2Options
     private readonly Option<string> _subnet = Text("--subnet", "ID", "The subnet (default: one of the default VPC)");
     private readonly Option<string> _image = Text("--ami", "ID", "The image (default: the current Amazon Linux 2023)");
     private readonly Option<string> _wait = Text("--ec2-wait", "TIME", "How long an instance may take to answer", "5m");
-    private readonly Option<bool> _yes = new("--yes") { Description = "Start the instances without asking" };
+    private readonly Option<string> _owner = Text("--ec2-owner", "NAME", "Whose instances are started or removed (default: user@machine)");
+    private readonly Option<bool> _yes = new("--yes") { Description = "Start or remove instances without asking" };
     private readonly Option<bool> _cleanup = new("--ec2-cleanup")
     {
-        Description = "Remove all that any run left in the region, and do nothing else",
+        Description = "Remove what your runs left in the region, and do nothing else",
     };
     private readonly Terminal _terminal;
 
     public Ec2Options(Command command, Terminal terminal)
     {
         _terminal = terminal;
-        Array.ForEach<Option>([_types, _sshFrom, _group, _region, _subnet, _image, _wait, _yes, _cleanup], command.Add);
+        Array.ForEach<Option>([_types, _sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes, _cleanup], command.Add);
     }
 
     public List<string> Types(ParseResult parsed) => [.. (parsed.GetValue(_types) ?? []).Distinct()];
@@ -53,7 +56,7 @@ internal sealed partial class Ec2Options
     public void WarnIfUnused(ParseResult parsed)
     {
         if (Types(parsed).Count == 0)
-            _terminal.WarnUnused(parsed, [_sshFrom, _group, _region, _subnet, _image, _wait, _yes], "without --ec2");
+            _terminal.WarnUnused(parsed, [_sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes], "without --ec2");
     }
 
     /// <summary>Null without <c>--ec2</c>.</summary>
@@ -78,7 +81,7 @@ internal sealed partial class Ec2Options
             throw new InputException($"--ec2-wait '{parsed.GetValue(_wait)}' is over the limit of 1h.");
 
         var wait = TimeSpan.FromMilliseconds(waitMs);
-        return new(types, wait, cases)
+        return new(types, wait, cases, ReadOwner(parsed))
         {
             Subnet = Id(parsed, _subnet, "subnet"),
             Image = Id(parsed, _image, "ami"),
@@ -91,10 +94,8 @@ internal sealed partial class Ec2Options
     {
         using var account = new Account(Region(parsed));
         await new Ec2Bench(account, request, hosts, _terminal, cancellation).RunAsync(() =>
-        {
-            if (!parsed.GetValue(_yes) && _terminal.Confirm?.Invoke("Start them?") != true)
-                throw new InputException("Nothing was started. Instances cost money, so they need confirmation or --yes.");
-        });
+            Confirm(parsed, "Start them?", "Nothing was started. Instances cost money, so they need confirmation or --yes.")
+        );
     }
 
     public async Task<int> CleanUpAsync(ParseResult parsed, bool json)
@@ -102,17 +103,28 @@ internal sealed partial class Ec2Options
         if (Types(parsed).Count > 0)
             throw new InputException("--ec2-cleanup and --ec2 exclude each other. Give one.");
 
+        var owner = ReadOwner(parsed);
         using var account = new Account(Region(parsed));
-        var sweeper = new Sweeper(account, run: null, _terminal.Note);
-        await sweeper.SweepAsync();
-        var removed = sweeper.Removed.ToList();
-        var what =
-            removed.Count == 0
-                ? "Nothing of ours was"
-                : $"Removed {Format.List(removed.Select(each => each.ToString()))}. Nothing of ours is";
-        _terminal.Show(json, new { account.Region, removed }, () => new("EC2", [new Paragraph($"{what} left in {account.Region}.")]));
+        await new Ec2Cleanup(account, owner, _terminal).RunAsync(
+            () => Confirm(parsed, "Remove them?", "Nothing was removed. A run may be under way, so this needs confirmation or --yes."),
+            json
+        );
         return ExitCode.Done;
     }
+
+    private void Confirm(ParseResult parsed, string question, string refusal)
+    {
+        if (!parsed.GetValue(_yes) && _terminal.Confirm?.Invoke(question) != true)
+            throw new InputException(refusal);
+    }
+
+    private Owner ReadOwner(ParseResult parsed) =>
+        parsed.GetValue(_owner) switch
+        {
+            null => Owner.Caller,
+            { Length: > 0 and <= LongestOwner } name => new(name),
+            var name => throw new InputException($"--ec2-owner '{name}' must have 1 to {LongestOwner} characters, such as nightly-ci."),
+        };
 
     private static string? Id(ParseResult parsed, Option<string> option, string prefix) =>
         parsed.GetValue(option) is { } text && !Regex.IsMatch(text, $@"\A{prefix}-[0-9a-f]+\z")

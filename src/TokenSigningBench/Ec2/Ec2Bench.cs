@@ -68,8 +68,8 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
 
     private async Task RentAsync(List<Offer> offers, string? vpc, RunKeys keys)
     {
-        terminal.Note($"If this is killed, run tsb bench --ec2-cleanup --region {account.Region}");
-        var sweeper = new Sweeper(account, _run, terminal.Note);
+        terminal.Note($"If this is killed, run {request.Owner.CleanupCommand(account.Region)}");
+        var sweeper = new Sweeper(account, request.Owner, terminal.Note);
         var fleet = new Fleet(account, request, keys, sweeper, _run);
         try
         {
@@ -79,7 +79,7 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
         finally
         {
             // Nothing is printed first, as that fails if the terminal has gone.
-            await hosts.TryAsync("EC2", sweeper.SweepAsync);
+            await hosts.TryAsync("EC2", () => sweeper.SweepAsync(() => Inventory.TakeAsync(account, _run)));
         }
     }
 

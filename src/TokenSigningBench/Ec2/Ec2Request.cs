@@ -4,7 +4,7 @@ namespace TokenSigningBench.Ec2;
 
 /// <summary>What the user asked to rent. It names no type of the AWS SDK, so that other commands never load that.</summary>
 /// <param name="Wait">For an instance's ssh to answer.</param>
-internal sealed record Ec2Request(IReadOnlyList<string> Types, TimeSpan Wait, int Cases)
+internal sealed record Ec2Request(IReadOnlyList<string> Types, TimeSpan Wait, int Cases, Owner Owner)
 {
     // For making keys; for an upload, as they all share one line; and three times what a case takes with --thorough.
     private const int SetUpMinutes = 30;

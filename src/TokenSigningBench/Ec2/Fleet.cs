@@ -129,5 +129,6 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
         }
     }
 
-    private TagSpecification Tags(ResourceType type) => new() { ResourceType = type, Tags = [new(Sweeper.TagKey, run), new("Name", run)] };
+    private TagSpecification Tags(ResourceType type) =>
+        new() { ResourceType = type, Tags = [new(Inventory.RunTag, run), new(Inventory.OwnerTag, request.Owner.Name), new("Name", run)] };
 }

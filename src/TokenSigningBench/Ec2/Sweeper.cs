@@ -1,17 +1,13 @@
 using System.Collections.Concurrent;
-using Amazon.EC2.Model;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Text;
 using static TokenSigningBench.Ec2.Account;
 
 namespace TokenSigningBench.Ec2;
 
-/// <summary>Removes what carries our tag, and what we know that we made: a search may not show that yet.</summary>
-/// <param name="run">Null for every run's.</param>
-internal sealed class Sweeper(Account account, string? run, Action<string> progress)
+/// <summary>Removes what a search finds, and what we know that we made: a search may not show that yet.</summary>
+internal sealed class Sweeper(Account account, Owner owner, Action<string> progress)
 {
-    public const string TagKey = "TokenSigningBench:run";
-
     // A group cannot go until its instances have, which takes a minute or so, and far longer for bare metal.
     private static readonly TimeSpan Patience = TimeSpan.FromMinutes(6);
     private static readonly TimeSpan SearchLag = TimeSpan.FromSeconds(10);
@@ -48,7 +44,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
 
     /// <summary>Goes on past a failure, so that as little as possible is left, and cannot be cancelled.</summary>
     /// <exception cref="MeasurementException">Something may be left. The message says what, and how to remove it.</exception>
-    public async Task SweepAsync()
+    public async Task SweepAsync(Func<Task<Inventory>> search)
     {
         if (_mayHaveUnknown)
             await Task.Delay(SearchLag);
@@ -56,7 +52,11 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
         var deadline = DateTime.UtcNow + Patience;
         for (var pass = 0; ; pass++)
         {
-            var errors = await SearchAsync();
+            var inventory = await search();
+            foreach (var found in inventory.Found)
+                Expect(found.Resource);
+
+            var errors = inventory.Errors.ToList();
             foreach (var resource in Left)
             {
                 if (await TryRemoveAsync(resource) is { } error)
@@ -83,7 +83,7 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
         var left = Left is [_, ..] known
             ? $"{Format.List(known.Select(each => each.ToString()))} could not be removed"
             : "Something may be left";
-        return new($"{left}. Run tsb bench --ec2-cleanup --region {account.Region}. {cause.Message}", cause);
+        return new($"{left}. Run {owner.CleanupCommand(account.Region)}. {cause.Message}", cause);
     }
 
     private Task RemoveAsync(Resource resource) =>
@@ -98,46 +98,4 @@ internal sealed class Sweeper(Account account, string? run, Action<string> progr
             ResourceKind.KeyPair => CallAsync("ec2:DeleteKeyPair", () => account.Ec2.DeleteKeyPairAsync(new(resource.Id))),
             _ => CallAsync("ec2:DeleteSecurityGroup", () => account.Ec2.DeleteSecurityGroupAsync(new() { GroupId = resource.Id })),
         };
-
-    private async Task<List<Exception>> SearchAsync()
-    {
-        Filter ours = run is null ? new("tag-key", [TagKey]) : new($"tag:{TagKey}", [run]);
-        Filter alive = new("instance-state-name", ["pending", "running", "stopping", "stopped"]);
-        var pages = account.Ec2.Paginators;
-
-        // The tag is checked again here, as a filter that was ignored would have us remove everything.
-        bool IsOurs(List<Tag>? tags) => tags?.Exists(tag => tag.Key == TagKey && (run is null || tag.Value == run)) == true;
-        async Task<IEnumerable<Resource>> Instances() =>
-            (await pages.DescribeInstances(new() { Filters = [ours, alive] }).Reservations.ToListAsync())
-                .SelectMany(reservation => reservation.Instances ?? [])
-                .Where(instance => IsOurs(instance.Tags))
-                .Select(instance => Resource.Instance(instance.InstanceId));
-        async Task<IEnumerable<Resource>> KeyPairs() =>
-            ((await account.Ec2.DescribeKeyPairsAsync(new DescribeKeyPairsRequest { Filters = [ours] })).KeyPairs ?? [])
-                .Where(key => IsOurs(key.Tags))
-                .Select(key => Resource.KeyPair(key.KeyName));
-        async Task<IEnumerable<Resource>> Groups() =>
-            (await pages.DescribeSecurityGroups(new() { Filters = [ours] }).SecurityGroups.ToListAsync())
-                .Where(group => IsOurs(group.Tags))
-                .Select(group => Resource.Group(group.GroupId));
-
-        List<Exception> errors = [];
-        async Task FindAsync(string action, Func<Task<IEnumerable<Resource>>> search)
-        {
-            try
-            {
-                foreach (var resource in await CallAsync(action, search))
-                    Expect(resource);
-            }
-            catch (Exception error) when (IsFailure(error))
-            {
-                errors.Add(error);
-            }
-        }
-
-        await FindAsync("ec2:DescribeInstances", Instances);
-        await FindAsync("ec2:DescribeKeyPairs", KeyPairs);
-        await FindAsync("ec2:DescribeSecurityGroups", Groups);
-        return errors;
-    }
 }

@@ -2,7 +2,9 @@ using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
 using Amazon.EC2;
+using Amazon.EC2.Model;
 using TokenSigningBench.Commands;
+using TokenSigningBench.Ec2;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
 
@@ -68,6 +70,10 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         Assert.Equal((4, 3), (launches.Count, launches.DistinctBy(call => call.Fields["ClientToken"]).Count()));
         Assert.Equal("terminate", launches[0].Fields["InstanceInitiatedShutdownBehavior"]);
         Assert.Matches(@"^shutdown -h \+\d\d$", (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["runcmd"])[0]);
+        Assert.Matches(
+            @"^systemd-run --no-block .*'sleep \d\dm; systemctl poweroff --force'$",
+            (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["bootcmd"])[0]
+        );
         Assert.Equal("203.0.113.7/32", aws.Calls.Last(call => call.Action.StartsWith('A')).Fields["IpPermissions.1.IpRanges.1.CidrIp"]);
         var policy = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "ec2.md"));
         Assert.All(aws.Calls, call => Assert.Matches($"\"(ec2|ssm):{call.Action}\"", policy));
@@ -175,7 +181,7 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
 
         var remaining = await FindAllAsync();
         aws.Intercept = _ => null;
-        await Tsb.Run("bench", "--ec2-cleanup");
+        await Tsb.Run("bench", "--ec2-cleanup", "--yes");
         run.AssertRefused($"could not be removed. Run tsb bench --ec2-cleanup --region {MockAws.Region}", exit: 3);
         Assert.Equal(left, remaining.Count);
         Assert.All(remaining, id => Assert.Matches($"{id}.* could not be removed", run.Error));
@@ -196,15 +202,70 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         await ec2.CreateKeyPairAsync(new("tsb-theirs"), Token);
 
         aws.Intercept = call => call.Action == "TerminateInstances" ? new(Denied, 403) : null;
-        (await Tsb.Run("bench", "--ec2-cleanup")).AssertRefused($"{ours[0]} could not be removed", exit: 3);
+        (await Tsb.Run("bench", "--ec2-cleanup", "--yes")).AssertRefused($"{ours[0]} could not be removed", exit: 3);
         aws.Intercept = _ => null;
-        var run = await Tsb.Run("bench", "--ec2-cleanup", "--region", MockAws.Region);
+        var run = await Tsb.Run("bench", "--ec2-cleanup", "--yes", "--region", MockAws.Region);
 
         Assert.Equal((3, 0), (ours.Count, run.Exit));
         Assert.Equal([theirs, "tsb-theirs", group], await FindAllAsync());
         await ec2.TerminateInstancesAsync(new([theirs]), Token);
         await ec2.DeleteSecurityGroupAsync(new() { GroupId = group }, Token);
         await ec2.DeleteKeyPairAsync(new("tsb-theirs"), Token);
+    }
+
+    [Fact]
+    public async Task The_cleanup_leaves_a_colleagues_run_and_one_with_no_owner_until_each_is_named()
+    {
+        var mine = await LeaveRunAsync("tsb-mine", Owner.Caller.Name);
+        var colleagues = await LeaveRunAsync("tsb-colleagues", "bob@laptop");
+        var ownerless = await LeaveRunAsync("tsb-ownerless", owner: null);
+
+        var run = await Tsb.Run("bench", "--ec2-cleanup", "--yes", "--json");
+
+        Assert.Equal(mine, Ids(run, "removed"));
+        Assert.Equivalent(colleagues.Concat(ownerless), Ids(run, "leftAlone"), strict: true);
+        Assert.Equivalent(colleagues.Concat(ownerless), await FindAllAsync(), strict: true);
+        foreach (var (owner, theirs) in new[] { ("unknown", ownerless), ("bob@laptop", colleagues) })
+        {
+            var command = $"bench --ec2-cleanup --region {MockAws.Region} --ec2-owner {owner}";
+            Assert.Contains($"run tsb {command}", run.Error);
+            Assert.Equal(theirs, Ids(await Tsb.Run([.. command.Split(' '), "--yes", "--json"]), "removed"));
+        }
+
+        await AssertNothingLeftAsync();
+
+        static IEnumerable<string> Ids(Tsb cleanup, string list) => cleanup.Json[list]!.AsArray().Select(each => (string)each!["id"]!);
+    }
+
+    [Fact]
+    public async Task The_cleanup_lists_and_asks_and_removes_only_what_it_listed()
+    {
+        var listed = await LeaveRunAsync("tsb-listed", Owner.Caller.Name);
+        string[] later = [];
+        Task<int> AnswerAsync(Func<string> answer) =>
+            Cli.RunAsync(
+                ["bench", "--ec2-cleanup"],
+                new Terminal(TextWriter.Null, TextWriter.Null) { AskSecret = _ => answer() },
+                new InventedSampler(),
+                Token
+            );
+
+        var unasked = await Tsb.Run("bench", "--ec2-cleanup");
+        var declined = await AnswerAsync(() => "no");
+        var afterRefusals = await FindAllAsync();
+        var agreed = await AnswerAsync(() =>
+        {
+            later = LeaveRunAsync("tsb-later", Owner.Caller.Name).GetAwaiter().GetResult();
+            return "yes";
+        });
+        var afterAgreement = await FindAllAsync();
+        await Tsb.Run("bench", "--ec2-cleanup", "--yes");
+
+        unasked.AssertRefused("Nothing was removed");
+        Assert.All(listed, id => Assert.Contains(id, unasked.Error));
+        Assert.Equal((2, 0), (declined, agreed));
+        Assert.Equal(listed, afterRefusals);
+        Assert.Equal(later, afterAgreement);
     }
 
     [Fact]
@@ -225,6 +286,7 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     [InlineData("--ec2 large --security-group sg-1", "not an instance type")]
     [InlineData("--ec2 c5.large --security-group sg-1 --price c6.large=1", "c6.large")]
     [InlineData("--ec2 c5.large --security-group sg-1 --region a.example/", "region's name")]
+    [InlineData("--ec2-cleanup --ec2-owner ", "--ec2-owner ''")]
     public async Task Bad_options_are_refused_before_any_call(string line, string message)
     {
         (await Tsb.Run(["bench", "--yes", "--out", _temp["out"], .. line.Split(' ')])).AssertRefused(message);
@@ -271,6 +333,21 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         var tsb = Peer.Start(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), .. Line("--yes")]);
         await Task.WhenAny(launched.Task, tsb.WaitForExitAsync(Token));
         return tsb;
+    }
+
+    /// <summary>Makes what a killed run leaves, and returns the ids.</summary>
+    private async Task<string[]> LeaveRunAsync(string run, string? owner)
+    {
+        using var ec2 = aws.Client();
+        List<Tag> tags = [new(Inventory.RunTag, run)];
+        if (owner is not null)
+            tags.Add(new(Inventory.OwnerTag, owner));
+        List<TagSpecification> Tagged(ResourceType type) => [new() { ResourceType = type, Tags = tags }];
+
+        var launched = await ec2.RunInstancesAsync(new("ami-12345678", 1, 1) { TagSpecifications = Tagged(ResourceType.Instance) }, Token);
+        await ec2.CreateKeyPairAsync(new(run) { TagSpecifications = Tagged(ResourceType.KeyPair) }, Token);
+        var group = await ec2.CreateSecurityGroupAsync(new(run, run) { TagSpecifications = Tagged(ResourceType.SecurityGroup) }, Token);
+        return [launched.Reservation.Instances[0].InstanceId, run, group.GroupId];
     }
 
     private async Task AssertNothingLeftAsync() => Assert.Empty(await FindAllAsync());
