@@ -1,4 +1,4 @@
-using Microsoft.Diagnostics.Tracing.Etlx;
+using Microsoft.Diagnostics.Tracing;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
@@ -47,41 +47,21 @@ public static class NettraceFile
             );
         }
 
-        // TraceEvent reads stacks only from an indexed copy, which holds the same secrets. Only we can enter this folder.
-        var scratch = Directory.CreateTempSubdirectory("tsb-trace-");
+        using var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.Read | FileShare.Delete);
+        using var events = new EventPipeEventSource(file);
         try
         {
-            using var log = Index(path, Path.Combine(scratch.FullName, "trace.etlx"), cancellation);
-            var source = log.Events.GetSource();
-            using var stopping = cancellation.Register(source.StopProcessing);
+            var source = StreamedTraceLog.Over(events, cancellation);
             var recording = new Recording(name, endpoints);
-            var reader = recording.Read(source, source);
-            cancellation.ThrowIfCancellationRequested();
+            var reader = recording.Read(source, events);
             if (!reader.HeardEveryProvider)
                 throw new InputException($"{path} has no request with the events that tie its work to it. {HowToCollect}");
-            if (log.CodeAddresses.Methods.Count == 0)
+            if (source.TraceLog.CodeAddresses.Methods.Count == 0)
                 throw new InputException($"{path} does not name its methods, as it was cut off before its end. {HowToCollect}");
 
-            return recording.ToTrace(log, reader, log.EventsLost, throttles);
+            return recording.ToTrace(source.TraceLog, reader, events.EventsLost, throttles);
         }
-        finally
-        {
-            scratch.Delete(recursive: true);
-        }
-    }
-
-    private static TraceLog Index(string path, string indexPath, CancellationToken cancellation)
-    {
-        try
-        {
-            // By default the runtime's list of methods is dropped, once it has named the frames.
-            var options = new TraceLogOptions { MaxEventCount = int.MaxValue, KeepAllEvents = true };
-
-            // The conversion cannot be interrupted, so it is abandoned.
-            var converting = Task.Run(() => TraceLog.CreateFromEventPipeDataFile(path, indexPath, options), cancellation);
-            return new(converting.WaitAsync(cancellation).GetAwaiter().GetResult());
-        }
-        catch (Exception error) when (error is not OperationCanceledException)
+        catch (Exception error) when (error is not (OperationCanceledException or InputException))
         {
             // TraceEvent throws many kinds of exception for a damaged file.
             throw new InputException(
