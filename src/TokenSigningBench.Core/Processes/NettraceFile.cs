@@ -51,6 +51,7 @@ public static class NettraceFile
         using var events = new EventPipeEventSource(file);
         try
         {
+            NettraceFraming.Check(file);
             var source = StreamedTraceLog.Over(events, cancellation);
             var recording = new Recording(name, endpoints);
             var reader = recording.Read(source, events);

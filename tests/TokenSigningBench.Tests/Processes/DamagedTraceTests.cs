@@ -48,6 +48,16 @@ public sealed class DamagedTraceTests : IDisposable
     }
 
     [Fact]
+    public async Task A_block_whose_name_has_a_negative_length_is_refused()
+    {
+        byte[] bytes = [.. await Whole.Value];
+        var length = bytes.AsSpan().IndexOf("EventBlock"u8) - sizeof(int);
+        BinaryPrimitives.WriteInt32LittleEndian(bytes.AsSpan(length), int.MinValue + 10);
+
+        (await Tsb.RunInvented("diagnose", _temp.Write("name.nettrace", bytes))).AssertRefused("damaged");
+    }
+
+    [Fact]
     public async Task A_trace_that_is_cut_off_anywhere_is_refused()
     {
         var bytes = await Whole.Value;
