@@ -10,7 +10,7 @@ const LOGINS = 1400;
 
 async function logIn(url, user) {
   const body = JSON.stringify({ email: `user${user}@example.com`, password: 'alice-password' });
-  const reply = await fetch(`${url}/login`, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+  const reply = await fetch(new URL('login', url), { method: 'POST', headers: { 'content-type': 'application/json' }, body });
   await reply.arrayBuffer();
   return reply.status;
 }
