@@ -24,8 +24,8 @@ public sealed partial class ArchitectureTests
         ["Servers"],
         ["Traces"],
         ["Inputs", "Timing", "Runs", "Certificates"],
-        ["Live", "Costs", "Processes"],
-        ["Load"],
+        ["Live", "Costs"],
+        ["Load", "Evidence"],
         ["Diagnosis", "Sizing", "Calibration", "Rotation"],
         ["Reports"],
     ];

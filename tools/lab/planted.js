@@ -78,7 +78,7 @@ async function runOnce(server, planting) {
   const plantedMs = faults.map(({ fault }) => costs[fault].ms / costs[fault].logins);
   // A queue's cost is not the planted work's, and a watch sees only some of the logins that the application counted.
   const isComparable = isRight && !concurrency && !isPassive;
-  const errors = isComparable ? plantedMs.map((ms, rank) => Math.abs(causes[rank].ms / ms - 1)) : [];
+  const errors = isComparable ? plantedMs.map((ms, rank) => Math.abs(causes[rank].ms * (causes[rank].affects ?? 1) / ms - 1)) : [];
   return { ...answer, isRight, plantedMs, errors };
 }
 

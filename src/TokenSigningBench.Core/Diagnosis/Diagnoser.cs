@@ -1,6 +1,9 @@
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Diagnosis.Rules;
+using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
@@ -23,10 +26,11 @@ public sealed record DiagnosisRequest(Setup Setup)
     public Observations? Seen { get; init; }
 
     /// <summary>What was seen inside the server.</summary>
-    public Trace? Trace { get; init; }
+    public WatchedProcess? Watched { get; init; }
 
-    /// <summary>The logins that we made while it was watched.</summary>
-    public LoginTimes? OwnLogins { get; init; }
+    /// <summary>The time that logins must not exceed, for <c>--fail-on</c>.</summary>
+    public double? GateMs { get; init; }
+
     public Thresholds Thresholds { get; init; } = new();
     public DateTimeOffset Now { get; init; } = DateTimeOffset.UtcNow;
 }
@@ -50,9 +54,13 @@ public static class Diagnoser
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
-        var trace = request.Trace ?? TraceSet.Join(setup.Recorded.Select(recorded => recorded.Trace).OfType<Trace>());
         var model = LoginModel.Infer(
-            trace?.Server is { } running ? setup with { Clues = [new(running, "its code was seen to run"), .. setup.Clues] } : setup,
+            request.Watched?.Trace.Server is { } running
+                ? setup with
+                {
+                    Clues = [new(running, "its code was seen to run"), .. setup.Clues],
+                }
+                : setup,
             request.Server,
             request.Flow,
             seen?.Flow,
@@ -63,11 +71,12 @@ public static class Diagnoser
         costs = keyInUse?.Costs ?? costs;
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
-        var inside = trace is null
-            ? null
-            : new Attributor(trace, request.Trace is null ? null : request.OwnLogins, request.Thresholds).Attribute();
-        var (outside, verdict) =
-            seen is null || keyInUse is null ? default : new LiveJudge(seen, login, keyInUse, request.Thresholds).Judge();
+        var url = seen is null ? null : UrlTrace.Of(seen, login, costs, request.Watched, isKeyKnown: keyInUse?.IsKnown == true);
+
+        // Beside logins of our own, a watch is for them alone.
+        var watch = seen?.Logins.Count > 0 ? null : request.Watched?.Trace;
+        Trace?[] traces = [url, watch, .. setup.Recorded.Select(recorded => recorded.Trace)];
+        var evidence = traces.OfType<Trace>().Select(trace => trace.Without(seen?.User)).ToList();
         IEnumerable<Finding> Judge(UnitCosts judged) =>
             Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));
         return new(
@@ -81,11 +90,9 @@ public static class Diagnoser
         )
         {
             Seen = seen,
-            Inside = inside,
-            Outside = outside,
+            Answer = evidence.Count > 0 ? Attributor.Diagnose(evidence, request.Thresholds, request.GateMs) : null,
             KeyInUse = keyInUse?.InWords,
             IsSignerAssumed = keyInUse?.IsKnown == false,
-            Verdict = inside is null ? verdict : verdict?.SettledBy(inside),
         };
     }
 

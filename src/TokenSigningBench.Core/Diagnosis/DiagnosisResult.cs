@@ -1,12 +1,16 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 
@@ -25,32 +29,39 @@ public sealed record DiagnosisResult(
     [JsonIgnore]
     public Observations? Seen { get; init; }
 
-    public IReadOnlyList<Step>? Steps => Seen is null ? null : [.. Seen.Metadata, .. Seen.Login, .. Seen.Probes];
+    public IReadOnlyList<Step>? Steps => Seen?.Steps;
 
-    public IReadOnlyList<string>? Notes => Answer is null ? null : [.. Answer.Notes, .. Seen?.Notes ?? []];
+    /// <summary>For a URL, a process, a log or a trace. The members below are its parts, as JSON has them.</summary>
+    [JsonIgnore]
+    public LoginDiagnosis? Answer { get; init; }
 
-    public Culprit? Cause => Answer is null ? null : Attributor.CulpritOf(Answer.Causes);
+    [JsonPropertyOrder(-1)]
+    public string? Summary => Answer?.Summary;
 
-    public LiveVerdict? Verdict { get; init; }
+    [JsonPropertyOrder(-1)]
+    public Health? Health => Answer?.Health;
 
-    /// <summary>For a URL, a process or a trace: the parts that stand out, largest first.</summary>
+    public LoginStatistics? Logins => Answer?.Logins;
+
     public IReadOnlyList<Cause>? Causes => Answer?.Causes.SelectMany(cause => cause.WithRivals()).ToList();
+
     public IReadOnlyList<RuledOut>? RuledOut => Answer?.RuledOut;
-    public Attribution? Inside { get; init; }
 
-    /// <summary>For a URL: the causes as far as they show from outside.</summary>
-    [JsonIgnore]
-    public Attribution? Outside { get; init; }
+    public IReadOnlyList<Coverage>? Coverage => Answer?.Coverage;
 
-    /// <summary>For a URL: which key signs, or that this cannot be known. It is also the first of the verdict's evidence.</summary>
-    [JsonIgnore]
+    public Attribution? Inside => Answer?.Inside;
+
+    public GateResult? Gate => Answer?.Gate;
+
+    public IReadOnlyList<string>? Notes =>
+        Answer is null ? null : [.. Answer.Coverage.SelectMany(each => each.Notes), .. Seen?.Notes ?? []];
+
+    /// <summary>For a URL: which key signs, or that this cannot be known.</summary>
     public string? KeyInUse { get; init; }
 
     /// <summary>For a URL: no token showed which key signs.</summary>
     [JsonIgnore]
     public bool IsSignerAssumed { get; init; }
-
-    private Attribution? Answer => Inside ?? Outside;
 }
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>

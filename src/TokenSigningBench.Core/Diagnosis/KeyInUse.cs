@@ -78,7 +78,7 @@ internal sealed class KeyInUse
         };
 
     private static bool IsOnlyPublished(KeyCost key) =>
-        key.Key is { Source: Prober.JwksSource, Use: FoundKey.ForSigning, HasPrivateKey: false };
+        key.Key is { Source: Provider.JwksSource, Use: FoundKey.ForSigning, HasPrivateKey: false };
 
     private static string Names(List<KeyCost> keys, string conjunction)
     {

@@ -1,7 +1,5 @@
 using TokenSigningBench.Core.Inputs.Der;
-using TokenSigningBench.Core.Inputs.Exports;
 using TokenSigningBench.Core.Inputs.JsonFiles;
-using TokenSigningBench.Core.Inputs.Logs;
 using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Inputs.TextFiles;
 
@@ -19,30 +17,28 @@ internal interface IInputFormat
 /// <summary>The catalogue of input formats. The first that recognises an input reads it.</summary>
 internal static class InputFormats
 {
-    // What a server or a browser recorded, which may be gzipped.
-    private static readonly IInputFormat[] Recordings = [new ExportReader(), new LogReader()];
-
-    public static IReadOnlyList<IInputFormat> All { get; } =
-    [
-        new DerReader(),
-        new Refusal(
-            input => input.Head is [0xFE, 0xED, 0xFE, 0xED, ..] or [0xCE, 0xCE, 0xCE, 0xCE, ..],
-            "It is a Java keystore. Convert it first: "
-                + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
-        ),
-        new SqliteReader(),
-        new Refusal(SqliteReader.IsCompanion, "It is a SQLite database's journal, which is read when the database is. Give that."),
-        new GzipReader(Recordings),
-        new Refusal(input => input.Head is [(byte)'P', (byte)'K', 3, 4, ..], GzipReader.Unpack),
-        .. Recordings,
-        new YamlReader(),
-        new SqlDumpReader(),
-        new LdifReader(),
-        new TextTableReader(),
-        new JsonScanner(),
-        // A new format goes above this line: TextScanner takes any input.
-        new TextScanner(),
-    ];
+    /// <param name="recordings">The readers of what a server or a browser recorded, which may be gzipped.</param>
+    public static IReadOnlyList<IInputFormat> With(IReadOnlyList<IInputFormat> recordings) =>
+        [
+            new DerReader(),
+            new Refusal(
+                input => input.Head is [0xFE, 0xED, 0xFE, 0xED, ..] or [0xCE, 0xCE, 0xCE, 0xCE, ..],
+                "It is a Java keystore. Convert it first: "
+                    + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
+            ),
+            new SqliteReader(),
+            new Refusal(SqliteReader.IsCompanion, "It is a SQLite database's journal, which is read when the database is. Give that."),
+            new GzipReader(recordings),
+            new Refusal(input => input.Head is [(byte)'P', (byte)'K', 3, 4, ..], GzipReader.Unpack),
+            .. recordings,
+            new YamlReader(),
+            new SqlDumpReader(),
+            new LdifReader(),
+            new TextTableReader(),
+            new JsonScanner(),
+            // A new format goes above this line: TextScanner takes any input.
+            new TextScanner(),
+        ];
 
     private sealed class Refusal(Func<InputStream, bool> recognises, string advice) : IInputFormat
     {

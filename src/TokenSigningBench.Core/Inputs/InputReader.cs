@@ -9,13 +9,21 @@ public static class InputReader
     public static Setup Read(IEnumerable<InputSource> sources, PasswordSource passwords, CancellationToken cancellation) =>
         Setup.Of([.. sources.Select(source => Read(source, passwords, cancellation))]);
 
-    public static InputContents Read(InputSource source, PasswordSource passwords, CancellationToken cancellation)
+    public static InputContents Read(InputSource source, PasswordSource passwords, CancellationToken cancellation) =>
+        Read(source, passwords, [], cancellation);
+
+    internal static InputContents Read(
+        InputSource source,
+        PasswordSource passwords,
+        IReadOnlyList<IInputFormat> recordings,
+        CancellationToken cancellation
+    )
     {
         var contents = new InputContents(source.Name, passwords);
         try
         {
             using var stream = source.Open();
-            Read(new InputStream(stream, cancellation) { Path = source.Path }, contents);
+            Read(new InputStream(stream, cancellation) { Path = source.Path }, contents, recordings);
         }
         catch (Exception error) when (error is InputException || FileErrors.Is(error))
         {
@@ -36,10 +44,10 @@ public static class InputReader
         return contents;
     }
 
-    internal static void Read(InputStream input, InputContents contents)
+    internal static void Read(InputStream input, InputContents contents, params IReadOnlyList<IInputFormat> recordings)
     {
         if (input.Mark is not null)
             contents.Normalised(input.Mark);
-        InputFormats.All.First(format => format.Recognises(input)).Read(input, contents);
+        InputFormats.With(recordings).First(format => format.Recognises(input)).Read(input, contents);
     }
 }

@@ -1,4 +1,5 @@
 using System.Text;
+using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Inputs;
 
@@ -6,7 +7,7 @@ namespace TokenSigningBench.Core.Inputs;
 /// One input's bytes, whose start can be looked at before they are read, even on a pipe. PipeReader can look ahead too, but its
 /// stream can neither stop at the size limit nor cancel a reader that takes no token, such as StreamReader.
 /// </summary>
-internal sealed class InputStream : Stream
+internal sealed class InputStream : ForwardStream
 {
     private readonly byte[] _head;
     private readonly MemoryStream _unreadHead;
@@ -55,16 +56,6 @@ internal sealed class InputStream : Stream
     /// <summary>Null unless it is a file.</summary>
     public string? Path { get; init; }
 
-    public override bool CanRead => true;
-    public override bool CanSeek => false;
-    public override bool CanWrite => false;
-    public override long Length => throw new NotSupportedException();
-    public override long Position
-    {
-        get => _bytesRead;
-        set => throw new NotSupportedException();
-    }
-
     /// <summary><see cref="Head"/> as text, which reads nothing.</summary>
     public StreamReader PeekText() => new(new MemoryStream(_head, 0, Head.Length));
 
@@ -76,14 +67,6 @@ internal sealed class InputStream : Stream
         RefuseBeyondLimit(_bytesRead);
         return read;
     }
-
-    public override void Flush() { }
-
-    public override long Seek(long offset, SeekOrigin origin) => throw new NotSupportedException();
-
-    public override void SetLength(long value) => throw new NotSupportedException();
-
-    public override void Write(byte[] buffer, int offset, int count) => throw new NotSupportedException();
 
     private static void RefuseBeyondLimit(long bytes)
     {

@@ -1,12 +1,16 @@
+using TokenSigningBench.Core.Traces;
+
 namespace TokenSigningBench.Core.Live;
 
-/// <summary>Why a measurement failed: a request passed its time limit. That is no timing, but it is evidence of a stall.</summary>
-public sealed class NoReplyException(HttpMethod method, Uri uri, double waitedMs) : Exception("A request passed its time limit.")
+/// <summary>A request got no reply. That is no timing, but it is evidence.</summary>
+/// <param name="outcome">Failed if the connection did, abandoned at the time limit, and running if we were interrupted.</param>
+public sealed class NoReplyException(HttpMethod method, Uri uri, double waitedMs, RequestTag? tag, Outcome outcome)
+    : Exception("There was no reply.")
 {
-    public HttpMethod Method => method;
-    public Uri Uri => uri;
-    public double WaitedMs => waitedMs;
+    public Reply Reply { get; } = new(uri, 0, null, "", waitedMs, null, null) { Method = method, Tag = tag };
 
-    /// <summary>Null if the measurement failed for another reason.</summary>
-    public static NoReplyException? In(MeasurementException error) => error.GetBaseException() as NoReplyException;
+    public Outcome Outcome => outcome;
+
+    /// <summary>Null if the error has another reason.</summary>
+    public static NoReplyException? In(Exception error) => error.GetBaseException() as NoReplyException;
 }

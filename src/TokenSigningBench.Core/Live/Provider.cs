@@ -1,5 +1,6 @@
 using System.Text.Json;
 using System.Web;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -22,6 +23,9 @@ public sealed record Provider(
 {
     public const int MostRedirects = 10;
 
+    /// <summary>The name of the published keys, as an input.</summary>
+    public const string JwksSource = "the JWKS";
+
     private const string WellKnown = "/.well-known/openid-configuration";
 
     private const int MostLevels = 6;
@@ -31,8 +35,8 @@ public sealed record Provider(
 
     public bool RequiresPush { get; init; }
 
-    /// <summary>What the request that found the document took.</summary>
-    public double DiscoveryMs { get; init; }
+    /// <summary>The reply that had the document.</summary>
+    public Reply? Reply { get; init; }
 
     /// <summary>Null if its addresses do not tell.</summary>
     public ServerProfile? Server => ServerProfiles.CluesInJwksAddress(Jwks).FirstOrDefault()?.Server;
@@ -81,6 +85,19 @@ public sealed record Provider(
             reply = await http.SendAsync(next, cancellation);
         }
         return reply;
+    }
+
+    public async Task<InputContents> ReadKeysAsync(TimedHttpClient http, CancellationToken cancellation) =>
+        KeysIn(await GetAsync(http, Jwks, cancellation), cancellation);
+
+    public InputContents KeysIn(Reply reply, CancellationToken cancellation)
+    {
+        var keys = InputReader.Read(InputSource.FromText(JwksSource, reply.Body), new(), cancellation);
+        if (reply.Status != 200 || !keys.Keys.Any())
+            throw new MeasurementException($"Step jwks: {Trust.Show(reply.Uri)} answered {reply.Status}, with no key that we can read.");
+
+        keys.Clues.UnionWith(ServerProfiles.CluesInJwksAddress(Jwks));
+        return keys;
     }
 
     public static string RedirectLoop(Uri at) =>
@@ -149,7 +166,7 @@ public sealed record Provider(
             {
                 Push = Address("pushed_authorization_request_endpoint"),
                 RequiresPush = json.Text("require_pushed_authorization_requests") == "true",
-                DiscoveryMs = reply.Ms,
+                Reply = reply,
             }
             : null;
     }

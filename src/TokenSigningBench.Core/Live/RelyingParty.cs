@@ -27,6 +27,9 @@ public sealed class RelyingParty(
 {
     private readonly IdTokenValidator _validator = new(provider.Issuer, login, keys);
 
+    /// <summary>The requests of the latest flow that were answered, also if it then failed.</summary>
+    public List<Hop> Hops { get; private set; } = [];
+
     /// <summary>The flow that the settings ask for.</summary>
     public Task<Attempt> RunAsync(CookieJar session) =>
         login.Flow switch
@@ -55,7 +58,7 @@ public sealed class RelyingParty(
             ("code_challenge", challenge),
             ("code_challenge_method", challenge is null ? null : "S256"),
         ];
-        List<Hop> hops = [];
+        var hops = Hops = [];
         var query = login.Protocol.Pushes || provider.RequiresPush ? await PushAsync(parameters, hops) : Fields(parameters);
         var endpoint = Provider.Listed(provider.Authorize, "authorization");
         var request = new Uri($"{endpoint.AbsoluteUri}{(endpoint.Query.Length > 0 ? '&' : '?')}{Query(query)}");
@@ -88,7 +91,8 @@ public sealed class RelyingParty(
         return attempt;
     }
 
-    public Task<Attempt> ClientCredentialsAsync() => RequestTokensAsync([], ("grant_type", "client_credentials"), ("scope", login.Scope));
+    public Task<Attempt> ClientCredentialsAsync() =>
+        RequestTokensAsync(Hops = [], ("grant_type", "client_credentials"), ("scope", login.Scope));
 
     /// <summary>Posts to an endpoint that authenticates the client (RFC 6749, section 2.3.1, or RFC 7523).</summary>
     public Task<Reply> PostAsClientAsync(Uri endpoint, params (string Name, string? Value)[] fields)
@@ -109,7 +113,7 @@ public sealed class RelyingParty(
     private async Task<Attempt> PasswordGrantAsync()
     {
         var attempt = await RequestTokensAsync(
-            [],
+            Hops = [],
             ("grant_type", "password"),
             ("username", login.User),
             ("password", login.Password),

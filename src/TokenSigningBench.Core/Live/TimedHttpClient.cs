@@ -6,6 +6,7 @@ using System.Security.Authentication;
 using System.Security.Cryptography.X509Certificates;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -14,6 +15,8 @@ namespace TokenSigningBench.Core.Live;
 public sealed record Reply(Uri Uri, int Status, Uri? Location, string Body, double Ms, ConnectionTimes? Connection, string? ServerTiming)
 {
     public HttpMethod Method { get; init; } = HttpMethod.Get;
+
+    public RequestTag? Tag { get; init; }
 }
 
 /// <param name="TlsMs">Null for plain HTTP.</param>
@@ -64,8 +67,8 @@ public sealed class TimedHttpClient : IDisposable
         _client.DefaultRequestHeaders.UserAgent.ParseAdd(nameof(TokenSigningBench));
     }
 
-    /// <summary>Sent with every request, to find them again in the server's trace.</summary>
-    public string? TraceParent { get; set; }
+    /// <summary>Tags every request, so that it can be found in a watch of the server.</summary>
+    public bool TagsRequests { get; set; }
 
     /// <summary>A GET, or a POST if there are fields.</summary>
     /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
@@ -92,8 +95,9 @@ public sealed class TimedHttpClient : IDisposable
         request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
             request.Headers.TryAddWithoutValidation("Cookie", header);
-        if (TraceParent is not null)
-            request.Headers.TryAddWithoutValidation("traceparent", TraceParent);
+        var tag = TagsRequests ? RequestTag.Next() : null;
+        if (tag is not null)
+            request.Headers.TryAddWithoutValidation("traceparent", tag.ToHeader());
         if (authorization is not null)
             request.Headers.TryAddWithoutValidation("Authorization", authorization);
 
@@ -115,13 +119,25 @@ public sealed class TimedHttpClient : IDisposable
             return new(uri, status, location, body, ms, _connection, string.Join(", ", Values(response, "Server-Timing")))
             {
                 Method = request.Method,
+                Tag = tag,
             };
         }
         catch (Exception error) when (error is HttpRequestException or InvalidDataException or OperationCanceledException)
         {
-            cancellation.ThrowIfCancellationRequested();
-            var reason =
-                error is OperationCanceledException ? new NoReplyException(request.Method, uri, _client.Timeout.TotalMilliseconds) : error;
+            NoReplyException NoReply(Outcome outcome) =>
+                new(request.Method, uri, Stopwatch.GetElapsedTime(started).TotalMilliseconds, tag, outcome);
+            if (cancellation.IsCancellationRequested)
+                throw new OperationCanceledException(null, NoReply(Outcome.Running), cancellation);
+
+            var reason = error switch
+            {
+                OperationCanceledException => NoReply(Outcome.Abandoned),
+                HttpRequestException
+                {
+                    HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.ResponseEnded or HttpRequestError.Unknown
+                } => NoReply(Outcome.Failed),
+                _ => error,
+            };
             throw new MeasurementException($"{Trust.Show(uri)} {Explain(error)}", reason);
         }
     }

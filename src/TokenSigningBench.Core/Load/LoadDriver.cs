@@ -29,7 +29,7 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
     public async Task CheckAsync(TimedHttpClient http, Provider provider)
     {
         progress($"Checking one {plan.Scenario} request before the load");
-        var keys = (await Prober.ReadKeysAsync(http, provider, cancellation)).Keys.ToList();
+        var keys = (await provider.ReadKeysAsync(http, cancellation)).Keys.ToList();
         RelyingParty Party(RealmUser? user) => new(http, provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 
         var attempt = await CheckUsersAsync(user => Party(user).LogInAsync(new(), "code", mayLogIn: true));

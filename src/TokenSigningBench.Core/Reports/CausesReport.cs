@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -11,17 +12,17 @@ public static class CausesReport
     private const double LeastShown = 0.01;
 
     /// <summary>The causes and their fixes, or that there is none.</summary>
-    public static IEnumerable<IEnumerable<Block>> Causes(Attribution found) =>
+    public static IEnumerable<IEnumerable<Block>> Causes(LoginDiagnosis found) =>
         found.Causes.Count == 0
             ?
             [
-                [new Paragraph(NoCause(found))],
+                [new Paragraph(found.Summary)],
             ]
-            : found.Causes.Select((cause, index) => Describe(cause, isFirst: index == 0));
+            : found.Causes.Select(cause => Describe(cause, cause == found.Causes[0] ? found.Doubts : []));
 
-    /// <summary>What is fine, and what limits the evidence.</summary>
-    public static IEnumerable<IEnumerable<Block>> Limits(Attribution found) =>
-        [Fine(found.RuledOut), found.Notes.Count > 0 ? [new Bullets(found.Notes)] : []];
+    /// <summary>How the logins ended, what is fine, and what limits the evidence.</summary>
+    public static IEnumerable<IEnumerable<Block>> Limits(LoginDiagnosis found, IReadOnlyList<string> notes) =>
+        [Outcomes(found.Logins), Fine(found.RuledOut), notes.Count > 0 ? [new Bullets(notes)] : []];
 
     /// <summary>The figures behind the causes, the most telling first.</summary>
     public static IEnumerable<IEnumerable<Block>> Tables(Attribution found) =>
@@ -31,41 +32,32 @@ public static class CausesReport
             found.Logins > 0 ? Waterfall(found) : [],
         ];
 
-    private static IEnumerable<Block> Describe(Cause cause, bool isFirst)
+    private static IEnumerable<Block> Describe(Cause cause, IEnumerable<string> doubts)
     {
-        yield return new Paragraph($"{cause.Headline ?? AsPartOfLogin(cause, isFirst)}{(cause.Where is null ? "." : ":")}");
+        yield return new Paragraph(string.Join(' ', doubts.Append($"{cause.Message}{(cause.Where is null ? "." : ":")}")));
         if (cause.Where is not null)
             yield return new Code("", $"  {cause.Where}");
 
-        // Until the cause is known, so is the gain.
-        var isKnown = cause.Basis != Basis.Suspected && cause.Id != "unexplained" && cause.Headline is null;
-        var gain = isKnown && cause.ExpectedMs is { } ms ? $" At best, the login then takes {Format.Time(ms)}." : "";
+        var gain = cause is { Basis: not Basis.Suspected, ExpectedMs: { } ms }
+            ? $" At best, such a login then takes {Format.Time(ms)}."
+            : "";
         yield return new Paragraph($"Do this: {cause.Fix}{gain}");
     }
 
-    private static string NoCause(Attribution found)
+    private static Block[] Outcomes(LoginStatistics logins)
     {
-        if (found.Logins == 0)
-            return $"There is no login with its time in {found.Source}, so it cannot tell why one is slow. {found.NextStep}";
-
-        var answer = $"Your login takes {Format.Time(found.LoginMs)}, and no part of it stands out.";
-        return found.NextStep is null
-            ? answer
-            : $"{answer} This evidence cannot tell all that a request does, so a smaller fault is not ruled out. {found.NextStep}";
-    }
-
-    private static string AsPartOfLogin(Cause cause, bool isFirst)
-    {
-        var loginMs = Format.Time(cause.Ms / (cause.Share ?? 1));
-        var ms = cause.Basis == Basis.Estimated ? $"An estimated {Format.Time(cause.Ms)}" : Format.Time(cause.Ms);
-        var opening = (cause.Concurrency, isFirst) switch
-        {
-            ({ } count, _) => $"With {count} at once, a login takes {loginMs}. {ms} of that is",
-            (_, true) => $"Your login takes {loginMs}. {ms} of that is",
-            _ => $"{ms} of a login's {loginMs} is",
-        };
-        var hedge = cause is { Basis: Basis.Suspected, Rivals: [] } ? " probably" : "";
-        return $"{opening}{hedge} {cause.What}{(cause.Endpoint is null ? "" : $" in {cause.Endpoint}")}";
+        (long Count, string Word)[] outcomes =
+        [
+            (logins.Succeeded, "succeeded"),
+            (logins.Refused, "refused"),
+            (logins.Failed, "failed"),
+            (logins.Abandoned, "given up"),
+            (logins.Running, "still running"),
+        ];
+        var counts = Format.List(outcomes.Where(each => each.Count > 0).Select(each => $"{Format.Whole(each.Count)} {each.Word}"));
+        var times =
+            $" The median is {Format.Time(logins.P50Ms)}, the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
+        return logins.Count == 0 ? [] : [new Paragraph($"Logins: {counts}.{(logins.MaxMs > 0 ? times : "")}")];
     }
 
     private static Block[] Fine(IReadOnlyList<RuledOut> parts)
@@ -84,7 +76,7 @@ public static class CausesReport
             stages.Add(new("", "smaller parts", isShown[false].Sum(stage => stage.Ms)));
         return
         [
-            new Heading($"One login by cause: the mean of {Format.Count(found.Logins, "login")} in {found.Source}"),
+            new Heading($"A usual login by cause: the mean of {Format.Count(found.Logins, "login")} in {found.Source}"),
             Table.Of(
                 stages.Index(),
                 new("Request", row => row.Item.Endpoint),

@@ -17,14 +17,13 @@ public static class DiagnosisReport
 
     public static Document Build(DiagnosisResult result)
     {
-        // From inside, what was inferred from outside is superseded. What files hold, and the findings on it, stand.
-        var (inside, found) = (result.Inside, result.Inside ?? result.Outside);
-        var showsFiles = inside is null || result.Seen is null;
-        var isUnread = result.Inputs.ToLookup(input => input.Error is not null || (input.UnreadRows > 0 && showsFiles));
-        List<string> read = showsFiles
-            ? [.. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe), .. result.Realms.Select(Describe)]
-            : [];
-
+        var found = result.Answer;
+        var isUnread = result.Inputs.ToLookup(input => input.Error is not null || input.UnreadRows > 0);
+        List<string> read =
+        [
+            .. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe),
+            .. result.Realms.Select(Describe),
+        ];
         var findings = result.Findings.OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
         var causes = found is null ? [] : CausesReport.Causes(found);
         var findingsFirst = found is { Causes: [] } && result.Findings.Any(finding => finding.Severity == Severity.Error) ? 1 : 0;
@@ -38,16 +37,18 @@ public static class DiagnosisReport
             result is { Findings: [], Causes: null }
                 ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")]
                 : [],
-            .. inside is null ? [] : CausesReport.Limits(inside),
+            .. found is null ? [] : CausesReport.Limits(found, result.Notes ?? []),
+            .. found is null ? [] : CausesReport.Tables(found.Inside),
             read.Count > 0 ? [new Bullets(read)] : [],
-            .. inside is null ? [] : CausesReport.Tables(inside),
         ];
         return new(
             Title,
             [
                 .. Answer.Lead(answers, Warnings([.. isUnread[true]])),
-                .. showsFiles ? KeysAndHashes(result) : [],
-                .. inside is null ? FromOutside(result) : [],
+                .. KeysAndHashes(result),
+                .. result.Seen is { } seen ? LiveReport.Build(seen) : [],
+                .. found is null ? Login(result) : [],
+                .. result.Observed is { } observed ? Observed(observed) : [],
             ]
         );
     }
@@ -89,18 +90,6 @@ public static class DiagnosisReport
     }
 
     private static Block[] KeyInUse(DiagnosisResult result) => result.KeyInUse is { } words ? [new Paragraph(words)] : [];
-
-    private static Block[] FromOutside(DiagnosisResult result) =>
-        [
-            .. result is { Seen: { } seen, Verdict: { } verdict }
-                ? LiveReport.Build(
-                    seen,
-                    verdict,
-                    [result.Login.Model.Assumption, .. verdict.Evidence.Where(line => line != result.KeyInUse), .. result.Notes ?? []]
-                )
-                : Login(result),
-            .. result.Observed is { } observed ? Observed(observed) : [],
-        ];
 
     private static string NameOf(RequestPart part) => Json.Name(part.Name).Replace('-', ' ');
 

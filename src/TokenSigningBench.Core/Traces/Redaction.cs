@@ -28,10 +28,15 @@ public static partial class Redaction
     public static string SqlShape(string commandText) => SqlFingerprint.Of(commandText);
 
     /// <summary>Keeps generic prefixes, the first word after them and well-known words: <c>/api/users/…/roles</c>.</summary>
-    public static string Path(string path)
+    public static string Path(string path) => Path(path, keepsFirstWord: true);
+
+    /// <summary>A path of the login server's own, whose first word may be a tenant, a realm or a language: <c>/…/Account/Login</c>.</summary>
+    public static string Route(string path) => Path(path, keepsFirstWord: false);
+
+    private static string Path(string path, bool keepsFirstWord)
     {
         var segments = path.Split(['?', '#'], 2)[0].Split('/', StringSplitOptions.RemoveEmptyEntries);
-        var first = Array.FindIndex(segments, segment => !GenericPrefix().IsMatch(segment));
+        var first = keepsFirstWord ? Array.FindIndex(segments, segment => !GenericPrefix().IsMatch(segment)) : -1;
         List<string> kept = [];
         foreach (var (index, segment) in segments.Take(MaxSegments + 1).Index())
         {
@@ -45,7 +50,7 @@ public static partial class Redaction
         return "/" + string.Join('/', kept);
     }
 
-    /// <summary>The host, the port and <see cref="Path"/>, with no user information.</summary>
+    /// <summary>The host, the port and <see cref="Path(string)"/>, with no user information.</summary>
     /// <param name="authority">As in a URL: <c>[user[:password]@]host[:port]</c>.</param>
     public static string Url(string authority, string path)
     {

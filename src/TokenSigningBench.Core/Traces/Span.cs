@@ -15,6 +15,9 @@ public sealed record Span(SpanKind Kind, double StartMs, double Ms, string? Targ
     /// <summary>A thread was held for the wait.</summary>
     public bool Blocks { get; init; }
 
+    /// <summary>The request was still in it when the evidence ended.</summary>
+    public bool IsUnfinished { get; init; }
+
     public Basis Basis { get; init; }
 
     /// <summary>Where the evidence shows it: "line 12".</summary>
@@ -54,6 +57,18 @@ public enum SpanKind
     /// <summary>Ready to go on, while the pool's threads were computing.</summary>
     Queued,
 
+    /// <summary>Ready to compute, while other processes had the cores.</summary>
+    BusyHost,
+
+    /// <summary>No thread of the process ran at all.</summary>
+    Standstill,
+
+    /// <summary>What a client timed, beyond what the watched process did.</summary>
+    Outside,
+
     /// <summary>The round trip, in a request that was timed by its client. It is no fault of the server's.</summary>
-    Network,
+    RoundTrip,
+
+    /// <summary>What our own watching cost. It is taken out of the request.</summary>
+    Watching,
 }

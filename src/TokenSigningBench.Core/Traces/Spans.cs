@@ -4,7 +4,7 @@ namespace TokenSigningBench.Core.Traces;
 public static class Spans
 {
     // A request with more distinct parts than this has no one culprit among the smallest, and memory must stay flat.
-    private const int MostParts = 40;
+    private const int MostParts = 60;
 
     public static Span Query(string? sql, double startMs, double ms) =>
         string.IsNullOrWhiteSpace(sql)
@@ -28,6 +28,7 @@ public static class Spans
     public static List<Span> Fit(IEnumerable<Span> parts, double requestMs)
     {
         var joined = parts
+            .OrderByDescending(part => part.Ms)
             .GroupBy(part => (part.Kind, part.Shape, part.Target, part.Caller))
             .Select(alike =>
                 alike.First() with
@@ -35,14 +36,15 @@ public static class Spans
                     Ms = alike.Sum(part => part.Ms),
                     Runs = alike.Sum(part => part.Runs),
                     Basis = alike.Max(part => part.Basis),
+                    IsUnfinished = alike.Any(part => part.IsUnfinished),
                 }
             )
             .OrderByDescending(part => part.Ms)
             .Take(MostParts)
             .ToList();
         var partsMs = joined.Sum(part => part.Ms);
-        return partsMs > requestMs
-            ? [.. joined.Select(part => part with { Ms = part.Ms * requestMs / partsMs })]
-            : [.. joined, new(SpanKind.Framework, 0, requestMs - partsMs)];
+        var scale = partsMs > requestMs ? requestMs / partsMs : 1;
+        var kept = joined.Where(part => part.Kind != SpanKind.Watching).Select(part => part with { Ms = part.Ms * scale });
+        return [.. kept, new(SpanKind.Framework, 0, Math.Max(0, requestMs - partsMs))];
     }
 }

@@ -1,38 +1,65 @@
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Traces;
 
-/// <summary>The login requests that some evidence shows. It holds no user name, literal, query string, token or secret.</summary>
-/// <param name="Source">Where it came from, in words: "process 4121".</param>
-/// <param name="Visible">The kinds of span that this evidence would show if they were there. Only those can be ruled out.</param>
-public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests, IReadOnlySet<SpanKind> Visible)
+/// <summary>The logins that some evidence shows. It holds no user name, literal, query string, token or secret.</summary>
+public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins, Coverage Coverage)
 {
-    public EvidenceKind Kind { get; init; }
-
     /// <summary>The server whose code was seen to run.</summary>
     public ServerProfile? Server { get; init; }
 
-    /// <summary>Requests for discovery and the JWKS, which are no part of a login.</summary>
-    public IReadOnlyList<TracedRequest> Metadata { get; init; } = [];
+    /// <summary>The key that the server signs with, where the evidence shows it.</summary>
+    public TracedKey? Key { get; init; }
 
-    /// <summary>Queries and calls that could not be tied to a request. Each time is that of one occasion.</summary>
-    public IReadOnlyList<Span> Loose { get; init; } = [];
+    public IReadOnlyList<Clue> Clues { get; init; } = [];
 
     /// <summary>The longest silences of a log, longest first.</summary>
     public IReadOnlyList<Gap> Gaps { get; init; } = [];
 
-    /// <summary>How late Kestrel's heartbeat was, each time that it warned of a starved thread pool.</summary>
-    public IReadOnlyList<double> LateHeartbeatsMs { get; init; } = [];
-
     /// <summary>The one command or setting that would show what this evidence cannot.</summary>
     public string NextStep { get; init; } = "On a .NET server, run tsb diagnose --pid ID while people log in.";
 
-    /// <summary>It shows threads and collections, so a slow moment has a cause of its own and need not be told from the others.</summary>
-    public bool SeesRuntime => Visible.Contains(SpanKind.Starved);
+    /// <summary>It shows threads and collections, which is all that we can see.</summary>
+    public bool SeesRuntime => Sees(SpanKind.Starved);
 
-    /// <summary>What limits the evidence, for the reader.</summary>
-    public IReadOnlyList<string> Notes { get; init; } = [];
+    public bool Sees(SpanKind kind) => Coverage.Sees.Contains(kind);
+
+    /// <summary>Joins files of one kind, such as rotated logs or the logs of several nodes.</summary>
+    public static Trace Join(IReadOnlyList<Trace> files)
+    {
+        if (files is [var only])
+            return only;
+
+        // A line number means something in one file only.
+        var gapped = files.MaxBy(file => file.Gaps.Select(gap => gap.Ms).DefaultIfEmpty().Max()) ?? files[0];
+        var placed = files
+            .Select(file =>
+                file.WithSpans(span => span with { ShownAt = span.ShownAt is { } at ? $"{at} of {file.Coverage.Source}" : null })
+            )
+            .ToList();
+        var all = files.Select(file => file.Coverage).ToList();
+        var coverage = new Coverage($"{gapped.Coverage.Source} and {Format.Count(files.Count - 1, "other file")}")
+        {
+            Sees = [.. all[0].Sees.Where(kind => files.All(file => file.Sees(kind)))],
+            Requests = all.Sum(each => each.Requests),
+            OtherRequests = all.Sum(each => each.OtherRequests),
+            LostRequests = all.Sum(each => each.LostRequests),
+            KeptRequests = all.Sum(each => each.KeptRequests),
+            LostLines = all.Sum(each => each.LostLines),
+            Doubts = [.. all.SelectMany(each => each.Doubts, (each, doubt) => $"{each.Source}: {doubt}")],
+            Notes = [.. all.SelectMany(each => each.Notes, (each, note) => $"{each.Source}: {note}")],
+        };
+        return (files.MaxBy(file => file.Logins.Count) ?? files[0]) with
+        {
+            Logins = [.. placed.SelectMany(file => file.Logins)],
+            Clues = [.. placed.SelectMany(file => file.Clues)],
+            Gaps = gapped.Gaps,
+            Coverage = coverage,
+        };
+    }
 
     /// <summary>A plain word at the start of a path looks like a route, so the one user name that we know is taken out by name.</summary>
     public Trace Without(string? userName)
@@ -41,23 +68,40 @@ public sealed record Trace(string Source, IReadOnlyList<TracedRequest> Requests,
             return this;
 
         var asWord = new Regex($@"(?<![\p{{L}}\d]){Regex.Escape(userName)}(?![\p{{L}}\d])", RegexOptions.IgnoreCase);
-        string Hide(string text) => asWord.Replace(text, "…");
-        Span Clean(Span span) => span.Target is null ? span : span with { Target = Hide(span.Target) };
-        return this with
-        {
-            Requests =
-            [
-                .. Requests.Select(request => request with { Endpoint = Hide(request.Endpoint), Spans = [.. request.Spans.Select(Clean)] }),
-            ],
-        };
+        return WithSpans(span => span.Target is null ? span : span with { Target = asWord.Replace(span.Target, "…") });
     }
+
+    private Trace WithSpans(Func<Span, Span> change) =>
+        this with
+        {
+            Logins =
+            [
+                .. Logins.Select(login =>
+                    login with
+                    {
+                        Requests = [.. login.Requests.Select(request => request with { Spans = [.. request.Spans.Select(change)] })],
+                    }
+                ),
+            ],
+            Clues = [.. Clues.Select(clue => clue with { Span = change(clue.Span) })],
+        };
 }
 
 /// <summary>Traces of one kind can be joined. Those of different kinds may show the same logins.</summary>
 public enum EvidenceKind
 {
+    Url,
     Watch,
     Log,
     Spans,
     Har,
 }
+
+/// <summary>Something that the evidence shows, and does not tie to a login.</summary>
+/// <param name="Span">What it points to, with the time of one occasion.</param>
+/// <param name="Sentence">What was seen, with no full stop.</param>
+public sealed record Clue(Span Span, string Sentence);
+
+/// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
+/// <param name="UsualShare">The share of that time which RSA-2048 would take.</param>
+public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare);

@@ -1,44 +1,60 @@
 namespace TokenSigningBench.Core.Traces;
 
-/// <param name="Endpoint">The method and the path: <c>POST /connect/token</c>.</param>
-/// <param name="StartMs">From any fixed moment. Evidence with no clock gives only the order.</param>
-/// <param name="Status">Null where the evidence does not show it.</param>
+/// <param name="Endpoint">The method and the route: <c>POST /connect/token</c>.</param>
 /// <param name="Spans">They do not overlap, and their times add up to the request's.</param>
-public sealed record TracedRequest(string Endpoint, double StartMs, double Ms, int? Status, IReadOnlyList<Span> Spans)
+public sealed record TracedRequest(string Endpoint, LoginStep Step, Outcome Outcome, int? Status, IReadOnlyList<Span> Spans)
 {
-    /// <summary>Which of our own logins it belongs to.</summary>
-    public LoginTag? Login { get; init; }
+    /// <summary>A lower bound if it was abandoned or is still running.</summary>
+    public double Ms => Spans.Sum(span => span.Ms);
 
-    /// <summary>How many requests it stands for, where only a sample is kept.</summary>
-    public double Weight { get; init; } = 1;
-
-    /// <summary>The hour of the day at which it began, by the evidence's own clock.</summary>
-    public int? Hour { get; init; }
-
-    /// <summary>What came before it at its endpoint.</summary>
-    public Prelude Follows { get; init; }
-
-    /// <summary>How many login requests were under way when it began, itself included.</summary>
-    public int AtOnce { get; init; } = 1;
-
-    /// <summary>We stopped waiting for it, so it took at least this long.</summary>
-    public bool TimedOut { get; init; }
-
-    /// <summary>Its lines could not be told from other requests', so its spans say less than the evidence could.</summary>
-    public bool IsEntangled { get; init; }
-
-    public bool ChecksPassword { get; init; } = LoginEndpoints.TakesPassword(Endpoint);
-    public bool Signs { get; init; } = LoginEndpoints.IsToken(Endpoint);
+    public bool Signs { get; init; } = Step == LoginStep.Token;
 }
 
-public enum Prelude
+/// <summary>What a request is for, in the order of a login.</summary>
+public enum LoginStep
 {
-    /// <summary>Other requests, not long before.</summary>
-    Traffic,
+    Push,
+    Authorize,
+    Page,
+    Password,
+    Consent,
+    Callback,
+    Token,
 
-    /// <summary>A long quiet, or the beginning of the evidence.</summary>
-    Quiet,
+    /// <summary>Userinfo, introspection or the end of a session.</summary>
+    Service,
 
-    /// <summary>The server was seen to start.</summary>
-    Start,
+    /// <summary>Discovery or the JWKS.</summary>
+    Metadata,
+}
+
+public enum Outcome
+{
+    Succeeded,
+
+    /// <summary>The server said no, as it should to a wrong password.</summary>
+    Refused,
+
+    /// <summary>It had not ended when the evidence did.</summary>
+    Running,
+
+    /// <summary>Its client stopped waiting.</summary>
+    Abandoned,
+    Failed,
+}
+
+public static class Outcomes
+{
+    // nginx's code for a client that has gone, which ASP.NET Core uses too.
+    private const int ClientClosedRequest = 499;
+
+    /// <summary>A browser or a proxy writes 0 or -1 where there was no reply. A 429 keeps out a user who did nothing wrong.</summary>
+    public static Outcome Of(int? status) =>
+        status switch
+        {
+            < 100 or ClientClosedRequest => Outcome.Abandoned,
+            408 or 429 or >= 500 => Outcome.Failed,
+            >= 400 => Outcome.Refused,
+            _ => Outcome.Succeeded,
+        };
 }

@@ -124,6 +124,6 @@ internal sealed class CertsRotateCommand : CommandWithExamples
 
         using var http = new TimedHttpClient(_authority.Read(parsed));
         var provider = await Provider.DiscoverAsync(http, Trust.ParseHttp(_from.Name, from), cancellation);
-        return Setup.Of([await Prober.ReadKeysAsync(http, provider, cancellation)]);
+        return Setup.Of([await provider.ReadKeysAsync(http, cancellation)]);
     }
 }

@@ -3,9 +3,10 @@ using System.Text.RegularExpressions;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Processes;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
@@ -31,7 +32,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
     private readonly Option<string[]> _failOn = new("--fail-on")
     {
-        Description = "Exit with 1 if there is a finding this grave, or a live login takes longer; repeatable",
+        Description = "Exit with 1 if there is a finding this grave, or if over 5% of logins take longer, fail or hang; repeatable",
         HelpName = "warning|error|login:TIME",
     };
     private readonly AnswerOptions _answer;
@@ -131,13 +132,13 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
         var live = await _live.GatherAsync(parsed, address, cancellation);
         var seen = live.Seen;
-        var trace = isTrace[true].FirstOrDefault() is { } file
-            ? NettraceFile.Read(file, file, new(seen?.LoginPaths ?? []), null, cancellation)
-            : live.Trace;
-        var isRecorded = trace is not null || inputs.Exists(input => input.Recorded?.Trace is not null);
-        if (loginLimitMs is not null && address is null && !isRecorded)
+        var watched = isTrace[true].FirstOrDefault() is { } file
+            ? NettraceFile.Read(file, new(seen?.LoginPaths ?? []), cancellation)
+            : live.Watched;
+        var isRecorded = watched is not null || inputs.Exists(input => input.Recorded?.Trace is not null);
+        if (loginLimitMs is not null && seen is not { Logins.Count: > 0 } && !isRecorded)
             throw new InputException(NeedsLogin);
-        if (seen is { Login.Count: > 0 })
+        if (seen is { Logins.Count: > 0 })
         {
             if (flow != seen.Flow)
                 _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
@@ -160,32 +161,29 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
             BudgetMs = budgetMs,
             ObservedMs = observedMs,
             Seen = seen,
-            Trace = trace,
-            OwnLogins = live.OwnLogins,
+            Watched = watched,
+            GateMs = loginLimitMs,
             Thresholds = thresholds,
         };
-        var result = Diagnoser.Diagnose(request, _sampler, cancellation);
+
+        // What a server showed before Ctrl+C may not come again.
+        var isLive = live.Seen is not null || live.Watched is not null;
+        var result = Diagnoser.Diagnose(request, _sampler, isLive ? CancellationToken.None : cancellation);
 
         foreach (var unread in setup.Inputs.Where(input => _answer.WantsJson(parsed) && input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
         _answer.Show(parsed, result, DiagnosisReport.Build(result), files);
 
-        var isTooSlow = loginLimitMs is { } limitMs && ReportSlowLogin(result, limitMs);
-        return isTooSlow || result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : ExitCode.Done;
+        cancellation.ThrowIfCancellationRequested();
+
+        // A watch that saw nobody log in has measured nothing.
+        var sawNothing = watched is not null && result is { Logins.Count: 0, Causes: [] };
+        var exit = result.Gate?.Announce(_terminal) ?? (sawNothing ? ExitCode.CouldNotMeasure : ExitCode.Done);
+        return result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : exit;
     }
 
     private Severity ParseSeverity(string text) =>
         Enum.Parse<Severity>(Names.Choose(_failOn.Name, text, ["warning", "error", $"{LoginGate}TIME"]), ignoreCase: true);
-
-    private bool ReportSlowLogin(DiagnosisResult result, double limitMs)
-    {
-        var totalMs = result.Inside?.LoginMs ?? result.Verdict?.TotalMs ?? 0;
-        if (totalMs == 0)
-            throw new InputException(NeedsLogin);
-        if (totalMs > limitMs)
-            _terminal.Fail($"A login takes {Format.Time(totalMs)}, which is past {Format.Time(limitMs)}.");
-        return totalMs > limitMs;
-    }
 
     // A callback address with a token in it is the client's, and is an input like any other token.
     private static bool IsServerAddress(string argument) =>

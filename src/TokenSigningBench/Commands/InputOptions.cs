@@ -1,4 +1,5 @@
 using System.CommandLine;
+using TokenSigningBench.Core.Evidence;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
@@ -73,7 +74,7 @@ internal sealed class InputOptions
     )
     {
         var passwords = _password.ForInputs(parsed, terminal);
-        return Task.Run(() => sources.Select(source => InputReader.Read(source, passwords, cancellation)).ToList(), cancellation)
+        return Task.Run(() => sources.Select(source => EvidenceFile.Read(source, passwords, new([]), cancellation)).ToList(), cancellation)
             .WaitAsync(cancellation);
     }
 }

@@ -1,8 +1,8 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Processes;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
@@ -62,39 +62,32 @@ internal sealed class InsideOptions
         }
     }
 
-    /// <summary>Watches while we log in.</summary>
-    public async Task<(Trace Trace, LoginTimes Logins)> WatchOwnAsync(
-        ParseResult parsed,
-        ProcessTarget target,
-        Func<Task<LoginTimes>> logIn,
-        Terminal terminal,
-        CancellationToken cancellation
-    )
-    {
-        terminal.WarnUnused(parsed, [_duration], "when tsb logs in itself");
-        terminal.Note($"Logging in again, while watching {target.Name}");
-        using var keep = Keep(parsed);
-        await using var watch = await ProcessWatch.StartAsync(target, null, keep, cancellation);
-        var logins = await logIn();
-        return (await watch.StopAsync(cancellation), logins);
-    }
-
-    /// <summary>Watches other people's logins, and sends nothing.</summary>
-    public async Task<Trace> WatchOthersAsync(
+    /// <summary>Watches while we log in or, with no login of ours, for the duration. Ctrl+C ends the watch, and loses nothing.</summary>
+    public async Task<WatchedProcess> WatchAsync(
         ParseResult parsed,
         ProcessTarget target,
         LoginEndpoints endpoints,
+        Func<Task>? logIn,
         Terminal terminal,
         CancellationToken cancellation
     )
     {
-        var ms = parsed.Require(_duration, Quantity.Milliseconds);
-        using var keep = Keep(parsed);
+        var duration = TimeSpan.FromMilliseconds(parsed.Require(_duration, Quantity.Milliseconds));
+        using var keep = parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
         await using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
-        terminal.Note($"Watching {target.Name} for {Format.Time(ms)}");
-        await Task.WhenAny(watch.Ended, Task.Delay(TimeSpan.FromMilliseconds(ms), cancellation));
-        cancellation.ThrowIfCancellationRequested();
-        return await watch.StopAsync(cancellation);
+        if (logIn is null)
+        {
+            terminal.Note($"Watching {target.Name} for {Format.Time(duration.TotalMilliseconds)}. Ctrl+C gives the answer so far.");
+            await Task.WhenAny(watch.Ended, Task.Delay(duration, cancellation));
+        }
+        else
+        {
+            terminal.WarnUnused(parsed, [_duration], "when tsb logs in itself");
+            terminal.Note($"Watching {target.Name} while logging in");
+            await logIn();
+        }
+
+        return await watch.StopAsync();
     }
 
     /// <summary>For a server on this machine that was only seen from outside.</summary>
@@ -108,6 +101,4 @@ internal sealed class InsideOptions
             terminal.Note($"Process {listener.ProcessId} ({listener.Name}) listens on port {address.Port}. {how}");
         }
     }
-
-    private FileStream? Keep(ParseResult parsed) => parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
 }

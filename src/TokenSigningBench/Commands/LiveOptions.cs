@@ -1,5 +1,7 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
@@ -11,20 +13,12 @@ namespace TokenSigningBench.Commands;
 
 /// <summary>What was seen of a running server, from outside and from inside.</summary>
 /// <param name="Found">Its keys and a token, as inputs to judge.</param>
-internal sealed record LiveEvidence(
-    Observations? Seen,
-    IReadOnlyList<InputContents> Found,
-    Trace? Trace = null,
-    LoginTimes? OwnLogins = null
-);
+internal sealed record LiveEvidence(Observations? Seen, IReadOnlyList<InputContents> Found, WatchedProcess? Watched = null);
 
 /// <summary>The options with which <c>diagnose</c> gathers evidence from a URL, a process or both.</summary>
 internal sealed class LiveOptions
 {
-    // Beside a watch, the logins from outside only give the steps' times and warm the server up.
-    private const int SamplesBesideWatch = 1;
-
-    private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time", "5");
+    private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time (default: 5 to 20, as fit in 10 s)");
     private readonly Option<string> _concurrency = Text(
         "--concurrency",
         "N",
@@ -64,7 +58,7 @@ internal sealed class LiveOptions
         if (address is null)
         {
             _terminal.WarnUnused(parsed, _loginOptions, "without a URL");
-            return new(null, [], target is null ? null : await Inside.WatchOthersAsync(parsed, target, new([]), _terminal, cancellation));
+            return new(null, [], target is null ? null : await Inside.WatchAsync(parsed, target, new([]), null, _terminal, cancellation));
         }
 
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
@@ -73,8 +67,8 @@ internal sealed class LiveOptions
             Client.Read(parsed, address, _terminal, protocol: protocol),
             Client.Connector(parsed, RequestLimit(parsed))
         );
-        var samples = parsed.RequireCount(_samples, 1, 100);
-        var concurrency = parsed.Count(_concurrency, 1, LoginSeries.MostAtOnce) ?? 1;
+        var samples = parsed.Count(_samples, 1, 100);
+        var concurrency = parsed.Count(_concurrency, 1, Prober.MostAtOnce) ?? 1;
         if (login is null)
         {
             _terminal.WarnUnused(
@@ -88,33 +82,38 @@ internal sealed class LiveOptions
             _terminal.ConfirmLoad(login.Trust, $"{concurrency} logins at once");
         }
 
-        var outsideSamples = target is null ? samples : SamplesBesideWatch;
-        var (seen, found) = await ProgressDisplay.SpinAsync(
-            _terminal,
-            progress =>
-                new Prober(connect, outsideSamples, progress, cancellation)
-                {
-                    IsBesideWatch = target is not null,
-                    Concurrency = target is null ? concurrency : 1,
-                }.RunAsync(address, login)
-        );
+        var live = new LiveEvidence(null, []);
+        async Task ProbeAsync()
+        {
+            var (seen, found) = await ProgressDisplay.SpinAsync(
+                _terminal,
+                progress =>
+                    new Prober(connect, samples, progress, cancellation)
+                    {
+                        IsBesideWatch = target is not null,
+                        Concurrency = concurrency,
+                    }.RunAsync(address, login)
+            );
+            live = new(seen, found);
+        }
+
+        if (target is null || login is null)
+            await ProbeAsync();
         if (target is null)
         {
             await InsideOptions.SuggestAsync(address, _terminal, cancellation);
-            return new(seen, found);
+            return live;
         }
 
-        if (login is null)
-            return new(seen, found, await Inside.WatchOthersAsync(parsed, target, new(seen.LoginPaths), _terminal, cancellation));
-
-        var (trace, logins) = await Inside.WatchOwnAsync(
+        var watched = await Inside.WatchAsync(
             parsed,
             target,
-            () => new LoginSeries(connect, address, login, cancellation).RunAsync(samples, concurrency),
+            new(live.Seen?.LoginPaths ?? []),
+            login is null ? null : ProbeAsync,
             _terminal,
             cancellation
         );
-        return new(seen, found, trace.Without(login.User), logins);
+        return live with { Watched = watched };
     }
 
     private TimeSpan RequestLimit(ParseResult parsed)

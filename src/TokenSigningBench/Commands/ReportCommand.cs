@@ -59,13 +59,7 @@ internal sealed class ReportCommand : CommandWithExamples
         var prices = _prices
             .Read(parsed, [.. comparison.Runs.Select(run => run.Label)], "run labelled")
             .ConvertAll(price => LoginPrice.Of(comparison.Runs.First(run => run.Label == price.Key), price.Value));
-        var slower = comparison.Changes.Where(change => limit is { } share && change.IsSlowerBy(share)).ToList();
-        var output = new ComparisonOutput(comparison)
-        {
-            Prices = prices,
-            Slower = slower,
-            Gate = gate,
-        };
+        var output = new ComparisonOutput(comparison) { Prices = prices, Gate = gate };
         var own = paths is [var path] ? FolderOf(path) : null;
         var named = parsed.GetValue(_out);
         if (

@@ -10,7 +10,6 @@ internal sealed record ComparisonOutput(Comparison Comparison)
 {
     public IReadOnlyList<LoginPrice> Prices { get; init; } = [];
     public IReadOnlyList<BudgetFit>? Fits { get; init; }
-    public IReadOnlyList<Change> Slower { get; init; } = [];
     public GateResult? Gate { get; init; }
 
     public Document Document
@@ -43,7 +42,6 @@ internal sealed record ComparisonOutput(Comparison Comparison)
                 runs,
                 Comparison.Changes,
                 Prices,
-                Slower,
                 Gate,
                 Fits,
             },

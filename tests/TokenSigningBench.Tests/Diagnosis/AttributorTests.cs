@@ -1,8 +1,10 @@
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
@@ -12,8 +14,6 @@ namespace TokenSigningBench.Tests.Diagnosis;
 /// <summary>From invented traces to causes.</summary>
 public sealed class AttributorTests
 {
-    private const string Token = "POST /connect/token";
-
     private static readonly Span Orders = new(
         SpanKind.Query,
         1,
@@ -29,117 +29,170 @@ public sealed class AttributorTests
     [Fact]
     public void A_healthy_login_has_no_cause_and_only_what_was_measured_is_ruled_out()
     {
-        var watched = Diagnose(Logins());
-        var serial = Diagnose(Logins(tagged: true), new([90, 90, 90, 90], 1, null));
+        var watched = Diagnose(Logins(6));
+        var ours = Diagnose([.. Logins(6).Select(login => login with { IsOurs = true })]);
 
-        Assert.Equal((0, Culprit.None), (watched.Causes!.Count, watched.Cause));
-        Assert.Equal(new("password-hash", 70) { Name = "the password hash" }, watched.RuledOut![0]);
+        Assert.Equal((Health.Healthy, 0), (watched.Health, watched.Causes.Count));
+        Assert.Equal(new("password-hash", 70) { Name = "the password hash" }, watched.RuledOut[0]);
         Assert.DoesNotContain(watched.RuledOut, part => part.Id is "cpu-throttling" or "unexplained");
         Assert.Contains(watched.RuledOut, part => part.Id == "thread-starvation");
-        Assert.DoesNotContain(serial.RuledOut!, part => part.Id is "thread-starvation" or "lock-contention" or "queueing");
+        Assert.DoesNotContain(ours.RuledOut, part => part.Id is "thread-starvation" or "lock-contention" or "queueing");
     }
 
     [Theory]
-    [InlineData(SpanKind.Signing, 120, "signing", Culprit.Signing)]
-    [InlineData(SpanKind.KeyLoading, 20, "key-loading", Culprit.Signing)]
-    [InlineData(SpanKind.RemoteSigner, 120, "remote-signer", Culprit.Signing)]
-    [InlineData(SpanKind.PasswordHash, 600, "password-hash", Culprit.PasswordCheck)]
-    [InlineData(SpanKind.ClientSecretHash, 120, "client-secret-hash", Culprit.Elsewhere)]
-    [InlineData(SpanKind.Starved, 120, "thread-starvation", Culprit.Elsewhere)]
-    [InlineData(SpanKind.Lock, 120, "lock-contention", Culprit.Elsewhere)]
-    [InlineData(SpanKind.Gc, 120, "gc", Culprit.Elsewhere)]
-    [InlineData(SpanKind.Throttled, 120, "cpu-throttling", Culprit.Elsewhere)]
-    [InlineData(SpanKind.OwnCode, 120, "own-code", Culprit.Elsewhere)]
-    [InlineData(SpanKind.Framework, 300, "unexplained", Culprit.Elsewhere)]
-    public void Each_kind_that_stands_out_is_its_cause(SpanKind kind, double ms, string id, Culprit released)
+    [InlineData(SpanKind.Signing, 120, "signing")]
+    [InlineData(SpanKind.KeyLoading, 20, "key-loading")]
+    [InlineData(SpanKind.RemoteSigner, 120, "remote-signer")]
+    [InlineData(SpanKind.PasswordHash, 600, "password-hash")]
+    [InlineData(SpanKind.ClientSecretHash, 120, "client-secret-hash")]
+    [InlineData(SpanKind.Starved, 120, "thread-starvation")]
+    [InlineData(SpanKind.Lock, 120, "lock-contention")]
+    [InlineData(SpanKind.Gc, 120, "gc")]
+    [InlineData(SpanKind.Throttled, 120, "cpu-throttling")]
+    [InlineData(SpanKind.BusyHost, 120, "busy-host")]
+    [InlineData(SpanKind.Queued, 300, "queueing")]
+    [InlineData(SpanKind.OwnCode, 120, "own-code")]
+    [InlineData(SpanKind.Framework, 300, "unexplained")]
+    public void Each_kind_that_stands_out_is_its_cause(SpanKind kind, double ms, string id)
     {
-        var result = Diagnose(Logins(extra: new Span(kind, 0, ms)));
+        var result = Diagnose(Logins(4, new Span(kind, 0, ms)));
 
-        Assert.Equal((id, released), (Assert.Single(result.Causes!).Id, result.Cause));
-        Assert.DoesNotContain(result.RuledOut!, part => part.Id == id);
+        Assert.Equal((id, Health.Unhealthy), (Assert.Single(result.Causes).Id, result.Health));
+        Assert.DoesNotContain(result.RuledOut, part => part.Id == id);
     }
 
     [Theory]
-    [InlineData(40, 3, "many-queries")]
-    [InlineData(3, 40, "slow-query")]
-    public void Small_statements_in_a_loop_are_told_from_a_slow_one(int runs, double ms, string id)
+    [InlineData(40, "many-queries")]
+    [InlineData(3, "slow-query")]
+    public void Small_statements_in_a_loop_are_told_from_a_slow_one(int runs, string id)
     {
-        var cause = Assert.Single(Diagnose(Logins(extra: [.. Enumerable.Repeat(Orders with { Ms = ms }, runs)])).Causes!);
+        var cause = Assert.Single(Diagnose(Logins(4, Orders with { Ms = 120, Runs = runs })).Causes);
 
-        Assert.Equal((id, 120), (cause.Id, Math.Round(cause.Ms)));
+        Assert.Equal((id, 120), (cause.Id, cause.Ms));
     }
 
     [Fact]
-    public void What_only_load_shows_is_taken_from_the_logins_made_at_once()
+    public void A_collection_that_hits_some_logins_has_its_share_and_its_cost_to_those()
     {
-        var atOnce = Logins(tagged: true, new(SpanKind.Starved, 0, 600, Caller: "Risk.Score"), new(SpanKind.PasswordHash, 0, 500))
-            .Select(request => request with { Login = request.Login! with { IsConcurrent = true } });
+        var cause = Assert.Single(Diagnose([.. Logins(6), .. Logins(2, new Span(SpanKind.Gc, 0, 300))]).Causes);
 
-        var cause = Assert.Single(Diagnose([.. Logins(tagged: true), .. atOnce], new([90, 90, 90, 90], 4, 1284)).Causes!);
-
-        Assert.Equal(("thread-starvation", 700, 4, "Risk.Score"), (cause.Id, Math.Round(cause.Ms), cause.Concurrency, cause.Where));
+        Assert.Equal(("gc", 300, 0.25), (cause.Id, cause.Ms, cause.Affects));
     }
 
     [Fact]
-    public void The_user_that_we_log_in_as_is_taken_out_of_a_path()
+    public void A_failure_comes_before_a_costlier_steady_cause()
     {
-        var trace = new Trace("", Logins(extra: Risk with { Target = "hr.example/api/Alice" }), new HashSet<SpanKind>());
+        var failed = new TracedLogin([new("POST /Account/Login", LoginStep.Password, Outcome.Failed, 503, [Risk])]);
+        var result = Diagnose([.. Logins(9, Orders), failed]);
 
-        Assert.Equal("hr.example/api/…", trace.Without("alice").Requests[^1].Spans[^1].Target);
+        Assert.StartsWith("1 of 10 logins failed with 503, after 150 ms.", result.Summary);
+        Assert.Equal(["outgoing-call", "slow-query"], result.Causes.Select(cause => cause.Id));
+    }
+
+    [Theory]
+    [InlineData(SpanKind.Starved, "thread-starvation")]
+    [InlineData(SpanKind.Query, "slow-query")]
+    public void What_only_load_shows_is_taken_from_the_logins_made_at_once(SpanKind kind, string id)
+    {
+        var atOnce = Logins(4, new(kind, 0, 600, "UPDATE Counters"), new(SpanKind.PasswordHash, 0, 500))
+            .Select(login => login with { AtOnce = 4 });
+        var cause = Assert.Single(Diagnose([.. Logins(4).Concat(atOnce).Select(login => login with { IsOurs = true })]).Causes);
+
+        Assert.Equal((id, 600, 4), (cause.Id, cause.Ms, cause.Concurrency));
     }
 
     [Fact]
-    public void A_process_that_saw_no_login_is_not_called_healthy()
+    public void Statements_that_cannot_be_counted_do_not_rule_out_a_loop()
     {
-        Assert.Contains("No login succeeded", Assert.Throws<MeasurementException>(() => Diagnose([])).Message);
-        Assert.Contains("did not reach", Assert.Throws<MeasurementException>(() => Diagnose([], new([1], 1, null))).Message);
+        var found = Diagnose(Logins(4, new Span(SpanKind.Query, 0, 300, Caller: "Orders.Load")));
+
+        Assert.Contains("one slow statement or many", found.Causes.Single().Fix, StringComparison.Ordinal);
+        Assert.DoesNotContain(found.RuledOut, part => part.Id == "many-queries");
     }
+
+    [Fact]
+    public void Signing_is_ruled_out_only_if_a_token_was_asked_for()
+    {
+        Assert.Contains(Diagnose(Logins(4)).RuledOut, part => part.Id == "signing");
+        Assert.DoesNotContain(Diagnose([new([Logins(1)[0].Requests[1]])]).RuledOut, part => part.Id == "signing");
+    }
+
+    [Fact]
+    public void Too_few_logins_or_a_doubt_forbid_healthy_and_a_doubt_forbids_ruling_out()
+    {
+        var trace = TraceOf(Logins(9));
+        var doubted = Attributor.Diagnose([trace with { Coverage = trace.Coverage.WithDoubt(true, "Events were lost.") }], new());
+
+        Assert.Equal((Health.Unknown, Health.Unknown, Health.Unknown), (Diagnose([]).Health, Diagnose(Logins(4)).Health, doubted.Health));
+        Assert.StartsWith("Events were lost.", doubted.Summary);
+        Assert.Empty(doubted.RuledOut);
+    }
+
+    [Theory]
+    [InlineData(19, 1, Outcome.Succeeded, 2000, GateVerdict.Passed)]
+    [InlineData(18, 2, Outcome.Succeeded, 2000, GateVerdict.Failed)]
+    [InlineData(18, 2, Outcome.Failed, 0, GateVerdict.Failed)]
+    [InlineData(18, 2, Outcome.Running, 6000, GateVerdict.Failed)]
+    [InlineData(18, 2, Outcome.Running, 0, GateVerdict.Passed)]
+    [InlineData(10, 9, Outcome.Refused, 0, GateVerdict.Passed)]
+    [InlineData(18, 2, Outcome.Refused, 2000, GateVerdict.Failed)]
+    [InlineData(4, 0, Outcome.Succeeded, 0, GateVerdict.Inconclusive)]
+    [InlineData(0, 1, Outcome.Failed, 0, GateVerdict.Failed)]
+    public void The_gate_allows_one_bad_login_in_twenty(int good, int others, Outcome outcome, double extraMs, GateVerdict verdict)
+    {
+        var ended = Logins(others, Risk with { Ms = extraMs })
+            .Select(login => new TracedLogin([.. login.Requests.SkipLast(1), login.Requests[^1] with { Outcome = outcome }]));
+
+        Assert.Equal(verdict, Attributor.Diagnose([TraceOf([.. Logins(good), .. ended])], new(), gateMs: 1000).Gate?.Verdict);
+    }
+
+    [Fact]
+    public void The_user_that_we_log_in_as_is_taken_out_of_a_path() =>
+        Assert.Equal(
+            "hr.example/api/…",
+            TraceOf(Logins(1, Risk with { Target = "hr.example/api/Alice" })).Without("alice").Logins[0].Requests[^1].Spans[^1].Target
+        );
 
     [Fact]
     public Task Two_faults_are_named_in_order()
     {
-        var result = Diagnose(Logins(tagged: false, Risk, Orders));
-
-        return Verify(
-            MarkdownRenderer.Render(DiagnosisReport.Build(result))
-                + Json.Write(
-                    new
-                    {
-                        result.Causes,
-                        result.RuledOut,
-                        result.Inside,
-                    }
-                )
+        var result = RuleTests.Diagnose(
+            new(Setup.Of([])) { Watched = new(TraceOf(Logins(4, Risk, Orders)), new Dictionary<RequestTag, IReadOnlyList<Span>>()) }
         );
+
+        return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(result));
     }
 
-    // As OpenIddict's: the authorize endpoint is visited twice. The four logins take 84 ms each.
-    private static List<TracedRequest> Logins(bool tagged = false, params Span[] extra)
-    {
-        (string Endpoint, Span[] Spans)[] login =
+    // As OpenIddict's: the authorize endpoint is visited twice. Each takes 84 ms, and the extra spans.
+    private static List<TracedLogin> Logins(int count, params Span[] extra) =>
         [
-            ("GET /connect/authorize", [new(SpanKind.Framework, 0, 1)]),
-            ("POST /Account/Login", [new(SpanKind.Query, 0, 2) { Shape = "user" }, new(SpanKind.PasswordHash, 2, 70)]),
-            ("GET /connect/authorize", [new(SpanKind.Framework, 0, 5)]),
-            (Token, [new(SpanKind.Signing, 0, 2), new(SpanKind.Framework, 0, 4), .. extra]),
+            .. Enumerable
+                .Range(0, count)
+                .Select(_ => new TracedLogin([
+                    new("GET /connect/authorize", LoginStep.Authorize, Outcome.Succeeded, 302, [new(SpanKind.Framework, 0, 1)]),
+                    new(
+                        "POST /Account/Login",
+                        LoginStep.Password,
+                        Outcome.Succeeded,
+                        302,
+                        [new(SpanKind.Query, 0, 2) { Shape = "user" }, new(SpanKind.PasswordHash, 2, 70)]
+                    ),
+                    new("GET /connect/authorize", LoginStep.Authorize, Outcome.Succeeded, 302, [new(SpanKind.Framework, 0, 5)]),
+                    new(
+                        "POST /connect/token",
+                        LoginStep.Token,
+                        Outcome.Succeeded,
+                        200,
+                        [new(SpanKind.Signing, 0, 2), new(SpanKind.Framework, 0, 4), .. extra]
+                    ),
+                ])),
         ];
-        return
-        [
-            .. from number in Enumerable.Range(0, 4)
-            from step in login
-            select new TracedRequest(step.Endpoint, number, step.Spans.Sum(span => span.Ms), 200, step.Spans)
-            {
-                Login = tagged ? new(number, false) : null,
-            },
-        ];
-    }
 
-    private static DiagnosisResult Diagnose(List<TracedRequest> requests, LoginTimes? own = null)
-    {
-        var trace = new Trace("process 4121", requests, Enum.GetValues<SpanKind>().Except([SpanKind.Throttled]).ToHashSet())
+    private static Trace TraceOf(List<TracedLogin> logins) =>
+        new(EvidenceKind.Watch, logins, new("process 4121") { Sees = [.. Enum.GetValues<SpanKind>().Except([SpanKind.Throttled])] })
         {
             Server = OpenIddictProfile.Instance,
         };
-        return RuleTests.Diagnose(new(Setup.Of([])) { Trace = trace, OwnLogins = own });
-    }
+
+    private static LoginDiagnosis Diagnose(List<TracedLogin> logins) => Attributor.Diagnose([TraceOf(logins)], new());
 }

@@ -1,4 +1,5 @@
 using System.Text.Json.Nodes;
+using Microsoft.AspNetCore.Http;
 using static TokenSigningBench.Tests.Live.ScriptedProvider;
 
 namespace TokenSigningBench.Tests.Live;
@@ -38,21 +39,20 @@ public sealed class OutsideCauseTests
     {
         await using var server = new ScriptedProvider { Before = { [path] = Wait(3000, visit => visit == 0) } };
 
-        var run = await server.DiagnoseAsync([.. server.Login, "--json"]);
+        var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--json"]);
 
         Assert.EndsWith(path, Field(run, "cold-start", "endpoint"));
-        Assert.Equal("elsewhere", (string?)run.Json["cause"]);
     }
 
     [Fact]
-    public async Task One_login_in_five_stalls_and_more_samples_are_taken()
+    public async Task One_login_in_eight_stalls_and_the_default_samples_show_it()
     {
-        await using var server = new ScriptedProvider { Before = { [Token] = Wait(1600, visit => visit % 5 == 2) } };
+        await using var server = new ScriptedProvider { Before = { [Token] = Wait(1600, visit => visit % 8 == 7) } };
 
-        var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--json"]);
+        var run = await server.DiagnoseAsync([.. server.Login, "--json"]);
 
         Assert.Equal("POST /token", Field(run, "stalls", "endpoint"));
-        Assert.Equal(1 + 9, server.Visits(Token));
+        Assert.InRange(server.Visits(Token), 8, 21);
     }
 
     [Fact]
@@ -62,8 +62,8 @@ public sealed class OutsideCauseTests
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--timeout", "3s", "--details"]);
 
-        Assert.Matches("1 of [0-9]+ logins stalled. Such a login takes at least", run.Text);
-        Assert.Contains("The steps are from 8 logins", run.Text);
+        Assert.Matches("1 of 4 logins got no reply, after", run.Text);
+        Assert.Contains("Logins: 3 succeeded and 1 given up", run.Text);
     }
 
     [Fact]
@@ -74,7 +74,6 @@ public sealed class OutsideCauseTests
         var run = await server.DiagnoseAsync("--samples", "1", "--json");
 
         Assert.Equal("GET /keys", Field(run, "slow-metadata", "endpoint"));
-        Assert.Equal(("elsewhere", "elsewhere"), ((string?)run.Json["cause"], (string?)run.Json["verdict"]!["cause"]));
     }
 
     [Fact]
@@ -126,19 +125,48 @@ public sealed class OutsideCauseTests
     }
 
     [Fact]
-    public async Task Server_timing_tells_a_directory_from_the_hash_and_rules_out_only_what_it_measured()
+    public async Task Server_timing_is_shown_and_rules_nothing_out()
     {
         await using var server = new ScriptedProvider();
-        server.Before[Form] = (context, visit) =>
-        {
-            context.Response.Headers["Server-Timing"] = new(["total;dur=605", "hash;dur=5, ldap;desc=\"bind\";dur=590"]);
-            return Wait(600)(context, visit);
-        };
-
+        server.Before[Form] = (context, _) =>
+            Task.FromResult(context.Response.Headers["Server-Timing"] = "hash;dur=5, ldap;desc=\"bind\";dur=590");
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "1", "--json"]);
 
-        Assert.Equal(("measured", "'ldap' in Server-Timing"), (Field(run, "outgoing-call", "basis"), Field(run, "outgoing-call", "where")));
-        Assert.Equal(["password-hash"], run.Json["ruledOut"]!.AsArray().Select(part => (string?)part!["id"]));
+        Assert.Equal(
+            590,
+            (double)run.Json["steps"]!.AsArray().Single(step => (string?)step!["name"] == "password")!["serverTimingMs"]!["ldap"]!
+        );
+        Assert.Empty(run.Json["ruledOut"]!.AsArray());
+    }
+
+    [Fact]
+    public async Task A_server_that_fails_every_login_gets_three_passwords_and_an_answer()
+    {
+        await using var server = new ScriptedProvider { Before = { [Form] = (context, _) => Results.Problem().ExecuteAsync(context) } };
+        var run = await server.DiagnoseAsync([.. server.Login, "--concurrency", "9", "--fail-on", "login:1s"]);
+
+        Assert.Contains("3 of 3 logins failed with 500", run.Text);
+        Assert.Equal((1, 3), (run.Exit, server.Visits(Form)));
+    }
+
+    [Fact]
+    public async Task A_log_beside_the_url_adds_its_causes_and_hides_none()
+    {
+        using var folder = new TempFolder();
+        await using var server = new ScriptedProvider { Before = { [Form] = Wait(700) } };
+        var run = await server.DiagnoseAsync([
+            folder.Write("app.log", Evidence.LogTests.Console),
+            .. server.Login,
+            "--samples",
+            "1",
+            "--json",
+        ]);
+
+        Assert.Equal(
+            ("POST /connect/token", "POST /login"),
+            (Field(run, "slow-query", "endpoint"), Field(run, "password-hash", "endpoint"))
+        );
+        Assert.Equal(2, run.Json["coverage"]!.AsArray().Count);
     }
 
     private static string? Field(Tsb run, string id, string name)

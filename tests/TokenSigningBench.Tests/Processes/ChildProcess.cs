@@ -46,7 +46,7 @@ internal sealed class ChildProcess(Process process) : IDisposable
         return new Uri($"{JsonNode.Parse(json)?["issuer"]}").Port;
     }
 
-    public void Signal(string name) => Peer.Run("sh", ["-c", $"kill -{name} {Id}"]);
+    public void Signal(string name) => Peer.Signal(Id, name);
 
     /// <summary>Asks first, as a killed runtime leaves its sockets behind.</summary>
     public void End()

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Processes;
+using TokenSigningBench.Core.Evidence.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 
@@ -50,6 +50,28 @@ public sealed class InsideTests : IDisposable
         (await Tsb.Run("diagnose", cut)).AssertRefused("cut off");
     }
 
+    // With the other tests here, every cause that shows in logins made in turn.
+    [Theory]
+    [InlineData(Applications.OpenIddict, "bcrypt-secret,query-per-group,locked-cache")]
+    [InlineData(Applications.IdentityServer, "managed-rsa,large-buffers")]
+    public async Task Each_other_planted_cause_is_named(string application, string faults)
+    {
+        await using var app = await Applications.StartAsync(application, "--Faults", faults);
+        var run = await Diagnose(app, "--samples", "3");
+
+        var planted = JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "tests", "apps", "faults.json")))!.AsArray();
+        foreach (var fault in planted.Where(fault => faults.Split(',').Contains($"{fault!["fault"]}")))
+            AssertNamed(run, $"{fault!["cause"]}", "");
+    }
+
+    [Fact]
+    public async Task Blocked_threads_are_named_under_load()
+    {
+        await using var app = await Applications.StartAsync(Applications.IdentityServer, "--Faults", "thread-sleep");
+
+        AssertNamed(await Diagnose(app, "--concurrency", "16"), "thread-starvation", "MainframeGateway");
+    }
+
     [Fact]
     public async Task A_wait_for_our_pool_is_the_password_hash()
     {
@@ -64,7 +86,9 @@ public sealed class InsideTests : IDisposable
         await using var app = await Applications.StartAsync(Applications.IdentityServer);
         Assert.Contains($"add --pid {app.Pid}", (await Tsb.Run("diagnose", app.Address)).Error);
         (await Tsb.Run("diagnose", app.Address, "--fail-on", "login:1s")).AssertRefused("needs");
-        (await Tsb.Run("diagnose", "--pid", $"{app.Pid}", "--duration", "200ms")).AssertRefused("No login succeeded", exit: 3);
+        var idle = await Tsb.Run("diagnose", "--pid", $"{app.Pid}", "--duration", "200ms");
+        Assert.Contains("There is no login", idle.Text);
+        Assert.Equal(3, idle.Exit);
 
         using var watcher = Peer.Start(
             WorkerCommand.Self()[0],
@@ -75,7 +99,7 @@ public sealed class InsideTests : IDisposable
             server.Kill();
         await watcher.WaitForExitAsync(TestContext.Current.CancellationToken);
 
-        Assert.Matches("exited|ended", await watcher.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken));
+        Assert.Matches("exited", await watcher.StandardOutput.ReadToEndAsync(TestContext.Current.CancellationToken));
         Assert.Equal(3, watcher.ExitCode);
     }
 
@@ -92,12 +116,27 @@ public sealed class InsideTests : IDisposable
             File.ReadAllText(Path.Combine(Peer.Repository, "docs", "inside.md"))
         );
 
-    private static Task<Tsb> Diagnose(RunningApplication app, params string[] more) =>
-        Tsb.Run(["diagnose", app.Address, .. app.Login, "--pid", $"{app.Pid}", "--samples", "1", "--json", .. more]);
+    internal static Task<Tsb> Diagnose(RunningApplication app, params string[] more) =>
+        Tsb.RunInvented([
+            "diagnose",
+            app.Address,
+            .. app.Login,
+            "--pid",
+            $"{app.Pid}",
+            "--json",
+            .. more.Contains("--samples") ? more : [.. more, "--samples", "1"],
+        ]);
 
-    private static void AssertNamed(Tsb run, string id, string place)
+    internal static JsonNode AssertNamed(Tsb run, string id, string place)
     {
-        var causes = run.Json["causes"]!.AsArray().OfType<JsonNode>().Select(cause => $"{cause["id"]}: {cause["where"]}");
-        Assert.Matches($"(?m)^{id}: .*{place}", string.Join('\n', causes));
+        var causes = JsonNode.Parse(run.Out.Length > 0 ? run.Out : throw new InvalidOperationException(run.Error))!["causes"]!.AsArray();
+        var named = causes.FirstOrDefault(cause =>
+            (string?)cause!["id"] == id && System.Text.RegularExpressions.Regex.IsMatch($"{cause["where"]}", place)
+        );
+        Assert.True(
+            named is not null,
+            $"{id} at '{place}' is not among {string.Join("; ", causes.Select(cause => $"{cause!["id"]} {cause["ms"]} {cause["where"]}"))}"
+        );
+        return named;
     }
 }

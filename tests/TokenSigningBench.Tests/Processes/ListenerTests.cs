@@ -1,7 +1,7 @@
 using System.Globalization;
 using System.Net;
 using System.Net.Sockets;
-using TokenSigningBench.Core.Processes;
+using TokenSigningBench.Core.Evidence.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

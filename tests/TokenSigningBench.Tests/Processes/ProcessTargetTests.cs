@@ -2,7 +2,7 @@ using System.Diagnostics.Tracing;
 using System.Net.Sockets;
 using Microsoft.Diagnostics.NETCore.Client;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Processes;
+using TokenSigningBench.Core.Evidence.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

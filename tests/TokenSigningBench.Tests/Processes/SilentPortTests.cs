@@ -1,6 +1,6 @@
 using System.Text.Json;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Processes;
+using TokenSigningBench.Core.Evidence.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

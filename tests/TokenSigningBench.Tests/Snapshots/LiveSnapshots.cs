@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
@@ -20,8 +21,9 @@ public sealed class LiveSnapshots
         var seen = new Observations(
             [new(Step.Connect, 1, 1), new(Step.Discovery, 2, 3)],
             [
-                VerdictTests.Login((Hop.Authorize, 5), (Hop.Password, 110), (Hop.Callback, 40), (Hop.Token, 80)),
-                VerdictTests.Login((Hop.Authorize, 6), (Hop.Password, 120), (Hop.Callback, 50), (Hop.Token, 90)),
+                UrlTraceTests.Login((Hop.Authorize, 90), (Hop.Password, 400), (Hop.Callback, 200), (Hop.Token, 300)),
+                UrlTraceTests.Login((Hop.Authorize, 5), (Hop.Password, 110), (Hop.Callback, 40), (Hop.Token, 80)),
+                UrlTraceTests.Login((Hop.Authorize, 6), (Hop.Password, 120), (Hop.Callback, 50), (Hop.Token, 90)),
             ],
             [],
             "code",

@@ -26,6 +26,8 @@ public static class Peer
         return ((IPEndPoint)listener.LocalEndpoint).Port;
     }
 
+    public static void Signal(int processId, string name) => Run("sh", ["-c", $"kill -{name} {processId}"]);
+
     public static string OpenSsl(params string[] arguments)
     {
         Assert.SkipUnless(Run("openssl", ["version"]).StartsWith("OpenSSL 3", StringComparison.Ordinal), "openssl is not OpenSSL 3.");

@@ -70,6 +70,6 @@ public static class Servers
     {
         var cancellation = TestContext.Current.CancellationToken;
         var provider = await Provider.DiscoverAsync(http, server, cancellation);
-        return new(http, provider, login, [.. (await Prober.ReadKeysAsync(http, provider, cancellation)).Keys], cancellation);
+        return new(http, provider, login, [.. (await provider.ReadKeysAsync(http, cancellation)).Keys], cancellation);
     }
 }

@@ -31,6 +31,7 @@ internal sealed record RemoteParties(Process Process, Uri Web, int DirectoryPort
         using var key = KeyCache.Load(VaultKeyBits);
         app.MapPost("/keys/{name}/sign", (Digest digest) => AfterAsync(85, Sign(key, digest)));
         app.MapGet("/users/{user}/risk", () => AfterAsync(350, 3));
+        app.MapGet("/loyalty", (int delayMs) => AfterAsync(delayMs, 120));
         app.MapGet("/flags/{name}", () => AfterAsync(60, true));
         await app.StartAsync();
 

@@ -19,60 +19,38 @@ public sealed record Cause(
     double? ExpectedMs
 )
 {
-    /// <summary>What it is, to follow "400 ms of that is".</summary>
-    [JsonIgnore]
-    public string What { get; init; } = "";
+    /// <summary>The sentences that state it, with no last full stop, as its place may follow.</summary>
+    public string Message { get; init; } = "";
 
-    /// <summary>The sentence that states it, where that is not a part of every login.</summary>
-    [JsonIgnore]
-    public string? Headline { get; init; }
+    /// <summary>The share of logins that it slows, where that is not all.</summary>
+    public double? Affects { get; init; }
 
-    /// <summary>What the released <c>cause</c> field calls it.</summary>
+    /// <summary>How many logins were under way at once to show it.</summary>
+    public int? Concurrency { get; init; }
+
+    /// <summary>The logins that it is in failed or hung.</summary>
     [JsonIgnore]
-    public Culprit Culprit { get; init; } = Culprit.Elsewhere;
+    public bool EndsLogins { get; init; }
+
+    /// <summary>It says where time went, and not why.</summary>
+    [JsonIgnore]
+    public bool IsVague { get; init; }
+
+    /// <summary>Its place, without where the evidence shows it.</summary>
+    [JsonIgnore]
+    public string? Place { get; init; }
 
     /// <summary>The ids of other explanations of the same time, which its fix says how to tell apart.</summary>
     [JsonIgnore]
     public IReadOnlyList<string> Rivals { get; init; } = [];
 
-    /// <summary>How many logins were made at once to show it.</summary>
-    public int? Concurrency { get; init; }
-
-    /// <summary>The share of logins that it slows, where that is not all.</summary>
-    public double? Affects { get; init; }
-
     /// <summary>Itself, and then each rival as a suspected cause.</summary>
     public IEnumerable<Cause> WithRivals() => [this, .. Rivals.Select(id => this with { Id = id, Basis = Basis.Suspected })];
 }
 
-/// <summary>A part that was measured on the server, and is fine.</summary>
+/// <summary>A part that was measured on the server, in the slow logins too, and is fine.</summary>
 public sealed record RuledOut(string Id, double Ms, Basis Basis = Basis.Measured)
 {
     [JsonIgnore]
     public string Name { get; init; } = "";
-}
-
-/// <summary>One step of the waterfall: a login's time at one endpoint, on one kind of work.</summary>
-public sealed record Stage(string Endpoint, string Part, double Ms);
-
-/// <param name="LoginMs">One usual login, as the sum of its requests.</param>
-/// <param name="Logins">How many the figures are from; 0 if the evidence shows none.</param>
-public sealed record Attribution(
-    string Source,
-    double LoginMs,
-    int Logins,
-    IReadOnlyList<Stage> Waterfall,
-    [property: JsonIgnore] IReadOnlyList<Cause> Causes,
-    [property: JsonIgnore] IReadOnlyList<RuledOut> RuledOut,
-    [property: JsonIgnore] IReadOnlyList<string> Notes
-)
-{
-    /// <summary>Null unless the evidence has a clock and spans several hours.</summary>
-    public IReadOnlyList<HourOfDay>? Hours { get; init; }
-
-    /// <summary>A log's longest, or null.</summary>
-    public IReadOnlyList<Gap>? Gaps { get; init; }
-
-    /// <summary>What would show more. Null where the evidence shows all that we can see.</summary>
-    public string? NextStep { get; init; }
 }

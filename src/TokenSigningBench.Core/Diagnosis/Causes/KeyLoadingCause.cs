@@ -5,9 +5,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 /// <summary>A healthy server loads no key during a request, so even a little is a fault.</summary>
 internal sealed class KeyLoadingCause() : CauseFinder("key-loading", "loading keys", SpanKind.KeyLoading)
 {
-    public override Culprit Culprit => Culprit.Signing;
-
-    public override double LimitMs(Thresholds thresholds) => 5;
+    public override double LimitMs(Suspect suspect, Thresholds thresholds) => 5;
 
     public override string What(Suspect suspect) => "loading a key again and again";
 

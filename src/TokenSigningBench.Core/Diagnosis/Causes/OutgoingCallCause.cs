@@ -5,7 +5,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 /// <summary>HTTP, or any other wait: a directory, a mail server, a cache.</summary>
 internal sealed class OutgoingCallCause() : CauseFinder("outgoing-call", "outgoing calls", SpanKind.OutgoingCall)
 {
-    public override IEnumerable<Suspect> Suspects(TypicalLogin login) => Suspect.By(login.Of(Kind), span => span.Target ?? span.Caller);
+    public override string? KeyOf(Span span) => span.Target ?? span.Caller;
 
     public override string What(Suspect suspect) =>
         suspect is { Target: null, Caller: not null } ? "a wait in your code" : "a call to another service";

@@ -5,7 +5,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 /// <summary>CPU in the application's methods, and in the libraries that they call.</summary>
 internal sealed class OwnCodeCause() : CauseFinder("own-code", "your own code", SpanKind.OwnCode)
 {
-    public override IEnumerable<Suspect> Suspects(TypicalLogin login) => Suspect.By(login.Of(Kind), span => span.Caller?.Split('.')[0]);
+    public override string? KeyOf(Span span) => span.Caller?.Split('.')[0];
 
     public override string What(Suspect suspect) => "CPU time in your own code";
 

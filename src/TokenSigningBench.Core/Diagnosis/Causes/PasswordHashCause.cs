@@ -8,11 +8,9 @@ internal sealed class PasswordHashCause() : CauseFinder("password-hash", "the pa
     // What tsb calibrate aims at by default.
     public const double UsualMs = 250;
 
-    public override Culprit Culprit => Culprit.PasswordCheck;
+    public override double LimitMs(Suspect suspect, Thresholds thresholds) => thresholds.PasswordCheckMs;
 
-    public override double LimitMs(Thresholds thresholds) => thresholds.PasswordCheckMs;
-
-    public override double RemainsMs(Suspect suspect) => Math.Min(suspect.Ms, UsualMs);
+    public override double RemainsMs(Suspect suspect, Trace trace) => Math.Min(suspect.Ms, UsualMs);
 
     public override string Fix(Suspect suspect, Trace trace) =>
         $"Run tsb calibrate on the server: it finds the strongest cost that fits {UsualMs} ms, and says if that is still strong enough. "

@@ -5,9 +5,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 /// <summary>Waiting for a vault, a KMS or an HSM to sign.</summary>
 internal sealed class RemoteSignerCause() : CauseFinder("remote-signer", "a remote signer", SpanKind.RemoteSigner)
 {
-    public override Culprit Culprit => Culprit.Signing;
-
-    public override double LimitMs(Thresholds thresholds) => thresholds.SigningMs;
+    public override double LimitMs(Suspect suspect, Thresholds thresholds) => thresholds.SigningMs;
 
     public override string What(Suspect suspect) => "waiting for a remote signer";
 

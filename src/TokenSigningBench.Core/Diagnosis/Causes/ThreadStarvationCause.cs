@@ -7,13 +7,6 @@ internal sealed class ThreadStarvationCause() : CauseFinder("thread-starvation",
 {
     public override bool GrowsUnderLoad => true;
 
-    // Under such a load, requests also wait in the socket before the server sees them.
-    public override IEnumerable<Suspect> Suspects(TypicalLogin login)
-    {
-        var starved = new Suspect([.. login.Of(Kind)]);
-        return [login.Concurrency is not null && starved.Ms > NoticeableMs ? new(starved.Spans, login.OutsideMs) : starved];
-    }
-
     public override string What(Suspect suspect) => "waiting for a thread, while the pool's threads are blocked";
 
     public override string Fix(Suspect suspect, Trace trace) =>

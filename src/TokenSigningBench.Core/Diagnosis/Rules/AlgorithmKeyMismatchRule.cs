@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>IdentityModel signs ES256 with P-384 without complaint, and other libraries then refuse the token.</summary>
 internal sealed class AlgorithmKeyMismatchRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.SigningKeys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.SigningKeys
         let named = key
             .Key.Algorithms.Select(name => SigningAlgorithms.Find(name == "EdDSA" && key.Spec != KeySpec.Ed448 ? "Ed25519" : name))
             .OfType<SigningAlgorithm>()

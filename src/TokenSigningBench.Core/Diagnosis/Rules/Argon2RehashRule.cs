@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Keycloak hashes with the policy's passes, but compares a stored hash with the server's (Argon2PasswordHashProvider.java).</summary>
 internal sealed class Argon2RehashRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         where realm.Policy is { MemoryKiB: not null } policy && policy.Iterations != ServerDefaults.Keycloak.Iterations
         select new Finding(
             "argon2-rehash-at-every-login",

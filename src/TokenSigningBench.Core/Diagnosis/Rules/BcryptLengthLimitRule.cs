@@ -5,11 +5,11 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Libraries either cut a longer password short without a word, or refuse it.</summary>
 internal sealed class BcryptLengthLimitRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence)
+    public IEnumerable<Finding> Judge(RuleFacts facts)
     {
         if (
-            evidence.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name)
-            || evidence.Setup.Realms.Any(realm => realm.PolicyNamesBcrypt)
+            facts.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name)
+            || facts.Setup.Realms.Any(realm => realm.PolicyNamesBcrypt)
         )
         {
             yield return new(

@@ -5,11 +5,11 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Keycloak has no bcrypt of its own, so its speed is that of somebody's extension.</summary>
 internal sealed class BcryptProviderRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         where
             realm.PolicyNamesBcrypt
-            || (evidence.Setup.Realms.Count == 1 && evidence.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
+            || (facts.Setup.Realms.Count == 1 && facts.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
         select new Finding(
             "bcrypt-provider",
             Severity.Info,

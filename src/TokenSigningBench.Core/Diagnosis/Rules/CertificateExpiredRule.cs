@@ -5,15 +5,15 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>OpenIddict will not start without a certificate that is valid now, and some clients check the dates too.</summary>
 internal sealed class CertificateExpiredRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         let certificate = key.Key.Certificate
-        where certificate is not null && (certificate.NotAfter < evidence.Now || certificate.NotBefore > evidence.Now)
+        where certificate is not null && (certificate.NotAfter < facts.Now || certificate.NotBefore > facts.Now)
         select new Finding(
             "certificate-expired",
             key.Key.Signs == false ? Severity.Warning : Severity.Error,
             $"{key.Title} has a certificate that is valid only from {Format.Date(certificate.NotBefore)} "
-                + $"to {Format.Date(certificate.NotAfter)}, and today is {Format.Date(evidence.Now)}.",
+                + $"to {Format.Date(certificate.NotAfter)}, and today is {Format.Date(facts.Now)}.",
             "Replace it, and publish the new key before you sign with it: tsb certs rotate --from URL"
         );
 }

@@ -5,9 +5,9 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Thirty days leave time to publish a new key for the two weeks that Duende allows for caches.</summary>
 internal sealed class CertificateExpiringRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
-        let days = (key.Key.Certificate?.NotAfter - evidence.Now)?.TotalDays
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
+        let days = (key.Key.Certificate?.NotAfter - facts.Now)?.TotalDays
         where days is >= 0 and < 30
         select new Finding(
             "certificate-expiring",

@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>A key usage extension, if there is one, must allow digitalSignature (RFC 5280, section 4.2.1.3).</summary>
 internal sealed class CertificateNotForSigningRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.SigningKeys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.SigningKeys
         where key.Key.Certificate?.Usage?.HasFlag(X509KeyUsageFlags.DigitalSignature) == false
         select new Finding(
             "certificate-not-for-signing",

@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>The realm's default algorithm then does not tell which key signs.</summary>
 internal sealed class ClientOverridesAlgorithmRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         let algorithms = realm.ClientAlgorithms
         where algorithms is not null
         let others = Format.List(algorithms.InUse.Where(name => name != algorithms.RealmDefault).Take(5), "or")

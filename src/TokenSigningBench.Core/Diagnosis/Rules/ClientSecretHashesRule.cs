@@ -6,8 +6,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>A client's secret is checked at every token request, which a user's password is not. A random one needs no slow hash.</summary>
 internal sealed class ClientSecretHashesRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from secret in evidence.Costs.ClientSecrets
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from secret in facts.Costs.ClientSecrets
         select new Finding(
             "client-secret-hashes",
             Severity.Info,

@@ -10,12 +10,12 @@ internal sealed class FasterPbkdf2AvailableRule : IRule
 {
     private const double LeastGain = 1.2;
 
-    public IEnumerable<Finding> Judge(Evidence evidence)
+    public IEnumerable<Finding> Judge(RuleFacts facts)
     {
-        if (evidence is not { Login: { IsDotNet: true, ChecksPassword: true }, Costs: { Typical: { } hash, FastHashMs: { } fastMs } })
+        if (facts is not { Login: { IsDotNet: true, ChecksPassword: true }, Costs: { Typical: { } hash, FastHashMs: { } fastMs } })
             yield break;
 
-        var setup = evidence.Setup;
+        var setup = facts.Setup;
         if (hash.Verify.Ms <= LeastGain * fastMs || 2 * setup.IdentityHashes.GetValueOrDefault(hash.Setting) <= hash.Count)
             yield break;
 

@@ -3,5 +3,5 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>One judgement. Every class that implements this is found and run, so a new rule is one file.</summary>
 internal interface IRule
 {
-    IEnumerable<Finding> Judge(Evidence evidence);
+    IEnumerable<Finding> Judge(RuleFacts facts);
 }

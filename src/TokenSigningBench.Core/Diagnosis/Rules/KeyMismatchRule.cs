@@ -5,11 +5,11 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Inputs that should be about one key, and are not.</summary>
 internal sealed class KeyMismatchRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) => [.. Tokens(evidence), .. SharedIds(evidence), .. Pairs(evidence)];
+    public IEnumerable<Finding> Judge(RuleFacts facts) => [.. Tokens(facts), .. SharedIds(facts), .. Pairs(facts)];
 
-    private static IEnumerable<Finding> Tokens(Evidence evidence) =>
-        from token in evidence.Setup.Tokens
-        let keys = evidence.SigningKeys.Where(key => key.Key.Public is not null).ToList()
+    private static IEnumerable<Finding> Tokens(RuleFacts facts) =>
+        from token in facts.Setup.Tokens
+        let keys = facts.SigningKeys.Where(key => key.Key.Public is not null).ToList()
         where token.IsCheckable && keys.Count > 0 && !keys.Exists(key => token.IsSignedBy(key.Key))
         select Mismatch(
             $"The {token.Algorithm} token in {token.Source} verifies under none of the "
@@ -17,8 +17,8 @@ internal sealed class KeyMismatchRule : IRule
             "Check that both come from the same server and time. Nodes that each make their own key do this: give them one key store."
         );
 
-    private static IEnumerable<Finding> SharedIds(Evidence evidence) =>
-        from key in evidence.SigningKeys
+    private static IEnumerable<Finding> SharedIds(RuleFacts facts) =>
+        from key in facts.SigningKeys
         from id in key.Key.KeyIds
         group key by (id, key.Spec.Type) into named
         where named.Count() > 1
@@ -28,8 +28,8 @@ internal sealed class KeyMismatchRule : IRule
             "Give each key its own kid, and publish the one that signs."
         );
 
-    private static IEnumerable<Finding> Pairs(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    private static IEnumerable<Finding> Pairs(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         where key.Key.KeyIds.Count == 0 && key.Key.Signs is null
         group key.Key by Path.ChangeExtension(key.Key.Source, null) into file
         where

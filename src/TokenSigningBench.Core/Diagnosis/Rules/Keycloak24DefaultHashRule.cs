@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Version 24 raised the default, and 25 replaced it with Argon2 (its upgrading notes for both).</summary>
 internal sealed class Keycloak24DefaultHashRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         where realm is { PolicyIsDefault: true, Policy: not null } && realm.Version?.Split('.')[0] == "24"
         select new Finding(
             "keycloak-24-default-hash",

@@ -5,10 +5,10 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Clients look a key up by its id, so the right key under another id is as good as none.</summary>
 internal sealed class KidMismatchRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         where key.Key.KeyIds.Count > 0
-        let inTokens = evidence.Setup.Tokens.Where(token =>
+        let inTokens = facts.Setup.Tokens.Where(token =>
             token.KeyId is not null && !key.Key.KeyIds.Contains(token.KeyId) && token.IsSignedBy(key.Key)
         )
         let other = inTokens

@@ -3,8 +3,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Keycloak does not import a federated user's password: the directory checks it at each login.</summary>
 internal sealed class LdapFederationRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         where realm.FederatesLdap
         select new Finding(
             "ldap-federation",

@@ -1,5 +1,5 @@
 using System.Diagnostics;
-using TokenSigningBench.Core.Inputs.Logs;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
@@ -7,8 +7,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>The cause and the fix of each exception that we know. Its own text may hold a token, so it is never repeated.</summary>
 internal sealed class LoggedErrorRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from logged in evidence.Setup.Recorded.SelectMany(recorded => recorded.Errors)
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from logged in facts.Setup.Recorded.SelectMany(recorded => recorded.Errors)
         let explained = Explain(logged.Error)
         let others = logged.Lines > 1 ? $" and {Format.Count(logged.Lines - 1, "other line")}" : ""
         select explained with

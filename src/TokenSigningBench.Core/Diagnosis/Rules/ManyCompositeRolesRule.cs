@@ -7,8 +7,8 @@ internal sealed class ManyCompositeRolesRule : IRule
 {
     private const int Many = 1000;
 
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         where realm.CompositeRoles >= Many
         select new Finding(
             "many-composite-roles",

@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>The defender computes every block of the output. An attacker needs only the first to reject a guess.</summary>
 internal sealed class MultiBlockPbkdf2Rule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from wide in evidence.HashesWhere(hash => hash.Scheme is Pbkdf2Scheme pbkdf2 && pbkdf2.Blocks(hash.Setting) > 1)
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from wide in facts.HashesWhere(hash => hash.Scheme is Pbkdf2Scheme pbkdf2 && pbkdf2.Blocks(hash.Setting) > 1)
         let scheme = (Pbkdf2Scheme)wide.Scheme
         let setting = wide.Members[0].Setting
         select new Finding(

@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>RFC 8017 allows more than two primes. .NET's own parser does not (RSAKeyFormatHelper.cs).</summary>
 internal sealed class MultiPrimeRsaKeyRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         where key.Key.Primes > FoundKey.UsualPrimes
         select new Finding(
             "multi-prime-rsa-key",

@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// </summary>
 internal sealed class NoPrivateKeyRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         where key.Key is { HasPrivateKey: false, Certificate: not null, KeyIds: [], Signs: null or true }
         select new Finding(
             "no-private-key",

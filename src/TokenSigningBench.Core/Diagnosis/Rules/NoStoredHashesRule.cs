@@ -3,9 +3,9 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>The admin console's partial export leaves users out, and federated users' passwords are in LDAP.</summary>
 internal sealed class NoStoredHashesRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
-        where evidence.Setup.Hashes.Count == 0
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
+        where facts.Setup.Hashes.Count == 0
         select new Finding(
             "no-stored-hashes",
             Severity.Info,

@@ -6,19 +6,19 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>RSA signing time grows with the cube of the key size, and strength only with about its cube root.</summary>
 internal sealed class OversizedSigningKeyRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.SigningKeys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.SigningKeys
         where key is { Spec: { Type: KeyTypes.Rsa, Bits: >= KeySpec.LargestUsualRsaBits }, Sign: not null }
         let isOver = key.Spec.Bits > KeySpec.LargestUsualRsaBits
-        let usualMs = evidence.Costs.UsualRsaMs
+        let usualMs = facts.Costs.UsualRsaMs
         select new Finding(
             "oversized-signing-key",
             isOver ? Severity.Warning : Severity.Info,
             $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature, {Format.Times(key.Sign.Ms / usualMs)} as long as RSA-2048. "
                 + (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly.")
-                + (isOver && evidence.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
+                + (isOver && facts.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
             "Rotate to RSA-2048, or to RSA-3072 for 128-bit strength, or to ES256 if your clients take it: "
                 + "tsb certs rotate --from URL --key rsa-2048",
-            ReferenceEquals(key, evidence.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * evidence.Login.Signatures : 0
+            ReferenceEquals(key, facts.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * facts.Login.Signatures : 0
         );
 }

@@ -3,8 +3,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>3DES opens everywhere. The older and the newer ciphers each fail somewhere, with a misleading error.</summary>
 internal sealed class PfxCipherCompatibilityRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         from cipher in key.Key.Pfx?.Ciphers ?? []
         where cipher != "3DES"
         select cipher == "AES"

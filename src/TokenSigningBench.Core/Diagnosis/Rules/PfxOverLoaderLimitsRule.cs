@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>The defaults of .NET's Pkcs12LoaderLimits.</summary>
 internal sealed class PfxOverLoaderLimitsRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.Costs.Keys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.Costs.Keys
         let pfx = key.Key.Pfx
         where pfx is not null
         let excess = pfx.Iterations.Any(count => count > 300_000)

@@ -9,15 +9,15 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// </summary>
 internal sealed class PolicyDiffersFromHashesRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence)
+    public IEnumerable<Finding> Judge(RuleFacts facts)
     {
         // A whole export also has the master realm, whose policy is only its administrators'.
-        var policies = evidence
-            .Setup.Realms.Where(realm => realm.Name != "master" || evidence.Setup.Realms.Count == 1)
+        var policies = facts
+            .Setup.Realms.Where(realm => realm.Name != "master" || facts.Setup.Realms.Count == 1)
             .Select(realm => realm.Policy)
             .OfType<HashSetting>()
             .ToList();
-        var differing = evidence
+        var differing = facts
             .Costs.Hashes.Where(hash =>
                 !policies.Exists(policy =>
                     policy.Scheme == hash.Setting.Scheme
@@ -30,7 +30,7 @@ internal sealed class PolicyDiffersFromHashesRule : IRule
             yield return new(
                 "policy-differs-from-hashes",
                 Severity.Info,
-                $"{Format.Whole(differing)} of {Format.Whole(evidence.Setup.Hashes.Values.Sum())} "
+                $"{Format.Whole(differing)} of {Format.Whole(facts.Setup.Hashes.Values.Sum())} "
                     + $"stored hashes differ from the policy ({PasswordSchemes.Describe(policies[0])}). "
                     + "Keycloak replaces each at its user's next login, which then costs both hashes.",
                 "Allow for that at the first peak after a change. "

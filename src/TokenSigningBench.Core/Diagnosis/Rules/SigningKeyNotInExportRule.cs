@@ -3,11 +3,11 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>A java-keystore provider's export has only the path of its file.</summary>
 internal sealed class SigningKeyNotInExportRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         let algorithm = realm.OutsideSignerAlgorithm
         where algorithm is not null
-        let published = evidence.SigningKeys.FirstOrDefault(key => key.Key.Signs != false && key.Key.Algorithms.Contains(algorithm))
+        let published = facts.SigningKeys.FirstOrDefault(key => key.Key.Signs != false && key.Key.Algorithms.Contains(algorithm))
         select new Finding(
             "signing-key-not-in-export",
             published is null ? Severity.Warning : Severity.Info,

@@ -5,13 +5,11 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>Sound stored hashes hide a weak policy, which replaces each of them at its user's next login.</summary>
 internal sealed class WeakPasswordPolicyRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from realm in evidence.Setup.Realms
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from realm in facts.Setup.Realms
         let policy = realm.Policy
         where policy is not null && !realm.PolicyIsDefault && !Owasp.IsMet(policy)
-        where
-            evidence.Setup.Hashes.Count > 0
-            && !evidence.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
+        where facts.Setup.Hashes.Count > 0 && !facts.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
         select new Finding(
             "weak-password-hash",
             Severity.Warning,

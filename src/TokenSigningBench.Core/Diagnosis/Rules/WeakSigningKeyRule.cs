@@ -5,8 +5,8 @@ namespace TokenSigningBench.Core.Diagnosis.Rules;
 /// <summary>RFC 7518 demands 2048 bits of RSA, and a 256-bit secret for HS256. Its smallest curve is P-256.</summary>
 internal sealed class WeakSigningKeyRule : IRule
 {
-    public IEnumerable<Finding> Judge(Evidence evidence) =>
-        from key in evidence.SigningKeys
+    public IEnumerable<Finding> Judge(RuleFacts facts) =>
+        from key in facts.SigningKeys
         let least = key.Spec.Type switch
         {
             KeyTypes.Rsa => KeySpec.MinimumRsaBits,

@@ -17,5 +17,10 @@ internal static class FaultCatalogue
             [TenantCache.Fault] = TenantCache.Add,
             [ProductCatalogue.Fault] = ProductCatalogue.Add,
             [SanctionsScreening.Fault] = SanctionsScreening.Add,
+            [LoyaltyClient.Failing] = LoyaltyClient.AddFailing,
+            [LoyaltyClient.Occasional] = LoyaltyClient.AddOccasional,
+            [SignInJournal.Fault] = SignInJournal.Add,
+            [Bystanders.Metrics] = Bystanders.AddMetrics,
+            [Bystanders.Threads] = Bystanders.AddThreads,
         };
 }

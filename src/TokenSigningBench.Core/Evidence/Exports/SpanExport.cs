@@ -1,0 +1,62 @@
+using System.Text.Json;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Evidence.Exports;
+
+/// <summary>Gathers spans into requests. A request's spans come in any order but close together, so only a window of them is held.</summary>
+/// <param name="read">Gives null for an object that is no span.</param>
+internal sealed class SpanExport(string format, Func<JsonElement, ExportedSpan?> read, LoginEndpoints endpoints) : IExport
+{
+    private const int Window = 50_000;
+
+    private const string NextStep =
+        "Export spans for the database driver and for HttpClient too, if they are missing. On a .NET server, tsb diagnose --pid ID shows the rest.";
+
+    private readonly LoginSample _sample = new(endpoints);
+    private readonly HashSet<SpanKind> _visible = [];
+    private List<ExportedSpan> _held = [];
+    private long _spans;
+
+    public bool TryRead(JsonElement value, InputContents contents)
+    {
+        if (read(value) is not { } span)
+            return false;
+
+        _spans++;
+        _held.Add(span);
+
+        // Some spans of a driver or of HttpClient do not prove that every query or call has one.
+        if (span.Kind == SpanKind.PasswordHash)
+            _visible.Add(SpanKind.PasswordHash);
+        if (_held.Count == Window)
+            Release(Window / 2);
+        return true;
+    }
+
+    public void Finish(InputContents contents)
+    {
+        if (_spans == 0)
+            throw new InputException($"It is an export of {format} with no span in it. Export a time in which people logged in.");
+
+        Release(_held.Count);
+        var trace = _sample.ToTrace(EvidenceKind.Spans, new(contents.Name) { Sees = [.. _visible] }) with { NextStep = NextStep };
+        contents.Recorded = new($"{Format.Count(_spans, "span")} of {format}", trace);
+    }
+
+    // Takes the traces that the oldest spans belong to.
+    private void Release(int oldest)
+    {
+        var ids = _held.Take(oldest).Select(span => span.TraceId).ToHashSet();
+        var trees = _held.Where(span => ids.Contains(span.TraceId)).GroupBy(span => span.TraceId).Select(spans => new SpanTree(spans));
+        var requests = trees.SelectMany(tree => tree.Requests, (tree, span) => (Tree: tree, Span: span));
+        foreach (var (tree, span) in requests.OrderBy(request => request.Span.Start))
+        {
+            if (span.Received is { } request)
+                _sample.Add(request with { Parts = () => tree.PartsOf(span) });
+        }
+
+        _held = _held.FindAll(span => !ids.Contains(span.TraceId));
+    }
+}

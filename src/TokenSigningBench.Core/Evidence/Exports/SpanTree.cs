@@ -1,0 +1,45 @@
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Evidence.Exports;
+
+/// <summary>The spans of one trace of OpenTelemetry, which may cross several services.</summary>
+internal sealed class SpanTree(IEnumerable<ExportedSpan> spans)
+{
+    // Also the end of a circle of parents, in a damaged file.
+    private const int Deepest = 64;
+
+    private readonly ILookup<string?, ExportedSpan> _children = spans.DistinctBy(span => span.Id).ToLookup(span => span.ParentId);
+
+    /// <summary>Where a gateway passes a request on, only the server behind it counts.</summary>
+    public IEnumerable<ExportedSpan> Requests =>
+        _children.SelectMany(children => children).Where(span => span.Received is { } request && !PassesOn(span, request.Path));
+
+    public List<Span> PartsOf(ExportedSpan request) => [.. _children[request.Id].SelectMany(child => Parts(child, request, null, 0))];
+
+    private bool PassesOn(ExportedSpan span, string path) =>
+        _children[span.Id].SelectMany(child => _children[child.Id].Append(child)).Any(inner => inner.Received?.Path == path);
+
+    private List<Span> Parts(ExportedSpan span, ExportedSpan request, string? caller, int depth)
+    {
+        // Nobody waited for work that went on after the reply.
+        var startMs = (span.Start - request.Start).TotalMilliseconds;
+        if (depth == Deepest || startMs + span.Ms > request.Ms + 1)
+            return [];
+
+        caller = span.Method ?? caller;
+        if (span.Kind is { } kind)
+        {
+            var part = kind switch
+            {
+                SpanKind.Query => Spans.Query(span.Subject, startMs, span.Ms),
+                SpanKind.OutgoingCall => Spans.Call(span.Subject, startMs, span.Ms),
+                _ => new(kind, startMs, span.Ms),
+            };
+            return [part with { Caller = caller }];
+        }
+
+        var inner = _children[span.Id].SelectMany(child => Parts(child, request, caller, depth + 1)).ToList();
+        var ownMs = span.Ms - inner.Sum(part => part.Ms);
+        return ownMs > 0 && span.Method is not null ? [.. inner, new(SpanKind.Framework, startMs, ownMs, span.Method)] : inner;
+    }
+}

@@ -1,0 +1,70 @@
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Evidence.Url;
+
+/// <summary>Times discovery and the JWKS, over new connections and over a warm one.</summary>
+internal sealed class MetadataTimer(Func<TimedHttpClient> connect, TimedHttpClient warm, int samples, CancellationToken cancellation)
+{
+    private const int ColdSamples = 3;
+
+    private readonly List<SeenRequest> _requests = [];
+
+    public IReadOnlyList<SeenRequest> Requests => _requests;
+
+    public async Task<List<Step>> RunAsync(Provider provider)
+    {
+        var (discovery, connections) = await TimeAsync(Step.Discovery, provider.Discovery);
+        var jwks = await TimeAsync(Step.Jwks, provider.Jwks);
+        return
+        [
+            .. StepIfTimed(Step.Dns, connections.Select(made => made.DnsMs)),
+            .. StepIfTimed(Step.Connect, connections.Select(made => made.ConnectMs)),
+            .. StepIfTimed(Step.Tls, connections.Select(made => made.TlsMs).OfType<double>()),
+            .. discovery,
+            .. jwks.Steps,
+        ];
+    }
+
+    private static Step[] StepIfTimed(string name, IEnumerable<double> samplesMs) =>
+        samplesMs.ToList() is [_, ..] timed ? [Step.Of(name, timed)] : [];
+
+    private async Task<DocumentTimes> TimeAsync(string name, Uri uri)
+    {
+        List<ConnectionTimes> connections = [];
+        List<double> coldMs = [];
+        List<double> warmMs = [];
+        try
+        {
+            for (var i = 0; i < ColdSamples; i++)
+            {
+                using var fresh = connect();
+                var reply = await GetAsync(fresh, name, uri);
+                connections.Add(reply.Connection ?? new(0, 0, null));
+                if (reply.Status == 200)
+                    coldMs.Add(reply.Ms + connections[^1].TotalMs);
+            }
+
+            for (var i = 0; i < samples; i++)
+            {
+                if (await GetAsync(warm, name, uri) is { Status: 200 } reply)
+                    warmMs.Add(reply.Ms);
+            }
+        }
+        catch (MeasurementException error) when (NoReplyException.In(error) is { } silence)
+        {
+            _requests.Add(SeenRequest.Of(name, silence.Reply, null, silence.Outcome));
+        }
+
+        return new([.. StepIfTimed($"{name}-cold", coldMs), .. StepIfTimed(name, warmMs)], connections);
+    }
+
+    private async Task<Reply> GetAsync(TimedHttpClient over, string name, Uri uri)
+    {
+        var reply = await Provider.GetAsync(over, uri, cancellation);
+        _requests.Add(SeenRequest.Of(name, reply, null, reply.Status == 200 ? Outcome.Succeeded : Outcome.Failed));
+        return reply;
+    }
+
+    private sealed record DocumentTimes(Step[] Steps, List<ConnectionTimes> Connections);
+}
