@@ -17,7 +17,7 @@ function placeOf(url) {
   return originOf(place) ? originOf(place) + (pathOf(place) || '/') : place;
 }
 
-const pathOf = (url) => url.replace(/^[a-z]+:\/\/[^/?#]+/i, '').split(/[?#]/)[0];
+export const pathOf = (url) => url.replace(/^[a-z]+:\/\/[^/?#]+/i, '').split(/[?#]/)[0];
 
 // RFC 3986, section 5.2. k6 has no URL class.
 export function resolve(base, link) {
@@ -36,7 +36,7 @@ export function resolve(base, link) {
   return `${originOf(base)}/${segments.join('/')}${link.slice(path.length)}`;
 }
 
-// `login` is { user, redirectUri, userField, passwordField }. Each part of the result is undefined if the page has none.
+// `login` is { user, redirectUri, isPlain, userField, passwordField }. Each part of the result is undefined if the page has none.
 export function readPage(document, url, login) {
   const base = resolve(url, document.find('base').attr('href') ?? '');
 
@@ -72,7 +72,9 @@ function fill(form, locate, login) {
   const action = locate(button?.attr('formaction') ?? form.attr('action') ?? '');
 
   function classify() {
-    if (isSamePlace(action, login.redirectUri)) return 'callback';
+    const hides = (wanted) => inputs.some(({ name, type }) => type === 'hidden' && name === wanted);
+    const isResponse = login.isPlain && hides('state') && (hides('code') || hides('id_token')) && passwords.length === 0;
+    if (isResponse || isSamePlace(action, login.redirectUri)) return 'callback';
 
     // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.
     if (passwords.length > 1 || form.attr('method')?.toLowerCase() !== 'post') return undefined;

@@ -2,9 +2,14 @@
 import { randomBytes, sha256 } from 'k6/crypto';
 import { b64decode, b64encode } from 'k6/encoding';
 import http from 'k6/http';
-import { isSamePlace, originOf, readPage, resolve } from './page.js';
+import { isSamePlace, originOf, pathOf, readPage, resolve } from './page.js';
 
 const MOST_REDIRECTS = 10;
+const TOKEN = /(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ/i;
+const DENIAL = /(?:succe\w+|ok|authenticated)"\s*:\s*false/i;
+const SHUT_OUT = /lock|denied|error|fail|log-?[io]n|sign-?in|2fa|mfa|two-?factor|verify|confirm/i;
+const CONSENT_PAGE = /consent|client_id=/i;
+const isAnswer = (reply) => reply.status >= 200 && reply.status < 500 && reply.status !== 429;
 const random = () => b64encode(randomBytes(32), 'rawurl');
 const pairsOf = (fields) => (Array.isArray(fields) ? fields : Object.entries(fields));
 const encode = (fields) => pairsOf(fields).filter(([, value]) => value !== undefined).map(([name, value]) => `${encodeURIComponent(name)}=${encodeURIComponent(value)}`).join('&');
@@ -23,6 +28,7 @@ export class Session {
 
   // Returns the tokens, or null if the password was refused.
   logIn(user) {
+    if (this.config.plain) return this.config.plain.flow === 'json' ? this.postJson(user) : this.fillForm(user);
     const [state, nonce, verifier] = [random(), random(), random()];
     const { redirectUri } = this.client;
     const url = this.authorize(user, `${this.config.authorize}${this.config.authorize.includes('?') ? '&' : '?'}${encode({
@@ -36,10 +42,26 @@ export class Session {
     return tokens;
   }
 
-  // Returns the address at which the browser reaches the client, or null if the password was refused.
+  // The two plain logins keep the rules of PlainLogin.cs.
+  postJson(user) {
+    const body = JSON.stringify({ [this.config.userField ?? 'email']: user.name, [this.config.passwordField ?? 'password']: user.password });
+    const reply = this.send(this.config.plain.address, body, { 'Content-Type': 'application/json', Accept: 'application/json' });
+    if (!isAnswer(reply)) throw new Error(`password: status ${reply.status} ${reply.error ?? ''}`);
+    const hasSession = TOKEN.test(reply.body) || (Object.keys(reply.cookies).length > 0 && !DENIAL.test(reply.body));
+    return reply.status < 300 && hasSession ? {} : null;
+  }
+
+  fillForm(user) {
+    let before;
+    const pairs = () => Object.values(this.cookies).flatMap((jar) => Object.entries(jar).map((pair) => pair.join('=')));
+    const landing = this.authorize(user, this.config.plain.address, () => { before = pairs(); });
+    return landing && pairs().some((pair) => !before.includes(pair)) ? {} : null;
+  }
+
+  // Returns the address at which the browser reaches the client or, with no client, lands; or null if the password was refused.
   // No kind of form is submitted twice, so every login ends.
-  authorize(user, start) {
-    const login = { user, redirectUri: this.client.redirectUri, userField: this.config.userField, passwordField: this.config.passwordField };
+  authorize(user, start, beforePassword) {
+    const login = { user, redirectUri: this.client.redirectUri ?? 'none:', isPlain: Boolean(this.config.plain), userField: this.config.userField, passwordField: this.config.passwordField };
     const submitted = new Set();
     let [url, fields, redirects] = [start, undefined, 0];
     while (!isSamePlace(url, login.redirectUri)) {
@@ -51,14 +73,19 @@ export class Session {
         [url, fields] = [redirect, [307, 308].includes(reply.status) ? fields : undefined];
         continue;
       }
-      if (form?.kind === 'callback') return `?${encode(form.fields)}`;
+      if (form?.kind === 'callback' && !login.isPlain) return `?${encode(form.fields)}`;
+      const carriesOn = form?.kind === 'callback' || (form?.kind === 'consent' && (!login.isPlain || CONSENT_PAGE.test(url)));
+      if (login.isPlain && submitted.has('password') && isAnswer(reply) && !carriesOn) {
+        const isShutOut = !fields && !isSamePlace(url, start) && SHUT_OUT.test(pathOf(url));
+        return form?.kind === 'password' || isShutOut || (reply.status >= 400 && (fields || reply.status !== 404)) ? null : url;
+      }
 
       // After a password, any page that does not carry on is a refusal, unless the server is only overloaded.
-      const isAnswer = reply.status >= 200 && reply.status < 500 && reply.status !== 429;
-      if (submitted.has('password') && isAnswer && (obstacle || form?.kind !== 'consent')) return null;
+      if (submitted.has('password') && isAnswer(reply) && (obstacle || !carriesOn)) return null;
       if (obstacle) throw new Error(`authorize: the obstacle is ${obstacle}`);
       if (!form || reply.status >= 400) throw new Error(`authorize: status ${reply.status} ${reply.error ?? ''}`);
       if (submitted.has(form.kind)) throw new Error(`authorize: the same ${form.kind} form again`);
+      if (form.kind === 'password') beforePassword?.();
       submitted.add(form.kind);
       [url, fields, redirects] = [form.action, form.fields, 0];
     }
@@ -111,8 +138,8 @@ export class Session {
 
   send(url, fields, headers) {
     if (!this.config.origins.includes(originOf(url))) throw new Error(`the server points to ${originOf(url)}, which was not named`);
-    const reply = http.request(fields ? 'POST' : 'GET', url, fields ? encode(fields) : null, {
-      headers: fields ? { ...headers, 'Content-Type': 'application/x-www-form-urlencoded' } : headers,
+    const reply = http.request(fields ? 'POST' : 'GET', url, typeof fields === 'object' ? encode(fields) : fields ?? null, {
+      headers: fields ? { 'Content-Type': 'application/x-www-form-urlencoded', ...headers } : headers,
       jar: new http.CookieJar(),
       timeout: '30s',
     });

@@ -139,3 +139,20 @@ export async function application(program, options, { host = 'dotnet', env = ONE
   await until(child, async () => child.out.endsWith('\n'));
   return Object.assign(child, { url: new URL(child.out).href });
 }
+
+export async function redis() {
+  const port = await freePort();
+  const child = start(['redis-server', '--bind', '127.0.0.1', '--port', port, '--save', '']);
+  return Object.assign(await until(child, listens(port)), { url: `redis://127.0.0.1:${port}` });
+}
+
+// With a rate, it holds requests back to keep to it.
+export async function nginx(upstream, rate) {
+  const [data, port] = [folder('nginx'), await freePort()];
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((name) => `${name}_temp_path ${data};`).join(' ');
+  writeFileSync(join(data, 'nginx.conf'), `daemon off; master_process off; pid ${data}/pid; events {} http { ${temporary} access_log off;
+    limit_req_zone $server_port zone=all:1m rate=${rate ?? '10000r/s'};
+    server { listen 127.0.0.1:${port}; location / { limit_req zone=all burst=100; proxy_set_header Host $http_host; proxy_pass ${new URL(upstream).origin}; } } }`);
+  const child = start(['nginx', '-e', 'stderr', '-c', join(data, 'nginx.conf')]);
+  return Object.assign(await until(child, listens(port)), { url: `http://127.0.0.1:${port}/` });
+}

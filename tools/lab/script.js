@@ -33,7 +33,7 @@ export function rewrite(path, pattern, replacement) {
 }
 
 // Prints a table, and puts it between the marks of that name in a page.
-export function publish(name, table, page = 'docs/sizing.md') {
+export function publish(name, table, page = 'docs/accuracy.md') {
   console.log(table);
   rewrite(page, new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`), `\n${table}\n`);
 }

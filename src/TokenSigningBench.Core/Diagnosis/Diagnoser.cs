@@ -7,6 +7,7 @@ using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Core.Traces;
 
@@ -15,6 +16,9 @@ namespace TokenSigningBench.Core.Diagnosis;
 /// <summary>All that the user gave, and all that was seen of a live server.</summary>
 public sealed record DiagnosisRequest(Setup Setup)
 {
+    /// <summary>The URL, the process and the files, as a report names them.</summary>
+    public IReadOnlyList<string> Subjects { get; init; } = [];
+
     public ServerProfile? Server { get; init; }
     public string? Flow { get; init; }
 
@@ -54,6 +58,7 @@ public static class Diagnoser
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
     {
         var (setup, seen) = (request.Setup, request.Seen);
+        var isPlain = Flows.IsPlain(seen?.Flow);
         var model = LoginModel.Infer(
             request.Watched?.Trace.Server is { } running
                 ? setup with
@@ -63,11 +68,11 @@ public static class Diagnoser
                 : setup,
             request.Server,
             request.Flow,
-            seen?.Flow,
+            isPlain ? null : seen?.Flow,
             seen?.IssuesRefreshToken ?? false,
             seen?.IssuesIdToken ?? false
         );
-        var keyInUse = seen is null ? null : new KeyInUse(costs);
+        var keyInUse = seen is null || isPlain ? null : new KeyInUse(costs);
         costs = keyInUse?.Costs ?? costs;
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
@@ -89,6 +94,7 @@ public static class Diagnoser
             InOrder(keyInUse?.Findings(Judge) ?? Judge(costs))
         )
         {
+            Made = Provenance.Of(request.Subjects, request.Now),
             Seen = seen,
             Answer = evidence.Count > 0 ? Attributor.Diagnose(evidence, request.Thresholds, request.GateMs) : null,
             KeyInUse = keyInUse?.InWords,

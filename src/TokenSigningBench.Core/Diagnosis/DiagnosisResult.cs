@@ -25,6 +25,14 @@ public sealed record DiagnosisResult(
     IReadOnlyList<Finding> Findings
 )
 {
+    public const int CurrentFormat = 1;
+
+    [JsonPropertyOrder(-2)]
+    public int FormatVersion { get; } = CurrentFormat;
+
+    [JsonPropertyOrder(-2)]
+    public required Provenance Made { get; init; }
+
     /// <summary>For a URL: what was seen. Its steps are in <see cref="Steps"/>.</summary>
     [JsonIgnore]
     public Observations? Seen { get; init; }

@@ -7,6 +7,7 @@ namespace TokenSigningBench.Core.Live;
 public sealed record Hop(string Step, Reply Reply)
 {
     public const string Push = "push",
+        Page = "page",
         Authorize = "authorize",
         Username = "username",
         Password = "password",
@@ -18,46 +19,54 @@ public sealed record Hop(string Step, Reply Reply)
 /// <summary>The server refused a password.</summary>
 public sealed class RefusedUserException() : Exception("A password was refused.");
 
-/// <summary>
-/// Takes one authorization request to the redirect URI as a browser with no scripts would, and stops short of fetching it.
-/// </summary>
+/// <summary>Goes through a login's pages as a browser with no scripts would.</summary>
 public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, CancellationToken cancellation)
 {
     private readonly HashSet<FormKind> _submitted = [];
-    private string _step = Hop.Authorize;
+    private string _step = login.PlainAddress is null ? Hop.Authorize : Hop.Page;
 
-    /// <summary>Returns the response's parameters, from the query, the fragment or a <c>form_post</c> page.</summary>
+    public const string NoRetry = "The password was not tried again, so as not to lock the account.";
+
+    public bool HasSentPassword => _submitted.Contains(FormKind.Password);
+
+    /// <summary>Takes an authorization request to the redirect URI, and stops short of fetching that.</summary>
     /// <param name="mayLogIn">False where the session should be enough, so that a password is never sent by surprise.</param>
-    public async Task<NameValueCollection> AuthorizeAsync(Uri next, bool mayLogIn, List<Hop> hops)
+    /// <returns>The response's parameters, from the query, the fragment or a <c>form_post</c> page.</returns>
+    public async Task<NameValueCollection> AuthorizeAsync(Uri request, bool mayLogIn, List<Hop> hops)
     {
-        IReadOnlyList<KeyValuePair<string, string>>? fields = null;
-        var redirects = 0;
-        while (!login.IsRedirectUri(next))
+        var (at, page) = await OpenAsync(request, null, hops);
+        while (page is { Form: null or { Kind: not FormKind.Callback } })
+            (at, page) = await SubmitAsync(page, mayLogIn, hops);
+        return HttpUtility.ParseQueryString(
+            page?.Form is { } response ? RelyingParty.Query(response.Fields) : $"{at.Query.TrimStart('?')}&{at.Fragment.TrimStart('#')}"
+        );
+    }
+
+    /// <summary>Follows redirects to a page. There is none at the client's redirect URI.</summary>
+    public async Task<(Uri At, Page? Page)> OpenAsync(Uri next, IReadOnlyList<KeyValuePair<string, string>>? fields, List<Hop> hops)
+    {
+        for (var redirects = 1; !login.IsRedirectUri(next); redirects++)
         {
             var reply = await SendAsync(next, fields);
             hops.Add(new(_step, reply));
-
             var page = new Page(reply, login, cancellation);
-            if (page.Redirect is { } target)
-            {
-                next = ++redirects <= Provider.MostRedirects ? target : throw Failure(login.Mask(Provider.RedirectLoop(target)));
-                fields = reply.Status is 307 or 308 ? fields : null;
-                if (_step == Hop.Password && fields is null)
-                    _step = Hop.Callback;
-            }
-            else if (page.Form is { Kind: FormKind.Callback } response)
-            {
-                return HttpUtility.ParseQueryString(RelyingParty.Query(response.Fields));
-            }
-            else
-            {
-                var form = RequireForm(page, reply, mayLogIn);
-                _step = form.Kind.ToString().ToLowerInvariant();
-                (next, fields, redirects) = (form.Action, form.Fields, 0);
-            }
+            if (page.Redirect is not { } target)
+                return (next, page);
+
+            next = redirects <= Provider.MostRedirects ? target : throw Failure(login.Mask(Provider.RedirectLoop(target)));
+            fields = reply.Status is 307 or 308 ? fields : null;
+            if (_step == Hop.Password && fields is null)
+                _step = Hop.Callback;
         }
 
-        return HttpUtility.ParseQueryString($"{next.Query.TrimStart('?')}&{next.Fragment.TrimStart('#')}");
+        return (next, null);
+    }
+
+    public Task<(Uri At, Page? Page)> SubmitAsync(Page page, bool mayLogIn, List<Hop> hops)
+    {
+        var form = RequireForm(page, page.Reply, mayLogIn);
+        _step = form.Kind.ToString().ToLowerInvariant();
+        return OpenAsync(form.Action, form.Fields, hops);
     }
 
     private async Task<Reply> SendAsync(Uri uri, IReadOnlyList<KeyValuePair<string, string>>? fields)
@@ -81,11 +90,10 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
         const string UseCookie =
             "Log in with a browser and give its Cookie header with --cookie-env NAME, which times authorize with that session.";
         const string NameFields = "If it is the login form, name its fields with --user-field and --password-field.";
-        const string NoRetry = "The password was not tried again, so as not to lock the account.";
 
         var form = page.Form;
         var asksWho = form?.Kind is FormKind.Password or FormKind.Username;
-        var refused = asksWho && _submitted.Contains(FormKind.Password) ? new RefusedUserException() : null;
+        var refused = asksWho && HasSentPassword ? new RefusedUserException() : null;
         if (asksWho && _step == Hop.Callback)
             _step = Hop.Password;
 

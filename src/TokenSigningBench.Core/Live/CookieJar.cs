@@ -25,6 +25,10 @@ public sealed class CookieJar
             );
     }
 
+    /// <summary>Each cookie as name=value, so that a new or changed one shows.</summary>
+    public HashSet<string> Pairs() =>
+        [.. _cookies.GetAllCookies().Where(cookie => cookie.Value.Length > 0).Select(cookie => $"{cookie.Name}={cookie.Value}")];
+
     public void Store(Uri from, string setCookie)
     {
         var parts = setCookie.Split(';');

@@ -7,7 +7,7 @@ namespace TokenSigningBench.Core.Live;
 /// <summary>In order of preference, for a page that has several forms.</summary>
 public enum FormKind
 {
-    /// <summary>A <c>form_post</c> response, which is read and never submitted.</summary>
+    /// <summary>A <c>form_post</c> response, which is submitted only to an application that we log in to.</summary>
     Callback,
     Password,
     Username,
@@ -49,7 +49,11 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
 
     private FormKind? Classify(Uri action, IHtmlInputElement? user, IElement? button)
     {
-        if (login.IsRedirectUri(action))
+        // With no client of our own, the application is the client, and its provider's response is known by its fields.
+        bool Hides(string name) => Inputs.Any(input => input.Type == "hidden" && input.Name == name);
+        var isResponse =
+            login.PlainAddress is not null && Hides("state") && (Hides("code") || Hides("id_token")) && !Inputs.Any(IsPassword);
+        if (isResponse || login.IsRedirectUri(action))
             return FormKind.Callback;
 
         // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.

@@ -1,5 +1,6 @@
 using System.Net;
 using System.Text;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -10,7 +11,11 @@ public sealed class LoginSettings
 {
     public required Trust Trust { get; init; }
 
-    public required string ClientId { get; init; }
+    /// <summary>Where a plain login begins. Null for OpenID Connect.</summary>
+    public Uri? PlainAddress { get; init; }
+
+    /// <summary>Empty for a plain login.</summary>
+    public string ClientId { get; init; } = "";
 
     public string? ClientSecret { get; init; }
 
@@ -42,7 +47,8 @@ public sealed class LoginSettings
 
     /// <summary>The response type or the grant, as one of the <see cref="Flows"/>.</summary>
     public string Flow =>
-        UsesBrowser ? ResponseType
+        PlainAddress is not null ? Protocol.Flow ?? Flows.Form
+        : UsesBrowser ? ResponseType
         : HasLogin ? Flows.Password
         : Scenarios.ClientCredentials;
 
@@ -60,6 +66,8 @@ public sealed class LoginSettings
         new()
         {
             Trust = Trust,
+            PlainAddress = PlainAddress,
+            Protocol = Protocol,
             ClientId = client.Id,
             ClientSecret = client.Secret,
             RedirectUri = client.RedirectUris.ElementAtOrDefault(0),

@@ -19,6 +19,8 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
                 + "Log in with a browser, and give its Cookie header with --cookie-env NAME."
         );
 
+    public Reply Reply => reply;
+
     /// <summary>The form that carries the login on, filled in; null if there is none that we understand.</summary>
     public FilledForm? Form =>
         _document.Forms.Select(form => new FormFiller(form, login).Fill(Resolve)).OfType<FilledForm>().MinBy(form => form.Kind);
@@ -42,16 +44,19 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
         return login.Quote((alert ?? _document.Body)?.TextContent ?? "");
     }
 
+    public bool AsksForSecondFactor =>
+        _document
+            .QuerySelectorAll<IHtmlInputElement>("input")
+            .Any(input => input.Type != "hidden" && SecondFactor().IsMatch(FormFiller.Purpose(input)));
+
     /// <summary>What a program cannot get past on this page; null if there is nothing.</summary>
     public string? Obstacle()
     {
         if (Has(Captchas))
             return "a CAPTCHA";
 
-        var shown = _document.QuerySelectorAll<IHtmlInputElement>("input").Where(input => input.Type != "hidden");
-        var asksForCode = shown.Any(input => SecondFactor().IsMatch(FormFiller.Purpose(input)));
         var asksForPasskey = Has("form[id*='webauth' i]") && !Has("input[type=password], input[type=text]");
-        if (asksForCode || asksForPasskey)
+        if (AsksForSecondFactor || asksForPasskey)
             return "a second factor (MFA)";
 
         return reply.Status == 200 && Has("script") && !Has("form") && !Has(Errors) ? "a page that only a script can use" : null;

@@ -3,6 +3,7 @@ using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -14,20 +15,17 @@ public sealed record Attempt(IReadOnlyList<Hop> Hops, string? IdToken, string? A
     public IReadOnlyList<Reply> Replies(string step) => [.. Hops.Where(hop => hop.Step == step).Select(hop => hop.Reply)];
 }
 
-/// <summary>
-/// The client's side of each flow. A flow that does not end in what was asked for throws, so a failure is never a timing.
-/// </summary>
+/// <summary>The client's side of each flow of OAuth and OpenID Connect.</summary>
 public sealed class RelyingParty(
     TimedHttpClient http,
     Provider provider,
     LoginSettings login,
     IReadOnlyList<FoundKey> keys,
     CancellationToken cancellation
-)
+) : ILoginFlow
 {
     private readonly IdTokenValidator _validator = new(provider.Issuer, login, keys);
 
-    /// <summary>The requests of the latest flow that were answered, also if it then failed.</summary>
     public List<Hop> Hops { get; private set; } = [];
 
     /// <summary>The flow that the settings ask for.</summary>

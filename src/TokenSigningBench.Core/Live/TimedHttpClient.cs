@@ -70,6 +70,9 @@ public sealed class TimedHttpClient : IDisposable
     /// <summary>Tags every request, so that it can be found in a watch of the server.</summary>
     public bool TagsRequests { get; set; }
 
+    /// <summary>What each of its connections cost.</summary>
+    public List<ConnectionTimes> Connections { get; } = [];
+
     /// <summary>A GET, or a POST if there are fields.</summary>
     /// <exception cref="MeasurementException">There was no whole reply within the limits.</exception>
     public async Task<Reply> SendAsync(
@@ -78,7 +81,8 @@ public sealed class TimedHttpClient : IDisposable
         IEnumerable<KeyValuePair<string, string>>? fields = null,
         CookieJar? cookies = null,
         string? authorization = null,
-        string? accept = null
+        string? accept = null,
+        bool asJson = false
     )
     {
         if (uri.Scheme is not ("http" or "https"))
@@ -90,7 +94,10 @@ public sealed class TimedHttpClient : IDisposable
 
         using var request = new HttpRequestMessage(fields is null ? HttpMethod.Get : HttpMethod.Post, uri)
         {
-            Content = fields is null ? null : new FormUrlEncodedContent(fields),
+            Content =
+                fields is null ? null
+                : asJson ? new StringContent(Json.Write(fields.ToDictionary()), null, "application/json")
+                : new FormUrlEncodedContent(fields),
         };
         request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
@@ -107,6 +114,8 @@ public sealed class TimedHttpClient : IDisposable
         {
             using var response = await _client.SendAsync(request, cancellation);
             var ms = Stopwatch.GetElapsedTime(started).TotalMilliseconds - (_connection?.TotalMs ?? 0);
+            if (_connection is not null)
+                Connections.Add(_connection);
             foreach (var cookie in Values(response, "Set-Cookie"))
                 cookies?.Store(uri, cookie);
             var status = (int)response.StatusCode;

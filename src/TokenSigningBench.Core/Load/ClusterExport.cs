@@ -14,7 +14,7 @@ public static class ClusterExport
     private const string Mount = "/test";
 
     /// <param name="authority">A private CA's certificates, in PEM.</param>
-    public static void Write(string folder, LoadPlan plan, Provider provider, Uri? prometheus, string? authority)
+    public static void Write(string folder, LoadPlan plan, Provider? provider, Uri? prometheus, string? authority)
     {
         FolderLock.EnsureWritable(folder);
         List<string> mounted = [.. K6.Scripts, ConfigFile];

@@ -10,7 +10,7 @@ namespace TokenSigningBench.Core.Load;
 /// <summary>Runs one step of load in Grafana k6, and reads the server's CPU time at each end of the measured window.</summary>
 /// <param name="prometheus">A remote-write address to stream to.</param>
 /// <param name="authority">A private CA's certificates, in PEM: the only form that k6 reads.</param>
-public sealed class K6(Provider provider, ServerCpu? cpu, Uri? prometheus, string? authority)
+public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, string? authority)
 {
     public const string MainScript = "oidc.js";
     public const string AuthorityFile = "ca.pem";

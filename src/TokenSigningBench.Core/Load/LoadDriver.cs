@@ -26,9 +26,18 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
     public List<Omission> Failed { get; } = [];
 
     /// <summary>Makes one request of the scenario and validates it in full.</summary>
-    public async Task CheckAsync(TimedHttpClient http, Provider provider)
+    /// <param name="provider">Null for a plain login.</param>
+    public async Task CheckAsync(TimedHttpClient http, Provider? provider)
     {
         progress($"Checking one {plan.Scenario} request before the load");
+        if (provider is null)
+        {
+            await CheckUsersAsync(user =>
+                new PlainLogin(http, plan.Login.PlainAddress!, plan.Login.For(plan.Clients[0], user), cancellation).RunAsync(new())
+            );
+            return;
+        }
+
         var keys = (await provider.ReadKeysAsync(http, cancellation)).Keys.ToList();
         RelyingParty Party(RealmUser? user) => new(http, provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 

@@ -40,7 +40,7 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
     /// </summary>
     public double JitterMs => Math.Min(Math.Min(15_000, WarmUpMs), 1000 * Vus / 2.0 / PerSecond);
 
-    public string Config(Provider provider) =>
+    public string Config(Provider? provider) =>
         Json.Write(
             new
             {
@@ -51,11 +51,12 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
                 JitterMs,
                 Vus,
                 CheckedUsers,
-                Authorize = provider.Authorize?.AbsoluteUri,
-                Token = provider.Token?.AbsoluteUri,
-                UserInfo = provider.UserInfo?.AbsoluteUri,
-                Introspection = provider.Introspection?.AbsoluteUri,
-                SecretInBody = provider.PrefersSecretInBody,
+                Authorize = provider?.Authorize?.AbsoluteUri,
+                Token = provider?.Token?.AbsoluteUri,
+                UserInfo = provider?.UserInfo?.AbsoluteUri,
+                Introspection = provider?.Introspection?.AbsoluteUri,
+                SecretInBody = provider?.PrefersSecretInBody,
+                Plain = Login.PlainAddress is { } address ? new { Address = address.AbsoluteUri, Login.Flow } : null,
                 Origins = Login.Trust.PrivateOrigins,
                 Login.Scope,
                 Login.UserField,

@@ -22,7 +22,7 @@ public static class CausesReport
 
     /// <summary>How the logins ended, what is fine, and what limits the evidence.</summary>
     public static IEnumerable<IEnumerable<Block>> Limits(LoginDiagnosis found, IReadOnlyList<string> notes) =>
-        [Outcomes(found.Logins), Fine(found.RuledOut), notes.Count > 0 ? [new Bullets(notes)] : []];
+        [Outcomes(found.Logins), Routes(found), Fine(found.RuledOut), notes.Count > 0 ? [new Bullets(notes)] : []];
 
     /// <summary>The figures behind the causes, the most telling first.</summary>
     public static IEnumerable<IEnumerable<Block>> Tables(Attribution found) =>
@@ -59,6 +59,21 @@ public static class CausesReport
             $" The median is {Format.Time(logins.P50Ms)}, the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
         return logins.Count == 0 ? [] : [new Paragraph($"Logins: {counts}.{(logins.MaxMs > 0 ? times : "")}")];
     }
+
+    private static Block[] Routes(LoginDiagnosis found) =>
+        found.Logins.Count == 0 && found.Coverage.SelectMany(each => each.OtherRoutes ?? []).ToList() is [_, ..] routes
+            ?
+            [
+                new Paragraph("These are the busiest and slowest routes. If one is your login, give its whole path with --login-path."),
+                Table.Of(
+                    routes,
+                    new("Route", route => route.Endpoint),
+                    new("Requests", route => Format.Whole(route.Requests), IsNumeric: true),
+                    new("Mean", route => Format.Time(route.MeanMs), IsNumeric: true),
+                    new("Slowest", route => Format.Time(route.MaxMs), IsNumeric: true)
+                ),
+            ]
+            : [];
 
     private static Block[] Fine(IReadOnlyList<RuledOut> parts)
     {

@@ -44,7 +44,7 @@ public static class DiagnosisReport
         return new(
             Title,
             [
-                .. Answer.Lead(answers, Warnings([.. isUnread[true]])),
+                .. Answer.Lead(answers, [.. Warnings([.. isUnread[true]]), new Paragraph($"{result.Made}")]),
                 .. KeysAndHashes(result),
                 .. result.Seen is { } seen ? LiveReport.Build(seen) : [],
                 .. found is null ? Login(result) : [],

@@ -11,10 +11,19 @@ public static class Flows
     /// <summary>The resource owner password grant, which has no browser.</summary>
     public const string Password = "password";
 
+    /// <summary>An application's own login form, with no OpenID Connect.</summary>
+    public const string Form = "form";
+
+    /// <summary>A user name and a password posted as JSON, as <c>MapIdentityApi</c> takes them.</summary>
+    public const string Json = "json";
+
     private static readonly string[] ResponseParts = [Code, "id_token", "token"];
     private static readonly string[] Named = [Code, "implicit", "hybrid", "id_token", Scenarios.Refresh, Scenarios.ClientCredentials];
 
     public static bool IsLogin(string flow) => flow.Split(' ').All(ResponseParts.Contains);
+
+    /// <summary>It needs no client and no discovery document.</summary>
+    public static bool IsPlain(string? flow) => flow is Form or Json;
 
     /// <summary>Reads a flow's name, or a response type with its parts in any order.</summary>
     public static string Parse(string name, params string[] moreNames)

@@ -17,6 +17,7 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override IReadOnlyList<string> LoginPaths =>
         [AuthorizePath, "/protocol/openid-connect/token", "/protocol/openid-connect/ext/par/request"];
     public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
+    public override string PoolSizeSetting => "Keycloak's --db-pool-max-size";
     public override string TracingAdvice =>
         "Start Keycloak with --tracing-enabled=true, save a login's trace as OTLP or Jaeger JSON, and run tsb diagnose FILE on it.";
     public override bool IsDotNet => false;

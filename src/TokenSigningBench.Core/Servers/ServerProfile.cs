@@ -44,6 +44,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>How to make it read its clients and scopes less often.</summary>
     public virtual string? StoreCachingAdvice => null;
 
+    /// <summary>What sets the size of its pool of database connections.</summary>
+    public virtual string? PoolSizeSetting => null;
+
     /// <summary>How to hand it a key once.</summary>
     public virtual string? KeyOnceAdvice => null;
 

@@ -1,4 +1,5 @@
 using System.Text.Json.Serialization;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 
@@ -20,6 +21,9 @@ public sealed record Coverage(string Source)
 
     /// <summary>Those that have nothing to do with logging in.</summary>
     public long OtherRequests { get; init; }
+
+    /// <summary>The busiest and slowest routes among those, if no login was seen.</summary>
+    public IReadOnlyList<RouteTally>? OtherRoutes { get; init; }
 
     /// <summary>Those of which too little could be read.</summary>
     public long LostRequests { get; init; }

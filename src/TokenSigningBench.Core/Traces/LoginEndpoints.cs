@@ -5,7 +5,8 @@ namespace TokenSigningBench.Core.Traces;
 
 /// <summary>Tells a login's requests from a server's other traffic.</summary>
 /// <param name="discovered">The paths that the server's discovery document gives.</param>
-public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
+/// <param name="named">The paths at which the user says that passwords are posted.</param>
+public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered, params IReadOnlyList<string> named)
 {
     private static readonly string[] Metadata =
     [
@@ -14,6 +15,9 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
     ];
 
     private readonly string[] _protocol = [.. discovered.Concat(ServerProfiles.All.SelectMany(server => server.LoginPaths)).Distinct()];
+
+    /// <summary>The path as it may be printed. What the user typed needs no hiding.</summary>
+    public string RouteOf(string path) => Named(path) ?? (StepOf("POST", path) is null ? Redaction.Path(path) : Redaction.Route(path));
 
     /// <summary>Null for other traffic.</summary>
     /// <param name="path">With no query string.</param>
@@ -39,10 +43,15 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered)
 
         if (Consent().IsMatch(trimmed))
             return LoginStep.Consent;
-        if (LoginPage().IsMatch(trimmed))
+        if (Named(path) is not null || LoginPage().IsMatch(trimmed))
             return method == "GET" ? LoginStep.Page : LoginStep.Password;
         return Service().IsMatch(trimmed) ? LoginStep.Service : null;
     }
+
+    private string? Named(string path) =>
+        named
+            .Select(each => $"/{each.Trim('/')}")
+            .FirstOrDefault(each => each != "/" && $"/{path.Trim('/')}".EndsWith(each, StringComparison.OrdinalIgnoreCase));
 
     // Discovery does not name the application's own pages.
     [GeneratedRegex("/(?:log-?[io]n|sign-?in|login-actions/authenticate)(?:/index)?$", RegexOptions.IgnoreCase)]

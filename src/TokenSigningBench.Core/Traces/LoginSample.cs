@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 
@@ -21,12 +22,12 @@ public sealed class LoginSample(LoginEndpoints endpoints)
     private readonly Dictionary<Stratum, Reservoir> _strata = [];
     private readonly Dictionary<string, History> _histories = new(StringComparer.OrdinalIgnoreCase);
     private readonly PriorityQueue<double, double> _endsMs = new();
+    private readonly OtherRoutes _others = new();
     private List<PlacedRequest> _waiting = [];
     private List<PlacedRequest> _arrived = [];
     private double _latestEndMs;
     private int _starts;
     private int _kept;
-    private long _others;
 
     /// <summary>Those that have to do with logging in.</summary>
     public long Requests { get; private set; }
@@ -44,12 +45,18 @@ public sealed class LoginSample(LoginEndpoints endpoints)
         var path = request.Path.Split(['?', '#', ';'], 2)[0];
         if (endpoints.StepOf(request.Method, path) is not { } step)
         {
-            _others++;
+            _others.Add(request, path);
             return false;
         }
 
+        Add(request, path, step);
+        return true;
+    }
+
+    private void Add(ReportedRequest request, string path, LoginStep step)
+    {
         // ASP.NET Core's routes ignore case, so the first spelling stands for all.
-        var endpoint = $"{request.Method} {(_histories.Count < MostEndpoints ? Redaction.Route(path) : "/…")}";
+        var endpoint = $"{request.Method} {(_histories.Count < MostEndpoints ? endpoints.RouteOf(path) : "/…")}";
         var history = _histories.GetValueOrDefault(endpoint) ?? (_histories[endpoint] = new(endpoint));
 
         // With no clock, the order is all that is known.
@@ -59,22 +66,26 @@ public sealed class LoginSample(LoginEndpoints endpoints)
         _arrived.Add(new(request, history.Endpoint, step, startMs, _starts));
         if (_arrived.Count == MostWaiting / 2)
             Join(isEnd: false);
-        return true;
     }
 
     public Trace ToTrace(EvidenceKind kind, Coverage coverage)
     {
+        var (found, unkept) = _others.TakeLogins();
+        found.ForEach(request => Add(request, request.Path, LoginStep.Password));
+        LostRequests += unkept;
         Join(isEnd: true);
         List<TracedLogin> logins = [.. _strata.Values.SelectMany(reservoir => reservoir.ToLogins())];
         coverage = coverage with
         {
             Requests = Requests,
-            OtherRequests = _others,
+            OtherRequests = _others.Requests,
+            OtherRoutes = logins.Exists(login => login.Has(LoginStep.Password) || login.Has(LoginStep.Token)) ? null : _others.Notable(),
             LostRequests = LostRequests,
             KeptRequests = logins.Sum(login => login.Requests.Count),
         };
-        var lost = $"{Format.Count(LostRequests, "request")} could not be read whole, so some logins may be missing.";
-        return new(kind, logins, coverage.WithDoubt(Coverage.IsMuch(LostRequests, Requests + _others), lost));
+        var lost =
+            $"{Format.Count(LostRequests, "request")} could not be read whole, so some logins may be missing.{(unkept > 0 ? " Name their route with --login-path." : "")}";
+        return new(kind, logins, coverage.WithDoubt(Coverage.IsMuch(LostRequests, Requests + _others.Requests), lost));
     }
 
     // The newer half waits, as the rest of its logins may be still to come.

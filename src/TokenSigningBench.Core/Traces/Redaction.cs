@@ -11,7 +11,7 @@ public static partial class Redaction
     private static readonly HashSet<string> Vocabulary = new(
         (
             "access_token account accounts applications auth authenticate authorization authorize callback certificates certs challenge "
-            + "check checksession claims clients consent decrypt device deviceauthorization encrypt endsession entitlements external "
+            + "check checksession claims clients consent decrypt device deviceauthorization encrypt endsession entitlements external home "
             + "externallogin groups health identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
             + "loginwith2fa logon logout lookup manage me memberof members mfa openid-configuration openid-connect organizations par "
             + "permissions profile protocol "
@@ -21,7 +21,7 @@ public static partial class Redaction
         StringComparer.OrdinalIgnoreCase
     );
 
-    /// <summary>One line of at most 100 characters, such as <c>SELECT … FROM "Orders" WHERE …</c>, with no literal or comment.</summary>
+    /// <summary>One line of at most 160 characters, such as <c>SELECT … FROM "Orders" WHERE Id = …</c>, with no literal or comment.</summary>
     public static string Sql(string commandText) => SqlOutline.Write(commandText);
 
     /// <summary>A key that is equal for statements that differ only in literals, parameter names, comments or layout.</summary>

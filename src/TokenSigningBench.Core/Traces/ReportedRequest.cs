@@ -18,6 +18,9 @@ public sealed record ReportedRequest(
     /// <summary>Its start is a clock's time, and not a time since the server started.</summary>
     public bool HasTimeOfDay { get; init; } = true;
 
+    /// <summary>Whether a password was checked in it, which can be asked only at the end. Null if the evidence cannot tell.</summary>
+    public Func<bool>? ChecksPassword { get; init; }
+
     /// <summary>How far off its start may be, as on a clock of whole seconds.</summary>
     public double ClockStepMs { get; init; } = 1;
 }

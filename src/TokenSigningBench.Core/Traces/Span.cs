@@ -12,6 +12,12 @@ public sealed record Span(SpanKind Kind, double StartMs, double Ms, string? Targ
     /// <summary>How many runs of the same thing its time is the sum of.</summary>
     public int Runs { get; init; } = 1;
 
+    /// <summary>One of <see cref="Details"/>: which step of connecting, or which kind of service.</summary>
+    public string? Detail { get; init; }
+
+    /// <summary>For a wait for a connection: the application's method that gave one back at last.</summary>
+    public string? Holder { get; init; }
+
     /// <summary>A thread was held for the wait.</summary>
     public bool Blocks { get; init; }
 
@@ -46,6 +52,15 @@ public enum SpanKind
     /// <summary>A statement, with reading its rows.</summary>
     Query,
     OutgoingCall,
+
+    /// <summary>Waiting for a pool to hand out a connection.</summary>
+    ConnectionWait,
+
+    /// <summary>DNS, connecting or TLS.</summary>
+    Network,
+    Logging,
+    Throwing,
+    RateLimit,
     OwnCode,
     Lock,
     Gc,

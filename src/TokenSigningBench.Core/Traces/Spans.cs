@@ -29,7 +29,7 @@ public static class Spans
     {
         var joined = parts
             .OrderByDescending(part => part.Ms)
-            .GroupBy(part => (part.Kind, part.Shape, part.Target, part.Caller))
+            .GroupBy(part => (part.Kind, part.Shape, part.Target, part.Caller, part.Detail))
             .Select(alike =>
                 alike.First() with
                 {

@@ -3,7 +3,8 @@ namespace TokenSigningBench.Core.Traces;
 /// <summary>Writes a command as one line, from our own keywords and the names of its tables or its procedure.</summary>
 internal static class SqlOutline
 {
-    private const int MaxLength = 100;
+    private const int MaxLength = 160;
+    private const int FilterLength = 60;
     private const string Unknown = "SQL …";
 
     private static readonly HashSet<string> Verbs = Words("SELECT INSERT UPDATE DELETE MERGE EXEC EXECUTE CALL");
@@ -78,7 +79,8 @@ internal static class SqlOutline
     {
         var tables = new SqlTables(statement);
         var verb = statement[verbAt].Text.ToUpperInvariant();
-        var where = tables.HasWhere ? " WHERE …" : "";
+        var locks = statement.Zip(statement.Skip(1)).Any(pair => pair.First.Is("FOR") && pair.Second.Is("UPDATE"));
+        var where = SqlFilter.Write(statement, tables, FilterLength) + (locks ? " FOR UPDATE" : "");
         if (verb == "SELECT")
             return Select(tables.Main(), where);
         if (tables.NameAt(TargetAt(statement, verbAt), out _) is not { } name)

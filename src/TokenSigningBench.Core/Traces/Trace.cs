@@ -14,6 +14,8 @@ public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins,
     /// <summary>The key that the server signs with, where the evidence shows it.</summary>
     public TracedKey? Key { get; init; }
 
+    public TracedPool? Pool { get; init; }
+
     public IReadOnlyList<Clue> Clues { get; init; } = [];
 
     /// <summary>The longest silences of a log, longest first.</summary>
@@ -46,6 +48,7 @@ public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins,
             Sees = [.. all[0].Sees.Where(kind => files.All(file => file.Sees(kind)))],
             Requests = all.Sum(each => each.Requests),
             OtherRequests = all.Sum(each => each.OtherRequests),
+            OtherRoutes = all[0].OtherRoutes,
             LostRequests = all.Sum(each => each.LostRequests),
             KeptRequests = all.Sum(each => each.KeptRequests),
             LostLines = all.Sum(each => each.LostLines),
@@ -105,3 +108,8 @@ public sealed record Clue(Span Span, string Sentence);
 /// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
 /// <param name="UsualShare">The share of that time which RSA-2048 would take.</param>
 public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare);
+
+/// <summary>The database's connections, as all of the server's work uses them.</summary>
+/// <param name="Size">The most that its pool may hold, if the driver tells.</param>
+/// <param name="BusiestStatement">The one that ran for longest in all, if that is much of the time.</param>
+public sealed record TracedPool(int? Size, string? BusiestStatement);

@@ -22,8 +22,16 @@ internal sealed class ClientOptions
     private readonly Option<string> _responseType = Text("--response-type", "TYPE", "Such as 'code id_token' (default: code)");
     private readonly Option<string> _responseMode = Text("--response-mode", "MODE", "query, fragment or form_post (default: the server's)");
     private readonly Option<string> _user = Text("--user", "NAME", "The user to log in as");
-    private readonly Option<string> _userField = Text("--user-field", "NAME", "The form's field for the user name (default: found)");
-    private readonly Option<string> _passwordField = Text("--password-field", "NAME", "The form's field for the password (default: found)");
+    private readonly Option<string> _userField = Text(
+        "--user-field",
+        "NAME",
+        "The field for the user name (default: found; in JSON, email)"
+    );
+    private readonly Option<string> _passwordField = Text(
+        "--password-field",
+        "NAME",
+        "The field for the password (default: found; in JSON, password)"
+    );
     private readonly Option<string[]> _allowOrigin = new("--allow-origin")
     {
         Description = "Another origin that may get credentials; repeatable",
@@ -80,7 +88,9 @@ internal sealed class ClientOptions
         if ((user ?? password ?? secret ?? cookie) is null && protocol.Key is null)
         {
             var ways = $"--user and {_password.Usage}, or {_secret.Usage}";
-            return ClientId(parsed) is null ? null : throw new InputException($"--client-id needs something to log in with: {ways}.");
+            return ClientId(parsed) is null && !Flows.IsPlain(protocol.Flow)
+                ? null
+                : throw new InputException($"There is nothing to log in with. Give {ways}.");
         }
 
         if (user is not null && cookie is not null)
@@ -93,7 +103,22 @@ internal sealed class ClientOptions
         if (protocol.UsesPasswordGrant && user is null)
             throw new InputException("--flow password sends a user's password, so it needs --user. Name the user.");
 
-        var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant;
+        var id = Value(_clientId) ?? fileClient?.Id;
+        var isPlain = Flows.IsPlain(protocol.Flow) || (id is null && user is not null && protocol.Flow is null);
+        Option[] forClients = [_clientId, _redirectUri, _scope, _responseType, _responseMode];
+        if (
+            isPlain
+            && (user is null || secret is not null || protocol.Key is not null || protocol.Pushes || forClients.Any(parsed.WasGiven))
+        )
+        {
+            throw new InputException(
+                Flows.IsPlain(protocol.Flow)
+                    ? $"--flow {protocol.Flow} logs in with --user and a password alone. Leave out the options of a client."
+                    : "There is no --client-id. Name the client to log in with, or leave out its other options to use the application's own form."
+            );
+        }
+
+        var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant && !isPlain;
         if (protocol.Pushes && !logsIn)
         {
             throw new InputException(
@@ -109,7 +134,8 @@ internal sealed class ClientOptions
         var trust = new Trust([address, .. allowed]);
         trust.Require(address);
 
-        var id = Value(_clientId) ?? fileClient?.Id ?? throw new InputException("There is no --client-id. Name the client to log in with.");
+        if (id is null && !isPlain)
+            throw new InputException("There is no --client-id. Name the client to log in with.");
         var responseType = Flows.Parse(Value(_responseType) ?? "code");
         if (responseType is Scenarios.Refresh or Scenarios.ClientCredentials)
             throw new InputException("--response-type must be made of code, id_token and token.");
@@ -120,7 +146,8 @@ internal sealed class ClientOptions
         return new()
         {
             Trust = trust,
-            ClientId = id,
+            PlainAddress = isPlain ? address : null,
+            ClientId = id ?? "",
             ClientSecret = secret,
             Protocol = protocol,
             RedirectUri = logsIn ? redirectUri : null,

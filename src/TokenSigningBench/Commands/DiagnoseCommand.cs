@@ -22,7 +22,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
 
     private const string LoginGate = "login:";
     private const string NeedsLogin =
-        "--fail-on login:TIME needs a timed login: a URL, --client-id, --redirect-uri, and --user with a password.";
+        "--fail-on login:TIME needs a timed login: a URL and --user with a password, or a process, a log or a trace.";
 
     private readonly Option<string> _observed = SharedOptions.Text(
         "--observed",
@@ -34,6 +34,11 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
     {
         Description = "Exit with 1 if there is a finding this grave, or if over 5% of logins take longer, fail or hang; repeatable",
         HelpName = "warning|error|login:TIME",
+    };
+    private readonly Option<string[]> _loginPath = new("--login-path")
+    {
+        Description = "In a process, a log or a trace, a path to which passwords are posted; repeatable",
+        HelpName = "PATH",
     };
     private readonly AnswerOptions _answer;
 
@@ -78,6 +83,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
                 "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121",
                 "The same on the server: name the query, the call or the method"
             ),
+            ("tsb diagnose https://shop.example.com/orders --user test --pid 4121", "An application with a login form of its own"),
             ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
             ("tsb diagnose server.log", "A log, a pasted exception, an OTLP or Jaeger export, or a HAR"),
             ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
@@ -85,10 +91,12 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         _inputs = new(
             this,
             "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL",
-            Flows.Password
+            Flows.Password,
+            Flows.Form,
+            Flows.Json
         );
         _answer = new(DiagnosisReport.Title, terminal);
-        AddAll([_observed, _budget, _failOn, .. _answer.All]);
+        AddAll([_loginPath, _observed, _budget, _failOn, .. _answer.All]);
         _live = new(this, _inputs, terminal);
         AddAll(_signingLimit, _passwordLimit, _elsewhereLimit);
         SetAction(RunAsync);
@@ -126,14 +134,18 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
             );
         }
 
+        var loginPaths = parsed.GetValue(_loginPath) ?? [];
+        if (Array.Find(loginPaths, path => path is not ['/', _, ..] || path.Contains('?')) is { } bad)
+            throw new InputException($"--login-path '{Format.Shorten(bad.Split('?')[0])}' must be a path alone, such as /members/enter.");
+
         var files = _answer.Claim(parsed);
         _live.Inside.RequireOwnTraceFile(parsed, files.Select(report => report.Location));
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
-        var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation);
-        var live = await _live.GatherAsync(parsed, address, cancellation);
+        var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation, new([], loginPaths));
+        var live = await _live.GatherAsync(parsed, address, loginPaths, cancellation);
         var seen = live.Seen;
         var watched = isTrace[true].FirstOrDefault() is { } file
-            ? NettraceFile.Read(file, new(seen?.LoginPaths ?? []), cancellation)
+            ? NettraceFile.Read(file, new(seen?.LoginPaths ?? [], loginPaths), cancellation)
             : live.Watched;
         var isRecorded = watched is not null || inputs.Exists(input => input.Recorded?.Trace is not null);
         if (loginLimitMs is not null && seen is not { Logins.Count: > 0 } && !isRecorded)
@@ -156,8 +168,13 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {
+            Subjects =
+            [
+                .. new[] { address is null ? null : Trust.Show(address), watched?.Trace.Coverage.Source }.OfType<string>(),
+                .. sources.Select(source => source.Name),
+            ],
             Server = server,
-            Flow = flow,
+            Flow = Flows.IsPlain(flow) ? null : flow,
             BudgetMs = budgetMs,
             ObservedMs = observedMs,
             Seen = seen,

@@ -2,6 +2,7 @@ using System.CommandLine;
 using TokenSigningBench.Core.Evidence;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -70,11 +71,15 @@ internal sealed class InputOptions
         ParseResult parsed,
         IReadOnlyList<InputSource> sources,
         Terminal terminal,
-        CancellationToken cancellation
+        CancellationToken cancellation,
+        LoginEndpoints? endpoints = null
     )
     {
         var passwords = _password.ForInputs(parsed, terminal);
-        return Task.Run(() => sources.Select(source => EvidenceFile.Read(source, passwords, new([]), cancellation)).ToList(), cancellation)
+        return Task.Run(
+                () => sources.Select(source => EvidenceFile.Read(source, passwords, endpoints ?? new([]), cancellation)).ToList(),
+                cancellation
+            )
             .WaitAsync(cancellation);
     }
 }

@@ -52,13 +52,22 @@ internal sealed class LiveOptions
     public ClientOptions Client { get; }
     public InsideOptions Inside { get; }
 
-    public async Task<LiveEvidence> GatherAsync(ParseResult parsed, Uri? address, CancellationToken cancellation)
+    public async Task<LiveEvidence> GatherAsync(
+        ParseResult parsed,
+        Uri? address,
+        IReadOnlyList<string> loginPaths,
+        CancellationToken cancellation
+    )
     {
         await using var target = await Inside.FindAsync(parsed, _terminal, cancellation);
         if (address is null)
         {
             _terminal.WarnUnused(parsed, _loginOptions, "without a URL");
-            return new(null, [], target is null ? null : await Inside.WatchAsync(parsed, target, new([]), null, _terminal, cancellation));
+            return new(
+                null,
+                [],
+                target is null ? null : await Inside.WatchAsync(parsed, target, new([], loginPaths), null, _terminal, cancellation)
+            );
         }
 
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
@@ -108,7 +117,7 @@ internal sealed class LiveOptions
         var watched = await Inside.WatchAsync(
             parsed,
             target,
-            new(live.Seen?.LoginPaths ?? []),
+            new(live.Seen?.LoginPaths ?? [], loginPaths),
             login is null ? null : ProbeAsync,
             _terminal,
             cancellation

@@ -16,7 +16,11 @@ internal sealed class LoadCommand : CommandWithExamples
     public const string Verb = "load";
     public const string Summary = "Put a server under load with k6, and measure its latency and CPU per request.";
 
-    private readonly Argument<string[]> _url = new("URL") { Description = "The issuer", Arity = ArgumentArity.ZeroOrMore };
+    private readonly Argument<string[]> _url = new("URL")
+    {
+        Description = "The issuer, or a page that asks for a login",
+        Arity = ArgumentArity.ZeroOrMore,
+    };
     private readonly Option<string[]> _metrics = new("--metrics")
     {
         Description = "A node's Prometheus page; repeatable (default: the server's /metrics)",
@@ -85,10 +89,12 @@ internal sealed class LoadCommand : CommandWithExamples
         var connect = _plan.Client.Connector(parsed);
         using var http = connect();
         var authority = _plan.Client.AuthorityPem(parsed);
+        async Task<Provider?> DiscoverAsync() =>
+            plan.Login.PlainAddress is null ? await Provider.DiscoverAsync(http, address, cancellation) : null;
         if (parsed.GetValue(_export) is { } export)
         {
             const string Next = "To start it on a cluster that has k6-operator, run the kubectl commands at its top, in that folder.";
-            ClusterExport.Write(export, plan, await Provider.DiscoverAsync(http, address, cancellation), prometheus, authority);
+            ClusterExport.Write(export, plan, await DiscoverAsync(), prometheus, authority);
             return ShowWritten(parsed, "TestRun", Path.Combine(export, ClusterExport.TestRunFile), new Paragraph(Next));
         }
 
@@ -97,10 +103,10 @@ internal sealed class LoadCommand : CommandWithExamples
         await K6.RequireInstalledAsync(cancellation);
         var (folder, run) = _run.Start(parsed);
         using var claim = folder;
-        var provider = await Provider.DiscoverAsync(http, address, cancellation);
+        var provider = await DiscoverAsync();
         var cpu =
             await NamedCpuAsync(parsed, http, cancellation)
-            ?? await ServerCpu.FindAsync(http, connect, ServerCpu.UsualPages(address, provider.Server), _terminal.Note, cancellation);
+            ?? await ServerCpu.FindAsync(http, connect, ServerCpu.UsualPages(address, provider?.Server), _terminal.Note, cancellation);
         var driver = new LoadDriver(plan, _terminal.Note, cancellation);
         try
         {

@@ -16,6 +16,11 @@ internal sealed class LoadPlanOptions
     private const double LongestMs = 4 * 3_600_000;
 
     private readonly Option<string> _scenario = Text("--scenario", "NAME", Format.List(Scenarios.All, "or"), Scenarios.Login);
+    private readonly Option<string> _flow = Text(
+        "--flow",
+        "form|json",
+        "With no client, how the application takes a password (default: form)"
+    );
     private readonly Option<string> _rate = Text("--rate", "RATE", "The arrival rate, or where --find-max starts", "10/s");
     private readonly Option<string> _duration = Text("--duration", "TIME", "How long each rate is measured", "20s");
     private readonly Option<string> _warmUp = Text("--warm-up", "TIME", "How long it runs before that", "5s");
@@ -26,7 +31,7 @@ internal sealed class LoadPlanOptions
 
     public LoadPlanOptions(Command command)
     {
-        Array.ForEach<Option>([_scenario, _rate, _duration, _warmUp, _findMax, _p95, _vus, Users, _realm], command.Add);
+        Array.ForEach<Option>([_scenario, _flow, _rate, _duration, _warmUp, _findMax, _p95, _vus, Users, _realm], command.Add);
         Client = new(command);
     }
 
@@ -47,10 +52,11 @@ internal sealed class LoadPlanOptions
 
         var targetMs = parsed.GetValue(_findMax) || parsed.WasGiven(_p95) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
         var scenario = Names.Choose("scenario", parsed.GetRequiredValue(_scenario), Scenarios.All);
+        var flow = parsed.GetValue(_flow) is { } name ? Names.Choose("flow", name, [Flows.Form, Flows.Json]) : null;
         var (users, clients) = ReadAccounts(parsed, scenario);
         var login =
-            Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0))
-            ?? throw new InputException("Load needs accounts: --realm FILE, or --client-id with --users FILE, --user or a client secret.");
+            Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0), new(flow))
+            ?? throw new InputException("Load needs accounts: --realm FILE, --users FILE, --user, or --client-id with a client secret.");
         RequireUsable(login, scenario);
 
         // The file's accounts take turns, unless an option has put another in place of the first.
@@ -99,6 +105,8 @@ internal sealed class LoadPlanOptions
         const string Passwords = "users with plain passwords, which an export lacks: --users CSV, --user, or a realm from --make-realm";
         if (login.Cookie is not null || login.ResponseType != "code" || login.ResponseMode is not (null or "query"))
             throw new InputException("Load runs the whole code flow, so it takes no cookie, and no other response type or mode.");
+        if (login.PlainAddress is not null && scenario != Scenarios.Login)
+            throw new InputException($"The {scenario} scenario needs a client: --client-id ID.");
         if (NeedsSecret(scenario) && login.ClientSecret is null)
             throw new InputException($"The {scenario} scenario needs a client secret: --client-secret-env NAME.");
         if (!NeedsSecret(scenario) && login.User is null)

@@ -26,7 +26,7 @@ internal sealed class ProtocolOptions
     /// <summary>The caller disposes its key.</summary>
     public async Task<ClientProtocol> ReadAsync(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
     {
-        var protocol = new ClientProtocol(_inputs.Flow(parsed) == Flows.Password, parsed.GetValue(_par));
+        var protocol = new ClientProtocol(_inputs.Flow(parsed), parsed.GetValue(_par));
         if (parsed.GetValue(_key) is not { } path)
         {
             terminal.WarnUnused(parsed, [_keyId, _algorithm], $"without {_key.Name}");

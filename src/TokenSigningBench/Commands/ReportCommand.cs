@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
@@ -11,13 +12,13 @@ namespace TokenSigningBench.Commands;
 internal sealed class ReportCommand : CommandWithExamples
 {
     public const string Verb = "report";
-    public const string Summary = "Show a saved run, or compare several.";
+    public const string Summary = "Show whether a fix worked, or show or compare benchmark runs.";
 
     private const string Slower = "slower:";
 
     private readonly Argument<string[]> _runs = new("RUN")
     {
-        Description = "Runs' folders. The first is the baseline",
+        Description = "Runs' folders, or two diagnoses saved as JSON. The first is the baseline",
         Arity = ArgumentArity.OneOrMore,
     };
     private readonly Option<string> _failOn = SharedOptions.Text(
@@ -29,7 +30,7 @@ internal sealed class ReportCommand : CommandWithExamples
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "DIR",
-        "Where to write (default: the run's own folder, or results/<time>-comparison)"
+        "Where to write (default: the run's own folder, or results/<time>-comparison). For diagnoses, a file"
     );
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Terminal _terminal;
@@ -40,6 +41,7 @@ internal sealed class ReportCommand : CommandWithExamples
         _terminal = terminal;
         Examples =
         [
+            ("tsb report before.json after.json", "Did my fix make logins faster?"),
             ("tsb report before after --fail-on slower:10%", "Did anything get slower?"),
             ("tsb report a b --price a=0.096 --price b=0.068", "Which machine is the better buy?"),
         ];
@@ -54,6 +56,10 @@ internal sealed class ReportCommand : CommandWithExamples
     {
         var limit = parsed.Read(_failOn, Limit);
         var paths = UsageError.RefuseOptions(this, parsed.GetValue(_runs));
+        var diagnoses = paths.Select(SavedDiagnosis.Read).OfType<SavedDiagnosis>().ToList();
+        if (diagnoses.Count > 0)
+            return ShowDiagnoses(parsed, diagnoses.Count == paths.Length ? diagnoses : [], limit);
+
         var comparison = Comparison.Of(Invocation.Interruptibly(parsed, _ => paths.Select(RunReader.Read).ToList()));
         var gate = limit is null ? null : SlowdownGate.Judge(comparison, limit.Value);
         var prices = _prices
@@ -74,6 +80,22 @@ internal sealed class ReportCommand : CommandWithExamples
         var folder = named ?? fresh?.Location ?? (own is not null && ReportFiles.MayWrite(own, output.Document) ? own : null);
         output.Publish(folder, _terminal, parsed.GetValue(_json));
         return gate?.Announce(_terminal) ?? ExitCode.Done;
+    }
+
+    private int ShowDiagnoses(ParseResult parsed, List<SavedDiagnosis> diagnoses, double? limit)
+    {
+        _terminal.WarnUnused(parsed, this.Named("--price"), "on diagnoses");
+        var change = diagnoses is [var before, var after] ? new DiagnosisChange(before, after) : null;
+        var (result, document) = (diagnoses, change) switch
+        {
+            (_, not null) => ((object)change, ChangeReport.Build(change)),
+            ([var only], _) when limit is null => (only, ChangeReport.Build(only)),
+            _ => throw new InputException("A diagnosis is compared with exactly one other: tsb report before.json after.json."),
+        };
+        foreach (var file in parsed.GetValue(_out) is { } path ? ReportFile.Claim(path, "change") : [])
+            file.Write(result, document);
+        _terminal.Show(parsed.GetValue(_json), result, () => document);
+        return limit is { } share && change is not null ? change.Judge(share).Announce(_terminal) : ExitCode.Done;
     }
 
     // A copy under another name has no folder of its own: the reports beside it are another run's.

@@ -3,6 +3,7 @@ using System.Reflection;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
@@ -42,14 +43,13 @@ internal sealed class RunOptions
         var startedAt = DateTimeOffset.FromUnixTimeSeconds(DateTimeOffset.UtcNow.ToUnixTimeSeconds());
         var label = Label(parsed) ?? Environment.MachineName;
         var folder = Claim(parsed, startedAt, label);
-        var version = typeof(RunOptions).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()!.InformationalVersion;
         return (
             folder,
             new Run
             {
                 Label = label,
                 StartedAt = startedAt,
-                ToolVersion = version.Split('+')[0],
+                ToolVersion = Provenance.ToolVersion.Split('+')[0],
                 Machine = MachineProbe.Describe(),
                 Measurements = [],
             }

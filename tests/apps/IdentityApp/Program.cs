@@ -1,8 +1,15 @@
 using System.Net;
 using IdentityApp;
+using IdentityApp.Faults;
 using IdentityApp.Hashing;
 using Microsoft.AspNetCore.Identity;
 using Microsoft.EntityFrameworkCore;
+
+if (RemoteParties.AreAskedFor(args))
+{
+    await RemoteParties.ServeAsync();
+    return;
+}
 
 var builder = WebApplication.CreateBuilder(args);
 var settings = builder.Configuration;
@@ -24,9 +31,14 @@ builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCoun
 if (settings.GetValue<bool>("Pooled"))
     identity.AddPooledHashing(settings);
 
+identity.AddSignInManager<ShopSignInManager>();
+builder.Services.AddRateLimiter(_ => { });
+builder.AddFaults(FaultCatalogue.All);
+
 var app = builder.Build();
 if (settings.GetValue<bool>("ErrorPage"))
     app.UseExceptionHandler(error => error.Run(context => context.Response.WriteAsync("Sorry, something went wrong.")));
+app.UseRateLimiter();
 app.UseAuthentication();
 app.UseAuthorization();
 app.MapRazorPages();

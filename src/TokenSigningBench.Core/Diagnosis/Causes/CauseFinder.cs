@@ -57,6 +57,8 @@ internal abstract class CauseFinder(string id, string name, SpanKind kind)
     /// <summary>What is left of it after the fix.</summary>
     public virtual double RemainsMs(Suspect suspect, Trace trace) => 0;
 
+    public virtual string? Where(Suspect suspect) => suspect.Where;
+
     /// <summary>What it is, to follow "400 ms of that is".</summary>
     public virtual string What(Suspect suspect) => name;
 

@@ -7,7 +7,7 @@ namespace TokenSigningBench.Core.Diagnosis.Causes;
 internal sealed class ManyQueriesCause() : CauseFinder("many-queries", "other queries", SpanKind.Query)
 {
     // No framework repeats a statement this often in one request. A loop does.
-    private const int LoopRuns = 8;
+    public const int LoopRuns = 8;
 
     // A loop's body may have several statements.
     public override string? KeyOf(Span span) => span.Runs >= LoopRuns ? $"{span.Caller}" : null;

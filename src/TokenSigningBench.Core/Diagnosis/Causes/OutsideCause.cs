@@ -7,8 +7,9 @@ internal sealed class OutsideCause() : CauseFinder(UnexplainedCause.Unexplained,
 {
     public override double LimitMs(Suspect suspect, Thresholds thresholds) => thresholds.ElsewhereMs;
 
-    public override string What(Suspect suspect) => "spent outside this process, before the request reached it or after it had answered,";
+    public override string What(Suspect suspect) => "spent outside this process, as in a proxy or the network,";
 
     public override string Fix(Suspect suspect, Trace trace) =>
-        "Look at the proxy, the network and any other node that the login goes through. Run this on the server's own address to compare.";
+        "Look at the proxy in front, its rate limits and retries, and at any other node that the login goes through. "
+        + "Run this on the server's own address to compare.";
 }

@@ -27,6 +27,10 @@ internal sealed record Suspect(IReadOnlyList<LoginSpan> Parts, double Logins)
 
     public string? Caller => OfTarget(span => span.Caller);
 
+    public string? Detail => Costliest(Parts, part => part.Span.Detail);
+
+    public string? Holder => Costliest(Parts, part => part.Span.Holder);
+
     public bool Blocks => ShareOf(part => part.Span.Blocks) > 0.5;
 
     public string? Where => Place is not null && OfTarget(span => span.ShownAt) is { } shownAt ? $"{Place} ({shownAt})" : Place;

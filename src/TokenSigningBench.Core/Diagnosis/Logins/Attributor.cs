@@ -148,7 +148,10 @@ internal sealed class Attributor
         var ruledOut =
             from finder in CauseFinder.All
             where coverage.MayRuleOut(finder.Kind) && !finder.IsVague && !causes.Exists(cause => cause.Id == finder.Id)
-            where isLoadSeen || finder.Kind is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock)
+            where
+                isLoadSeen
+                || finder.Kind
+                    is not (SpanKind.Starved or SpanKind.Queued or SpanKind.Lock or SpanKind.ConnectionWait or SpanKind.RateLimit)
             where !(hasUncounted && finder.Kind == SpanKind.Query) && !WaitGrew(finder)
             where !_logins.Parts[finder].Any(part => part.Span.Ms > Math.Max(LoginSet.StallMs, _thresholds.PasswordCheckMs))
             let ms = (finder.GrowsUnderLoad && _crowd.Usual.Count > 0 ? _crowd : _logins).UsualMs(finder)

@@ -54,7 +54,8 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         var (ms, count, pattern) = (LoginSet.MeanMs(slow), LoginSet.Weigh(slow), Pattern.Of(slow, set));
         var cause = Write(finder, suspect, trace, ms) with { Affects = Affects(slow), Concurrency = set.Concurrency ?? pattern.Crowd };
         var crowd = set.Concurrency is null ? "" : " made at once";
-        var usual = others.Count > 0 ? $", where a usual one takes {Format.Time(LoginSet.MeanMs(others))}" : "";
+        var usual =
+            others.Count > 0 && LoginSet.MeanMs(others) < ms ? $", where a usual one takes {Format.Time(LoginSet.MeanMs(others))}" : "";
         var message = $"{set.InWords(count)}{crowd} took {Format.Time(ms)}{pattern.When}{usual}. {pattern.Meaning}";
         cause = cause with { Message = message + Part(finder, suspect, cause) };
 
@@ -101,7 +102,7 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
             suspect.Ms,
             suspect.Ms / loginMs,
             suspect.Endpoint,
-            suspect.Where,
+            finder.Where(suspect),
             finder.BasisOf(suspect, trace),
             finder.Fix(suspect, trace),
             finder.IsVague ? null : loginMs - suspect.Ms + finder.RemainsMs(suspect, trace)
@@ -109,7 +110,7 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         {
             Rivals = finder.Rivals(suspect, trace),
             IsVague = finder.IsVague,
-            Place = suspect.Place,
+            Place = finder.Where(suspect) is null ? null : suspect.Place,
         };
 
     private static string Part(CauseFinder finder, Suspect suspect, Cause cause)

@@ -15,10 +15,17 @@ public sealed record LoginStatistics(
     double MaxMs
 )
 {
+    public double MeanMs { get; init; }
+
+    /// <summary>The standard error of the mean. Null with fewer than two times.</summary>
+    public double? MeanErrorMs { get; init; }
+
     internal static LoginStatistics Of(IReadOnlyList<TracedLogin> logins, IReadOnlyList<TracedLogin> timed)
     {
         long Count(Outcome outcome) => (long)Math.Round(LoginSet.Weigh(logins.Where(login => login.Outcome == outcome)));
         double Percentile(double share) => LoginSet.Percentile(timed, login => login.Ms, share);
+        var meanMs = LoginSet.MeanMs(timed);
+        var variance = timed.Sum(login => login.Weight * Math.Pow(login.Ms - meanMs, 2)) / LoginSet.Weigh(timed);
         return new(
             (long)Math.Round(LoginSet.Weigh(logins)),
             Count(Outcome.Succeeded),
@@ -29,6 +36,10 @@ public sealed record LoginStatistics(
             Percentile(0.5),
             Percentile(0.95),
             timed.Select(login => Math.Round(login.Ms, 3)).DefaultIfEmpty().Max()
-        );
+        )
+        {
+            MeanMs = meanMs,
+            MeanErrorMs = timed.Count > 1 ? Math.Round(Math.Sqrt(variance / (timed.Count - 1)), 3) : null,
+        };
     }
 }

@@ -18,7 +18,8 @@ public static class EventProviders
     private const string Call = "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut";
     private const string SqlClient = "SqlClientDiagnosticListener/Microsoft.Data.SqlClient.WriteCommand";
 
-    private const long CollectionsAndLocks = 0x1 | 0x4000;
+    // The last is the monitoring keyword, which reports each throw without its catch and finally blocks.
+    private const long CollectionsLocksAndThrows = 0x1 | 0x4000 | 0x2_0000_0000;
 
     // From .NET 9 on, and only at the verbose level.
     private const long BlockedThreads = 0x400_0000_0000;
@@ -54,7 +55,7 @@ public static class EventProviders
     public static IReadOnlyList<EventPipeProvider> All { get; } =
     [
         new(Samples, EventLevel.Informational, 0),
-        new(Runtime, EventLevel.Informational, CollectionsAndLocks),
+        new(Runtime, EventLevel.Informational, CollectionsLocksAndThrows),
         new(Hosting, EventLevel.Informational, 0),
         new(Tasks, EventLevel.Verbose, WaitsAndFlow),
         new(Pool, EventLevel.Verbose, WorkItems),
@@ -69,7 +70,7 @@ public static class EventProviders
     /// <summary>For a process with so many threads that sampling them would be its slowest work.</summary>
     public static IReadOnlyList<EventPipeProvider> Unsampled { get; } =
     [
-        new(Runtime, EventLevel.Verbose, CollectionsAndLocks | BlockedThreads),
+        new(Runtime, EventLevel.Verbose, CollectionsLocksAndThrows | BlockedThreads),
         .. All.Where(provider => provider.Name is not (Samples or Runtime)),
     ];
 

@@ -5,6 +5,7 @@ using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
 using Microsoft.Diagnostics.Tracing.EventPipe;
 using Microsoft.Diagnostics.Tracing.Parsers.Clr;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
@@ -28,6 +29,8 @@ internal sealed partial class EventReader(RequestTracker tracker)
 
     /// <summary>Without one of them, what it would have shown would seem to be absent.</summary>
     public bool HeardEveryProvider => _unheard.Count == 0;
+
+    public DatabaseUse Database { get; } = new();
 
     /// <summary>It names the entry assembly. It may hold secrets, and is never shown.</summary>
     public string CommandLine { get; private set; } = "";
@@ -62,6 +65,7 @@ internal sealed partial class EventReader(RequestTracker tracker)
             tracker.Pool.Sample(data.ThreadID, data.TimeStampRelativeMSec, data.CallStackIndex());
             tracker.BlockBegan(At(data), IntervalKind.OnThread, data.CallStackIndex());
         };
+        source.Clr.ExceptionStart += data => tracker.Threw(At(data), data.ExceptionType, data.CallStackIndex());
         source.Clr.GCTriggered += data => tracker.Pauses.CollectionTriggered(data.CallStackIndex());
         source.Clr.GCRestartEEStop += data => tracker.Pauses.Resumed(At(data));
         source.Clr.GCSuspendEEStart += data =>
@@ -110,10 +114,15 @@ internal sealed partial class EventReader(RequestTracker tracker)
             case (EventProviders.Pool, 31):
                 tracker.Pool.Dequeue(Number(data, 0), data.ThreadID, At(data).Ms);
                 break;
-            case (EventProviders.Libraries, _)
-                when tracker.RequestOf(At(data)) is { } request && data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
+            case (EventProviders.Libraries, _) when data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
                 var begins = BeginningEvent().IsMatch($"{data.PayloadByName("EventName")}");
-                ReadLibraryEvent(request, At(data).Ms, begins, pairs.ToLookup(pair => $"{pair["Key"]}", pair => $"{pair["Value"]}"), stack);
+                ReadLibraryEvent(
+                    tracker.RequestOf(At(data)),
+                    At(data).Ms,
+                    begins,
+                    pairs.ToLookup(pair => $"{pair["Key"]}", pair => $"{pair["Value"]}"),
+                    stack
+                );
                 break;
             case ("Microsoft-DotNETCore-EventPipe", 1):
                 CommandLine = $"{data.PayloadValue(0)}";
@@ -121,15 +130,21 @@ internal sealed partial class EventReader(RequestTracker tracker)
         }
     }
 
-    private void ReadLibraryEvent(RequestTimeline request, double atMs, bool begins, ILookup<string, string> fields, CallStackIndex stack)
+    private void ReadLibraryEvent(RequestTimeline? request, double atMs, bool begins, ILookup<string, string> fields, CallStackIndex stack)
     {
         string? Text(string name) => fields[name].FirstOrDefault();
         long? Whole(string name) => long.TryParse(Text(name), CultureInfo.InvariantCulture, out var value) ? value : null;
 
         var ms = begins ? null : (double?)(Whole("Ticks") ?? 0) / TimeSpan.TicksPerMillisecond;
         var tagged = StatementTag().Match(Text("Tags") ?? "");
-        if ((tagged.Success ? tagged.Groups[1].Value : Text("Sql")) is { } sql)
-            RequestTracker.Reported(request, atMs, IntervalKind.Querying, ms, Describe(sql), stack);
+        var statement = (tagged.Success ? tagged.Groups[1].Value : Text("Sql")) is { } sql ? Describe(sql) : null;
+        if (statement is not null)
+            Database.Ran(statement.Target, ms ?? 0, Text("Tags"));
+        if (request is null)
+            return;
+
+        if (statement is not null)
+            RequestTracker.Reported(request, atMs, IntervalKind.Querying, ms, statement, stack);
         else if (Text("Host") is { } host)
             RequestTracker.Reported(request, atMs, IntervalKind.Calling, ms, new(Redaction.Url(host, Text("Path") ?? "/")), stack);
         else if (Whole("Status") is { } status)

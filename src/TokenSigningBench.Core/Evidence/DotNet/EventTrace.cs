@@ -1,5 +1,6 @@
 using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Evidence.Stacks;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -13,6 +14,8 @@ public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag,
 /// <summary>Reads a stream of a process's events to its end, and makes a <see cref="Trace"/> of it.</summary>
 internal sealed class EventTrace
 {
+    private const Marks PasswordMarks = Marks.SignIn | Marks.PasswordCheck | Marks.Hash | Marks.HashPool;
+
     private static readonly SpanKind[] FromEvents = [SpanKind.Query, SpanKind.Gc, SpanKind.Lock, SpanKind.Starved];
     private static readonly SpanKind[] FromCounters = [SpanKind.Throttled, SpanKind.BusyHost];
 
@@ -21,6 +24,7 @@ internal sealed class EventTrace
     private readonly TraceLogEventSource _source;
     private readonly TraceEventDispatcher _raw;
     private readonly List<RequestTimeline> _ours = [];
+    private StackReader? _stacks;
     private SpanBuilder? _spans;
     private int _withNoStatus;
 
@@ -48,7 +52,8 @@ internal sealed class EventTrace
         _sample.LostRequests = _tracker.LostRequests;
 
         var names = new FrameNames(_source.TraceLog, Reader.CommandLine);
-        _spans = new(_tracker, new(names.Of), [.. CpuShortage.Between(cpu ?? [], Start)]);
+        _stacks = new(names.Of);
+        _spans = new(_tracker, _stacks, [.. CpuShortage.Between(cpu ?? [], Start)]);
         var seesStacks = pauses.WasSampled && Reader.SawRundown;
         var coverage = new Coverage(name)
         {
@@ -76,7 +81,9 @@ internal sealed class EventTrace
         var trace = _sample.ToTrace(EvidenceKind.Watch, coverage) with
         {
             Server = names.Server,
-            NextStep = "Watch again while people log in, or give the server's URL and a user beside --pid.",
+            Pool = Reader.Database.ToPool(pauses.LatestMs),
+            NextStep =
+                "Watch again while people log in, name the login's route with --login-path, or give its URL and a user beside --pid.",
         };
         return new(
             trace,
@@ -93,7 +100,10 @@ internal sealed class EventTrace
             request.EndMs - request.StartMs,
             request.Status,
             () => Parts(request)
-        );
+        )
+        {
+            ChecksPassword = () => request.Intervals.Exists(interval => _stacks![interval.Stack].Has(PasswordMarks)),
+        };
         if (request.IsUnfinished)
             reported = reported with { Outcome = Outcome.Running };
 
@@ -106,6 +116,7 @@ internal sealed class EventTrace
     private List<Span> Parts(RequestTimeline request) =>
         _spans!.Build(
             request,
+            $"{request.Method} {_sample.Endpoints.RouteOf(request.Path)}",
             checksPassword: request.Method == "POST" && _sample.Endpoints.StepOf(request.Method, request.Path) is LoginStep.Password or null
         );
 }

@@ -24,6 +24,8 @@ internal sealed class RequestTimeline(string method, string path, double startMs
     /// <summary>How often it has gone on after an await.</summary>
     public int Resumptions { get; set; }
 
+    public Interval? LatestThrows { get; set; }
+
     public List<Interval> Intervals { get; } = [];
 }
 
@@ -49,6 +51,9 @@ internal sealed class Interval(IntervalKind kind, double startMs, double endMs =
     public bool IsManaged { get; init; }
 
     public Subject? Subject { get; init; }
+
+    /// <summary>For exceptions: how many were thrown in it.</summary>
+    public int Runs { get; set; } = 1;
 }
 
 /// <summary>A statement or a called address, as <see cref="Span"/> has it.</summary>
@@ -63,6 +68,9 @@ internal enum IntervalKind
     Contending,
     Querying,
     Calling,
+
+    /// <summary>Exceptions followed each other closely.</summary>
+    Throwing,
     Collecting,
     Standstill,
 }

@@ -17,6 +17,9 @@ internal sealed class RequestTracker
     // What it takes a process to read the requests that arrived while it stood still.
     private const double CatchUpMs = 50;
 
+    // Throwing and catching takes up to about this long while it is traced. A longer gap has other work in it.
+    private const double ThrowMs = 0.3;
+
     private readonly Action<RequestTimeline> _ended;
     private readonly HashSet<RequestTimeline> _underWay = [];
 
@@ -149,6 +152,15 @@ internal sealed class RequestTracker
         var thread = Thread(at);
         thread.Blocked?.EndMs = at.Ms;
         thread.Blocked = null;
+    }
+
+    public void Threw(EventOrigin at, string type, CallStackIndex stack)
+    {
+        var request = RequestOf(at);
+        if (request?.LatestThrows is { } burst && at.Ms - burst.EndMs < ThrowMs)
+            (burst.EndMs, burst.Runs) = (at.Ms, burst.Runs + 1);
+        else
+            request?.LatestThrows = Add(request, new(IntervalKind.Throwing, at.Ms, at.Ms) { Subject = new(type), Stack = stack });
     }
 
     /// <summary>A statement or a call has begun or, if it has a time, has ended. EF Core and its driver may both report one.</summary>

@@ -35,7 +35,7 @@ internal sealed class SpanBuilder
                 : new(SpanKind.Queued);
     }
 
-    public List<Span> Build(RequestTimeline request, bool checksPassword)
+    public List<Span> Build(RequestTimeline request, string endpoint, bool checksPassword)
     {
         // What outlasts a request that ended is background work that it started and did not wait for.
         var intervals = request
@@ -86,9 +86,19 @@ internal sealed class SpanBuilder
         [
             .. slices
                 .GroupBy(slice =>
-                    (slice.Charge.Kind, slice.Charge.Reported, Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null)
+                    (
+                        slice.Charge.Kind,
+                        slice.Charge.Reported,
+                        slice.Charge.Detail,
+                        Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null
+                    )
                 )
-                .Select(alike => Join([.. alike], request.StartMs) with { IsUnfinished = alike.Any(slice => slice.Charge == unfinished) }),
+                .Select(alike =>
+                    Join([.. alike], request.StartMs, endpoint) with
+                    {
+                        IsUnfinished = alike.Any(slice => slice.Charge == unfinished),
+                    }
+                ),
         ];
     }
 
@@ -105,18 +115,30 @@ internal sealed class SpanBuilder
         return IsFromCaller(after) && !IsFromCaller(before) ? after : before ?? after;
     }
 
-    private static Span Join(List<Slice> slices, double requestStartMs)
+    private static Span Join(List<Slice> slices, double requestStartMs, string endpoint)
     {
+        string? Costliest(Func<Charge, string?> field) =>
+            slices
+                .GroupBy(slice => field(slice.Charge))
+                .Where(group => group.Key is not null)
+                .MaxBy(group => group.Sum(slice => slice.Ms))
+                ?.Key;
+
         var charge = slices[0].Charge;
         var ms = slices.Sum(slice => slice.Ms);
-        var caller = slices
-            .Where(slice => slice.Charge.Caller is not null)
-            .GroupBy(slice => slice.Charge.Caller)
-            .MaxBy(group => group.Sum(slice => slice.Ms))
-            ?.Key;
-        return new(charge.Kind, slices[0].StartMs - requestStartMs, ms, charge.Reported?.Subject?.Target, caller)
+        var caller = Costliest(each => each.Caller == Frame.TopLevel ? $"a lambda of Program.cs in {endpoint}" : each.Caller);
+        return new(
+            charge.Kind,
+            slices[0].StartMs - requestStartMs,
+            ms,
+            charge.Reported?.Subject?.Target ?? Costliest(each => each.Target),
+            caller
+        )
         {
             Shape = charge.Reported?.Subject?.Shape,
+            Runs = charge.Reported?.Runs ?? 1,
+            Detail = charge.Detail,
+            Holder = Costliest(each => each.Holder),
             Blocks = slices.Where(slice => slice.Charge.Blocks).Sum(slice => slice.Ms) > ms / 2,
         };
     }

@@ -9,13 +9,17 @@ namespace TokenSigningBench.Core.Evidence.DotNet;
 internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> framesOf)
 {
     private readonly Dictionary<CallStackIndex, StackFacts> _facts = [];
+    private readonly Dictionary<CallStackIndex, StackFacts> _wakers = [];
 
     public StackFacts this[CallStackIndex stack] =>
         CollectionsMarshal.GetValueRefOrAddDefault(_facts, stack, out _) ??= StackFacts.Of(framesOf(stack));
 
-    /// <summary>Whether this stack queued work because it let go of a semaphore.</summary>
-    public bool Releases(CallStackIndex stack) =>
-        framesOf(stack)
-            .TakeWhile(frame => !frame.IsOwn && !frame.Marks.HasFlag(Marks.Host))
-            .Any(frame => frame.Marks.HasFlag(Marks.Release));
+    /// <summary>For a stack that queued a continuation: who did, beneath the runtime's frames that carry that out.</summary>
+    public StackFacts Waker(CallStackIndex stack) =>
+        CollectionsMarshal.GetValueRefOrAddDefault(_wakers, stack, out _) ??= StackFacts.Of(framesOf(stack).SkipWhile(IsScheduling));
+
+    private static bool IsScheduling(Frame frame) =>
+        frame is { Work: null, IsOwn: false }
+        && !frame.Marks.HasFlag(Marks.Release)
+        && (frame.Name.Length == 0 || frame.Name.StartsWith("System.", StringComparison.Ordinal));
 }

@@ -9,12 +9,12 @@ internal sealed class TimeSlice
     // What it takes to wake a thread and go on after a pause.
     private const double ResumeMs = 3;
 
-    private static readonly Interval Connecting = new(IntervalKind.Calling, 0, 0) { Subject = new("a connection to the database") };
-
     private readonly IReadOnlyList<Interval> _intervals;
     private readonly StackFacts? _running;
     private readonly StackFacts? _top;
     private readonly Interval? _innermostAwait;
+    private readonly StackFacts? _waker;
+    private readonly Frame? _library;
     private readonly Marks _marks;
     private readonly string? _caller;
 
@@ -34,7 +34,7 @@ internal sealed class TimeSlice
             .OrderBy(facts => facts.Has(Marks.Blocked | Marks.Lock))
             .ToList();
         var reported = intervals.Where(interval =>
-            interval.Kind is IntervalKind.Querying or IntervalKind.Calling or IntervalKind.Contending
+            interval.Kind is IntervalKind.Querying or IntervalKind.Calling or IntervalKind.Contending or IntervalKind.Throwing
         );
         List<StackFacts> inward = [.. threads, .. awaits.Concat(reported).Select(interval => stacks[interval.Stack])];
 
@@ -46,7 +46,18 @@ internal sealed class TimeSlice
         // The application's middleware awaits every request, and is the cause of none of what happens behind it.
         _caller = inward.Find(facts => facts.OwnMethod is not null || facts.Has(Marks.Pipeline))?.OwnMethod;
         HostMethod = inward.Select(facts => facts.HostMethod).FirstOrDefault(name => name is not null);
-        IsAwaitingLock = _innermostAwait is not null && _top is null && stacks.Releases(_innermostAwait.Waker);
+
+        // A client that hands back a bare task leaves no frame on the waiting stack, and shows on the one that ends the wait.
+        _waker = _innermostAwait is not null && _top is null ? stacks.Waker(_innermostAwait.Waker) : null;
+        var ender =
+            _waker?.Library?.Work is { Kind: SpanKind.OutgoingCall or SpanKind.RateLimit } && !Has(Marks.Database | Marks.Http)
+                ? _waker
+                : null;
+        _library = threads
+            .Concat(awaits.Select(interval => stacks[interval.Stack]))
+            .Append(ender)
+            .Select(facts => facts?.Library)
+            .MinBy(frame => frame?.Work?.Rank ?? int.MaxValue);
     }
 
     /// <summary>The request would go faster with more of a core: on its own thread, on our hasher's, or in the pool's queue.</summary>
@@ -55,7 +66,6 @@ internal sealed class TimeSlice
     public bool RunsManagedCode => _running is not null && Find(IntervalKind.OnThread)?.IsManaged == true;
 
     private string? HostMethod { get; }
-    private bool IsAwaitingLock { get; }
 
     public Charge Charge(bool checksPassword, Charge backlog, string? collector)
     {
@@ -69,8 +79,10 @@ internal sealed class TimeSlice
             return new(SpanKind.Gc, collector);
         if (_running is null && Find(IntervalKind.InPoolQueue) is not null)
             return backlog;
-        if (isWaiting && Has(Marks.Connecting))
-            return new(SpanKind.OutgoingCall, _caller ?? HostMethod, Connecting, Blocks: _top is not null);
+        if (_library?.Work is { } work && (isWaiting || work.Computes))
+            return ChargeLibrary(_library, work);
+        if (Find(IntervalKind.Throwing) is { } throwing)
+            return new(SpanKind.Throwing, _caller ?? HostMethod, throwing);
 
         var isCalling = Has(Marks.Http) || Find(IntervalKind.Calling) is not null;
         if (Find(IntervalKind.Querying) is not null || (Has(Marks.Database) && !isCalling))
@@ -82,12 +94,32 @@ internal sealed class TimeSlice
                 Reporter: Has(Marks.Reporting) ? IntervalKind.Querying : null
             );
         }
-        if (Find(IntervalKind.Contending) is not null || _top?.Has(Marks.Lock) == true || IsAwaitingLock)
+        if (Find(IntervalKind.Contending) is not null || _top?.Has(Marks.Lock) == true || _waker?.Has(Marks.Release) == true)
             return new(SpanKind.Lock, _caller ?? HostMethod);
         if (isWaiting || isCalling)
             return ChargeWait();
 
         return _running is null ? new(SpanKind.Framework) : new(KindOfWork(_running, checksPassword), _caller ?? HostMethod);
+    }
+
+    private Charge ChargeLibrary(Frame frame, LibraryWork work)
+    {
+        var isToDatabase = work.Kind == SpanKind.Network && Has(Marks.Database) && !Has(Marks.Http);
+        var (target, reporter) = work.Kind switch
+        {
+            SpanKind.Throwing => (null, IntervalKind.Throwing),
+            SpanKind.Logging => (frame.ShortName.StartsWith("Logger", StringComparison.Ordinal) ? null : frame.ShortName, null),
+            _ when isToDatabase => (Details.Database, null),
+            SpanKind.Network => (null, IntervalKind.Calling),
+            _ => (work.Detail, work.Detail == Details.Http ? IntervalKind.Calling : (IntervalKind?)null),
+        };
+        var caller = _caller ?? (work.Kind == SpanKind.Logging ? HostMethod : null);
+        return new(work.Kind, caller, reporter is { } kind ? Find(kind) : null, Blocks: _top?.Has(Marks.Blocked) == true, reporter)
+        {
+            Target = target ?? (caller is null ? frame.ShortName : null),
+            Detail = work.Detail,
+            Holder = work.Kind == SpanKind.ConnectionWait ? _waker?.OwnMethod : null,
+        };
     }
 
     private Charge ChargeWait()
@@ -142,4 +174,12 @@ internal sealed record Charge(
     Interval? Reported = null,
     bool Blocks = false,
     IntervalKind? Reporter = null
-);
+)
+{
+    /// <summary>What it is with, if no library reports that.</summary>
+    public string? Target { get; init; }
+
+    public string? Detail { get; init; }
+
+    public string? Holder { get; init; }
+}

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Stacks;
 
 namespace TokenSigningBench.Core.Evidence.Stacks;
 
@@ -6,8 +7,13 @@ namespace TokenSigningBench.Core.Evidence.Stacks;
 /// <param name="Name">As its author wrote it, with its namespace.</param>
 internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
 {
+    /// <summary>The short name of every lambda of a minimal API.</summary>
+    public const string TopLevel = "Program.Main";
+
     /// <summary><c>Type.Method</c>.</summary>
     public string ShortName => string.Join('.', Name.Replace("..ctor", ".ctor").Split('.').TakeLast(2));
+
+    public LibraryWork? Work { get; } = IsOwn ? null : LibraryWork.Of(Name);
 
     /// <summary>A stub, or a method that the runtime did not name.</summary>
     public static Frame Unknown { get; } = new("", Marks.None, IsOwn: false);

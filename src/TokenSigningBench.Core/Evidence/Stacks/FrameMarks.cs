@@ -33,7 +33,7 @@ internal enum Marks
 
     /// <summary>A database library whose statements we hear of.</summary>
     Reporting = 1 << 17,
-    Connecting = 1 << 18,
+    SignIn = 1 << 18,
 
     /// <summary>The client of a cache or of a cloud service.</summary>
     Remote = 1 << 19,
@@ -63,6 +63,7 @@ internal static class FrameMarks
             @"System\.(?:IO\.RandomAccess|IO\.Strategies|ConsolePal)\.",
             @"System\.DirectoryServices\.",
             @"System\.Net\.Dns\.",
+            @"[\w.]*\.SNI(?:ReadSyncOverAsync|OpenSyncEx)",
             @"System\.Diagnostics\.Process\.WaitForExit$",
             @"Net\.Pkcs11Interop\."
         ),
@@ -77,7 +78,7 @@ internal static class FrameMarks
             NoRetry
                 + @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data|System\.Data\.(?:Common|Entity|SqlClient|SQLite|Odbc)|Npgsql|MySqlConnector|MySql\.Data|Oracle|Dapper|NHibernate|MongoDB\.Driver|SQLitePCL)\."
         ),
-        Row(Marks.Connecting, @"[\w.]*\.(?:Relational|Npgsql|Sql|MySql|Oracle)Connection\.Open"),
+        Row(Marks.SignIn, @"Microsoft\.AspNetCore\.Identity\.SignInManager\.(?:Check)?PasswordSignIn"),
         Row(Marks.Remote, @"(?:StackExchange|Microsoft\.Extensions\.Caching|Azure|Amazon|Grpc)\."),
         Row(Marks.Tls, @"System\.Net\.Security\."),
         Row(Marks.Reporting, NoRetry + @"(?:Microsoft\.EntityFrameworkCore|Microsoft\.Data\.SqlClient|Npgsql|MySqlConnector)\."),
@@ -135,7 +136,7 @@ internal static class FrameMarks
             "system microsoft mscorlib netstandard openiddict identityserver4 identitymodel duende azure awssdk google grpc npgsql mysqlconnector mysql "
             + "pomelo microting oracle dapper sqlitepclraw nhibernate mongodb stackexchange newtonsoft serilog nlog log4net opentelemetry polly "
             + "mailkit mimekit novell bouncycastle bcrypt bcrypt-net-next konscious isopoh nsec sodium pkcs11interop automapper mediatr "
-            + "fluentvalidation autofac castle restsharp refit flurl quartz hangfire masstransit rabbitmq sendgrid twilio sentry datadog newrelic"
+            + "fluentvalidation autofac castle restsharp refit flurl quartz hangfire masstransit respite pipelines ldapfornet prometheus rabbitmq sendgrid twilio sentry datadog newrelic"
         ).Split(' '),
         StringComparer.OrdinalIgnoreCase
     );

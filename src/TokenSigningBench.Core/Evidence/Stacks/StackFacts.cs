@@ -6,6 +6,9 @@ namespace TokenSigningBench.Core.Evidence.Stacks;
 /// <param name="IsOwnWork">The top is the application's code, or a library that it called.</param>
 internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string? HostMethod = null, bool IsOwnWork = false)
 {
+    /// <summary>The frame that tells most of what a library is doing.</summary>
+    public Frame? Library { get; init; }
+
     public bool Has(Marks any) => (Marks & any) != 0;
 
     /// <param name="frames">The top first.</param>
@@ -16,8 +19,11 @@ internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string?
         {
             // A thread that waits for a task may run it, so a wait counts only above all code that does work.
             var isBelowWork = (facts.OwnMethod ?? facts.HostMethod) is not null;
-            var marks = isBelowWork ? frame.Marks & ~(Marks.Blocked | Marks.Lock) : frame.Marks;
+            var marks = isBelowWork ? frame.Marks & ~(Marks.Blocked | Marks.Lock | Marks.Release) : frame.Marks;
             facts = facts with { Marks = facts.Marks | marks };
+
+            if (frame.Work?.Rank < (facts.Library?.Work?.Rank ?? int.MaxValue))
+                facts = facts with { Library = frame };
 
             // A handshake loads certificates, and none of them signs tokens.
             if (frame.Marks.HasFlag(Marks.Tls))

@@ -9,7 +9,7 @@ namespace TokenSigningBench.Core.Evidence.Url;
 /// Times logins from outside. One that the server fails or does not answer is kept as evidence, and so is one that is interrupted.
 /// A refusal ends it all, so that no account is locked.
 /// </summary>
-internal sealed class LoginTimer(Provider provider, LoginSettings login, IReadOnlyList<FoundKey> keys, Uri address)
+internal sealed class LoginTimer(Func<TimedHttpClient, CancellationToken, ILoginFlow> flowOver, LoginSettings login, Uri address)
 {
     // Each costs the whole time limit.
     private const int MostTimeOuts = 2;
@@ -32,11 +32,11 @@ internal sealed class LoginTimer(Provider provider, LoginSettings login, IReadOn
     public async Task<List<SeenLogin>> InTurnAsync(
         TimedHttpClient http,
         int? samples,
-        Func<RelyingParty, Attempt, CookieJar, Task> afterEach,
+        Func<ILoginFlow, Attempt, CookieJar, Task> afterEach,
         CancellationToken cancellation
     )
     {
-        var party = new RelyingParty(http, provider, login, keys, cancellation);
+        var flow = flowOver(http, cancellation);
         var watch = Stopwatch.StartNew();
         List<SeenLogin> logins = [];
         bool WantsAnother() => logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : Coverage.FewestLogins));
@@ -47,9 +47,9 @@ internal sealed class LoginTimer(Provider provider, LoginSettings login, IReadOn
         while (WantsAnother() && !IsHopeless() && !cancellation.IsCancellationRequested)
         {
             var session = _browserSession ?? new();
-            logins.Add(await TimeAsync(party, session, atOnce: 1));
+            logins.Add(await TimeAsync(flow, session, atOnce: 1));
             if (logins[^1].Outcome == Outcome.Succeeded && Latest is { } attempt && logins.Count <= Coverage.FewestLogins + 1)
-                await afterEach(party, attempt, session);
+                await afterEach(flow, attempt, session);
         }
 
         return logins;
@@ -67,25 +67,25 @@ internal sealed class LoginTimer(Provider provider, LoginSettings login, IReadOn
             {
                 using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancellation, anotherWasRefused);
                 using var http = connect();
-                logins[number] = await TimeAsync(new(http, provider, login, keys, stop.Token), login.NewSession(address), count);
+                logins[number] = await TimeAsync(flowOver(http, stop.Token), login.NewSession(address), count);
             }
         );
         return logins;
     }
 
-    private async Task<SeenLogin> TimeAsync(RelyingParty party, CookieJar session, int atOnce)
+    private async Task<SeenLogin> TimeAsync(ILoginFlow flow, CookieJar session, int atOnce)
     {
-        List<SeenRequest> Answered() => party.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
+        List<SeenRequest> Answered() => flow.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
         try
         {
-            Latest = await party.RunAsync(session);
+            Latest = await flow.RunAsync(session);
             return new(Answered(), atOnce);
         }
         catch (Exception error) when (NoReplyException.In(error) is { } silence)
         {
             return new([.. Answered(), SeenRequest.Of("", silence.Reply, login, silence.Outcome)], atOnce);
         }
-        catch (MeasurementException error) when (party.Hops is [.., var last] && IsServersFault(error, last))
+        catch (MeasurementException error) when (flow.Hops is [.., var last] && IsServersFault(error, last))
         {
             return new([.. Answered()[..^1], SeenRequest.Of(last.Step, last.Reply, login, Outcome.Failed)], atOnce);
         }

@@ -16,15 +16,15 @@ internal sealed class MetadataTimer(Func<TimedHttpClient> connect, TimedHttpClie
     {
         var (discovery, connections) = await TimeAsync(Step.Discovery, provider.Discovery);
         var jwks = await TimeAsync(Step.Jwks, provider.Jwks);
-        return
+        return [.. StepsOf(connections), .. discovery, .. jwks.Steps];
+    }
+
+    public static Step[] StepsOf(List<ConnectionTimes> connections) =>
         [
             .. StepIfTimed(Step.Dns, connections.Select(made => made.DnsMs)),
             .. StepIfTimed(Step.Connect, connections.Select(made => made.ConnectMs)),
             .. StepIfTimed(Step.Tls, connections.Select(made => made.TlsMs).OfType<double>()),
-            .. discovery,
-            .. jwks.Steps,
         ];
-    }
 
     private static Step[] StepIfTimed(string name, IEnumerable<double> samplesMs) =>
         samplesMs.ToList() is [_, ..] timed ? [Step.Of(name, timed)] : [];

@@ -20,6 +20,9 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
     public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
     {
         using var http = Connect();
+        if (login?.PlainAddress is not null)
+            return (await TimePlainLoginsAsync(http, address, login), []);
+
         progress("Timing discovery and the JWKS");
         var provider = await Provider.DiscoverAsync(http, address, cancellation);
         var firstJwks = await Provider.GetAsync(http, provider.Jwks, cancellation);
@@ -40,9 +43,9 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
 
         // The probes follow every login, so that a busy moment slows all three alike.
         SessionProbes? probes = null;
-        Task ProbeAsync(RelyingParty party, Attempt attempt, CookieJar session)
+        Task ProbeAsync(ILoginFlow flow, Attempt attempt, CookieJar session)
         {
-            if (IsBesideWatch || !login.UsesBrowser)
+            if (IsBesideWatch || !login.UsesBrowser || flow is not RelyingParty party)
                 return Task.CompletedTask;
 
             var clues = ReadTokens(attempt, jwks).Append(jwks).SelectMany(input => input.Clues);
@@ -51,7 +54,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         }
 
         progress(login.HasLogin ? "Logging in" : "Requesting tokens");
-        var timer = new LoginTimer(provider, login, [.. jwks.Keys], address);
+        var timer = new LoginTimer((over, stop) => new RelyingParty(over, provider, login, [.. jwks.Keys], stop), login, address);
         var logins = await timer.InTurnAsync(http, samples, ProbeAsync, cancellation);
         seen = seen with
         {
@@ -63,6 +66,15 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
             IssuesIdToken = timer.Latest?.IdToken is not null,
         };
         return (seen, [jwks, .. ReadTokens(timer.Latest, jwks)]);
+    }
+
+    private async Task<Observations> TimePlainLoginsAsync(TimedHttpClient http, Uri address, LoginSettings login)
+    {
+        progress("Logging in");
+        var timer = new LoginTimer((over, stop) => new PlainLogin(over, address, login, stop), login, address);
+        var logins = await timer.InTurnAsync(http, samples, (_, _, _) => Task.CompletedTask, cancellation);
+        logins.AddRange(await timer.AtOnceAsync(Connect, Concurrency, cancellation));
+        return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, []) { User = login.User };
     }
 
     private TimedHttpClient Connect()

@@ -20,7 +20,9 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
     internal static SeenRequest Of(string step, Reply reply, LoginSettings? login, Outcome outcome = Outcome.Succeeded)
     {
         string Mask(string text) => login?.Mask(text) ?? text;
-        return new(step, $"{reply.Method} {Redaction.Route(Mask(reply.Uri.AbsolutePath))}", reply.Ms)
+        var path = Mask(reply.Uri.AbsolutePath);
+        var route = login?.PlainAddress is { } named ? new LoginEndpoints([], named.AbsolutePath).RouteOf(path) : Redaction.Route(path);
+        return new(step, $"{reply.Method} {route}", reply.Ms)
         {
             Outcome = outcome,
             Status = reply.Status > 0 ? reply.Status : null,

@@ -10,6 +10,7 @@ namespace TokenSigningBench.Core.Evidence.Url;
 /// <summary>Our own requests to a server, as a trace. Where the server was watched meanwhile, each has the parts that were seen inside.</summary>
 internal static class UrlTrace
 {
+    private const double SlowSetUpMs = 400;
     private const string LogIn = "To time one, add --client-id ID --redirect-uri URI --user NAME.";
     private const string Attach = "If it is a .NET server, run this again on its machine with --pid ID, which shows where the time goes.";
 
@@ -33,7 +34,10 @@ internal static class UrlTrace
         var logins = seen.Logins.Select(
             (each, index) =>
             {
-                var response = each.Outcome == Outcome.Succeeded ? each.Requests.LastOrDefault(request => request.Step != Hop.Token) : null;
+                var response =
+                    each.Outcome == Outcome.Succeeded && !Flows.IsPlain(seen.Flow)
+                        ? each.Requests.LastOrDefault(request => request.Step != Hop.Token)
+                        : null;
                 var requests = each.Requests.SelectMany(request =>
                     Split(request, StepOf(request, seen), ReferenceEquals(request, response))
                 );
@@ -77,13 +81,18 @@ internal static class UrlTrace
                 Requests = count,
                 KeptRequests = count,
                 OtherRequests = coverage.OtherRequests + coverage.Requests - (inside?.Ours.Count ?? 0),
-                Notes = [.. coverage.Notes, .. Notes(seen, inside is null ? login.Model : null)],
+                Notes = [.. coverage.Notes, .. Notes(seen, inside is null && !Flows.IsPlain(seen.Flow) ? login.Model : null)],
             }
         )
         {
-            Server = login.Model.Server,
+            Server = Flows.IsPlain(seen.Flow) ? inside?.Trace.Server : login.Model.Server,
             Key = key,
-            Clues = key is not null && made.Count == 0 && watched is null ? [FromKeyAlone(key, isKeyKnown)] : [],
+            Pool = inside?.Trace.Pool,
+            Clues =
+            [
+                .. SlowConnecting(seen),
+                .. key is not null && made.Count == 0 && watched is null ? [FromKeyAlone(key, isKeyKnown)] : Array.Empty<Clue>(),
+            ],
             NextStep = made.Count == 0 ? LogIn : inside?.Trace.NextStep ?? login.Model.Server.TracingAdvice ?? Attach,
         };
     }
@@ -92,6 +101,7 @@ internal static class UrlTrace
         request.Step switch
         {
             Hop.Token => seen.Flow == Flows.Password ? LoginStep.Password : LoginStep.Token,
+            Hop.Page => LoginStep.Page,
             Hop.Password => LoginStep.Password,
             Hop.Callback or Hop.Consent or "" => LoginStep.Callback,
             _ => LoginStep.Authorize,
@@ -112,6 +122,16 @@ internal static class UrlTrace
         var ms = login.Of(PartName.Signing).Concat(login.Of(PartName.Decryption)).Sum(part => part.ServerMs);
         return costs.Signer is { Sign: { } sign } signer ? new(signer.Spec, ms, costs.UsualRsaMs / sign.Ms) : null;
     }
+
+    // A handshake takes up to two round trips, and a process's first one also loads its trusted roots.
+    private static IEnumerable<Clue> SlowConnecting(Observations seen) =>
+        from step in seen.Metadata
+        where step.Name is Step.Dns or Step.Tls && step.MedianMs > SlowSetUpMs + (2 * seen.RoundTripMs)
+        let detail = step.Name == Step.Dns ? Details.Dns : Details.Tls
+        select new Clue(
+            new(SpanKind.Network, 0, step.MedianMs) { Detail = detail },
+            $"From here, each new connection to the server spends {Format.Time(step.MedianMs)} in {detail}"
+        );
 
     private static Clue FromKeyAlone(TracedKey key, bool isKnown) =>
         new(

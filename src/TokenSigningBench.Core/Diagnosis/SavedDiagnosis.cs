@@ -1,0 +1,41 @@
+using System.Text.Json;
+using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Diagnosis;
+
+/// <summary>The part of a diagnosis's JSON that a comparison needs.</summary>
+public sealed record SavedDiagnosis(Provenance Made, string Summary, LoginStatistics Logins, IReadOnlyList<SavedCause> Causes)
+{
+    private const int LargestBytes = 64 << 20;
+
+    private static readonly JsonSerializerOptions Strict = new(Json.Options) { RespectRequiredConstructorParameters = true };
+
+    /// <summary>Null if the path is not a diagnosis at all.</summary>
+    public static SavedDiagnosis? Read(string path)
+    {
+        var json = File.Exists(path) ? JsonMembers.ParseOrNothing(SmallFile.ReadText(path, LargestBytes, path)) : default;
+        if (json.Member("findings").ValueKind != JsonValueKind.Array)
+            return null;
+        if (json.Number("formatVersion") is not { } version)
+            throw new InputException($"{path} has no formatVersion, so it is from before tsb 2.0. Run that diagnosis again.");
+        if (version > DiagnosisResult.CurrentFormat)
+            throw new InputException(
+                $"{path} has format version {version}, and this tsb reads up to {DiagnosisResult.CurrentFormat}. Update tsb."
+            );
+        if (json.Member("logins").ValueKind == JsonValueKind.Undefined)
+            throw new InputException($"{path} has no logins to compare. Diagnose a URL, a process, a log or a trace.");
+
+        try
+        {
+            return json.Deserialize<SavedDiagnosis>(Strict);
+        }
+        catch (JsonException error)
+        {
+            throw new InputException($"{path} is damaged: {Format.Shorten(error.Path ?? "$")} is missing something or has the wrong type.");
+        }
+    }
+}
+
+public sealed record SavedCause(string Id, double Ms, string Fix, string? Where = null);

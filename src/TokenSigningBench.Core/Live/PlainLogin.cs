@@ -1,0 +1,98 @@
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Live;
+
+/// <summary>
+/// Logs in to an application through its own form or JSON endpoint. Nothing says what success looks like there, so it is judged by
+/// what the server does: it starts a session, and does not ask again. <c>tools/k6/session.js</c> keeps the same rules.
+/// </summary>
+public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginSettings login, CancellationToken cancellation) : ILoginFlow
+{
+    public List<Hop> Hops { get; private set; } = [];
+
+    public async Task<Attempt> RunAsync(CookieJar session)
+    {
+        Hops = [];
+        await (login.Flow == Flows.Json ? PostJsonAsync(session) : FillFormAsync(session));
+        return new(Hops, null, null, null, null);
+    }
+
+    private async Task PostJsonAsync(CookieJar session)
+    {
+        login.Trust.Require(address);
+        KeyValuePair<string, string>[] fields =
+        [
+            new(login.UserField ?? "email", login.User ?? ""),
+            new(login.PasswordField ?? "password", login.Password ?? ""),
+        ];
+        var reply = await http.SendAsync(address, cancellation, fields, session, accept: "application/json", asJson: true);
+        Hops.Add(new(Hop.Password, reply));
+        var hasSession = Token().IsMatch(reply.Body) || (session.Pairs().Count > 0 && !Denial().IsMatch(reply.Body));
+        if (reply.Status is < 200 or >= 300 || !hasSession)
+            throw Ended(reply, $"with {(reply.Status < 300 ? "no token and no session: " : "")}{login.Quote(reply.Body)}");
+    }
+
+    private async Task FillFormAsync(CookieJar session)
+    {
+        var browser = new Browser(http, login, session, cancellation);
+        var (_, page) = await browser.OpenAsync(address, null, Hops);
+        var isProtected = Hops.Count > 1 && page!.Reply.Uri.AbsolutePath != address.AbsolutePath;
+
+        // A lone field for an address, on a page that we were not sent to, may as well be a newsletter's.
+        if (page!.Form?.Kind is not FormKind.Password && !isProtected && new LoginEndpoints([]).StepOf("GET", address.AbsolutePath) is null)
+        {
+            throw new MeasurementException(
+                $"{login.Show(page.Reply.Uri)} answered {page.Reply.Status}, with no login form. Give the login page, or a page that leads to it. "
+                    + "For an API add --flow json, and for OpenID Connect add --client-id and --redirect-uri."
+            );
+        }
+
+        HashSet<string> before = [];
+        while (!browser.HasSentPassword || CarriesOn(page!))
+        {
+            before = browser.HasSentPassword ? before : session.Pairs();
+            (_, page) = await browser.SubmitAsync(page!, mayLogIn: true, Hops);
+        }
+
+        // The page that a login leads to need not exist.
+        var landing = page!.Reply;
+        var isBack = isProtected && landing.Uri.AbsolutePath == address.AbsolutePath;
+        var isShutOut = !isBack && landing.Method == HttpMethod.Get && ShutOut().IsMatch(landing.Uri.AbsolutePath);
+        var isError = landing.Status >= 400 && !(landing.Status == 404 && landing.Method == HttpMethod.Get);
+        if (isError || isShutOut || session.Pairs().IsSubsetOf(before))
+            throw Ended(landing, $"and nobody is logged in: {page.Complaint()}");
+    }
+
+    // Any other form belongs to the application, and is not ours to submit. The browser refuses to send a password twice.
+    private bool CarriesOn(Page page) =>
+        page.Form?.Kind is FormKind.Password or FormKind.Callback
+        || (page.Form?.Kind is FormKind.Consent && ConsentPage().IsMatch(page.Reply.Uri.PathAndQuery))
+        || (
+            page.AsksForSecondFactor
+            && page.Reply.Uri.AbsolutePath != address.AbsolutePath
+            && ShutOut().IsMatch(page.Reply.Uri.AbsolutePath)
+        );
+
+    private MeasurementException Ended(Reply reply, string how)
+    {
+        var isRefusal = Outcomes.Of(reply.Status) != Outcome.Failed;
+        var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")}";
+        return new(message.TrimEnd(), isRefusal ? new RefusedUserException() : null);
+    }
+
+    [GeneratedRegex("""(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ""", RegexOptions.IgnoreCase)]
+    private static partial Regex Token();
+
+    [GeneratedRegex("""(?:succe\w+|ok|authenticated)"\s*:\s*false""", RegexOptions.IgnoreCase)]
+    private static partial Regex Denial();
+
+    [GeneratedRegex("lock|denied|error|fail|log-?[io]n|sign-?in|2fa|mfa|two-?factor|verify|confirm", RegexOptions.IgnoreCase)]
+    private static partial Regex ShutOut();
+
+    [GeneratedRegex("consent|client_id=", RegexOptions.IgnoreCase)]
+    private static partial Regex ConsentPage();
+}
