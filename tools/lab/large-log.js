@@ -1,9 +1,9 @@
-// Times `tsb diagnose` on logs of 100 MB and of 1 GB in three formats, and reads its peak memory. It needs GNU time.
+// Times `tsb diagnose` on 1 GB of a log in three formats and of a trace export, and reads its peak memory. It needs GNU time.
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { run, work } from './components.js';
 import { number, table } from './markdown.js';
-import { main, rewrite, tsb } from './script.js';
+import { main, publish, tsb } from './script.js';
 
 const HOSTING = 'Microsoft.AspNetCore.Hosting.Diagnostics';
 const URL = 'HTTP/1.1 POST https://login.example.com/connect/token';
@@ -19,7 +19,19 @@ const FORMATS = {
   Console: (_, category, message) => `info: ${category}[1]\n      ${message.replaceAll('\n', '\n      ')}\n`,
   "Serilog's text": (time, _, message) => `${time.replace('T', ' ').replace('Z', ' +00:00')} [INF] ${message}\n`,
   'Compact JSON': (time, category, message, id) => `${JSON.stringify({ '@t': time, '@m': message, SourceContext: category, RequestId: id })}\n`,
+  // One trace for each request, as the collector's file exporter writes it.
+  'OTLP export': (time, category, message, id) => (message.startsWith('Request finished') ? `${JSON.stringify(otlp(Date.parse(time), id))}\n` : ''),
 };
+
+function otlp(ms, traceId) {
+  const span = (spanId, kind, lastsMs, attributes) => ({
+    traceId, spanId, parentSpanId: kind === 2 ? undefined : '1', kind, name: 'span', startTimeUnixNano: `${ms}000000`, endTimeUnixNano: `${ms + lastsMs}000000`,
+    attributes: Object.entries(attributes).map(([key, stringValue]) => ({ key, value: { stringValue } })),
+  });
+  const query = (spanId, lastsMs, name) => span(spanId, 3, lastsMs, { 'db.system': 'postgresql', 'db.statement': `SELECT o."Id" FROM "${name}" AS o WHERE o."UserId" = @id` });
+  const request = span('1', 2, 420, { 'http.request.method': 'POST', 'url.path': '/connect/token', 'http.response.status_code': '200' });
+  return { resourceSpans: [{ scopeSpans: [{ spans: [query('2', 1, 'AspNetUsers'), query('3', 400, 'Orders'), request] }] }] };
+}
 
 function write(path, format, bytes) {
   const file = openSync(path, 'w');
@@ -43,9 +55,9 @@ async function measure(format, bytes) {
 await main(async () => {
   const rows = [];
   for (const [name, format] of Object.entries(FORMATS)) {
-    const [small, large] = [await measure(format, 1e8), await measure(format, 1e9)];
-    rows.push([name, `${number(small.seconds)} s`, `${number(large.seconds)} s`, `${number(large.megabytes)} MB`]);
+    const { seconds, megabytes } = await measure(format, Number(process.argv[2] ?? 1e9));
+    rows.push([name, `${number(seconds)} s`, `${number(megabytes)} MB`]);
     console.log(rows.at(-1).join('; '));
   }
-  rewrite('docs/logs.md', /(?<=<!-- large -->\n)[^]*?(?=<!-- \/large -->)/, `\n${table(['Format', '100 MB', '1 GB', 'Peak memory for 1 GB'], rows)}\n`);
+  publish('large', table(['1 GB of', 'Time', 'Peak memory'], rows));
 });

@@ -81,7 +81,8 @@ public static class Diagnoser
         // Beside logins of our own, a watch is for them alone.
         var watch = seen?.Logins.Count > 0 ? null : request.Watched?.Trace;
         Trace?[] traces = [url, watch, .. setup.Recorded.Select(recorded => recorded.Trace)];
-        var evidence = traces.OfType<Trace>().Select(trace => trace.Without(seen?.User)).ToList();
+        var users = UserNames.Join(setup.Recorded.Select(recorded => recorded.Users), seen?.User);
+        var evidence = traces.OfType<Trace>().Select(trace => trace.Without(users)).ToList();
         IEnumerable<Finding> Judge(UnitCosts judged) =>
             Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));
         return new(

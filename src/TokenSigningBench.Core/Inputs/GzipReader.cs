@@ -1,9 +1,10 @@
 using System.IO.Compression;
+using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Inputs;
 
 /// <summary>Unpacks a rotated log or an export as it is read.</summary>
-/// <param name="formats">GZipStream ends quietly where a file is cut off, so only formats of which a part is of use.</param>
+/// <param name="formats">Only those of which a part is of use, as the file may be cut off.</param>
 internal sealed class GzipReader(IReadOnlyList<IInputFormat> formats) : IInputFormat
 {
     public const string Unpack = "It is an archive or a spreadsheet workbook. Unpack it, or save it as CSV.";
@@ -12,16 +13,32 @@ internal sealed class GzipReader(IReadOnlyList<IInputFormat> formats) : IInputFo
 
     public void Read(InputStream input, InputContents contents)
     {
-        try
+        using var gzip = new GZipStream(input, CompressionMode.Decompress);
+        using var readable = new UpToDamage(gzip);
+        var unpacked = new InputStream(readable, input.Cancellation) { IsCutOff = () => readable.IsDamaged };
+        var format = formats.FirstOrDefault(format => format.Recognises(unpacked));
+        (format ?? throw new InputException(readable.IsDamaged ? "It is a damaged gzip archive. Copy it again." : Unpack)).Read(
+            unpacked,
+            contents
+        );
+    }
+
+    // GZipStream reports a missing end only under the switch System.IO.Compression.UseStrictValidation, which the build sets.
+    private sealed class UpToDamage(Stream gzip) : ForwardStream
+    {
+        public bool IsDamaged { get; private set; }
+
+        public override int Read(byte[] buffer, int offset, int count)
         {
-            using var gzip = new GZipStream(input, CompressionMode.Decompress);
-            var unpacked = new InputStream(gzip, input.Cancellation);
-            var format = formats.FirstOrDefault(format => format.Recognises(unpacked)) ?? throw new InputException(Unpack);
-            format.Read(unpacked, contents);
-        }
-        catch (InvalidDataException)
-        {
-            throw new InputException("It is a damaged gzip archive. Copy it again.");
+            try
+            {
+                return IsDamaged ? 0 : gzip.Read(buffer, offset, count);
+            }
+            catch (InvalidDataException)
+            {
+                IsDamaged = true;
+                return 0;
+            }
         }
     }
 }

@@ -53,6 +53,9 @@ internal sealed class InputStream : ForwardStream
     /// <summary>How many layers of base64 or quoting it was found under; 0 for the user's own file.</summary>
     public int Depth { get; init; }
 
+    /// <summary>Whether it ended before its container said it would. Known once it has been read.</summary>
+    public Func<bool> IsCutOff { get; init; } = () => false;
+
     /// <summary>Null unless it is a file.</summary>
     public string? Path { get; init; }
 

@@ -1,16 +1,10 @@
 namespace TokenSigningBench.Core.Inputs;
 
-/// <summary>An exception that we know, and where a file has it.</summary>
-/// <param name="Lines">How many lines have it.</param>
-public sealed record LoggedError(KnownError Error, string Source, long FirstLine, long Lines);
-
-public enum KnownError
+/// <summary>An exception of a log, in our own words.</summary>
+public sealed record LoggedError(string Id, string Message, string Fix)
 {
-    UnprotectFailed,
-    KeyInaccessible,
-    AlgorithmMismatch,
-    KeyTooSmall,
-    NotVerified,
-    UnknownKid,
-    KeyDisposed,
+    public const string Unknown = "unknown-exception";
+
+    /// <summary>For one that we do not know: its type and its place, as the log names them.</summary>
+    public string? Subject { get; init; }
 }

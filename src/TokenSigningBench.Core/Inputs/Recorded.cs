@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -8,4 +9,7 @@ namespace TokenSigningBench.Core.Inputs;
 public sealed record Recorded(string Holds, Trace? Trace)
 {
     public IReadOnlyList<LoggedError> Errors { get; init; } = [];
+
+    /// <summary>The users whom it names.</summary>
+    public UserNames Users { get; init; } = new();
 }

@@ -8,12 +8,13 @@ using CsvHelper;
 using CsvHelper.Configuration;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>Files of test users with their passwords: a table, or a realm in Keycloak's import format.</summary>
-public static partial class AccountFile
+public static class AccountFile
 {
     // Keycloak's directory import reads only files named <realm>-realm.json.
     private const string RealmSuffix = "-realm.json";
@@ -22,8 +23,6 @@ public static partial class AccountFile
 
     private const int MostTableBytes = 64 << 20;
     private const int HeaderLines = 20;
-
-    private static readonly char[] Separators = [',', ';', '\t', '|'];
 
     public static RealmAccounts Read(string path, CancellationToken cancellation)
     {
@@ -86,42 +85,44 @@ public static partial class AccountFile
     // A header names the columns, and whatever is above it is a title. With no header they are the first two.
     private static List<RealmUser> ReadTable(InputStream input)
     {
-        var text = SmallFile.AsText(SmallFile.ReadBytes(input, MostTableBytes, "The table of users"));
+        var text = SmallFile.AsText(SmallFile.ReadBytes(input, MostTableBytes, "The table of users")).ReplaceLineEndings("\n");
+
+        var start = text.Split('\n', HeaderLines + 1).Take(HeaderLines).ToList();
+        var (headerAt, header) = start
+            .Select(line => TableHeader.Of(line))
+            .Index()
+            .FirstOrDefault(line => line.Item is { Columns.Count: > 1 });
+        var columns = header?.Columns.ToList() ?? [Column.User, Column.Password];
+        var (name, password) = (
+            columns.Contains(Column.User) ? columns.IndexOf(Column.User) : columns.IndexOf(Column.Other),
+            columns.IndexOf(Column.Password)
+        );
+        if (name < 0 || password < 0)
+            throw new InputException("Its header names no column of users or of passwords. Call them username and password.");
 
         // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
-        var start = text.Split(['\r', '\n'], HeaderLines + 1, StringSplitOptions.RemoveEmptyEntries)
-            .Take(HeaderLines)
-            .Where(line => !line.StartsWith("sep=", StringComparison.Ordinal))
-            .ToList();
-        var separator = Separators.MaxBy(candidate => start.Count(line => line.Contains(candidate)));
-        var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null };
-        using var parser = new CsvParser(new StringReader(text), dialect);
+        var separator =
+            header?.Separator
+            ?? $"{Cells.AnySeparator.MaxBy(candidate => start.Count(line => line.Contains(candidate) && !line.StartsWith("sep=", StringComparison.Ordinal)))}";
+        var skipped = header is null ? 0 : headerAt + 1;
+        var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = separator, BadDataFound = null };
+        using var parser = new CsvParser(new StringReader(text.Split('\n', skipped + 1).ElementAtOrDefault(skipped) ?? ""), dialect);
         List<RealmUser> users = [];
-        var (name, password, hasHeader) = (0, 1, false);
         while (parser.Read() && parser.Record is { } cells)
         {
-            if (!hasHeader && parser.Row <= HeaderLines && cells.Any(UserHeader().IsMatch) && cells.Any(PasswordHeader().IsMatch))
-            {
-                name = Array.FindIndex(cells, UserHeader().IsMatch);
-                password = Array.FindIndex(cells, PasswordHeader().IsMatch);
-                hasHeader = true;
-                users.Clear();
-            }
-            else if (cells.Length > Math.Max(name, password) && cells[name].Trim() is { Length: > 0 } user)
-            {
-                // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
-                if ((user + cells[password]).Contains('\ufffd'))
-                    throw new InputException($"Its line {parser.RawRow} is not UTF-8. Save it as CSV UTF-8.");
-                users.Add(new(user, cells[password], null));
-            }
+            if (
+                cells.Length <= Math.Max(name, password)
+                || cells[name].Trim() is not { Length: > 0 } user
+                || user.StartsWith("sep=", StringComparison.Ordinal)
+            )
+                continue;
+
+            // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
+            if ((user + cells[password]).Contains('\ufffd'))
+                throw new InputException($"Its line {skipped + parser.RawRow} is not UTF-8. Save it as CSV UTF-8.");
+            users.Add(new(user, cells[password], null));
         }
 
         return users;
     }
-
-    [GeneratedRegex(@"^\s*(?:user[ _]?(?:name)?|login|e-?mail)\s*$", RegexOptions.IgnoreCase)]
-    private static partial Regex UserHeader();
-
-    [GeneratedRegex(@"^\s*(?:password|pass|pwd)\s*$", RegexOptions.IgnoreCase)]
-    private static partial Regex PasswordHeader();
 }

@@ -87,7 +87,7 @@ internal sealed class LoginJoiner
         if (last.Outcome != Outcome.Succeeded)
             return;
 
-        var later = _waiting[step].SkipWhile(request => request.StartMs < last.EndMs - last.Reported.ClockStepMs - SlackMs);
+        var later = _waiting[step].SkipWhile(request => request.StartMs < last.EndMs - (2 * last.Reported.ClockStepMs) - SlackMs);
         IEnumerable<PlacedRequest> Within(double ms) => later.TakeWhile(request => request.StartMs <= last.EndMs + ms);
 
         // Of the token requests that could be its own, it takes the worst, so that services' quick ones hide nothing.

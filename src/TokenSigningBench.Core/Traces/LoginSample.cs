@@ -26,6 +26,7 @@ public sealed class LoginSample(LoginEndpoints endpoints)
     private List<PlacedRequest> _waiting = [];
     private List<PlacedRequest> _arrived = [];
     private double _latestEndMs;
+    private double _previousStartMs;
     private int _starts;
     private int _kept;
 
@@ -102,6 +103,10 @@ public sealed class LoginSample(LoginEndpoints endpoints)
 
     private void LookBack(PlacedRequest request)
     {
+        // A large log that is newest first comes in pieces, each older than the last.
+        if (request.StartMs < _previousStartMs - IdleMs)
+            _endsMs.Clear();
+        _previousStartMs = request.StartMs;
         while (_endsMs.TryPeek(out var endMs, out _) && endMs <= request.StartMs + request.Reported.ClockStepMs)
             _endsMs.Dequeue();
         request.AtOnce = _endsMs.Count + 1;

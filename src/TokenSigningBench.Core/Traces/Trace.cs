@@ -1,7 +1,7 @@
-using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 
@@ -13,6 +13,9 @@ public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins,
 
     /// <summary>The key that the server signs with, where the evidence shows it.</summary>
     public TracedKey? Key { get; init; }
+
+    /// <summary>The evidence has exceptions, which are reported beside the causes.</summary>
+    public bool HasExceptions { get; init; }
 
     public TracedPool? Pool { get; init; }
 
@@ -64,17 +67,28 @@ public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins,
         };
     }
 
-    /// <summary>A plain word at the start of a path looks like a route, so the one user name that we know is taken out by name.</summary>
-    public Trace Without(string? userName)
+    /// <summary>The one place where the evidence's own words are made fit to print.</summary>
+    public Trace Without(UserNames users)
     {
-        if (string.IsNullOrEmpty(userName))
-            return this;
+        Dictionary<string, string> masked = [];
+        string? Mask(string? text) => text is null ? null : masked.GetValueOrDefault(text) ?? (masked[text] = users.Mask(text));
 
-        var asWord = new Regex($@"(?<![\p{{L}}\d]){Regex.Escape(userName)}(?![\p{{L}}\d])", RegexOptions.IgnoreCase);
-        return WithSpans(span => span.Target is null ? span : span with { Target = asWord.Replace(span.Target, "…") });
+        var spans = WithSpans(
+            span => span with { Target = Mask(span.Target), Caller = Mask(span.Caller), Holder = Mask(span.Holder) },
+            endpoint => Mask(endpoint) ?? ""
+        );
+        return spans with
+        {
+            Pool = Pool is null ? null : Pool with { BusiestStatement = Mask(Pool.BusiestStatement) },
+            Gaps = [.. Gaps.Select(gap => gap with { FromCategory = Mask(gap.FromCategory), ToCategory = Mask(gap.ToCategory) })],
+            Coverage = Coverage with
+            {
+                OtherRoutes = Coverage.OtherRoutes?.Select(route => route with { Endpoint = users.Mask(route.Endpoint) }).ToList(),
+            },
+        };
     }
 
-    private Trace WithSpans(Func<Span, Span> change) =>
+    private Trace WithSpans(Func<Span, Span> change, Func<string, string>? rename = null) =>
         this with
         {
             Logins =
@@ -82,7 +96,16 @@ public sealed record Trace(EvidenceKind Kind, IReadOnlyList<TracedLogin> Logins,
                 .. Logins.Select(login =>
                     login with
                     {
-                        Requests = [.. login.Requests.Select(request => request with { Spans = [.. request.Spans.Select(change)] })],
+                        Requests =
+                        [
+                            .. login.Requests.Select(request =>
+                                request with
+                                {
+                                    Endpoint = rename?.Invoke(request.Endpoint) ?? request.Endpoint,
+                                    Spans = [.. request.Spans.Select(change)],
+                                }
+                            ),
+                        ],
                     }
                 ),
             ],
@@ -103,7 +126,14 @@ public enum EvidenceKind
 /// <summary>Something that the evidence shows, and does not tie to a login.</summary>
 /// <param name="Span">What it points to, with the time of one occasion.</param>
 /// <param name="Sentence">What was seen, with no full stop.</param>
-public sealed record Clue(Span Span, string Sentence);
+public sealed record Clue(Span Span, string Sentence)
+{
+    /// <summary>An exception reports it, so it counts however short it was.</summary>
+    public bool IsException { get; init; }
+
+    /// <summary>Null where its cause's own fix is right.</summary>
+    public string? Fix { get; init; }
+}
 
 /// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
 /// <param name="UsualShare">The share of that time which RSA-2048 would take.</param>

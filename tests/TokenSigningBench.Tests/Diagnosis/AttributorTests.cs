@@ -150,7 +150,12 @@ public sealed class AttributorTests
     public void The_user_that_we_log_in_as_is_taken_out_of_a_path() =>
         Assert.Equal(
             "hr.example/api/…",
-            TraceOf(Logins(1, Risk with { Target = "hr.example/api/Alice" })).Without("alice").Logins[0].Requests[^1].Spans[^1].Target
+            TraceOf(Logins(1, Risk with { Target = "hr.example/api/Alice" }))
+                .Without(UserNames.Join([], "alice"))
+                .Logins[0]
+                .Requests[^1]
+                .Spans[^1]
+                .Target
         );
 
     [Fact]

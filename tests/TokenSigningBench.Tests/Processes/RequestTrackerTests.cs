@@ -178,7 +178,7 @@ public sealed class RequestTrackerTests
 
     [Theory]
     [InlineData("PasswordHash", Pbkdf2, Hasher, Own, "Microsoft.EF!Microsoft.EntityFrameworkCore.Storage.ExecutionStrategy.Execute()")]
-    [InlineData("OutgoingCall", Sleep, "Npgsql!Npgsql.NpgsqlConnection.Open()", Own)]
+    [InlineData("ConnectionWait", Sleep, "Npgsql!Npgsql.NpgsqlConnection.Open()", Own)]
     [InlineData("OutgoingCall", Sleep, "System.Net.Http!System.Net.Http.HttpClient.Send()", Own, "Npgsql!Npgsql.Command.Run()")]
     [InlineData("OutgoingCall", Sleep, "StackExchange.Redis!StackExchange.Redis.RedisDatabase.StringGet()")]
     [InlineData("OutgoingCall", "System.Private.CoreLib!System.IO.RandomAccess.FlushToDisk()", Own)]

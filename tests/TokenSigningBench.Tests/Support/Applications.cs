@@ -80,6 +80,14 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
             ?? [];
     }
 
+    /// <summary>Lets it write the rest of its log first.</summary>
+    public Task StopAsync()
+    {
+        Assert.SkipWhen(OperatingSystem.IsWindows(), "Windows has no SIGTERM.");
+        Peer.Signal(Pid, "TERM");
+        return process.WaitForExitAsync(TestContext.Current.CancellationToken);
+    }
+
     public async ValueTask DisposeAsync()
     {
         process.Kill(entireProcessTree: true);

@@ -73,14 +73,14 @@ public sealed class RedactionTests
     ];
 
     [Theory]
-    [InlineData("SELECT \"o\".\"Id\"\nFROM \"Orders\" AS \"o\"\nWHERE \"o\".\"User\" = @p0", "SELECT … FROM \"Orders\" WHERE …")]
+    [InlineData("SELECT \"o\".\"Id\"\nFROM \"Orders\" AS \"o\"\nWHERE \"o\".\"User\" = @p0", "SELECT … FROM \"Orders\" WHERE User = …")]
     [InlineData("-- tag's note\n\nselect * from auth.users u left join `roles` r on r.id = 1", "SELECT … FROM auth.users JOIN `roles`")]
     [InlineData(
         "SELECT 1 FROM (SELECT TOP(1) * FROM [dbo].[Clients] AS [c] WHERE 1 = 1) AS [t] LEFT JOIN [Scopes] AS [s] ON 1 = 1",
         "SELECT … FROM [dbo].[Clients] JOIN [Scopes] WHERE …"
     )]
     [InlineData("SELECT (SELECT COUNT(*) FROM Orders) FROM Users u, Roles r", "SELECT … FROM Users JOIN Roles")]
-    [InlineData("SELECT EXISTS (SELECT 1 FROM Users WHERE Name LIKE @p ESCAPE '\\')", "SELECT … FROM Users WHERE …")]
+    [InlineData("SELECT EXISTS (SELECT 1 FROM Users WHERE Name LIKE @p ESCAPE '\\')", "SELECT … FROM Users WHERE Name LIKE …")]
     [InlineData("SELECT data #>> '{a,b}', ARRAY['x']::text[] FROM docs", "SELECT … FROM docs")]
     [InlineData("WITH a AS (SELECT * FROM Logins), b AS (SELECT 1) SELECT * FROM a JOIN b ON 1 = 1", "SELECT … FROM Logins")]
     [InlineData("(SELECT a FROM Users) UNION (SELECT a FROM Users)", "SELECT … FROM Users")]
@@ -88,9 +88,14 @@ public sealed class RedactionTests
     [InlineData("SET IMPLICIT_TRANSACTIONS OFF;\nSET NOCOUNT ON;\nINSERT INTO [Tokens] ([Id]) VALUES (@p0);", "INSERT INTO [Tokens] …")]
     [InlineData("SET NOCOUNT ON MERGE [Tokens] USING (VALUES (@p0)) AS i (Id) ON 1=0", "MERGE INTO [Tokens] …")]
     [InlineData("insert or replace into Keys values ('a')", "INSERT INTO Keys …")]
-    [InlineData("UPDATE \"Users\" SET \"Stamp\" = @p0 WHERE \"Id\" = @p1 RETURNING 1;", "UPDATE \"Users\" SET … WHERE …")]
+    [InlineData("UPDATE \"Users\" SET \"Stamp\" = @p0 WHERE \"Id\" = @p1 RETURNING 1;", "UPDATE \"Users\" SET … WHERE Id = …")]
     [InlineData("UPDATE [t] SET [t].[Status] = N'revoked' FROM [Tokens] AS [t]", "UPDATE [Tokens] SET …")]
-    [InlineData("DELETE FROM [t] FROM [Tokens] AS [t] WHERE [t].[Id] = 1", "DELETE FROM [Tokens] WHERE …")]
+    [InlineData("DELETE FROM [t] FROM [Tokens] AS [t] WHERE [t].[Id] = 1", "DELETE FROM [Tokens] WHERE Id = …")]
+    [InlineData(
+        "SELECT 1 FROM u WHERE upper(u.Email) = 'A' OR u.Age >= 3 FOR UPDATE",
+        "SELECT … FROM u WHERE upper(Email) = … OR Age >= … FOR UPDATE"
+    )]
+    [InlineData("SELECT 1 FROM u WHERE \"alice\" = Name", "SELECT … FROM u WHERE …")]
     [InlineData("DELETE TOP(@p) FROM Grants", "DELETE FROM Grants")]
     [InlineData("EXEC @result = dbo.CheckUser N'alice'", "EXEC dbo.CheckUser …")]
     [InlineData("{ call check_user(?) }", "CALL check_user …")]
@@ -110,7 +115,7 @@ public sealed class RedactionTests
         var joins = string.Concat(Enumerable.Range(1, 9).Select(number => $" JOIN ClientProperties{number} ON 1 = 1"));
 
         Assert.Equal(
-            "SELECT … FROM Clients JOIN ClientProperties1 JOIN ClientProperties2 JOIN … WHERE …",
+            "SELECT … FROM Clients JOIN ClientProperties1 JOIN ClientProperties2 JOIN ClientProperties3 JOIN ClientProperties4 JOIN ClientProperties5 JOIN … WHERE …",
             Redaction.Sql($"SELECT * FROM Clients{joins} WHERE 1 = 1")
         );
     }

@@ -20,7 +20,7 @@ internal sealed class ManyQueriesCause() : CauseFinder("many-queries", "other qu
     public override string What(Suspect suspect) => $"{Format.Whole(suspect.Count)} small SQL queries";
 
     public override string Fix(Suspect suspect, Trace trace) =>
-        IsLoop(suspect)
+        IsLoop(suspect) && trace.Server?.IsDotNet != false
             ? $"Fetch them in one query, with a join, Include or Contains in place of the loop, and turn off lazy loading. {SlowQueryCause.StoreAdvice(suspect, trace)}".TrimEnd()
             : $"No one statement is slow, so ask the database less often. {trace.Server?.StoreCachingAdvice}".TrimEnd();
 

@@ -9,10 +9,13 @@ internal sealed class NetworkCause() : CauseFinder("network", "setting up connec
     private const string Reuse =
         "Keep connections open, so that a login needs no new one: share one HttpClient or use IHttpClientFactory, and leave the database's pooling on.";
 
+    // A browser's first request to a distant server takes a few round trips.
+    public override double LimitMs(Suspect suspect, Thresholds thresholds) => suspect.Place is null ? 500 : NoticeableMs;
+
     public override string? KeyOf(Span span) => span.Target;
 
     public override string What(Suspect suspect) =>
-        $"setting up a connection ({(suspect.Detail == Details.Connecting ? "DNS or connecting" : suspect.Detail)})";
+        $"setting up a connection ({(suspect.Detail is Details.Connecting or Details.Database ? "DNS or connecting" : suspect.Detail)})";
 
     public override string Fix(Suspect suspect, Trace trace)
     {
@@ -25,7 +28,8 @@ internal sealed class NetworkCause() : CauseFinder("network", "setting up connec
                 "Check that the other side is up and that its name, port and firewall are right. Look for a slow resolver, or an IPv6 address that does not answer.",
         };
 
-        // Without a caller it may be our own connection to the server.
-        return suspect.Endpoint is null ? check : $"{Reuse} {check}";
+        return trace.Kind == EvidenceKind.Har ? $"The server never saw this time, which passed on the browser's way to it. {check}"
+            : suspect.Endpoint is null ? check
+            : $"{Reuse} {check}";
     }
 }

@@ -39,9 +39,10 @@ internal sealed partial class SlowQueryCause() : CauseFinder("slow-query", "slow
                 + "Shorten that transaction, or keep logins away from its rows. If nothing blocks it, look at its triggers, its indexes and the disk.";
         }
 
-        var joins = suspect.Target.Contains("JOIN", StringComparison.Ordinal)
-            ? " If EF Core joins several collections in it, add AsSplitQuery()."
-            : "";
+        var joins =
+            suspect.Target.Contains("JOIN", StringComparison.Ordinal) && trace.Server?.IsDotNet != false
+                ? " If EF Core joins several collections in it, add AsSplitQuery()."
+                : "";
         return $"Read the query's plan. Index the columns that it filters on, fetch only what the login needs, or cache the result.{joins} {StoreAdvice(suspect, trace)}".TrimEnd();
     }
 

@@ -73,11 +73,33 @@ internal sealed class Attributor
                 CauseFinder.All.SelectMany(finder => search.Slowdowns(finder, isAll: search == _logins || _logins.Set.Count == 0))
             );
         var failures = _others.Prepend(_logins).Append(_crowd).SelectMany(search => search.Failures());
-        var clues = _trace
-            .Clues.Select(clue => CauseWriter.OfClue(clue, _trace, _thresholds))
-            .OfType<Cause>()
-            .OrderByDescending(cause => cause.Ms);
-        var causes = InOrder([.. failures, .. slowdowns, .. UnderLoad(), .. clues.Take(MostClues)]);
+        IEnumerable<Cause> Clues(bool ofExceptions) =>
+            _trace
+                .Clues.Where(clue => clue.IsException == ofExceptions)
+                .Select(clue => CauseWriter.OfClue(clue, _trace, _thresholds))
+                .OfType<Cause>();
+        List<Cause> timed =
+        [
+            .. failures,
+            .. slowdowns,
+            .. UnderLoad(),
+            .. Clues(ofExceptions: false).OrderByDescending(cause => cause.Ms).Take(MostClues),
+        ];
+
+        // An exception adds nothing to the same cause as measured, and a mere gap between lines adds nothing to an exception.
+        var thrown = Clues(ofExceptions: true)
+            .Where(clue =>
+                !timed.Exists(cause =>
+                    cause.Id == clue.Id
+                    && cause.Share is not null
+                    && (clue.Place is null || clue.Place == cause.Place || clue.Id == "slow-query")
+                )
+            )
+            .ToList();
+        var causes = InOrder([
+            .. timed.Where(cause => thrown.Count == 0 || !cause.IsVague || cause.Share is not null || cause.EndsLogins),
+            .. thrown,
+        ]);
 
         List<TracedLogin> counted = [.. _logins.Counted, .. _crowd.Counted];
         var logins = LoginStatistics.Of([.. _logins.Set.Logins, .. _crowd.Set.Logins], counted.FindAll(LoginSet.IsTimed));

@@ -11,6 +11,7 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         "Look for what happens only now and then: a cache that expires, a time-out and retry, a lock, a full connection pool, or one bad node.";
     private const string AtThatHour = "Look for what else runs then, on the server or its database: a backup, an import or a scan.";
     private const string ReadTheLog = "Find the exception in the server's log, and give it to tsb diagnose FILE.";
+    private const string ReadTheExceptions = "Start with the exceptions of the same log, which follow.";
     private const string UnderLoad =
         "Logins wait for each other: for cores, threads, a lock or the database. tsb size says how many cores that rate needs.";
 
@@ -19,10 +20,12 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
     {
         var request = new TracedRequest("", LoginStep.Service, Outcome.Succeeded, null, [clue.Span]);
         var suspect = new Suspect([new(new([request]), request, clue.Span)], 1);
-        return CauseFinder.Of(suspect.Parts[0], trace) is { } finder && suspect.Ms > finder.LimitMs(suspect, thresholds)
+        return
+            CauseFinder.Of(suspect.Parts[0], trace) is { } finder && (clue.IsException || suspect.Ms > finder.LimitMs(suspect, thresholds))
             ? Write(finder, suspect, trace, loginMs: null) with
             {
                 Message = clue.Sentence,
+                Fix = clue.Fix ?? finder.Fix(suspect, trace),
             }
             : null;
     }
@@ -91,7 +94,7 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         if (cause.IsVague && finder is not OutsideCause)
             cause =
                 last.Outcome == Outcome.Failed
-                    ? Unknown(cause, UnexplainedCause.Unexplained, ReadTheLog)
+                    ? Unknown(cause, UnexplainedCause.Unexplained, trace.HasExceptions ? ReadTheExceptions : ReadTheLog)
                     : Unknown(cause, StallsCause.Stalls, Occasional);
         return cause with { Affects = Affects(logins), Concurrency = set.Concurrency, EndsLogins = set.Matters(logins) };
     }

@@ -17,15 +17,20 @@ internal sealed partial class ExportReader(LoginEndpoints endpoints) : IInputFor
             return;
 
         using var text = new StreamReader(input);
-        JsonChunks.Read(text, (value, _) => Walk(value, export, contents));
+        JsonChunks.Read(text, (value, _) => Walk(value, export, contents), dropsLongText: true);
         export.Finish(contents);
     }
 
     private IExport? Choose(InputStream input) =>
         Opening().Match(input.FirstText).Groups["name"].Value switch
         {
-            "resourceSpans" or "resource_spans" or "scopeSpans" => new SpanExport("OTLP", OtlpSpans.Read, endpoints),
+            "resourceSpans" or "resource_spans" or "scopeSpans" or "instrumentationLibrarySpans" or "batches" => new SpanExport(
+                "OTLP",
+                OtlpSpans.Read,
+                endpoints
+            ),
             "traceID" or "spanID" => new SpanExport("Jaeger", JaegerSpans.Read, endpoints),
+            "traceId" => new SpanExport("Zipkin", ZipkinSpans.Read, endpoints),
             "log" => new HarExport(endpoints),
             _ => null,
         };
@@ -48,8 +53,9 @@ internal sealed partial class ExportReader(LoginEndpoints endpoints) : IInputFor
     [GeneratedRegex(
         """
             \A\s*[\[{](?:\s*"(?<name>log)"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)"
-            |.*?"(?<name>resourceSpans|resource_spans|scopeSpans)"\s*:\s*\[
-            |(?=.*"spans"\s*:\s*\[).*?"(?<name>traceID|spanID)")
+            |.*?"(?<name>resourceSpans|resource_spans|scopeSpans|instrumentationLibrarySpans|batches)"\s*:\s*\[
+            |(?=.*"spans"\s*:\s*\[).*?"(?<name>traceID|spanID)"
+            |(?<=\[)(?=.*"(?:localEndpoint|duration)"\s*:)(?=.*"id"\s*:).*?"(?<name>traceId)")
             """,
         RegexOptions.Singleline | RegexOptions.IgnorePatternWhitespace
     )]

@@ -14,6 +14,7 @@ internal sealed class HarExport(LoginEndpoints endpoints) : IExport
         "A browser sees neither inside a request nor an application's own call to the token endpoint. Give tsb diagnose the server's log, or --pid ID.";
 
     private readonly LoginSample _sample = new(endpoints);
+    private readonly UserNames _users = new();
     private long _entries;
 
     public bool TryRead(JsonElement value, InputContents contents)
@@ -24,6 +25,7 @@ internal sealed class HarExport(LoginEndpoints endpoints) : IExport
             return false;
 
         _entries++;
+        _users.Add(UserNames.In($"{request.Member("postData").Text("text")}"));
         JsonScanner.Walk(value, contents, depth: 0);
         if (!Uri.TryCreate(request.Text("url"), UriKind.Absolute, out var url) || value.Text("time") is null)
         {
@@ -49,14 +51,22 @@ internal sealed class HarExport(LoginEndpoints endpoints) : IExport
             return;
 
         var trace = _sample.ToTrace(EvidenceKind.Har, new(contents.Name)) with { NextStep = NextStep };
-        contents.Recorded = new($"a browser's record of {Format.Count(_entries, "request")}", trace);
+        contents.Recorded = new($"a browser's record of {Format.Count(_entries, "request")}", trace) { Users = _users };
     }
 
     private static IEnumerable<Span> Parts(JsonElement entry)
     {
         var timings = entry.Member("timings");
-        var connectingMs = Ms(timings, "blocked") + Ms(timings, "dns") + Ms(timings, "connect");
-        return [new(SpanKind.Framework, 0, connectingMs, "the browser's queue, DNS and connecting")];
+
+        // The time of connecting includes that of TLS.
+        Span Network(string detail, double ms) => new(SpanKind.Network, 0, Math.Max(0, ms)) { Detail = detail };
+        return
+        [
+            new(SpanKind.Framework, 0, Ms(timings, "blocked"), "the browser's own queue"),
+            Network(Details.Dns, Ms(timings, "dns")),
+            Network(Details.Connecting, Ms(timings, "connect") - Ms(timings, "ssl")),
+            Network(Details.Tls, Ms(timings, "ssl")),
+        ];
     }
 
     // A phase that does not apply is -1.

@@ -28,7 +28,7 @@ internal static class JaegerSpans
         return timed.Describe(span.Text("operationName") ?? "", tags.GetValueOrDefault("span.kind"), tags);
     }
 
-    private static long? Microseconds(JsonElement span, string name) =>
+    public static long? Microseconds(JsonElement span, string name) =>
         long.TryParse(span.Text(name), NumberStyles.None, CultureInfo.InvariantCulture, out var value) && value < LatestMicroseconds
             ? value
             : null;

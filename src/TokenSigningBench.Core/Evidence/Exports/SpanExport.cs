@@ -1,5 +1,6 @@
 using System.Text.Json;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -14,10 +15,16 @@ internal sealed class SpanExport(string format, Func<JsonElement, ExportedSpan?>
     private const string NextStep =
         "Export spans for the database driver and for HttpClient too, if they are missing. On a .NET server, tsb diagnose --pid ID shows the rest.";
 
+    private const string ForKeycloak =
+        "Take a thread dump during a slow login, with jcmd PID Thread.print, which shows what no span covers.";
+
     private readonly LoginSample _sample = new(endpoints);
     private readonly HashSet<SpanKind> _visible = [];
+    private readonly UserNames _users = new();
     private List<ExportedSpan> _held = [];
     private long _spans;
+    private double _quickestArgon2Ms = double.PositiveInfinity;
+    private ServerProfile? _server;
 
     public bool TryRead(JsonElement value, InputContents contents)
     {
@@ -26,6 +33,9 @@ internal sealed class SpanExport(string format, Func<JsonElement, ExportedSpan?>
 
         _spans++;
         _held.Add(span);
+        _users.Add(span.User);
+        _server ??= span.IsKeycloak || span.Kind == SpanKind.PasswordHash ? KeycloakProfile.Instance : null;
+        _quickestArgon2Ms = span.IsArgon2 ? Math.Min(_quickestArgon2Ms, span.Ms) : _quickestArgon2Ms;
 
         // Some spans of a driver or of HttpClient do not prove that every query or call has one.
         if (span.Kind == SpanKind.PasswordHash)
@@ -41,15 +51,22 @@ internal sealed class SpanExport(string format, Func<JsonElement, ExportedSpan?>
             throw new InputException($"It is an export of {format} with no span in it. Export a time in which people logged in.");
 
         Release(_held.Count);
-        var trace = _sample.ToTrace(EvidenceKind.Spans, new(contents.Name) { Sees = [.. _visible] }) with { NextStep = NextStep };
-        contents.Recorded = new($"{Format.Count(_spans, "span")} of {format}", trace);
+        var trace = _sample.ToTrace(EvidenceKind.Spans, new(contents.Name) { Sees = [.. _visible] }) with
+        {
+            NextStep = _server is null ? NextStep : ForKeycloak,
+            Server = _server,
+        };
+        contents.Recorded = new($"{Format.Count(_spans, "span")} of {format}", trace) { Users = _users };
     }
 
     // Takes the traces that the oldest spans belong to.
     private void Release(int oldest)
     {
         var ids = _held.Take(oldest).Select(span => span.TraceId).ToHashSet();
-        var trees = _held.Where(span => ids.Contains(span.TraceId)).GroupBy(span => span.TraceId).Select(spans => new SpanTree(spans));
+        var trees = _held
+            .Where(span => ids.Contains(span.TraceId))
+            .GroupBy(span => span.TraceId)
+            .Select(spans => new SpanTree(spans, () => _quickestArgon2Ms));
         var requests = trees.SelectMany(tree => tree.Requests, (tree, span) => (Tree: tree, Span: span));
         foreach (var (tree, span) in requests.OrderBy(request => request.Span.Start))
         {

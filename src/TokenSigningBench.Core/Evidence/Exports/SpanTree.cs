@@ -3,12 +3,15 @@ using TokenSigningBench.Core.Traces;
 namespace TokenSigningBench.Core.Evidence.Exports;
 
 /// <summary>The spans of one trace of OpenTelemetry, which may cross several services.</summary>
-internal sealed class SpanTree(IEnumerable<ExportedSpan> spans)
+internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> quickestArgon2Ms)
 {
     // Also the end of a circle of parents, in a damaged file.
     private const int Deepest = 64;
 
-    private readonly ILookup<string?, ExportedSpan> _children = spans.DistinctBy(span => span.Id).ToLookup(span => span.ParentId);
+    private readonly ILookup<string?, ExportedSpan> _children = spans
+        .OrderBy(span => span.Received is null)
+        .DistinctBy(span => span.Id)
+        .ToLookup(span => span.ParentId);
 
     /// <summary>Where a gateway passes a request on, only the server behind it counts.</summary>
     public IEnumerable<ExportedSpan> Requests =>
@@ -33,9 +36,22 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans)
             {
                 SpanKind.Query => Spans.Query(span.Subject, startMs, span.Ms),
                 SpanKind.OutgoingCall => Spans.Call(span.Subject, startMs, span.Ms),
-                _ => new(kind, startMs, span.Ms),
+                _ => new(kind, startMs, span.Ms, span.Subject),
+            } with
+            {
+                Caller = caller,
+                Detail = span.Detail,
             };
-            return [part with { Caller = caller }];
+            var waits = _children[span.Id]
+                .Where(child => child.Kind is SpanKind.Network or SpanKind.ConnectionWait && kind != SpanKind.Network)
+                .SelectMany(child => Parts(child, request, caller, depth + 1))
+                .Select(wait => kind == SpanKind.OutgoingCall ? wait with { Target = part.Target } : wait)
+                .ToList();
+
+            // Keycloak's span of an Argon2 hash includes its wait for one of the slots, of which there is one for each core.
+            if (span.IsArgon2 && span.Ms > 2 * quickestArgon2Ms())
+                waits.Add(new(SpanKind.Queued, startMs, span.Ms - quickestArgon2Ms(), Caller: caller) { Basis = Basis.Estimated });
+            return [part with { Ms = Math.Max(0, span.Ms - waits.Sum(wait => wait.Ms)) }, .. waits];
         }
 
         var inner = _children[span.Id].SelectMany(child => Parts(child, request, caller, depth + 1)).ToList();

@@ -1,76 +1,70 @@
 using System.Text;
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 
 /// <summary>Joins a log's lines into entries. Each line is judged by itself, so formats may be mixed.</summary>
 /// <param name="skip">Told the number of each line that is no part of an entry.</param>
-internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
+internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
 {
     // The rest of a longer statement or stack trace tells nothing more.
     private const int LongestText = 32_768;
     private const int MostWriters = 500;
 
+    private readonly EntryFormats _formats = new(clock);
     private readonly Dictionary<string, Draft> _drafts = [];
 
     public long LineCount { get; private set; }
 
     public IEnumerable<LogEntry> Read(IEnumerable<string> lines)
     {
-        foreach (var line in lines)
+        foreach (var read in LogLines.Read(lines, clock))
         {
-            errors.Look(++LineCount, line);
-            var carried = CarriedLine.Unwrap(line);
-            if (string.IsNullOrWhiteSpace(carried.Text))
-                continue;
-
-            var draft = DraftOf(carried.Writer);
-            if (Begin(carried, draft) is { } next)
+            // So many prefixes are no containers' names.
+            var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
+            LineCount = Math.Max(LineCount, line.Number);
+            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
+            if (Begin(line, draft) is { } next)
             {
                 if (draft.Finish() is { } entry)
                     yield return entry;
-                draft.Begin(next, carried);
+                draft.Begin(next, line);
             }
-            else if (draft.IsContinuedBy(carried.Text))
+            else if (draft.IsContinuedBy(line.Text))
             {
-                draft.Append(carried.Text);
+                draft.Append(line.Text);
             }
             else
             {
-                skip(LineCount);
+                skip(line.Number);
             }
         }
 
-        foreach (var entry in _drafts.Values.Select(draft => draft.Finish()).OfType<LogEntry>())
+        foreach (var entry in _drafts.Values.Select(draft => draft.Finish()).OfType<LogEntry>().OrderBy(entry => entry.Line))
             yield return entry;
     }
 
     private LogEntry? Begin(CarriedLine line, Draft draft)
     {
         var text = line.Text;
-        if (text.StartsWith("{\"", StringComparison.Ordinal))
-            return JsonEntry.Read(LineCount, text);
-        if (TextEntry.Begin(LineCount, text.TrimStart()) is { } entry && !draft.AwaitsMessage)
+        var entry = draft.AwaitsMessage && char.IsWhiteSpace(text[0]) ? null : _formats.Read(line.Number, text);
+        if (entry is not null || text.StartsWith("{\"", StringComparison.Ordinal))
             return entry;
 
-        // A template may have nothing but the message.
+        // A template may have nothing but the message, and a pasted exception has no template.
         var isBare = draft.IsContinuedBy(text)
-            ? !draft.AwaitsMessage && LogMessages.BeginsWithEvent(text.TrimStart())
-            : line.Time is not null || LogMessages.MayHaveEvent(text);
-        return isBare || (draft.AwaitsMessage && !char.IsWhiteSpace(text[0]))
-            ? TextEntry.Begin(LineCount, text) ?? new(LineCount, null, text, text)
-            : null;
+            ? !draft.AwaitsMessage && (LogMessages.BeginsWithEvent(text.TrimStart()) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
+            : line.Time is not null || LogMessages.MayHaveEvent(text) || LoggedException.MayBeIn(text);
+        return isBare ? new(line.Number, null, text, text) : null;
     }
 
-    private Draft DraftOf(string writer)
-    {
-        if (_drafts.TryGetValue(writer, out var draft))
-            return draft;
-        return _drafts.Count < MostWriters
-            ? _drafts[writer] = new()
-            : throw new InputException(
-                $"It mixes the lines of more than {MostWriters} containers, which is the limit. Give the login server's alone."
-            );
-    }
+    [GeneratedRegex(@"^(?:Unhandled exception\. )?[A-Za-z]+\.[\w.+]*Exception\b")]
+    private static partial Regex ExceptionHeader();
+
+    // The console logger ends its header with the category and the event's id, and Duende's templates with the category.
+    [GeneratedRegex(@": [\w.+`]+\[[0-9]+\]\s*$|^\[[^]]+\] [A-Z]\w*(?:\.[\w+`]+)+\s*$", RegexOptions.RightToLeft)]
+    private static partial Regex HeaderAlone();
 
     /// <summary>One writer's latest entry, which more lines may follow.</summary>
     private sealed class Draft
@@ -80,8 +74,10 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
         private LogTime? _latest;
         private bool _runsOn;
 
-        /// <summary>The console logger puts the message on the lines after the category and its scopes.</summary>
+        /// <summary>Its message is on the lines after the category and its scopes.</summary>
         public bool AwaitsMessage { get; private set; }
+
+        public bool HasStack { get; private set; }
 
         public void Begin(LogEntry entry, CarriedLine line)
         {
@@ -91,7 +87,7 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
             _latest = time ?? _latest;
             _entry = entry with { Time = time, Writer = line.Writer };
             _runsOn = !line.Text.StartsWith('{') && RunsOn(line.Text);
-            AwaitsMessage = line.Text is [.., >= '0' and <= '9', ']'] && line.Text.Contains(": ", StringComparison.Ordinal);
+            (AwaitsMessage, HasStack) = (line.Text.Length < 300 && HeaderAlone().IsMatch(line.Text), false);
         }
 
         public bool IsContinuedBy(string line) =>
@@ -100,6 +96,7 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
             && (
                 char.IsWhiteSpace(line[0])
                 || _runsOn
+                || AwaitsMessage
                 || line[0] is '{' or '}' or ']'
                 || line.Contains("Exception", StringComparison.Ordinal)
             );
@@ -108,6 +105,7 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
         {
             AwaitsMessage &= line.AsSpan().TrimStart().StartsWith("=>");
             _runsOn |= !char.IsWhiteSpace(line[0]) && RunsOn(line);
+            HasStack |= line.AsSpan().TrimStart().StartsWith("at ");
             if (_more.Length < LongestText)
                 _more.Append('\n').Append(line);
         }
@@ -120,7 +118,12 @@ internal sealed class LogEntries(ErrorFinder errors, Action<long> skip)
             var text = _more.Length == 0 ? entry.Text : entry.Text + _more.ToString();
             _more.Clear();
             _entry = null;
-            return entry with { Text = text, RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text) };
+            return entry with
+            {
+                Text = text,
+                RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
+                Event = entry.Event ?? LogMessages.EventIn(text),
+            };
         }
 
         // A statement and an exception go on without indentation.

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 
@@ -11,6 +12,16 @@ internal sealed partial record LogEntry(long Line, LogTime? Time, string Head, s
     public string Writer { get; init; } = "";
 
     public string? RequestId { get; init; }
+
+    /// <summary>What it reports, if that is something that we know.</summary>
+    public LogEvent? Event { get; init; }
+
+    public LoggedException? Exception { get; init; }
+
+    /// <summary>A user's name that stood beside its text.</summary>
+    public string? User { get; init; }
+
+    public bool IsSerilog { get; init; }
 
     /// <summary>Only what is spelt as a type is, in the place where loggers put it: a message may begin with a person's name.</summary>
     public string? Category => CategoryName().Match(Head) is { Success: true } match ? match.Groups[1].Value : null;

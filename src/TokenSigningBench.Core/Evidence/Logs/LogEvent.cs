@@ -7,7 +7,16 @@ internal sealed record RequestStarted(string Method, string Path) : LogEvent;
 
 /// <param name="Request">Null before ASP.NET Core 5, which does not repeat it.</param>
 /// <param name="IsSummary">It is Serilog's one line a request, which may stand beside ASP.NET Core's own.</param>
-internal sealed record RequestFinished(RequestStarted? Request, int Status, double Ms, bool IsSummary = false) : LogEvent;
+internal sealed record RequestFinished(RequestStarted? Request, int Status, double Ms, bool IsSummary = false) : LogEvent
+{
+    public bool IsAccessLog { get; init; }
+}
+
+/// <summary>A line of an access log that has no request time.</summary>
+internal sealed record UntimedRequest : LogEvent;
+
+/// <summary>IdentityServer's own first line for a request.</summary>
+internal sealed record EndpointInvoked(string Path) : LogEvent;
 
 internal sealed record QueryStarted(string Sql) : LogEvent;
 

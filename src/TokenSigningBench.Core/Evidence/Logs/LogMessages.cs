@@ -25,6 +25,7 @@ internal static partial class LogMessages
             Heartbeat(),
             match => new HeartbeatLate(TimeSpan.Parse(match.Groups["time"].ValueSpan, CultureInfo.InvariantCulture).TotalMilliseconds)
         ),
+        new("Invoking IdentityServer endpoint: ", Invoking(), match => new EndpointInvoked(match.Groups["path"].Value)),
         new("Application started. ", Anything(), _ => new ServerStarted()),
         new("(powered by Quarkus ", Anything(), _ => new ServerStarted()),
     ];
@@ -37,6 +38,9 @@ internal static partial class LogMessages
     );
 
     public static bool MayHaveEvent(string text) => text.AsSpan().ContainsAny(Openings);
+
+    /// <summary>What stands before a message that we know.</summary>
+    public static ReadOnlySpan<char> Before(string text) => text.AsSpan(0, Math.Max(0, text.AsSpan().IndexOfAny(Openings)));
 
     public static bool BeginsWithEvent(string text) => text.AsSpan().IndexOfAny(Openings) == 0;
 
@@ -114,6 +118,9 @@ internal static partial class LogMessages
 
     [GeneratedRegex(@"^(?<time>[01][0-9]:[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,7})?)")]
     private static partial Regex Heartbeat();
+
+    [GeneratedRegex(@"^\S+ for (?<path>/[^?\s]*)")]
+    private static partial Regex Invoking();
 
     [GeneratedRegex("^")]
     private static partial Regex Anything();

@@ -1,5 +1,7 @@
+using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Inputs.Hashes;
+using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Inputs.Tables;
 using TokenSigningBench.Core.Inputs.TextFiles;
 using TokenSigningBench.Core.Text;
@@ -8,17 +10,27 @@ using TokenSigningBench.Core.Traces;
 namespace TokenSigningBench.Core.Evidence.Logs;
 
 /// <summary>A server's log, a few lines of one, or a pasted exception.</summary>
-internal sealed class LogReader(LoginEndpoints endpoints) : IInputFormat
+internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
 {
-    private const int LinesToRecognise = 2000;
+    // A banner or a pasted heading is no reason for doubt.
+    private const int FewLines = 5;
 
     public bool Recognises(InputStream input)
     {
         using var text = input.PeekText();
-        var errors = new ErrorFinder();
-        var lines = Enumerable.Range(0, LinesToRecognise).Select(_ => text.ReadLine()).OfType<string>();
-        var entries = new LogEntries(errors, _ => { }).Read(lines).ToList();
-        if (errors.HasFound || entries.Exists(entry => LogMessages.EventIn(entry.Text) is not (null or Unreadable)))
+        var lines = Lines.Read(text, null, skip: () => { }).Take(LogLines.HeadLines);
+        var entries = new LogEntries(new(), _ => { }).Read(lines).ToList();
+        var exceptions = new ExceptionTally();
+        if (entries.Exists(entry => entry.Event is not (null or Unreadable) || exceptions.Look(entry) is not null))
+            return true;
+
+        // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this long.
+        if (
+            !input.IsSmall
+            && !input.Head.Contains((byte)'\n')
+            && !JsonScanner.StartsLikeJson(input.FirstText)
+            && !new SqlDumpReader().Recognises(input)
+        )
             return true;
 
         // The rows of a table of users may begin with a time too.
@@ -28,28 +40,73 @@ internal sealed class LogReader(LoginEndpoints endpoints) : IInputFormat
 
     public void Read(InputStream input, InputContents contents)
     {
-        var errors = new ErrorFinder();
-        var skipped = new SkippedLines();
-        var entries = new LogEntries(errors, skipped.Add);
+        var (clock, exceptions, repeats, users, skipped) = (
+            new LogClock(),
+            new ExceptionTally(),
+            new RepeatedEntries(),
+            new UserNames(),
+            new SkippedLines()
+        );
+        var entries = new LogEntries(clock, skipped.Add);
         var log = new LogTrace(endpoints);
+        var (read, events, untimed) = (0L, 0L, 0L);
         using var text = new StreamReader(input, bufferSize: 65_536);
-        foreach (var entry in entries.Read(Lines.Read(text, contents)))
+        foreach (
+            var entry in entries
+                .Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1)))
+                .Where(entry => !repeats.IsRepeat(entry))
+        )
         {
-            var happened = LogMessages.EventIn(entry.Text);
-            if (happened is Unreadable)
+            read++;
+            users.Add(entry.User ?? UserNames.In(entry.Text));
+            events += entry.Event is null ? 0 : 1;
+            untimed += entry is { Event: not null, Time: null } && LooksLikeTime().IsMatch(LogMessages.Before(entry.Text)) ? 1 : 0;
+            if (entry.Event is Unreadable)
                 skipped.Add(entry.Line);
             else
-                log.Add(entry, happened);
+                log.Add(exceptions.Look(entry) is { } exception ? entry with { Exception = exception } : entry);
         }
 
-        var trace = log.Finish(new(contents.Name) { LostLines = skipped.Count });
-        var isException = errors.HasFound && !log.ShowsTime;
+        if (read == 0)
+            throw new InputException(Limits.LineTooLong);
+
+        var isException = exceptions.HasFound && !log.ShowsTime;
+        var coverage = new Coverage(contents.Name)
+        {
+            LostLines = skipped.Count,
+            Notes = clock.IsAmbiguous
+                ? ["Its dates could be read with day and month either way round. The order that puts them closest together was taken."]
+                : [],
+        }
+            .WithDoubt(input.IsCutOff(), $"{contents.Name} is cut off, so this is from its first part only.")
+            .WithDoubt(
+                Coverage.IsMuch(untimed, events),
+                $"The times of {Format.Count(untimed, "line")} could not be read, so a slow hour may be hidden."
+            )
+            .WithDoubt(
+                !isException && skipped.Count > FewLines && Coverage.IsMuch(skipped.Count, entries.LineCount),
+                $"{Format.Whole(skipped.Count)} of the log's {Format.Whole(entries.LineCount)} lines could not be read."
+            );
+        var trace = log.Finish(coverage);
+        trace = trace with
+        {
+            Clues = [.. exceptions.Clues, .. trace.Clues],
+            HasExceptions = exceptions.HasFound,
+            Pool = new(exceptions.PoolSize, null),
+        };
         if (!isException)
             contents.AddUnread(skipped.Count, skipped.First.Order());
+
+        // Beside a start-up error or a key's, the gaps between a few lines tell nothing.
+        var errors = exceptions.Errors(contents.Name);
+        var showsNothingElse = errors.Count > 0 && !exceptions.Clues.Any() && !log.ShowsWork && trace.Coverage.Doubts.Count == 0;
         var holds = isException ? "an exception" : $"a log of {Format.Count(entries.LineCount, "line")}";
-        contents.Recorded = new(holds, isException ? null : trace) { Errors = errors.FoundIn(contents.Name) };
+        contents.Recorded = new(holds, showsNothingElse ? null : trace) { Errors = errors, Users = users };
         FindKeysAndTokens(input, contents);
     }
+
+    [GeneratedRegex(@"^[^\n]{0,40}?(?:[0-9](?:[\W_]{1,2}|[hm] ?)[0-9]{2}(?:[\W_]{1,2}|[hm] ?)[0-9]{2}|\b[0-9]{10,17}\b)")]
+    private static partial Regex LooksLikeTime();
 
     private static void FindKeysAndTokens(InputStream input, InputContents contents)
     {

@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -6,15 +7,6 @@ namespace TokenSigningBench.Core.Evidence.Logs;
 /// <summary>Gathers a whole log's entries into a trace.</summary>
 internal sealed class LogTrace(LoginEndpoints endpoints)
 {
-    private const string LogRequests =
-        "To see requests, set Logging:LogLevel:Microsoft.AspNetCore.Hosting to Information; or run tsb diagnose --pid ID while people log in.";
-
-    private const string LogWork =
-        "Run tsb diagnose --pid ID while people log in; or set Logging:LogLevel to Information for "
-        + "Microsoft.EntityFrameworkCore.Database.Command and System.Net.Http.HttpClient.";
-
-    private const string Attach = "A log shows no more than this: run tsb diagnose --pid ID while people log in.";
-
     // Up to here a file is lines that someone picked, and not a server's whole log.
     private const int LongestExcerpt = 100;
 
@@ -22,6 +14,7 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
 
     private readonly LoginSample _sample = new(endpoints);
     private readonly Dictionary<string, RequestLedger> _ledgers = [];
+    private readonly LogAdvice _advice = new();
     private readonly LongestGaps _inLogins = new();
     private readonly LongestGaps _anywhere = new();
     private readonly Dictionary<string, LogEntry> _latestTimed = [];
@@ -33,11 +26,15 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
 
     public LooseWork Loose { get; } = new();
 
-    public bool ShowsTime => _hasWork || _sample.Requests + _lateHeartbeats + _anywhere.Gaps.Count > 0;
+    public bool ShowsWork => _hasWork || _advice.HasRequests || _lateHeartbeats > 0;
 
-    public void Add(LogEntry entry, LogEvent? happened)
+    public bool ShowsTime => ShowsWork || _anywhere.Gaps.Count > 0;
+
+    public void Add(LogEntry entry)
     {
+        var happened = entry.Event;
         MeasureGap(entry);
+        _advice.See(entry);
         _hasWork |= happened is QueryRan or CallEnded;
         if (happened is HeartbeatLate late)
             (_lateHeartbeats, _longestHeartbeatMs) = (_lateHeartbeats + 1, Math.Max(_longestHeartbeatMs, late.Ms));
@@ -52,12 +49,12 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
 
         if (!_ledgers.TryGetValue(entry.Writer, out var ledger))
             _ledgers[entry.Writer] = ledger = new(this);
-        ledger.Add(entry, happened);
+        ledger.Add(entry);
     }
 
     /// <param name="started">Null if the log does not tell which request it was.</param>
-    /// <param name="status">Null if it had not ended by that time.</param>
-    public void Ended(RequestStarted? started, OpenRequest request, double ms, int? status, LogTime? time)
+    /// <param name="status">Null if the log does not tell.</param>
+    public void Ended(RequestStarted? started, OpenRequest request, double ms, Outcome outcome, int? status, LogTime? time)
     {
         if (started is null)
         {
@@ -71,10 +68,10 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
             time?.At.AddMilliseconds(-ms),
             ms,
             status,
-            () => request.Parts(ms, isRunning: status is null)
+            () => request.Parts(ms, isRunning: outcome == Outcome.Running)
         )
         {
-            Outcome = status is null ? Outcome.Running : Outcomes.Of(status),
+            Outcome = outcome,
             HasTimeOfDay = time?.IsOfDay == true,
             ClockStepMs = time?.ResolutionMs ?? 0,
         };
@@ -91,11 +88,12 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
             ledger.Close();
 
         var hasLogins = _sample.Requests > 0;
-        return _sample.ToTrace(EvidenceKind.Log, coverage with { Notes = [.. Notes()] }) with
+        return _sample.ToTrace(EvidenceKind.Log, coverage with { Notes = [.. coverage.Notes, .. Notes()] }) with
         {
             Clues = [.. Clues(hasLogins)],
             Gaps = (hasLogins ? _inLogins : _anywhere).Gaps,
-            NextStep = hasLogins ? (_hasWork ? Attach : LogWork) : LogRequests,
+            NextStep = _advice.NextStep(hasLogins),
+            Server = _advice.Server,
         };
     }
 

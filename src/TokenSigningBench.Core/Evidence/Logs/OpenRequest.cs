@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
@@ -16,6 +17,8 @@ internal sealed class OpenRequest(long number)
     private const int LoopRuns = 20;
     private const double UnloggedMsPerRun = 1;
 
+    // The silence before an exception is the wait that it ends.
+    private readonly List<Span> _failedWaits = [];
     private LogEntry? _latest;
     private Work? _begun;
     private Work? _unended;
@@ -31,18 +34,20 @@ internal sealed class OpenRequest(long number)
     public List<Gap> Gaps { get; } = [];
 
     /// <summary>Takes an entry that is known to be its own.</summary>
-    public void See(LogEntry entry, LogEvent? happened, Work? work = null)
+    public void See(LogEntry entry, Work? work = null)
     {
         var ms = (entry.Time?.At - _latest?.Time?.At)?.TotalMilliseconds ?? 0;
-        var isUnexplained = happened is not CallEnded && ms - (work?.Ms ?? 0) >= LeastGapMs + entry.Time?.ResolutionMs;
+        var isUnexplained = entry.Event is not CallEnded && ms - (work?.Ms ?? 0) >= LeastGapMs + entry.Time?.ResolutionMs;
         if (isUnexplained && _begun is not null)
             _unended = _begun with { Ms = ms };
+        else if (isUnexplained && entry.Exception?.Span is { } wait && _failedWaits.Count < MostGaps)
+            _failedWaits.Add(wait with { StartMs = entry.Line, Ms = wait.Ms > 0 ? Math.Min(ms, wait.Ms) : ms, Basis = Basis.Estimated });
         else if (isUnexplained && _latest is not null && Gaps.Count < MostGaps)
             Gaps.Add(new(ms, _latest.Line, _latest.Category, entry.Line, entry.Category, IsInRequest: true));
 
         // A call that fails or hangs has a first line and no last, so the silence after that line is its time.
         _latest = entry;
-        _begun = happened switch
+        _begun = entry.Event switch
         {
             CallStarted call => new(null, Spans.Target(call.Url), 0, entry.Line, null),
             QueryStarted query => new(query.Sql, null, 0, entry.Line, null),
@@ -83,7 +88,7 @@ internal sealed class OpenRequest(long number)
         }
 
         // The lines give the order of the parts, and nothing needs more than that.
-        List<Span> parts = [];
+        List<Span> parts = [.. _failedWaits.Select(wait => wait with { Ms = Take(wait.Ms) })];
         foreach (var gap in Gaps)
         {
             var place = gap is { FromCategory: { } from, ToCategory: { } to } ? $"between {from} and {to}" : "between two lines";

@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
@@ -20,6 +21,7 @@ internal sealed class RequestLedger(LogTrace log)
     private readonly List<OpenRequest> _nameless = [];
     private readonly List<Work> _unclaimed = [];
     private readonly OpenCalls _calls = new();
+    private readonly ImpliedRequests _implied = new(log);
     private bool _logsStarts;
     private bool _startsHaveIds;
     private bool _hasGuessed;
@@ -27,36 +29,50 @@ internal sealed class RequestLedger(LogTrace log)
     private DateTimeOffset? _latestEnd;
     private LogEntry? _latest;
 
-    public void Add(LogEntry entry, LogEvent? happened)
+    public void Add(LogEntry entry)
     {
+        var happened = entry.Event;
         _latest = entry.Time is null ? _latest : entry;
         if (happened is RequestStarted)
             (_logsStarts, _startsHaveIds) = (true, entry.RequestId is not null);
         if (happened is RequestFinished { IsSummary: true } && _logsStarts)
-            happened = null;
+            (entry, happened) = (entry with { Event = null }, null);
+
+        // A line for the whole request makes IdentityServer's own needless.
+        if (happened is RequestFinished && _implied.Take() is { } implied)
+            _unclaimed.AddRange(implied.Work);
+        if (
+            !_logsStarts
+            && _ended == 0
+            && happened is not RequestFinished
+            && entry.RequestId is null
+            && _implied.Add(entry, calls => WorkIn(entry, calls))
+        )
+            return;
 
         // Some messages name their request though the template does not.
         if (entry.RequestId is { } id && (_startsHaveIds || !_logsStarts))
-            AddById(id, entry, happened);
+            AddById(id, entry);
         else if (_logsStarts)
-            AddByOrder(entry, happened);
+            AddByOrder(entry);
         else
-            AddByTime(entry, happened);
+            AddByTime(entry);
     }
 
     /// <summary>No more entries follow.</summary>
     public void Close()
     {
+        _implied.Close();
         _unclaimed.ForEach(log.Loose.Add);
         foreach (var request in _byId.Values.Concat(_nameless))
             GiveUp(request);
     }
 
-    private static Work? WorkIn(LogEntry entry, LogEvent? happened, OpenCalls calls)
+    private static Work? WorkIn(LogEntry entry, OpenCalls calls)
     {
-        if (happened is CallStarted call)
+        if (entry.Event is CallStarted call)
             calls.Start(call, entry);
-        return happened switch
+        return entry.Event switch
         {
             QueryRan query => new(query.Sql, null, query.Ms, entry.Line, entry.Time),
             CallEnded ended => calls.End(ended, entry),
@@ -64,14 +80,14 @@ internal sealed class RequestLedger(LogTrace log)
         };
     }
 
-    private void AddById(string id, LogEntry entry, LogEvent? happened)
+    private void AddById(string id, LogEntry entry)
     {
         if (!_byId.TryGetValue(id, out var request))
             _byId[id] = request = new(_ended);
-        request.See(entry, happened, WorkIn(entry, happened, request.Calls));
-        if (happened is RequestStarted started)
+        request.See(entry, WorkIn(entry, request.Calls));
+        if (entry.Event is RequestStarted started)
             (request.Started, request.StartedAt) = (started, entry.Time);
-        else if (happened is RequestFinished finished && _byId.Remove(id))
+        else if (entry.Event is RequestFinished finished && _byId.Remove(id))
             End(request, finished, entry);
 
         foreach (var oldest in _byId.Count > MostOpen ? _byId.OrderBy(open => open.Value.Number).Take(MostOpen / 2).ToList() : [])
@@ -81,19 +97,19 @@ internal sealed class RequestLedger(LogTrace log)
         }
     }
 
-    private void AddByOrder(LogEntry entry, LogEvent? happened)
+    private void AddByOrder(LogEntry entry)
     {
-        if (happened is RequestStarted started)
+        if (entry.Event is RequestStarted started)
         {
             _nameless.Add(new(_ended) { Started = started, StartedAt = entry.Time });
-            _nameless[^1].See(entry, happened);
+            _nameless[^1].See(entry);
             if (_nameless.Count > MostOpen / 10)
             {
                 GiveUp(_nameless[0]);
                 _nameless.RemoveAt(0);
             }
         }
-        else if (happened is RequestFinished finished)
+        else if (entry.Event is RequestFinished finished)
         {
             var began = entry.Time?.At.AddMilliseconds(-finished.Ms);
             var candidates = finished.Request is null ? Active() : _nameless.FindAll(open => open.Started == finished.Request);
@@ -102,26 +118,26 @@ internal sealed class RequestLedger(LogTrace log)
             // An old server's last line does not say which of several requests it ends.
             _hasGuessed = finished.Request is null && (_hasGuessed || candidates.Exists(open => open.Started != request.Started));
             _nameless.Remove(request);
-            request.See(entry, happened);
+            request.See(entry);
             request.Started = _hasGuessed ? null : request.Started;
             _hasGuessed &= candidates.Count > 1;
             End(request, finished, entry);
         }
         else
         {
-            Share(entry, happened);
+            Share(entry);
         }
     }
 
     private List<OpenRequest> Active() => _nameless.FindAll(open => _ended - open.Number <= MostOutlived);
 
     // Work while no request is under way is a background job's.
-    private void Share(LogEntry entry, LogEvent? happened)
+    private void Share(LogEntry entry)
     {
-        var (work, active) = (WorkIn(entry, happened, _calls), Active());
+        var (work, active) = (WorkIn(entry, _calls), Active());
         if (active is [var only])
         {
-            only.See(entry, happened, work);
+            only.See(entry, work);
             return;
         }
 
@@ -133,9 +149,9 @@ internal sealed class RequestLedger(LogTrace log)
         }
     }
 
-    private void AddByTime(LogEntry entry, LogEvent? happened)
+    private void AddByTime(LogEntry entry)
     {
-        if (WorkIn(entry, happened, _calls) is { } work)
+        if (WorkIn(entry, _calls) is { } work)
             _unclaimed.Add(work);
         if (_unclaimed.Count > MostUnclaimed)
         {
@@ -143,7 +159,7 @@ internal sealed class RequestLedger(LogTrace log)
             _unclaimed.Clear();
         }
 
-        if (happened is not RequestFinished finished)
+        if (entry.Event is not RequestFinished finished)
             return;
 
         var slackMs = entry.Time?.ResolutionMs ?? 0;
@@ -163,7 +179,7 @@ internal sealed class RequestLedger(LogTrace log)
     private void End(OpenRequest request, RequestFinished finished, LogEntry entry)
     {
         _ended++;
-        log.Ended(finished.Request ?? request.Started, request, finished.Ms, finished.Status, entry.Time);
+        log.Ended(finished.Request ?? request.Started, request, finished.Ms, Outcomes.Of(finished.Status), finished.Status, entry.Time);
     }
 
     // It has run at least until the writer's latest line.
@@ -176,11 +192,11 @@ internal sealed class RequestLedger(LogTrace log)
         }
 
         if (_latest is not null)
-            request.See(_latest, null);
+            request.See(_latest with { Event = null });
         var ms = Math.Max(
             (_latest?.Time?.At - request.StartedAt?.At)?.TotalMilliseconds ?? 0,
             request.Work.Sum(work => work.Basis == Basis.Measured ? work.Ms : 0)
         );
-        log.Ended(request.Started, request, ms, status: null, request.StartedAt is null ? null : _latest?.Time);
+        log.Ended(request.Started, request, ms, Outcome.Running, status: null, request.StartedAt is null ? null : _latest?.Time);
     }
 }

@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 
@@ -10,9 +11,9 @@ internal static partial class TextEntry
     private const int IdWithin = 600;
 
     /// <summary>Null unless the line begins with a time or a level.</summary>
-    public static LogEntry? Begin(long number, string line)
+    public static LogEntry? Begin(long number, string line, LogClock clock)
     {
-        var time = LogTime.AtStartOf(line) ?? SinceStart(line);
+        var time = clock.Read(line) ?? SinceStart(line);
         return time is not null || Level().IsMatch(line) ? new(number, time, line, line) : null;
     }
 

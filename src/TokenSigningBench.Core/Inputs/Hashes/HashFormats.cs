@@ -19,6 +19,9 @@ internal static partial class HashFormats
     private const string GrowingCount =
         "Unless a count is set, MembershipReboot doubles it every two years: a hash made in 2026 has 8,192,000 iterations.";
 
+    private const string Migrated =
+        "These are SQL Membership's hashes. Identity's own hasher cannot read them, so they work only with a hasher of your own.";
+
     private static readonly Spelling[] All =
     [
         new(IdentityV3(), groups => IdentityHash(groups[0].Value), Identity),
@@ -38,6 +41,7 @@ internal static partial class HashFormats
         new(UnsaltedDigest(), SingleHash),
         new(SpringDigest(), SingleHash),
         new(DjangoDigest(), SingleHash),
+        new(SqlMembership(), groups => PasswordSchemes.Get(groups["sha1"].Success ? "ssha" : "ssha256").ParseCost(""), Note: Migrated),
         new(PlainText(), _ => PlainTextScheme.Instance.Only),
     ];
 
@@ -176,6 +180,10 @@ internal static partial class HashFormats
 
     [GeneratedRegex(@"(?<![\w$-])(?:unsalted_)?(?<digest>md5|sha1)\$(?<salt>[A-Za-z0-9]{0,100})\$[0-9a-f]{32,40}(?![A-Za-z0-9+/])")]
     private static partial Regex DjangoDigest();
+
+    // The digest, the format (1 is hashed) and the salt, as Microsoft's guide to migrating from SQL Membership joins them.
+    [GeneratedRegex(@"(?<![A-Za-z0-9+/])(?:(?<sha1>[A-Za-z0-9+/]{27})|[A-Za-z0-9+/]{43})=[|,]1[|,][A-Za-z0-9+/]{22}==")]
+    private static partial Regex SqlMembership();
 
     [GeneratedRegex(@"\{(?:noop|CLEARTEXT|CLEAR|PLAIN)\}(?=\S)")]
     private static partial Regex PlainText();

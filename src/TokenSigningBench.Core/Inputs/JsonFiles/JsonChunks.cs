@@ -25,7 +25,8 @@ internal sealed class JsonChunks(Action<JsonElement, string?> visit)
     private byte[] _memberName = [];
 
     /// <summary>Visits each value, with the name of the array that it is an item of. The value is valid only during the call.</summary>
-    public static void Read(TextReader text, Action<JsonElement, string?> visit)
+    /// <param name="dropsLongText">A string past the limit, such as a page in a HAR, is read as empty.</param>
+    public static void Read(TextReader text, Action<JsonElement, string?> visit, bool dropsLongText = false)
     {
         var chunks = new JsonChunks(visit);
         var encoder = Encoding.UTF8.GetEncoder();
@@ -37,15 +38,29 @@ internal sealed class JsonChunks(Action<JsonElement, string?> visit)
             var count = text.Read(characters);
             isLast = count == 0;
             length += encoder.GetBytes(characters.AsSpan(0, count), block.AsSpan(length), flush: isLast);
-            if (length < Limits.ItemBytes && !isLast)
-                continue;
-
-            var consumed = chunks.Consume(block.AsMemory(0, length), isLast);
-            if (consumed == 0 && !isLast)
-                throw new InputException($"It has a JSON value larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit.");
-            length -= consumed;
-            block.AsSpan(consumed, length).CopyTo(block);
+            for (var isDone = false; !isDone && (length >= Limits.ItemBytes || isLast); isDone = isLast)
+            {
+                var consumed = chunks.Consume(block.AsMemory(0, length), isLast);
+                if (consumed == 0 && !isLast)
+                    length = dropsLongText ? DropText(block.AsSpan(0, length), text) : throw TooLarge();
+                length -= consumed;
+                block.AsSpan(consumed, length).CopyTo(block);
+            }
         }
+    }
+
+    private static InputException TooLarge() =>
+        new($"It has a JSON value larger than {Format.Bytes(Limits.ItemBytes)}, which is the limit.");
+
+    // The block begins with a string that does not end in it. Reads on to its end, and leaves it empty.
+    private static int DropText(Span<byte> block, TextReader text)
+    {
+        var opening = block.IndexOf((byte)'"');
+        var isEscaped = (block.Length - block.TrimEnd((byte)'\\').Length) % 2 == 1;
+        for (var letter = text.Read(); letter >= 0 && (letter != '"' || isEscaped); letter = text.Read())
+            isEscaped = letter == '\\' && !isEscaped;
+        block[(opening >= 0 && opening + 1 < block.Length ? opening : throw TooLarge()) + 1] = (byte)'"';
+        return opening + 2;
     }
 
     /// <summary>Our own words, as the parser's quote the input.</summary>

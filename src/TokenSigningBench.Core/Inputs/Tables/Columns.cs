@@ -6,6 +6,7 @@ namespace TokenSigningBench.Core.Inputs.Tables;
 internal enum Column
 {
     Other,
+    User,
     Password,
     ClientSecret,
     CredentialData,
@@ -17,9 +18,10 @@ internal enum Column
 internal static partial class Columns
 {
     public static Column Of(string name) =>
-        name.Trim().Trim('"', '`', '[', ']') switch
+        name.Trim().Trim('"', '`', '[', ']', '*', ':', ' ') switch
         {
             var bare when Password().IsMatch(bare) => Column.Password,
+            var bare when User().IsMatch(bare) => Column.User,
             var bare when ClientSecret().IsMatch(bare) => Column.ClientSecret,
             var bare when CredentialData().IsMatch(bare) => Column.CredentialData,
             var bare when DataProtected().IsMatch(bare) => Column.DataProtected,
@@ -28,11 +30,17 @@ internal static partial class Columns
         };
 
     /// <summary>Whether the column shows what its table is.</summary>
-    public static bool IsTelling(Column column) => column is not (Column.Other or Column.Type);
+    public static bool IsTelling(Column column) => column is not (Column.Other or Column.Type or Column.User);
+
+    [GeneratedRegex(
+        @"^(?:\w+\.)?(?:(?:user|login|account|member)(?:[ _-]?(?:name|e-?mail))?|e-?mail(?:[ _-]?address)?|upn)$",
+        RegexOptions.IgnoreCase
+    )]
+    private static partial Regex User();
 
     // Only whole names: PasswordSalt, MustChangePassword and OldPasswordHash hold nothing that a login checks.
     [GeneratedRegex(
-        @"^(?:\w+\.)?(?:(?:(?:user|account|login|member|hashed|encrypted|crypted|encoded|stored)[ _-]?)?(?:password|passwd|pwd|pw|pass)(?:[ _-]?(?:hash|hashed|digest|value))?|hash)$",
+        @"^(?:\w+\.)?(?:(?:(?:user|account|login|member|test|plain|hashed|encrypted|crypted|encoded|stored)[ _-]?)?(?:password|passwd|pwd|pw|pass)(?:[ _-]?(?:hash|hashed|digest|value))?|hash)$",
         RegexOptions.IgnoreCase
     )]
     private static partial Regex Password();

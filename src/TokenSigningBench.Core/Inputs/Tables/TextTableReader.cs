@@ -1,4 +1,3 @@
-using System.Buffers;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Inputs.JsonFiles;
 using TokenSigningBench.Core.Inputs.TextFiles;
@@ -16,7 +15,7 @@ internal sealed partial class TextTableReader : IInputFormat
         var lines = input.FirstText.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries).Take(MostTitleLines).ToList();
         if (JsonScanner.StartsLikeJson(input.FirstText))
             return CredentialCellsFirst().IsMatch(lines[0]);
-        return lines.Exists(line => Header.Of(line) is { Columns.Count: > 1 } || JsonCell().IsMatch(line));
+        return lines.Exists(line => TableHeader.Of(line) is { Columns.Count: > 1 } || JsonCell().IsMatch(line));
     }
 
     public void Read(InputStream input, InputContents contents)
@@ -28,12 +27,12 @@ internal sealed partial class TextTableReader : IInputFormat
     public static Table ReadLines(IEnumerable<string> lines, InputContents contents, Action<Row>? readItems = null)
     {
         var table = new Table(contents);
-        Header? header = null;
+        TableHeader? header = null;
         var followsBreak = true;
         foreach (var (line, text) in TableRows.Read(lines, contents))
         {
             // One file may have the results of several queries, each with its own header.
-            if ((followsBreak || header is null || text == header.Text) && Header.Of(text) is { } next)
+            if ((followsBreak || header is null || text == header.Text) && TableHeader.Of(text) is { } next)
             {
                 if (header is null && table.Counted == 0)
                     table.ForgetUnread();
@@ -47,7 +46,7 @@ internal sealed partial class TextTableReader : IInputFormat
             var isTitle = header is null && table.Counted == 0 && text.Contains(cells.Count == 1 ? " " : ", ", StringComparison.Ordinal);
             var row = new Row(header?.Columns ?? [], cells);
             readItems?.Invoke(row);
-            table.Add(row, line, mayBeProse: followsBreak || isPemAlone || isTitle);
+            table.Add(row, line, mayBeProse: followsBreak || YamlMember().IsMatch(text) || isPemAlone || isTitle);
         }
 
         return table;
@@ -57,38 +56,14 @@ internal sealed partial class TextTableReader : IInputFormat
     [GeneratedRegex(@"^[\s,;|+=:""'`\x1a-]*$|^\s*(?:#|--|//|```|sep=.$|\(?[0-9]+ rows?\b|Completion time)")]
     private static partial Regex NotARow();
 
+    // In a YAML file of users, only the lines of the passwords are rows.
+    [GeneratedRegex(@"^\s*(?:- )?(?:(?!.{0,20}(?:pass|hash))[\w.@'""-]+:(?:\s|$)|- \w)", RegexOptions.IgnoreCase)]
+    private static partial Regex YamlMember();
+
     // JSON under CSV's quoting, or Keycloak's credential_data after another cell.
     [GeneratedRegex("""(?:^|[,;\t|])"\{""\w|[,;\t|] *"?\{\\?"hashIterations""")]
     private static partial Regex JsonCell();
 
     [GeneratedRegex("""^\s*"?\{[\\"]+(?:value|hashIterations)[\\"]+:.*\}"? *[,;\t|]""")]
     private static partial Regex CredentialCellsFirst();
-
-    private sealed partial record Header(string Text, string Separator, IReadOnlyList<Column> Columns)
-    {
-        private static readonly SearchValues<char> Separators = SearchValues.Create(Cells.AnySeparator);
-
-        public static Header? Of(string line)
-        {
-            if (!Names().IsMatch(line))
-                return null;
-
-            var separatorAt = line.AsSpan().IndexOfAny(Separators);
-            var isSpaced = line.Trim().Contains("  ", StringComparison.Ordinal);
-            var separator =
-                separatorAt >= 0 ? line[separatorAt].ToString()
-                : isSpaced ? " "
-                : "\t";
-            var names = Cells.Split(line, separator);
-            var columns = names.ConvertAll(Tables.Columns.Of);
-
-            // Keycloak's rows have the type "password", beside an id or a number, which no column is named.
-            return columns.Exists(Tables.Columns.IsTelling) && !names.Exists(name => name is [>= '0' and <= '9', ..])
-                ? new(line, separator, columns)
-                : null;
-        }
-
-        [GeneratedRegex("""^[\w\s,;|"'`.#?()\[\]-]{2,4000}$""")]
-        private static partial Regex Names();
-    }
 }

@@ -1,37 +1,53 @@
 using System.Text;
+using TokenSigningBench.Core.Inputs;
 
 namespace TokenSigningBench.Core.Inputs.TextFiles;
 
 /// <summary>TextReader.ReadLine has no limit, and would hold a file with no line breaks in memory whole.</summary>
 internal static class Lines
 {
-    public static IEnumerable<string> Read(TextReader reader, InputContents contents)
+    /// <param name="skip">If given, it is told of each line that is too long, which is then empty. NUL bytes, as a crash leaves in a log, are dropped too.</param>
+    public static IEnumerable<string> Read(TextReader reader, InputContents? contents, Action? skip = null)
     {
         var buffer = new char[16_384];
         var begun = new StringBuilder();
-        var previous = '\0';
+        var (previous, isTooLong) = ('\0', false);
         for (var count = reader.Read(buffer); count > 0; count = reader.Read(buffer))
         {
+            if (skip is not null && buffer.AsSpan(0, count).Contains('\0'))
+                count = DropNuls(buffer.AsSpan(0, count));
             if (buffer.AsSpan(0, count).Contains('\r'))
-                contents.Normalised(TextScanner.CrLf);
+                contents?.Normalised(TextScanner.CrLf);
 
             var start = 0;
             while (buffer.AsSpan(start..count).IndexOfAny('\r', '\n') is >= 0 and var length)
             {
                 var endsCrLf = length == 0 && previous == '\r' && buffer[start] == '\n';
                 if (!endsCrLf)
-                    yield return begun.Length == 0 ? new(buffer, start, length) : begun.Append(buffer, start, length).ToString();
+                    yield return isTooLong ? ""
+                    : begun.Length == 0 ? new(buffer, start, length)
+                    : begun.Append(buffer, start, length).ToString();
                 begun.Clear();
-                previous = buffer[start + length];
+                (previous, isTooLong) = (buffer[start + length], false);
                 start += length + 1;
             }
 
-            previous = buffer[count - 1];
-            if (begun.Append(buffer, start, count - start).Length > Limits.ItemBytes)
-                throw new InputException(Limits.LineTooLong);
+            previous = count > 0 ? buffer[count - 1] : previous;
+            if (!isTooLong && begun.Append(buffer, start, count - start).Length > Limits.ItemBytes)
+            {
+                (skip ?? throw new InputException(Limits.LineTooLong))();
+                isTooLong = true;
+            }
         }
 
-        if (begun.Length > 0)
+        if (begun.Length > 0 && !isTooLong)
             yield return begun.ToString();
+    }
+
+    private static int DropNuls(Span<char> text)
+    {
+        var kept = text.ToString().Replace("\0", "", StringComparison.Ordinal);
+        kept.CopyTo(text);
+        return kept.Length;
     }
 }

@@ -1,0 +1,177 @@
+using System.Text.Json;
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Logs;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Evidence.Logs;
+
+/// <summary>
+/// An entry of named fields on one line: logfmt, or the JSON of the console logger, Serilog, NLog, JBoss, Elastic or a proxy.
+/// Serilog.Formatting.Compact.Reader reads only one of these.
+/// </summary>
+internal static partial class FieldEntry
+{
+    private static readonly string[] Times =
+    [
+        "@t",
+        "Timestamp",
+        "timestamp",
+        "@timestamp",
+        "time",
+        "ts",
+        "start_time",
+        "StartUTC",
+        "time_iso8601",
+        "time_local",
+    ];
+    private static readonly string[] Messages = ["Message", "@m", "RenderedMessage", "message", "msg"];
+    private static readonly string[] Categories = ["Category", "loggerName", "logger", "log.logger"];
+    private static readonly string[] Exceptions = ["@x", "Exception", "exception", "stackTrace", "stack_trace", "error.stack_trace"];
+    private static readonly string[] Statuses = ["status", "response_code", "status_code", "DownstreamStatus"];
+    private static readonly string[] Durations =
+    [
+        "request_time",
+        "duration_ms",
+        "elapsed_ms",
+        "duration",
+        "Duration",
+        "latency",
+        "elapsed",
+        "took",
+    ];
+
+    /// <summary>Null if the line is not whole JSON, or has no message.</summary>
+    public static LogEntry? FromJson(long number, string line, LogClock clock)
+    {
+        try
+        {
+            using var document = JsonDocument.Parse(line);
+            var entry = document.RootElement;
+            var properties = entry.Member("Properties") is { ValueKind: JsonValueKind.Object } nested ? nested : entry;
+            var template = Render(entry.Text("@mt") ?? entry.Text("MessageTemplate"), properties);
+            var scopes = entry.Member("Scopes").Items().Select(scope => scope.Text("RequestId"));
+            return
+                Read(number, name => entry.Text(name) ?? JBossException(entry, name), clock, template, properties.Text("SourceContext"))
+                    is { } read
+                ? read with
+                {
+                    RequestId = properties.Text("RequestId") ?? scopes.FirstOrDefault(id => id is not null),
+                    User = UserNames.In(line),
+                    IsSerilog = template is not null || line.Contains("\"@t\"", StringComparison.Ordinal),
+                }
+                : null;
+        }
+        catch (JsonException)
+        {
+            return null;
+        }
+    }
+
+    public static LogEntry? FromLogfmt(long number, string line, LogClock clock)
+    {
+        if (!Logfmt().IsMatch(line))
+            return null;
+
+        var fields = Pair().Matches(line).ToLookup(pair => pair.Groups[1].Value, pair => Unquote(pair.Groups[2].Value));
+        return Read(number, name => fields[name].FirstOrDefault(), clock, template: null, context: null) is { } read
+            ? read with
+            {
+                RequestId = fields["RequestId"].Concat(fields["request_id"]).FirstOrDefault(),
+                User = UserNames.In(line),
+            }
+            : null;
+    }
+
+    private static LogEntry? Read(long number, Func<string, string?> field, LogClock clock, string? template, string? context)
+    {
+        string? First(string[] names) => names.Select(field).FirstOrDefault(value => value is not null);
+
+        var stamp = First(Times);
+        var time = clock.Read(stamp) ?? SinceEpoch(stamp);
+        var message = First(Messages) ?? template;
+        if (
+            (message is null || !LogMessages.MayHaveEvent(message))
+            && First(Statuses) is { } status
+            && Request(field) is [var method, var path, ..]
+        )
+        {
+            var ms = Durations.Select(name => Ms(name, field(name))).FirstOrDefault(value => value is not null);
+            var isStart = (field("start_time") ?? field("StartUTC")) is not null && ms is >= 0 and < 1e9;
+            return AccessEntry.Of(
+                number,
+                isStart && time is { } at ? at with { At = at.At.AddMilliseconds(ms ?? 0) } : time,
+                method,
+                path,
+                status,
+                ms
+            );
+        }
+
+        var category = First(Categories) ?? context;
+        if (message is null || (time is null && category is null))
+            return null;
+        return new(number, time, $"{category}[0]", First(Exceptions) is { } exception ? $"{message}\n{exception}" : message);
+    }
+
+    private static string[] Request(Func<string, string?> field) =>
+        (
+            field("method") ?? field("request_method") ?? field("RequestMethod"),
+            field("path") ?? field("uri") ?? field("request_uri") ?? field("RequestPath")
+        )
+            is ({ } method, { } path)
+            ? [method, path]
+            : field("request")?.Split(' ') ?? [];
+
+    // With no unit, nginx means seconds, Traefik nanoseconds and Envoy milliseconds.
+    private static double? Ms(string name, string? text)
+    {
+        var digits = text?.TrimEnd('n', 'u', 'µ', 'm', 's');
+        var factor = (text?[(digits?.Length ?? 0)..], name) switch
+        {
+            ("s", _) or ("", "request_time") => 1000,
+            ("us" or "µs", _) => 1e-3,
+            ("ns", _) or ("", "Duration") => 1e-6,
+            _ => 1,
+        };
+        return factor * AccessEntry.Number(digits);
+    }
+
+    // Seconds and milliseconds since 1970 do not overlap for centuries.
+    private static LogTime? SinceEpoch(string? text) =>
+        AccessEntry.Number(text) is > 1e9 and < 1e13 and var value
+            ? new(
+                DateTimeOffset.UnixEpoch.AddMilliseconds(value < 1e10 ? 1000 * value : value),
+                value < 1e10 && double.IsInteger(value) ? 1000 : 1,
+                HasDate: true
+            )
+            : null;
+
+    private static string? JBossException(JsonElement entry, string name) =>
+        name == "exception" && entry.Member(name) is var thrown && thrown.Text("exceptionType") is { } type
+            ? $"{type}: {thrown.Text("message")}"
+            : null;
+
+    private static string Unquote(string value) =>
+        value.StartsWith('"') ? JsonMembers.ParseOrNothing(value).Text() ?? value.Trim('"') : value;
+
+    // Older hosting logs put the whole message in one property.
+    private static string? Render(string? template, JsonElement properties) =>
+        template is not null && (template.StartsWith('{') || LogMessages.MayHaveEvent(template))
+            ? Hole()
+                .Replace(
+                    template,
+                    hole =>
+                        properties.Member(hole.Groups[1].Value) is { ValueKind: not JsonValueKind.Null } value ? value.Text() ?? "" : "-"
+                )
+            : template;
+
+    [GeneratedRegex(@"\{[@$]?(\w+)(?:[,:][^{}]*)?\}")]
+    private static partial Regex Hole();
+
+    [GeneratedRegex("""^[\w.@]+=(?:"[^"]*"|\S*) [\w.@]+=""")]
+    private static partial Regex Logfmt();
+
+    [GeneratedRegex("""(?<!\S)([\w.@]+)=("(?>[^"\\]+|\\.)*"|\S*)""")]
+    private static partial Regex Pair();
+}

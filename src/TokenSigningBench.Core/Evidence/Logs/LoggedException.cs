@@ -1,0 +1,99 @@
+using System.Buffers;
+using System.Globalization;
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Evidence.Stacks;
+using TokenSigningBench.Core.Traces;
+
+namespace TokenSigningBench.Core.Evidence.Logs;
+
+/// <summary>The exception in one entry of a log.</summary>
+/// <param name="Known">Null if we do not know it.</param>
+/// <param name="Place">The application's nearest frame, or failing that the server's.</param>
+internal sealed partial record LoggedException(KnownException? Known, string? Type, string? Place)
+{
+    private static readonly SearchValues<string> Signs = SearchValues.Create(
+        [
+            "Exception",
+            "Error: ",
+            "IDX1",
+            "IDX2",
+            "ISPN000",
+            "been blocked for",
+            "Error unprotecting",
+            "Keyset does",
+            "key ring",
+            "cache lock",
+            "acquisition timeout",
+            "from the pool",
+            "pool has been",
+            "Timeout performing",
+            "Timeout awaiting",
+            "Timeout Expired",
+            "HttpClient.Timeout",
+            "certificates must be",
+            "A network-related",
+        ],
+        StringComparison.Ordinal
+    );
+
+    /// <summary>The wait that it ends, with the time that its message gives or 0.</summary>
+    public Span? Span { get; private init; }
+
+    public int? PoolSize { get; private init; }
+
+    public static bool MayBeIn(string text) => text.AsSpan().ContainsAny(Signs);
+
+    public static LoggedException? In(string text)
+    {
+        var frames = FrameLine()
+            .Matches(text)
+            .Select(line => line.Groups[1].Value)
+            .Select(method => Frame.Of(method, method.Split('.')[0], ""));
+        var stack = StackFacts.Of(frames.Where(frame => !frame.Marks.HasFlag(Marks.Resumed)));
+        var client = stack.Library?.Work is { Kind: SpanKind.OutgoingCall } work ? work.Detail : null;
+        var candidates = KnownKeyErrors
+            .All.Concat(KnownWaits.All)
+            .Concat(client is not null || stack.Has(Marks.Http) ? [KnownWaits.InKnownClient] : []);
+        var (known, found) = candidates.Select(each => (each, each.Regex.Match(text).Groups)).FirstOrDefault(pair => Holds(pair.Groups));
+        var type = TypeName().Match(text) is { Success: true } named ? named.Groups[1].Value : null;
+        var read = new LoggedException(known, type, stack.OwnMethod ?? stack.HostMethod);
+        if (known?.Kind is not { } kind)
+            return known is null && type is null ? null : read;
+
+        // A socket's error beneath a client of Redis, LDAP or mail is that service's.
+        var detail =
+            kind is SpanKind.Network or SpanKind.OutgoingCall && known.Detail != Details.Dns ? client ?? known.Detail : known.Detail;
+        var target = found["place"].Success ? found["place"].Value : Spans.Target(found["url"].Value);
+        var isService = detail is not (null or Details.Dns or Details.Tls or Details.Connecting);
+        var ms = Number(found["ms"]) ?? 1000 * Number(found["s"]) ?? 0;
+        return read with
+        {
+            Span = new(
+                client is not null && detail == client ? SpanKind.OutgoingCall : kind,
+                0,
+                ms,
+                target ?? (isService ? detail : null),
+                read.Place
+            )
+            {
+                Detail = detail,
+            },
+            PoolSize = (int?)Number(found["size"]),
+        };
+    }
+
+    private static bool Holds(GroupCollection found) => found[0].Success && !(Number(found["busy"]) <= Number(found["min"]));
+
+    private static double? Number(Group group) =>
+        double.TryParse(group.Value.Replace(',', '.'), CultureInfo.InvariantCulture, out var value) && value < 1e9 ? value : null;
+
+    // Java puts its module before the class.
+    [GeneratedRegex(@"(?<![\w.])(?:at|bei|à|en|em|в|在) (?:[\w.@-]+/+)?([A-Za-z_]\w*\.[\w.`<>+$|\[\],]{1,300})\(")]
+    private static partial Regex FrameLine();
+
+    // A logger's category, such as ExceptionHandlerMiddleware, does not end as a type does.
+    [GeneratedRegex(
+        @"(?<![\w.])((?:[A-Za-z]\w{0,60}[.+]){1,9}\w{0,60}(?:Exception|Error))(?:`\d\[[^]]*\])?(?: \([\w ,]+\))?(?::|\r?\n\s*at )"
+    )]
+    private static partial Regex TypeName();
+}
