@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { application, postgres, start, stop, work } from './components.js';
 import { number, table } from './markdown.js';
-import { inRepository, isSmoke, main, rewrite, save, tsb } from './script.js';
+import { inRepository, isSmoke, main, publish, save, tsb } from './script.js';
 import { median } from './statistics.js';
 import { account, amidTraffic, logIn } from './visitors.js';
 
@@ -124,7 +124,7 @@ function print({ name, right, runs, plantedMs, worstErrorPercent, worstSeconds, 
   if (leaks.length > 0) console.log(`  leaked: ${leaks.join(', ')}`);
 }
 
-function publish(results) {
+function publishAll(results) {
   const rows = [...new Set(PLANTINGS.map(({ row }) => row))].flatMap((row) => {
     const group = PLANTINGS.filter((planting) => planting.row === row).flatMap(({ name }) => results.get(name) ?? []);
     const sum = (field) => group.reduce((total, result) => total + result[field], 0);
@@ -132,8 +132,7 @@ function publish(results) {
     return group.length === 0 ? [] : [[row, group.length, `${sum('right')} of ${sum('runs')}`, percent(worstOf('worstErrorPercent')), `${number(worstOf('worstSeconds'))} s`]];
   });
   const text = table(['Planted', 'Ways', 'Right', 'Worst error of `ms`', 'Slowest answer'], rows);
-  console.log(`\n${text}`);
-  rewrite('docs/inside.md', /(?<=<!-- planted -->\n)[^]*?(?=<!-- \/planted -->)/, `\n${text}\n`);
+  publish('planted', text);
 }
 
 function choose(names) {
@@ -161,5 +160,5 @@ await main(async () => {
     save(RESULTS, { cpu: cpus()[0].model, cores: cpus().length, plantings: PLANTINGS.flatMap(({ name }) => results.get(name) ?? []) });
     if (result.right < result.runs || result.leaks.length > 0) process.exitCode = 1;
   }
-  publish(results);
+  publishAll(results);
 });

@@ -1,73 +1,76 @@
-// usage: node tools/lab/prediction.js [--smoke] [SCENARIO…]
-// Holds one call of tsb size against a node that has one core, in under nine minutes. Writes results/reference/prediction.json
-// and the table in docs/sizing.md.
+// usage: node tools/lab/prediction.js [--smoke] [SERVER…]
+// Holds `tsb size` against a separate load run, on servers that each have one core. It takes about ten minutes.
+import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { startApplication } from './application.js';
-import { Cluster } from './cluster.js';
+import { join } from 'node:path';
+import { Cluster, makeRealm } from './cluster.js';
+import { application, postgres, run, work } from './components.js';
 import { number, table } from './markdown.js';
-import { main, publish, save, seconds, tsb } from './script.js';
-import { ONE_ITERATION, SCENARIOS } from './scenarios.js';
+import { inRepository, main, publish, save, seconds, tsb } from './script.js';
+import { SCENARIOS } from './scenarios.js';
 
-const LOAD = 0.7;
-const TARGETS = { capacity: 0.1, p95: 0.25 };
-const APPLICATION = 'application';
-const SERVED = ['control', 'fast-hasher', 'rsa-4096'];
+const LOAD_SECONDS = 60;
 
-// More logins a second than any of these nodes can serve.
-const OVERLOAD = 250;
+async function startApplication(name, ...options) {
+  const [realm, database] = [await makeRealm(tsb, 40, 2), await postgres()];
+  const node = await application(inRepository(`tests/apps/${name}/bin/Release/net10.0/${name}.dll`), [
+    '--Realm', realm, '--ConnectionStrings:Postgres', `Host=127.0.0.1;Port=${new URL(database.url).port};Username=tsb;Database=tsb`, ...options,
+  ]);
+  return Object.assign(new Cluster(), { tsb, realm, settings: {}, costOptions: [], nodes: [node], others: [database], url: node.url });
+}
 
-const serve = (name) => Cluster.start(tsb, { ...SCENARIOS[name], nodes: 1, users: 100, clients: 10 });
+// Each rate keeps about half of the core busy. `estimate` is what a user could tell size with no server.
+const SERVERS = {
+  hash: { title: 'Plain Identity: the hash', rate: 6, p95Ms: 1000, isPlain: true, estimate: ['--server', 'duende'], start: () => startApplication('IdentityApp') },
+  key: {
+    title: '`tsb serve` with RSA-4096: the key', rate: 10, p95Ms: 600, estimate: ['--server', 'openiddict'],
+    start: () => Cluster.start(tsb, { ...SCENARIOS['rsa-4096'], nodes: 1, users: 100, clients: 10 }),
+  },
+  code: { title: 'OpenIddict: its own code', rate: 3.5, p95Ms: 1500, start: () => startApplication('OpenIddictApp', '--Faults=fuzzy-match', '--Iterations=1000') },
+  wait: {
+    title: 'OpenIddict: a wait of 350 ms', rate: 12, p95Ms: 1000, estimate: ['--server', 'openiddict', '--hash', 'pbkdf2-sha512:10000'],
+    start: () => startApplication('OpenIddictApp', '--Faults=fraud-check', '--Iterations=10000'),
+  },
+};
 
-// tsb serve is tuned by hand, so size's default overhead is not its own. Its own is measured on a scenario that is not predicted.
-async function overheadOfServe() {
-  const cluster = await serve(ONE_ITERATION);
+function loginOf(cluster, isPlain) {
+  const { users: [user], clients: [client] } = JSON.parse(readFileSync(cluster.realm, 'utf8'));
+  Object.assign(process.env, { LAB_PASSWORD: isPlain ? 'alice-password' : user.credentials[0].value, LAB_SECRET: client.secret });
+  return isPlain
+    ? [`${cluster.url}orders`, '--user', 'alice@example.com', '--user-password-env', 'LAB_PASSWORD']
+    : [cluster.url, '--user', user.username, '--user-password-env', 'LAB_PASSWORD', '--client-id', client.clientId, '--client-secret-env', 'LAB_SECRET', '--redirect-uri', client.redirectUris[0]];
+}
+
+async function compare(name, { title, rate, p95Ms, isPlain, estimate, start }) {
+  const cluster = await start();
   await cluster.pin();
-  const warm = await cluster.saturate('login', OVERLOAD, seconds(3), seconds(22));
-  const step = await cluster.load('login', LOAD * warm.throughput, seconds(8), 2);
-  const cryptoMs = (await cluster.cryptography()).reduce((sum, part) => sum + part.sustainedMs, 0);
+  const common = [...loginOf(cluster, isPlain), '--pid', cluster.nodes[0].pid, '--json'];
+  const startedAt = performance.now();
+  const size = JSON.parse(await run([...tsb, 'size', ...common, '--logins', `${rate}/s`, '--p95', `${p95Ms}ms`, '--yes']));
+  const sizeSeconds = (performance.now() - startedAt) / 1000;
+  const { load } = JSON.parse(await run([...tsb, 'load', ...common, '--rate', `${rate}/s`, '--warm-up', '8s', '--duration', `${seconds(LOAD_SECONDS)}s`, '--out', join(work, name)])).measurements[0];
+  const guess = estimate && JSON.parse(await run(['taskset', '-c', '0', ...tsb, 'size', ...estimate, ...cluster.costOptions, '--logins', '1/s', '--p95', '1h', '--json']));
   await cluster.stop();
-  return step.cpuMsPerRequest - cryptoMs;
+  return {
+    title, rate, targetP95Ms: p95Ms, sizeSeconds, cores: size.recommendedCores, obstacle: size.obstacle, predictedP95Ms: size.recommendedP95Ms, measured: size.measured, load,
+    busyError: size.busyCores / (rate * load.cpuMsPerRequest / 1000) - 1,
+    capacityError: guess && guess.recommendedRunawayPerSecond / size.measured.perSecond - 1,
+  };
 }
 
-async function compare(title, cluster, { warmUp, latency }, ...sizeOptions) {
-  await cluster.pin();
-  const full = await cluster.saturate('login', OVERLOAD, seconds(12), seconds(warmUp));
-  const perSecond = LOAD * full.throughput;
-  const size = await cluster.size('--logins', `${perSecond.toFixed(2)}/s`, '--utilisation', '100%', ...sizeOptions);
-  const at70 = await cluster.load('login', perSecond, seconds(latency), seconds(perSecond < 10 ? 10 : 3));
-  await cluster.stop();
-  if (at70.errors > 0) throw new Error(`${title} failed: ${at70.firstError}`);
-
-  // More than one core means that size expects the queue of one to run away.
-  const predictedP95Ms = size.recommendedCores === 1 ? size.recommendedP95Ms : null;
-  return { title, capacity: full.throughput, predictedCapacity: size.recommendedRunawayPerSecond / size.recommendedCores, p95Ms: at70.p95Ms, predictedP95Ms, full, at70, size };
-}
-
-function against(actual, predicted, target) {
-  if (predicted === null) return [number(actual), 'overload', '**missed**'];
-  const error = predicted / actual - 1;
-  const text = `${error < 0 ? '−' : '+'}${Math.abs(100 * error).toFixed(0)}%`;
-  return [number(actual), number(predicted), Math.abs(error) > target ? `**${text}**` : text];
-}
+const signed = (error) => `${error < 0 ? '−' : '+'}${Math.abs(100 * error).toFixed(0)}%`;
 
 await main(async () => {
   const named = process.argv.slice(2).filter((word) => word !== '--smoke');
-  const chosen = named.length > 0 ? named : [APPLICATION, ...SERVED];
-  if (chosen.some((name) => name !== APPLICATION && !SERVED.includes(name))) throw new Error(`usage: prediction.js [--smoke] [${APPLICATION} ${SERVED.join(' ')}]`);
-
-  const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, targets: TARGETS, scenarios: {} };
-  if (chosen.includes(APPLICATION)) {
-    results.scenarios[APPLICATION] = await compare('The ordinary application', await startApplication(tsb), { warmUp: 40, latency: 90 });
+  const servers = [];
+  for (const name of named.length > 0 ? named : Object.keys(SERVERS)) {
+    servers.push(await compare(name, SERVERS[name]));
+    console.log(JSON.stringify(servers.at(-1)));
   }
-  for (const name of SERVED.filter((each) => chosen.includes(each))) {
-    results.serveOverheadMs ??= await overheadOfServe();
-    const overhead = ['--login-overhead', `${results.serveOverheadMs.toFixed(2)}ms`];
-    results.scenarios[name] = await compare(`\`tsb serve\`: ${SCENARIOS[name].title}`, await serve(name), { warmUp: 25, latency: 35 }, ...overhead);
-  }
-
-  save('results/reference/prediction.json', results);
-  const rows = Object.values(results.scenarios).map((each) => (
-    [each.title, ...against(each.capacity, each.predictedCapacity, TARGETS.capacity), ...against(each.p95Ms, each.predictedP95Ms, TARGETS.p95)]));
-  const headers = ['Server', 'Capacity, logins a second', 'Predicted', 'Error', 'p95 at 70% load, ms', 'Predicted', 'Error'];
-  publish('prediction', `${table(headers, rows)}\nOn one core of an ${results.cpu}. An error in bold misses its aim.\n`);
+  save('results/reference/prediction.json', { cpu: cpus()[0].model, servers });
+  const rows = servers.map(({ title, rate, targetP95Ms, cores, predictedP95Ms, load, busyError, capacityError }) => [
+    title, rate, cores ?? 'none', signed(busyError), number(targetP95Ms), number(load.p95Ms), cores === 1 ? signed(predictedP95Ms / load.p95Ms - 1) : 'n/a',
+    capacityError === undefined ? 'n/a' : signed(capacityError),
+  ]);
+  publish('prediction', table(['Server and its main cost', 'Logins a second', 'Cores advised', 'Error of `busyCores`', 'Target p95, ms', 'Measured p95, ms', 'Error of the p95', 'Error of capacity, with no URL'], rows));
 });

@@ -1,94 +1,99 @@
-// usage: node tools/lab/watching.js slowdown   how much a watch slows a login, on a server that is otherwise idle; 2 minutes
-//        node tools/lab/watching.js memory     tsb's peak memory in a ten-minute watch of a busy server
-// Each adds its figures to results/reference/watching.json, and the sentence to docs/inside.md.
+// usage: node tools/lab/watching.js [--smoke] [full|light|million…]
+// What watching costs the server, in paired rounds, and what a million requests cost a waiting tsb.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { application, start, work } from './components.js';
-import { inRepository, isSmoke, main, rewrite, save, tsb } from './script.js';
+import { application, start, stop, work } from './components.js';
+import { table } from './markdown.js';
+import { inRepository, isSmoke, main, publish, save, tsb } from './script.js';
 import { median } from './statistics.js';
-import { amidTraffic, logIn } from './visitors.js';
+import { logIn } from './visitors.js';
 
 const RESULTS = 'results/reference/watching.json';
-const ROUNDS = 8;
+const ROUNDS = isSmoke ? 1 : 8;
 const LOGINS_A_TURN = 15;
-const BUSY_VISITORS = 3;
+const REQUESTS = isSmoke ? 10_000 : 1_000_000;
+const WAITING = ['--when-slower', '10s'];
 
-const launch = (...options) => application(
-  inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll'),
-  [`--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`, ...options], { env: {} });
+const launch = () => application(
+  inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll'), [`--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`], { env: {} });
 
-async function watch(server, duration) {
-  const child = start([...tsb, 'diagnose', '--pid', server.pid, '--duration', duration, '--json']);
-  while (!child.log.includes('Watching')) {
+async function watch(server, options) {
+  const child = start([...tsb, 'diagnose', '--pid', server.pid, '--duration', '10m', '--json', ...options]);
+  while (!/Watching|Waiting/.test(child.log)) {
     if (child.exitCode !== null) throw new Error(child.log);
     await sleep(50);
   }
   return child;
 }
 
-async function loginMs(server, count) {
-  const times = [];
-  while (times.length < count) {
-    const startedAt = performance.now();
+const cpuMs = ({ pid }) => readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6, 0);
+
+async function logins(server, count) {
+  const each = [];
+  while (each.length < count) {
+    const [startedAt, startMs] = [performance.now(), cpuMs(server)];
     await logIn(server.url);
-    times.push(performance.now() - startedAt);
+    const ms = performance.now() - startedAt;
     await sleep(60);
+    each.push({ ms, cpuMs: cpuMs(server) - startMs });
   }
-  return median(times);
+  return each;
 }
 
 // Watched and unwatched logins take turns. Each watch is killed, so the next turn also shows that none lingers.
-async function slowdown() {
+async function paired(options, field) {
   const server = await launch();
-  await loginMs(server, 150);
-  const rounds = [];
-  while (rounds.length < ROUNDS) {
-    const aloneMs = await loginMs(server, LOGINS_A_TURN);
-    const child = await watch(server, '1m');
-    await loginMs(server, 5);
-    rounds.push({ aloneMs, watchedMs: await loginMs(server, LOGINS_A_TURN) });
+  await logins(server, isSmoke ? 5 : 150);
+  const turn = async () => median((await logins(server, LOGINS_A_TURN)).map((login) => login[field]));
+  const shares = [];
+  while (shares.length < ROUNDS) {
+    const alone = await turn();
+    const child = await watch(server, options);
+    await logins(server, 5);
+    shares.push(await turn() / alone - 1);
     child.kill('SIGKILL');
-    await sleep(1500);
+    await sleep(500);
   }
-  return { rounds, share: median(rounds.map(({ aloneMs, watchedMs }) => watchedMs / aloneMs)) - 1 };
+  await stop([server]);
+  const percent = (share) => `${(100 * share).toFixed(1)}%`;
+  return `${percent(median(shares))} (rounds from ${percent(Math.min(...shares))} to ${percent(Math.max(...shares))})`;
 }
 
-// A cheap hash makes many logins, and so many events.
-async function memory() {
-  const server = await launch('--Iterations=10000');
-  const child = await watch(server, isSmoke ? '10s' : '10m');
-  let peakKiB = 0;
-  const polling = setInterval(() => {
-    const status = `/proc/${child.pid}/status`;
-    peakKiB = Math.max(peakKiB, Number(existsSync(status) && readFileSync(status, 'utf8').match(/VmHWM:\s*(\d+)/)?.[1]) || 0);
-  }, 100);
-  const ended = once(child, 'close');
-  const [[code]] = await Promise.all(Array.from({ length: BUSY_VISITORS }, () => amidTraffic(server.url, () => ended))).finally(() => clearInterval(polling));
-  if (code !== 0) throw new Error(child.log);
-  const { inside, notes } = JSON.parse(child.out);
-  return { peakMB: Math.round(peakKiB * 1024 / 1e6), logins: inside.logins, notes };
+// The requests go to a login's route, so that each is kept track of. They are pipelined, to be quick.
+async function million() {
+  const BATCH = 100;
+  const server = await launch();
+  const child = await watch(server, WAITING);
+  const socket = connect(new URL(server.url).port, '127.0.0.1');
+  let [sent, heard] = [0, 0];
+  const send = () => { sent += BATCH; socket.write('GET /nowhere/signin HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(BATCH)); };
+  socket.on('data', (data) => {
+    heard += `${data}`.split('\r\n\r\n').length - 1;
+    if (heard > sent - BATCH / 2) (sent < REQUESTS ? send : () => socket.end())();
+  });
+  send();
+  await once(socket, 'close');
+  await sleep(2000);
+  const peakKiB = Number(readFileSync(`/proc/${child.pid}/status`, 'utf8').match(/VmHWM:\s*(\d+)/)[1]);
+  await stop([child]);
+  const [{ requests }] = JSON.parse(child.out).coverage;
+  return `${Math.round(peakKiB * 1024 / 1e6)} MB, having heard of ${requests.toLocaleString('en')}`;
 }
 
-function spread(rounds) {
-  const percents = rounds.map(({ aloneMs, watchedMs }) => Math.round(100 * (watchedMs / aloneMs - 1)));
-  return `${Math.min(...percents)}% to ${Math.max(...percents)}%`;
-}
+const TRIALS = {
+  full: ["The full watch, on a login's time", () => paired([], 'ms')],
+  light: ["Waiting, on a login's CPU time", () => paired(WAITING, 'cpuMs')],
+  million: ["A million requests, on a waiting tsb's memory", million],
+};
 
 await main(async () => {
-  const [name] = process.argv.slice(2);
-  const measure = { slowdown, memory }[name];
-  if (!measure) throw new Error('usage: watching.js slowdown | memory');
-  const measured = await measure();
-  console.log(JSON.stringify(measured));
-
-  const results = { ...existsSync(inRepository(RESULTS)) && JSON.parse(readFileSync(inRepository(RESULTS), 'utf8')), [name]: measured };
+  const named = process.argv.slice(2).filter((word) => word !== '--smoke');
+  const results = existsSync(inRepository(RESULTS)) ? JSON.parse(readFileSync(inRepository(RESULTS), 'utf8')) : {};
+  for (const name of named.length > 0 ? named : Object.keys(TRIALS)) results[name] = await TRIALS[name][1]();
   save(RESULTS, results);
-  const sentences = [
-    results.slowdown && `a watch slowed a login by ${(100 * results.slowdown.share).toFixed(0)}% on an otherwise idle server (the median of ${ROUNDS} paired rounds, which ranged from ${spread(results.slowdown.rounds)})`,
-    results.memory && `a ten-minute watch of ${results.memory.logins.toLocaleString('en')} logins amid other traffic took ${results.memory.peakMB} MB`,
-  ].filter(Boolean);
-  rewrite('docs/inside.md', /(?<=<!-- watching -->\n)[^]*?(?=<!-- \/watching -->)/, `By \`tools/lab/watching.js\` on two cores, ${sentences.join(',\nand ')}.\n`);
+  publish('watching', table(['The cost of', 'Measured'], Object.entries(TRIALS).map(([name, [title]]) => [title, results[name] ?? 'n/a'])));
 });

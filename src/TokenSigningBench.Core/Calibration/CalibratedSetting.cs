@@ -14,8 +14,11 @@ public record CalibratedSetting : HashSetting
     {
         (Implementation, Library) = (implementation.Name, implementation.DisplayName);
         (MeasuredMs, Source, WallMs) = (timing.Ms, timing.Source, timing.WallMs);
+        Setting = setting;
         Noisy = timing.IsNoisy ? true : null;
     }
+
+    internal HashSetting Setting { get; }
 
     public string Implementation { get; }
 

@@ -17,15 +17,27 @@ public sealed record CalibrationResult(HashBudget Budget, string Minimums, IRead
     [JsonPropertyOrder(-1)]
     public Shortfall? Needs { get; init; }
 
+    /// <summary>Null if nothing was recommended.</summary>
+    public CalibrationCheck? Check { get; init; }
+
     [JsonIgnore]
     public HashTarget Target { get; init; } = HashTarget.For(null, Calibrator.Schemes(null));
+}
+
+/// <summary>The chosen setting's time, from samples that had no part in choosing it.</summary>
+public sealed record CalibrationCheck(double ExpectedMs, double MeasuredMs)
+{
+    private const double Tolerance = 0.1;
+
+    public bool IsSteady => Math.Abs((MeasuredMs / ExpectedMs) - 1) <= Tolerance;
 }
 
 /// <summary>The entry point of <c>tsb calibrate</c>.</summary>
 public static class Calibrator
 {
     // The time for all the hashing, which leaves start-up and the signing keys inside 15 s.
-    private const double TotalMs = 10_500;
+    private const double TotalMs = 9000;
+    private const double CheckMs = 1500;
     private const int MostCalls = 15;
 
     private static readonly string[] Families = ["pbkdf2", "argon2"];
@@ -85,8 +97,21 @@ public static class Calibrator
         target ??= HashTarget.For(null, schemes);
         var candidates = target.Candidates(settings, budget);
         var sound = candidates.Find(setting => setting.MeetsMinimum);
-        return new(budget, Owasp.Source, settings, KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief)))
+        var keys = KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief));
+
+        // The samples that chose a setting cannot vouch for it, so it is timed again, a moment later.
+        var chosen = settings.FindIndex(setting => (setting.Scheme, setting.Implementation) == (sound?.Scheme, sound?.Implementation));
+        CalibrationCheck? check = null;
+        if (chosen >= 0)
         {
+            (check, settings[chosen]) = searches[chosen].Check(settings[chosen], CheckMs);
+            candidates = target.Candidates(settings, budget);
+            sound = candidates.Find(setting => setting.MeetsMinimum);
+        }
+
+        return new(budget, Owasp.Source, settings, keys)
+        {
+            Check = check,
             Target = target,
             Recommended = sound is null ? null : target.Recommend(sound),
             Needs = sound is null ? candidates[0].Needs : null,

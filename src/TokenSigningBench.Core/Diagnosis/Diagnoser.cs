@@ -97,11 +97,15 @@ public static class Diagnoser
         {
             Made = Provenance.Of(request.Subjects, request.Now),
             Seen = seen,
+            Waited = request.Watched?.Waited,
             Answer = evidence.Count > 0 ? Attributor.Diagnose(evidence, request.Thresholds, request.GateMs) : null,
             KeyInUse = keyInUse?.InWords,
             IsSignerAssumed = keyInUse?.IsKnown == false,
         };
     }
+
+    /// <summary>Whether a trace shows why its logins are slow, or at least in which request.</summary>
+    public static bool Explains(Trace trace, Thresholds thresholds) => Attributor.Diagnose([trace], thresholds).Causes.Count > 0;
 
     // Those that save most come first, then the gravest.
     private static List<Finding> InOrder(IEnumerable<Finding> findings) =>

@@ -2,6 +2,7 @@ using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
@@ -58,6 +59,9 @@ public sealed record DiagnosisResult(
     public IReadOnlyList<Coverage>? Coverage => Answer?.Coverage;
 
     public Attribution? Inside => Answer?.Inside;
+
+    /// <summary>For <c>--when-slower</c>.</summary>
+    public Waited? Waited { get; init; }
 
     public GateResult? Gate => Answer?.Gate;
 

@@ -1,6 +1,8 @@
 using System.ComponentModel;
 using System.Diagnostics;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Load;
@@ -37,6 +39,22 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
 
         progress("No page gave one process's CPU time, so it will not be measured. Give --metrics or --pid for each node");
         return null;
+    }
+
+    /// <summary>The cores that its processes may use, by their affinity and their quota. Null where that cannot be seen.</summary>
+    public double? Cores()
+    {
+        if (metrics.Count > 0 || !(OperatingSystem.IsLinux() || OperatingSystem.IsWindows()))
+            return null;
+
+        var total = 0.0;
+        foreach (var id in processIds)
+        {
+            using var process = Process.GetProcessById(id);
+            total += Math.Min(nint.PopCount(process.ProcessorAffinity), CpuGroup.Find(id, ProcFile.Read)?.QuotaCores ?? double.MaxValue);
+        }
+
+        return total;
     }
 
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>

@@ -17,7 +17,10 @@ public static class CalibrationReport
     public static Document Build(CalibrationResult result)
     {
         Block[] key = [new Paragraph(Describe(result.SigningKey)), new Code("sh", KeyCommands(result))];
-        var lead = Answer.Lead([Recommend(result), key], [.. Cautions(result.Settings).Select(caution => new Paragraph(caution))]);
+        var lead = Answer.Lead(
+            [Recommend(result), key],
+            [.. Cautions(result.Settings, result.Check).Select(caution => new Paragraph(caution))]
+        );
         return new(Title, [.. lead, .. Details(result, result.Budget, result.Settings, result.SigningKey)]);
     }
 
@@ -138,8 +141,14 @@ public static class CalibrationReport
         return usesMemory ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})." : text;
     }
 
-    private static IEnumerable<string> Cautions(IReadOnlyList<CalibratedSetting> settings)
+    private static IEnumerable<string> Cautions(IReadOnlyList<CalibratedSetting> settings, CalibrationCheck? check)
     {
+        if (check is { IsSteady: false })
+        {
+            yield return $"This machine is too unsteady to trust this answer: the chosen setting took {Format.Time(check.ExpectedMs)}, and then "
+                + $"{Format.Time(check.MeasuredMs)} when it was checked. The slower time was used. Run this again when the machine is quiet.";
+        }
+
         if (settings.Any(setting => setting.WallMs is not null))
             yield return "This machine was busy. The settings are for a free core; the wall clock shows what a user would wait under this load.";
         if (settings.Any(setting => setting.Noisy == true))

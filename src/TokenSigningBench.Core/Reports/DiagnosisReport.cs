@@ -31,7 +31,10 @@ public static class DiagnosisReport
         [
             .. found is null ? [Summary(result)] : Array.Empty<Block[]>(),
             .. findings.Take(findingsFirst),
-            .. causes,
+            .. result.Waited is { IsExplained: false } ? [WaitReport.Lead(result.Waited)] : Array.Empty<Block[]>(),
+            .. causes.Take(1),
+            .. result.Waited is { IsExplained: true } ? [WaitReport.Lead(result.Waited)] : Array.Empty<Block[]>(),
+            .. causes.Skip(1),
             KeyInUse(result),
             .. findings.Skip(findingsFirst),
             result is { Findings: [], Causes: null }
@@ -45,6 +48,7 @@ public static class DiagnosisReport
             Title,
             [
                 .. Answer.Lead(answers, [.. Warnings([.. isUnread[true]]), new Paragraph($"{result.Made}")]),
+                .. WaitReport.Chart(result.Waited),
                 .. KeysAndHashes(result),
                 .. result.Seen is { } seen ? LiveReport.Build(seen) : [],
                 .. found is null ? Login(result) : [],

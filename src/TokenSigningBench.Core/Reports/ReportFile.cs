@@ -23,7 +23,9 @@ public sealed class ReportFile
         {
             ".JSON" => Json.Write(result),
             ".HTML" or ".HTM" => ReportMark.Append(HtmlRenderer.Render(document)),
-            _ => ReportMark.Append(MarkdownRenderer.Render(document)),
+            _ => ReportMark.Append(
+                MarkdownRenderer.Render(document with { Blocks = [.. document.Blocks.Where(block => block is not Chart)] })
+            ),
         };
         RequireReplaceable(Location);
         AtomicFile.Replace(Location, text);

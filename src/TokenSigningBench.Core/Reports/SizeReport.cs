@@ -9,8 +9,8 @@ public static class SizeReport
     public static Document Build(SizingResult result)
     {
         var growth = 1 + result.Goal.Headroom;
-        Block[] answer = result.Count is { Fit: { } fit, Recommended: { } advice }
-            ? [new Paragraph(Advise(advice, result)), new Bullets([.. Explain(advice, fit, result)])]
+        Block[] answer = result.Count.Recommended is { } advice
+            ? [new Paragraph(Advise(advice, result)), new Bullets([.. Explain(advice, result)])]
             : [new Paragraph($"{result.Obstacle}")];
         Block[] costs =
         [
@@ -52,7 +52,13 @@ public static class SizeReport
             result.Nodes > 1
                 ? $"each of the {result.Nodes} nodes {Format.Count(advice.CoresPerNode, "vCPU")}"
                 : $"the server {Format.Count(advice.Cores, "vCPU")}";
-        return $"Do this: give {cores}, and check it with tsb load before the peak. This is a model, which leaves out the database and TLS.";
+        var range =
+            result.LowEstimateCores < advice.Cores
+                ? $"from {result.LowEstimateCores} to {Format.Count(advice.Cores, "vCPU")}, of which that is the safe end"
+                : "made on this machine";
+        return result.LowEstimateCores is null
+            ? $"Do this: give {cores}. The database needs cores of its own."
+            : $"Do this: give {cores}. This is an estimate {range}. To measure it, give the server's URL and --pid.";
     }
 
     private static Block[] Savings(SizingResult result) =>
@@ -78,26 +84,26 @@ public static class SizeReport
         return Format.Count(advice.Cores, "vCPU") + nodes;
     }
 
-    private static IEnumerable<string> Explain(Recommendation advice, CoreFit fit, SizingResult result)
+    private static IEnumerable<string> Explain(Recommendation advice, SizingResult result)
     {
         var goal = result.Goal;
         var leading = goal.Leading(result.Requests).Sustained();
         var sustained = advice.Utilisation * advice.CoresPerNode * Math.Max(1, goal.Nodes - 1);
-        var slowed =
-            sustained > 1.02 * result.BusyCores ? $", or {Format.Number(sustained)} with the slow moments that the timings saw" : "";
+        var slowed = sustained > 1.02 * result.BusyCores ? $", or {Format.Number(sustained)} at the safe end" : "";
         yield return $"The work keeps {Format.Number(result.BusyCores)} cores busy{slowed}: "
             + $"{Format.Percent(advice.Utilisation)} utilisation{(goal.Nodes > 1 ? " with one node lost" : "")}. "
             + $"--utilisation allows {Format.Percent(goal.Utilisation)}.";
         var varies = leading.Variation >= 0.005 ? $", which varies by {Format.Percent(leading.Variation)}" : "";
+        var waits = leading.WaitMs >= 1 ? $" and includes {Format.Time(leading.WaitMs)} of waiting" : "";
         yield return $"The expected p95 of a {leading.Kind} is {Format.Time(advice.P95Ms)}, "
-            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost{varies}. The target is {Format.Time(goal.P95Ms)}.";
+            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost{varies}{waits}. The target is {Format.Time(goal.P95Ms)}.";
         yield return $"The queue runs away at {Format.Number(advice.RunawayPerSecond)} {leading.Kind} requests a second, with the others in proportion.";
         if (advice.Utilisation > 0.8)
             yield return "That leaves little margin: a small error in any cost overloads it.";
-        if (fit.Cores < advice.Cores)
+        if (result.Measured is { } live)
         {
-            yield return $"The bare minimum is {Format.Count(fit.Cores, "vCPU")}, {Format.Percent(fit.Utilisation)} busy. "
-                + "It assumes a constant cost, and a server that admits one request for each core.";
+            yield return $"The server levelled off at {Format.Number(live.PerSecond)} logins a second, with {Format.Number(live.BusyCores)} cores busy."
+                + (live.HasCpuToSpare ? " It had CPU to spare, so beyond that rate something else is the limit." : "");
         }
 
         if (result.BytesPerHash > 0)

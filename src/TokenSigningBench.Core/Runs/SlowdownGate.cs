@@ -41,15 +41,21 @@ public static class SlowdownGate
         if (Math.Abs(core - 1) > 0.02)
             seen += string.Create(CultureInfo.InvariantCulture, $", or {own:F2}× allowing for the core's own speed");
 
-        if (least * (1 - (change.Error / change.Ratio)) > 1 + share)
+        // A noisy run's error understates it, so there the verdict must hold with the core's change and without it.
+        var surelyAtLeast = (change.HasNoisyTerm ? Math.Min(own, change.Ratio) : least) * (1 - (change.Error / change.Ratio));
+        if (surelyAtLeast > 1 + share)
             return Reason(GateVerdict.Failed, "slower", $"which is past {limit}");
-        if (change.HasNoisyTerm)
-            return Reason(GateVerdict.Inconclusive, "noisy", "but a run marks it noisy. Measure again, with --thorough");
 
         // The 5% floor guards against false alarms. Applied here too, it would let no unchanged work pass a limit of 5%.
-        return most * (1 + (change.Measured.Error / change.Ratio)) > 1 + share
-            ? Reason(GateVerdict.Inconclusive, "undecided", $"which neither shows nor excludes {limit}. Measure again")
-            : null;
+        if (most * (1 + (change.Measured.Error / change.Ratio)) <= 1 + share)
+            return null;
+        return change.HasNoisyTerm
+            ? Reason(
+                GateVerdict.Inconclusive,
+                "noisy",
+                $"and a run marks it noisy, which neither shows nor excludes {limit}. Measure again, with --thorough"
+            )
+            : Reason(GateVerdict.Inconclusive, "undecided", $"which neither shows nor excludes {limit}. Measure again");
     }
 
     private static IEnumerable<GateReason> Omissions(Run run)

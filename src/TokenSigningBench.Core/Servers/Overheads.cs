@@ -13,7 +13,7 @@ public sealed record Overheads(
     /// <summary>Those of tests/apps/OpenIddictApp. tools/lab/overhead.js writes them here and to results/reference/overhead.json.</summary>
     public static Overheads Reference { get; } =
         new(
-            "an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/sizing.md)",
+            "an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/accuracy.md)",
             LoginMs: 19,
             RefreshMs: 8.7,
             ClientCredentialsMs: 3.6,

@@ -59,10 +59,30 @@ internal sealed class ChosenCosts
             );
         }
 
-        Assumptions.Add("A default overhead is another server's. For your own, run tsb load and give the run with --from.");
+        Assumptions.Add("A default overhead is another server's. For your own, give the server's URL and --pid.");
 
         foreach (var other in request.Goal.HasRemoteSigner ? [] : new[] { UsualKey, KeySpec.Ec(256) })
             Consider($"Sign with {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
+        if (
+            RequestCost.Of(login, Costs) is var cost
+            && 2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs
+        )
+        {
+            HashSetting?[] minimums = [Owasp.For(Hash.Scheme).ElementAtOrDefault(0), Owasp.For(Argon2Scheme.Id.Name)[1]];
+            foreach (
+                var minimum in minimums
+                    .OfType<HashSetting>()
+                    .Where(minimum => minimum != Hash with { DerivedBytes = minimum.DerivedBytes })
+                    .DistinctBy(minimum => minimum.Scheme)
+            )
+                Consider(
+                    $"Hash with OWASP's minimum, {PasswordSchemes.Describe(minimum)}",
+                    Costs.Hash,
+                    finder.Hash(minimum, minimum.Scheme == Hash.Scheme ? choices.Hasher : Hasher.Framework),
+                    cheaper => Costs with { Hash = cheaper }
+                );
+        }
+
         if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)
         {
             Consider("The same hashes with FastPbkdf2", Costs.Hash, HashCost(Hasher.Fast), cheaper => Costs with { Hash = cheaper });

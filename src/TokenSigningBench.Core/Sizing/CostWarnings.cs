@@ -18,7 +18,7 @@ internal static class CostWarnings
             if (chosen.Guessed.Contains(cost))
             {
                 yield return $"{login.Server.ShortName}'s speed with {cost.What} is partly or wholly a guess: work that we did not study is "
-                    + $"taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× the native time. Measure it with tsb load, and give the run with --from.";
+                    + $"taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× the native time. Give the server's URL and --metrics to measure it.";
             }
 
             if (cost.Native.IsNoisy)

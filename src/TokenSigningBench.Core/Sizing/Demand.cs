@@ -16,7 +16,7 @@ public sealed record DemandPart(string Name, double Ms, string Source)
     [JsonIgnore]
     public double Variation { get; init; }
 
-    /// <summary>With the slow moments that its timing saw.</summary>
+    /// <summary>The safe end of its range. It is the same where the cost was measured on the server, or supplied.</summary>
     public double SustainedMs { get; init; } = Ms;
 
     /// <summary>For a pooled hash: how much longer it lasts than its share of the CPU, as it runs beside others.</summary>
@@ -28,7 +28,16 @@ public sealed record DemandPart(string Name, double Ms, string Source)
 /// <summary>One kind of request at the peak.</summary>
 public sealed record Demand(string Kind, double PerSecond, int Signatures, IReadOnlyList<DemandPart> Parts)
 {
+    // Work takes longer in a server than in a loop, as the other requests' work empties the caches (docs/accuracy.md).
+    private const double InServerFactor = 1.15;
+
     public double CpuMs => Parts.Sum(part => part.Ms);
+
+    /// <summary>What one waits for, such as a database or another service, at its p95. It is known only from a real server.</summary>
+    public double WaitMs { get; init; }
+
+    /// <summary>The rate at which the server levelled off with CPU to spare, if it did.</summary>
+    public double? CeilingPerSecond { get; init; }
 
     [JsonIgnore]
     public double InLaneMs => Parts.Sum(part => part.InLaneMs ?? 0);
@@ -62,7 +71,7 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
         {
             Variation = each.Native.Variation,
             InLaneMs = each.Native.Lanes > 1 ? alike.Sum(part => part.ServerMs) * (each.Native.Lanes - 1) : null,
-            SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown,
+            SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown * InServerFactor,
         };
     }
 }

@@ -3,39 +3,13 @@ namespace TokenSigningBench.Core.Sizing;
 /// <summary>A kind of request: Poisson arrivals, each at a constant cost.</summary>
 public readonly record struct Traffic(double PerSecond, double CpuMs);
 
-/// <summary>Requests that compete for cores, in turn or all at once: M/D/c, or M/G/c when the kinds differ in cost.</summary>
+/// <summary>Requests that share cores, as in a server that does not limit how many are under way.</summary>
 public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
 {
     /// <summary>The cores that the work keeps busy.</summary>
     public double BusyCores { get; } = traffic.Sum(kind => kind.PerSecond * kind.CpuMs / 1000);
 
     public double Utilisation => BusyCores / cores;
-
-    /// <summary>
-    /// The wait in one line that 95% of requests stay under. Its tail is taken as exponential, with the exact rate of decay (Kingman, 1964)
-    /// and the mean of Cosmetatos (1975), which corrects Erlang's M/M/c for constant costs. The tests hold it against a simulation.
-    /// </summary>
-    public double P95WaitMs
-    {
-        get
-        {
-            if (Utilisation >= 1)
-                return double.PositiveInfinity;
-
-            var perMs = traffic.Sum(kind => kind.PerSecond) / 1000;
-            var meanMs = BusyCores / perMs;
-            var variation = (traffic.Sum(kind => kind.PerSecond / 1000 * kind.CpuMs * kind.CpuMs) / perMs / (meanMs * meanMs)) - 1;
-            var waits = ErlangC();
-            if (waits <= 0.05)
-                return 0;
-
-            var constant = 0.5 * (1 + ((1 - Utilisation) * (cores - 1) * (Math.Sqrt(4 + (5.0 * cores)) - 2) / (16 * Utilisation * cores)));
-            var meanWaitMs =
-                waits * meanMs / (cores - BusyCores) * (variation <= 1 ? variation + ((1 - variation) * constant) : (1 + variation) / 2);
-            var decay = Decay();
-            return Math.Max(0, Math.Log(decay * meanWaitMs / 0.05) / decay);
-        }
-    }
 
     /// <summary>
     /// The factor by which 95% of requests are slowed at most, if all that are under way share the cores (processor sharing).
@@ -93,13 +67,6 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
         for (var servers = 1; servers <= cores; servers++)
             blocked = BusyCores * blocked / (servers + (BusyCores * blocked));
         return blocked / (1 - (Utilisation * (1 - blocked)));
-    }
-
-    // The positive root of Σ λ(e^(θs/c) − 1) = θ, by bisection.
-    private double Decay()
-    {
-        bool IsPast(double theta) => traffic.Sum(kind => kind.PerSecond / 1000 * (Math.Exp(theta * kind.CpuMs / cores) - 1)) > theta;
-        return Bisect(50.0 * cores / traffic.Max(kind => kind.CpuMs), IsPast);
     }
 
     private static double Bisect(double high, Func<double, bool> isPast)

@@ -8,13 +8,16 @@ namespace TokenSigningBench.Core.Sizing;
 /// <summary>The entry point of <c>tsb size</c>.</summary>
 public static class Sizer
 {
+    // The default overhead is another application's, on another machine.
+    private const double OverheadRange = 2;
+
     private static readonly string[] Always =
     [
         "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, "
             + "a busy pair does less than twice the work of one: tsb bench threads shows how much.",
         "Arrivals are Poisson. A cost varies as its timed samples did, and is constant where there were none. "
-            + "The database's own cores and waits, TLS and the network are not counted.",
-        "Near full load, a small error in a cost is a large one in the p95. docs/sizing.md shows how far off the predictions were in our lab.",
+            + "The database's own cores are not counted, nor are waits unless a server was measured.",
+        "Near full load, a small error in a cost is a large one in the p95. docs/accuracy.md shows how far off the predictions were in our lab.",
     ];
 
     public static SizingResult Size(SizingRequest request, ISampler sampler, CancellationToken cancellation)
@@ -32,7 +35,10 @@ public static class Sizer
             [
                 .. request.Peaks.Select(peak =>
                     chosen is null || costs is null || whole.ContainsKey(peak.Scenario)
-                        ? new Demand(peak.Scenario, peak.PerSecond, login.For(peak.Scenario).Signatures, [whole[peak.Scenario]])
+                        ? whole[peak.Scenario] with
+                        {
+                            Signatures = login.For(peak.Scenario).Signatures,
+                        }
                         : Demand.Of(
                             peak,
                             RequestCost.Of(login.For(peak.Scenario), costs),
@@ -43,12 +49,14 @@ public static class Sizer
             ];
 
         var demands = Demands(chosen?.Costs);
-        var count = CoreCount.For(demands, request.Goal);
+        CoreCount Safe(List<Demand> each) => CoreCount.For(each.ConvertAll(demand => demand.Sustained()), request.Goal);
+        var (count, likely) = (Safe(demands), CoreCount.For(demands, request.Goal));
         var savings =
             from change in chosen?.Alternatives ?? []
-            let after = CoreCount.For(Demands(change.Value), request.Goal)
-            where after.BusyCores < count.BusyCores
-            select new Saving(change.Key, after.Recommended?.Cores, after.Cores, after.BusyCores);
+            let after = Demands(change.Value)
+            let busy = CoreCount.For(after, request.Goal).BusyCores
+            where busy < likely.BusyCores
+            select new Saving(change.Key, Safe(after).Recommended?.Cores, busy);
 
         var commonest = request.Setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
         var hash = request.Peaks.Any(peak => peak.Scenario == Scenarios.Login) ? chosen?.Hash ?? request.Choices.Hash ?? commonest : null;
@@ -61,11 +69,19 @@ public static class Sizer
             [.. savings],
             [.. Always, .. chosen?.Assumptions ?? [], .. warnings],
             warnings
-        );
+        )
+        {
+            BusyCores = likely.BusyCores,
+            LowEstimateCores = chosen is null ? null : likely.Recommended?.Cores,
+            Measured = request.Measured,
+        };
     }
 
     private static DemandPart Overhead(string scenario, SizingRequest request, ServerProfile server) =>
         scenario == Scenarios.Login && request.Choices.LoginOverheadMs is { } ms
             ? new(DemandPart.Overhead, ms, "supplied")
-            : new(DemandPart.Overhead, server.Overheads.Ms(scenario), server.Overheads.Source);
+            : new(DemandPart.Overhead, server.Overheads.Ms(scenario), server.Overheads.Source)
+            {
+                SustainedMs = OverheadRange * server.Overheads.Ms(scenario),
+            };
 }

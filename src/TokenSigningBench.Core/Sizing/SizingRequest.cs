@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
@@ -16,7 +17,11 @@ public sealed record SizingRequest(
     IReadOnlyList<Run> Runs,
     ServerProfile? Server,
     string? Flow
-);
+)
+{
+    /// <summary>What a login cost on the real server just now.</summary>
+    public Saturation? Measured { get; init; }
+}
 
 /// <param name="CpuMs">The whole cost of one request, if the user knows it.</param>
 public sealed record Peak(string Scenario, double PerSecond, double? CpuMs);
@@ -41,6 +46,9 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
     /// <summary>The most that the recommended cores may be busy.</summary>
     public double Utilisation { get; init; } = 0.7;
 
+    /// <summary>What to run where cores are not the limit.</summary>
+    public string DiagnoseCommand { get; init; } = "tsb diagnose URL --user NAME --pid ID";
+
     public bool HasRemoteSigner => (SignerLatencyMs ?? SignerQuota) is not null;
 
     /// <summary>The request whose p95 is held: the login, or else the slowest.</summary>
@@ -48,5 +56,5 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
         demands.OrderByDescending(demand => (demand.Kind == Scenarios.Login, OwnMs(demand))).First();
 
     /// <summary>A request's time with no queue.</summary>
-    public double OwnMs(Demand demand) => demand.CpuMs + demand.InLaneMs + (demand.Signatures * (SignerLatencyMs ?? 0));
+    public double OwnMs(Demand demand) => demand.CpuMs + demand.WaitMs + demand.InLaneMs + (demand.Signatures * (SignerLatencyMs ?? 0));
 }

@@ -1,4 +1,6 @@
 using System.Text.Json.Serialization;
+using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Sizing;
 
 namespace TokenSigningBench.Core.Sizing;
 
@@ -20,21 +22,26 @@ public sealed record SizingResult(
     public double? RecommendedUtilisation => Count.Recommended?.Utilisation;
     public double? RecommendedP95Ms => Count.Recommended?.P95Ms;
     public double? RecommendedRunawayPerSecond => Count.Recommended?.RunawayPerSecond;
-    public int? Cores => Count.Cores;
+
+    /// <summary>Where costs are estimated: the cores if they are at the low end of their range. The recommendation is for the safe end.</summary>
+    public int? LowEstimateCores { get; init; }
+
     public string CoreKind { get; } = "vCPU";
     public int Nodes => Goal.Nodes;
-    public int? CoresPerNode => Count.Fit?.CoresPerNode;
-    public double BusyCores => Count.BusyCores;
-    public double? Utilisation => Count.Fit?.Utilisation;
-    public double? P95Ms => Count.Fit?.P95Ms;
-    public double? SharedP95Ms => Count.Fit?.SharedP95Ms;
-    public int? SharedCores => Count.Fit?.SharedCores;
-    public double? RunawayPerSecond => Count.Fit?.RunawayPerSecond;
+
+    /// <summary>At the likeliest costs.</summary>
+    public double BusyCores { get; init; }
 
     /// <summary>For each node, with every core hashing at once.</summary>
-    public double? HashMemoryBytes => BytesPerHash > 0 ? BytesPerHash * CoresPerNode : null;
+    public double? HashMemoryBytes => BytesPerHash > 0 ? BytesPerHash * RecommendedCoresPerNode : null;
     public string? Obstacle => Count.Obstacle;
+
+    /// <summary>For a URL.</summary>
+    public Saturation? Measured { get; init; }
 }
 
 /// <summary>A change, and the cores that the peak would need after it.</summary>
-public sealed record Saving(string Change, int? RecommendedCores, int? Cores, double BusyCores);
+public sealed record Saving(string Change, int? RecommendedCores, double BusyCores)
+{
+    public int? Cores => RecommendedCores;
+}

@@ -1,17 +1,21 @@
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Sizing;
 
-/// <summary>The requests whose whole cost was given, or measured in the fastest clean step of a load run.</summary>
+/// <summary>The requests whose whole cost was given, or measured on the server just now or in the fastest clean step of a load run.</summary>
 internal static class WholeCosts
 {
-    public static Dictionary<string, DemandPart> Find(SizingRequest request, List<string> warnings)
+    // A whole request's CPU time has no samples of its own. A hash's varies by about this much on a shared host.
+    private const double UsualVariation = 0.15;
+
+    public static Dictionary<string, Demand> Find(SizingRequest request, List<string> warnings)
     {
         foreach (var run in request.Runs.Where(run => run.Measurements.Any(m => m.Load is not null)))
             RequireUsable(run, request.Peaks, warnings);
 
-        Dictionary<string, DemandPart> whole = [];
+        Dictionary<string, Demand> whole = [];
         foreach (var peak in request.Peaks)
         {
             var steps = request.Runs.SelectMany(run => run.Measurements, (run, m) => (run.Label, m.Load));
@@ -19,13 +23,37 @@ internal static class WholeCosts
                 .Where(step => step.Load is { CpuMsPerRequest: > 0, Errors: 0 } && step.Load.Scenario == peak.Scenario)
                 .OrderByDescending(step => (step.Load?.Overloaded == false, step.Load?.Throughput))
                 .FirstOrDefault();
+            Demand Of(double ms, string source, double variation = 0) =>
+                new(peak.Scenario, peak.PerSecond, 0, [new(DemandPart.Whole, ms, source) { Variation = variation }]);
             if (peak.CpuMs is { } supplied)
             {
-                whole[peak.Scenario] = new(DemandPart.Whole, supplied, "supplied");
+                whole[peak.Scenario] = Of(supplied, "supplied");
+            }
+            else if (peak.Scenario == Scenarios.Login && request.Measured is { } live)
+            {
+                whole[peak.Scenario] = Of(
+                    live.CpuMs,
+                    $"measured on the warm server, over {Format.Count(live.Logins, "login")}",
+                    UsualVariation
+                ) with
+                {
+                    WaitMs = live.WaitMs,
+                    CeilingPerSecond = live.HasCpuToSpare ? live.PerSecond : null,
+                };
+                warnings.AddRange(live.Warnings);
             }
             else if (best is { CpuMsPerRequest: { } measured })
             {
-                whole[peak.Scenario] = new(DemandPart.Whole, measured, $"measured under load in run '{label}'");
+                whole[peak.Scenario] = Of(measured, $"measured under load in run '{label}'", UsualVariation) with
+                {
+                    WaitMs =
+                        steps
+                            .Select(step => step.Load)
+                            .OfType<LoadResult>()
+                            .Where(step => step.Scenario == peak.Scenario && step.Errors == 0)
+                            .Min(step => WaitMs(step, measured))
+                        ?? 0,
+                };
                 if (best.Caution() is { } caution)
                     warnings.Add($"The cost of a {peak.Scenario} is that of run '{label}'. {caution}");
             }
@@ -39,6 +67,18 @@ internal static class WholeCosts
             );
         }
         return whole;
+    }
+
+    // What the step's p95 has beyond the queue for its cores. An overloaded step shows only its queue.
+    private static double? WaitMs(LoadResult step, double cpuMs)
+    {
+        var queue = new QueueModel([new(step.Throughput, cpuMs)], step.ServerCores ?? 1);
+        return step.Overloaded ? null
+            : step.ServerCores is null || queue.Utilisation >= 1 ? Math.Max(0, step.P95Ms - cpuMs)
+            : Math.Max(
+                0,
+                Math.Max(step.P95Ms - (cpuMs * queue.P95Stretch(UsualVariation)), step.P50Ms - (cpuMs / (1 - queue.Utilisation)))
+            );
     }
 
     private static void RequireUsable(Run run, IReadOnlyList<Peak> peaks, List<string> warnings)

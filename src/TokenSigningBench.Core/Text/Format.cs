@@ -55,6 +55,9 @@ public static class Format
 
     public static string Moment(DateTimeOffset time) => time.UtcDateTime.ToString("yyyy-MM-dd HH:mm 'UTC'", CultureInfo.InvariantCulture);
 
+    public static string Second(DateTimeOffset time) =>
+        time.UtcDateTime.ToString("yyyy-MM-dd HH:mm:ss 'UTC'", CultureInfo.InvariantCulture);
+
     /// <summary>"a, b and c".</summary>
     public static string List(IEnumerable<string> items, string conjunction = "and") =>
         items.ToArray() switch

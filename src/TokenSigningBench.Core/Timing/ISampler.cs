@@ -41,14 +41,17 @@ public sealed record Piece(Action Run, double InWhole);
 /// <summary>Sampling goes on for <paramref name="Ms"/>, and then up to <paramref name="Calls"/> unless that passes <paramref name="MostMs"/>.</summary>
 public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValue)
 {
+    /// <summary>The other cores work meanwhile, as they do at a peak.</summary>
+    public bool KeepsCoresBusy { get; init; }
+
     /// <summary>For a command that times many things and answers in a second or two.</summary>
     public static Effort Brief { get; } = new(100, Calls: 3, MostMs: 400);
 
     /// <summary>For a figure that cores are counted from.</summary>
-    public static Effort Sustained { get; } = new(1000, Calls: 1);
+    public static Effort Sustained { get; } = new(1000, Calls: 1) { KeepsCoresBusy = true };
 
     /// <summary>For the password hash, which is most of a login: long enough to see a shared host's slow and fast moments.</summary>
-    public static Effort Patient { get; } = new(4000, Calls: 1);
+    public static Effort Patient { get; } = new(4000, Calls: 1) { KeepsCoresBusy = true };
 
     public static Effort Exactly(int calls) => new(0, calls);
 }

@@ -16,6 +16,8 @@ public sealed class Sampler : ISampler
         foreach (var warmUp in workloads.Select(workload => workload.WarmUp).OfType<Action>())
             Jit.WarmUp(warmUp);
 
+        // The process's own clock would count the other threads' work.
+        using var others = effort.KeepsCoresBusy && workloads.All(workload => workload.Clock == Clock.ThreadCpu) ? new BusyCores() : null;
         var all = workloads.Select(workload => new Slices(workload)).ToList();
         var spentMs = 0.0;
         for (var round = 0; spentMs < effort.Ms || (round < effort.Calls && spentMs < effort.MostMs); round++)

@@ -27,6 +27,14 @@ public sealed record TracedLogin(IReadOnlyList<TracedRequest> Requests)
 
     public override int GetHashCode() => System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(this);
 
+    /// <summary>The value that this share of the logins do not exceed, by nearest rank; 0 if there are none.</summary>
+    public static double Percentile(IEnumerable<TracedLogin> logins, Func<TracedLogin, double> value, double share)
+    {
+        var ascending = logins.OrderBy(value).ToList();
+        var left = (share * ascending.Sum(login => login.Weight)) - 1e-9;
+        return ascending.Find(login => (left -= login.Weight) <= 0) is { } found ? Math.Round(value(found), 3) : 0;
+    }
+
     public bool Has(LoginStep step) => Requests.Any(request => request.Step == step);
 }
 

@@ -1,5 +1,4 @@
 using System.CommandLine;
-using System.Text.RegularExpressions;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
@@ -15,7 +14,7 @@ using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
-internal sealed partial class DiagnoseCommand : CommandWithExamples
+internal sealed class DiagnoseCommand : CommandWithExamples
 {
     public const string Verb = "diagnose";
     public const string Summary = "Find why a login is slow, and whether its keys and hashes are sound.";
@@ -85,6 +84,7 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
             ),
             ("tsb diagnose https://shop.example.com/orders --user test --pid 4121", "An application with a login form of its own"),
             ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
+            ("tsb diagnose --pid 4121 --when-slower 1s --duration 12h --out morning.html", "Wait for the slow login, then explain it"),
             ("tsb diagnose server.log", "A log, a pasted exception, an OTLP or Jaeger export, or a HAR"),
             ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
         ];
@@ -110,19 +110,13 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
         var loginLimitMs = gates[true].Min(gate => (double?)Quantity.Milliseconds(_failOn.Name, gate[LoginGate.Length..]));
         double Limit(Option<string> option) => parsed.Require(option, Quantity.Milliseconds);
         var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
+        _live.Inside.Thresholds = thresholds;
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
-        if (Array.Exists(_inputs.Arguments(parsed), argument => UserInformation().IsMatch(argument) && !Path.Exists(argument)))
-        {
-            throw new InputException(
-                "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."
-            );
-        }
-        var isUrl = _inputs.Arguments(parsed).ToLookup(IsServerAddress);
-        var isTrace = isUrl[false].ToLookup(NettraceFile.Recognises);
+        var (address, paths) = _inputs.AddressAndPaths(parsed);
+        var isTrace = paths.ToLookup(NettraceFile.Recognises);
         var sources = _inputs.Sources(parsed, isTrace[false]);
-        var address = isUrl[true].FirstOrDefault() is { } url ? Trust.ParseHttp("The URL", url) : null;
         var traces = isTrace[true].Count() + (_live.Inside.NamesProcess(parsed) ? 1 : 0);
-        if (isUrl[true].Count() > 1 || (address is null && _live.Client.NamesClient(parsed)))
+        if (address is null && _live.Client.NamesClient(parsed))
             throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
         if (traces > 1 || (isTrace[true].Any() && _live.Client.NamesClient(parsed)))
             throw new InputException("A trace file stands alone: give no second one, no process and no login beside it.");
@@ -201,15 +195,4 @@ internal sealed partial class DiagnoseCommand : CommandWithExamples
 
     private Severity ParseSeverity(string text) =>
         Enum.Parse<Severity>(Names.Choose(_failOn.Name, text, ["warning", "error", $"{LoginGate}TIME"]), ignoreCase: true);
-
-    // A callback address with a token in it is the client's, and is an input like any other token.
-    private static bool IsServerAddress(string argument) =>
-        (
-            argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase)
-            || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
-        ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
-
-    // With any scheme or none, since what is no URL is taken for a file, and an error would repeat its name.
-    [GeneratedRegex(@"^\s*(?:[\w+.-]+://[^/?#]*|[^/\\:]+:[^/\\]*)@")]
-    private static partial Regex UserInformation();
 }

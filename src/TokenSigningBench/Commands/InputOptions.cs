@@ -1,6 +1,9 @@
 using System.CommandLine;
+using System.Text.RegularExpressions;
+using TokenSigningBench.Core;
 using TokenSigningBench.Core.Evidence;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
@@ -8,7 +11,7 @@ using TokenSigningBench.Output;
 namespace TokenSigningBench.Commands;
 
 /// <summary>The inputs that describe a server, and the options that say how to read them.</summary>
-internal sealed class InputOptions
+internal sealed partial class InputOptions
 {
     private readonly Argument<string[]> _inputs;
     private readonly Option<string[]> _fromEnv = new("--from-env")
@@ -40,6 +43,22 @@ internal sealed class InputOptions
     }
 
     public string[] Arguments(ParseResult parsed) => UsageError.RefuseOptions(_command, parsed.GetValue(_inputs));
+
+    /// <summary>The server's address among the arguments, if there is one, and the others.</summary>
+    public (Uri? Address, List<string> Paths) AddressAndPaths(ParseResult parsed)
+    {
+        if (Array.Exists(Arguments(parsed), argument => UserInformation().IsMatch(argument) && !Path.Exists(argument)))
+        {
+            throw new InputException(
+                "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."
+            );
+        }
+
+        var isUrl = Arguments(parsed).ToLookup(IsServerAddress);
+        return isUrl[true].Count() > 1
+            ? throw new InputException("It takes exactly one URL, starting with https:// or http://.")
+            : (isUrl[true].FirstOrDefault() is { } url ? Trust.ParseHttp("The URL", url) : null, [.. isUrl[false]]);
+    }
 
     public ServerProfile? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
 
@@ -82,4 +101,15 @@ internal sealed class InputOptions
             )
             .WaitAsync(cancellation);
     }
+
+    // A callback address with a token in it is the client's, and is an input like any other token.
+    private static bool IsServerAddress(string argument) =>
+        (
+            argument.StartsWith("https://", StringComparison.OrdinalIgnoreCase)
+            || argument.StartsWith("http://", StringComparison.OrdinalIgnoreCase)
+        ) && !argument.Contains("_token=ey", StringComparison.Ordinal);
+
+    // With any scheme or none, since what is no URL is taken for a file, and an error would repeat its name.
+    [GeneratedRegex(@"^\s*(?:[\w+.-]+://[^/?#]*|[^/\\:]+:[^/\\]*)@")]
+    private static partial Regex UserInformation();
 }

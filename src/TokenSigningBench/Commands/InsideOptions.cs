@@ -1,5 +1,7 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Live;
@@ -18,12 +20,19 @@ internal sealed class InsideOptions
     private readonly Option<string> _duration = Text(
         "--duration",
         "TIME",
-        "With no login of our own, how long to watch other people's",
-        "30s"
+        "With no login of our own, how long to watch other people's (default: 30s; with --when-slower, 24h)"
+    );
+    private readonly Option<string> _whenSlower = Text(
+        "--when-slower",
+        "TIME",
+        "Wait cheaply until a login takes longer than this, hangs or throws; then explain it"
     );
     private readonly Option<string> _keep = Text("--keep-trace", "FILE", "Also save the raw trace, which holds secrets");
 
-    public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _keep], command.Add);
+    public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _whenSlower, _keep], command.Add);
+
+    /// <summary>Above these, a wait counts a slow login as explained.</summary>
+    public Thresholds Thresholds { get; set; } = new();
 
     public bool NamesProcess(ParseResult parsed) => (parsed.GetValue(_pid) ?? parsed.GetValue(_port)) is not null;
 
@@ -41,12 +50,13 @@ internal sealed class InsideOptions
     /// <summary>Null if no process is named. It comes before any login, so that a wrong one costs nothing.</summary>
     public async Task<ProcessTarget?> FindAsync(ParseResult parsed, Terminal terminal, CancellationToken cancellation)
     {
-        if (parsed.Require(_duration, Quantity.Milliseconds) > ProcessWatch.Longest.TotalMilliseconds)
-        {
-            throw new InputException(
-                $"--duration '{parsed.GetValue(_duration)}' is past the limit of 10m. Watch for less, during the slow hour."
-            );
-        }
+        var (longest, advice) = parsed.WasGiven(_whenSlower)
+            ? (SlowLoginWait.Longest, "7d")
+            : (ProcessWatch.Longest, "10m. To wait for longer, add --when-slower 1s");
+        if (parsed.Read(_duration, Quantity.Milliseconds) > longest.TotalMilliseconds)
+            throw new InputException($"--duration '{parsed.GetValue(_duration)}' is past the limit of {advice}.");
+        if (parsed.Read(_whenSlower, Quantity.Milliseconds) is not null)
+            terminal.WarnUnused(parsed, [_keep], "with --when-slower");
 
         switch (parsed.Count(_pid, 1, int.MaxValue), parsed.GetValue(_port))
         {
@@ -55,7 +65,7 @@ internal sealed class InsideOptions
             case (null, { } port):
                 return await ProcessTarget.ByPortAsync(port, terminal.Note, cancellation);
             case (null, null):
-                terminal.WarnUnused(parsed, [_duration, _keep], "without --pid or --diagnostic-port");
+                terminal.WarnUnused(parsed, [_duration, _whenSlower, _keep], "without --pid or --diagnostic-port");
                 return null;
             default:
                 throw new InputException("--pid and --diagnostic-port exclude each other. Give one.");
@@ -72,7 +82,23 @@ internal sealed class InsideOptions
         CancellationToken cancellation
     )
     {
-        var duration = TimeSpan.FromMilliseconds(parsed.Require(_duration, Quantity.Milliseconds));
+        if (logIn is not null)
+            terminal.WarnUnused(parsed, [_duration, _whenSlower], "when tsb logs in itself");
+
+        var limitMs = parsed.Read(_whenSlower, Quantity.Milliseconds);
+        var duration =
+            parsed.Read(_duration, Quantity.Milliseconds) is { } ms ? TimeSpan.FromMilliseconds(ms)
+            : limitMs is null ? TimeSpan.FromSeconds(30)
+            : TimeSpan.FromDays(1);
+        if (limitMs is { } limit)
+            return await new SlowLoginWait(
+                target,
+                endpoints,
+                limit,
+                trace => Diagnoser.Explains(trace, Thresholds),
+                terminal.Note
+            ).RunAsync(duration, cancellation);
+
         using var keep = parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
         await using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
         if (logIn is null)
@@ -82,7 +108,6 @@ internal sealed class InsideOptions
         }
         else
         {
-            terminal.WarnUnused(parsed, [_duration], "when tsb logs in itself");
             terminal.Note($"Watching {target.Name} while logging in");
             await logIn();
         }

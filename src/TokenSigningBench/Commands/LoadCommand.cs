@@ -21,16 +21,7 @@ internal sealed class LoadCommand : CommandWithExamples
         Description = "The issuer, or a page that asks for a login",
         Arity = ArgumentArity.ZeroOrMore,
     };
-    private readonly Option<string[]> _metrics = new("--metrics")
-    {
-        Description = "A node's Prometheus page; repeatable (default: the server's /metrics)",
-        HelpName = "URL",
-    };
-    private readonly Option<string[]> _pid = new("--pid")
-    {
-        Description = "A node's process id on this machine; repeatable",
-        HelpName = "ID",
-    };
+    private readonly ServerCpuOptions _cpu = new();
     private readonly Option<string> _cores = Text(
         "--cores",
         "N",
@@ -67,7 +58,7 @@ internal sealed class LoadCommand : CommandWithExamples
         ];
         Add(_url);
         _plan = new(this);
-        AddAll(_failOn, _metrics, _pid, _cores, _prometheus, _export, _yes, _makeRealm, _clients, _force);
+        AddAll([_failOn, .. _cpu.All, _cores, _prometheus, _export, _yes, _makeRealm, _clients, _force]);
         _run = new(this);
         SetAction(RunAsync);
     }
@@ -105,7 +96,7 @@ internal sealed class LoadCommand : CommandWithExamples
         using var claim = folder;
         var provider = await DiscoverAsync();
         var cpu =
-            await NamedCpuAsync(parsed, http, cancellation)
+            await _cpu.ReadAsync(parsed, http, cancellation)
             ?? await ServerCpu.FindAsync(http, connect, ServerCpu.UsualPages(address, provider?.Server), _terminal.Note, cancellation);
         var driver = new LoadDriver(plan, _terminal.Note, cancellation);
         try
@@ -163,7 +154,7 @@ internal sealed class LoadCommand : CommandWithExamples
         }
 
         _terminal.WarnUnused(parsed, [_clients, _force], "without --make-realm");
-        Option[] forRunning = [_metrics, _pid, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")];
+        Option[] forRunning = [.. _cpu.All, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")];
         if (parsed.WasGiven(_export))
             _terminal.WarnUnused(parsed, forRunning, "with --export");
     }
@@ -196,22 +187,6 @@ internal sealed class LoadCommand : CommandWithExamples
     {
         _terminal.Show(_run.WantsJson(parsed), new { path }, () => new($"{what}: {path}", more));
         return ExitCode.Done;
-    }
-
-    private async Task<ServerCpu?> NamedCpuAsync(ParseResult parsed, TimedHttpClient http, CancellationToken cancellation)
-    {
-        var pages = (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page)).ToList();
-        var ids = (parsed.GetValue(_pid) ?? []).Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue)).Distinct().ToList();
-        if (pages.Count + ids.Count == 0)
-            return null;
-
-        var cpu = new ServerCpu(http, pages, ids);
-        return await cpu.ReadMsAsync(cancellation) is not null
-            ? cpu
-            : throw new InputException(
-                "A --pid is not a process that can be read, or a --metrics page has no "
-                    + $"{Format.List([.. MetricsPage.CpuNames], "or")}. Name one for each node."
-            );
     }
 
     private void Confirm(LoadPlan plan)

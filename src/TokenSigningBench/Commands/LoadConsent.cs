@@ -5,9 +5,16 @@ using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>Whatever loads a server beyond loopback asks first.</summary>
+/// <summary>Whatever saturates a server, or loads one beyond loopback, asks first.</summary>
 internal static class LoadConsent
 {
+    public static void ConfirmSaturation(this Terminal terminal, Uri address)
+    {
+        var what = $"{Trust.Origin(address)} for over a minute";
+        if (terminal.Confirm?.Invoke($"This saturates {what}, and real users will wait. Is it yours to load?") != true)
+            throw new InputException($"Nothing was sent. Saturating {what} makes real users wait, so it needs confirmation or --yes.");
+    }
+
     /// <param name="load">What would be sent: "24 logins at once".</param>
     public static void ConfirmLoad(this Terminal terminal, Trust trust, string load)
     {

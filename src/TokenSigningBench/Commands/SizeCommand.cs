@@ -55,6 +55,7 @@ internal sealed class SizeCommand : CommandWithExamples
     );
     private readonly AnswerOptions _answer;
     private readonly InputOptions _inputs;
+    private readonly SaturationOptions _server;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
 
@@ -64,13 +65,21 @@ internal sealed class SizeCommand : CommandWithExamples
         (_terminal, _sampler, _answer) = (terminal, sampler, new("Sizing", terminal));
         Examples =
         [
-            ("tsb size --logins 200/s", "With the usual key and hash"),
+            ("tsb size https://shop.example.com/orders --user test --pid 4121 --logins 200/s --p95 800ms", "Measure the real server"),
+            ("tsb size --logins 200/s", "An estimate, with the usual key and hash"),
             ("tsb size realm.json --users 5000 --window 15m --nodes 3 --headroom 50%", "With your own"),
             ("tsb size --logins 200/s --from results/my-load-run", "With what tsb load measured"),
         ];
         AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _utilisation, _nodes]);
-        _inputs = new(this, "Anything that diagnose reads from files");
+        _inputs = new(
+            this,
+            "The server's URL, or for an estimate anything that diagnose reads from files",
+            Flows.Password,
+            Flows.Form,
+            Flows.Json
+        );
         AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, .. _answer.All]);
+        _server = new(this, _inputs, terminal);
         SetAction(RunAsync);
     }
 
@@ -94,15 +103,36 @@ internal sealed class SizeCommand : CommandWithExamples
         {
             Utilisation = parsed.Require(_utilisation, Utilisation),
         };
+        var (address, paths) = _inputs.AddressAndPaths(parsed);
+        var flow = _inputs.Flow(parsed);
+        if (address is null)
+            _terminal.WarnUnused(parsed, _server.All, "without a URL");
+        if (address is null && Flows.IsPlain(flow))
+            throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
+        if (address is not null && !peaks.Exists(peak => peak is { Scenario: Scenarios.Login, CpuMs: null }))
+            throw new InputException("A URL is measured for its logins. Give --logins 200/s, and leave out --login-cpu.");
+
         var files = _answer.Claim(parsed);
-        var setup = Setup
-            .Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, _inputs.Arguments(parsed)), _terminal, cancellation))
-            .RequireSomething();
+        var setup = Setup.Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, paths), _terminal, cancellation)).RequireSomething();
         foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 
         List<Run> runs = Invocation.Interruptibly(parsed, _ => (parsed.GetValue(_from) ?? []).Select(RunReader.Read).ToList());
-        var request = new SizingRequest(peaks, goal, setup, _costs.Read(parsed), runs, _inputs.Server(parsed), _inputs.Flow(parsed));
+        var request = new SizingRequest(
+            peaks,
+            goal,
+            setup,
+            _costs.Read(parsed),
+            runs,
+            _inputs.Server(parsed),
+            Flows.IsPlain(flow) ? null : flow
+        );
+        if (address is not null)
+            request = request with
+            {
+                Goal = goal with { DiagnoseCommand = _server.DiagnoseCommand(parsed, address) },
+                Measured = await _server.MeasureAsync(parsed, address, cancellation),
+            };
         if (peaks.Any(peak => peak.CpuMs is null))
             OptimizedBuild.Require(typeof(Sizer).Assembly);
 

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Tests.Processes;

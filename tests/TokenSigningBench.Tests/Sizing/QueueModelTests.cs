@@ -21,23 +21,6 @@ public sealed class QueueModelTests
 
     [Theory]
     [MemberData(nameof(Queues))]
-    public void The_p95_agrees_with_a_simulation_of_taking_turns(int cores, double utilisation, bool mixed)
-    {
-        var (traffic, freeAt) = (Mix(cores, utilisation, mixed), new double[cores]);
-        var waits = Arrivals(traffic)
-            .Select(arrival =>
-            {
-                var core = Array.IndexOf(freeAt, freeAt.Min());
-                var wait = Math.Max(0, freeAt[core] - arrival.At);
-                freeAt[core] = arrival.At + wait + arrival.CpuMs;
-                return wait;
-            });
-
-        Assert.InRange((LoginMs + new QueueModel(traffic, cores).P95WaitMs) / (LoginMs + P95(waits)), 0.9, 1.1);
-    }
-
-    [Theory]
-    [MemberData(nameof(Queues))]
     public void The_p95_agrees_with_a_simulation_of_sharing_the_cores(int cores, double utilisation, bool mixed)
     {
         var traffic = Mix(cores, utilisation, mixed);

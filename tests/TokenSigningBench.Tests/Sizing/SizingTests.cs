@@ -9,29 +9,55 @@ namespace TokenSigningBench.Tests.Sizing;
 
 public sealed class SizingTests
 {
-    [Theory]
-    [InlineData("--logins 200/s", 21, 20.0 / 21)]
-    [InlineData("--users 180000 --window 15m --p95 150ms", 23, 20.0 / 23)]
-    [InlineData("--logins 200/s --headroom 50%", 31, 30.0 / 31)]
-    [InlineData("--logins 200/s --nodes 3", 33, 10.0 / 11)]
-    [InlineData("--logins 200/s --refreshes 1000/s --refresh-cpu 5ms", 26, 25.0 / 26)]
-    public async Task Supplied_costs_give_the_fewest_cores_that_hold_the_target(string line, int cores, double utilisation)
+    [Fact]
+    public async Task There_is_one_answer_and_an_estimate_is_the_safe_end_of_its_range()
     {
-        var size = (await Size($"{line} --login-cpu 100ms")).Json;
+        var size = (await Tsb.RunInvented("size", "--json", "--logins", "200/s", "--hash", "pbkdf2-sha512:600000", "--p95", "2s")).Json;
 
-        Assert.Equal(cores, (int)size["cores"]!);
-        Assert.Equal(utilisation, (double)size["utilisation"]!, 1e-9);
-        Assert.InRange((double)size["p95Ms"]!, 100, 500);
+        Assert.All(
+            ["cores", "coresPerNode", "utilisation", "p95Ms", "runawayPerSecond", "sharedCores", "sharedP95Ms"],
+            name => Assert.Null(size[name])
+        );
+        Assert.True((int)size["recommendedCores"]! > (int)size["lowEstimateCores"]!);
+        Assert.Contains(size["savings"]!.AsArray(), saving => $"{saving!["change"]}".Contains("OWASP's minimum, PBKDF2"));
+    }
+
+    [Theory]
+    [InlineData(900, false, "900 ms is waiting and not computing.*run tsb diagnose")]
+    [InlineData(5, true, "levelled off at 30.0 logins a second with CPU to spare.*--concurrency")]
+    public void A_measured_wait_or_ceiling_is_an_obstacle(double waitMs, bool hasCpuToSpare, string obstacle)
+    {
+        var request = new SizingRequest([new("login", 100, null)], new(P95Ms: 800), Core.Inputs.Setup.Of([]), new(), [], null, null)
+        {
+            Measured = new(CpuMs: 20, waitMs, PerSecond: 30, AtOnce: 8, BusyCores: 0.6, hasCpuToSpare, Logins: 500),
+        };
+
+        Assert.Matches(obstacle, Sizer.Size(request, new InventedSampler(), TestContext.Current.CancellationToken).Obstacle);
     }
 
     [Fact]
-    public async Task A_server_that_interleaves_requests_may_need_more_cores()
+    public async Task A_url_is_never_saturated_unasked_and_a_wrong_password_is_tried_once()
     {
-        var size = (await Size("--logins 7/s --login-cpu 100ms --p95 600ms")).Json;
+        await using var app = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
+        using var temp = new TempFolder();
+        string[] line =
+        [
+            "size",
+            $"{app.Address}/orders",
+            "--logins",
+            "9/s",
+            "--pid",
+            $"{app.Pid}",
+            "--user",
+            "alice@example.com",
+            "--user-password-file",
+        ];
 
-        Assert.Equal((1, 2), ((int)size["cores"]!, (int)size["sharedCores"]!));
-        Assert.InRange((double)size["p95Ms"]!, 490, 540);
-        Assert.InRange((double)size["sharedP95Ms"]!, 830, 900);
+        (await Tsb.Run([.. line, temp.Write("right", "alice-password")])).AssertRefused("needs confirmation or --yes");
+        (await Tsb.Run([.. line, temp.Write("wrong", "wrong"), "--yes"])).AssertRefused("not tried again", exit: 3);
+        var size = (await Tsb.Run([.. line, temp["right"], "--yes", "--p95", "1h", "--json"])).Json;
+
+        Assert.Equal(9 * (double)size["measured"]!["cpuMs"]! / 1000, (double)size["busyCores"]!, 1e-9);
     }
 
     [Theory]
@@ -42,7 +68,7 @@ public sealed class SizingTests
     {
         var size = (await Size($"--logins 200/s --login-cpu 100ms {line}")).Json;
 
-        Assert.Null(size["cores"]);
+        Assert.Null(size["recommendedCores"]);
         Assert.Contains(obstacle, (string?)size["obstacle"]);
     }
 
@@ -115,6 +141,7 @@ public sealed class SizingTests
     [InlineData("--logins 70/s", 10)]
     [InlineData("--logins 200/s --utilisation 50%", 40)]
     [InlineData("--logins 200/s --nodes 3", 45)]
+    [InlineData("--logins 200/s --headroom 50%", 43)]
     [InlineData("--logins 7/s --p95 600ms", 2)]
     public async Task The_recommended_cores_hold_both_the_utilisation_and_the_interleaved_p95(string line, int cores) =>
         Assert.Equal(cores, (int)(await Size($"{line} --login-cpu 100ms")).Json["recommendedCores"]!);
@@ -126,7 +153,6 @@ public sealed class SizingTests
             CoreCount.For([new("login", 10, 2, [new("hash", 100, "") { Variation = variation }])], new(P95Ms: 170));
 
         Assert.True(Count(0.35).Recommended?.Cores > Count(0).Recommended?.Cores);
-        Assert.Equal(Count(0).Cores, Count(1).Cores);
         Assert.Null(Count(1).Recommended);
         Assert.Contains("varies so much", Count(1).Obstacle);
     }

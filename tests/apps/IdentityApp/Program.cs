@@ -46,6 +46,7 @@ app.MapIdentityApi<IdentityUser>();
 app.MapMembers();
 app.MapGet("/orders", () => "No orders yet.").RequireAuthorization();
 app.MapProbes();
+app.MapPost("/dial/{ms:int}", PointsClient.Dial);
 
 await Seed.RunAsync(app.Services, settings.GetValue("Users", 0));
 await app.StartAsync();

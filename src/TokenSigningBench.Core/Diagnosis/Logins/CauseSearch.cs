@@ -29,7 +29,7 @@ internal sealed class CauseSearch
 
         var ended = set.Logins.Where(login => !_cold.Contains(login) && LoginSet.IsTimed(login)).ToLookup(login => login.Outcome);
         var complete = ended[ended.Contains(Outcome.Succeeded) ? Outcome.Succeeded : Outcome.Refused];
-        var medianMs = LoginSet.Percentile(complete, login => login.Ms, 0.5);
+        var medianMs = TracedLogin.Percentile(complete, login => login.Ms, 0.5);
         Usual = [.. complete.Where(login => login.Ms <= medianMs + Math.Max(LoginSet.StallMs, medianMs))];
         _writer = new(trace, set);
     }
@@ -63,7 +63,7 @@ internal sealed class CauseSearch
     public IEnumerable<Cause> Failures()
     {
         // One that is no older than logins that ended is as slow as they are, and need not hang.
-        var slowMs = LoginSet.Percentile(Set.Logins.Where(login => login.Outcome == Outcome.Succeeded), login => login.Ms, 0.95);
+        var slowMs = TracedLogin.Percentile(Set.Logins.Where(login => login.Outcome == Outcome.Succeeded), login => login.Ms, 0.95);
         var bad = Set.Logins.Where(login => LoginSet.IsBad(login) && (login.Outcome != Outcome.Running || login.Ms > slowMs));
         foreach (var alike in bad.GroupBy(login => (login.Outcome, login.Requests[^1].Status, login.Requests[^1].Endpoint)))
         {
@@ -102,7 +102,7 @@ internal sealed class CauseSearch
                     : login.Outcome == Outcome.Succeeded && !_cold.Contains(login)
             )
             .ToList();
-        var medianMs = LoginSet.Percentile(logins, Ms, 0.5);
+        var medianMs = TracedLogin.Percentile(logins, Ms, 0.5);
         var isSteady = medianMs > limitMs;
         var slowFromMs = isSteady ? medianMs + Math.Max(LoginSet.StallMs, medianMs) : Math.Max(LoginSet.StallMs, limitMs);
         var isSlow = logins.ToLookup(login => Ms(login) > slowFromMs);

@@ -16,8 +16,8 @@ public sealed record HourOfDay(int Hour, int Logins, double LoginMs, double P95M
             select new HourOfDay(
                 hour.Key,
                 (int)Math.Round(LoginSet.Weigh(hour)),
-                LoginSet.Percentile(hour, login => login.Ms, 0.5),
-                LoginSet.Percentile(hour, login => login.Ms, 0.95),
+                TracedLogin.Percentile(hour, login => login.Ms, 0.5),
+                TracedLogin.Percentile(hour, login => login.Ms, 0.95),
                 (int)Math.Round(LoginSet.Weigh(hour.Where(login => login.Warmth == Warmth.AfterStart)))
             ),
         ];

@@ -62,14 +62,6 @@ internal sealed record LoginSet(string Noun, IReadOnlyList<TracedLogin> Logins)
     public static double MeanMs(IReadOnlyCollection<TracedLogin> logins) =>
         logins.Count == 0 ? 0 : Math.Round(logins.Sum(login => login.Ms * login.Weight) / Weigh(logins), 3);
 
-    /// <summary>The value that this share of the logins do not exceed, by nearest rank; 0 if there are none.</summary>
-    public static double Percentile(IEnumerable<TracedLogin> logins, Func<TracedLogin, double> value, double share)
-    {
-        var ascending = logins.OrderBy(value).ToList();
-        var left = (share * Weigh(ascending)) - 1e-9;
-        return ascending.Find(login => (left -= login.Weight) <= 0) is { } found ? Math.Round(value(found), 3) : 0;
-    }
-
     /// <summary>Those that came first after a start or a quiet. With few warm ones to compare, or as slow a one, that explains nothing.</summary>
     public IEnumerable<TracedLogin> Cold()
     {

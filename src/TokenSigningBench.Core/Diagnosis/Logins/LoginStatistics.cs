@@ -23,7 +23,7 @@ public sealed record LoginStatistics(
     internal static LoginStatistics Of(IReadOnlyList<TracedLogin> logins, IReadOnlyList<TracedLogin> timed)
     {
         long Count(Outcome outcome) => (long)Math.Round(LoginSet.Weigh(logins.Where(login => login.Outcome == outcome)));
-        double Percentile(double share) => LoginSet.Percentile(timed, login => login.Ms, share);
+        double Percentile(double share) => TracedLogin.Percentile(timed, login => login.Ms, share);
         var meanMs = LoginSet.MeanMs(timed);
         var variance = timed.Sum(login => login.Weight * Math.Pow(login.Ms - meanMs, 2)) / LoginSet.Weigh(timed);
         return new(

@@ -1,4 +1,6 @@
 using System.Globalization;
+using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
 

@@ -13,6 +13,11 @@ public static class EventProviders
     public const string Pool = "System.Diagnostics.Eventing.FrameworkEventSource";
     public const string Libraries = "Microsoft-Diagnostics-DiagnosticSource";
 
+    // The ids of HostingEventSource's events.
+    public const int RequestStart = 3;
+    public const int RequestStop = 4;
+    public const int UnhandledException = 5;
+
     private const string Request = "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn";
     private const string EfCore = "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command.Command";
     private const string Call = "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut";
@@ -25,7 +30,8 @@ public static class EventProviders
     private const long BlockedThreads = 0x400_0000_0000;
 
     // Waits; an id that flows with each request; and an event whenever a thread takes up or leaves such an id.
-    private const long WaitsAndFlow = 0x2 | 0x80 | 0x40000;
+    private const long WaitsAndFlow = 0x2 | Flow | 0x40000;
+    private const long Flow = 0x80;
     private const long WorkItems = 0x2;
 
     // Without the last flag, the source would add its own list of events.
@@ -66,6 +72,10 @@ public static class EventProviders
             new Dictionary<string, string> { ["FilterAndPayloadSpecs"] = string.Join('\n', Chosen) }
         ),
     ];
+
+    /// <summary>Only each request's start, stop and unhandled exception, with the id that ties them together.</summary>
+    public static IReadOnlyList<EventPipeProvider> Light { get; } =
+    [new(Hosting, EventLevel.Informational, 0), new(Tasks, EventLevel.Informational, Flow)];
 
     /// <summary>For a process with so many threads that sampling them would be its slowest work.</summary>
     public static IReadOnlyList<EventPipeProvider> Unsampled { get; } =

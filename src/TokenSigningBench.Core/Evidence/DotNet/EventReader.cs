@@ -90,13 +90,13 @@ internal sealed partial class EventReader(RequestTracker tracker)
         _unheard.Remove(data.ProviderName);
         switch (data.ProviderName, (int)data.ID)
         {
-            case (EventProviders.Hosting, 3):
+            case (EventProviders.Hosting, EventProviders.RequestStart):
                 tracker.RequestStarted(At(data), method: $"{data.PayloadValue(0)}", path: $"{data.PayloadValue(1)}");
                 break;
-            case (EventProviders.Hosting, 4):
+            case (EventProviders.Hosting, EventProviders.RequestStop):
                 tracker.RequestStopped(At(data));
                 break;
-            case (EventProviders.Hosting, 5):
+            case (EventProviders.Hosting, EventProviders.UnhandledException):
                 tracker.RequestOf(At(data))?.Status ??= UnhandledStatus;
                 break;
             case (EventProviders.Tasks, 10) when Number(data, 3) == AsynchronousWait:

@@ -1,5 +1,6 @@
 using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Evidence.Stacks;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
@@ -9,7 +10,11 @@ namespace TokenSigningBench.Core.Evidence.DotNet;
 /// <summary>What was seen inside a process.</summary>
 /// <param name="Trace">All the logins.</param>
 /// <param name="Ours">The parts of each request that we made ourselves.</param>
-public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag, IReadOnlyList<Span>> Ours);
+public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag, IReadOnlyList<Span>> Ours)
+{
+    /// <summary>Null unless we waited for a slow login.</summary>
+    public Waited? Waited { get; init; }
+}
 
 /// <summary>Reads a stream of a process's events to its end, and makes a <see cref="Trace"/> of it.</summary>
 internal sealed class EventTrace

@@ -2,6 +2,7 @@ using System.ComponentModel;
 using System.Globalization;
 using CliWrap;
 using CliWrap.Buffered;
+using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
 

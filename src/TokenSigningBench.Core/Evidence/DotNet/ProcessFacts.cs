@@ -3,6 +3,7 @@ using System.Diagnostics;
 using System.Globalization;
 using System.Text.RegularExpressions;
 using Microsoft.Diagnostics.NETCore.Client;
+using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
 

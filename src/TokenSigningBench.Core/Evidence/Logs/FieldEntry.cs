@@ -51,13 +51,22 @@ internal static partial class FieldEntry
             var properties = entry.Member("Properties") is { ValueKind: JsonValueKind.Object } nested ? nested : entry;
             var template = Render(entry.Text("@mt") ?? entry.Text("MessageTemplate"), properties);
             var scopes = entry.Member("Scopes").Items().Select(scope => scope.Text("RequestId"));
+            Dictionary<string, JsonElement> members = [];
+            foreach (var member in entry.EnumerateObject())
+                members[member.SafeName()] = member.Value;
             return
-                Read(number, name => entry.Text(name) ?? JBossException(entry, name), clock, template, properties.Text("SourceContext"))
+                Read(
+                    number,
+                    name => members.TryGetValue(name, out var value) ? value.Text() ?? JBossException(value) : null,
+                    clock,
+                    template,
+                    properties.Text("SourceContext")
+                )
                     is { } read
                 ? read with
                 {
                     RequestId = properties.Text("RequestId") ?? scopes.FirstOrDefault(id => id is not null),
-                    User = UserNames.In(line),
+                    User = UserNames.In(line) ?? "",
                     IsSerilog = template is not null || line.Contains("\"@t\"", StringComparison.Ordinal),
                 }
                 : null;
@@ -147,10 +156,8 @@ internal static partial class FieldEntry
             )
             : null;
 
-    private static string? JBossException(JsonElement entry, string name) =>
-        name == "exception" && entry.Member(name) is var thrown && thrown.Text("exceptionType") is { } type
-            ? $"{type}: {thrown.Text("message")}"
-            : null;
+    private static string? JBossException(JsonElement thrown) =>
+        thrown.Text("exceptionType") is { } type ? $"{type}: {thrown.Text("message")}" : null;
 
     private static string Unquote(string value) =>
         value.StartsWith('"') ? JsonMembers.ParseOrNothing(value).Text() ?? value.Trim('"') : value;

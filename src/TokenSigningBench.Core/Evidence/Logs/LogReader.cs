@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Inputs.Hashes;
 using TokenSigningBench.Core.Inputs.JsonFiles;
@@ -54,6 +55,7 @@ internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
         foreach (
             var entry in entries
                 .Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1)))
+                .ReadAhead()
                 .Where(entry => !repeats.IsRepeat(entry))
         )
         {
@@ -129,8 +131,12 @@ internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
 
         public void Add(long line)
         {
-            if (++Count <= Kept)
-                First.Add(line);
+            // Lines are skipped on both sides of the reading ahead.
+            lock (First)
+            {
+                if (++Count <= Kept)
+                    First.Add(line);
+            }
         }
     }
 }

@@ -78,14 +78,14 @@ public static class Charts
         if (steps.Where(step => !step.Overloaded).MaxBy(step => step.Throughput) is { CpuMsPerRequest: { } cpuMs, ServerCores: { } cores })
         {
             var rates = Enumerable.Range(1, 48).Select(step => step / 50.0 * cores * 1000 / cpuMs);
-            Line Predicted(string how, Func<QueueModel, double> p95Ms) =>
+            double P95Ms(double rate) => cpuMs * new QueueModel([new(rate, cpuMs)], cores).P95Slowdown;
+            lines.Add(
                 new(
-                    $"Predicted for {Format.Count(cores, "core")}, {how}",
-                    [.. rates.Select(rate => (rate, p95Ms(new([new(rate, cpuMs)], cores))))],
+                    $"Predicted for {Format.Count(cores, "core")}, with no waits",
+                    [.. rates.Select(rate => (rate, P95Ms(rate)))],
                     IsModel: true
-                );
-            lines.Add(Predicted("in turn", queue => cpuMs + queue.P95WaitMs));
-            lines.Add(Predicted("interleaved", queue => cpuMs * queue.P95Slowdown));
+                )
+            );
         }
 
         return [new LineChart("load", "Latency against load", "Requests a second", "p95, ms", lines)];

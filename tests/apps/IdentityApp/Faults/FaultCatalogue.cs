@@ -16,6 +16,7 @@ internal static class FaultCatalogue
             ["rate-limiter"] = builder =>
                 builder.Services.Configure<RateLimiterOptions>(options => Limit(options, builder.Configuration.IsCured())),
             ["slow-connect"] = builder => builder.Services.AddSingleton(RemoteParties.Instance).AddSingleton<ISignInStep, GeoClient>(),
+            ["points"] = Step<PointsClient>,
             ["redis"] = Step<BasketCache>,
             ["ldap"] = Step<StaffDirectory>,
             ["mail"] = Step<WelcomeMail>,

@@ -1,4 +1,4 @@
-namespace TokenSigningBench.Core.Evidence.DotNet;
+namespace TokenSigningBench.Core.Files;
 
 /// <summary>Reads /proc and /sys, where an entry may vanish, or be another user's, at any moment.</summary>
 internal static class ProcFile

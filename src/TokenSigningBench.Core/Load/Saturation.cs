@@ -1,0 +1,23 @@
+using System.Text.Json.Serialization;
+
+namespace TokenSigningBench.Core.Load;
+
+/// <summary>What logins cost a real server, once it was warm.</summary>
+/// <param name="CpuMs">The server's, for each login.</param>
+/// <param name="WaitMs">What the p95 of logins made in turn has beyond that.</param>
+/// <param name="PerSecond">The throughput at which it levelled off.</param>
+/// <param name="AtOnce">The logins that were under way then.</param>
+/// <param name="BusyCores">The cores that it kept busy then.</param>
+public sealed record Saturation(
+    double CpuMs,
+    double WaitMs,
+    double PerSecond,
+    int AtOnce,
+    double BusyCores,
+    bool HasCpuToSpare,
+    long Logins
+)
+{
+    [JsonIgnore]
+    public IReadOnlyList<string> Warnings { get; init; } = [];
+}

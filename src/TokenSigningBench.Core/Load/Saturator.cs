@@ -1,0 +1,131 @@
+using System.Diagnostics;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Load;
+
+/// <summary>Warms a server, saturates it briefly, and reads what a login costs it.</summary>
+/// <param name="serverCores">The most that it may use; null if that is not known.</param>
+public sealed class Saturator(
+    Func<TimedHttpClient> connect,
+    Uri address,
+    LoginSettings login,
+    ServerCpu cpu,
+    double? serverCores,
+    Action<string> progress
+)
+{
+    private const int MostAtOnce = 128;
+    private const double StepSeconds = 3;
+    private const double LeastWarmSeconds = 15;
+    private const double MostWarmSeconds = 42;
+    private const double MeasureSeconds = 10;
+    private const double InTurnSeconds = 4;
+    private const double SteadyLoad = 0.7;
+
+    // Twice as many at once must give this much more throughput, or it has levelled off.
+    private const double Gain = 1.25;
+
+    // A login's CPU time has settled when it falls by less than this from step to step.
+    private const double Settled = 0.97;
+    private const double SpareShare = 0.6;
+
+    private static readonly TimeSpan Limit = TimeSpan.FromSeconds(85);
+
+    public async Task<Saturation> RunAsync(CancellationToken cancellation)
+    {
+        using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
+        deadline.CancelAfter(Limit);
+        try
+        {
+            return await MeasureAsync(deadline.Token);
+        }
+        catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
+        {
+            throw new MeasurementException(
+                $"The server's logins are too slow to be measured in {Limit.TotalSeconds} s. Run tsb diagnose with the same options."
+            );
+        }
+    }
+
+    private async Task<Saturation> MeasureAsync(CancellationToken cancellation)
+    {
+        var clock = Stopwatch.StartNew();
+        var crowd = new LoginCrowd(connect, await FlowAsync(cancellation), () => login.NewSession(address), cpu);
+
+        // One login comes first, so that a wrong password is tried once.
+        progress("Logging in");
+        await crowd.RunAsync(1, 0, null, cancellation);
+        async Task<Stretch> LoadAsync(int atOnce, double seconds, double? perSecond = null)
+        {
+            try
+            {
+                return await crowd.RunAsync(atOnce, seconds, perSecond, cancellation);
+            }
+            catch (MeasurementException error)
+            {
+                throw new MeasurementException(
+                    $"Errors began with {Format.Count(atOnce, "login")} at once, so the load was stopped. {error.Message} Run tsb diagnose with --concurrency {atOnce}.",
+                    error
+                );
+            }
+        }
+
+        progress("Warming the server up");
+        var step = await LoadAsync(2, StepSeconds);
+        var isLevel = false;
+        for (var isWarm = false; !(isWarm && isLevel) && clock.Elapsed.TotalSeconds + step.Seconds < MostWarmSeconds; )
+        {
+            var next = await LoadAsync(isLevel ? step.AtOnce : Math.Min(MostAtOnce, 2 * step.AtOnce), StepSeconds);
+            isWarm = clock.Elapsed.TotalSeconds > LeastWarmSeconds && next.AtOnce == step.AtOnce && next.CpuMs > Settled * step.CpuMs;
+            isLevel |= next.PerSecond < Gain * step.PerSecond || next.AtOnce == MostAtOnce;
+            step = next;
+        }
+
+        progress($"Saturating it with {step.AtOnce} logins at once");
+        var full = await LoadAsync(step.AtOnce, MeasureSeconds);
+
+        // A server that is not full spends more on each login, as its idle threads spin.
+        progress("Measuring it below saturation");
+        var steady = await LoadAsync(full.AtOnce, MeasureSeconds, SteadyLoad * full.PerSecond);
+        var alone = await LoadAsync(1, InTurnSeconds);
+        var cpuMs = Math.Max(full.CpuMs, steady.CpuMs);
+
+        // On one machine the load and the database take cores from the server too.
+        var available = Math.Min(serverCores ?? 1, address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue);
+        var hasCpuToSpare =
+            isLevel && full.AtOnce < MostAtOnce && full.BusyCores < SpareShare * Math.Max(available, Math.Min(serverCores ?? 1, 1));
+        string[] warnings =
+            full.CpuMs < Settled * Settled * Settled * step.CpuMs
+                ? ["The server was still getting faster, so this may be more than it needs. Run this again now that it is warm."]
+                : [];
+        var waitMs = Math.Max(0, alone.LoginsMs.Percentile(0.95) - Math.Max(cpuMs, alone.CpuMs));
+        return new(
+            full.BusyCores > 0.005
+                ? cpuMs
+                : throw new MeasurementException("That process did no work during the logins. Name the one that serves this URL."),
+            waitMs,
+            full.PerSecond,
+            full.AtOnce,
+            full.BusyCores,
+            hasCpuToSpare,
+            full.LoginsMs.Count + steady.LoginsMs.Count
+        )
+        {
+            Warnings = warnings,
+        };
+    }
+
+    private async Task<Func<TimedHttpClient, CancellationToken, ILoginFlow>> FlowAsync(CancellationToken cancellation)
+    {
+        if (login.PlainAddress is not null)
+            return (http, stop) => new PlainLogin(http, address, login, stop);
+
+        using var first = connect();
+        var provider = await Provider.DiscoverAsync(first, address, cancellation);
+        var keys = (await provider.ReadKeysAsync(first, cancellation)).Keys.ToList();
+        return (http, stop) => new RelyingParty(http, provider, login, keys, stop);
+    }
+}

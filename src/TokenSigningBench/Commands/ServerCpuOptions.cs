@@ -1,0 +1,41 @@
+using System.CommandLine;
+using TokenSigningBench.Core;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Commands;
+
+/// <summary>The options that say where a server's CPU time can be read.</summary>
+internal sealed class ServerCpuOptions
+{
+    private readonly Option<string[]> _metrics = new("--metrics")
+    {
+        Description = "A node's Prometheus page; repeatable (default: the server's /metrics)",
+        HelpName = "URL",
+    };
+    private readonly Option<string[]> _pid = new("--pid")
+    {
+        Description = "A node's process id on this machine; repeatable",
+        HelpName = "ID",
+    };
+
+    public IReadOnlyList<Option> All => [_metrics, _pid];
+
+    /// <summary>Null if none was named.</summary>
+    public async Task<ServerCpu?> ReadAsync(ParseResult parsed, TimedHttpClient http, CancellationToken cancellation)
+    {
+        var pages = (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page)).ToList();
+        var ids = (parsed.GetValue(_pid) ?? []).Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue)).Distinct().ToList();
+        if (pages.Count + ids.Count == 0)
+            return null;
+
+        var cpu = new ServerCpu(http, pages, ids);
+        return await cpu.ReadMsAsync(cancellation) is not null
+            ? cpu
+            : throw new InputException(
+                "A --pid is not a process that can be read, or a --metrics page has no "
+                    + $"{Format.List([.. MetricsPage.CpuNames], "or")}. Name one for each node."
+            );
+    }
+}
