@@ -6,7 +6,7 @@ using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Tests;
 
-/// <summary>Holds Core to the layers of docs/architecture.md.</summary>
+/// <summary>Holds Core to the layers of CONTRIBUTING.md.</summary>
 public sealed partial class ArchitectureTests
 {
     private const string Core = "TokenSigningBench.Core";

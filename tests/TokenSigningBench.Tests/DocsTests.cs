@@ -58,12 +58,30 @@ public sealed partial class DocsTests : IDisposable
         );
     }
 
+    [Fact]
+    public async Task The_page_of_options_is_the_programs_own_help()
+    {
+        var page = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "options.md"));
+        static string Words(string text) => Regex.Replace(text, @"\s+", "");
+
+        foreach (var command in new[] { "diagnose", "size", "calibrate", "certs new", "certs rotate", "load", "serve", "bench", "report" })
+        {
+            var options = Regex
+                .Matches((await Tsb.Run([.. command.Split(' '), "--help"])).Out, @"(?m)^  (--[a-z0-9-]+)")
+                .Select(option => option.Groups[1].Value);
+            var section = page.Split($"## tsb {command}\n")[1].Split("\n## ")[0];
+            Assert.All(options.Except(["--verbose"]), option => Assert.Contains($"`{option}", Words(section)));
+        }
+    }
+
     // The docs' times give good figures, which are not the subject here.
     private static string Hurried(string line) => line.Replace("--warm-up 30s --duration 10s", "--warm-up 5s --duration 5s");
 
     private static bool NeedsAnotherHostOrProcess(string[] words) =>
         words.Any(word =>
-            word.Contains("://login.example", StringComparison.Ordinal) || word is "--ssh" or "--pid" or "--ec2" or "--ec2-cleanup"
+            (word.Contains(".example.com", StringComparison.Ordinal) && word.Contains("://", StringComparison.Ordinal))
+            || word == "before.json"
+            || word is "--ssh" or "--pid" or "--ec2" or "--ec2-cleanup"
         );
 
     private Task TryAsync(string page, string[] words)

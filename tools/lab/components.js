@@ -7,10 +7,11 @@ import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 
 const running = new Set();
 export const work = mkdtempSync(join(tmpdir(), 'tsb-lab-'));
-process.env.PATH += ':/usr/sbin';
+process.env.PATH += `:/usr/sbin:${fileURLToPath(new URL('../../artifacts/conda/bin', import.meta.url))}`;
 
 export async function stop(children) {
   await Promise.all([...children].filter((child) => running.has(child)).map((child) => {

@@ -68,5 +68,5 @@ await main(async () => {
   });
   if (rows.flat().some((cell) => cell.includes('WRONG'))) process.exitCode = 1;
   const text = table(['Planted', 'From the logs', 'From the export'], rows);
-  if (names.length === 0) rewrite('docs/logs.md', /(?<=<!-- evidence -->\n)[^]*?(?=<!-- \/evidence -->)/, `\n${text}\n`);
+  if (names.length === 0) rewrite('docs/accuracy.md', /(?<=<!-- evidence -->\n)[^]*?(?=<!-- \/evidence -->)/, `\n${text}\n`);
 });

@@ -1,5 +1,5 @@
 // usage: node tools/lab/flood.js
-// Floods a plain Identity application that has the pooled hasher and one core, and writes the result in docs/fast-pbkdf2.md.
+// Floods a plain Identity application that has the pooled hasher and one core, and writes the result in docs/accuracy.md.
 import { cpus } from 'node:os';
 import { application, postgres, run } from './components.js';
 import { number, table } from './markdown.js';
@@ -28,5 +28,5 @@ await main(async () => {
   const replies = await Promise.all(Array.from({ length: LOGINS }, (_, user) => logIn(app.url, user + 1)));
   const count = (status) => replies.filter((each) => each === status).length;
   const row = [cpus()[0].model, count(200), count(503), LOGINS - count(200) - count(503), `${number((performance.now() - started) / 1000)} s`];
-  publish('flood', table(['CPU', 'Succeeded', 'Got 503', 'Got anything else', 'It was over in'], [row]), 'docs/fast-pbkdf2.md');
+  publish('flood', table(['CPU', 'Succeeded', 'Got 503', 'Got anything else', 'It was over in'], [row]));
 });

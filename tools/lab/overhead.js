@@ -1,6 +1,6 @@
 // usage: node tools/lab/overhead.js [--smoke]
 // Measures tsb size's default overheads in under four minutes: the ordinary application's CPU time for each request, with one
-// hash iteration, less the cryptography that size counts. Writes results/reference/overhead.json, Overheads.cs and docs/sizing.md.
+// hash iteration, less the cryptography that size counts. Writes results/reference/overhead.json, Overheads.cs and docs/accuracy.md.
 import { cpus } from 'node:os';
 import { startApplication } from './application.js';
 import { table } from './markdown.js';

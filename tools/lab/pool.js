@@ -1,5 +1,5 @@
 // usage: node tools/lab/pool.js
-// Measures Pbkdf2Pool against the framework's hasher in about seven minutes, and writes the tables of docs/fast-pbkdf2.md.
+// Measures Pbkdf2Pool against the framework's hasher in about seven minutes, and writes the tables of docs/accuracy.md.
 import { cpus } from 'node:os';
 import { Cluster } from './cluster.js';
 import { run } from './components.js';
@@ -44,7 +44,7 @@ async function logins() {
 await main(async () => {
   const speeds = [await speed({})];
   if (speeds[0].path === 'Lanes512') speeds.push(await speed({ DOTNET_EnableAVX512: '0' }));
-  publish('pool', table(['Vectors', '32 at once', 'Of `DeriveMany`', 'One alone', 'Of the single path'], speeds.map((each) => each.row)), 'docs/fast-pbkdf2.md');
+  publish('pool', table(['Vectors', '32 at once', 'Of `DeriveMany`', 'One alone', 'Of the single path'], speeds.map((each) => each.row)));
 
   const soak = JSON.parse(await run([...TRIAL, 'soak']));
   console.log(soak, { idleMsPerSecond: speeds.map((each) => each.idleMsPerSecond) });
@@ -53,6 +53,6 @@ await main(async () => {
   const served = await logins();
   const rows = ['framework', 'pooled'].map((hasher) => [`\`${hasher}\``, number(served[hasher].full.throughput), ...served[hasher].steps.map((step) => `${number(step.p95Ms)} ms`)]);
   const headers = ['`--hasher`', 'Most logins a second', ...served.rates.map((rate) => `p95 at ${number(rate)}/s`)];
-  publish('pooled-logins', `${table(headers, rows)}\nOn one core of an ${cpus()[0].model}.\n`, 'docs/fast-pbkdf2.md');
+  publish('pooled-logins', `${table(headers, rows)}\nOn one core of an ${cpus()[0].model}.\n`);
   save('results/reference/pool.json', { cpu: cpus()[0].model, speeds, soak, served });
 });

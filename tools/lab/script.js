@@ -32,8 +32,8 @@ export function rewrite(path, pattern, replacement) {
   if (!isSmoke) writeFileSync(inRepository(path), text.replace(pattern, replacement));
 }
 
-// Prints a table, and puts it between the marks of that name in a page.
-export function publish(name, table, page = 'docs/accuracy.md') {
+// Prints a table, and puts it between the marks of that name in the page of figures.
+export function publish(name, table) {
   console.log(table);
-  rewrite(page, new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`), `\n${table}\n`);
+  rewrite('docs/accuracy.md', new RegExp(`(?<=<!-- ${name} -->\\n)[^]*?(?=<!-- /${name} -->)`), `\n${table}\n`);
 }

@@ -10,6 +10,9 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
 {
     public static IReadOnlyList<int> Strengths { get; } = [112, 128, 192];
 
+    /// <summary>That of <see cref="RecommendedKey"/>, unless more strength was asked for.</summary>
+    public TimedKey Recommended => Candidates.FirstOrDefault(candidate => candidate.Key == RecommendedKey.Spec.Name) ?? Cheapest;
+
     public TimedKey Cheapest => Candidates[0];
 
     /// <summary>The choice where some client takes nothing but RS256.</summary>
@@ -25,6 +28,7 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
             .Where(key => key.StrengthBits >= strengthBits);
         var timed = curves
             .Prepend(rsa)
+            .Union(RecommendedKey.Spec.StrengthBits >= strengthBits ? [RecommendedKey.Spec] : [])
             .Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, timer.TimeStandIn(key).Ms));
         return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
     }

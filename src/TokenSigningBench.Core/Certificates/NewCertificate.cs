@@ -71,13 +71,13 @@ public sealed partial record NewCertificate(
         {
             throw new InputException(
                 $"--key {Key.Name} is refused: RFC 7518 demands at least 2048 bits, and the size must be a multiple of 64. "
-                    + "Use rsa-2048 or rsa-3072."
+                    + "Leave out --key."
             );
         }
         if (ForEncryption && Key.Type != KeyTypes.Rsa)
         {
             throw new InputException(
-                $"Encryption needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Use --key rsa-2048."
+                $"Encryption needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Leave out --key."
             );
         }
     }

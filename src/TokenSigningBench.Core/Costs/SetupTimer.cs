@@ -30,6 +30,9 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
         return costs with
         {
             ClientSecrets = TimeHashes(setup.ClientSecrets),
+            RecommendedKeyMs = setup.Keys.Any(key => key.Spec.Type == KeyTypes.Rsa && key.Spec.Bits > RecommendedKey.Spec.Bits)
+                ? Sign(new(RecommendedKey.Spec))?.Ms ?? 0
+                : 0,
             UsualRsaMs = setup.Keys.Count > 0 ? Sign(new(SigningAlgorithms.RS256.DefaultKey))?.Ms ?? 0 : 0,
             FastHashMs = costs.Typical is { Scheme: Pbkdf2Scheme scheme } typical
                 ? _hashes.Time(typical.Setting, scheme.Fast, Effort.Brief, LongestHashMs / 5).Ms

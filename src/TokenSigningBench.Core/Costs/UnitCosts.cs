@@ -30,7 +30,10 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     /// <summary>The hashes of clients' secrets, the commonest first.</summary>
     public IReadOnlyList<HashCost> ClientSecrets { get; init; } = [];
 
-    /// <summary>A signature with RSA-2048: what an oversized key is compared with.</summary>
+    /// <summary>A signature with the key that an oversized one is compared with.</summary>
+    public double RecommendedKeyMs { get; init; }
+
+    /// <summary>An operation with RSA-2048, which is taken to decrypt unless the inputs show another key.</summary>
     public double UsualRsaMs { get; init; }
 
     /// <summary>A check of the commonest hash by FastPbkdf2, if that is PBKDF2.</summary>
@@ -51,12 +54,13 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     /// <summary>The hash that most logins check.</summary>
     public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;
 
-    /// <summary>The operations of a login with these keys and the commonest hash. No input shows which client it is for.</summary>
+    /// <summary>The operations of a login with these keys and the commonest hashes of a password and of a client's secret.</summary>
     public OperationCosts On(ServerProfile server)
     {
         var hash = Typical is { } typical ? OperationCost.Of(server, typical.Setting, typical.Verify) : null;
+        var secret = ClientSecrets is [var commonest, ..] ? OperationCost.Of(server, commonest.Setting, commonest.Verify) : null;
         if (Signer is not { Sign: { } sign } signer)
-            return new(hash);
+            return new(hash, Secret: secret);
 
         var usual = OperationCost.Of(server, KeySpec.Rsa(KeySpec.MinimumRsaBits), new(UsualRsaMs, TimingSource.StandIn));
         var decrypt = Decrypter is { Sign: { } cost } key
@@ -65,6 +69,6 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
             {
                 What = $"{usual.What} (assumed)",
             };
-        return new(hash, OperationCost.Of(server, signer.Spec, sign), decrypt);
+        return new(hash, OperationCost.Of(server, signer.Spec, sign), decrypt, secret);
     }
 }

@@ -22,10 +22,15 @@ public sealed record ObservedSplit(
     public static ObservedSplit Of(double observedMs, RequestCost login, UnitCosts costs)
     {
         var reloadMs = login.Model.Server.IsDotNet ? costs.ReloadMs * login.Model.Signatures : null;
-        var hashingMs = login.Of(PartName.PasswordCheck).Sum(part => part.ServerMs);
+        var hashingMs = login.Of(PartName.PasswordCheck).Concat(login.Of(PartName.ClientSecret)).Sum(part => part.ServerMs);
         var unexplainedMs = Math.Max(0, observedMs - login.ServerMs);
         return new(observedMs, hashingMs, login.ServerMs - hashingMs, unexplainedMs, reloadMs, Judge(observedMs, login, costs));
     }
+
+    private static string Largest(RequestCost login) =>
+        login.Of(PartName.ClientSecret).Sum(part => part.Ms) > Math.Max(login.HashingMs, login.SigningMs) ? "the client secret's hash"
+        : login.HashingMs > login.SigningMs ? "the password hash"
+        : "signing";
 
     private static string Judge(double observedMs, RequestCost login, UnitCosts costs)
     {
@@ -38,7 +43,7 @@ public sealed record ObservedSplit(
         }
 
         if (share >= 0.5)
-            return $"Cryptography explains {percent} of it, mostly {(login.HashingMs > login.SigningMs ? "the password hash" : "signing")}.";
+            return $"Cryptography explains {percent} of it, mostly {Largest(login)}.";
 
         var isHashSpeedUnknown =
             login.Model.Server.Speed is not null && login.Of(PartName.PasswordCheck).Any(part => part.StudiedMs is null);

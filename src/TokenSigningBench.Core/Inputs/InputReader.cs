@@ -38,7 +38,7 @@ public static class InputReader
                 contents.UnreadRows > 0
                     ? $"None of its {Format.Count(contents.UnreadRows, "row")} holds a password hash in a known format."
                     : "It holds no key, certificate, token, password hash or Keycloak realm, and is no log or trace that we can read.";
-            contents.Fail($"{reason} See docs/diagnose.md for the formats.");
+            contents.Fail($"{reason} See docs/reference.md for the formats.");
         }
 
         return contents;

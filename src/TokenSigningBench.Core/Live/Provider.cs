@@ -33,6 +33,12 @@ public sealed record Provider(
     /// <summary>Its endpoint for pushed authorization requests (RFC 9126, section 5).</summary>
     public Uri? Push { get; init; }
 
+    /// <summary>
+    /// RFC 9126 and CIBA make a server accept its issuer as an assertion's audience. That tells Duende, whose strict mode accepts
+    /// nothing else, from IdentityServer4, which accepts only its token endpoint.
+    /// </summary>
+    public bool TakesIssuerAsAudience { get; init; }
+
     public bool RequiresPush { get; init; }
 
     /// <summary>The reply that had the document.</summary>
@@ -166,6 +172,8 @@ public sealed record Provider(
             {
                 Push = Address("pushed_authorization_request_endpoint"),
                 RequiresPush = json.Text("require_pushed_authorization_requests") == "true",
+                TakesIssuerAsAudience =
+                    (Address("pushed_authorization_request_endpoint") ?? Address("backchannel_authentication_endpoint")) is not null,
                 Reply = reply,
             }
             : null;

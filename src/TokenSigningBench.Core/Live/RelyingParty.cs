@@ -168,7 +168,7 @@ public sealed class RelyingParty(
     // Whoever gets an assertion can use it at its audience, so that must be an origin that may get credentials.
     private string Assertion(ClientKey key)
     {
-        var namesEndpoint = provider.Server?.WantsAssertionForTokenEndpoint == true;
+        var namesEndpoint = provider.Server?.WantsAssertionForTokenEndpoint == true && !provider.TakesIssuerAsAudience;
         var audience = namesEndpoint ? Provider.Listed(provider.Token, "token").OriginalString : provider.Issuer;
         login.Trust.Require(Trust.ParseHttp("The audience of a client assertion, which discovery gives,", audience));
         return key.Assert(login.ClientId, audience, namesEndpoint ? "JWT" : "client-authentication+jwt");

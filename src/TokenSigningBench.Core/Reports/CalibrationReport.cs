@@ -196,7 +196,7 @@ public static class CalibrationReport
 
     private static string KeyCommands(CalibrationResult result)
     {
-        var (server, key) = (result.Target.Server, result.SigningKey.Cheapest.Key);
+        var (server, key) = (result.Target.Server, result.SigningKey.Recommended.Key);
         var rotate = $"tsb certs rotate --from URL --key {key}";
         return server.MakesOwnKeys
             ? $"{rotate} --server {server.Name}"
@@ -205,12 +205,12 @@ public static class CalibrationReport
 
     private static string Describe(KeyAdvice key)
     {
-        var choice = $"The cheapest signing key of {key.StrengthBits} bits or more is {key.Cheapest.Key} with {key.Cheapest.Algorithm}.";
-        var fallback =
-            key.Cheapest == key.CheapestRs256
-                ? ""
-                : $" Not every client takes it: if one does not, use {key.CheapestRs256.Key} with RS256.";
-        return $"{choice}{fallback} Every client takes RS256, but FAPI 2 forbids it and allows PS256 (the same RSA key), ES256 and Ed25519."
-            + (key.StrengthBits < KeySpec.Default.StrengthBits ? $" {KeySpec.WhyDefault}" : "");
+        static string Timed(TimedKey each) => $"{Format.Time(each.SignMs)} with {each.Key}";
+        var choice =
+            key.Recommended.Key == RecommendedKey.Spec.Name
+                ? RecommendedKey.Why
+                : $"For {key.StrengthBits}-bit strength, use {key.Recommended.Key} with {key.Recommended.Algorithm}. If some client takes only RS256, use {key.CheapestRs256.Key}.";
+        return $"{choice} A signature takes {Format.List(new[] { key.Recommended, key.Cheapest }.Distinct().Select(Timed))} here. "
+            + "FAPI 2 forbids RS256, and allows PS256 with the same RSA key.";
     }
 }

@@ -49,7 +49,7 @@ public static class CertificateReport
                 ),
                 .. Backups(issued),
                 Table.Of(facts, new("Part", fact => fact.Name), new("Value", fact => fact.Value)),
-                .. new[] { cost, issued.Key == KeySpec.Default ? KeySpec.WhyDefault : null }
+                .. new[] { cost, issued.Key == RecommendedKey.Spec ? RecommendedKey.Why : null }
                     .OfType<string>()
                     .Select(text => new Paragraph(text)),
                 new Heading("Load it"),

@@ -44,7 +44,7 @@ public sealed record SigningRotation(ServerProfile Server, Setup Old, NewCertifi
             yield return $"The algorithm changes from {Format.List(OldAlgorithms, "or")} to {Algorithm}. Before the switch, check that every client and API accepts it.";
         if (OldKeys().Max(key => key.Certificate?.NotAfter) is { } expiry && expiry < switchAt)
             yield return $"The old certificate ends on {Format.Date(expiry)}, before the switch. A client that checks its dates will refuse tokens until then.";
-        if (New.Key == KeySpec.Default)
-            yield return KeySpec.WhyDefault;
+        if (New.Key == RecommendedKey.Spec)
+            yield return RecommendedKey.Why;
     }
 }

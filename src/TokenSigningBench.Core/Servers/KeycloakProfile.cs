@@ -66,9 +66,12 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
             Announce: new(
                 $"In Realm settings > Keys, add the provider {provider}. Give it a Priority above every other provider's, "
                     + "and turn Enabled on and Active off."
+                    + (next.Key.Bits == 3072 ? " Keycloak offers 3072 bits from version 26.4. Before that, choose 4096." : "")
             ),
             Switch: new($"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, and leave it Enabled."),
-            Retire: new("Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are."),
+            Retire: new(
+                "Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are. If no RS256 key is left and something asks for one, Keycloak makes one by itself."
+            ),
             "These steps are from Keycloak's documentation and source. We have not run them."
         );
     }

@@ -18,13 +18,6 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
 
     public const int MaximumRsaBits = 16384;
 
-    /// <summary>NIST SP 800-57 Part 1, revision 5, tables 2 and 4.</summary>
-    public const string WhyDefault =
-        "RSA-3072 is our default for a new key, as NIST accepts its 128-bit strength beyond 2030. "
-        + "RSA-2048 is accepted until then and signs faster, so we advise it where signing is what costs.";
-
-    public static KeySpec Default => Rsa(3072);
-
     /// <summary>Recognised, but not timed: libsodium lacks it.</summary>
     public static KeySpec Ed448 { get; } = new("ed448", "Ed448", KeyTypes.Okp, 448, 224);
 

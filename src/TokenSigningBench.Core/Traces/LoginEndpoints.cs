@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Servers;
 
@@ -8,6 +9,8 @@ namespace TokenSigningBench.Core.Traces;
 /// <param name="named">The paths at which the user says that passwords are posted.</param>
 public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered, params IReadOnlyList<string> named)
 {
+    private const int MostKnown = 2000;
+
     private static readonly string[] Metadata =
     [
         "/.well-known/openid-configuration",
@@ -16,12 +19,28 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered, par
 
     private readonly string[] _protocol = [.. discovered.Concat(ServerProfiles.All.SelectMany(server => server.LoginPaths)).Distinct()];
 
+    // A server has few routes, and a large log millions of requests.
+    private readonly ConcurrentDictionary<(string Method, string Path), (LoginStep? Step, string Route)> _known = [];
+
     /// <summary>The path as it may be printed. What the user typed needs no hiding.</summary>
-    public string RouteOf(string path) => Named(path) ?? (StepOf("POST", path) is null ? Redaction.Path(path) : Redaction.Route(path));
+    public string RouteOf(string path) => Know("POST", path).Route;
 
     /// <summary>Null for other traffic.</summary>
     /// <param name="path">With no query string.</param>
-    public LoginStep? StepOf(string method, string path)
+    public LoginStep? StepOf(string method, string path) => Know(method, path).Step;
+
+    private (LoginStep? Step, string Route) Know(string method, string path)
+    {
+        if (_known.TryGetValue((method, path), out var known))
+            return known;
+        if (_known.Count >= MostKnown)
+            _known.Clear();
+
+        var step = Recognise(method, path);
+        return _known[(method, path)] = (step, Named(path) ?? (step is null ? Redaction.Path(path) : Redaction.Route(path)));
+    }
+
+    private LoginStep? Recognise(string method, string path)
     {
         var trimmed = path.TrimEnd('/');
         bool EndsWithAny(string[] known) => Array.Exists(known, ending => trimmed.EndsWith(ending, StringComparison.OrdinalIgnoreCase));

@@ -46,7 +46,7 @@ public sealed class LoginSample(LoginEndpoints endpoints)
         var path = request.Path.Split(['?', '#', ';'], 2)[0];
         if (endpoints.StepOf(request.Method, path) is not { } step)
         {
-            _others.Add(request, path);
+            _others.Add(request, path, endpoints.RouteOf(path));
             return false;
         }
 

@@ -19,9 +19,9 @@ internal sealed partial class OtherRoutes
 
     public long Requests => _routes.Values.Sum(route => route.Requests);
 
-    public void Add(ReportedRequest request, string path)
+    public void Add(ReportedRequest request, string path, string printable)
     {
-        var endpoint = _routes.Count < MostRoutes ? $"{request.Method} {Redaction.Path(path)}" : "others";
+        var endpoint = _routes.Count < MostRoutes ? $"{request.Method} {printable}" : "others";
         var mayBeLogin = request is { Method: "POST", ChecksPassword: not null } && !SetsPassword().IsMatch(path);
         var route = _routes.GetValueOrDefault(endpoint) ?? (_routes[endpoint] = new());
         (route.Requests, route.Ms, route.MaxMs) = (route.Requests + 1, route.Ms + request.Ms, Math.Max(route.MaxMs, request.Ms));

@@ -136,7 +136,7 @@ public sealed record Clue(Span Span, string Sentence)
 }
 
 /// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
-/// <param name="UsualShare">The share of that time which RSA-2048 would take.</param>
+/// <param name="UsualShare">The share of that time which the recommended key would take.</param>
 public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare);
 
 /// <summary>The database's connections, as all of the server's work uses them.</summary>

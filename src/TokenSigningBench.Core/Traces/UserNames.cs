@@ -1,3 +1,4 @@
+using System.Buffers;
 using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Core.Traces;
@@ -20,12 +21,20 @@ public sealed partial class UserNames
         StringComparer.OrdinalIgnoreCase
     );
 
+    // Far quicker to look for than the pattern.
+    private static readonly SearchValues<string> Labels = SearchValues.Create(
+        ["username", "user_name", "user=", "user:", "user '", "user \"", "user\":", "user\\", "upn", "login_hint", "subjectid"],
+        StringComparison.OrdinalIgnoreCase
+    );
+
     private readonly HashSet<string> _words = new(StringComparer.OrdinalIgnoreCase);
 
     /// <summary>The name that a log's text gives for a user, if it gives one.</summary>
     public static string? In(string text) =>
-        Labelled().Match(text) is { Success: true } labelled ? labelled.Groups[1].Value
-        : text.Contains('@', StringComparison.Ordinal) && Address().Match(text) is { Success: true } address ? address.Value
+        text.AsSpan().ContainsAny(Labels) && Labelled().Match(text) is { Success: true } labelled ? labelled.Groups[1].Value
+        : Domain().Match(text) is { Success: true } domain
+        && Address().Match(text, Math.Max(0, domain.Index - 64)) is { Success: true } address
+            ? address.Value
         : null;
 
     /// <summary>All that the evidence names, and the user whom we logged in as, whatever that name is.</summary>
@@ -60,6 +69,10 @@ public sealed partial class UserNames
         RegexOptions.IgnoreCase
     )]
     private static partial Regex Labelled();
+
+    // It begins with a fixed character, which an address does not.
+    [GeneratedRegex(@"@[\w-]{1,63}\.[A-Za-z]")]
+    private static partial Regex Domain();
 
     [GeneratedRegex(@"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[A-Za-z][\w-]{0,62})+")]
     private static partial Regex Address();

@@ -62,7 +62,7 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         Examples =
         [
             ("tsb certs rotate --from https://login.example.com --key ec-p256 --server openiddict", "Asks for the new files' password"),
-            ("tsb certs rotate --from old.crt --key rsa-2048 --server duende --token-lifetime 12h", "Retires the old key sooner"),
+            ("tsb certs rotate --from old.crt --server duende --token-lifetime 12h", "Retires the old key sooner"),
             ("tsb certs rotate --from encryption.crt --server openiddict", "OpenIddict's encryption certificate"),
         ];
         AddAll(_from, _server, _use, _cache, _lifetime, _out, _name, _authority, _json);

@@ -8,6 +8,9 @@ internal abstract class CommandWithExamples(string name, string description) : C
 {
     public IReadOnlyList<(string Line, string Purpose)> Examples { get; protected init; } = [];
 
+    /// <summary>For a command with many options: their names, with spaces between, by the job that they serve.</summary>
+    public IReadOnlyList<(string Title, string Names)> Groups { get; protected init; } = [];
+
     protected void AddAll(params Option[] options) => Array.ForEach(options, Add);
 }
 
@@ -29,6 +32,33 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
         foreach (var (line, purpose) in ((CommandWithExamples)parseResult.CommandResult.Command).Examples)
             output.WriteLine(line.Length < 36 ? $"  {line.PadRight(36)} # {purpose}" : $"  # {purpose}{output.NewLine}  {line}");
         output.WriteLine();
-        return new HelpAction().Invoke(parseResult);
+        return parseResult.CommandResult.Command is CommandWithExamples { Groups.Count: > 0 } grouped
+            ? WriteGroups(grouped, output)
+            : new HelpAction().Invoke(parseResult);
+    }
+
+    // System.CommandLine's own help has one list, and no way to change its layout.
+    private static int WriteGroups(CommandWithExamples command, TextWriter output)
+    {
+        const int NameWidth = 34;
+        output.WriteLine($"{command.Description}{output.NewLine}{output.NewLine}Usage: tsb {command.Name} [INPUT...] [options]");
+        foreach (var argument in command.Arguments)
+            output.WriteLine($"  {argument.Name}: {argument.Description}");
+
+        var groups = command.Groups.Select(group => (group.Title, Options: command.Named(group.Names.Split(' ')).ToList())).ToList();
+        foreach (
+            var (title, options) in groups.Append(("The answer", [.. command.Options.Except(groups.SelectMany(group => group.Options))]))
+        )
+        {
+            output.WriteLine($"{output.NewLine}{title}:");
+            foreach (var option in options)
+            {
+                var name = option.HelpName is null ? option.Name : $"{option.Name} <{option.HelpName}>";
+                var usual = option is Option<string> { HasDefaultValue: true } ? $" [default: {option.GetDefaultValue()}]" : "";
+                output.WriteLine($"  {name.PadRight(NameWidth)} {option.Description}{usual}");
+            }
+        }
+
+        return ExitCode.Done;
     }
 }

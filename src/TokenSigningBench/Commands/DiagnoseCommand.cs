@@ -99,6 +99,21 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         AddAll([_loginPath, _observed, _budget, _failOn, .. _answer.All]);
         _live = new(this, _inputs, terminal);
         AddAll(_signingLimit, _passwordLimit, _elsewhereLimit);
+        Groups =
+        [
+            (
+                "Logging in",
+                "--user --user-password-env --user-password-file --flow --user-field --password-field --cookie-env --cookie-file --allow-origin --ca"
+            ),
+            (
+                "As an OpenID Connect client",
+                "--client-id --redirect-uri --client-secret-env --client-secret-file --scope --response-type --response-mode --par --client-key --client-key-id --client-key-algorithm"
+            ),
+            ("How many logins", "--samples --concurrency --timeout --yes"),
+            ("Looking inside a .NET process", "--pid --diagnostic-port --duration --when-slower --login-path --keep-trace"),
+            ("Keys, hashes and other files", "--from-env --password-env --password-file --server --observed --budget"),
+            ("What stands out", "--signing-limit --password-limit --elsewhere-limit --fail-on"),
+        ];
         SetAction(RunAsync);
     }
 
@@ -136,29 +151,25 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         _live.Inside.RequireOwnTraceFile(parsed, files.Select(report => report.Location));
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation, new([], loginPaths));
+        var isRecorded = traces > 0 || inputs.Exists(input => input.Recorded?.Trace is not null);
+        if (isRecorded)
+            parsed.RefuseUnused([_observed], "beside a process, a log or a trace, where the login is measured");
+        else if (!inputs.Exists(input => input.HasError || input.Recorded is not null))
+            parsed.RefuseUnused(
+                address is null ? [_loginPath, _signingLimit, _passwordLimit, _elsewhereLimit] : [_loginPath],
+                "without a process, a log or a trace"
+            );
+        if (address is null && Flows.IsPlain(flow))
+            throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
+
         var live = await _live.GatherAsync(parsed, address, loginPaths, cancellation);
         var seen = live.Seen;
         var watched = isTrace[true].FirstOrDefault() is { } file
             ? NettraceFile.Read(file, new(seen?.LoginPaths ?? [], loginPaths), cancellation)
             : live.Watched;
-        var isRecorded = watched is not null || inputs.Exists(input => input.Recorded?.Trace is not null);
         if (loginLimitMs is not null && seen is not { Logins.Count: > 0 } && !isRecorded)
             throw new InputException(NeedsLogin);
-        if (seen is { Logins.Count: > 0 })
-        {
-            if (flow != seen.Flow)
-                _terminal.WarnUnused(parsed, this.Named("--flow"), "on a timed login, whose flow is set by --response-type");
-        }
-        else if (!isRecorded)
-        {
-            _terminal.WarnUnused(
-                parsed,
-                [_signingLimit, _passwordLimit, _elsewhereLimit],
-                seen is null ? "without a URL" : "when no login is timed"
-            );
-        }
-        if (isRecorded)
-            _terminal.WarnUnused(parsed, [_observed], "beside a process, a log or a trace, where the login is measured");
+
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         var request = new DiagnosisRequest(setup)
         {

@@ -56,7 +56,7 @@ internal sealed partial class Ec2Options
     public void WarnIfUnused(ParseResult parsed)
     {
         if (Types(parsed).Count == 0)
-            _terminal.WarnUnused(parsed, [_sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes], "without --ec2");
+            parsed.RefuseUnused([_sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes], "without --ec2");
     }
 
     /// <summary>Null without <c>--ec2</c>.</summary>

@@ -19,7 +19,11 @@ internal sealed class HostOptions
         HelpName = "HOST",
     };
     private readonly Option<string> _config = Text("--ssh-config", "FILE", "The ssh configuration (default: your own; none with --ec2)");
-    private readonly Option<string> _bundle = Text("--bundle", "DIR", "A self-contained publish, for a host of another kind with no .NET");
+    private readonly Option<string> _bundle = Text(
+        "--bundle",
+        "PATH",
+        "tsb's single file, or its folder, for a host of another kind with no .NET"
+    );
     private readonly Option<string> _budget = Text("--budget", "TIME", "Give each host's highest hash cost that fits this", "250ms");
     private readonly PriceOption _prices;
     private readonly RunOptions _run;
@@ -40,7 +44,7 @@ internal sealed class HostOptions
     {
         var hasHosts = parsed.GetValue(_hosts) is [_, ..] || Ec2.Types(parsed).Count > 0;
         if (!hasHosts)
-            _terminal.WarnUnused(parsed, [_config, _bundle, _budget, _prices.Option], "without --ssh or --ec2");
+            parsed.RefuseUnused([_config, _bundle, _budget, _prices.Option], "without --ssh or --ec2");
         Ec2.WarnIfUnused(parsed);
         return hasHosts;
     }

@@ -27,7 +27,11 @@ internal sealed class InsideOptions
         "TIME",
         "Wait cheaply until a login takes longer than this, hangs or throws; then explain it"
     );
-    private readonly Option<string> _keep = Text("--keep-trace", "FILE", "Also save the raw trace, which holds secrets");
+    private readonly Option<string> _keep = Text(
+        "--keep-trace",
+        "FILE",
+        "Also save the raw trace, which holds connection strings and other secrets"
+    );
 
     public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _whenSlower, _keep], command.Add);
 
@@ -56,7 +60,7 @@ internal sealed class InsideOptions
         if (parsed.Read(_duration, Quantity.Milliseconds) > longest.TotalMilliseconds)
             throw new InputException($"--duration '{parsed.GetValue(_duration)}' is past the limit of {advice}.");
         if (parsed.Read(_whenSlower, Quantity.Milliseconds) is not null)
-            terminal.WarnUnused(parsed, [_keep], "with --when-slower");
+            parsed.RefuseUnused([_keep], "with --when-slower");
 
         switch (parsed.Count(_pid, 1, int.MaxValue), parsed.GetValue(_port))
         {
@@ -65,7 +69,7 @@ internal sealed class InsideOptions
             case (null, { } port):
                 return await ProcessTarget.ByPortAsync(port, terminal.Note, cancellation);
             case (null, null):
-                terminal.WarnUnused(parsed, [_duration, _whenSlower, _keep], "without --pid or --diagnostic-port");
+                parsed.RefuseUnused([_duration, _whenSlower, _keep], "without --pid or --diagnostic-port");
                 return null;
             default:
                 throw new InputException("--pid and --diagnostic-port exclude each other. Give one.");
@@ -83,7 +87,7 @@ internal sealed class InsideOptions
     )
     {
         if (logIn is not null)
-            terminal.WarnUnused(parsed, [_duration, _whenSlower], "when tsb logs in itself");
+            parsed.RefuseUnused([_duration, _whenSlower], "when tsb logs in itself");
 
         var limitMs = parsed.Read(_whenSlower, Quantity.Milliseconds);
         var duration =
@@ -100,6 +104,10 @@ internal sealed class InsideOptions
             ).RunAsync(duration, cancellation);
 
         using var keep = parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
+        if (keep is not null)
+            terminal.Warn(
+                "The raw trace holds connection strings, SQL with its literals, exceptions' messages and paths. Treat it as a secret."
+            );
         await using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
         if (logIn is null)
         {

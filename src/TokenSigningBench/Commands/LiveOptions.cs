@@ -62,7 +62,7 @@ internal sealed class LiveOptions
         await using var target = await Inside.FindAsync(parsed, _terminal, cancellation);
         if (address is null)
         {
-            _terminal.WarnUnused(parsed, _loginOptions, "without a URL");
+            parsed.RefuseUnused(_loginOptions, "without a URL");
             return new(
                 null,
                 [],
@@ -80,10 +80,15 @@ internal sealed class LiveOptions
         var concurrency = parsed.Count(_concurrency, 1, Prober.MostAtOnce) ?? 1;
         if (login is null)
         {
-            _terminal.WarnUnused(
-                parsed,
+            parsed.RefuseUnused(
                 _loginOptions.Where(option => option != _samples && option != _timeout && option.Name != "--ca"),
                 "when no login is timed"
+            );
+        }
+        else if (protocol.Flow is { } flow && flow != login.Flow)
+        {
+            throw new InputException(
+                $"--flow has no effect on this login, whose flow is '{login.Flow}'. Leave it out, or set --response-type."
             );
         }
         else if (concurrency > 1 && !parsed.GetValue(_yes))

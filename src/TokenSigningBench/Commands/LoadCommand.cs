@@ -66,7 +66,7 @@ internal sealed class LoadCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var arguments = UsageError.RefuseOptions(this, parsed.GetValue(_url));
-        WarnOfUnusedOptions(parsed, arguments.Length > 0);
+        RefuseUnusedOptions(parsed, arguments.Length > 0);
         var limitMs = GateLimitMs(parsed);
         if (parsed.GetValue(_makeRealm) is { } realm)
             return MakeRealm(parsed, realm);
@@ -139,24 +139,20 @@ internal sealed class LoadCommand : CommandWithExamples
         };
     }
 
-    private void WarnOfUnusedOptions(ParseResult parsed, bool hasUrl)
+    private void RefuseUnusedOptions(ParseResult parsed, bool hasUrl)
     {
         if (parsed.WasGiven(_makeRealm))
         {
-            _terminal.WarnUnused(
-                parsed,
-                Options.Except([_makeRealm, _plan.Users, _clients, _force, .. this.Named("--json")]),
-                "with --make-realm"
-            );
+            parsed.RefuseUnused(Options.Except([_makeRealm, _plan.Users, _clients, _force, .. this.Named("--json")]), "with --make-realm");
             if (hasUrl)
-                _terminal.Warn("The URL has no effect with --make-realm.");
+                throw new InputException("The URL has no effect with --make-realm. Leave it out.");
             return;
         }
 
-        _terminal.WarnUnused(parsed, [_clients, _force], "without --make-realm");
+        parsed.RefuseUnused([_clients, _force], "without --make-realm");
         Option[] forRunning = [.. _cpu.All, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")];
         if (parsed.WasGiven(_export))
-            _terminal.WarnUnused(parsed, forRunning, "with --export");
+            parsed.RefuseUnused(forRunning, "with --export");
     }
 
     private int MakeRealm(ParseResult parsed, string given)

@@ -15,7 +15,7 @@ internal sealed class NewKeyOptions
         "--key",
         "KEY",
         "rsa-2048, rsa-3072, rsa-4096, ec-p256, ec-p384 or ec-p521",
-        "rsa-3072"
+        RecommendedKey.Spec.Name
     );
     private readonly Option<string> _hash = SharedOptions.Text(
         "--hash",
@@ -88,7 +88,7 @@ internal sealed class NewKeyOptions
         if (key is not { Type: KeyTypes.Rsa, Bits: > KeySpec.LargestUsualRsaBits })
             return null;
 
-        var usual = KeySpec.Default;
+        var usual = RecommendedKey.Spec;
         var timer = new SigningTimer(_sampler, Effort.Brief);
         var (timing, usualMs) = (timer.TimeStandIn(key), timer.TimeStandIn(usual).Ms);
         var cost =

@@ -29,7 +29,7 @@ internal sealed class ProtocolOptions
         var protocol = new ClientProtocol(_inputs.Flow(parsed), parsed.GetValue(_par));
         if (parsed.GetValue(_key) is not { } path)
         {
-            terminal.WarnUnused(parsed, [_keyId, _algorithm], $"without {_key.Name}");
+            parsed.RefuseUnused([_keyId, _algorithm], $"without {_key.Name}");
             return protocol;
         }
 

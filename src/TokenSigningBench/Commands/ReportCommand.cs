@@ -84,7 +84,7 @@ internal sealed class ReportCommand : CommandWithExamples
 
     private int ShowDiagnoses(ParseResult parsed, List<SavedDiagnosis> diagnoses, double? limit)
     {
-        _terminal.WarnUnused(parsed, this.Named("--price"), "on diagnoses");
+        parsed.RefuseUnused(this.Named("--price"), "on diagnoses");
         var change = diagnoses is [var before, var after] ? new DiagnosisChange(before, after) : null;
         var (result, document) = (diagnoses, change) switch
         {

@@ -80,6 +80,17 @@ internal sealed class SizeCommand : CommandWithExamples
         );
         AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, .. _answer.All]);
         _server = new(this, _inputs, terminal);
+        Groups =
+        [
+            ("The peak", "--logins --users --window --refreshes --client-credentials --introspections --userinfo"),
+            ("The goal", "--p95 --headroom --utilisation --nodes"),
+            ("Measuring a server at its URL", $"--flow {string.Join(' ', _server.All.Select(option => option.Name))}"),
+            (
+                "Estimating without one",
+                $"--server --from-env --password-env --password-file {string.Join(' ', _costs.All.Select(option => option.Name))}"
+            ),
+            ("Costs that you know", $"--from {string.Join(' ', _kinds.Select(kind => kind.Cpu.Name))} --signer-latency --signer-quota"),
+        ];
         SetAction(RunAsync);
     }
 
@@ -106,7 +117,9 @@ internal sealed class SizeCommand : CommandWithExamples
         var (address, paths) = _inputs.AddressAndPaths(parsed);
         var flow = _inputs.Flow(parsed);
         if (address is null)
-            _terminal.WarnUnused(parsed, _server.All, "without a URL");
+            parsed.RefuseUnused(_server.All, "without a URL");
+        else if (peaks.Count == 1)
+            parsed.RefuseUnused([.. _costs.All, _from], "on a login that is measured at its URL");
         if (address is null && Flows.IsPlain(flow))
             throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
         if (address is not null && !peaks.Exists(peak => peak is { Scenario: Scenarios.Login, CpuMs: null }))

@@ -8,7 +8,7 @@ namespace TokenSigningBench.Commands;
 internal sealed class TsbCommand : CommandWithExamples
 {
     private const string Summary =
-        "Measures what token signing and password hashing cost a login server. With no command, it runs 'bench'.";
+        "Finds why a login is slow, and what keys, hashes and cores a login server needs. With no command, it runs 'bench'.";
 
     private static readonly Entry[] Entries =
     [
@@ -42,7 +42,8 @@ internal sealed class TsbCommand : CommandWithExamples
             Examples:
               tsb                                  # What do signing and hashing cost on this machine?
               tsb --quick                          # The same, roughly, in under half a minute
-              tsb diagnose signing.pfx users.csv   # Why is my login slow?
+              tsb diagnose --pid 4121              # Why is my login slow? It also takes a URL or a log
+              tsb diagnose signing.pfx users.csv   # What do my key and hashes cost, and are they sound?
               tsb calibrate --budget 250ms         # Which hash cost and which key fit my budget?
               tsb certs new --out keys             # Give me a certificate to deploy
               tsb size --logins 200/s              # How many cores does my peak need?

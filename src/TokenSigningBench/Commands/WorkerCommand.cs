@@ -21,8 +21,8 @@ internal sealed class WorkerCommand : CommandWithExamples
     {
         var ours = typeof(WorkerCommand).Assembly;
         var process = Environment.ProcessPath!;
-        return Path.GetFileNameWithoutExtension(process) == "dotnet" ? [process, ours.Location]
+        return Path.GetFileNameWithoutExtension(process) == "dotnet" ? [process, Remote.SingleFile.LocationOf(ours)]
             : Assembly.GetEntryAssembly() == ours ? [process]
-            : ["dotnet", ours.Location];
+            : ["dotnet", Remote.SingleFile.LocationOf(ours)];
     }
 }

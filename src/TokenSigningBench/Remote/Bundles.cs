@@ -7,8 +7,8 @@ using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Remote;
 
-/// <summary>Self-contained copies of this tool for hosts of another kind. It needs the SDK, but no checkout.</summary>
-/// <param name="given">The user's own bundle, which serves its platform.</param>
+/// <summary>Copies of this tool for hosts with no .NET. The runtime here is never sent, as a distribution's own build may not run elsewhere.</summary>
+/// <param name="given">The user's own single file, or its folder.</param>
 internal sealed class Bundles(string? given, Action<string> progress) : IDisposable
 {
     private const string Program = nameof(TokenSigningBench);
@@ -28,40 +28,44 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
     private readonly HashSet<string> _toMake = [];
     private readonly Dictionary<string, string> _made = [];
 
+    private string? Given => Directory.Exists(given) ? Path.Combine(given, SingleFile.Name) : given;
+
     /// <summary>What to send to a host. A bundle is made now only if nothing else could run there.</summary>
     /// <param name="runtimes">What <c>dotnet --list-runtimes</c> printed there.</param>
     public async Task<Payload> PayloadAsync(string platform, string runtimes, CancellationToken cancellation)
     {
-        if (given is null && Possible.Contains(platform) && Payload.NeedsBundle(platform, runtimes) && !_made.ContainsKey(platform))
+        if (Payload.OnRuntimeOf(platform, runtimes) is { } libraries)
+            return libraries;
+        if (FileFor(platform) is { } file)
+            return Payload.OfFile(file);
+
+        if (!_made.ContainsKey(platform))
         {
             await CheckAsync([platform], cancellation);
             await MakeAsync(cancellation);
         }
 
-        return Payload.For(platform, runtimes, _made.GetValueOrDefault(platform) ?? given);
+        return Payload.OfFolder(_made[platform], platform);
     }
 
     /// <summary>For hosts that will have no .NET: finds which bundles must be made, and says so, or refuses if they cannot be.</summary>
     public async Task CheckAsync(IReadOnlyList<string> platforms, CancellationToken cancellation)
     {
-        if (given is not null && !platforms.Any(IsGiven))
-            throw new InputException($"--bundle {given} is not a self-contained publish for {Format.List(platforms.Distinct(), "or")}.");
+        if (given is not null && !platforms.Any(platform => IsFor(Given, platform)))
+            throw new InputException(
+                $"--bundle {given} is not tsb's single file for {Format.List(platforms.Distinct(), "or")}. Make it with: {SingleFile.HowToMake(platforms[0])}"
+            );
 
-        // A distribution's own build has an identifier of its own, and may need a newer C library than the host's.
         _toMake.Clear();
-        _toMake.UnionWith(platforms.Where(platform => platform != RuntimeInformation.RuntimeIdentifier && !IsGiven(platform)));
+        _toMake.UnionWith(platforms.Where(platform => FileFor(platform) is null));
         if (_toMake.Count == 0)
             return;
 
         var names = Format.List(_toMake);
-        if (Payload.IsSelfContained || !await HasSdkAsync(cancellation))
-        {
+        if (SingleFile.Ours is not null || !_toMake.IsSubsetOf(Possible) || !await HasSdkAsync(cancellation))
             throw new InputException(
-                $"To run on {names}, install the .NET {Environment.Version.Major} SDK here and use the dotnet tool. "
-                    + $"Or in a checkout run '{Payload.Publish(_toMake.First())}', then add --bundle bundle"
+                $"To run on {names}, run '{SingleFile.HowToMake(_toMake.First())}' in a checkout, then add --bundle dist"
             );
-        }
-
         progress($"The .NET SDK here will fetch the runtime for {names} from your NuGet source.");
     }
 
@@ -144,5 +148,7 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
     private static Command Dotnet(string[] arguments) =>
         new Command("dotnet").WithArguments(arguments).WithValidation(CommandResultValidation.None);
 
-    private bool IsGiven(string platform) => given is not null && Payload.IsFor(given, platform);
+    private static bool IsFor(string? file, string platform) => File.Exists(file) && SingleFile.PlatformOf(file) == platform;
+
+    private string? FileFor(string platform) => Array.Find([Given, SingleFile.Ours], file => IsFor(file, platform));
 }

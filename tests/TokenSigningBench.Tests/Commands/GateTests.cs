@@ -122,14 +122,14 @@ public sealed class GateTests : IDisposable
     }
 
     [Fact]
-    public async Task An_option_without_effect_gets_a_warning()
+    public async Task An_option_without_effect_is_an_error_unless_it_answers_a_prompt()
     {
         var diagnosis = await Tsb.Run("diagnose", _temp.Write("hash", Samples.Bcrypt), "--samples", "3");
         var realm = await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--users", "2", "--rate", "5/s");
 
-        Assert.Equal((0, 0), (diagnosis.Exit, realm.Exit));
-        Assert.Contains("warning: --samples has no effect without a URL.", diagnosis.Error);
-        Assert.Contains("warning: --rate has no effect with --make-realm.", realm.Error);
+        diagnosis.AssertRefused("--samples has no effect without a URL.");
+        realm.AssertRefused("--rate has no effect with --make-realm.");
+        Assert.Equal(0, (await Tsb.RunInvented("diagnose", _temp["hash"], "--yes", "--password-env", "PATH")).Exit);
     }
 
     private static Run Of(params Measurement[] measurements) =>

@@ -90,9 +90,14 @@ public sealed class SshTests
     }
 
     [Fact]
-    public void A_host_of_another_kind_gets_the_publish_command() =>
-        Assert.Contains(
-            "dotnet publish src/TokenSigningBench -c Release -r linux-riscv64 --self-contained",
-            Assert.Throws<InputException>(() => Payload.For("linux-riscv64", "", null)).Message
+    public async Task A_host_of_another_kind_gets_the_publish_command()
+    {
+        using var bundles = new Bundles(null, _ => { });
+
+        var error = await Assert.ThrowsAsync<InputException>(() =>
+            bundles.PayloadAsync("linux-riscv64", "", TestContext.Current.CancellationToken)
         );
+
+        Assert.Contains("dotnet publish src/TokenSigningBench -r linux-riscv64 -o dist", error.Message);
+    }
 }

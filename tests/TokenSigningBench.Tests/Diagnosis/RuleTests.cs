@@ -157,6 +157,7 @@ public sealed class RuleTests
                 .. request.Setup.ClientSecrets.Select(pair => new HashCost(pair.Key, pair.Value, new(2, TimingSource.Measured))),
             ],
             UsualRsaMs = 0.5,
+            RecommendedKeyMs = 1.5,
             FastHashMs = hashes is [{ Scheme: Pbkdf2Scheme } first, ..] ? first.Verify.Ms / 2 : null,
             ReloadMs = 8,
         };

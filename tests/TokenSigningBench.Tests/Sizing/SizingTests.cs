@@ -97,7 +97,7 @@ public sealed class SizingTests
 
         // The hash, three signatures, one decryption with RSA-2048, 10,000 iterations for the secret, and the overhead.
         Assert.Equal(60 + (3 * 4) + 0.5 + 3 + 5, (double)size["requests"]![0]!["cpuMs"]!, 1e-6);
-        Assert.Contains(size["savings"]!.AsArray(), saving => (string?)saving!["change"] == "Sign with RSA-2048");
+        Assert.Contains(size["savings"]!.AsArray(), saving => (string?)saving!["change"] == "Sign with RSA-3072");
     }
 
     [Theory]

@@ -9,7 +9,6 @@ internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKin
 {
     // No server signs this many times slower than this machine.
     private const double SlowestFactor = 4;
-    private const string Rotate = "tsb certs rotate --from URL --key rsa-2048 gives the steps.";
 
     public override double LimitMs(Suspect suspect, Thresholds thresholds) => thresholds.SigningMs;
 
@@ -26,9 +25,9 @@ internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKin
     public override string Fix(Suspect suspect, Trace trace)
     {
         if (LargeKey(suspect, trace) is { } large)
-            return $"Rotate from {large.Spec} to RSA-2048, or RSA-3072 for 128-bit strength: {Rotate}";
+            return $"The {large.Spec} key is what costs. {RecommendedKey.Rotate}";
         if (trace.Key is not { } key)
-            return $"The key is large, it signs very often, or the code that signs is slower than .NET's own. If the key is large, {Rotate}";
+            return "The key is large, it signs very often, or the code that signs is slower than .NET's own. Give tsb diagnose the server's URL, which shows the key.";
 
         var lookFor = trace.Sees(Kind)
             ? "code that signs more slowly than .NET's own, or far more often than a login needs."
@@ -38,7 +37,9 @@ internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKin
 
     // A smaller key is the fix only where the key's size explains the time.
     private static TracedKey? LargeKey(Suspect suspect, Trace trace) =>
-        trace.Key is { Spec: { Type: KeyTypes.Rsa, Bits: > KeySpec.MinimumRsaBits } } key && suspect.Ms <= SlowestFactor * key.LoginMs
+        trace.Key is { Spec.Type: KeyTypes.Rsa } key
+        && key.Spec.Bits > RecommendedKey.Spec.Bits
+        && suspect.Ms <= SlowestFactor * key.LoginMs
             ? key
             : null;
 }

@@ -12,8 +12,6 @@ internal sealed class UnexplainedCause() : CauseFinder(Unexplained, "the rest", 
     public override IReadOnlyList<string> Rivals(Suspect suspect, Trace trace) =>
         suspect.ShareOf(part => part.Request.Signs) > 0.5 && !trace.Sees(SpanKind.Signing) ? ["key-loading", "remote-signer"] : [];
 
-    public override string What(Suspect suspect) => "spent, for a reason that this evidence does not show,";
-
     public override string Fix(Suspect suspect, Trace trace)
     {
         if (trace.Sees(SpanKind.OwnCode))

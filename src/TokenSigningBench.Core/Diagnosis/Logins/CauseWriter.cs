@@ -128,7 +128,9 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         var isSpread = suspect.ShareOf(part => part.Request.Endpoint == cause.Endpoint) < 0.9;
         var what = isSpread ? $"{finder.What(suspect).TrimEnd(',')}, mostly" : finder.What(suspect);
         var now = !finder.IsVague && suspect.ShareOf(part => part.Span.IsUnfinished) > 0.5 ? ", where it is still waiting" : "";
-        return $"{amount} of that is{hedge} {what} in {cause.Endpoint}{now}";
+        return finder is UnexplainedCause
+            ? $"{amount} of that is{(isSpread ? " mostly" : "")} in {cause.Endpoint}, and this evidence does not show why"
+            : $"{amount} of that is{hedge} {what} in {cause.Endpoint}{now}";
     }
 
     private Cause Unknown(Cause cause, string id, string fix) =>

@@ -88,7 +88,7 @@ internal sealed record LoginSet(string Noun, IReadOnlyList<TracedLogin> Logins)
             && (Weigh(some) >= LeastShare * Weigh(Logins.Where(IsTimed)) || some.GroupBy(login => login.Start?.Hour).Any(IsBadHour));
     }
 
-    public string InWords(double count) => $"{Format.Whole(count)} of {Plural(Count)}";
+    public string InWords(double count) => Count < 1.5 ? $"The only {Noun}" : $"{Format.Whole(count)} of {Plural(Count)}";
 
     public string Plural(double count) =>
         Format.Count((long)Math.Round(count), Noun, Noun == "login" ? null : $"requests{Noun["request".Length..]}");

@@ -10,15 +10,14 @@ internal sealed class OversizedSigningKeyRule : IRule
         from key in facts.SigningKeys
         where key is { Spec: { Type: KeyTypes.Rsa, Bits: >= KeySpec.LargestUsualRsaBits }, Sign: not null }
         let isOver = key.Spec.Bits > KeySpec.LargestUsualRsaBits
-        let usualMs = facts.Costs.UsualRsaMs
+        let usualMs = facts.Costs.RecommendedKeyMs
         select new Finding(
             "oversized-signing-key",
             isOver ? Severity.Warning : Severity.Info,
-            $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature, {Format.Times(key.Sign.Ms / usualMs)} as long as RSA-2048. "
+            $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature, {Format.Times(key.Sign.Ms / usualMs)} as long as {RecommendedKey.Spec}. "
                 + (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly.")
                 + (isOver && facts.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
-            "Rotate to RSA-2048, or to RSA-3072 for 128-bit strength, or to ES256 if your clients take it: "
-                + "tsb certs rotate --from URL --key rsa-2048",
+            RecommendedKey.Rotate,
             ReferenceEquals(key, facts.Costs.Signer) ? Math.Max(0, key.Sign.Ms - usualMs) * facts.Login.Signatures : 0
         );
 }

@@ -19,6 +19,6 @@ internal sealed class WeakSigningKeyRule : IRule
             Severity.Error,
             $"{key.Title} has about {key.Spec.StrengthBits}-bit strength. "
                 + $"RFC 7518 demands a key of at least {least} bits, and whoever breaks this one can sign in as anyone.",
-            "Rotate it now: tsb certs rotate --from URL --key rsa-2048"
+            RecommendedKey.Rotate
         );
 }

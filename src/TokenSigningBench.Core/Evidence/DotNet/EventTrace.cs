@@ -21,6 +21,19 @@ internal sealed class EventTrace
 {
     private const Marks PasswordMarks = Marks.SignIn | Marks.PasswordCheck | Marks.Hash | Marks.HashPool;
 
+    private const int RuntimeAsyncFrom = 11;
+    private const string RuntimeAsync =
+        "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. A wait in one is unexplained here.";
+
+    private static readonly SpanKind[] FromAwaits =
+    [
+        SpanKind.OutgoingCall,
+        SpanKind.RemoteSigner,
+        SpanKind.Lock,
+        SpanKind.ConnectionWait,
+        SpanKind.Network,
+        SpanKind.RateLimit,
+    ];
     private static readonly SpanKind[] FromEvents = [SpanKind.Query, SpanKind.Gc, SpanKind.Lock, SpanKind.Starved];
     private static readonly SpanKind[] FromCounters = [SpanKind.Throttled, SpanKind.BusyHost];
 
@@ -83,6 +96,8 @@ internal sealed class EventTrace
                 Coverage.IsMuch(_withNoStatus, _sample.Requests),
                 "Another tool, such as dotnet-monitor, took over the events that tell of statements, calls and status codes. Stop it, and watch again."
             );
+        if (Reader.RuntimeVersion >= RuntimeAsyncFrom)
+            coverage = coverage with { Sees = [.. coverage.Sees.Except(FromAwaits)], Notes = [.. coverage.Notes, RuntimeAsync] };
         var trace = _sample.ToTrace(EvidenceKind.Watch, coverage) with
         {
             Server = names.Server,

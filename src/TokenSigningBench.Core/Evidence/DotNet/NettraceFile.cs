@@ -10,7 +10,7 @@ namespace TokenSigningBench.Core.Evidence.DotNet;
 public static class NettraceFile
 {
     private const long MostBytes = Limits.ExportBytes;
-    private const string HowToCollect = "Take it with the dotnet-trace line of docs/inside.md, while people log in.";
+    private const string HowToCollect = "Take it with the dotnet-trace line of docs/attaching.md, while people log in.";
 
     /// <summary>By its first bytes. A pipe or a device has no length, and reading from it would use it up.</summary>
     public static bool Recognises(string path)

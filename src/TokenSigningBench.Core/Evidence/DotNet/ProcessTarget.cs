@@ -87,6 +87,11 @@ public sealed class ProcessTarget : IAsyncDisposable
         return facts switch
         {
             null => AttachErrors.Exited(Name, error),
+            // On Windows, connecting to a pipe that does not exist times out.
+            _ when OperatingSystem.IsWindows() && !DiagnosticsClient.GetPublishedProcesses().Contains(id) => AttachErrors.NoSocket(
+                facts,
+                error
+            ),
             _ when error is TimeoutException || facts.IsStopped => AttachErrors.NotAnswering(Name, error),
             { IsAnotherUsers: true } when unreachable => AttachErrors.Denied(Name, error),
             _ when unreachable => AttachErrors.NoSocket(facts, error),

@@ -27,8 +27,8 @@ internal sealed class ExceptionTally
         orderby tally.Count descending
         let span = tally.Longest.Span
         let wait = span.Ms > 0 ? $", after {(tally.Count > 1 ? "up to " : "")}{Format.Time(span.Ms)}" : ""
-        let times = tally.Count > 1 ? $"{Format.Whole(tally.Count)} times " : ""
-        select new Clue(span with { ShownAt = $"line {tally.FirstLine}" }, $"The log shows {times}{tally.Longest.Known?.Meaning}{wait}")
+        let times = tally.Count > 1 ? $". That happened {Format.Whole(tally.Count)} times" : ""
+        select new Clue(span with { ShownAt = $"line {tally.FirstLine}" }, $"The log shows {tally.Longest.Known?.Meaning}{times}{wait}")
         {
             IsException = true,
             Fix = tally.Longest.Known?.Fix,

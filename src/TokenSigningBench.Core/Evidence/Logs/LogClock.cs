@@ -24,6 +24,9 @@ internal sealed partial class LogClock
     private const string TimeAlone =
         $@"(?<glue>[^0-9\[\]\x00-\x7f]{{2}}\x20?)?{Hour}(?::|(?<=\[[0-9]+)\.|\.(?=[0-9]{{2}}\.[0-9]{{2}}\x20)){Rest}";
 
+    private const int FirstDigitWithin = 36;
+    private const int LongestStamp = 120;
+
     private static readonly DateTimeFormatInfo[] Orders = [Order("y-M-d"), Order("d-M-y"), Order("M-d-y")];
 
     private DateTimeFormatInfo[] _orders = Orders;
@@ -51,16 +54,14 @@ internal sealed partial class LogClock
     /// <summary>The time with which a text begins.</summary>
     public LogTime? Read(ReadOnlySpan<char> text)
     {
-        foreach (var match in Leading().EnumerateMatches(text))
-        {
-            // A pattern's groups would take most of the time of reading a large log, so they are read once for each minute.
-            var stamp = text[..match.Length];
-            if (_minute?.Covers(stamp) != true)
-                _minute = ReadMinute(stamp.ToString());
-            return _minute.At(stamp);
-        }
+        // The pattern would take most of the time of reading a large log, so it runs once for each minute.
+        if (_minute?.Read(text) is { } time)
+            return time;
+        if (!text[..Math.Min(text.Length, FirstDigitWithin)].ContainsAnyInRange('0', '9') || !Leading().IsMatch(text))
+            return null;
 
-        return null;
+        _minute = ReadMinute(text[..Math.Min(text.Length, LongestStamp)].ToString());
+        return _minute.Read(text);
     }
 
     private static DateTimeFormatInfo Order(string pattern) => new() { ShortDatePattern = pattern, MonthDayPattern = "M-d" };
@@ -89,7 +90,12 @@ internal sealed partial class LogClock
                 ? TimeSpan.Parse($"{sign}{digits[..2]}:{digits[^2..]}".TrimStart('+'), CultureInfo.InvariantCulture)
                 : TimeSpan.Zero;
         var start = new DateTimeOffset((date ?? LogTime.NoDate.DateTime).AddMinutes((60 * hour) + Number("minute")), offset);
-        return new(stamp[..found["second"].Index], stamp[(found["second"].Index + found["second"].Length)..], start, date is not null);
+        return new(
+            stamp[..found["second"].Index],
+            stamp[(found["second"].Index + found["second"].Length)..found[0].Length],
+            start,
+            date is not null
+        );
     }
 
     [GeneratedRegex($"^{Lead}{Pattern}", RegexOptions.ExplicitCapture)]
@@ -107,24 +113,22 @@ internal sealed partial class LogClock
     /// <summary>The text of a time around its seconds, and the minute that it stands for.</summary>
     private sealed record Minute(string Before, string After, DateTimeOffset Start, bool HasDate)
     {
-        public bool Covers(ReadOnlySpan<char> stamp) =>
-            stamp.Length >= Before.Length + After.Length + 2
-            && stamp.StartsWith(Before)
-            && stamp.EndsWith(After)
-            && Seconds(stamp) is ([_, _] or [_, _, '.' or ',' or ':', _, ..])
-            && !Seconds(stamp)[2..].TrimStart(".,:").ContainsAnyExceptInRange('0', '9');
-
-        public LogTime At(ReadOnlySpan<char> stamp)
+        /// <summary>Null unless the text begins with a time in this minute.</summary>
+        public LogTime? Read(ReadOnlySpan<char> text)
         {
-            var text = Seconds(stamp);
-            var fraction = text.Length > 3 ? int.Parse(text[3..], CultureInfo.InvariantCulture) / Math.Pow(10, text.Length - 3) : 0;
-            return new(
-                Start.AddSeconds(int.Parse(text[..2], CultureInfo.InvariantCulture) + fraction),
-                text.Length > 3 ? 1 : 1000,
-                HasDate
-            );
-        }
+            if (
+                !text.StartsWith(Before)
+                || text[Before.Length..] is not [>= '0' and <= '5' and var tens, >= '0' and <= '9' and var ones, .. var rest]
+            )
+                return null;
 
-        private ReadOnlySpan<char> Seconds(ReadOnlySpan<char> stamp) => stamp[Before.Length..^After.Length];
+            var digits = rest is ['.' or ',' or ':', .. var after] ? after[..Math.Min(after.Length, 9)] : [];
+            digits = digits.IndexOfAnyExceptInRange('0', '9') is >= 0 and var end ? digits[..end] : digits;
+            if (!rest[(digits.IsEmpty ? 0 : digits.Length + 1)..].StartsWith(After))
+                return null;
+
+            var fraction = digits.IsEmpty ? 0 : int.Parse(digits, CultureInfo.InvariantCulture) / Math.Pow(10, digits.Length);
+            return new(Start.AddSeconds((10 * (tens - '0')) + (ones - '0') + fraction), digits.IsEmpty ? 1000 : 1, HasDate);
+        }
     }
 }

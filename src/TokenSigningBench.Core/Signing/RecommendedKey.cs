@@ -1,0 +1,16 @@
+using TokenSigningBench.Core.Signing;
+
+namespace TokenSigningBench.Core.Signing;
+
+/// <summary>The one rule for which signing key to use. Every command quotes it.</summary>
+public static class RecommendedKey
+{
+    /// <summary>NIST SP 800-57 Part 1, revision 5, tables 2 and 4.</summary>
+    public const string Why =
+        "We recommend RSA-3072 with RS256, because every client takes it and NIST accepts its 128-bit strength beyond 2030. "
+        + "If all your clients take ES256, P-256 is as strong and signs far faster.";
+
+    public static KeySpec Spec => KeySpec.Rsa(3072);
+
+    public static string Rotate => $"Rotate to {Spec}: tsb certs rotate --from URL gives the steps. {Why}";
+}
