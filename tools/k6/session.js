@@ -5,8 +5,10 @@ import http from 'k6/http';
 import { isSamePlace, originOf, pathOf, readPage, resolve } from './page.js';
 
 const MOST_REDIRECTS = 10;
-const TOKEN = /(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ/i;
-const DENIAL = /(?:succe\w+|ok|authenticated)"\s*:\s*false/i;
+const TOKEN = /(?<!(?:[cx]srf|forgery|verification|mfa|2fa|factor)[_-]?)(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ/i;
+const DENIAL = /(?:succe\w+|ok|authenticated)"\s*:\s*false|"(?:errors?|errorMessage)"\s*:\s*(?:true|"[^"]|[[{]\s*[^\s\]}])|(?:mfa|2fa|factor)\w*"\s*:\s*true/i;
+const NO_SESSION = /[cx]srf|forgery|TempData|flash|affinity|^AWSALB|^__cf|^_cf|^BIGip|^GCLB|^route$|^SERVERID|INGRESSCOOKIE|Correlation|Nonce|TwoFactor/i;
+const ERROR_IN_QUERY = /[?&](?:error|fail|locked|denied)/i;
 const SHUT_OUT = /lock|denied|error|fail|log-?[io]n|sign-?in|2fa|mfa|two-?factor|verify|confirm/i;
 const CONSENT_PAGE = /consent|client_id=/i;
 const isAnswer = (reply) => reply.status >= 200 && reply.status < 500 && reply.status !== 429;
@@ -47,13 +49,14 @@ export class Session {
     const body = JSON.stringify({ [this.config.userField ?? 'email']: user.name, [this.config.passwordField ?? 'password']: user.password });
     const reply = this.send(this.config.plain.address, body, { 'Content-Type': 'application/json', Accept: 'application/json' });
     if (!isAnswer(reply)) throw new Error(`password: status ${reply.status} ${reply.error ?? ''}`);
-    const hasSession = TOKEN.test(reply.body) || (Object.keys(reply.cookies).length > 0 && !DENIAL.test(reply.body));
+    const hasCookie = Object.entries(reply.cookies).some(([name, set]) => !NO_SESSION.test(name) && set[0].value && !hasExpired(set[0]));
+    const hasSession = !DENIAL.test(reply.body) && (hasCookie || TOKEN.test(reply.body));
     return reply.status < 300 && hasSession ? {} : null;
   }
 
   fillForm(user) {
     let before;
-    const pairs = () => Object.values(this.cookies).flatMap((jar) => Object.entries(jar).map((pair) => pair.join('=')));
+    const pairs = () => Object.values(this.cookies).flatMap((jar) => Object.entries(jar).filter(([name]) => !NO_SESSION.test(name)).map((pair) => pair.join('=')));
     const landing = this.authorize(user, this.config.plain.address, () => { before = pairs(); });
     return landing && pairs().some((pair) => !before.includes(pair)) ? {} : null;
   }
@@ -76,7 +79,7 @@ export class Session {
       if (form?.kind === 'callback' && !login.isPlain) return `?${encode(form.fields)}`;
       const carriesOn = form?.kind === 'callback' || (form?.kind === 'consent' && (!login.isPlain || CONSENT_PAGE.test(url)));
       if (login.isPlain && submitted.has('password') && isAnswer(reply) && !carriesOn) {
-        const isShutOut = !fields && !isSamePlace(url, start) && SHUT_OUT.test(pathOf(url));
+        const isShutOut = !fields && (ERROR_IN_QUERY.test(url) || (!isSamePlace(url, start) && SHUT_OUT.test(pathOf(url))));
         return form?.kind === 'password' || isShutOut || (reply.status >= 400 && (fields || reply.status !== 404)) ? null : url;
       }
 

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { run, start, stopAll, work } from './components.js';
+import { publish } from './script.js';
 import { median } from './statistics.js';
 
 const RSA_2048 = 'signing/RS256/rsa-2048/cert-sha256';
@@ -125,7 +126,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopAll().t
 try {
   const results = await study();
   writeFileSync(options.out, `${JSON.stringify(results, null, 2)}\n`);
-  console.log(table(results));
+  publish('busy', `${table(results)}\n`);
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

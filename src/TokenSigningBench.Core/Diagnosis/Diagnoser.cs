@@ -5,7 +5,6 @@ using TokenSigningBench.Core.Diagnosis.Rules;
 using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -18,6 +17,9 @@ public sealed record DiagnosisRequest(Setup Setup)
 {
     /// <summary>The URL, the process and the files, as a report names them.</summary>
     public IReadOnlyList<string> Subjects { get; init; } = [];
+
+    /// <summary>A user whose name must not be printed.</summary>
+    public string? User { get; init; }
 
     public ServerProfile? Server { get; init; }
     public string? Flow { get; init; }
@@ -81,7 +83,7 @@ public static class Diagnoser
         // Beside logins of our own, a watch is for them alone.
         var watch = seen?.Logins.Count > 0 ? null : request.Watched?.Trace;
         Trace?[] traces = [url, watch, .. setup.Recorded.Select(recorded => recorded.Trace)];
-        var users = UserNames.Join(setup.Recorded.Select(recorded => recorded.Users), seen?.User);
+        var users = UserNames.Join(setup.Recorded.Select(recorded => recorded.Users), request.User ?? seen?.User);
         var evidence = traces.OfType<Trace>().Select(trace => trace.Without(users)).ToList();
         IEnumerable<Finding> Judge(UnitCosts judged) =>
             Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));

@@ -25,6 +25,10 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     // Two runs differ by more than the logins of one do, as the machine drifts between them.
     private const double Drift = 0.1;
 
+    // A large log always has a few failures, and wrong passwords come and go.
+    private const double StrayShare = 0.005;
+    private const double RefusedShare = 0.3;
+
     /// <summary>The change of the mean login.</summary>
     public double ChangeMs => Math.Round(After.Logins.MeanMs - Before.Logins.MeanMs, 3);
 
@@ -35,7 +39,7 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
             : null;
 
     public Trend Trend =>
-        NoiseMs is null || After.Logins.Succeeded == 0 ? Trend.Unknown
+        NoiseMs is null || After.Logins.Succeeded == 0 || IsMoreRefused ? Trend.Unknown
         : Math.Abs(ChangeMs) <= NoiseMs ? Trend.Same
         : ChangeMs < 0 ? Trend.Faster
         : Trend.Slower;
@@ -51,7 +55,9 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     /// <summary>More failures are the worse news, and a login that fails quickly is not a faster one.</summary>
     public string Summary => string.Join(' ', (FailsMore ? [Failures(), Speed()] : new[] { Speed(), Failures() }).OfType<string>());
 
-    private bool FailsMore => Bad(After) * Before.Logins.Count > Bad(Before) * After.Logins.Count;
+    private bool FailsMore => BadShare(After) > BadShare(Before) + StrayShare;
+
+    private bool IsMoreRefused => Share(After, After.Logins.Refused) > Share(Before, Before.Logins.Refused) + RefusedShare;
 
     /// <param name="limit">The share by which logins may get slower.</param>
     public GateResult Judge(double limit) =>
@@ -61,7 +67,13 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
 
     private static double Ms(SavedDiagnosis side, string id) => side.Causes.Where(cause => cause.Id == id).Sum(cause => cause.Ms);
 
-    private static long Bad(SavedDiagnosis side) => side.Logins.Failed + side.Logins.Abandoned;
+    // Any evidence ends in the middle of some logins, so they count only where they are most.
+    private static long Bad(SavedDiagnosis side) =>
+        side.Logins.Failed + side.Logins.Abandoned + (side.Logins.Running > side.Logins.Succeeded ? side.Logins.Running : 0);
+
+    private static double BadShare(SavedDiagnosis side) => Share(side, Bad(side));
+
+    private static double Share(SavedDiagnosis side, long count) => (double)count / Math.Max(1, side.Logins.Count);
 
     private string Speed()
     {
@@ -71,7 +83,7 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
         var noise = $"the noise of {Format.Time(NoiseMs ?? 0)}";
         return Trend switch
         {
-            Trend.Unknown => "Too few logins were timed on one side to tell whether they got faster.",
+            Trend.Unknown => "Too few logins succeeded on one side to tell whether they got faster.",
             Trend.Same => $"Logins are no faster and no slower: the mean went {means}, which is within {noise}.",
             _ => $"Logins got {Json.Name(Trend)} by {amount}: the mean went {means}, which is beyond {noise}.",
         };

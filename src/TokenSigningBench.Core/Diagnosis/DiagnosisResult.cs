@@ -5,7 +5,6 @@ using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Signing;

@@ -21,9 +21,11 @@ public sealed record SavedDiagnosis(Provenance Made, string Summary, LoginStatis
         if (json.Number("formatVersion") is not { } version)
             throw new InputException($"{path} has no formatVersion, so it is from before tsb 2.0. Run that diagnosis again.");
         if (version > DiagnosisResult.CurrentFormat)
+        {
             throw new InputException(
                 $"{path} has format version {version}, and this tsb reads up to {DiagnosisResult.CurrentFormat}. Update tsb."
             );
+        }
         if (json.Member("logins").ValueKind == JsonValueKind.Undefined)
             throw new InputException($"{path} has no logins to compare. Diagnose a URL, a process, a log or a trace.");
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Inputs;

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Live;

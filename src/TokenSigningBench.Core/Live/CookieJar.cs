@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Net;
+using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Core.Live;
 
@@ -7,7 +8,7 @@ namespace TokenSigningBench.Core.Live;
 /// Cookies as a browser keeps them (RFC 6265). <see cref="CookieContainer"/> decides their scope and expiry; each comment below names
 /// a way in which it is not a browser.
 /// </summary>
-public sealed class CookieJar
+public sealed partial class CookieJar
 {
     private readonly CookieContainer _cookies = new(capacity: 3000, perDomainCapacity: 3000, maxCookieSize: int.MaxValue);
 
@@ -25,9 +26,14 @@ public sealed class CookieJar
             );
     }
 
-    /// <summary>Each cookie as name=value, so that a new or changed one shows.</summary>
+    /// <summary>Each cookie that could be a session, as name=value, so that a new or changed one shows.</summary>
     public HashSet<string> Pairs() =>
-        [.. _cookies.GetAllCookies().Where(cookie => cookie.Value.Length > 0).Select(cookie => $"{cookie.Name}={cookie.Value}")];
+        [
+            .. _cookies
+                .GetAllCookies()
+                .Where(cookie => cookie.Value.Length > 0 && !NoSession().IsMatch(cookie.Name))
+                .Select(cookie => $"{cookie.Name}={cookie.Value}"),
+        ];
 
     public void Store(Uri from, string setCookie)
     {
@@ -63,4 +69,11 @@ public sealed class CookieJar
             ["expires", var date] => DateTime.TryParse(date, CultureInfo.InvariantCulture, out _),
             _ => false,
         };
+
+    // Load balancers, bot filters, anti-forgery and one-time messages set these whoever asks.
+    [GeneratedRegex(
+        "[cx]srf|forgery|TempData|flash|affinity|^AWSALB|^__cf|^_cf|^BIGip|^GCLB|^route$|^SERVERID|INGRESSCOOKIE|Correlation|Nonce|TwoFactor",
+        RegexOptions.IgnoreCase
+    )]
+    private static partial Regex NoSession();
 }

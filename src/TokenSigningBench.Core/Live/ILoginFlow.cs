@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Live;
-
 namespace TokenSigningBench.Core.Live;
 
 /// <summary>One way to log in. A login that does not end as it should throws, so a failure is never a timing.</summary>

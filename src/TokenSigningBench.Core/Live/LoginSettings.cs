@@ -1,6 +1,5 @@
 using System.Net;
 using System.Text;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -97,7 +96,13 @@ public sealed class LoginSettings
     /// <summary>The server's own words, made safe to print.</summary>
     public string Quote(string text)
     {
-        var words = string.Join(' ', Mask(text).Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries).Select(Format.Shorten));
+        var words = string.Join(
+            ' ',
+            SecretMask
+                .Apply(Mask(text), [User?.Length > 3 ? User : null])
+                .Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)
+                .Select(Format.Shorten)
+        );
         return $"\"{(words.Length <= 240 ? words : words[..240] + "…")}\"";
     }
 }

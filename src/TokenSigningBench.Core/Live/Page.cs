@@ -44,6 +44,9 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
         return login.Quote((alert ?? _document.Body)?.TextContent ?? "");
     }
 
+    public bool ShowsError =>
+        _document.QuerySelectorAll($"{Errors}, [class*='danger']").Any(element => !string.IsNullOrWhiteSpace(element.TextContent));
+
     public bool AsksForSecondFactor =>
         _document
             .QuerySelectorAll<IHtmlInputElement>("input")

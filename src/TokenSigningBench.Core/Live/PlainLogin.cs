@@ -1,6 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Traces;
 
@@ -31,9 +29,11 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
         ];
         var reply = await http.SendAsync(address, cancellation, fields, session, accept: "application/json", asJson: true);
         Hops.Add(new(Hop.Password, reply));
-        var hasSession = Token().IsMatch(reply.Body) || (session.Pairs().Count > 0 && !Denial().IsMatch(reply.Body));
+        var hasSession = !Denial().IsMatch(reply.Body) && (Token().IsMatch(reply.Body) || session.Pairs().Count > 0);
+
+        // A reply that is no error may hold a secret that we did not recognise.
         if (reply.Status is < 200 or >= 300 || !hasSession)
-            throw Ended(reply, $"with {(reply.Status < 300 ? "no token and no session: " : "")}{login.Quote(reply.Body)}");
+            throw Ended(reply, reply.Status < 300 ? "with an error, or with no token and no session" : $"with {login.Quote(reply.Body)}");
     }
 
     private async Task FillFormAsync(CookieJar session)
@@ -42,8 +42,14 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
         var (_, page) = await browser.OpenAsync(address, null, Hops);
         var isProtected = Hops.Count > 1 && page!.Reply.Uri.AbsolutePath != address.AbsolutePath;
 
-        // A lone field for an address, on a page that we were not sent to, may as well be a newsletter's.
-        if (page!.Form?.Kind is not FormKind.Password && !isProtected && new LoginEndpoints([]).StepOf("GET", address.AbsolutePath) is null)
+        // A lone field for an address, on a page that does not look like a login, may as well be a newsletter's.
+        var isElsewhere = Trust.Origin(page!.Reply.Uri) != Trust.Origin(address);
+        if (
+            page.Form?.Kind is not FormKind.Password
+            && page.Reply.Status < 500
+            && !isElsewhere
+            && !LoginAddress().IsMatch(page.Reply.Uri.PathAndQuery)
+        )
         {
             throw new MeasurementException(
                 $"{login.Show(page.Reply.Uri)} answered {page.Reply.Status}, with no login form. Give the login page, or a page that leads to it. "
@@ -61,7 +67,10 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
         // The page that a login leads to need not exist.
         var landing = page!.Reply;
         var isBack = isProtected && landing.Uri.AbsolutePath == address.AbsolutePath;
-        var isShutOut = !isBack && landing.Method == HttpMethod.Get && ShutOut().IsMatch(landing.Uri.AbsolutePath);
+        var isShutOut =
+            landing.Method == HttpMethod.Post
+                ? page.ShowsError
+                : (!isBack && ShutOut().IsMatch(landing.Uri.AbsolutePath)) || ErrorInQuery().IsMatch(landing.Uri.Query);
         var isError = landing.Status >= 400 && !(landing.Status == 404 && landing.Method == HttpMethod.Get);
         if (isError || isShutOut || session.Pairs().IsSubsetOf(before))
             throw Ended(landing, $"and nobody is logged in: {page.Complaint()}");
@@ -84,14 +93,26 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
         return new(message.TrimEnd(), isRefusal ? new RefusedUserException() : null);
     }
 
-    [GeneratedRegex("""(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ""", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        """(?<!(?:[cx]srf|forgery|verification|mfa|2fa|factor)[_-]?)(?:token|jwt)"\s*:\s*"[^"]|^"?eyJ""",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Token();
 
-    [GeneratedRegex("""(?:succe\w+|ok|authenticated)"\s*:\s*false""", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        """(?:succe\w+|ok|authenticated)"\s*:\s*false|"(?:errors?|errorMessage)"\s*:\s*(?:true|"[^"]|[\[{]\s*[^\s\]}])|(?:mfa|2fa|factor)\w*"\s*:\s*true""",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Denial();
 
     [GeneratedRegex("lock|denied|error|fail|log-?[io]n|sign-?in|2fa|mfa|two-?factor|verify|confirm", RegexOptions.IgnoreCase)]
     private static partial Regex ShutOut();
+
+    [GeneratedRegex("[?&](?:error|fail|locked|denied)", RegexOptions.IgnoreCase)]
+    private static partial Regex ErrorInQuery();
+
+    [GeneratedRegex("log-?[io]n|sign-?in|auth|account|return_?(?:url|to)", RegexOptions.IgnoreCase)]
+    private static partial Regex LoginAddress();
 
     [GeneratedRegex("consent|client_id=", RegexOptions.IgnoreCase)]
     private static partial Regex ConsentPage();

@@ -3,7 +3,6 @@ using System.Globalization;
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.Json;
-using System.Text.RegularExpressions;
 using CsvHelper;
 using CsvHelper.Configuration;
 using TokenSigningBench.Core.Files;
@@ -115,7 +114,9 @@ public static class AccountFile
                 || cells[name].Trim() is not { Length: > 0 } user
                 || user.StartsWith("sep=", StringComparison.Ordinal)
             )
+            {
                 continue;
+            }
 
             // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
             if ((user + cells[password]).Contains('\ufffd'))

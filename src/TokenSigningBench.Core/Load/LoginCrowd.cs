@@ -1,7 +1,6 @@
 using System.Collections.Concurrent;
 using System.Diagnostics;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
 
 namespace TokenSigningBench.Core.Load;
 

@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
 
@@ -20,7 +19,10 @@ public sealed class Saturator(
     private const int MostAtOnce = 128;
     private const double StepSeconds = 3;
     private const double LeastWarmSeconds = 15;
-    private const double MostWarmSeconds = 42;
+    private const double MostWarmSeconds = 55;
+
+    // The JIT optimises a method after some tens of calls, and again once it has a profile of it.
+    private const int LeastWarmLogins = 600;
     private const double MeasureSeconds = 10;
     private const double InTurnSeconds = 4;
     private const double SteadyLoad = 0.7;
@@ -75,11 +77,16 @@ public sealed class Saturator(
 
         progress("Warming the server up");
         var step = await LoadAsync(2, StepSeconds);
-        var isLevel = false;
+        var (isLevel, logins) = (false, 0);
         for (var isWarm = false; !(isWarm && isLevel) && clock.Elapsed.TotalSeconds + step.Seconds < MostWarmSeconds; )
         {
             var next = await LoadAsync(isLevel ? step.AtOnce : Math.Min(MostAtOnce, 2 * step.AtOnce), StepSeconds);
-            isWarm = clock.Elapsed.TotalSeconds > LeastWarmSeconds && next.AtOnce == step.AtOnce && next.CpuMs > Settled * step.CpuMs;
+            logins += next.LoginsMs.Count;
+            isWarm =
+                clock.Elapsed.TotalSeconds > LeastWarmSeconds
+                && logins >= LeastWarmLogins
+                && next.AtOnce == step.AtOnce
+                && next.CpuMs > Settled * step.CpuMs;
             isLevel |= next.PerSecond < Gain * step.PerSecond || next.AtOnce == MostAtOnce;
             step = next;
         }
@@ -97,10 +104,15 @@ public sealed class Saturator(
         var available = Math.Min(serverCores ?? 1, address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue);
         var hasCpuToSpare =
             isLevel && full.AtOnce < MostAtOnce && full.BusyCores < SpareShare * Math.Max(available, Math.Min(serverCores ?? 1, 1));
-        string[] warnings =
-            full.CpuMs < Settled * Settled * Settled * step.CpuMs
-                ? ["The server was still getting faster, so this may be more than it needs. Run this again now that it is warm."]
-                : [];
+        List<string> warnings = [];
+        if (full.CpuMs < Settled * Settled * Settled * step.CpuMs)
+            warnings.Add("The server was still getting faster, so this may be more than it needs. Run this again now that it is warm.");
+        if (serverCores is null && !hasCpuToSpare)
+        {
+            warnings.Add(
+                $"The server levelled off with {Format.Number(full.BusyCores)} cores busy. If it has more than that, something else is the limit, and more cores will not help."
+            );
+        }
         var waitMs = Math.Max(0, alone.LoginsMs.Percentile(0.95) - Math.Max(cpuMs, alone.CpuMs));
         return new(
             full.BusyCores > 0.005

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;

@@ -1,6 +1,3 @@
-using System.Globalization;
-using TokenSigningBench.Core.Runs;
-
 namespace TokenSigningBench.Core.Runs;
 
 /// <summary>The cgroup whose CPU quota holds a process back (the kernel's cgroup-v2.rst and sched-bwc.rst).</summary>

@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Signing;
-
 namespace TokenSigningBench.Core.Signing;
 
 /// <summary>The one rule for which signing key to use. Every command quotes it.</summary>

@@ -75,12 +75,14 @@ internal sealed class ChosenCosts
                     .Where(minimum => minimum != Hash with { DerivedBytes = minimum.DerivedBytes })
                     .DistinctBy(minimum => minimum.Scheme)
             )
+            {
                 Consider(
                     $"Hash with OWASP's minimum, {PasswordSchemes.Describe(minimum)}",
                     Costs.Hash,
                     finder.Hash(minimum, minimum.Scheme == Hash.Scheme ? choices.Hasher : Hasher.Framework),
                     cheaper => Costs with { Hash = cheaper }
                 );
+            }
         }
 
         if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Sizing;

@@ -1,6 +1,5 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Sizing;
 
 namespace TokenSigningBench.Core.Sizing;
 

@@ -26,6 +26,7 @@ internal sealed class BusyCores : IDisposable
     private void Work()
     {
         while (!_isStopped)
+        {
             Rfc2898DeriveBytes.Pbkdf2(
                 SampleCredentials.Password,
                 SampleCredentials.Password,
@@ -33,5 +34,6 @@ internal sealed class BusyCores : IDisposable
                 HashAlgorithmName.SHA512,
                 SHA512.HashSizeInBytes
             );
+        }
     }
 }

@@ -1,5 +1,4 @@
 using System.Text.Json.Serialization;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 

@@ -32,7 +32,9 @@ internal sealed class LoginJoiner
                 form is { Reported.Status: 200, Outcome: Outcome.Succeeded } && redirecting.Contains(form.Endpoint)
             )
         )
+        {
             form.Outcome = Outcome.Refused;
+        }
     }
 
     public IEnumerable<PlacedRequest> Left => _waiting.Values.SelectMany(requests => requests);

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 
@@ -86,7 +85,7 @@ public sealed class LoginSample(LoginEndpoints endpoints)
         };
         var lost =
             $"{Format.Count(LostRequests, "request")} could not be read whole, so some logins may be missing.{(unkept > 0 ? " Name their route with --login-path." : "")}";
-        return new(kind, logins, coverage.WithDoubt(Coverage.IsMuch(LostRequests, Requests + _others.Requests), lost));
+        return new(kind, logins, coverage.WithDoubt(Coverage.IsMuch(LostRequests, Requests + _others.Requests) || unkept > 0, lost));
     }
 
     // The newer half waits, as the rest of its logins may be still to come.

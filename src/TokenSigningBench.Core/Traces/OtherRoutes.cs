@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 
@@ -21,7 +20,8 @@ internal sealed partial class OtherRoutes
 
     public void Add(ReportedRequest request, string path, string printable)
     {
-        var endpoint = _routes.Count < MostRoutes ? $"{request.Method} {printable}" : "others";
+        var named = $"{request.Method} {printable}";
+        var endpoint = _routes.Count < MostRoutes || _routes.ContainsKey(named) ? named : "others";
         var mayBeLogin = request is { Method: "POST", ChecksPassword: not null } && !SetsPassword().IsMatch(path);
         var route = _routes.GetValueOrDefault(endpoint) ?? (_routes[endpoint] = new());
         (route.Requests, route.Ms, route.MaxMs) = (route.Requests + 1, route.Ms + request.Ms, Math.Max(route.MaxMs, request.Ms));
@@ -67,7 +67,7 @@ internal sealed partial class OtherRoutes
     }
 
     // These hash a password too.
-    [GeneratedRegex("regist|sign-?up|change|reset|manage", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(@"\b(?:regist|sign-?up|change|reset|manage\b)", RegexOptions.IgnoreCase)]
     private static partial Regex SetsPassword();
 
     private sealed class Route

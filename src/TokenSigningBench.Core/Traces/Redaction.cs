@@ -27,6 +27,8 @@ public static partial class Redaction
     /// <summary>A key that is equal for statements that differ only in literals, parameter names, comments or layout.</summary>
     public static string SqlShape(string commandText) => SqlFingerprint.Of(commandText);
 
+    internal static bool IsWellKnown(string word) => Vocabulary.Contains(word);
+
     /// <summary>Keeps generic prefixes, the first word after them and well-known words: <c>/api/users/…/roles</c>.</summary>
     public static string Path(string path) => Path(path, keepsFirstWord: true);
 

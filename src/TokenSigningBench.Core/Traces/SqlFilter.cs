@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Traces;
-
 namespace TokenSigningBench.Core.Traces;
 
 /// <summary>The columns that a statement filters on, which tell which index it needs.</summary>

@@ -1,7 +1,6 @@
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Traces;
 

@@ -15,7 +15,7 @@ public sealed partial class UserNames
 
     // These stand in names, and where a log has none, without telling of anyone.
     private static readonly HashSet<string> Common = new(
-        "account admin anonymous api app auth client com connect empty false login net none null org service test the token true unknown user users was".Split(
+        "delete from get insert into join post put select set update where account admin anonymous api app auth client com connect empty false login net none null org service test the token true unknown user users was".Split(
             ' '
         ),
         StringComparer.OrdinalIgnoreCase
@@ -53,7 +53,11 @@ public sealed partial class UserNames
 
         // An address's domain, or a Windows account's, is the company's.
         var words = Word().Matches(Uri.UnescapeDataString(name).Split('@')[0].Split('\\')[^1]).Select(word => word.Value).ToList();
-        _words.UnionWith(words.Append(string.Concat(words)).Where(word => word.Length >= ShortestWord && !Common.Contains(word)));
+        _words.UnionWith(
+            words
+                .Append(string.Concat(words))
+                .Where(word => word.Length >= ShortestWord && !Common.Contains(word) && !Redaction.IsWellKnown(word))
+        );
     }
 
     [return: System.Diagnostics.CodeAnalysis.NotNullIfNotNull(nameof(text))]

@@ -131,8 +131,13 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var isTrace = paths.ToLookup(NettraceFile.Recognises);
         var sources = _inputs.Sources(parsed, isTrace[false]);
         var traces = isTrace[true].Count() + (_live.Inside.NamesProcess(parsed) ? 1 : 0);
-        if (address is null && _live.Client.NamesClient(parsed))
+        if (
+            address is null
+            && (_live.Client.ClientId(parsed) is not null || (_live.Client.NamesClient(parsed) && sources.Count + traces == 0))
+        )
+        {
             throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
+        }
         if (traces > 1 || (isTrace[true].Any() && _live.Client.NamesClient(parsed)))
             throw new InputException("A trace file stands alone: give no second one, no process and no login beside it.");
         if (sources.Count + traces == 0 && address is null)
@@ -153,12 +158,16 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation, new([], loginPaths));
         var isRecorded = traces > 0 || inputs.Exists(input => input.Recorded?.Trace is not null);
         if (isRecorded)
+        {
             parsed.RefuseUnused([_observed], "beside a process, a log or a trace, where the login is measured");
+        }
         else if (!inputs.Exists(input => input.HasError || input.Recorded is not null))
+        {
             parsed.RefuseUnused(
                 address is null ? [_loginPath, _signingLimit, _passwordLimit, _elsewhereLimit] : [_loginPath],
                 "without a process, a log or a trace"
             );
+        }
         if (address is null && Flows.IsPlain(flow))
             throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
 
@@ -178,6 +187,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 .. new[] { address is null ? null : Trust.Show(address), watched?.Trace.Coverage.Source }.OfType<string>(),
                 .. sources.Select(source => source.Name),
             ],
+            User = parsed.GetValue<string>("--user"),
             Server = server,
             Flow = Flows.IsPlain(flow) ? null : flow,
             BudgetMs = budgetMs,

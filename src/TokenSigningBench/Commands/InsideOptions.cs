@@ -4,7 +4,6 @@ using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
@@ -95,6 +94,7 @@ internal sealed class InsideOptions
             : limitMs is null ? TimeSpan.FromSeconds(30)
             : TimeSpan.FromDays(1);
         if (limitMs is { } limit)
+        {
             return await new SlowLoginWait(
                 target,
                 endpoints,
@@ -102,12 +102,15 @@ internal sealed class InsideOptions
                 trace => Diagnoser.Explains(trace, Thresholds),
                 terminal.Note
             ).RunAsync(duration, cancellation);
+        }
 
         using var keep = parsed.GetValue(_keep) is { } path ? AtomicFile.CreateNew(path, ownerOnly: true) : null;
         if (keep is not null)
+        {
             terminal.Warn(
                 "The raw trace holds connection strings, SQL with its literals, exceptions' messages and paths. Treat it as a secret."
             );
+        }
         await using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
         if (logIn is null)
         {

@@ -5,7 +5,6 @@ using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 
@@ -62,7 +61,8 @@ internal sealed class LiveOptions
         await using var target = await Inside.FindAsync(parsed, _terminal, cancellation);
         if (address is null)
         {
-            parsed.RefuseUnused(_loginOptions, "without a URL");
+            // Beside other evidence, --user names someone to mask.
+            parsed.RefuseUnused(_loginOptions.Where(option => option.Name != "--user"), "without a URL");
             return new(
                 null,
                 [],

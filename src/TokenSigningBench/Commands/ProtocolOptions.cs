@@ -2,7 +2,6 @@ using System.CommandLine;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

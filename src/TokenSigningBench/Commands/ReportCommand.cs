@@ -73,7 +73,9 @@ internal sealed class ReportCommand : CommandWithExamples
             && File.Exists(Path.Combine(named, RunFolder.RunFile))
             && (own is null || Path.GetRelativePath(own, named) != ".")
         )
+        {
             throw new InputException($"--out '{named}' holds another run, whose report is never overwritten. Name another folder.");
+        }
 
         // A run's own report may have been edited, or be from a release that could not tell. Then the run is only printed.
         using var fresh = (named ?? own) is null ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison") : null;

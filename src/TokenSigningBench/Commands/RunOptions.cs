@@ -1,5 +1,4 @@
 using System.CommandLine;
-using System.Reflection;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;

@@ -29,9 +29,8 @@ internal sealed class SaturationOptions
     {
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
         using var key = protocol.Key;
-        var login =
-            _client.Read(parsed, address, _terminal, protocol: protocol)
-            ?? throw new InputException("Sizing from a URL logs in, so it needs --user and a password.");
+        if (_client.Read(parsed, address, _terminal, protocol: protocol) is not { Password: not null } login)
+            throw new InputException("Sizing from a URL logs in, so it needs --user and a password.");
         if (!parsed.GetValue(_yes))
             _terminal.ConfirmSaturation(address);
 
@@ -49,10 +48,16 @@ internal sealed class SaturationOptions
     /// <summary>The diagnosis of the same login.</summary>
     public string DiagnoseCommand(ParseResult parsed, Uri address)
     {
-        var given = All.Except([_yes])
-            .OfType<Option<string>>()
+        var given = All.Except([_yes, .. _cpu.All])
             .Where(parsed.WasGiven)
-            .Select(option => $"{option.Name} {(option.Name == "--user" ? "NAME" : ShellWord.Quote(parsed.GetValue(option) ?? ""))}");
+            .SelectMany(option =>
+                option is Option<bool>
+                    ? [option.Name]
+                    : parsed
+                        .GetResult(option)
+                        ?.Tokens.Select(token => $"{option.Name} {(option.Name == "--user" ? "NAME" : ShellWord.Quote(token.Value))}")
+                        ?? []
+            );
         var flow = parsed.GetValue<string>("--flow") is { } name ? $" --flow {ShellWord.Quote(name)}" : "";
         var pid = parsed.GetValue<string[]>("--pid") is [var id, ..] ? ShellWord.Quote(id) : "ID";
         return $"tsb diagnose {ShellWord.Quote(Trust.Show(address))} {string.Join(' ', given)}{flow} --pid {pid}";

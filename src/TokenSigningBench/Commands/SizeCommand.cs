@@ -141,11 +141,13 @@ internal sealed class SizeCommand : CommandWithExamples
             Flows.IsPlain(flow) ? null : flow
         );
         if (address is not null)
+        {
             request = request with
             {
                 Goal = goal with { DiagnoseCommand = _server.DiagnoseCommand(parsed, address) },
                 Measured = await _server.MeasureAsync(parsed, address, cancellation),
             };
+        }
         if (peaks.Any(peak => peak.CpuMs is null))
             OptimizedBuild.Require(typeof(Sizer).Assembly);
 
@@ -174,6 +176,8 @@ internal sealed class SizeCommand : CommandWithExamples
             var fromUsers = kind == Scenarios.Login ? 1000.0 * users / windowMs : null;
             if ((parsed.Read(rate, Quantity.PerSecond) ?? fromUsers) is { } perSecond)
                 peaks.Add(new(kind, perSecond, parsed.Read(cpu, Quantity.Milliseconds)));
+            else
+                parsed.RefuseUnused([cpu], $"without {rate.Name}");
         }
 
         return peaks.Count > 0

@@ -24,9 +24,11 @@ internal static class UnusedOptions
     {
         var given = options.Where(parsed.WasGiven).Select(option => option.Name).Except(AnswersToPrompts).ToList();
         if (given.Count > 0)
+        {
             throw new InputException(
                 $"{Format.List(given)} {(given.Count == 1 ? "has" : "have")} no effect {when}. Leave {(given.Count == 1 ? "it" : "them")} out."
             );
+        }
     }
 
     public static IEnumerable<Option> Named(this Command command, params string[] names) =>

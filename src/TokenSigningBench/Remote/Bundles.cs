@@ -1,5 +1,4 @@
 using System.ComponentModel;
-using System.Runtime.InteropServices;
 using CliWrap;
 using CliWrap.Buffered;
 using TokenSigningBench.Core;
@@ -52,9 +51,11 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
     public async Task CheckAsync(IReadOnlyList<string> platforms, CancellationToken cancellation)
     {
         if (given is not null && !platforms.Any(platform => IsFor(Given, platform)))
+        {
             throw new InputException(
                 $"--bundle {given} is not tsb's single file for {Format.List(platforms.Distinct(), "or")}. Make it with: {SingleFile.HowToMake(platforms[0])}"
             );
+        }
 
         _toMake.Clear();
         _toMake.UnionWith(platforms.Where(platform => FileFor(platform) is null));
@@ -63,9 +64,11 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
 
         var names = Format.List(_toMake);
         if (SingleFile.Ours is not null || !_toMake.IsSubsetOf(Possible) || !await HasSdkAsync(cancellation))
+        {
             throw new InputException(
                 $"To run on {names}, run '{SingleFile.HowToMake(_toMake.First())}' in a checkout, then add --bundle dist"
             );
+        }
         progress($"The .NET SDK here will fetch the runtime for {names} from your NuGet source.");
     }
 

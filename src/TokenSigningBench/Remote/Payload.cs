@@ -1,6 +1,4 @@
 using System.Formats.Tar;
-using System.Runtime.InteropServices;
-using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Remote;
 

@@ -1,8 +1,6 @@
-using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;

@@ -3,7 +3,6 @@ using System.IO.Compression;
 using System.Text;
 using System.Text.Json.Nodes;
 using CsCheck;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 

@@ -2,7 +2,6 @@ using System.Net;
 using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 
@@ -97,6 +96,7 @@ public sealed class RealErrorTests : IDisposable
             while (!File.Exists(_temp["pid"]))
                 await Task.Delay(20, TestContext.Current.CancellationToken);
             for (var turn = 0; turn < 10; turn++)
+            {
                 (
                     await http.PostAsync(
                         $"http://127.0.0.1:{port}/Account/Login?fail={turn % 2}",
@@ -104,6 +104,7 @@ public sealed class RealErrorTests : IDisposable
                         TestContext.Current.CancellationToken
                     )
                 ).Dispose();
+            }
         }
 
         Assert.StartsWith(

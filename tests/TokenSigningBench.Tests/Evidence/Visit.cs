@@ -20,17 +20,19 @@ internal sealed record Visit(string Method, string Path, DateTime Start, double 
             new("POST", $"{tenant}/connect/token", start.AddMilliseconds(200), 15 + queryMs, status, queryMs),
         ];
 
-    public static string Log(IEnumerable<Visit> visits, string timeFormat = "yyyy-MM-dd HH:mm:ss.fff", IFormatProvider? culture = null)
+    public static string Log(IEnumerable<Visit> visits, string timeFormat = "yyyy-MM-dd HH:mm:ss.fff")
     {
         static IEnumerable<(DateTime At, string Text)> Lines(Visit visit, int number)
         {
             var (id, request) = ($"[INF] 0HN7ABCDEFGHI:{number:X8}", $"HTTP/1.1 {visit.Method} https://h{visit.Path}");
             yield return (visit.Start, $"{id} Request starting {request} - - -");
             if (visit.QueryMs > 0)
+            {
                 yield return (
                     visit.End,
                     $"{id} Executed DbCommand ({visit.QueryMs:F0}ms) [Parameters=[], CommandType='Text', CommandTimeout='30']\n{Sql}"
                 );
+            }
             yield return (
                 visit.End,
                 string.Create(CultureInfo.InvariantCulture, $"{id} Request finished {request} - {visit.Status} 0 null {visit.Ms:F4}ms")
@@ -42,7 +44,7 @@ internal sealed record Visit(string Method, string Path, DateTime Start, double 
             visits
                 .SelectMany(Lines)
                 .OrderBy(line => line.At)
-                .Select(line => $"{line.At.ToString(timeFormat, culture ?? CultureInfo.InvariantCulture)} {line.Text}")
+                .Select(line => $"{line.At.ToString(timeFormat, CultureInfo.InvariantCulture)} {line.Text}")
         );
     }
 

@@ -1,7 +1,8 @@
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
+using Microsoft.AspNetCore.Builder;
+using Microsoft.AspNetCore.Http;
 using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 
@@ -50,6 +51,32 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     [InlineData("/nowhere", "--flow", "form", "--samples", "1", "with no login form")]
     public async Task What_does_not_log_in_is_an_error(string path, string a, string b, string c, string d, string message) =>
         (await Tsb.RunInvented(["diagnose", .. As(path), a, b, c, d])).AssertRefused(message, exit: 3);
+
+    [Theory]
+    [InlineData("""{"error":"Invalid credentials"}""", "AWSALB")]
+    [InlineData("""{"success":false,"csrfToken":"x"}""", "session")]
+    [InlineData("""{"mfaToken":"s3cret"}""", "XSRF-TOKEN")]
+    public async Task A_refusal_with_status_200_and_a_cookie_is_a_refusal(string body, string cookie)
+    {
+        var posts = 0;
+        var builder = WebApplication.CreateSlimBuilder(["--urls", "http://127.0.0.1:0", "--Logging:LogLevel:Default", "None"]);
+        await using var server = builder.Build();
+        server.MapPost(
+            "/login",
+            (HttpResponse response) =>
+            {
+                response.Cookies.Append(cookie, $"{++posts}");
+                return body;
+            }
+        );
+        await server.StartAsync(TestContext.Current.CancellationToken);
+
+        var run = await Tsb.RunInvented(["diagnose", $"{server.Urls.Single()}/login", .. As("")[1..], "--flow", "json"]);
+
+        run.AssertRefused("not tried again", exit: 3);
+        Assert.Equal(1, posts);
+        Assert.DoesNotContain("s3cret", run.Error);
+    }
 
     [Fact]
     public async Task A_watch_knows_a_login_by_its_password_check_and_otherwise_lists_the_routes()

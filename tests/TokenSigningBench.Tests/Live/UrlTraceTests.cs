@@ -1,8 +1,6 @@
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
 

@@ -113,7 +113,7 @@ public sealed class InsideTests : IDisposable
     public void The_docs_ask_dotnet_trace_for_the_events_that_are_read() =>
         Assert.Contains(
             $"--providers '{EventProviders.ForDotnetTrace}'",
-            File.ReadAllText(Path.Combine(Peer.Repository, "docs", "inside.md"))
+            File.ReadAllText(Path.Combine(Peer.Repository, "docs", "attaching.md"))
         );
 
     internal static Task<Tsb> Diagnose(RunningApplication app, params string[] more) =>

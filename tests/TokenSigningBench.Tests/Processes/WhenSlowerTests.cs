@@ -1,7 +1,6 @@
 using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -49,10 +49,12 @@ public sealed class WorstDayTests : IDisposable
         );
 
         foreach (var run in new[] { ours, others })
+        {
             Assert.Contains(
                 "where it is still waiting",
                 $"{AssertNamed(run, "slow-query", "INSERT INTO SignIns.*SignInJournal")["message"]}"
             );
+        }
         Assert.Equal(2, (int)ours.Json["logins"]!["abandoned"]!);
         Assert.Equal(0, (int)others.Json["logins"]!["succeeded"]!);
     }

@@ -1,5 +1,4 @@
 using System.Runtime.CompilerServices;
-using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
@@ -12,6 +11,9 @@ internal sealed class DatabaseLatencyCause() : CauseFinder("database-latency", "
     // Within one zone a trivial statement takes a millisecond or two.
     private const double FarMs = 10;
     private const double NearMs = 2;
+
+    // Half way round the world and back.
+    private const double FarthestMs = 300;
 
     // A write in a transaction takes three round trips.
     private const double MostTrips = 3.5;
@@ -51,9 +53,13 @@ internal sealed class DatabaseLatencyCause() : CauseFinder("database-latency", "
             .SelectMany(login => login.Requests)
             .SelectMany(request => request.Spans)
             .Where(span => span is { Kind: SpanKind.Query, Shape: not null });
+
+        // Scans of one table that lacks an index are alike too.
+        if (statements.DistinctBy(span => span.Target?.Split(" WHERE ")[0]).Count() < 2)
+            return 0;
         return statements.GroupBy(span => span.Shape, (_, runs) => runs.Select(RunMs).Median()).Order().ToList() switch
         {
-            [>= FarMs and var quickest, var next] when next <= AlikeFactor * quickest => quickest,
+            [>= FarMs and <= FarthestMs and var quickest, var next] when next <= AlikeFactor * quickest => quickest,
             [>= FarMs and var quickest, var next, _, ..] when next <= 2 * quickest => quickest,
             _ => 0,
         };

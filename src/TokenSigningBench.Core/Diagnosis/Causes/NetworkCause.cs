@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;

@@ -160,7 +160,9 @@ internal sealed class Attributor
             !_logins.Usual.Any(login => login.Outcome == Outcome.Succeeded)
             || causes.Exists(cause => cause.IsVague && cause.Id != ColdStartCause.ColdStart)
         )
+        {
             return [];
+        }
 
         var isLoadSeen = _crowd.Set.Count > 0 || !_logins.Set.Logins[0].IsOurs;
         var hasToken = _logins.Usual.Any(login => login.Requests.Any(request => request.Signs));

@@ -102,6 +102,10 @@ internal sealed class CauseSearch
                     : login.Outcome == Outcome.Succeeded && !_cold.Contains(login)
             )
             .ToList();
+
+        // One that is still running has only begun to show how slow it is.
+        var endedMs = TracedLogin.Percentile(logins.Where(login => login.Outcome != Outcome.Running && Ms(login) > limitMs), Ms, 0.5);
+        logins.RemoveAll(login => login.Outcome == Outcome.Running && Ms(login) < endedMs);
         var medianMs = TracedLogin.Percentile(logins, Ms, 0.5);
         var isSteady = medianMs > limitMs;
         var slowFromMs = isSteady ? medianMs + Math.Max(LoginSet.StallMs, medianMs) : Math.Max(LoginSet.StallMs, limitMs);

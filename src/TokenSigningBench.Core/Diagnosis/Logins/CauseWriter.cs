@@ -92,10 +92,12 @@ internal sealed class CauseWriter(Trace trace, LoginSet set)
         if (finder is not null && suspect is not null)
             cause = cause with { Message = $"{message}. {Part(finder, suspect, cause)}", ExpectedMs = null };
         if (cause.IsVague && finder is not OutsideCause)
+        {
             cause =
                 last.Outcome == Outcome.Failed
                     ? Unknown(cause, UnexplainedCause.Unexplained, trace.HasExceptions ? ReadTheExceptions : ReadTheLog)
                     : Unknown(cause, StallsCause.Stalls, Occasional);
+        }
         return cause with { Affects = Affects(logins), Concurrency = set.Concurrency, EndsLogins = set.Matters(logins) };
     }
 

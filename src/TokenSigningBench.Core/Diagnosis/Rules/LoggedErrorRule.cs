@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Diagnosis.Rules;
 using TokenSigningBench.Core.Inputs;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;

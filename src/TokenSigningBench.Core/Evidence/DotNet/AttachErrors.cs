@@ -37,9 +37,11 @@ public static class AttachErrors
     internal static void RequireSupported(string name, int? version)
     {
         if (version is > 0 and < OldestDotNet)
+        {
             throw new InputException(
                 $"The runtime of {name} is .NET {version}, and watching needs .NET {OldestDotNet} or later. Upgrade it, or {FromOutside}."
             );
+        }
     }
 
     internal static InputException AlreadyWatched(string name) =>

@@ -5,7 +5,6 @@ using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
 using Microsoft.Diagnostics.Tracing.EventPipe;
 using Microsoft.Diagnostics.Tracing.Parsers.Clr;
-using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;

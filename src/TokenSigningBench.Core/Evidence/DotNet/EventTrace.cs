@@ -1,6 +1,5 @@
 using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
-using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Evidence.Stacks;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;

@@ -1,6 +1,5 @@
 using Microsoft.Diagnostics.NETCore.Client;
 using Microsoft.Diagnostics.Tracing;
-using TokenSigningBench.Core.Evidence.DotNet;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
 

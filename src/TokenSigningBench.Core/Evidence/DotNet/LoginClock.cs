@@ -3,7 +3,7 @@ using TokenSigningBench.Core.Traces;
 namespace TokenSigningBench.Core.Evidence.DotNet;
 
 /// <summary>A login that took longer than the limit, has been running for longer, or ended in an unhandled exception.</summary>
-internal readonly record struct SlowLogin(DateTimeOffset Start, long Number);
+internal readonly record struct SlowLogin(DateTimeOffset Start, long Number, DateTimeOffset Noticed);
 
 /// <summary>Times logins from requests' starts and stops alone, in flat memory. One thread feeds it while another asks.</summary>
 internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
@@ -14,6 +14,9 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
 
     // A login's next request follows within a redirect's time.
     private static readonly TimeSpan Redirect = TimeSpan.FromSeconds(2);
+
+    // A server finishes a request a moment after its client has the reply.
+    private static readonly TimeSpan Overlap = TimeSpan.FromMilliseconds(20);
 
     private readonly Lock _lock = new();
     private readonly LoginSample _sample = new(endpoints);
@@ -32,7 +35,9 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
         {
             var step = endpoints.StepOf(method, path);
             HasSeenLogin |= step <= LoginStep.Token;
-            if (_underWay.Count < MostUnderWay)
+
+            // Open sockets must not crowd logins out.
+            if (_underWay.Count < (step is null ? MostUnderWay / 2 : MostUnderWay))
                 _underWay[id] = new(method, path, at, step <= LoginStep.Token ? step : null);
             else
                 _sample.LostRequests++;
@@ -58,7 +63,8 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
 
             // After a password, some servers come back to the authorize endpoint.
             var isSequel =
-                request.Start - _previous.End < Redirect
+                request.Start >= _previous.End - Overlap
+                && request.Start - _previous.End < Redirect
                 && (step > _previous.Step || (_previous.Step, step) is (LoginStep.Password, LoginStep.Authorize));
             var beforeMs = isSequel && _previous.Step != LoginStep.Token ? _previous.Ms : 0;
             _previous = (isSequel && step < _previous.Step ? LoginStep.Callback : step, at, beforeMs + ms);
@@ -79,7 +85,9 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
                     open.Step is not null && (heardUntil - open.Start).TotalMilliseconds > limitMs
                 )
             )
+            {
                 MarkSlow(request);
+            }
             return [.. _slow];
         }
     }
@@ -114,7 +122,7 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
             return;
 
         request.IsSlow = true;
-        _slow.Enqueue(new(request.Start, ++SlowCount));
+        _slow.Enqueue(new(request.Start, ++SlowCount, DateTimeOffset.Now));
         if (_slow.Count > MostRemembered)
             _slow.Dequeue();
     }

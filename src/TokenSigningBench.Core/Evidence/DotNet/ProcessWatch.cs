@@ -1,7 +1,5 @@
-using System.Runtime.CompilerServices;
 using Microsoft.Diagnostics.NETCore.Client;
 using Microsoft.Diagnostics.Tracing;
-using Microsoft.Diagnostics.Tracing.Etlx;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;

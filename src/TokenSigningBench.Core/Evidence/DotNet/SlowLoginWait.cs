@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 using Stopwatch = System.Diagnostics.Stopwatch;
@@ -91,8 +90,15 @@ public sealed class SlowLoginWait(
             if (_waited.Elapsed > reportAt)
                 reportAt = Report();
             var slow = Slow().FindAll(login => login.Number > answered);
+            var latest = slow.LastOrDefault().Number;
             first ??= slow.Count > 0 ? slow[0].Start : null;
             if (slow.Count == 0 || _full.Elapsed > FreeFullTime + (FullShare * _waited.Elapsed))
+                continue;
+
+            // While the full watch had to rest, these may have passed long ago.
+            slow.RemoveAll(login => DateTimeOffset.Now - login.Noticed > Calm);
+            answered = slow.Count == 0 ? latest : answered;
+            if (slow.Count == 0)
                 continue;
 
             began = slow.Min(login => login.Start);
@@ -172,7 +178,7 @@ public sealed class SlowLoginWait(
                 coverage.LostEvents > 0,
                 $"{Format.Count(coverage.LostEvents, "event was", "events were")} lost, so some logins may be missing."
             )
-            .WithDoubt(first is not null, "Some logins were slow, and were seen only by the light watch.");
+            .WithDoubt(true, "The light watch sees times and unhandled exceptions, but no status codes and no causes.");
         var (trace, times) = _clock.Finish(coverage, end);
         var before = trace
             .Logins.Where(login =>

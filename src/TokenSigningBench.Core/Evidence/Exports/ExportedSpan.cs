@@ -83,12 +83,14 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
 
         var system = find("db.system.name", "db.system");
         if (Array.Find(Caches, cache => cache == system) is { } known)
+        {
             return this with
             {
                 Kind = SpanKind.OutgoingCall,
                 Subject = known,
                 Detail = known is "redis" or "valkey" ? Details.Redis : null,
             };
+        }
 
         var sql = find("db.query.text", "db.statement");
         if (system is not null || sql is not null)

@@ -1,5 +1,4 @@
 using System.Text.Json;
-using TokenSigningBench.Core.Evidence.Exports;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Evidence.Exports;
@@ -14,7 +13,9 @@ internal static class ZipkinSpans
             || span.Text("id") is not { } id
             || JaegerSpans.Microseconds(span, "timestamp") is not { } start
         )
+        {
             return null;
+        }
 
         Dictionary<string, string> tags = [];
         if (span.Member("tags") is { ValueKind: JsonValueKind.Object } members)

@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 
@@ -46,7 +45,9 @@ internal sealed partial class AccessEntry(LogClock clock)
         // Envoy gives the start, and milliseconds after the two sizes. nginx gives the end, and seconds where its format puts them.
         var (time, rest) = (clock.Read(found["time"].ValueSpan), found["rest"].Value);
         var envoyMs = found["user"].Success ? null : Number(EnvoyDuration().Match(rest).Groups[1].Value);
-        var seconds = NamedSeconds().Match(rest) is { Success: true } named ? named : BareSeconds().Match(rest);
+        var seconds = NamedSeconds().Match(rest) is { Success: true } named
+            ? named
+            : BareSeconds().Match(QuotedText().Replace(rest, match => Number(match.Value.Trim('"')) is null ? "-" : match.Value));
         var end = time is { } at ? at with { At = at.At.AddMilliseconds(envoyMs is < 1e9 ? envoyMs.Value : 0) } : time;
         return Of(
             number,
@@ -90,6 +91,9 @@ internal sealed partial class AccessEntry(LogClock clock)
 
     [GeneratedRegex("""[ \[]"?([0-9]+\.[0-9]{3})(?=[\]"]?(?: |$))""")]
     private static partial Regex BareSeconds();
+
+    [GeneratedRegex("\"[^\"]*\"")]
+    private static partial Regex QuotedText();
 
     [GeneratedRegex(@"^\w+://[^/]*")]
     private static partial Regex Origin();

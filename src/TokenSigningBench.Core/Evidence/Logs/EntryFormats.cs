@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
-
 namespace TokenSigningBench.Core.Evidence.Logs;
 
 /// <summary>The catalogue of the ways in which a log's entry begins.</summary>

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;

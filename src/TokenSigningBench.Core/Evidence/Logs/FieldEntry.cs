@@ -1,6 +1,5 @@
 using System.Text.Json;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -105,7 +104,9 @@ internal static partial class FieldEntry
             && Request(field) is [var method, var path, ..]
         )
         {
-            var ms = Durations.Select(name => Ms(name, field(name))).FirstOrDefault(value => value is not null);
+            var ms = Durations
+                .Select(name => Ms(name, field(name), isEnvoy: field("response_code") is not null))
+                .FirstOrDefault(value => value is not null);
             var isStart = (field("start_time") ?? field("StartUTC")) is not null && ms is >= 0 and < 1e9;
             return AccessEntry.Of(
                 number,
@@ -114,7 +115,10 @@ internal static partial class FieldEntry
                 path,
                 status,
                 ms
-            );
+            ) with
+            {
+                Text = First(Exceptions) ?? "",
+            };
         }
 
         var category = First(Categories) ?? context;
@@ -132,19 +136,34 @@ internal static partial class FieldEntry
             ? [method, path]
             : field("request")?.Split(' ') ?? [];
 
-    // With no unit, nginx means seconds, Traefik nanoseconds and Envoy milliseconds.
-    private static double? Ms(string name, string? text)
+    // With no unit, nginx means seconds, Traefik nanoseconds and Envoy milliseconds. Any other could mean anything.
+    private static double? Ms(string name, string? text, bool isEnvoy)
     {
-        var digits = text?.TrimEnd('n', 'u', 'µ', 'm', 's');
-        var factor = (text?[(digits?.Length ?? 0)..], name) switch
+        if (AccessEntry.Number(text) is { } bare)
         {
-            ("s", _) or ("", "request_time") => 1000,
-            ("us" or "µs", _) => 1e-3,
-            ("ns", _) or ("", "Duration") => 1e-6,
-            _ => 1,
-        };
-        return factor * AccessEntry.Number(digits);
+            return name == "request_time" ? 1000 * bare
+                : name == "Duration" ? bare / 1e6
+                : isEnvoy || name.EndsWith("_ms", StringComparison.Ordinal) ? bare
+                : null;
+        }
+
+        static double UnitMs(string unit) =>
+            unit switch
+            {
+                "h" => 3_600_000,
+                "m" => 60_000,
+                "s" => 1000,
+                "ms" => 1,
+                "ns" => 1e-6,
+                _ => 1e-3,
+            };
+        var parts = DurationPart().Matches(text ?? "");
+        return parts.Count > 0 ? parts.Sum(part => AccessEntry.Number(part.Groups[1].Value) * UnitMs(part.Groups[2].Value)) : null;
     }
+
+    // As Go writes a duration: 1m0.002s.
+    [GeneratedRegex(@"\G([0-9.]+) ?([nuµm]?s|[hm])")]
+    private static partial Regex DurationPart();
 
     // Seconds and milliseconds since 1970 do not overlap for centuries.
     private static LogTime? SinceEpoch(string? text) =>

@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
@@ -22,11 +21,13 @@ internal sealed partial class ImpliedRequests(LogTrace log)
         if (entry.Event is EndpointInvoked || entry.Time?.At - _latest?.At > Longest)
             Close();
         if (entry is { Event: EndpointInvoked { Path: var path }, Time: not null })
+        {
             _open = new(0)
             {
                 Started = new(path.EndsWith("/token", StringComparison.Ordinal) ? "POST" : "GET", path),
                 StartedAt = entry.Time,
             };
+        }
         if (_open is null)
             return false;
 

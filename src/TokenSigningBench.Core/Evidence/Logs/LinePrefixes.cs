@@ -47,7 +47,9 @@ internal sealed partial class LinePrefixes
             && JsonMembers.ParseOrNothing(text) is var stored
             && stored.Text("log") is { } inner
         )
+        {
             return new(number, "", _clock.Read(stored.Text("time")), Colour().Replace(inner, "").TrimEnd('\r', '\n'));
+        }
 
         var own = _isPrefixed ? Learned(text) : "";
         var carrier = Carrier().Match(text[own.Length..]);
@@ -72,9 +74,11 @@ internal sealed partial class LinePrefixes
 
         var prefix = Carrier().IsMatch(text) ? "" : StartAnywhere().Match(text).Groups["prefix"].Value;
         if (!string.IsNullOrWhiteSpace(prefix) && _learned.Count < MostLearned)
+        {
             _learned.Add(
                 new($"^{Digits().Replace(Regex.Escape(prefix.TrimEnd()), "[0-9]+")}{(char.IsWhiteSpace(prefix[^1]) ? @"\s?" : "")}")
             );
+        }
         return string.IsNullOrWhiteSpace(prefix) ? "" : prefix;
     }
 

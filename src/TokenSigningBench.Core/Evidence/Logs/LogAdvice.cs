@@ -1,5 +1,4 @@
 using System.Buffers;
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
@@ -79,7 +78,7 @@ internal sealed class LogAdvice
         if (Server?.TracingAdvice is { } tracing)
             return tracing;
         if (_isAccessLog && !_hasTimedRequests)
-            return "Add each request's time to this access log: $request_time in nginx's log_format, or time-taken in IIS.";
+            return "Add each request's time to this access log: $request_time in nginx's log_format, time-taken in IIS, or a field duration_ms.";
         if (_hasTimedRequests && !hasLogins)
             return "If its logins go to a path that we do not know, name that with --login-path.";
         if (!_isDotNet)

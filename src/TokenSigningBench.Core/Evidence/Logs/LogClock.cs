@@ -84,7 +84,12 @@ internal sealed partial class LogClock
             Afternoon().IsMatch(half) ? (Number("hour") % 12) + 12
             : Morning().IsMatch(half) ? Number("hour") % 12
             : Number("hour");
-        var date = _orders.Select(order => ReadDate(found["date"].Value, order)).FirstOrDefault(day => day is not null);
+
+        // Past the first lines, the right order is the one that lands nearest the time before.
+        var readings = _orders.Select(order => ReadDate(found["date"].Value, order)).OfType<DateTime>().Select(DateTime? (day) => day);
+        var date = _minute is { HasDate: true, Start.DateTime: var before }
+            ? readings.MinBy(day => (day - before.Date)?.Duration())
+            : readings.FirstOrDefault();
         var offset =
             date is not null && found["offset"].Value is [var sign, .. var digits]
                 ? TimeSpan.Parse($"{sign}{digits[..2]}:{digits[^2..]}".TrimStart('+'), CultureInfo.InvariantCulture)
@@ -120,7 +125,9 @@ internal sealed partial class LogClock
                 !text.StartsWith(Before)
                 || text[Before.Length..] is not [>= '0' and <= '5' and var tens, >= '0' and <= '9' and var ones, .. var rest]
             )
+            {
                 return null;
+            }
 
             var digits = rest is ['.' or ',' or ':', .. var after] ? after[..Math.Min(after.Length, 9)] : [];
             digits = digits.IndexOfAnyExceptInRange('0', '9') is >= 0 and var end ? digits[..end] : digits;

@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 

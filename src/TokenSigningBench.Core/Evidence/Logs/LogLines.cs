@@ -6,7 +6,7 @@ internal static class LogLines
     public const int HeadLines = 2000;
 
     // A large log that is newest first is turned round in pieces, so that memory stays flat.
-    private const int PieceLines = 100_000;
+    private const int PieceCharacters = 12_000_000;
 
     public static IEnumerable<CarriedLine> Read(IEnumerable<string> lines, LogClock clock)
     {
@@ -58,11 +58,26 @@ internal static class LogLines
         }
     }
 
+    private static IEnumerable<List<CarriedLine>> Pieces(IEnumerable<CarriedLine> lines)
+    {
+        var (piece, characters) = (new List<CarriedLine>(), 0);
+        foreach (var line in lines)
+        {
+            piece.Add(line);
+            if ((characters += line.Text.Length) < PieceCharacters)
+                continue;
+            yield return piece;
+            (piece, characters) = ([], 0);
+        }
+
+        yield return piece;
+    }
+
     private static IEnumerable<CarriedLine> Turn(IEnumerable<CarriedLine> lines, Func<CarriedLine, bool> begins)
     {
-        foreach (var piece in lines.Chunk(PieceLines))
+        foreach (var piece in Pieces(lines))
         {
-            for (var (start, end) = (piece.Length - 1, piece.Length); start >= 0; start--)
+            for (var (start, end) = (piece.Count - 1, piece.Count); start >= 0; start--)
             {
                 if (start > 0 && !begins(piece[start]))
                     continue;

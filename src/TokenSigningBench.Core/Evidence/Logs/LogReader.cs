@@ -32,7 +32,9 @@ internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
             && !JsonScanner.StartsLikeJson(input.FirstText)
             && !new SqlDumpReader().Recognises(input)
         )
+        {
             return true;
+        }
 
         // The rows of a table of users may begin with a time too.
         var headed = entries.FindAll(entry => entry.Time is not null || entry.Category is not null);

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Traces;
 
@@ -19,6 +18,7 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
     private readonly LongestGaps _anywhere = new();
     private readonly Dictionary<string, LogEntry> _latestTimed = [];
     private long _timedEntries;
+    private long _untimedRequests;
     private long _entangled;
     private long _lateHeartbeats;
     private double _longestHeartbeatMs;
@@ -36,6 +36,7 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
         MeasureGap(entry);
         _advice.See(entry);
         _hasWork |= happened is QueryRan or CallEnded;
+        _untimedRequests += happened is UntimedRequest ? 1 : 0;
         if (happened is HeartbeatLate late)
             (_lateHeartbeats, _longestHeartbeatMs) = (_lateHeartbeats + 1, Math.Max(_longestHeartbeatMs, late.Ms));
 
@@ -87,6 +88,7 @@ internal sealed class LogTrace(LoginEndpoints endpoints)
         foreach (var ledger in _ledgers.Values)
             ledger.Close();
 
+        _sample.LostRequests += _sample.Requests > 0 ? _untimedRequests : 0;
         var hasLogins = _sample.Requests > 0;
         return _sample.ToTrace(EvidenceKind.Log, coverage with { Notes = [.. coverage.Notes, .. Notes()] }) with
         {

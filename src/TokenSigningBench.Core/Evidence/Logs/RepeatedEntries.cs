@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
-
 namespace TokenSigningBench.Core.Evidence.Logs;
 
 /// <summary>Tells an entry that a second sink, or an overlap of two exports, put in the log again.</summary>

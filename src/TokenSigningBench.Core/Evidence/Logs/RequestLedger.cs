@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
@@ -48,7 +47,9 @@ internal sealed class RequestLedger(LogTrace log)
             && entry.RequestId is null
             && _implied.Add(entry, calls => WorkIn(entry, calls))
         )
+        {
             return;
+        }
 
         // Some messages name their request though the template does not.
         if (entry.RequestId is { } id && (_startsHaveIds || !_logsStarts))

@@ -1,6 +1,5 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Logs;
 
 namespace TokenSigningBench.Core.Evidence.Logs;
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Evidence.Logs;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.Logs;

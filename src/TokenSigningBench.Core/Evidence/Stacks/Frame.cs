@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Evidence.Stacks;
 
 namespace TokenSigningBench.Core.Evidence.Stacks;
 

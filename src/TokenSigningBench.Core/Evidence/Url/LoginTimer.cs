@@ -1,5 +1,4 @@
 using System.Diagnostics;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Traces;
 

@@ -62,6 +62,7 @@ internal sealed class RequestEstimator
         // Some servers answer the password with the response itself, so that request also holds an authorize.
         var authorizeMs = request.Step == LoginStep.Password && hasIssued && endsInBrowser ? Math.Min(_sessionMs, LeftMs()) : 0;
         if (authorizeMs > 0)
+        {
             yield return new(
                 $"the authorize within {request.Endpoint}",
                 LoginStep.Callback,
@@ -69,6 +70,7 @@ internal sealed class RequestEstimator
                 null,
                 Spans.Fit([], authorizeMs)
             );
+        }
 
         ms -= authorizeMs;
         if (request is { Step: LoginStep.Password, Outcome: Outcome.Succeeded })

@@ -1,5 +1,4 @@
 using System.Text;
-using TokenSigningBench.Core.Inputs;
 
 namespace TokenSigningBench.Core.Inputs.TextFiles;
 
@@ -24,9 +23,11 @@ internal static class Lines
             {
                 var endsCrLf = length == 0 && previous == '\r' && buffer[start] == '\n';
                 if (!endsCrLf)
+                {
                     yield return isTooLong ? ""
                     : begun.Length == 0 ? new(buffer, start, length)
                     : begun.Append(buffer, start, length).ToString();
+                }
                 begun.Clear();
                 (previous, isTooLong) = (buffer[start + length], false);
                 start += length + 1;

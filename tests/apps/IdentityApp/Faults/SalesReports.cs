@@ -20,9 +20,11 @@ internal sealed class SalesReports(IServiceProvider services, IConfiguration set
             await using var scope = services.CreateAsyncScope();
             var database = scope.ServiceProvider.GetRequiredService<ShopDbContext>().Database;
             if (settings.IsCured())
+            {
                 database.SetConnectionString(
                     new NpgsqlConnectionStringBuilder(database.GetConnectionString()) { ApplicationName = "reports" }.ConnectionString
                 );
+            }
             await database.ExecuteSqlAsync($"SELECT pg_sleep(0.4), count(*) FROM \"AspNetUsers\"", stopping);
         }
     }
