@@ -19,7 +19,7 @@ public sealed class Saturator(
     private const int MostAtOnce = 128;
     private const double StepSeconds = 3;
     private const double LeastWarmSeconds = 15;
-    private const double MostWarmSeconds = 55;
+    private const double MostWarmSeconds = 50;
 
     // The JIT optimises a method after some tens of calls, and again once it has a profile of it.
     private const int LeastWarmLogins = 600;

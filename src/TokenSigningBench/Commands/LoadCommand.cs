@@ -66,8 +66,8 @@ internal sealed class LoadCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var arguments = UsageError.RefuseOptions(this, parsed.GetValue(_url));
-        RefuseUnusedOptions(parsed, arguments.Length > 0);
         var limitMs = GateLimitMs(parsed);
+        RefuseUnusedOptions(parsed, arguments.Length > 0);
         if (parsed.GetValue(_makeRealm) is { } realm)
             return MakeRealm(parsed, realm);
 

@@ -49,7 +49,7 @@ public sealed class GateTests : IDisposable
             "failed" => Of(A) with { Failed = [new(B.Id, "It threw.")] },
             "skipped" => Of(A) with { Skipped = [new(B.Id, "Not here.")] },
             "slower" => Of(A with { MeanMs = 1.2 }, B with { ErrorMs = 0.3 }),
-            "noisy" => Of(A, B with { DisturbedSamples = 9 }),
+            "noisy" => Of(A, B with { ErrorMs = B.MeanMs / 2 }),
             "partial" => Of(A) with { Partial = true },
             "clocks" => Of(A, B with { Clock = Clock.ThreadCpu }),
             _ => Of(A),

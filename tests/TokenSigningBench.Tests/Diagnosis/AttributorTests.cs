@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Reports;

@@ -49,7 +49,7 @@ public sealed class BadDayLogTests
             """
         );
 
-        Assert.StartsWith("1 of 1 login had still not ended, after 60.0 s", $"{found.Json["summary"]}");
+        Assert.StartsWith("The only login had still not ended, after 60.0 s", $"{found.Json["summary"]}");
         Assert.Equal(["outgoing-call measured: risk.example/score (line 2)"], found.Causes);
     }
 

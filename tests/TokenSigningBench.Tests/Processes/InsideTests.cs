@@ -52,11 +52,12 @@ public sealed class InsideTests : IDisposable
 
     // With the other tests here, every cause that shows in logins made in turn.
     [Theory]
-    [InlineData(Applications.OpenIddict, "bcrypt-secret,query-per-group,locked-cache")]
+    [InlineData(Applications.OpenIddict, "bcrypt-secret,query-per-group")]
+    [InlineData(Applications.OpenIddict, "locked-cache")]
     [InlineData(Applications.IdentityServer, "managed-rsa,large-buffers")]
     public async Task Each_other_planted_cause_is_named(string application, string faults)
     {
-        await using var app = await Applications.StartAsync(application, "--Faults", faults);
+        await using var app = await Applications.StartAsync(application, "--Faults", faults, "--ReloadMs=2500");
         var run = await Diagnose(app, "--samples", "3");
 
         var planted = JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "tests", "apps", "faults.json")))!.AsArray();

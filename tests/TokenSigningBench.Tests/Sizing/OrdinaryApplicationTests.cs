@@ -12,7 +12,7 @@ public sealed class OrdinaryApplicationTests
         var diagnosis = await Tsb.RunInvented(["diagnose", app.Address, .. app.Login, "--samples", "1", "--details"]);
 
         Assert.True(diagnosis.Exit == 0, diagnosis.Error);
-        Assert.Contains("One login, by", diagnosis.Text);
+        Assert.Contains("A usual login by cause", diagnosis.Text);
         Assert.Contains(server, diagnosis.Text);
     }
 

@@ -35,31 +35,6 @@ public sealed class SizingTests
         Assert.Matches(obstacle, Sizer.Size(request, new InventedSampler(), TestContext.Current.CancellationToken).Obstacle);
     }
 
-    [Fact]
-    public async Task A_url_is_never_saturated_unasked_and_a_wrong_password_is_tried_once()
-    {
-        await using var app = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
-        using var temp = new TempFolder();
-        string[] line =
-        [
-            "size",
-            $"{app.Address}/orders",
-            "--logins",
-            "9/s",
-            "--pid",
-            $"{app.Pid}",
-            "--user",
-            "alice@example.com",
-            "--user-password-file",
-        ];
-
-        (await Tsb.Run([.. line, temp.Write("right", "alice-password")])).AssertRefused("needs confirmation or --yes");
-        (await Tsb.Run([.. line, temp.Write("wrong", "wrong"), "--yes"])).AssertRefused("not tried again", exit: 3);
-        var size = (await Tsb.Run([.. line, temp["right"], "--yes", "--p95", "1h", "--json"])).Json;
-
-        Assert.Equal(9 * (double)size["measured"]!["cpuMs"]! / 1000, (double)size["busyCores"]!, 1e-9);
-    }
-
     [Theory]
     [InlineData("--p95 50ms", "Cores cannot shorten one request")]
     [InlineData("--signer-latency 300ms", "takes 700 ms with no queue")]

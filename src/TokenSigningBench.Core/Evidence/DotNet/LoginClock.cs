@@ -63,7 +63,7 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
 
             // After a password, some servers come back to the authorize endpoint.
             var isSequel =
-                request.Start >= _previous.End - Overlap
+                _previous.End - request.Start <= Overlap
                 && request.Start - _previous.End < Redirect
                 && (step > _previous.Step || (_previous.Step, step) is (LoginStep.Password, LoginStep.Authorize));
             var beforeMs = isSequel && _previous.Step != LoginStep.Token ? _previous.Ms : 0;

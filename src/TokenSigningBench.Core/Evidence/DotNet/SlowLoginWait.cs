@@ -173,7 +173,7 @@ public sealed class SlowLoginWait(
     )
     {
         coverage = coverage
-            .WithDoubt(hasExited, $"The wait ended early, because {target.Name} exited. Its log should say why.")
+            .WithDoubt(hasExited, $"The wait ended early, because {target.Name} exited or its events broke off. Its log should say why.")
             .WithDoubt(
                 coverage.LostEvents > 0,
                 $"{Format.Count(coverage.LostEvents, "event was", "events were")} lost, so some logins may be missing."

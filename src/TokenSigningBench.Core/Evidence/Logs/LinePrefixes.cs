@@ -17,7 +17,7 @@ internal sealed partial class LinePrefixes
     private const int MostLearned = 32;
 
     private const string Start =
-        $$"""(?:{{LogClock.Lead}}{{LogClock.Pattern}}|(?:trce|dbug|info|warn|fail|crit):\x20|\[(?:VRB|DBG|INF|WRN|ERR|FTL)\]|\{"|(?:time|ts|level)=|[0-9a-f.:]{3,45}\x20-\x20\S+\x20\[[0-9])""";
+        $$"""(?:{{LogClock.Lead}}{{LogClock.Pattern}}|(?:trce|dbug|info|warn|fail|crit):\x20|\{"|(?:time|ts|level)=|[0-9a-f.:]{3,45}\x20-\x20\S+\x20\[[0-9])""";
 
     private readonly LogClock _clock = new();
     private readonly List<Regex> _learned = [];

@@ -7,7 +7,8 @@ namespace TokenSigningBench.Core.Evidence.Logs;
 internal sealed partial class LogClock
 {
     // A level, such as "INFO" or "[Warning]", may stand before the time.
-    public const string Lead = """(?:<[0-7]>|\[?[A-Za-z]{3,11}\]?[:|]?[\x20\t]{0,3})?[\["(]?\u200f?""";
+    public const string Lead =
+        """(?:<[0-7]>|\[?(?i:tr[ac]{1,2}e|de?bu?g|vrb|verbose|inf|notice|wa?rn|err|fail|crit|fa?ta?l|severe)[A-Za-z]{0,8}\]?[:|]?[\x20\t]{0,3})?[\["(]?\u200f?""";
 
     public const string Pattern =
         $@"(?:(?:[A-Z][a-z]{{2,8}},?\x20)?(?<date>{Date})(?<glue>[^0-9\[\]|]{{1,9}})?{Hour}(?::|\.|\x20h\x20){Rest}|{TimeAlone})";

@@ -5,7 +5,7 @@ using OpenIddict.Abstractions;
 namespace OpenIddictApp.Faults;
 
 /// <summary>Each login asks for a reload, and the background reload holds the lock that the token endpoint then needs.</summary>
-internal sealed class TenantCache : BackgroundService, ILoginCheck, IClaimsEnricher
+internal sealed class TenantCache(int reloadMs) : BackgroundService, ILoginCheck, IClaimsEnricher
 {
     public const string Fault = "locked-cache";
 
@@ -15,7 +15,7 @@ internal sealed class TenantCache : BackgroundService, ILoginCheck, IClaimsEnric
 
     public static void Add(WebApplicationBuilder builder)
     {
-        var cache = new TenantCache();
+        var cache = new TenantCache(builder.Configuration.GetValue("ReloadMs", 480));
         builder.Services.AddSingleton<ILoginCheck>(cache).AddSingleton<IClaimsEnricher>(cache).AddHostedService(_ => cache);
     }
 
@@ -45,7 +45,7 @@ internal sealed class TenantCache : BackgroundService, ILoginCheck, IClaimsEnric
         lock (_gate)
         {
             // Stands for reading the tenants from a file share.
-            Thread.Sleep(480);
+            Thread.Sleep(reloadMs);
             _tenants[userName] = "north";
         }
     }
