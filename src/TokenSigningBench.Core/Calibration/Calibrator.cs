@@ -36,7 +36,7 @@ public sealed record CalibrationCheck(double ExpectedMs, double MeasuredMs)
 public static class Calibrator
 {
     // The time for all the hashing, which leaves start-up and the signing keys inside 15 s.
-    private const double TotalMs = 8200;
+    private const double TotalMs = 9000;
     private const double CheckMs = 1500;
     private const int MostCalls = 15;
 

@@ -50,7 +50,7 @@ internal sealed class SettingSearch(
     {
         cancellation.ThrowIfCancellationRequested();
         var setting = chosen.Setting;
-        var cost = timer.Time(setting, implementation, new(mostMs / 2, Calls: 3, mostMs), mostMs);
+        var cost = timer.Time(setting, implementation, new(mostMs / 2, Calls: 1), mostMs);
         var check = new CalibrationCheck(chosen.MeasuredMs, cost.Ms);
         return (check, check.IsSteady || cost.Ms <= budget.TargetMs ? chosen : Settle(HashTimer.Describe(setting, implementation), cost));
     }

@@ -53,7 +53,8 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
 
         // A template may have nothing but the message, and a pasted exception has no template.
         var isBare = draft.IsContinuedBy(text)
-            ? !draft.AwaitsMessage && (LogMessages.BeginsWithEvent(text.TrimStart()) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
+            ? !draft.AwaitsMessage
+                && (LogMessages.EventIn(text) is not (null or Unreadable) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
             : line.Time is not null || LogMessages.MayHaveEvent(text) || LoggedException.MayBeIn(text);
         return isBare ? new(line.Number, null, text, text) : null;
     }

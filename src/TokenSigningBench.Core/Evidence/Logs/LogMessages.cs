@@ -42,8 +42,6 @@ internal static partial class LogMessages
     /// <summary>What stands before a message that we know.</summary>
     public static ReadOnlySpan<char> Before(string text) => text.AsSpan(0, Math.Max(0, text.AsSpan().IndexOfAny(Openings)));
 
-    public static bool BeginsWithEvent(string text) => text.AsSpan().IndexOfAny(Openings) == 0;
-
     public static LogEvent? EventIn(string text)
     {
         var at = text.AsSpan().IndexOfAny(Openings);
