@@ -54,7 +54,7 @@ public sealed class ReportCommandTests : IDisposable
             (17, "signing/RS256/rsa-2048/cert-sha256", 0.7401372, 2),
             (run.Measurements.Count, run.Measurements[0].Id, run.Measurements[0].MeanMs, run.Machine.Cores)
         );
-        Assert.Contains("Choose RSA-2048", (await Report(file)).Text);
+        Assert.Contains("We recommend RSA-3072", (await Report(file)).Text);
     }
 
     [Fact]

@@ -63,7 +63,7 @@ public sealed class RunReportTests
     public void No_key_is_recommended_without_the_baseline() =>
         Assert.DoesNotContain(
             Conclusions(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), ["4096", "8192"]), Invented.TypicalMs)),
-            sentence => sentence.Contains("Choose")
+            sentence => sentence.Contains("We recommend")
         );
 
     [Fact]

@@ -10,6 +10,9 @@ internal sealed class SpanBuilder
     // With this share of its busy threads blocked, the pool had cores to spare and lacked only threads.
     private const double BlockedShare = 0.25;
 
+    // Up to this share, the sampler is mostly waiting for threads to reach a safe point, and they work meanwhile.
+    private const double UsualSamplingShare = 0.2;
+
     private readonly StackReader _stacks;
     private readonly IReadOnlyList<CpuShortage> _shortages;
     private readonly double _samplingShare;
@@ -74,7 +77,7 @@ internal sealed class SpanBuilder
             var isWork = slice.NeedsCpu && charge.Kind is not (SpanKind.Standstill or SpanKind.Starved or SpanKind.Lock);
             if (isWork && shortages.Find(shortage => shortage.StartMs <= fromMs && fromMs < shortage.EndMs) is { } shortage)
                 TakeOut(shortage.Kind, charge.Kind == SpanKind.Queued ? 1 : shortage.LostShare);
-            if (isWork && slice.RunsManagedCode && charge.Kind != SpanKind.Gc)
+            if (isWork && slice.RunsManagedCode && charge.Kind != SpanKind.Gc && _samplingShare > UsualSamplingShare)
                 TakeOut(SpanKind.Watching, _samplingShare);
             slices.Add(new(fromMs, ms, charge with { Reported = charge.Reported ?? Nearest(charge, intervals, fromMs) }));
         }

@@ -84,24 +84,14 @@ public static class DefaultSection
         yield return $"One password check ({whose}) takes {Figures.Time(hash)}, as long as {Format.List(equals, "or")}.";
     }
 
-    // Without the smallest allowed key to compare with, the cheapest of the rest would be bad advice.
     private static IEnumerable<string> Choice(List<Measurement> rs256, Measurement? baseline, Measurement? es256)
     {
         if (baseline is null || rs256.Count < 2)
             yield break;
 
-        var cheapest = rs256.OrderBy(m => m.CostMs).First();
-        var advice =
-            $"Choose {cheapest.Key} with a SHA256 certificate: it is the cheapest RSA key measured "
-            + $"({cheapest.Key.StrengthBits}-bit strength), and every client takes RS256.";
-        if (rs256.Where(m => m.Key.StrengthBits >= 128).MinBy(m => m.CostMs) is { } stronger && stronger != cheapest)
-            advice += $" If your policy asks for 128 bits, choose {stronger.Key}.";
-        if (es256 is not null && Ratio.Of(cheapest, es256) is { IsMeasurable: true, Value: > 1 } gain)
-        {
-            advice +=
-                $" If all your clients take ES256, {es256.Key} gives {es256.Key.StrengthBits} "
-                + $"bits and signs {Figures.Times(gain)} as fast as {cheapest.Key}.";
-        }
-        yield return advice;
+        var recommended = rs256.Find(m => m.Key == RecommendedKey.Spec);
+        yield return recommended is not null && es256 is not null && Ratio.Of(recommended, es256) is { IsMeasurable: true, Value: > 1 } gain
+            ? $"{RecommendedKey.Why} Here it signs {Figures.Times(gain)} as fast."
+            : RecommendedKey.Why;
     }
 }
