@@ -4,9 +4,10 @@ namespace TokenSigningBench.Core.Signing;
 public static class RecommendedKey
 {
     /// <summary>NIST SP 800-57 Part 1, revision 5, tables 2 and 4.</summary>
-    public const string Why =
-        "We recommend RSA-3072 with RS256, because every client takes it and NIST accepts its 128-bit strength beyond 2030. "
-        + "If all your clients take ES256, P-256 is as strong and signs far faster.";
+    public const string WhyRsa =
+        "We recommend RSA-3072 with RS256, because every client takes it and NIST accepts its 128-bit strength beyond 2030.";
+
+    public const string Why = $"{WhyRsa} If all your clients take ES256, P-256 is as strong and signs far faster.";
 
     public static KeySpec Spec => KeySpec.Rsa(3072);
 

@@ -92,6 +92,6 @@ public static class DefaultSection
         var recommended = rs256.Find(m => m.Key == RecommendedKey.Spec);
         yield return recommended is not null && es256 is not null && Ratio.Of(recommended, es256) is { IsMeasurable: true, Value: > 1 } gain
             ? $"{RecommendedKey.Why} Here it signs {Figures.Times(gain)} as fast."
-            : RecommendedKey.Why;
+            : RecommendedKey.WhyRsa;
     }
 }
