@@ -55,7 +55,7 @@ public sealed class RunReportTests
     [Fact]
     public void Es256_is_not_recommended_where_it_is_no_faster() =>
         Assert.DoesNotContain(
-            Conclusions(Invented.Run(Default, c => c.Work.Algorithm == "ES256" ? 0.9 : Invented.TypicalMs(c))),
+            Conclusions(Invented.Run(Default, c => c.Work.Algorithm == "ES256" ? 5 : Invented.TypicalMs(c))),
             sentence => sentence.Contains("ES256")
         );
 
