@@ -59,8 +59,8 @@ async function diagnose({ fault = '', settings, proxyRate }, isCured, count) {
 
 async function measure(planting, count) {
   const files = await diagnose(planting, false, count);
-  // A smoke run may share its machine, which is then truly busy.
-  const firsts = files.map((file) => JSON.parse(readFileSync(file, 'utf8')).causes.find(({ id }) => !isSmoke || id !== 'busy-host'));
+  // A smoke run may share its machine, which is then truly busy, and slow to start.
+  const firsts = files.map((file) => JSON.parse(readFileSync(file, 'utf8')).causes.find(({ id }) => !isSmoke || !['busy-host', 'cold-start'].includes(id)));
   const words = (cause) => (cause ? `${cause.message}: ${cause.where} ${cause.fix}` : 'no cause');
   const wrong = firsts.filter((cause) => cause?.id !== planting.cause || (cause && !planting.text.test(words(cause))));
   let cure = 'n/a';

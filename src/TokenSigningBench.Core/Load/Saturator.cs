@@ -78,7 +78,8 @@ public sealed class Saturator(
         progress("Warming the server up");
         var step = await LoadAsync(2, StepSeconds);
         var (isLevel, logins) = (false, 0);
-        for (var isWarm = false; !(isWarm && isLevel) && clock.Elapsed.TotalSeconds + step.Seconds < MostWarmSeconds; )
+        var isWarm = false;
+        while (!(isWarm && isLevel) && clock.Elapsed.TotalSeconds + step.Seconds < MostWarmSeconds)
         {
             var next = await LoadAsync(isLevel ? step.AtOnce : Math.Min(MostAtOnce, 2 * step.AtOnce), StepSeconds);
             logins += next.LoginsMs.Count;

@@ -12,7 +12,8 @@ internal sealed class BcryptProviderRule : IRule
         var realms = facts.Setup.Realms.Where(realm => realm.PolicyNamesBcrypt || (facts.Setup.Realms.Count == 1 && hasHashes));
         string[] loose =
             hasHashes && facts.Setup.Realms.Count == 0 && facts.Login.Server is KeycloakProfile ? ["These credentials use"] : [];
-        return from subject in realms.Select(realm => $"Realm {realm.Name} uses").Concat(loose)
+        var findings =
+            from subject in realms.Select(realm => $"Realm {realm.Name} uses").Concat(loose)
             select new Finding(
                 "bcrypt-provider",
                 Severity.Info,
@@ -21,5 +22,6 @@ internal sealed class BcryptProviderRule : IRule
                 "Check that the extension is installed, and the cost in the stored hashes and in the policy's hashIterations. "
                     + "With a built-in algorithm in the policy, each hash is replaced at its user's next login."
             );
+        return findings;
     }
 }
