@@ -56,7 +56,9 @@ public sealed class RegistrationTests : IDisposable
         _services.Configure<Pbkdf2PoolOptions>(options => options.Capacity = 1).AddIdentityCore<AppUser>().AddFastPasswordHashing();
         var users = await StartAsync();
         var pool = _provider!.GetRequiredService<Pbkdf2Pool>();
-        _ = pool.DeriveAsync("long", [], 20_000_000, HashAlgorithmName.SHA512, 32, TestContext.Current.CancellationToken);
+
+        // On the framework's path, over two million iterations would go to a queue of their own.
+        _ = pool.DeriveAsync("long", [], 1_900_000, HashAlgorithmName.SHA512, 32, TestContext.Current.CancellationToken);
 
         await Assert.ThrowsAsync<Pbkdf2PoolFullException>(() => users.CheckPasswordAsync(OldUser(), Password));
     }
