@@ -1,8 +1,8 @@
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
-using System.Security.Cryptography;
 using BenchmarkDotNet.Environments;
 using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Core.Timing;
 using Arm = System.Runtime.Intrinsics.Arm;
 
 namespace TokenSigningBench.Benchmarks;
@@ -24,7 +24,7 @@ public static class MachineProbe
             Os = RuntimeInformation.OSDescription,
             Runtime = RuntimeInformation.FrameworkDescription,
             GcMode = GcMode.Current.ToString(),
-            CryptoProvider = CryptoProvider(),
+            CryptoProvider = CryptoLibrary.Here.Name,
         };
     }
 
@@ -35,21 +35,9 @@ public static class MachineProbe
             ("SSE4.2", Sse42.IsSupported),
             ("AVX2", Avx2.IsSupported),
             ("AVX-512", Avx512F.IsSupported),
+            (CryptoLibrary.Ifma, CryptoLibrary.Here.CpuHasIfma),
             ("SHA1", Arm.Sha1.IsSupported),
             ("SHA256", Arm.Sha256.IsSupported),
             ("NEON", Arm.AdvSimd.IsSupported),
         ];
-
-    private static string CryptoProvider()
-    {
-        if (OperatingSystem.IsWindows())
-            return $"Windows CNG {Environment.OSVersion.Version}";
-        if (OperatingSystem.IsMacOS())
-            return $"Apple CommonCrypto and Security, macOS {Environment.OSVersion.Version}";
-
-        // OPENSSL_VERSION_NUMBER is 0xMNN00PP0 from version 3, and 0xMNNFFPPS before.
-        var version = SafeEvpPKeyHandle.OpenSslVersion;
-        var major = version >> 28;
-        return $"OpenSSL {major}.{(version >> 20) & 0xFF}.{(version >> (major >= 3 ? 4 : 12)) & 0xFF}";
-    }
 }

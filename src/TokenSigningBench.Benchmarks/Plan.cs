@@ -19,7 +19,7 @@ public sealed record Plan(IReadOnlyList<SuiteCases> Suites, IReadOnlyList<Case> 
             .Select(suite => (suite.Name, Cases: suite.Cases(options).Where(Wanted).DistinctBy(c => c.Id).ToList()))
             .ToList();
         var cases = chosen.SelectMany(suite => suite.Cases).DistinctBy(c => c.Id).ToList();
-        return cases.Count > 0
+        return cases.Count > 0 || options.HasHeldKey
             ? new([.. chosen.Select(suite => new SuiteCases(suite.Name, [.. suite.Cases.Select(c => c.Id)]))], cases)
             : throw new InputException($"No case matches --filter '{string.Join("' or '", filters)}'. See the ids with --list.");
     }

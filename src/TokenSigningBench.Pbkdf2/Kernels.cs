@@ -21,11 +21,12 @@ internal sealed record Kernels(Kernel Framework, Kernel[] Fast)
             new LaneKernel<THash, TWord, Vector256<TWord>, Ops256<TWord>>(Pbkdf2Path.Lanes256),
             new LaneKernel<THash, TWord, Vector512<TWord>, Ops512<TWord>>(Pbkdf2Path.Lanes512),
         ];
+        Kernel[] alone = typeof(THash) == typeof(Sha512) && Sha512Kernel.IsSupported ? [new Sha512Kernel()] : [];
         var transform = LibCrypto.Export(THash.Transform);
         int[] turns = transform == 0 ? [] : [1, 2, 4];
         return new(
             new FrameworkKernel(THash.Name, THash.DigestBytes),
-            [.. turns.Select(chains => new LibCryptoKernel<THash, TWord>(transform, chains)), .. lanes]
+            [.. turns.Select(chains => new LibCryptoKernel<THash, TWord>(transform, chains)), .. alone, .. lanes]
         );
     }
 }

@@ -17,4 +17,7 @@ public enum Pbkdf2Path
 
     /// <summary>Several blocks at once in 512-bit vectors.</summary>
     Lanes512,
+
+    /// <summary>One block of SHA-512 in managed code, on a CPU with AVX-512.</summary>
+    Scalar,
 }

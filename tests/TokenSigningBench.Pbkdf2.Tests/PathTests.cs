@@ -17,15 +17,22 @@ public sealed class PathTests
         (password, salt, iterations, length) => new Pbkdf2Request(password, salt, iterations, new byte[length])
     );
 
-    public static TheoryData<Pbkdf2Path> Paths => [.. Enum.GetValues<Pbkdf2Path>()];
+    // The scalar path is for SHA-512 alone, and has no software fallback.
+    internal static IEnumerable<(Pbkdf2Path Path, string Hash)> Available =>
+        from path in Enum.GetValues<Pbkdf2Path>()
+        from hash in Hashes
+        where path != Pbkdf2Path.Scalar || (hash == "SHA512" && Sha512Kernel.IsSupported)
+        select (path, hash);
 
-    public static MatrixTheoryData<Pbkdf2Path, string> PathsAndHashes => new(Enum.GetValues<Pbkdf2Path>(), Hashes);
+    public static TheoryData<Pbkdf2Path> Paths => [.. Enum.GetValues<Pbkdf2Path>().Where(path => path != Pbkdf2Path.Scalar)];
+
+    public static TheoryData<Pbkdf2Path, string> PathsAndHashes => [.. Available];
 
     [Theory]
-    [MemberData(nameof(Paths))]
-    public void The_rfc_vectors_hold(Pbkdf2Path path)
+    [MemberData(nameof(PathsAndHashes))]
+    public void The_rfc_vectors_hold(Pbkdf2Path path, string hash)
     {
-        foreach (var (hash, password, salt, iterations, hex) in Pbkdf2Vectors.All.Select(row => row.Data))
+        foreach (var (_, password, salt, iterations, hex) in Pbkdf2Vectors.All.Select(row => row.Data).Where(row => row.Item1 == hash))
         {
             var derived = new byte[hex.Length / 2];
             Forced(path, hash)
@@ -109,6 +116,7 @@ public sealed class PathTests
     {
         Assert.SkipWhen(path == Pbkdf2Path.LibCrypto && !OperatingSystem.IsLinux(), "libcrypto is used only on Linux.");
         var kernels = Engine.For(new(hash))!.Kernels;
+
         Assert.Contains(kernels.Fast.Append(kernels.Framework), kernel => kernel.Path == path);
         return new(kernels, kernel => kernel.Path == path ? 1 : double.PositiveInfinity) { SkipsShortWork = false };
     }

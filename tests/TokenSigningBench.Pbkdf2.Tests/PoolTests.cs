@@ -30,10 +30,12 @@ public sealed class PoolTests
     [Fact]
     public async Task A_chain_keeps_its_bytes_as_it_moves_between_all_the_kernels()
     {
-        var paths = Enum.GetValues<Pbkdf2Path>().Where(path => path != Pbkdf2Path.Framework);
-        Pbkdf2Path[] here = [.. paths.Where(path => path != Pbkdf2Path.LibCrypto || OperatingSystem.IsLinux())];
+        var here = PathTests
+            .Available.Where(each => each.Path != Pbkdf2Path.Framework && (each.Path != Pbkdf2Path.LibCrypto || OperatingSystem.IsLinux()))
+            .ToLookup(each => each.Hash, each => each.Path);
         var round = 0;
-        Engine Next(HashAlgorithmName hash) => PathTests.Forced(here[Interlocked.Increment(ref round) % here.Length], hash.Name!);
+        Engine Next(HashAlgorithmName hash) =>
+            PathTests.Forced(here[hash.Name!].ElementAt(Interlocked.Increment(ref round) % here[hash.Name!].Count()), hash.Name!);
         using var pool = new Pbkdf2Pool(new() { Threads = 2 }, Next, roundIterations: 5);
 
         await AssertAllRightAsync(pool);

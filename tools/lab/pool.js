@@ -7,7 +7,7 @@ import { number, table } from './markdown.js';
 import { inRepository, main, publish, save, seconds, tsb } from './script.js';
 import { median } from './statistics.js';
 
-const TRIAL = ['dotnet', inRepository('tools/lab/PoolTrial/bin/Release/net10.0/PoolTrial.dll')];
+const TRIAL = ['dotnet', inRepository('tools/lab/Trials/bin/Release/net10.0/Trials.dll')];
 const SHARES = [0.2, 0.5, 0.8];
 
 const times = (ratio) => `${ratio.toFixed(2)}×`;

@@ -1,5 +1,6 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Engines;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
@@ -14,6 +15,12 @@ public sealed class PreparedCase
         Operation = definition.Prepare(fixtures);
         Clock = new(Operation);
         Plan();
+        if (WorkElsewhere.NeedsWallClock(Operation.Clock, CallMs, () => Operation.Invoke()))
+        {
+            Operation = Operation with { Clock = Core.Statistics.Clock.Wall };
+            (Clock, CallMs) = (new(Operation), double.MaxValue);
+            Plan();
+        }
     }
 
     public Case Definition { get; }

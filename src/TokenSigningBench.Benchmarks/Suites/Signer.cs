@@ -51,14 +51,13 @@ public sealed record Signer(
     }
 
     /// <summary>The user's own key, if there is one.</summary>
-    public static IEnumerable<Signer> Users(SuiteOptions options)
-    {
-        if (options.UserKey is not { } key)
-            return [];
+    public static IEnumerable<Signer> Users(SuiteOptions options) => options.UserKey is { } key ? [Yours(key.Spec, _ => key)] : [];
 
-        var algorithm = SigningAlgorithms.For(key.Spec);
-        var work = WorkOf(algorithm, key.Spec) with { Variant = CaseNames.Yours };
-        return [new($"{algorithm.Name}/{key.Spec.Name}/yours", work, algorithm, _ => key)];
+    public static Signer Yours(KeySpec spec, Func<Fixtures, SigningKey> key)
+    {
+        var algorithm = SigningAlgorithms.For(spec);
+        var work = WorkOf(algorithm, spec) with { Variant = CaseNames.Yours };
+        return new($"{algorithm.Name}/{spec.Name}/{CaseNames.Yours}", work, algorithm, key);
     }
 
     public static Operation Checked(Func<string> sign, SigningCredentials credentials, string payload = IdToken.Payload)

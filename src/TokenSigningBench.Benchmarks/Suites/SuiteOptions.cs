@@ -25,6 +25,9 @@ public sealed record SuiteOptions
     /// <summary>The user's own key, which is added to the signing tables.</summary>
     public SigningKey? UserKey { get; init; }
 
+    /// <summary>The user's key is timed apart from the cases, where it is held.</summary>
+    public bool HasHeldKey { get; init; }
+
     /// <summary>The command line that starts this program again.</summary>
     public IReadOnlyList<string> Self { get; init; } = [];
 }

@@ -1,5 +1,6 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
@@ -19,6 +20,9 @@ public sealed record CalibrationResult(HashBudget Budget, string Minimums, IRead
 
     /// <summary>Null if nothing was recommended.</summary>
     public CalibrationCheck? Check { get; init; }
+
+    /// <summary>Where a newer crypto library would sign faster with the recommended key.</summary>
+    public string? FasterSigning { get; init; }
 
     [JsonIgnore]
     public HashTarget Target { get; init; } = HashTarget.For(null, Calibrator.Schemes(null));
@@ -112,6 +116,7 @@ public static class Calibrator
         return new(budget, Owasp.Source, settings, keys)
         {
             Check = check,
+            FasterSigning = target.Server.IsDotNet && keys.Recommended.Key == RecommendedKey.Spec.Name ? sampler.Library.Advice : null,
             Target = target,
             Recommended = sound is null ? null : target.Recommend(sound),
             Needs = sound is null ? candidates[0].Needs : null,

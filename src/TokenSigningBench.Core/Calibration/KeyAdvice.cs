@@ -1,9 +1,13 @@
+using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Calibration;
 
-public sealed record TimedKey(string Key, string Algorithm, int StrengthBits, double SignMs);
+public sealed record TimedKey(string Key, string Algorithm, int StrengthBits, [property: JsonIgnore] UnitCost Cost)
+{
+    public double SignMs => Cost.Ms;
+}
 
 /// <summary>The signing keys that reach a strength, cheapest first.</summary>
 public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candidates)
@@ -29,7 +33,7 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
         var timed = curves
             .Prepend(rsa)
             .Union(RecommendedKey.Spec.StrengthBits >= strengthBits ? [RecommendedKey.Spec] : [])
-            .Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, timer.TimeStandIn(key).Ms));
+            .Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, timer.TimeStandIn(key)));
         return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
     }
 }

@@ -35,8 +35,10 @@ public static class KeySnippets
     private static string[] Certificate(IssuedCertificate issued, IEnumerable<string> usings) =>
         [
             .. Usings.Concat(usings).Select(name => $"using {name};"),
-            "// Before .NET 9, write new X509Certificate2(path, password).",
-            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password);",
+            "// IIS and App Service load no user profile, so on Windows the key must not go to the user's store.",
+            "var flags = OperatingSystem.IsWindows() ? X509KeyStorageFlags.MachineKeySet | X509KeyStorageFlags.EphemeralKeySet : default;",
+            "// Before .NET 9, write new X509Certificate2(path, password, flags).",
+            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password, flags);",
         ];
 
     private static string[] CredentialLines(IssuedCertificate issued, string algorithm) =>

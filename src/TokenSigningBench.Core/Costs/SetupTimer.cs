@@ -22,13 +22,14 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
     public UnitCosts Measure(Setup setup, bool withReload)
     {
         // A signature costs the same with any key of a kind, so each kind is timed once, with a real key if there is one.
-        foreach (var key in setup.Keys.Where(key => key.Load is not null))
+        foreach (var key in setup.Keys.Where(key => key is { Load: not null, Holder: null }))
             Sign(key);
 
-        var costs = new UnitCosts([.. setup.Keys.Select(key => new KeyCost(key, Sign(key)))], TimeHashes(PasswordHashes(setup)));
+        var costs = new UnitCosts([.. setup.Keys.Select(Cost)], TimeHashes(PasswordHashes(setup)));
         var reloadedBits = costs.Signer is { Spec.Type: KeyTypes.Rsa } signer ? signer.Spec.Bits : KeySpec.MinimumRsaBits;
         return costs with
         {
+            Library = sampler.Library,
             ClientSecrets = TimeHashes(setup.ClientSecrets),
             RecommendedKeyMs = setup.Keys.Any(key => key.Spec.Type == KeyTypes.Rsa && key.Spec.Bits > RecommendedKey.Spec.Bits)
                 ? Sign(new(RecommendedKey.Spec))?.Ms ?? 0
@@ -41,11 +42,19 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
         };
     }
 
+    private KeyCost Cost(FoundKey key)
+    {
+        if (key is not { Holder: not null, Load: { } load, Algorithm: { } algorithm })
+            return new(key, Sign(key));
+
+        var speed = SignerTrial.Run(algorithm, load, cancellation);
+        return new(key, speed.Cost) { Rates = speed.Rates };
+    }
+
     private UnitCost? Sign(FoundKey key)
     {
         cancellation.ThrowIfCancellationRequested();
-        var namedFirst = key.Algorithms.Select(SigningAlgorithms.Find).Concat(SigningAlgorithms.All);
-        if (namedFirst.FirstOrDefault(candidate => candidate?.Accepts(key.Spec) == true) is not { } algorithm)
+        if (key.Algorithm is not { } algorithm)
             return null;
 
         if (!_kindsOfKey.TryGetValue((key.Spec, algorithm), out var cost))

@@ -9,6 +9,9 @@ namespace TokenSigningBench.Core.Costs;
 /// <param name="Sign">One private-key operation; null for a key that we cannot time.</param>
 public sealed record KeyCost(FoundKey Key, UnitCost? Sign)
 {
+    /// <summary>For a key that a token or the system's store holds.</summary>
+    public IReadOnlyList<SignerRate>? Rates { get; init; }
+
     public KeySpec Spec => Key.Spec;
 
     public string PfxSource => Key.PfxSource ?? Key.Source;
@@ -39,13 +42,24 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     /// <summary>A check of the commonest hash by FastPbkdf2, if that is PBKDF2.</summary>
     public double? FastHashMs { get; init; }
 
+    /// <summary>What signed here.</summary>
+    public CryptoLibrary? Library { get; init; }
+
+    /// <summary>What the server has loaded, if it was watched.</summary>
+    public CryptoLibrary? ServerLibrary { get; init; }
+
+    /// <summary>The server signs with other code than we timed.</summary>
+    public bool LibrariesDiffer => ServerLibrary is not null && ServerLibrary != Library;
+
     /// <summary>What loading the signing key from a PFX adds to a signature.</summary>
     public double? ReloadMs { get; init; }
 
     /// <summary>The key that the inputs show to sign; else the costliest that could, a private one first.</summary>
     public KeyCost? Signer =>
         Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
-            .OrderByDescending(key => (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Key.HasPrivateKey, key.Sign?.Ms))
+            .OrderByDescending(key =>
+                (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Rates is not null, key.Key.HasPrivateKey, key.Sign?.Ms)
+            )
             .FirstOrDefault();
 
     public KeyCost? Decrypter =>

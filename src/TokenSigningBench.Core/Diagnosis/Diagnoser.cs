@@ -68,7 +68,7 @@ public static class Diagnoser
             seen?.IssuesIdToken ?? false
         );
         var keyInUse = seen is null || isPlain ? null : new KeyInUse(costs);
-        costs = keyInUse?.Costs ?? costs;
+        costs = (keyInUse?.Costs ?? costs) with { ServerLibrary = request.Watched?.Library };
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
         var url = seen is null ? null : UrlTrace.Of(seen, login, costs, request.Watched, isKeyKnown: keyInUse?.IsKnown == true);

@@ -77,6 +77,7 @@ public sealed record DiagnosisResult(
 
 /// <param name="Bits">Null for a shared secret that is known only from a token.</param>
 /// <param name="Signs">The login's cost is worked out with this key.</param>
+/// <param name="SignsElsewhere">Another process or a device signs, so its time is by the wall clock.</param>
 public sealed record KeyEntry(
     string Source,
     string Name,
@@ -92,7 +93,9 @@ public sealed record KeyEntry(
     double? SignMs,
     TimingSource? TimingSource,
     double? WallMs,
-    bool? Noisy
+    bool? Noisy,
+    bool? SignsElsewhere,
+    IReadOnlyList<SignerRate>? Rates
 )
 {
     public static KeyEntry Of(KeyCost cost, bool signs)
@@ -114,7 +117,9 @@ public sealed record KeyEntry(
             cost.Sign?.Ms,
             cost.Sign?.Source,
             cost.Sign?.WallMs,
-            cost.Sign?.IsNoisy == true ? true : null
+            cost.Sign?.IsNoisy == true ? true : null,
+            cost.Sign?.IsElsewhere == true ? true : null,
+            cost.Rates
         );
     }
 }

@@ -28,6 +28,9 @@ public sealed record FoundKey(KeySpec Spec)
     /// <summary>Imports the private key, if it is one that the platform signs with.</summary>
     public Func<SigningKey>? Load { get; init; }
 
+    /// <summary>Null for a key whose private numbers we have, or lack.</summary>
+    public KeyHolder? Holder { get; init; }
+
     public string Use { get; init; } = ForSigning;
 
     internal bool Encrypts => Use == ForEncryption;
@@ -41,6 +44,13 @@ public sealed record FoundKey(KeySpec Spec)
 
     /// <summary>The algorithms that the inputs name for it.</summary>
     public IReadOnlyList<string> Algorithms { get; init; } = [];
+
+    /// <summary>The one that it is timed with: a named one that fits it, else the usual one for its kind.</summary>
+    public SigningAlgorithm? Algorithm =>
+        Algorithms
+            .Select(SigningAlgorithms.Find)
+            .Concat(SigningAlgorithms.All)
+            .FirstOrDefault(candidate => candidate?.Accepts(Spec) == true);
 
     /// <summary>The ids under which the inputs, other than tokens, hold it.</summary>
     public IReadOnlyList<string> KeyIds { get; init; } = [];
@@ -81,3 +91,13 @@ public sealed record CertificateFacts(
 /// <param name="Ciphers">What protects its contents: <c>AES</c>, <c>3DES</c>, <c>RC2</c>.</param>
 /// <param name="Iterations">The count of each password derivation, the MAC's included.</param>
 public sealed record PfxFacts(IReadOnlyList<string> Ciphers, IReadOnlyList<int> Iterations, int Keys, int Certificates);
+
+/// <summary>What keeps a private key and signs with it, so that its time can only be found by asking it.</summary>
+public enum KeyHolder
+{
+    /// <summary>The system's certificate store, which signs on this machine's cores.</summary>
+    Store,
+
+    /// <summary>A PKCS #11 token, such as an HSM.</summary>
+    Token,
+}

@@ -23,7 +23,10 @@ public static class InputReader
         try
         {
             using var stream = source.Open();
-            Read(new InputStream(stream, cancellation) { Path = source.Path }, contents, recordings);
+            if (source.Held is { } find)
+                contents.Add(find(passwords));
+            else
+                Read(new InputStream(stream, cancellation) { Path = source.Path }, contents, recordings);
         }
         catch (Exception error) when (error is InputException || FileErrors.Is(error))
         {

@@ -2,6 +2,7 @@ using System.IO.Enumeration;
 using System.Text;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Files;
+using TokenSigningBench.Core.Inputs.HeldKeys;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Inputs;
@@ -12,11 +13,18 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
     /// <summary>Null unless it is a file.</summary>
     public string? Path { get; init; }
 
+    /// <summary>Finds a key that has no bytes to open.</summary>
+    internal Func<PasswordSource, FoundKey>? Held { get; init; }
+
+    public static bool NamesHeldKey(string path) => HeldKey(path) is not null;
+
     public static InputSource FromText(string name, string text) => new(name, () => new MemoryStream(Encoding.UTF8.GetBytes(text)));
 
-    /// <summary>A file, or every file below a folder.</summary>
+    /// <summary>A file, every file below a folder, or a key on a token or in the system's store.</summary>
     public static IEnumerable<InputSource> FromPath(string path)
     {
+        if (HeldKey(path) is { } held)
+            return [held];
         if (File.Exists(path))
             return [FromFile(path)];
         if (Directory.Exists(path))
@@ -31,7 +39,20 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
             : [Refused(path, "There is no such file or folder. A server's address starts with https:// or http://.")];
     }
 
+    /// <summary>The same where only keys are wanted, so that a large file is refused before it is read.</summary>
+    public static IEnumerable<InputSource> FromKeyPath(string path) =>
+        FromPath(path).Select(source => source with { Open = () => source.OpenSmall() });
+
     public static InputSource Refused(string name, string reason) => new(name, () => throw new InputException(reason));
+
+    private static InputSource? HeldKey(string path)
+    {
+        if (path.StartsWith(Pkcs11Key.Scheme, StringComparison.OrdinalIgnoreCase))
+            return FromText(Pkcs11Key.NameOf(path), "") with { Held = passwords => Pkcs11Key.Read(path, passwords) };
+
+        var isStored = path.StartsWith(StoredCertificate.Scheme, StringComparison.OrdinalIgnoreCase);
+        return isStored ? FromText(path, "") with { Held = _ => StoredCertificate.Read(path) } : null;
+    }
 
     private static IEnumerable<InputSource> FromFolder(string path)
     {
@@ -51,6 +72,12 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
             return [Refused(path, $"It has more than {limit} files, which is the limit for a folder. Name the files that matter.")];
 
         return files.Select(file => SmallFile.HasContent(file) ? FromFile(file) : FromText(file, ""));
+    }
+
+    private MemoryStream OpenSmall()
+    {
+        using var stream = Open();
+        return new(SmallFile.ReadBytes(stream, Limits.ItemBytes, "It"));
     }
 
     private static InputSource FromFile(string path) =>

@@ -76,7 +76,8 @@ internal static class KeyMerger
         {
             HasPrivateKey = first.HasPrivateKey || second.HasPrivateKey,
             Primes = Math.Max(first.Primes, second.Primes),
-            Load = first.Load ?? second.Load,
+            Load = second.Holder is null ? first.Load ?? second.Load : second.Load,
+            Holder = second.Holder ?? first.Holder,
             Use = second.Signs != true && (first.Encrypts || second.Encrypts) ? FoundKey.ForEncryption : FoundKey.ForSigning,
             Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
             KeyIds = [.. first.KeyIds.Union(second.KeyIds)],

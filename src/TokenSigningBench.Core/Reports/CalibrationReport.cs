@@ -18,7 +18,7 @@ public static class CalibrationReport
     {
         Block[] key = [new Paragraph(Describe(result.SigningKey)), new Code("sh", KeyCommands(result))];
         var lead = Answer.Lead(
-            [Recommend(result), key],
+            [Recommend(result), key, result.FasterSigning is { } advice ? [new Paragraph(advice)] : []],
             [.. Cautions(result.Settings, result.Check).Select(caution => new Paragraph(caution))]
         );
         return new(Title, [.. lead, .. Details(result, result.Budget, result.Settings, result.SigningKey)]);
@@ -205,7 +205,8 @@ public static class CalibrationReport
 
     private static string Describe(KeyAdvice key)
     {
-        static string Timed(TimedKey each) => $"{Format.Time(each.SignMs)} with {each.Key}";
+        static string Timed(TimedKey each) =>
+            $"{Format.Time(each.SignMs)} with {each.Key}{(each.Cost.IsElsewhere ? $" ({WorkElsewhere.InWords})" : "")}";
         var choice =
             key.Recommended.Key == RecommendedKey.Spec.Name
                 ? RecommendedKey.Why

@@ -3,6 +3,7 @@ using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -45,6 +46,7 @@ public static class ComparisonReport
                 new Bullets([
                     .. others.Select(run => Conclude(run, [.. changes[run.Label]], baseline)),
                     .. comparison.Changes.Where(change => change.BaselineId is not null).Select(change => OtherKey(change, baseline)),
+                    .. others.Select(run => OtherLibrary(run, baseline)).OfType<string>(),
                     .. others.Select(comparison.ClockNote).OfType<string>(),
                     .. comparison.Runs.Where(run => run.Partial).Select(run => $"{run.Label} is a partial run."),
                 ])
@@ -100,6 +102,17 @@ public static class ComparisonReport
                         + "Two vCPUs that share a physical core do less than twice the work of one."
                 ),
             ];
+
+    private static string? OtherLibrary(Run run, Run baseline)
+    {
+        var (own, other) = (run.Machine.Library, baseline.Machine.Library);
+        if (own.Name == other.Name)
+            return null;
+
+        var isTheFasterRsa = own.CpuHasIfma && other.CpuHasIfma && own.HasFasterVersion != other.HasFasterVersion;
+        return $"The crypto library differs: {run.Label} has {own.Name}, and {baseline.Label} has {other.Name}."
+            + (isTheFasterRsa ? $" {CryptoLibrary.NewerIsFaster}" : "");
+    }
 
     private static string OtherKey(Change change, Run baseline) =>
         $"Your key differs: {change.Id} in {change.Run} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} as long as "

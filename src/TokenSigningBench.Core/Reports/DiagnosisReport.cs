@@ -36,6 +36,7 @@ public static class DiagnosisReport
             .. result.Waited is { IsExplained: true } ? [WaitReport.Lead(result.Waited)] : Array.Empty<Block[]>(),
             .. causes.Skip(1),
             KeyInUse(result),
+            .. result.Keys.Select(Signer),
             .. findings.Skip(findingsFirst),
             result is { Findings: [], Causes: null }
                 ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")]
@@ -94,6 +95,16 @@ public static class DiagnosisReport
     }
 
     private static Block[] KeyInUse(DiagnosisResult result) => result.KeyInUse is { } words ? [new Paragraph(words)] : [];
+
+    private static Block[] Signer(KeyEntry key)
+    {
+        if (key is not { SignMs: { } ms } || (key.Rates is null && key.SignsElsewhere is null))
+            return [];
+
+        var clock = key.SignsElsewhere is null ? "" : $" {WorkElsewhere.InWords}";
+        var rates = key.Rates is null ? "" : $" {SignerReport.Describe(key.Rates)}";
+        return [new Paragraph($"The {key.Name} key in {key.Source} makes a signature in {Format.Time(ms)}{clock}.{rates}")];
+    }
 
     private static string NameOf(RequestPart part) => Json.Name(part.Name).Replace('-', ' ');
 

@@ -1,6 +1,7 @@
 using TokenSigningBench.Core.Reports.Sections;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -25,11 +26,17 @@ public static class RunReport
 
     private static IEnumerable<string> Caveats(Run run)
     {
+        if (run.SignerRates is [_, ..] rates)
+            yield return $"Your key was timed where it is held. {SignerReport.Describe(rates)}";
+
         if (run.Contention is > 0.1 and var waited)
         {
             yield return $"The machine was busy: the timed work waited for a core {Format.Percent(waited)} of the time. "
                 + "The figures are CPU time, which leaves that out; Wall is with it.";
         }
+
+        if (run.Measurements.Count(measurement => measurement.IsElsewhere) is > 0 and var elsewhere)
+            yield return $"{Format.Count(elsewhere, "case was", "cases were")} timed {WorkElsewhere.InWords}.";
 
         var noisy = run.Measurements.Count(measurement => measurement.Noisy);
         if (noisy > 0)

@@ -1,6 +1,7 @@
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Sizing;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Reports;
 
@@ -13,6 +14,8 @@ public static class SizeReport
         Block[] answer = result.Count.Recommended is { } advice
             ? [new Paragraph(Advise(advice, result)), new Bullets([.. Explain(advice, result)])]
             : [new Paragraph($"{result.Obstacle}")];
+        if (result.SignerRates is { } rates)
+            answer = [.. answer, new Paragraph($"The signer was measured {WorkElsewhere.InWords}. {SignerReport.Describe(rates)}")];
         Block[] costs =
         [
             new Heading("What a request costs"),

@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Timing;
+
 namespace TokenSigningBench.Core.Runs;
 
 /// <summary>What a timing depends on besides the work itself.</summary>
@@ -29,4 +31,7 @@ public sealed record Machine
 
     /// <summary>The library behind .NET's cryptography, with its version.</summary>
     public required string CryptoProvider { get; init; }
+
+    [System.Text.Json.Serialization.JsonIgnore]
+    public CryptoLibrary Library => new(CryptoProvider, Extensions.Contains(CryptoLibrary.Ifma));
 }

@@ -75,6 +75,10 @@ public sealed record Measurement
     [JsonIgnore]
     public double RelativeError => CostErrorMs / CostMs;
 
+    /// <summary>It was timed by the wall clock, though it is one call at a time: the work is done outside the process.</summary>
+    [JsonIgnore]
+    public bool IsElsewhere => Clock == Clock.Wall && MedianErrorMs is not null && Work.Threads is null && Load is null;
+
     [JsonIgnore]
     public bool GoesByMedian => MedianErrorMs is not null && Work.GcMode is null;
 

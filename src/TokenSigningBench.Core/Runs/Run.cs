@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Timing;
+
 namespace TokenSigningBench.Core.Runs;
 
 /// <summary>Everything that one run measured: the content of <c>run.json</c>.</summary>
@@ -26,6 +28,9 @@ public sealed record Run
 
     /// <summary>The time of fixed arithmetic in the same rounds: how fast the core itself was.</summary>
     public double? YardstickMs { get; init; }
+
+    /// <summary>For the user's key, if a token or the system's store holds it.</summary>
+    public IReadOnlyList<SignerRate>? SignerRates { get; init; }
 
     public IReadOnlyList<SuiteCases> Suites { get; init; } = [];
 

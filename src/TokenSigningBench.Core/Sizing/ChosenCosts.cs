@@ -12,7 +12,7 @@ internal sealed class ChosenCosts
 {
     private static readonly KeySpec UsualKey = KeySpec.Rsa(KeySpec.MinimumRsaBits);
 
-    public ChosenCosts(SizingRequest request, LoginModel login, ISampler sampler, CancellationToken cancellation)
+    public ChosenCosts(SizingRequest request, LoginModel login, UnitCosts found, ISampler sampler)
     {
         var (choices, server) = (request.Choices, login.Server);
         if (choices.Hasher != Hasher.Framework && !server.IsDotNet)
@@ -24,7 +24,7 @@ internal sealed class ChosenCosts
 
         var finder = new CostFinder(request.Runs, server, sampler);
         Guessed = finder.Guessed;
-        var found = new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: false);
+
         var key = choices.Key ?? found.Signer?.Spec;
         var hash = choices.Hash ?? found.Typical?.Setting;
         var secret = choices.HashesSecrets is null ? server.ClientSecretHash : choices.SecretHash;
@@ -35,7 +35,9 @@ internal sealed class ChosenCosts
         // Our package replaces only the hasher of passwords.
         Costs = new(
             HashCost(choices.Hasher),
-            request.Goal.HasRemoteSigner ? null : finder.Sign(key ?? UsualKey),
+            request.Goal.HasRemoteSigner ? null
+                : found.Signer is { Rates: not null, Sign: { } held } signer ? OperationCost.Of(server, signer.Spec, held)
+                : finder.Sign(key ?? UsualKey),
             finder.Sign(found.Decrypter?.Spec ?? UsualKey),
             secret is null ? null : finder.Hash(secret, Hasher.Framework)
         );
@@ -61,8 +63,14 @@ internal sealed class ChosenCosts
 
         Assumptions.Add("A default overhead is another server's. For your own, give the server's URL and --pid.");
 
-        foreach (var other in request.Goal.HasRemoteSigner ? [] : new[] { RecommendedKey.Spec, KeySpec.Ec(256) })
+        foreach (
+            var other in request.Goal.HasRemoteSigner || found.Signer?.Rates is not null
+                ? []
+                : new[] { RecommendedKey.Spec, KeySpec.Ec(256) }
+        )
+        {
             Consider($"{Saving.OfKey} {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
+        }
         if (
             RequestCost.Of(login, Costs) is var cost
             && 2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs

@@ -70,8 +70,8 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         var signaturesAtPeak = signaturesPerSecond * (1 + goal.Headroom);
         if (goal.SignerQuota is { } quota && signaturesAtPeak >= quota)
         {
-            return $"The peak needs {Format.Number(signaturesAtPeak)} signatures a second, and the signer's quota is {Format.Trimmed(quota)}. "
-                + $"The quota, not the cores, limits you to {Format.Number(leading.PerSecond * quota / signaturesPerSecond)} {leading.Kind} requests a second.";
+            return $"The peak needs {Format.Number(signaturesAtPeak)} signatures a second, and the signer's limit is {Format.Trimmed(quota)}. "
+                + $"The signer, not the cores, limits you to {Format.Number(leading.PerSecond * quota / signaturesPerSecond)} {leading.Kind} requests a second.";
         }
 
         if (

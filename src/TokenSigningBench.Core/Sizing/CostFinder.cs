@@ -118,6 +118,7 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
                 Slowdown = Math.Max(1, all.MeanMs / m.CostMs),
                 Variation = Math.Clamp(all.StdDevMs / Math.Max(all.MeanMs, m.CostMs), 0, 10),
                 IsNoisy = m.Noisy,
+                IsElsewhere = m.IsElsewhere,
             }
         );
 

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Timing;
@@ -23,11 +24,13 @@ public static class Sizer
     public static SizingResult Size(SizingRequest request, ISampler sampler, CancellationToken cancellation)
     {
         var login = LoginModel.Infer(request.Setup, request.Server, request.Flow);
+        var found = new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: false);
+        request = request with { Goal = WithSigner(request, found.Signer) };
         List<string> warnings = [];
         var whole = WholeCosts.Find(request, warnings);
 
         // Nothing is timed if every cost was given.
-        var chosen = whole.Count < request.Peaks.Count ? new ChosenCosts(request, login, sampler, cancellation) : null;
+        var chosen = whole.Count < request.Peaks.Count ? new ChosenCosts(request, login, found, sampler) : null;
         if (chosen is not null)
             warnings.AddRange(CostWarnings.For(request, login, chosen, request.Peaks.Where(peak => !whole.ContainsKey(peak.Scenario))));
 
@@ -76,6 +79,25 @@ public static class Sizer
             BusyCores = likely.BusyCores,
             LowEstimateCores = chosen is null ? null : likely.Recommended?.Cores,
             Measured = request.Measured,
+        };
+    }
+
+    // A token that signs outside this process costs no CPU here, and has a limit of its own.
+    private static Goal WithSigner(SizingRequest request, KeyCost? signer)
+    {
+        if (signer is not { Rates: { } rates, Sign: { } cost })
+            return request.Goal;
+        if (request.Goal.HasRemoteSigner || request.Choices.Key is not null)
+            throw new InputException($"{signer.Key.Source} is timed, so leave out --key, --signer-latency and --signer-quota.");
+        if (signer.Key.Holder == KeyHolder.Store || !cost.IsElsewhere)
+            return request.Goal;
+
+        return request.Goal with
+        {
+            // A login that was measured has waited for it already.
+            SignerLatencyMs = request.Measured is null ? cost.Ms : null,
+            SignerQuota = rates.Max(rate => rate.PerSecond),
+            SignerRates = rates,
         };
     }
 

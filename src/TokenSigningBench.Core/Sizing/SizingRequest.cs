@@ -4,6 +4,7 @@ using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Sizing;
 
@@ -48,6 +49,9 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
 
     /// <summary>What to run where cores are not the limit.</summary>
     public string DiagnoseCommand { get; init; } = "tsb diagnose URL --user NAME --pid ID";
+
+    /// <summary>Where the signer's latency and quota were measured, and not supplied.</summary>
+    public IReadOnlyList<SignerRate>? SignerRates { get; init; }
 
     public bool HasRemoteSigner => (SignerLatencyMs ?? SignerQuota) is not null;
 

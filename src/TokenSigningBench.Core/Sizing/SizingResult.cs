@@ -1,5 +1,6 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Load;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Sizing;
 
@@ -33,6 +34,10 @@ public sealed record SizingResult(
 
     /// <summary>For each node, with every core hashing at once.</summary>
     public double? HashMemoryBytes => BytesPerHash > 0 ? BytesPerHash * RecommendedCoresPerNode : null;
+    public double? SignerLatencyMs => Goal.SignerLatencyMs;
+
+    public IReadOnlyList<SignerRate>? SignerRates => Goal.SignerRates;
+
     public string? Obstacle => Count.Obstacle;
 
     /// <summary>For a URL.</summary>

@@ -12,6 +12,9 @@ public interface ISampler
     /// <summary>The workloads take turns, so that a slow moment falls on a few samples of each and not on all of one.</summary>
     IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort);
 
+    /// <summary>What the timed code runs on.</summary>
+    CryptoLibrary Library => CryptoLibrary.Here;
+
     /// <summary>How many hashes one call of <see cref="Pbkdf2Scheme.Pooled"/> does.</summary>
     int Lanes(Pbkdf2Scheme scheme) => scheme.Lanes(scheme.PooledPath);
 }

@@ -2,7 +2,7 @@ using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Timing;
 
-/// <summary>Times work on this machine by a CPU clock, as the median of its undisturbed slices.</summary>
+/// <summary>Times work as the median of its undisturbed slices, by a CPU clock unless the work is done elsewhere.</summary>
 public sealed class Sampler : ISampler
 {
     // A thousand times what reading the clock costs.
@@ -45,6 +45,7 @@ public sealed class Sampler : ISampler
         private double _cpuMs;
         private double _wallMs;
         private int _calls = 1;
+        private Clock _clock = workload.Clock;
 
         /// <summary>Makes the whole call first, and later only pieces if it has them. Returns the CPU time that it spent.</summary>
         public double Take()
@@ -62,21 +63,29 @@ public sealed class Sampler : ISampler
             }
 
             _wallMs += Clock.Wall.ReadMs() - wallStartMs;
-            return _cpuMs - startMs;
+            var spentMs = _cpuMs - startMs;
+            if (_wholesMs is [var firstMs] && _piecesMs.Count == 0 && WorkElsewhere.NeedsWallClock(_clock, firstMs, workload.Run))
+            {
+                (_clock, _cpuMs, _wallMs) = (Clock.Wall, 0, 0);
+                _wholesMs.Clear();
+                return Take();
+            }
+
+            return spentMs;
         }
 
         public UnitCost Cost()
         {
             var cost = Summarise([.. _wholesMs, .. _piecesMs], workload.Varies);
-            return cost with { WaitMs = cost.Ms * Math.Max(0, (_wallMs / _cpuMs) - 1) };
+            return cost with { WaitMs = cost.Ms * Math.Max(0, (_wallMs / _cpuMs) - 1), IsElsewhere = _clock != workload.Clock };
         }
 
         private double Time(Action run, int calls)
         {
-            var startMs = workload.Clock.ReadMs();
+            var startMs = _clock.ReadMs();
             for (var call = 0; call < calls; call++)
                 run();
-            var ms = Math.Max(workload.Clock.ReadMs() - startMs, 1e-6);
+            var ms = Math.Max(_clock.ReadMs() - startMs, 1e-6);
             _cpuMs += ms;
             return ms / calls;
         }

@@ -21,6 +21,9 @@ public sealed record UnitCost(double Ms, TimingSource Source)
     /// <summary>How many run side by side on a core. Each then lasts this many times its share of the CPU.</summary>
     public int Lanes { get; init; } = 1;
 
+    /// <summary>Another process or a device does the work, so <see cref="Ms"/> is by the wall clock.</summary>
+    public bool IsElsewhere { get; init; }
+
     public UnitCost Extrapolate(double factor) =>
         this with
         {
@@ -37,7 +40,7 @@ public sealed record UnitCost(double Ms, TimingSource Source)
         var source = Run is null
             ? Source.InWords()
             : $"{(Source == TimingSource.Measured ? "measured in" : "extrapolated from")} run '{Run}'";
-        return IsNoisy ? $"{source}, noisy" : source;
+        return source + (IsElsewhere ? $" {WorkElsewhere.InWords}" : "") + (IsNoisy ? ", noisy" : "");
     }
 }
 

@@ -142,7 +142,11 @@ public sealed record Clue(Span Span, string Sentence)
 
 /// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
 /// <param name="UsualShare">The share of that time which the recommended key would take.</param>
-public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare);
+public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare)
+{
+    /// <summary>The server has another crypto library than this machine, so the timing is not its own.</summary>
+    public bool IsOtherLibrary { get; init; }
+}
 
 /// <summary>The database's connections, as all of the server's work uses them.</summary>
 /// <param name="Size">The most that its pool may hold, if the driver tells.</param>

@@ -40,6 +40,7 @@ internal sealed class BenchCommand : CommandWithExamples
             ("tsb bench --list", "Describe the other suites"),
             ("tsb bench bcrypt --cost 12,14,16", "One suite, with your values"),
             ("tsb bench --cert signing.pfx", "With your own certificate"),
+            ("tsb bench --cert 'pkcs11:object=signing?module-path=/opt/hsm/lib.so'", "With a key in an HSM"),
             ("tsb bench --ssh web-01 --ssh web-02", "On the servers themselves"),
             ("tsb bench bcrypt --ec2 c7a.large --ec2 c7g.large --ssh-from CIDR", "On instances rented for it"),
             ("tsb bench --label web-01 --json", "For a script"),
@@ -67,7 +68,7 @@ internal sealed class BenchCommand : CommandWithExamples
             (_, true) => Rigour.Thorough,
             _ => Rigour.Default,
         };
-        var (suites, options) = _suites.Read(parsed, _terminal);
+        var (suites, options, held) = _suites.Read(parsed, _terminal);
         using var userKey = options.UserKey;
         var plan = Plan.Create(suites, options, parsed.GetValue(_filter) ?? []);
         if (parsed.GetValue(_list))
@@ -79,11 +80,15 @@ internal sealed class BenchCommand : CommandWithExamples
         OptimizedBuild.Require(typeof(Runner).Assembly);
         if (_hosts.HasHosts(parsed))
         {
+            if (held is not null)
+                throw new InputException("A key on a token or in a store is timed only where it is held. Run tsb there.");
+
             var flags = new[] { _quick, _thorough }.Where(parsed.GetValue).Select(option => option.Name);
             var filters = (parsed.GetValue(_filter) ?? []).Select(filter => $"{_filter.Name}={filter}");
             return await _hosts.RunAsync(parsed, plan, [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters], cancellation);
         }
 
+        _terminal.AnnounceSignatures(held is null ? [] : [held]);
         var (folder, run) = _run.Start(parsed);
         using (folder)
         {
@@ -105,6 +110,8 @@ internal sealed class BenchCommand : CommandWithExamples
                 Failed = outcome.Failed,
                 Skipped = outcome.Skipped,
             };
+            if (held is { Load: { } load } && !cancellation.IsCancellationRequested)
+                run = HeldKeyRun.Add(run, held.Spec, load, cancellation);
             if (run.Measurements.Count > 0)
                 _run.Finish(parsed, _terminal, folder, run);
         }

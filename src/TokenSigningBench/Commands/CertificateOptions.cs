@@ -25,9 +25,12 @@ internal sealed class CertificateOptions
             return null;
 
         var passwords = _password.ForInputs(parsed, terminal);
-        var setup = Invocation.Interruptibly(parsed, cancellation => InputReader.Read(InputSource.FromPath(path), passwords, cancellation));
+        var setup = Invocation.Interruptibly(
+            parsed,
+            cancellation => InputReader.Read(InputSource.FromKeyPath(path), passwords, cancellation)
+        );
         var keys = setup.RequireSomething().Keys.Where(key => key.Use == FoundKey.ForSigning);
         return keys.OrderBy(key => (key.Signs != true, key.Load is null)).FirstOrDefault()
-            ?? throw new InputException($"--cert {path} holds no signing key. Give a PFX, a PEM file or a JWK.");
+            ?? throw new InputException("--cert holds no signing key. Give a PFX, a PEM file or a JWK.");
     }
 }

@@ -117,7 +117,7 @@ internal sealed class CertsRotateCommand : CommandWithExamples
             return Invocation
                 .Interruptibly(
                     parsed,
-                    token => InputReader.Read(InputSource.FromPath(from), _oldPassword.ForInputs(parsed, _terminal), token)
+                    token => InputReader.Read(InputSource.FromKeyPath(from), _oldPassword.ForInputs(parsed, _terminal), token)
                 )
                 .RequireSomething();
         }

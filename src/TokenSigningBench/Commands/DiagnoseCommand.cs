@@ -181,6 +181,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             throw new InputException(NeedsLogin);
 
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
+        _terminal.AnnounceSignatures(setup.Keys);
         var request = new DiagnosisRequest(setup)
         {
             Subjects =

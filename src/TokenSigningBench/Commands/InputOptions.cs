@@ -2,6 +2,7 @@ using System.CommandLine;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Evidence;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
@@ -42,12 +43,17 @@ internal sealed partial class InputOptions
         command.Add(_flow);
     }
 
-    public string[] Arguments(ParseResult parsed) => UsageError.RefuseOptions(_command, parsed.GetValue(_inputs));
+    public string[] Arguments(ParseResult parsed) => Wildcards.Expand(UsageError.RefuseOptions(_command, parsed.GetValue(_inputs)));
 
     /// <summary>The server's address among the arguments, if there is one, and the others.</summary>
     public (Uri? Address, List<string> Paths) AddressAndPaths(ParseResult parsed)
     {
-        if (Array.Exists(Arguments(parsed), argument => UserInformation().IsMatch(argument) && !Path.Exists(argument)))
+        if (
+            Array.Exists(
+                Arguments(parsed),
+                argument => UserInformation().IsMatch(argument) && !Path.Exists(argument) && !InputSource.NamesHeldKey(argument)
+            )
+        )
         {
             throw new InputException(
                 "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."

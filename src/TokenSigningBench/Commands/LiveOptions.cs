@@ -5,6 +5,7 @@ using TokenSigningBench.Core.Evidence.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 
@@ -121,7 +122,7 @@ internal sealed class LiveOptions
             _terminal,
             cancellation
         );
-        return live with { Watched = watched };
+        return live with { Watched = watched with { Library = CryptoLibrary.LoadedBy(target.ProcessId ?? 0) } };
     }
 
     private TimeSpan RequestLimit(ParseResult parsed)

@@ -1,6 +1,5 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Output;
@@ -34,11 +33,10 @@ internal sealed class ProtocolOptions
         }
 
         // The value is not repeated, as it may be the key itself.
-        if (!File.Exists(path))
+        if (!File.Exists(path) && !InputSource.NamesHeldKey(path))
             throw new InputException($"The file that {_key.Name} names does not exist. Give its path, not the key.");
 
-        var bytes = SmallFile.ReadBytes(path, Limits.ItemBytes, $"The file that {_key.Name} names");
-        var file = await _inputs.ReadAsync(parsed, [new(path, () => new MemoryStream(bytes))], terminal, cancellation);
+        var file = await _inputs.ReadAsync(parsed, [.. InputSource.FromKeyPath(path)], terminal, cancellation);
         return protocol with { Key = ClientKey.From(file[0], parsed.GetValue(_keyId), parsed.GetValue(_algorithm)) };
     }
 }

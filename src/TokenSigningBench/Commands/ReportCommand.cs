@@ -1,6 +1,7 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Sizing;
@@ -55,7 +56,7 @@ internal sealed class ReportCommand : CommandWithExamples
     private int Run(ParseResult parsed)
     {
         var limit = parsed.Read(_failOn, Limit);
-        var paths = UsageError.RefuseOptions(this, parsed.GetValue(_runs));
+        var paths = Wildcards.Expand(UsageError.RefuseOptions(this, parsed.GetValue(_runs)));
         var diagnoses = paths.Select(SavedDiagnosis.Read).OfType<SavedDiagnosis>().ToList();
         if (diagnoses.Count > 0)
             return ShowDiagnoses(parsed, diagnoses.Count == paths.Length ? diagnoses : [], limit);

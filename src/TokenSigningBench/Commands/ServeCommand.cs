@@ -126,6 +126,8 @@ internal sealed class ServeCommand : CommandWithExamples
 
         var port = Quantity.Count(_port.Name, parsed.GetRequiredValue(_port), 0, IPEndPoint.MaxPort);
         var key = _certificate.Read(parsed, _terminal);
+        if (key is { Holder: not null })
+            parsed.RefuseUnused([_reloadKey], "on a key that cannot be exported");
         if (key is { Load: null })
             throw new InputException("--cert has no RSA or ECDSA private key, and a server needs one. Give the PFX.");
 

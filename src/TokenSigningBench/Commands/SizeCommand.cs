@@ -130,6 +130,7 @@ internal sealed class SizeCommand : CommandWithExamples
         foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 
+        _terminal.AnnounceSignatures(setup.Keys);
         List<Run> runs = Invocation.Interruptibly(parsed, _ => (parsed.GetValue(_from) ?? []).Select(RunReader.Read).ToList());
         var request = new SizingRequest(
             peaks,

@@ -2,6 +2,7 @@ using System.CommandLine;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
@@ -54,7 +55,8 @@ internal sealed class SuiteArguments
 
     public bool NamesAny(ParseResult parsed) => parsed.GetValue(_names) is [_, ..];
 
-    public (IReadOnlyList<Suite> Suites, SuiteOptions Options) Read(ParseResult parsed, Terminal terminal)
+    /// <returns>Beside the suites and their values, the key of <c>--cert</c> if a token or the system's store holds it.</returns>
+    public (IReadOnlyList<Suite> Suites, SuiteOptions Options, FoundKey? Held) Read(ParseResult parsed, Terminal terminal)
     {
         var suites = SuiteCatalogue.Select(UsageError.RefuseOptions(_command, parsed.GetValue(_names)));
         foreach (var (option, property) in Replacements.Where(replacement => parsed.GetResult(replacement.Option) is not null))
@@ -69,6 +71,8 @@ internal sealed class SuiteArguments
             }
         }
 
+        var key = _certificate.Read(parsed, terminal);
+        var held = key?.Holder is null ? null : key;
         return (
             suites,
             new()
@@ -102,11 +106,14 @@ internal sealed class SuiteArguments
                     : null,
                 Threads = Numbers(parsed, _threads, 1, 1024),
                 UserKey =
-                    _certificate.Read(parsed, terminal) is { } key ? key.Load?.Invoke() ?? StandIn(key.Spec, terminal)
+                    held is not null ? null
+                    : key is not null ? key.Load?.Invoke() ?? StandIn(key.Spec, terminal)
                     : parsed.GetValue(_standIn) is { } name ? StandIn(SigningAlgorithms.ParseKey(name), terminal)
                     : null,
+                HasHeldKey = held is not null,
                 Self = WorkerCommand.Self(),
-            }
+            },
+            held
         );
     }
 

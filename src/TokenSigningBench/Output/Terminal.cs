@@ -1,8 +1,10 @@
 using System.Text.RegularExpressions;
 using Spectre.Console;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Output;
 
@@ -49,6 +51,13 @@ internal sealed partial record Terminal(TextWriter Out, TextWriter Error, bool S
 
     /// <summary>Any message may repeat an argument, so a password in an address is taken out here.</summary>
     public void Note(string message) => Error.WriteLine(Format.Printable(UserAndPassword().Replace(message, "…@")));
+
+    /// <summary>Says how many signatures will be made with each key that a token or the system's store holds.</summary>
+    public void AnnounceSignatures(IEnumerable<FoundKey> keys)
+    {
+        foreach (var key in keys.Where(key => key.Holder is not null))
+            Note(SignerTrial.Notice(key.Source));
+    }
 
     public void Warn(string message) => Note($"warning: {message}");
 

@@ -13,6 +13,8 @@ public sealed class InventedSampler : ISampler
     public double MsPerHash { get; init; }
     public Func<KeySpec, double> SignMs { get; init; } =
         key => key.Type == KeyTypes.Rsa ? 0.5 * Math.Pow(key.Bits / 2048.0, 3) : key.Bits / 5120.0;
+    public CryptoLibrary Library { get; init; } = new("OpenSSL 3.5.0", CpuHasIfma: false);
+
     public double SpentMs { get; private set; }
 
     public IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort) =>

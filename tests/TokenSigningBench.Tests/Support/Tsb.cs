@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
@@ -27,6 +28,26 @@ public sealed record Tsb(int Exit, string Out, string Error)
             TestContext.Current.CancellationToken
         );
         return new(exit, output.ToString(), error.ToString());
+    }
+
+    /// <summary>Runs it in a process of its own, with these environment variables.</summary>
+    public static Tsb RunApart(Dictionary<string, string?> variables, params string[] arguments)
+    {
+        var start = new ProcessStartInfo(
+            Peer.Find("dotnet"),
+            [Path.Combine(AppContext.BaseDirectory, "TokenSigningBench.dll"), .. arguments]
+        )
+        {
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
+        foreach (var (name, value) in variables)
+            start.Environment[name] = value;
+
+        using var process = Process.Start(start)!;
+        var (output, error) = (process.StandardOutput.ReadToEndAsync(), process.StandardError.ReadToEndAsync());
+        process.WaitForExit();
+        return new(process.ExitCode, output.Result, error.Result);
     }
 
     public void AssertRefused(string message, int exit = 2)

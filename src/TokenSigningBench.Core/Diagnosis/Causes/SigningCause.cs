@@ -32,7 +32,9 @@ internal sealed class SigningCause() : CauseFinder("signing", "signing", SpanKin
         var lookFor = trace.Sees(Kind)
             ? "code that signs more slowly than .NET's own, or far more often than a login needs."
             : $"a key that is loaded for every token, a remote signer, a busy processor or a slow write of each token. {trace.NextStep}";
-        return $"The {key.Spec} key explains only {Format.Time(key.LoginMs)} on this machine, so look for {lookFor}";
+        return key.IsOtherLibrary
+            ? $"The server has another crypto library than we timed its {key.Spec} key with. Look at its version, and for {lookFor}"
+            : $"The {key.Spec} key explains only {Format.Time(key.LoginMs)} on this machine, so look for {lookFor}";
     }
 
     // A smaller key is the fix only where the key's size explains the time.

@@ -2,6 +2,7 @@ using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
 using TokenSigningBench.Core.Evidence.Stacks;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
@@ -13,6 +14,9 @@ public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag,
 {
     /// <summary>Null unless we waited for a slow login.</summary>
     public Waited? Waited { get; init; }
+
+    /// <summary>Null where the system does not show it.</summary>
+    public CryptoLibrary? Library { get; init; }
 }
 
 /// <summary>Reads a stream of a process's events to its end, and makes a <see cref="Trace"/> of it.</summary>

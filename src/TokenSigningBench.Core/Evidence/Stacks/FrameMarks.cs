@@ -111,7 +111,7 @@ internal static class FrameMarks
         Row(Marks.KeyStore, Servers + @".*(?:KeyMaterialService|KeyManager)\.", @"Azure\.Security\.KeyVault\.Certificates\."),
         Row(
             Marks.Hash,
-            @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."
+            @"[\w.]*\.(?:Rfc2898DeriveBytes|Pbkdf2Implementation|KeyDerivation|FastPbkdf2|(?<!Interop\.(?:BCrypt\.)?)BCrypt\w*|OpenBsdBCrypt|SCrypt|ScryptEncoder|Argon2\w*|Pkcs5S2ParametersGenerator|PasswordBasedKeyDerivationAlgorithm|PasswordHash)\."
         ),
         Row(Marks.PasswordCheck, @"Microsoft\.AspNetCore\.Identity\.(?:PasswordHasher\.|UserManager\.(?:Verify|Check|Update)Password)"),
         Row(Marks.HashPool, @"TokenSigningBench\.Pbkdf2\.(?:Pbkdf2Pool|Identity\.Pooled\w+)\."),

@@ -120,7 +120,9 @@ internal static class UrlTrace
     private static TracedKey? KeyOf(RequestCost login, UnitCosts costs)
     {
         var ms = login.Of(PartName.Signing).Concat(login.Of(PartName.Decryption)).Sum(part => part.ServerMs);
-        return costs.Signer is { Sign: { } sign } signer ? new(signer.Spec, ms, costs.RecommendedKeyMs / sign.Ms) : null;
+        return costs.Signer is { Sign: { } sign } signer
+            ? new(signer.Spec, ms, costs.RecommendedKeyMs / sign.Ms) { IsOtherLibrary = costs.LibrariesDiffer }
+            : null;
     }
 
     // A handshake takes up to two round trips, and a process's first one also loads its trusted roots.

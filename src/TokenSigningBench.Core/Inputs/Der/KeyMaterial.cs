@@ -161,7 +161,7 @@ internal static class KeyMaterial
     private static bool IsRsa(DerObjectIdentifier algorithm) =>
         algorithm.Equals(PkcsObjectIdentifiers.RsaEncryption) || algorithm.Equals(PkcsObjectIdentifiers.IdRsassaPss);
 
-    private static KeySpec Curve(DerObjectIdentifier? oid)
+    public static KeySpec Curve(DerObjectIdentifier? oid)
     {
         var bits =
             (oid is null ? null : ECNamedCurveTable.GetByOid(oid))?.Curve.FieldSize

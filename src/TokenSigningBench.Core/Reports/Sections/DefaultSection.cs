@@ -8,9 +8,20 @@ namespace TokenSigningBench.Core.Reports.Sections;
 /// <summary>What each certificate and hash costs, and which certificate to choose.</summary>
 public static class DefaultSection
 {
-    public static Section Build(IReadOnlyList<Measurement> measurements)
+    public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {
-        var signing = measurements.Where(m => m.Work.Key is not null).ToList();
+        var signing = measurements
+            .Where(m => m.Work.Key is not null)
+            .OrderBy(m =>
+                (
+                    m.Work.Variant is not null,
+                    m.Work.Algorithm != "RS256",
+                    m.Work.Algorithm != "RS512",
+                    m.Key.Type != KeyTypes.Rsa,
+                    m.Key.Bits
+                )
+            )
+            .ToList();
         var hashing = measurements.Where(m => m.Work.Hash is not null).ToList();
         var rs256 = signing
             .Where(m => m.Work is { Algorithm: "RS256", CertificateHash: not "SHA512", Variant: null })
@@ -21,7 +32,7 @@ public static class DefaultSection
 
         var es256 = signing.Find(m => m.Work is { Algorithm: "ES256", Variant: null });
         List<Measurement> keys = es256 is null ? rs256 : [es256, .. rs256];
-        Column<Measurement> certificate = new("Certificate", m => m.Work.Variant ?? m.Work.CertificateHash ?? "none");
+        Column<Measurement> certificate = new("Certificate", m => m.Work.Variant ?? m.Work.CertificateHash ?? "bare key");
         Column<Measurement>[] signingColumns =
         [
             Columns.Algorithm,
@@ -47,6 +58,7 @@ public static class DefaultSection
             [
                 .. Choice(rs256, baseline, es256),
                 .. KeySizes(rs256, baseline),
+                .. rs256.Exists(m => m.Key.Bits is 3072 or 4096) && machine.Library.Advice is { } advice ? [advice] : Array.Empty<string>(),
                 .. signing.Where(m => m.Work.Variant == CaseNames.Yours).Select(m => YourKey(m, baseline)),
                 .. Contrasts.Effect("A SHA512 certificate in place of SHA256", AgainstRs256(sha512Certificates)),
                 .. Contrasts.Effect("RS512 in place of RS256", AgainstRs256(signing.Where(m => m.Work.Algorithm == "RS512"))),

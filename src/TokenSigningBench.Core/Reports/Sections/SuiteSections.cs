@@ -22,7 +22,7 @@ public static class SuiteSections
     private static Section Build(string suite, IReadOnlyList<Measurement> measurements, Machine machine) =>
         suite switch
         {
-            SuiteNames.Default => DefaultSection.Build(measurements),
+            SuiteNames.Default => DefaultSection.Build(measurements, machine),
             SuiteNames.Pbkdf2 => Pbkdf2Section.Build(measurements),
             SuiteNames.Algorithms => AlgorithmsSection.Build(measurements),
             SuiteNames.Handlers => HandlersSection.Build(measurements),

@@ -2,7 +2,7 @@ using Microsoft.AspNetCore.Identity;
 using Microsoft.Extensions.DependencyInjection;
 using TokenSigningBench.Tests.Support;
 
-namespace PoolTrial;
+namespace Trials;
 
 /// <summary>Identity, with or without our line.</summary>
 internal sealed class Application : IDisposable

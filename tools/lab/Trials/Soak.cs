@@ -1,4 +1,4 @@
-namespace PoolTrial;
+namespace Trials;
 
 /// <summary>Right and wrong passwords, many at once, against the framework's hashes at mixed costs.</summary>
 internal static class Soak

@@ -3,7 +3,7 @@ using System.Security.Cryptography;
 using Microsoft.AspNetCore.Identity;
 using TokenSigningBench.Pbkdf2;
 
-namespace PoolTrial;
+namespace Trials;
 
 /// <summary>Wall-clock time for each hash, with Identity's default setting. The ways take turns, so each ratio is from one moment.</summary>
 internal static class Speed
