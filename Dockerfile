@@ -7,7 +7,7 @@ COPY dist/tsb /usr/local/bin/tsb
 # The file unpacks its native libraries once, and the user below has no home.
 ENV DOTNET_BUNDLE_EXTRACT_BASE_DIR=/tmp/tsb
 
-# The user of Microsoft's ASP.NET images. Only the server's own user and root may attach to it.
-USER 1654
+# The user and group of Microsoft's ASP.NET images. Only the server's own user and root may attach to it.
+USER 1654:1654
 WORKDIR /tmp
 CMD ["sleep", "infinity"]

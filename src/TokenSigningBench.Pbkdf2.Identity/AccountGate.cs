@@ -4,7 +4,7 @@ namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
 /// What the requests for one account share in this process. Accounts are spread over a fixed number of gates, so memory is
-/// bounded whatever names arrive. Two accounts at one gate only take turns: the lockout itself is always read from the store.
+/// bounded whatever names arrive. Two accounts at one gate only take turns.
 /// </summary>
 [SuppressMessage("Design", "CA1001", Justification = "A gate lasts as long as the process.")]
 internal sealed class AccountGate
@@ -13,12 +13,6 @@ internal sealed class AccountGate
     private const int ChecksAtOnce = 12;
 
     private static readonly AccountGate?[] Gates = new AccountGate?[4096];
-    private static long s_saves;
-
-    private long _lastSave;
-
-    /// <summary>How many saves there have been at all gates, which serves as their clock.</summary>
-    public static long Saves => Volatile.Read(ref s_saves);
 
     /// <summary>The places of the checks that are running, or whose failure is not yet saved.</summary>
     public SemaphoreSlim Checks { get; } = new(ChecksAtOnce);
@@ -29,9 +23,4 @@ internal sealed class AccountGate
     // A string's hash code differs in each process, so nobody can pick names that share a gate.
     public static AccountGate For(string userId) =>
         LazyInitializer.EnsureInitialized(ref Gates[(uint)userId.GetHashCode(StringComparison.Ordinal) % Gates.Length], () => new());
-
-    /// <summary>Whether a user that was read at that value of <see cref="Saves"/> may be out of date.</summary>
-    public bool WasSavedSince(long saves) => Volatile.Read(ref _lastSave) > saves;
-
-    public void MarkSaved() => Volatile.Write(ref _lastSave, Interlocked.Increment(ref s_saves));
 }

@@ -66,15 +66,24 @@ public class PasswordGuard<TUser> : IDisposable
     /// <param name="store">The manager's store.</param>
     /// <param name="options">The manager's lockout options.</param>
     /// <param name="user">The user who failed.</param>
-    public async Task<IdentityResult> AccessFailedAsync(IUserStore<TUser> store, LockoutOptions options, TUser user)
+    /// <param name="managersOwn">The manager's <c>base.AccessFailedAsync</c>. Without it the user goes straight to the store.</param>
+    public async Task<IdentityResult> AccessFailedAsync(
+        IUserStore<TUser> store,
+        LockoutOptions options,
+        TUser user,
+        Func<TUser, Task<IdentityResult>>? managersOwn = null
+    )
     {
         ArgumentNullException.ThrowIfNull(options);
         ArgumentNullException.ThrowIfNull(user);
         using var place = Interlocked.Exchange(ref _place, null);
         place?.KeepUntilDisposed();
-        return FoundLockedOut(user) ? IdentityResult.Success : await _lockout.SaveAsync(WithLockout(store), user, CountAsync);
+        Task<IdentityResult> SaveOwnAsync() => managersOwn?.Invoke(user) ?? CountAsync(WithLockout(store), user);
+        return FoundLockedOut(user)
+            ? IdentityResult.Success
+            : await _lockout.SaveAsync(WithLockout(store), user, SaveOwnAsync, CountAsync, mustBeSaved: true);
 
-        async Task<bool> CountAsync(IUserLockoutStore<TUser> lockouts, TUser current)
+        async Task<IdentityResult> CountAsync(IUserLockoutStore<TUser> lockouts, TUser current)
         {
             if (await lockouts.IncrementAccessFailedCountAsync(current, default) >= options.MaxFailedAccessAttempts)
             {
@@ -82,28 +91,34 @@ public class PasswordGuard<TUser> : IDisposable
                 await lockouts.ResetAccessFailedCountAsync(current, default);
             }
 
-            return true;
+            return await lockouts.UpdateAsync(current, default);
         }
     }
 
     /// <summary>Clears the count of failures as Identity does, also if this copy of the user is out of date.</summary>
     /// <param name="store">The manager's store.</param>
     /// <param name="user">The user who succeeded.</param>
-    /// <returns>A failure if the account has been locked meanwhile, which makes Identity refuse the login.</returns>
-    public async Task<IdentityResult> ResetAccessFailedCountAsync(IUserStore<TUser> store, TUser user)
+    /// <param name="managersOwn">The manager's <c>base.ResetAccessFailedCountAsync</c>. Without it the user goes straight to the store.</param>
+    /// <returns>A failure if the account has been locked or saved elsewhere meanwhile, which makes Identity refuse the login.</returns>
+    public async Task<IdentityResult> ResetAccessFailedCountAsync(
+        IUserStore<TUser> store,
+        TUser user,
+        Func<TUser, Task<IdentityResult>>? managersOwn = null
+    )
     {
         ArgumentNullException.ThrowIfNull(user);
         if (await WithLockout(store).GetAccessFailedCountAsync(user, default) == 0)
             return IdentityResult.Success;
 
-        var result = await _lockout.SaveAsync(WithLockout(store), user, ResetAsync);
+        Task<IdentityResult> SaveOwnAsync() => managersOwn?.Invoke(user) ?? ResetAsync(WithLockout(store), user);
+        var result = await _lockout.SaveAsync(WithLockout(store), user, SaveOwnAsync, ResetAsync, mustBeSaved: false);
         return FoundLockedOut(user) ? LockoutState<TUser>.NotSaved : result;
 
-        static async Task<bool> ResetAsync(IUserLockoutStore<TUser> lockouts, TUser current)
+        static async Task<IdentityResult> ResetAsync(IUserLockoutStore<TUser> lockouts, TUser current)
         {
             var hasFailures = await lockouts.GetAccessFailedCountAsync(current, default) > 0;
             await lockouts.ResetAccessFailedCountAsync(current, default);
-            return hasFailures;
+            return hasFailures ? await lockouts.UpdateAsync(current, default) : IdentityResult.Success;
         }
     }
 
@@ -161,7 +176,7 @@ public class PasswordGuard<TUser> : IDisposable
         try
         {
             // A guess that could not be counted is not checked. The client's next try reads the user anew.
-            if (!await _lockout.RefreshAsync(gate, store, user))
+            if (!await _lockout.RefreshAsync(store, user))
                 throw Refusal("The account has changed, and a new store does not find it. Override PasswordGuard.WithNewStoreAsync.");
             if (FoundLockedOut(user))
                 return PasswordVerificationResult.Failed;

@@ -38,10 +38,12 @@ public class PooledUserManager<TUser> : UserManager<TUser>
     public override async Task<bool> IsLockedOutAsync(TUser user) => _guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
 
     /// <inheritdoc/>
-    public override Task<IdentityResult> AccessFailedAsync(TUser user) => _guard.AccessFailedAsync(Store, Options.Lockout, user);
+    public override Task<IdentityResult> AccessFailedAsync(TUser user) =>
+        _guard.AccessFailedAsync(Store, Options.Lockout, user, base.AccessFailedAsync);
 
     /// <inheritdoc/>
-    public override Task<IdentityResult> ResetAccessFailedCountAsync(TUser user) => _guard.ResetAccessFailedCountAsync(Store, user);
+    public override Task<IdentityResult> ResetAccessFailedCountAsync(TUser user) =>
+        _guard.ResetAccessFailedCountAsync(Store, user, base.ResetAccessFailedCountAsync);
 
     /// <inheritdoc/>
     protected override Task<PasswordVerificationResult> VerifyPasswordAsync(IUserPasswordStore<TUser> store, TUser user, string password) =>

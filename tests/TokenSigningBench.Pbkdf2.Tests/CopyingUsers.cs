@@ -38,19 +38,19 @@ internal sealed class CopyingUsers(CopyingUsers.Table table) : IUserPasswordStor
 
     public Task<bool> HasPasswordAsync(IdentityUser user, CancellationToken token) => throw new NotSupportedException();
 
-    public Task<string?> GetUserNameAsync(IdentityUser user, CancellationToken token) => throw new NotSupportedException();
+    public Task<string?> GetUserNameAsync(IdentityUser user, CancellationToken token) => Task.FromResult<string?>("alice");
 
     public Task SetUserNameAsync(IdentityUser user, string? name, CancellationToken token) => throw new NotSupportedException();
 
     public Task<string?> GetNormalizedUserNameAsync(IdentityUser user, CancellationToken token) => throw new NotSupportedException();
 
-    public Task SetNormalizedUserNameAsync(IdentityUser user, string? name, CancellationToken token) => throw new NotSupportedException();
+    public Task SetNormalizedUserNameAsync(IdentityUser user, string? name, CancellationToken token) => Task.CompletedTask;
 
     public Task<IdentityResult> CreateAsync(IdentityUser user, CancellationToken token) => throw new NotSupportedException();
 
     public Task<IdentityResult> DeleteAsync(IdentityUser user, CancellationToken token) => throw new NotSupportedException();
 
-    public Task<IdentityUser?> FindByNameAsync(string name, CancellationToken token) => throw new NotSupportedException();
+    public Task<IdentityUser?> FindByNameAsync(string name, CancellationToken token) => Task.FromResult<IdentityUser?>(null);
 
     public void Dispose() { }
 

@@ -71,6 +71,19 @@ public sealed class PasswordGuardTests : IDisposable
         Assert.Equal(0, _table.Row.AccessFailedCount);
     }
 
+    [Fact]
+    public async Task A_strangers_failure_does_not_hold_up_a_right_password()
+    {
+        _table.Row.Id = "7";
+        var own = await RequestAsync();
+        _table.Row = new() { Id = "7", PasswordHash = "another tenant's" };
+        var stranger = await RequestAsync();
+
+        await stranger.Users.AccessFailedAsync(stranger.User);
+
+        Assert.True(await own.Users.CheckPasswordAsync(own.User, Password));
+    }
+
     private async Task<(UserManager<IdentityUser> Users, IdentityUser User)> RequestAsync()
     {
         var users = _services.CreateScope().ServiceProvider.GetRequiredService<UserManager<IdentityUser>>();

@@ -70,6 +70,8 @@ public static class Calibrator
         HashTarget? target = null
     )
     {
+        target ??= HashTarget.For(null, schemes);
+        budget = budget.On(target.Server);
         List<SettingSearch> searches =
         [
             .. from scheme in schemes
@@ -98,7 +100,6 @@ public static class Calibrator
         var costs = sampler.SampleTogether(interruptible, Effort.Exactly(calls));
         var settings = searches.Select((search, index) => search.Settle(aimed[index], costs[index])).ToList();
 
-        target ??= HashTarget.For(null, schemes);
         var candidates = target.Candidates(settings, budget);
         var sound = candidates.Find(setting => setting.MeetsMinimum);
         var keys = KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief));

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Calibration;
@@ -23,6 +24,15 @@ public sealed record HashBudget(
     public double TargetMs => Math.Min(LatencyMs, RateMs ?? LatencyMs);
 
     public long MemoryPerHashKiB => (long)(Math.Min(MemoryBytes / Cores ?? 64 << 20, PasswordScheme.MostMemoryBytes) / 1024);
+
+    /// <summary>Unless the memory was given, all hashes together get at most half of the server's default heap.</summary>
+    public HashBudget On(ServerProfile server) =>
+        MemoryBytes is null && server.DefaultHeapBytes / 2 is { } half && half < MemoryPerHashKiB * 1024.0 * Cores
+            ? this with
+            {
+                MemoryBytes = half,
+            }
+            : this;
 
     /// <param name="availableBytes">The memory of this machine, or of its container.</param>
     public void Validate(double availableBytes)

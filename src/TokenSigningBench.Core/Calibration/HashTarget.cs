@@ -34,7 +34,7 @@ public sealed record HashTarget(ServerProfile Server, IReadOnlyList<PasswordSche
             .. Schemes
                 .SelectMany(scheme => measured.Where(setting => setting.Scheme == scheme.Name))
                 .Where(setting => Server.IsDotNet || !setting.UsesOurLibrary)
-                .Select(setting => Server.Speed?.Factor(setting) is { } factor ? Slowed(setting, factor, budget) : setting),
+                .Select(setting => Server.Speed?.Factor(setting) is { } factor ? Slowed(setting, factor, budget.On(Server)) : setting),
         ];
 
     public RecommendedSetting Recommend(CalibratedSetting setting)

@@ -54,7 +54,12 @@ public static class AtomicFile
     /// <summary>Fails if the file exists. Its mode is set as it is created, so it is never open to others.</summary>
     public static FileStream CreateNew(string path, bool ownerOnly)
     {
-        var options = new FileStreamOptions { Mode = FileMode.CreateNew, Access = FileAccess.Write };
+        var options = new FileStreamOptions
+        {
+            Mode = FileMode.CreateNew,
+            Access = FileAccess.Write,
+            BufferSize = 0,
+        };
         if (ownerOnly && !OperatingSystem.IsWindows())
             options.UnixCreateMode = UnixFileMode.UserRead | UnixFileMode.UserWrite;
         return new(path, options);

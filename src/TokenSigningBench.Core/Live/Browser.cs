@@ -17,7 +17,10 @@ public sealed record Hop(string Step, Reply Reply)
 }
 
 /// <summary>The server refused a password.</summary>
-public sealed class RefusedUserException() : Exception("A password was refused.");
+public sealed class RefusedUserException() : Exception("A password was refused.")
+{
+    public static bool IsIn(Exception error) => error.GetBaseException() is RefusedUserException;
+}
 
 /// <summary>Goes through a login's pages as a browser with no scripts would.</summary>
 /// <param name="hops">Is given each request that is answered.</param>

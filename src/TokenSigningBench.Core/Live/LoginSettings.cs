@@ -1,12 +1,13 @@
 using System.Net;
 using System.Text;
+using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Live;
 
-/// <summary>The client and the user to log in as. Not a record, so that no secret can be printed with it.</summary>
-public sealed class LoginSettings
+/// <summary>The client and the user to log in as.</summary>
+public sealed record LoginSettings
 {
     public required Trust Trust { get; init; }
 
@@ -30,6 +31,9 @@ public sealed class LoginSettings
     public string? User { get; init; }
 
     public string? Password { get; init; }
+
+    /// <summary>The users for logins that are made at once, of whom <see cref="User"/> is the first. Empty if there is only one.</summary>
+    public IReadOnlyList<RealmUser> Accounts { get; init; } = [];
 
     /// <summary>A browser's Cookie header, in place of a user and password.</summary>
     public string? Cookie { get; init; }
@@ -64,21 +68,35 @@ public sealed class LoginSettings
     public CookieJar NewSession(Uri address) => Cookie is null ? new() : CookieJar.FromHeader(Cookie, address);
 
     /// <summary>The same settings for another client and user.</summary>
-    public LoginSettings For(Inputs.RealmClient client, Inputs.RealmUser? user) =>
-        new()
+    public LoginSettings For(RealmClient client, RealmUser? user) =>
+        this with
         {
-            Trust = Trust,
-            PlainAddress = PlainAddress,
-            Protocol = Protocol,
             ClientId = client.Id,
             ClientSecret = client.Secret,
             RedirectUri = client.RedirectUris.ElementAtOrDefault(0),
-            Scope = Scope,
             User = user?.Name,
             Password = user?.Password,
-            UserField = UserField,
-            PasswordField = PasswordField,
         };
+
+    /// <summary>The same for one of several visitors, who has an account alone if there are enough.</summary>
+    public LoginSettings ForVisitor(int number) =>
+        Accounts.Count > 0 && Accounts[number % Accounts.Count] is var user
+            ? this with
+            {
+                User = user.Name,
+                Password = user.Password,
+            }
+            : this;
+
+    public bool SharesAccounts(int atOnce) => Password is not null && atOnce > Math.Max(1, Accounts.Count);
+
+    /// <summary>What to say when a password that has just worked is refused.</summary>
+    public static string NeedsAccounts(string option) =>
+        "A password that had just worked was refused while several logins shared its account, as Keycloak's brute-force detection does. "
+        + $"Give more accounts, one for each login at once, with {option} FILE.";
+
+    /// <summary>A record would print its secrets.</summary>
+    public override string ToString() => nameof(LoginSettings);
 
     public bool IsRedirectUri(Uri uri)
     {

@@ -154,7 +154,11 @@ public sealed class RelyingParty(
             return json;
 
         var said = json.Text("error") is { } code ? QuoteError(code, json.Text("error_description")) : $"no {wanted}";
-        throw new MeasurementException($"Step {step}: the server answered {reply.Status} with {said}.");
+        var isPassword = login.Flow == Flows.Password && json.Text("error") == "invalid_grant";
+        throw new MeasurementException(
+            $"Step {step}: the server answered {reply.Status} with {said}.",
+            isPassword ? new RefusedUserException() : null
+        );
     }
 
     // Whoever gets an assertion can use it at its audience, so that must be an origin that may get credentials.

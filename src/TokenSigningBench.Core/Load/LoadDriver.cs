@@ -114,6 +114,9 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
 
     private void LeaveOut(LoadRefusedException refusal)
     {
+        if (plan.Users.Count < plan.Vus && refusal.Refused.Any(index => index < plan.CheckedUsers))
+            throw new MeasurementException(LoginSettings.NeedsAccounts("--users"));
+
         var refused = refusal.Refused.Select(index => plan.Users[index]).ToList();
         Remove([.. refused, .. refusal.Unanswered.Select(index => plan.Users[index])]);
         refused.ForEach(CountRefusal);

@@ -5,8 +5,16 @@ using TokenSigningBench.Core.Live;
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>The logins of one stretch of load, all of which succeeded.</summary>
+/// <param name="ServerWaitMs">How long the server's threads were ready to run and had no core.</param>
 /// <param name="OwnCores">The cores that making the load kept busy here.</param>
-internal sealed record Stretch(int AtOnce, IReadOnlyList<double> LoginsMs, double Seconds, double ServerCpuMs, double OwnCores)
+internal sealed record Stretch(
+    int AtOnce,
+    IReadOnlyList<double> LoginsMs,
+    double Seconds,
+    double ServerCpuMs,
+    double ServerWaitMs,
+    double OwnCores
+)
 {
     public double PerSecond => LoginsMs.Count / Seconds;
 
@@ -16,12 +24,7 @@ internal sealed record Stretch(int AtOnce, IReadOnlyList<double> LoginsMs, doubl
 }
 
 /// <summary>Makes logins side by side, each visitor over its own connection. The first error ends them all.</summary>
-internal sealed class LoginCrowd(
-    Func<TimedHttpClient> connect,
-    Func<TimedHttpClient, CancellationToken, ILoginFlow> flowOver,
-    Func<CookieJar> newSession,
-    ServerCpu cpu
-)
+internal sealed class LoginCrowd(Func<TimedHttpClient> connect, LoginFlows flows, LoginSettings login, ServerCpu cpu)
 {
     /// <summary>Every login that it starts is finished and counted, so the server's CPU time is that of whole logins.</summary>
     /// <param name="perSecond">Null for each visitor to log in again at once.</param>
@@ -29,6 +32,7 @@ internal sealed class LoginCrowd(
     {
         ConcurrentQueue<double> loginsMs = [];
         var (serverMs, ownMs, clock) = (await ReadCpuAsync(cancellation), Environment.CpuUsage.TotalTime, Stopwatch.StartNew());
+        var waitedMs = cpu.WaitedMs();
         var visitors = new ParallelOptions { MaxDegreeOfParallelism = atOnce, CancellationToken = cancellation };
         await Parallel.ForAsync(
             0,
@@ -37,7 +41,7 @@ internal sealed class LoginCrowd(
             async (visitor, stop) =>
             {
                 using var http = connect();
-                var flow = flowOver(http, stop);
+                var flow = flows.Over(http, login.ForVisitor(visitor), stop);
                 for (
                     var turn = 0;
                     turn == 0 || Math.Max(clock.Elapsed.TotalSeconds, ((turn * atOnce) + visitor) / perSecond ?? 0) < seconds;
@@ -48,7 +52,7 @@ internal sealed class LoginCrowd(
                         TimeSpan.FromSeconds(Math.Max(0, (((turn * atOnce) + visitor) / perSecond) - clock.Elapsed.TotalSeconds ?? 0)),
                         stop
                     );
-                    loginsMs.Enqueue((await flow.RunAsync(newSession())).Hops.Sum(hop => hop.Reply.Ms));
+                    loginsMs.Enqueue((await flow.RunAsync(login.NewSession(flows.Address))).Hops.Sum(hop => hop.Reply.Ms));
                 }
             }
         );
@@ -58,6 +62,7 @@ internal sealed class LoginCrowd(
             [.. loginsMs],
             elapsed.TotalSeconds,
             await ReadCpuAsync(cancellation) - serverMs,
+            cpu.WaitedMs() - waitedMs,
             (Environment.CpuUsage.TotalTime - ownMs) / elapsed
         );
     }

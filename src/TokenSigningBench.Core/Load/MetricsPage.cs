@@ -5,7 +5,7 @@ namespace TokenSigningBench.Core.Load;
 
 /// <summary>What a page in Prometheus's text format says about its process.</summary>
 /// <param name="Identity">Differs between processes, where the page tells: the start time, or OpenTelemetry's resource.</param>
-public sealed partial record MetricsPage(double? CpuMs, string Identity)
+public sealed partial record MetricsPage(double? CpuMs, string Identity, double Requests = 0)
 {
     // The first that a page has is used, as a page with two of them counts the same time twice.
     private static readonly (string Name, double Ms)[] CpuMetrics =
@@ -18,6 +18,14 @@ public sealed partial record MetricsPage(double? CpuMs, string Identity)
         ("process_cpu_time_ns_total", 1e-6),
     ];
 
+    // OpenTelemetry's, prometheus-net's and Micrometer's.
+    private static readonly string[] RequestCounts =
+    [
+        "http_server_request_duration_seconds_count",
+        "http_requests_received_total",
+        "http_server_requests_seconds_count",
+    ];
+
     public static IEnumerable<string> CpuNames => CpuMetrics.Select(metric => metric.Name);
 
     public static MetricsPage Parse(string text)
@@ -26,12 +34,19 @@ public sealed partial record MetricsPage(double? CpuMs, string Identity)
         var (name, ms) = CpuMetrics.FirstOrDefault(metric => samples.Contains(metric.Name));
         var cpuMs = name is null ? double.NaN : samples[name].Sum(Value) * ms;
         var identity = samples["process_start_time_seconds"].Concat(samples["target_info"]).Select(sample => sample.Value);
-        return new(double.IsFinite(cpuMs) ? cpuMs : null, string.Join('\n', identity));
+        return new(
+            double.IsFinite(cpuMs) ? cpuMs : null,
+            string.Join('\n', identity),
+            RequestCounts.Max(counter => samples[counter].Sum(Value))
+        );
     }
 
     private static double Value(Match sample) =>
         double.TryParse(sample.Groups["value"].ValueSpan, CultureInfo.InvariantCulture, out var value) ? value : double.NaN;
 
-    [GeneratedRegex(@"^(?<name>(?:dotnet_)?process_\w+|target_info)(?:\{[^\n]*\})? +(?<value>\S+)", RegexOptions.Multiline)]
+    [GeneratedRegex(
+        @"^(?<name>(?:dotnet_)?process_\w+|target_info|http_\w+_(?:count|total))(?:\{[^\n]*\})? +(?<value>\S+)",
+        RegexOptions.Multiline
+    )]
     private static partial Regex Sample();
 }

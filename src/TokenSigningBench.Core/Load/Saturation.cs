@@ -22,6 +22,9 @@ public sealed record Saturation(
     /// <summary>More logins at once gave no more throughput.</summary>
     public bool HasLevelledOff { get; init; }
 
+    /// <summary>There were fewer accounts than logins at once.</summary>
+    public bool SharedAccounts { get; init; }
+
     [JsonIgnore]
     public string Scenario { get; init; } = Scenarios.Login;
 

@@ -6,11 +6,9 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Load;
 
 /// <summary>Warms a server, saturates it briefly, and reads what a login costs it.</summary>
-/// <param name="provider">Null for a plain login.</param>
 public sealed class Saturator(
     Func<TimedHttpClient> connect,
-    Uri address,
-    Provider? provider,
+    LoginFlows flows,
     LoginSettings login,
     ServerCpu cpu,
     double peakPerSecond,
@@ -59,7 +57,7 @@ public sealed class Saturator(
     private async Task<Saturation> MeasureAsync(CancellationToken cancellation)
     {
         var clock = Stopwatch.StartNew();
-        var crowd = new LoginCrowd(connect, await FlowAsync(cancellation), () => login.NewSession(address), cpu);
+        var crowd = new LoginCrowd(connect, flows, login, cpu);
 
         // One login comes first, so that a wrong password is tried once.
         progress("Logging in");
@@ -69,6 +67,10 @@ public sealed class Saturator(
             try
             {
                 return await crowd.RunAsync(atOnce, seconds, perSecond, cancellation);
+            }
+            catch (MeasurementException error) when (login.SharesAccounts(atOnce) && RefusedUserException.IsIn(error))
+            {
+                throw new MeasurementException(LoginSettings.NeedsAccounts("--accounts"), error);
             }
             catch (MeasurementException error)
             {
@@ -109,9 +111,24 @@ public sealed class Saturator(
 
         // On one machine the load and the database take cores from the server too.
         var serverCores = cpu.Cores();
-        var available = Math.Min(serverCores ?? 1, address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue);
-        var hasCpuToSpare = isLevel && full.BusyCores < SpareShare * Math.Max(available, Math.Min(serverCores ?? 1, 1));
+        var available = Math.Min(serverCores ?? 1, flows.Address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue);
+        var usedFewCores = isLevel && full.BusyCores < SpareShare * Math.Max(available, Math.Min(serverCores ?? 1, 1));
+        var lackedCores = full.ServerWaitMs > full.ServerCpuMs;
+        var hasCpuToSpare = usedFewCores && !lackedCores;
         List<string> warnings = [];
+        if (usedFewCores && lackedCores)
+        {
+            warnings.Add(
+                "Other processes held this machine's cores, so the server's highest rate was not seen, and its wait is overstated. Its cost for each login holds."
+            );
+        }
+        if (isLevel && login.SharesAccounts(full.AtOnce))
+        {
+            warnings.Add(
+                $"The {full.AtOnce} logins at once shared an account. A server may limit one account's checks, and its rate is then not its capacity. Give --accounts FILE."
+            );
+        }
+
         if (full.CpuMs < Settled * Settled * Settled * step.CpuMs)
             warnings.Add("The server was still getting faster, so this may be more than it needs. Run this again now that it is warm.");
         if (serverCores is null && isLevel)
@@ -142,17 +159,8 @@ public sealed class Saturator(
         {
             Scenario = login.Scenario,
             HasLevelledOff = isLevel,
+            SharedAccounts = login.SharesAccounts(full.AtOnce),
             Warnings = warnings,
         };
-    }
-
-    private async Task<Func<TimedHttpClient, CancellationToken, ILoginFlow>> FlowAsync(CancellationToken cancellation)
-    {
-        if (provider is null)
-            return (http, stop) => new PlainLogin(http, address, login, stop);
-
-        using var first = connect();
-        var keys = (await provider.ReadKeysAsync(first, cancellation)).Keys.ToList();
-        return (http, stop) => new RelyingParty(http, provider, login, keys, stop);
     }
 }

@@ -57,6 +57,14 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
         return total;
     }
 
+    public IReadOnlyList<int> ProcessIds => processIds;
+
+    /// <summary>How long its threads have waited for a core, where Linux tells (the kernel's sched-stats.rst).</summary>
+    public double WaitedMs() =>
+        processIds
+            .SelectMany(id => ProcFile.List($"/proc/{id}/task"))
+            .Sum(task => long.TryParse(ProcFile.Read($"{task}/schedstat")?.Split(' ')[1], out var nanoseconds) ? nanoseconds / 1e6 : 0);
+
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
     public async Task<double?> ReadMsAsync(CancellationToken cancellation)
     {
@@ -71,6 +79,26 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
         {
             return null;
         }
+    }
+
+    /// <summary>How many requests the metrics pages count meanwhile; null if they count none but our own readings.</summary>
+    public async Task<int?> CountRequestsAsync(Func<Task> send, CancellationToken cancellation)
+    {
+        async Task<double> CountAsync()
+        {
+            var total = 0.0;
+            foreach (var page in metrics)
+                total += (await ReadAsync(http, page, cancellation)).Requests;
+            return total;
+        }
+
+        var before = await CountAsync();
+        await send();
+
+        // OpenTelemetry's exporter keeps a page for 300 ms.
+        await Task.Delay(400, cancellation);
+        var counted = await CountAsync() - before;
+        return counted > metrics.Count ? (int)counted : null;
     }
 
     /// <summary>Null if the process has ended, or is not ours to read.</summary>

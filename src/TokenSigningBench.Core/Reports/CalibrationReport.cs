@@ -51,6 +51,9 @@ public static class CalibrationReport
                 ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors. A rehash is not pooled, so raise the count away from the peak."
                 : null,
             setting.Scheme == BcryptScheme.Instance.Name ? BcryptLimit : null,
+            setting.MemoryKiB * 1024.0 * budget.Cores is { } bytes
+                ? $"With one hash on each of {Format.Count(budget.Cores, "core")}, hashing holds {Format.Bytes(bytes)}. For a server with more cores, run this again with --cores."
+                : null,
             server.Speed is { } speed ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})." : null,
         ];
         return

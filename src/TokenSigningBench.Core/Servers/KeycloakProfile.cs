@@ -87,6 +87,9 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
                 spi-password-hashing-argon2-memory={setting.MemoryKiB}
                 """;
 
+    // kc.sh sets -Xmx512m outside a container. It runs one hash for each core, and exits when the heap is full.
+    public override double? DefaultHeapBytes => 512 << 20;
+
     public override string HasherName => ShortName;
     public override IReadOnlyList<PasswordScheme> HashSchemes => [Argon2Scheme.Id, Pbkdf2Scheme.Sha256];
 

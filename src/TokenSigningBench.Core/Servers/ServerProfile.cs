@@ -101,6 +101,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>Its own configuration for a hash setting, where that is not the application's code.</summary>
     public virtual string? HashSnippet(HashSetting setting) => null;
 
+    /// <summary>The most memory that it may use unless it is told otherwise, if it has such a limit.</summary>
+    public virtual double? DefaultHeapBytes => null;
+
     /// <summary>What checks its passwords, unless the application has a hasher of its own.</summary>
     public virtual string HasherName => "ASP.NET Core Identity";
 

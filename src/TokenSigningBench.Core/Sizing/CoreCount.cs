@@ -80,7 +80,12 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         )
         {
             return $"The server levelled off at {Format.Number(ceiling)} logins a second with CPU to spare, and the peak must stay under {Format.Percent(goal.Utilisation)} of that. "
-                + "Something else is the limit: a lock, a pool or the database. More nodes help only if each has its own. "
+                + (
+                    goal.SharedAccounts
+                        ? "The logins shared an account, which may be all that held them up: give --accounts FILE. If not, it is "
+                        : "Something else is the limit: "
+                )
+                + "a lock, a pool or the database. More nodes help only if each has its own. "
                 + $"To name it, run {goal.DiagnoseCommand} --concurrency 24";
         }
 

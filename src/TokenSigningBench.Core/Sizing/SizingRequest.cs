@@ -53,6 +53,9 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
     /// <summary>Where the signer's latency and quota were measured, and not supplied.</summary>
     public IReadOnlyList<SignerRate>? SignerRates { get; init; }
 
+    /// <summary>The logins that were measured had too few accounts.</summary>
+    public bool SharedAccounts { get; init; }
+
     public bool HasRemoteSigner => (SignerLatencyMs ?? SignerQuota) is not null;
 
     /// <summary>The request whose p95 is held: the login, or else the slowest.</summary>

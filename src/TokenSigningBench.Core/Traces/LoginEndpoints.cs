@@ -37,7 +37,7 @@ public sealed partial class LoginEndpoints(IReadOnlyList<string> discovered, par
             _known.Clear();
 
         var step = Recognise(method, path);
-        return _known[(method, path)] = (step, Named(path) ?? (step is null ? Redaction.Path(path) : Redaction.Route(path)));
+        return _known[(method, path)] = (step, Named(path) ?? Redaction.Path(path));
     }
 
     private LoginStep? Recognise(string method, string path)

@@ -52,7 +52,7 @@ internal sealed partial class OtherRoutes
     public List<RouteTally> Notable()
     {
         var all = _routes
-            .Where(pair => pair.Value.Requests > 0)
+            .Where(pair => pair.Value.Requests > 0 && pair.Key.StartsWith("POST", StringComparison.Ordinal))
             .Select(pair => new RouteTally(
                 pair.Key,
                 pair.Value.Requests,

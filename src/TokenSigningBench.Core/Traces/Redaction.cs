@@ -29,20 +29,15 @@ public static partial class Redaction
 
     internal static bool IsWellKnown(string word) => Vocabulary.Contains(word);
 
-    /// <summary>Keeps generic prefixes, the first word after them and well-known words: <c>/api/users/…/roles</c>.</summary>
-    public static string Path(string path) => Path(path, keepsFirstWord: true);
-
-    /// <summary>A path of the login server's own, whose first word may be a tenant, a realm or a language: <c>/…/Account/Login</c>.</summary>
-    public static string Route(string path) => Path(path, keepsFirstWord: false);
-
-    private static string Path(string path, bool keepsFirstWord)
+    /// <summary>Keeps generic prefixes and well-known words: <c>/api/users/…/roles</c>. Any other word may be a name or a secret.</summary>
+    public static string Path(string path)
     {
         var segments = path.Split(['?', '#'], 2)[0].Split('/', StringSplitOptions.RemoveEmptyEntries);
-        var first = keepsFirstWord ? Array.FindIndex(segments, segment => !GenericPrefix().IsMatch(segment)) : -1;
+
         List<string> kept = [];
         foreach (var (index, segment) in segments.Take(MaxSegments + 1).Index())
         {
-            var isSafe = GenericPrefix().IsMatch(segment) || Vocabulary.Contains(segment) || (index == first && Word().IsMatch(segment));
+            var isSafe = GenericPrefix().IsMatch(segment) || Vocabulary.Contains(segment);
             if (isSafe && index < MaxSegments)
                 kept.Add(segment);
             else if (kept is not [.., Hidden])
@@ -62,10 +57,6 @@ public static partial class Redaction
 
     [GeneratedRegex(@"^(?:api|rest|connect|oauth2?|oidc|\.well-known|v[0-9]{1,2}(?:\.[0-9])?)\z", RegexOptions.IgnoreCase)]
     private static partial Regex GenericPrefix();
-
-    // Up to four words, as in "entitlements", "user-roles" or "GetUserRoles". Ids and tokens have digits, or capitals at random.
-    [GeneratedRegex(@"^[A-Za-z][a-z]{1,14}(?:(?:[-_][A-Za-z]|[A-Z])[a-z]{1,14}){0,3}\z")]
-    private static partial Regex Word();
 
     [GeneratedRegex(@"^(?:[^/?#]*@)?(?<host>(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(?::[0-9]{1,5})?)\z")]
     private static partial Regex Authority();

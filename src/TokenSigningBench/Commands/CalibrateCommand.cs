@@ -32,7 +32,7 @@ internal sealed class CalibrateCommand : CommandWithExamples
     private readonly Option<string> _memory = SharedOptions.Text(
         "--memory",
         "SIZE",
-        "Argon2id's memory for all cores together (default: 64MiB each)"
+        "Argon2id's memory for all cores together (default: 64MiB each, and for Keycloak at most 256MiB in all)"
     );
     private readonly Option<string> _strength = SharedOptions.Text(
         "--strength",

@@ -3,6 +3,7 @@ using System.Web;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
@@ -42,6 +43,10 @@ internal sealed class ClientOptions
     private readonly SecretOptions _secret;
     private readonly SecretOptions _cookie;
 
+    /// <summary>For a command that makes logins at once from here.</summary>
+    public Option<string> Accounts { get; } =
+        Text("--accounts", "FILE", "In place of --user, a CSV or realm file of users with passwords, so that logins at once share none");
+
     public ClientOptions(Command command)
     {
         Array.ForEach([_clientId, _redirectUri, _user], command.Add);
@@ -51,7 +56,8 @@ internal sealed class ClientOptions
         Array.ForEach<Option>([_scope, _responseType, _responseMode, _userField, _passwordField, _allowOrigin, _authority], command.Add);
     }
 
-    public bool NamesClient(ParseResult parsed) => (parsed.GetValue(_clientId) ?? parsed.GetValue(_user)) is not null;
+    public bool NamesClient(ParseResult parsed) =>
+        (parsed.GetValue(_clientId) ?? parsed.GetValue(_user) ?? parsed.GetValue(Accounts)) is not null;
 
     public string? ClientId(ParseResult parsed) => parsed.GetValue(_clientId);
 
@@ -76,6 +82,8 @@ internal sealed class ClientOptions
     )
     {
         protocol ??= new();
+        var accounts = ReadAccounts(parsed);
+        fileUser ??= accounts.ElementAtOrDefault(0);
         var pasted = HttpUtility.ParseQueryString(address.Query);
         if (pasted["ReturnUrl"]?.Split('?', 2) is [_, var inner])
             pasted = HttpUtility.ParseQueryString(inner);
@@ -160,6 +168,7 @@ internal sealed class ClientOptions
             ResponseMode = Value(_responseMode),
             User = user,
             Password = password,
+            Accounts = accounts,
             Cookie = cookie,
             UserField = parsed.GetValue(_userField),
             PasswordField = parsed.GetValue(_passwordField),
@@ -169,5 +178,15 @@ internal sealed class ClientOptions
             : throw new InputException(
                 $"--flow has no effect on this login, whose flow is '{login.Flow}'. Leave it out, or set --response-type."
             );
+    }
+
+    private IReadOnlyList<RealmUser> ReadAccounts(ParseResult parsed)
+    {
+        if (parsed.GetValue(Accounts) is not { } path)
+            return [];
+
+        parsed.RefuseUnused([_user], "beside --accounts");
+        var users = Invocation.Interruptibly(parsed, token => AccountFile.Read(path, token)).Users;
+        return users.Count > 0 ? users : throw new InputException($"--accounts '{path}' has no user with a plain password.");
     }
 }

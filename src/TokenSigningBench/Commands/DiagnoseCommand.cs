@@ -110,7 +110,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 "As an OpenID Connect client",
                 "--client-id --redirect-uri --client-secret-env --client-secret-file --scope --response-type --response-mode --par --client-key --client-key-id --client-key-algorithm"
             ),
-            ("How many logins", "--samples --concurrency --timeout --yes"),
+            ("How many logins", "--samples --concurrency --accounts --timeout --yes"),
             ("Looking inside a .NET process", "--pid --diagnostic-port --duration --when-slower --login-path --keep-trace"),
             ("Keys, hashes and other files", "--from-env --password-env --password-file --server --observed --budget"),
             ("What stands out", "--signing-limit --password-limit --elsewhere-limit --fail-on"),

@@ -44,7 +44,7 @@ internal sealed class LiveOptions
         Option[] before = [.. command.Options];
         Client = new(command);
         _protocol = new(command, inputs);
-        Array.ForEach<Option>([_samples, _concurrency, _timeout, _yes], command.Add);
+        Array.ForEach<Option>([Client.Accounts, _samples, _concurrency, _timeout, _yes], command.Add);
         _loginOptions = [.. command.Options.Except(before)];
         Inside = new(command);
     }

@@ -103,6 +103,8 @@ internal sealed class LoadCommand : CommandWithExamples
             _terminal.Note,
             cancellation
         );
+        if (cpu is not null)
+            await ServerCpuOptions.RequireEveryNodeAsync(cpu, provider?.Reply?.Uri ?? address, connect, _terminal, cancellation);
         var cores =
             givenCores
             ?? (

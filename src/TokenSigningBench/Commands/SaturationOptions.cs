@@ -20,7 +20,7 @@ internal sealed class SaturationOptions
     {
         Option[] before = [.. command.Options];
         (_client, _protocol, _terminal) = (new(command), new(command, inputs), terminal);
-        Array.ForEach<Option>([.. _cpu.All, _yes], command.Add);
+        Array.ForEach<Option>([_client.Accounts, .. _cpu.All, _yes], command.Add);
         All = [.. command.Options.Except(before)];
     }
 
@@ -53,10 +53,17 @@ internal sealed class SaturationOptions
             ?? throw new InputException(
                 "Sizing needs the server's CPU time. Give --pid ID on its machine, or --metrics URL, for each node."
             );
+        await ServerCpuOptions.RequireEveryNodeAsync(cpu, provider?.Reply?.Uri ?? address, connect, _terminal, cancellation);
+        var flows = await LoginFlows.ForAsync(http, address, provider, cancellation);
+        var measured = await new Saturator(connect, flows, login, cpu, peak.PerSecond, _terminal.Note).RunAsync(cancellation);
         return request with
         {
-            Goal = request.Goal with { DiagnoseCommand = DiagnoseCommand(parsed, address, login, provider) },
-            Measured = await new Saturator(connect, address, provider, login, cpu, peak.PerSecond, _terminal.Note).RunAsync(cancellation),
+            Goal = request.Goal with
+            {
+                DiagnoseCommand = DiagnoseCommand(parsed, address, login, provider),
+                SharedAccounts = measured.SharedAccounts,
+            },
+            Measured = measured,
         };
     }
 

@@ -1,8 +1,10 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Evidence.DotNet;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Text;
+using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;
 
@@ -21,6 +23,34 @@ internal sealed class ServerCpuOptions
     };
 
     public IReadOnlyList<Option> All => [_metrics, _pid];
+
+    /// <summary>Refuses one node's CPU time for the logins of several.</summary>
+    public static async Task RequireEveryNodeAsync(
+        ServerCpu cpu,
+        Uri page,
+        Func<TimedHttpClient> connect,
+        Terminal terminal,
+        CancellationToken cancellation
+    )
+    {
+        var reached =
+            cpu.ProcessIds.Count > 0
+                ? await NodeCheck.CountAsync(cpu.ProcessIds, page, connect, cancellation)
+                : await cpu.CountRequestsAsync(() => NodeCheck.SendAsync(page, connect, cancellation), cancellation);
+        if (reached is null)
+        {
+            terminal.Warn(
+                "It cannot be seen whether every request reaches the nodes that you named. Behind a load balancer, name them all."
+            );
+        }
+        else if (reached < NodeCheck.Requests)
+        {
+            throw new InputException(
+                $"Only {reached} of {NodeCheck.Requests} requests reached the nodes that you named, so a login would seem cheaper than it is. "
+                    + "Give --pid or --metrics for every node, or give one node's own address. A proxy must pass on the traceparent header."
+            );
+        }
+    }
 
     /// <summary>If none was named, the usual pages are tried. Null if they do not tell.</summary>
     public async Task<ServerCpu?> FindAsync(

@@ -73,7 +73,7 @@ internal sealed class SizeCommand : CommandWithExamples
         AddAll([.. _kinds.Select(kind => kind.Rate), _users, _window, _p95, _headroom, _utilisation, _nodes]);
         _inputs = new(
             this,
-            "The server's URL, or for an estimate anything that diagnose reads from files",
+            "The server's URL, or for an estimate its keys, hashes or realm export",
             Flows.Password,
             Flows.Form,
             Flows.Json
@@ -126,7 +126,15 @@ internal sealed class SizeCommand : CommandWithExamples
             throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
 
         var files = _answer.Claim(parsed);
-        var setup = Setup.Of(await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, paths), _terminal, cancellation)).RequireSomething();
+        var inputs = await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, paths), _terminal, cancellation);
+        if (inputs.Find(input => input.Recorded is not null) is { } recording)
+        {
+            throw new InputException(
+                $"{recording.Name} is a log or a trace, which shows no CPU time to size from. Give it to tsb diagnose, and give size the server's URL and --pid."
+            );
+        }
+
+        var setup = Setup.Of(inputs).RequireSomething();
         foreach (var unread in setup.Inputs.Where(input => input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 

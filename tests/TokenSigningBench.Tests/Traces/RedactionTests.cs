@@ -185,7 +185,7 @@ public sealed class RedactionTests
     [InlineData("/connect/authorize/callback?code=abc/def", "/connect/authorize/callback")]
     [InlineData("/.well-known/openid-configuration/jwks", "/.well-known/openid-configuration/jwks")]
     [InlineData("/api/entitlements", "/api/entitlements")]
-    [InlineData("/api/v2/GetUserRoles/alice#top", "/api/v2/GetUserRoles/…")]
+    [InlineData("/api/v2/GetUserRoles/alice#top", "/api/v2/…")]
     [InlineData("/api/users/alice/roles", "/api/users/…/roles")]
     [InlineData("/api/users/admin", "/api/users/…")]
     [InlineData("/api/42/alice/roles", "/api/…/roles")]
@@ -196,7 +196,7 @@ public sealed class RedactionTests
     [InlineData("/login;jsessionid=abc", "/…")]
     [InlineData("/api/api/api/api/api/api/api/api/api/api", "/api/api/api/api/api/api/api/api/…")]
     [InlineData("", "/")]
-    public void A_path_keeps_only_its_start_and_known_words(string path, string kept) => Assert.Equal(kept, Redaction.Path(path));
+    public void A_path_keeps_only_known_words(string path, string kept) => Assert.Equal(kept, Redaction.Path(path));
 
     [Theory]
     [InlineData("vault.example.com:8200", "vault.example.com:8200")]

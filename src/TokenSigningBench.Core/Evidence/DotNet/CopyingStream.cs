@@ -2,20 +2,22 @@ using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Evidence.DotNet;
 
-/// <summary>Writes whatever is read from one stream to another.</summary>
-internal sealed class CopyingStream(Stream source, Stream copy) : ForwardStream
+/// <summary>Writes whatever is read from one stream to another. If a write fails it only reads, so the source is never held up.</summary>
+internal sealed class CopyingStream(Stream source, Stream copy, TaskCompletionSource<string> failure) : ForwardStream
 {
     public override int Read(byte[] buffer, int offset, int count)
     {
         var read = source.Read(buffer, offset, count);
         try
         {
-            copy.Write(buffer, offset, read);
-            return read;
+            if (!failure.Task.IsCompleted)
+                copy.Write(buffer, offset, read);
         }
-        catch (IOException error)
+        catch (Exception error) when (FileErrors.Is(error))
         {
-            throw new InputException($"Cannot write the file of --keep-trace: {FileErrors.Describe(error)}", error);
+            failure.SetResult(FileErrors.Describe(error));
         }
+
+        return read;
     }
 }

@@ -55,5 +55,22 @@ internal sealed record DiagnosticPort(string Address, bool WeListen)
     private static bool Exists(string address) =>
         OperatingSystem.IsWindows()
             ? Directory.EnumerateFiles(PipeFolder).Contains(PipeFolder + address, StringComparer.OrdinalIgnoreCase)
-            : Path.Exists(address);
+            : IsThere(address);
+
+    // Path.Exists is also false where we may not look.
+    private static bool IsThere(string path)
+    {
+        try
+        {
+            return File.GetAttributes(path) >= 0;
+        }
+        catch (UnauthorizedAccessException error)
+        {
+            throw AttachErrors.Denied($"the process at {path}", error);
+        }
+        catch (IOException)
+        {
+            return false;
+        }
+    }
 }

@@ -12,7 +12,7 @@ internal sealed class EventSession<T>(EventPipeSession session, Func<Stream, T> 
     private readonly StayAwake _awake = new();
 
     /// <summary>Completes early if the process ends.</summary>
-    public Task<T> Ended { get; } = Task.Factory.StartNew(() => read(session.EventStream), TaskCreationOptions.LongRunning);
+    public Task<T> Ended { get; } = Task.Factory.StartNew(() => ReadToEnd(session, read), TaskCreationOptions.LongRunning);
 
     /// <summary>Gives all that was read, also if the process has exited or no longer answers.</summary>
     public async Task<T> StopAsync(TimeSpan patience)
@@ -31,5 +31,12 @@ internal sealed class EventSession<T>(EventPipeSession session, Func<Stream, T> 
     {
         session.Dispose();
         _awake.Dispose();
+    }
+
+    // The runtime waits for a reader that has stopped, so the connection is closed whatever ends the reading.
+    private static T ReadToEnd(EventPipeSession session, Func<Stream, T> read)
+    {
+        using (session)
+            return read(session.EventStream);
     }
 }

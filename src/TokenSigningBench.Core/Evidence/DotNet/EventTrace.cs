@@ -65,7 +65,7 @@ internal sealed class EventTrace
 
     /// <param name="cpu">Null if the system's counters were not watched.</param>
     /// <param name="end">When we stopped watching; null if the events tell.</param>
-    public WatchedProcess Finish(string name, IReadOnlyList<CpuCounters>? cpu = null, DateTimeOffset? end = null, bool hasExited = false)
+    public WatchedProcess Finish(string name, IReadOnlyList<CpuCounters>? cpu = null, DateTimeOffset? end = null, string? whyEarly = null)
     {
         var pauses = _tracker.Pauses;
         pauses.Heard((end - Start)?.TotalMilliseconds ?? 0);
@@ -89,7 +89,7 @@ internal sealed class EventTrace
                 ? []
                 : [$"Stacks were not sampled, as with so many threads that would have slowed {name}. Waits show, and computing does not."],
         }
-            .WithDoubt(hasExited, $"The watch ended early, because {name} exited. Its log should say why.")
+            .WithDoubt(whyEarly is not null, $"{whyEarly}")
             .WithDoubt(!Reader.SawRundown, "The process did not list its methods at the end, so none can be named.")
             .WithDoubt(
                 _raw.EventsLost > 0,

@@ -120,6 +120,14 @@ public sealed class ProcessTarget : IAsyncDisposable
         };
     }
 
+    public string WhyEventsEnded()
+    {
+        Thread.Sleep(ExitLag);
+        return ProcessId is not null && Facts is null
+            ? $"The watch ended early, because {Name} exited. Its log should say why."
+            : $"The watch ended early, because the events of {Name} broke off. It may be shutting down.";
+    }
+
     /// <summary>Stops listening, which removes our socket. A server's own socket is left alone.</summary>
     public ValueTask DisposeAsync()
     {

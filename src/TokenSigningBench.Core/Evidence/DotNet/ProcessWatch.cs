@@ -20,11 +20,16 @@ public sealed class ProcessWatch : IDisposable
     private readonly CancellationTokenSource _stopping = new();
     private readonly Task<List<CpuCounters>?> _cpu;
 
-    private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session) =>
-        (_target, _session, _cpu) = (target, session, CpuWatch.RunAsync(target.ProcessId, _stopping.Token));
+    private readonly Task<string> _keepFailure;
 
-    /// <summary>Completes early if the process ends.</summary>
-    public Task Ended => _session.Ended;
+    private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session, Task<string> keepFailure)
+    {
+        (_target, _session, _keepFailure) = (target, session, keepFailure);
+        _cpu = CpuWatch.RunAsync(target.ProcessId, _stopping.Token);
+    }
+
+    /// <summary>Completes early if the process ends, or the raw events cannot be kept.</summary>
+    public Task Ended => Task.WhenAny(_session.Ended, _keepFailure);
 
     /// <param name="keep">A file to write the raw events to as well.</param>
     public static async Task<ProcessWatch> StartAsync(
@@ -35,18 +40,23 @@ public sealed class ProcessWatch : IDisposable
     )
     {
         var providers = target.Facts?.Threads > MostSampledThreads ? EventProviders.Unsampled : EventProviders.All;
-        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep), endpoints);
-        return new(target, await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation));
+        var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
+        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), endpoints);
+        return new(
+            target,
+            await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation),
+            keepFailure.Task
+        );
     }
 
     public async Task<WatchedProcess> StopAsync()
     {
-        var (end, hasExited) = (DateTimeOffset.Now, Ended.IsCompleted);
+        var (end, brokeOff) = (DateTimeOffset.Now, _session.Ended.IsCompleted);
         await _stopping.CancelAsync();
         try
         {
             var events = await _session.StopAsync(_target.Facts?.IsStopped == true ? TimeSpan.Zero : RundownPatience);
-            return events.Finish(_target.Name, await _cpu, hasExited ? null : end, hasExited);
+            return events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
         }
         catch (Exception error)
         {
@@ -59,6 +69,13 @@ public sealed class ProcessWatch : IDisposable
         _session.Dispose();
         _stopping.Cancel();
         _stopping.Dispose();
+    }
+
+    private string? WhyEarly(bool brokeOff)
+    {
+        if (_keepFailure.IsCompleted)
+            return $"The file of --keep-trace could not be written, so it is cut off and the watch ended. {_keepFailure.Result}";
+        return brokeOff ? _target.WhyEventsEnded() : null;
     }
 
     private static EventTrace Read(Stream stream, LoginEndpoints endpoints)

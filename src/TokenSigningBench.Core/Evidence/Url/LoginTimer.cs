@@ -8,7 +8,7 @@ namespace TokenSigningBench.Core.Evidence.Url;
 /// Times logins from outside. One that the server fails or does not answer is kept as evidence, and so is one that is interrupted.
 /// A refusal ends it all, so that no account is locked.
 /// </summary>
-internal sealed class LoginTimer(Func<TimedHttpClient, CancellationToken, ILoginFlow> flowOver, LoginSettings login, Uri address)
+internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri address)
 {
     // Each costs the whole time limit.
     private const int MostTimeOuts = 2;
@@ -35,7 +35,7 @@ internal sealed class LoginTimer(Func<TimedHttpClient, CancellationToken, ILogin
         CancellationToken cancellation
     )
     {
-        var flow = flowOver(http, cancellation);
+        var flow = flows.Over(http, login, cancellation);
         var watch = Stopwatch.StartNew();
         List<SeenLogin> logins = [];
         bool WantsAnother() => logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : Coverage.FewestLogins));
@@ -58,17 +58,35 @@ internal sealed class LoginTimer(Func<TimedHttpClient, CancellationToken, ILogin
     public async Task<SeenLogin[]> AtOnceAsync(Func<TimedHttpClient> connect, int count, CancellationToken cancellation)
     {
         var logins = new SeenLogin[count > 1 && Latest is not null && !cancellation.IsCancellationRequested ? count : 0];
-        await Parallel.ForAsync(
-            0,
-            logins.Length,
-            new ParallelOptions { MaxDegreeOfParallelism = count },
-            async (number, anotherWasRefused) =>
-            {
-                using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancellation, anotherWasRefused);
-                using var http = connect();
-                logins[number] = await TimeAsync(flowOver(http, stop.Token), login.NewSession(address), count);
-            }
-        );
+        async Task<SeenLogin> VisitAsync(int number, int atOnce, CancellationToken stop)
+        {
+            using var http = connect();
+            return await TimeAsync(flows.Over(http, login.ForVisitor(number), stop), login.NewSession(address), atOnce);
+        }
+
+        // A wrong password that several visitors share would be tried several times.
+        var isShared = logins.Length > 0 && login.SharesAccounts(count);
+        for (var number = 1; isShared && number < login.Accounts.Count; number++)
+            await VisitAsync(number, 1, cancellation);
+
+        try
+        {
+            await Parallel.ForAsync(
+                0,
+                logins.Length,
+                new ParallelOptions { MaxDegreeOfParallelism = count },
+                async (number, anotherWasRefused) =>
+                {
+                    using var stop = CancellationTokenSource.CreateLinkedTokenSource(cancellation, anotherWasRefused);
+                    logins[number] = await VisitAsync(number, count, stop.Token);
+                }
+            );
+        }
+        catch (MeasurementException error) when (isShared && RefusedUserException.IsIn(error))
+        {
+            throw new MeasurementException(LoginSettings.NeedsAccounts("--accounts"), error);
+        }
+
         return logins;
     }
 
@@ -92,6 +110,6 @@ internal sealed class LoginTimer(Func<TimedHttpClient, CancellationToken, ILogin
 
     // Once a login has succeeded, our settings are right, and an error page is the server's whatever its status.
     private bool IsServersFault(MeasurementException error, Hop last) =>
-        error.GetBaseException() is not RefusedUserException
+        !RefusedUserException.IsIn(error)
         && (Outcomes.Of(last.Reply.Status) == Outcome.Failed || (Latest is not null && login.UsesBrowser));
 }

@@ -54,7 +54,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         }
 
         progress(login.HasLogin ? "Logging in" : "Requesting tokens");
-        var timer = new LoginTimer((over, stop) => new RelyingParty(over, provider, login, [.. jwks.Keys], stop), login, address);
+        var timer = new LoginTimer(new(address, provider, [.. jwks.Keys]), login, address);
         var logins = await timer.InTurnAsync(http, samples, ProbeAsync, cancellation);
         seen = seen with
         {
@@ -71,7 +71,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
     private async Task<Observations> TimePlainLoginsAsync(TimedHttpClient http, Uri address, LoginSettings login)
     {
         progress("Logging in");
-        var timer = new LoginTimer((over, stop) => new PlainLogin(over, address, login, stop), login, address);
+        var timer = new LoginTimer(new(address, null, []), login, address);
         var logins = await timer.InTurnAsync(http, samples, (_, _, _) => Task.CompletedTask, cancellation);
         logins.AddRange(await timer.AtOnceAsync(Connect, Concurrency, cancellation));
         return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, []) { User = login.User };

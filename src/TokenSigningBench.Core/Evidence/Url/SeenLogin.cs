@@ -21,7 +21,7 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
     {
         string Mask(string text) => login?.Mask(text) ?? text;
         var path = Mask(reply.Uri.AbsolutePath);
-        var route = login?.PlainAddress is { } named ? new LoginEndpoints([], named.AbsolutePath).RouteOf(path) : Redaction.Route(path);
+        var route = login?.PlainAddress is { } named ? new LoginEndpoints([], named.AbsolutePath).RouteOf(path) : Redaction.Path(path);
         return new(step, $"{reply.Method} {route}", reply.Ms)
         {
             Outcome = outcome,

@@ -53,6 +53,10 @@ internal static partial class HashFormats
             {
                 if (spelling.Read(match.Groups) is { } setting)
                     yield return new(setting, spelling.Clue, spelling.Note);
+
+                // A table's cell is one hash, and trying the other spellings on each would double the time.
+                if (match.Length == line.Length)
+                    yield break;
             }
         }
     }

@@ -5,8 +5,8 @@ using CsvHelper.Configuration;
 
 namespace TokenSigningBench.Core.Inputs.Tables;
 
-/// <summary>Splits a row into cells, with CsvHelper.</summary>
-internal static partial class Cells
+/// <summary>Splits rows into cells, with CsvHelper. A parser is costly to make, so one is fed row after row.</summary>
+internal sealed partial class Cells : TextReader
 {
     public const string AnySeparator = "\t,;|";
 
@@ -18,23 +18,42 @@ internal static partial class Cells
             BadDataFound = null,
             WhiteSpaceChars = separator == ' ' ? [] : [' '],
             TrimOptions = TrimOptions.Trim,
-            BufferSize = 512,
-            ProcessFieldBufferSize = 64,
+            IgnoreBlankLines = false,
         }
     );
 
+    private CsvParser? _parser;
+    private bool _hasEnded;
+    private ReadOnlyMemory<char> _unread;
+
     /// <param name="separator">A space stands for a run of them. Null where no header has shown it, and then any will do.</param>
-    public static List<string> Split(string row, char? separator)
+    public List<string> Split(string row, char? separator)
     {
-        var text = LooseJson().Replace(separator is null ? OtherSeparator().Replace(row, ",") : row, Quote);
-        using var parser = new CsvParser(new StringReader(text), Dialects[separator ?? ',']);
-        var cells = parser.Read() && parser.Record is { } record ? record : [""];
+        var text = separator is null ? OtherSeparator().Replace(row, ",") : row;
+        text = text.AsSpan().ContainsAny('{', '[') ? LooseJson().Replace(text, Quote) : text;
+        if (_parser?.Delimiter[0] != (separator ?? ','))
+            _parser = new(this, Dialects[separator ?? ',']);
+
+        _unread = $"{text}\n".AsMemory();
+        var cells = _parser.Read() && _parser.Record is { } record ? record : [""];
+
+        // An open quote has taken the line's end, or a line break was left: the parser is in the middle of a row.
+        if (_hasEnded || text.Contains('\n'))
+            _parser = null;
         return
         [
             .. cells
                 .Where(cell => separator != ' ' || cell.Length > 0)
                 .Select(cell => cell.Trim() is ['\'', .. var inner, '\''] ? inner : cell.Trim()),
         ];
+    }
+
+    public override int Read(char[] buffer, int index, int count)
+    {
+        var length = Math.Min(count, _unread.Length);
+        _unread.Span[..length].CopyTo(buffer.AsSpan(index));
+        (_unread, _hasEnded) = (_unread[length..], length == 0);
+        return length;
     }
 
     private static string Quote(Match cell)

@@ -19,7 +19,8 @@ internal sealed partial record TableHeader(string Text, char Separator, IReadOnl
             separatorAt >= 0 ? line[separatorAt]
             : isSpaced ? ' '
             : '\t';
-        var names = Cells.Split(line, separator);
+        using var splitter = new Cells();
+        var names = splitter.Split(line, separator);
         var columns = names.ConvertAll(Tables.Columns.Of);
 
         // Keycloak's rows have the type "password", beside an id or a number, which no column is named.

@@ -29,6 +29,7 @@ internal sealed partial class TextTableReader : IInputFormat
         var table = new Table(contents);
         TableHeader? header = null;
         var followsBreak = true;
+        using var splitter = new Cells();
         foreach (var (line, text) in TableRows.Read(lines, contents))
         {
             // One file may have the results of several queries, each with its own header.
@@ -41,7 +42,7 @@ internal sealed partial class TextTableReader : IInputFormat
             }
 
             followsBreak = NotARow().IsMatch(text);
-            var cells = Cells.Split(text, header?.Separator);
+            var cells = splitter.Split(text, header?.Separator);
             var isPemAlone = text.StartsWith("-----BEGIN", StringComparison.Ordinal);
             var isTitle = header is null && table.Counted == 0 && text.Contains(cells.Count == 1 ? " " : ", ", StringComparison.Ordinal);
             var row = new Row(header?.Columns ?? [], cells);

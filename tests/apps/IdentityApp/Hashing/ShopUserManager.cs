@@ -24,9 +24,11 @@ internal sealed class ShopUserManager(
         string password
     ) => guard.VerifyPasswordAsync(PasswordHasher, store, user, password);
 
-    public override Task<IdentityResult> AccessFailedAsync(IdentityUser user) => guard.AccessFailedAsync(Store, Options.Lockout, user);
+    public override Task<IdentityResult> AccessFailedAsync(IdentityUser user) =>
+        guard.AccessFailedAsync(Store, Options.Lockout, user, base.AccessFailedAsync);
 
-    public override Task<IdentityResult> ResetAccessFailedCountAsync(IdentityUser user) => guard.ResetAccessFailedCountAsync(Store, user);
+    public override Task<IdentityResult> ResetAccessFailedCountAsync(IdentityUser user) =>
+        guard.ResetAccessFailedCountAsync(Store, user, base.ResetAccessFailedCountAsync);
 
     public override async Task<bool> IsLockedOutAsync(IdentityUser user) => guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
 

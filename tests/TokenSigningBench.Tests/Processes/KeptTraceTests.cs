@@ -1,0 +1,23 @@
+using TokenSigningBench.Core.Evidence.DotNet;
+
+namespace TokenSigningBench.Tests.Processes;
+
+public sealed class KeptTraceTests
+{
+    [Fact]
+    public async Task A_full_disk_ends_the_watch_with_an_answer_and_the_server_can_stop()
+    {
+        Assert.SkipUnless(File.Exists("/dev/full"), "Only Linux has /dev/full.");
+        var token = TestContext.Current.CancellationToken;
+        await using var app = await Applications.StartAsync(Applications.Identity);
+        await using var target = ProcessTarget.ById(app.Pid);
+        await using var full = new FileStream("/dev/full", FileMode.Open, FileAccess.Write, FileShare.ReadWrite, bufferSize: 0);
+        using var watch = await ProcessWatch.StartAsync(target, new([]), full, token);
+
+        await watch.Ended.WaitAsync(TimeSpan.FromSeconds(30), token);
+        var watched = await watch.StopAsync();
+
+        Assert.Contains("could not be written", Assert.Single(watched.Trace.Coverage.Doubts), StringComparison.Ordinal);
+        await app.StopAsync().WaitAsync(TimeSpan.FromSeconds(30), token);
+    }
+}
