@@ -2,13 +2,14 @@ using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Diagnosis.Rules;
-using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Privacy;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 

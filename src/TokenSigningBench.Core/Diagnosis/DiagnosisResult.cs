@@ -2,15 +2,15 @@ using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Causes;
 using TokenSigningBench.Core.Diagnosis.Logins;
-using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 

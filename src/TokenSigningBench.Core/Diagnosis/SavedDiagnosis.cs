@@ -1,8 +1,8 @@
 using System.Text.Json;
 using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis;
 

@@ -1,4 +1,5 @@
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Privacy;
 
 namespace TokenSigningBench.Core.Inputs;
 

@@ -1,6 +1,6 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Live;
 

@@ -4,9 +4,9 @@ using System.Net.Security;
 using System.Net.Sockets;
 using System.Security.Authentication;
 using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Live;
 

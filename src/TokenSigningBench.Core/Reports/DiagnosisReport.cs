@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Text;

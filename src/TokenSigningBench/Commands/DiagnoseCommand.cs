@@ -3,14 +3,14 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Privacy;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
-using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,12 +1,12 @@
 using System.CommandLine;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Evidence;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

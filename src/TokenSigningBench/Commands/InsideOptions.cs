@@ -2,10 +2,10 @@ using System.CommandLine;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;

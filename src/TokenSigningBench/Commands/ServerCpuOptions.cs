@@ -1,6 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Load;
 using TokenSigningBench.Core.Text;

@@ -1,10 +1,12 @@
 using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Tests.Diagnosis;
 

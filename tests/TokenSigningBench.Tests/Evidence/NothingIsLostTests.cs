@@ -1,12 +1,12 @@
 using CsCheck;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnosis.Logins;
-using TokenSigningBench.Core.Evidence;
-using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Tests.Evidence;
 

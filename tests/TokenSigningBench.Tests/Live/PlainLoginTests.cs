@@ -2,7 +2,7 @@ using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 namespace TokenSigningBench.Tests.Live;
 
@@ -172,7 +172,7 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
         (await Tsb.Run("report", before, _temp.Write("future.json", $"{future}"))).AssertRefused("Update tsb");
     }
 
-    private async Task<Core.Traces.Trace> WatchAsync(Func<Task<HttpResponseMessage>> send)
+    private async Task<Core.Diagnostics.Model.Trace> WatchAsync(Func<Task<HttpResponseMessage>> send)
     {
         await using var target = ProcessTarget.ById(shop.App.Pid);
         using var watch = await ProcessWatch.StartAsync(target, new([]), null, TestContext.Current.CancellationToken);

@@ -1,5 +1,5 @@
 using TokenSigningBench.Core.Diagnosis.Logins;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;

@@ -1,6 +1,6 @@
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -2,7 +2,7 @@ using System.Diagnostics.Tracing;
 using System.Net.Sockets;
 using Microsoft.Diagnostics.NETCore.Client;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

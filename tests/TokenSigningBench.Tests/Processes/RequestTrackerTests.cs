@@ -1,7 +1,7 @@
 using Microsoft.Diagnostics.Tracing.Etlx;
-using TokenSigningBench.Core.Evidence.DotNet;
-using TokenSigningBench.Core.Evidence.Stacks;
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.Stacks;
 
 namespace TokenSigningBench.Tests.Processes;
 
@@ -177,7 +177,7 @@ public sealed class RequestTrackerTests
         RequestTracker.Reported(_tracker.RequestOf(At(0))!, 60, IntervalKind.Querying, 20, new("SELECT", "shape"), Stack());
         _tracker.RequestStopped(At(60));
 
-        Assert.Equal(2, Spans().Count(span => span.Kind == Core.Traces.SpanKind.Query));
+        Assert.Equal(2, Spans().Count(span => span.Kind == Core.Diagnostics.Model.SpanKind.Query));
     }
 
     [Theory]
@@ -252,7 +252,7 @@ public sealed class RequestTrackerTests
         return string.Join(", ", Spans(shortages).Select(span => $"{span.Kind} {span.Ms:F0} {span.Caller}".TrimEnd()));
     }
 
-    private List<Core.Traces.Span> Spans(params CpuShortage[] shortages)
+    private List<Core.Diagnostics.Model.Span> Spans(params CpuShortage[] shortages)
     {
         IEnumerable<Frame> Frames(CallStackIndex stack) =>
             (_stacks.ElementAtOrDefault((int)stack) ?? [])

@@ -1,6 +1,6 @@
 using System.Text.Json;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Evidence.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -1,5 +1,5 @@
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Evidence.Url;
+using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Privacy;
 
 namespace TokenSigningBench.Tests.Traces;
 

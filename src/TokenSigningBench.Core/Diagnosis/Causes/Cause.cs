@@ -1,5 +1,5 @@
 using System.Text.Json.Serialization;
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 

@@ -1,7 +1,7 @@
 using System.Runtime.CompilerServices;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Statistics;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 

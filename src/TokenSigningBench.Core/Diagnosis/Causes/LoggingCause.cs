@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 

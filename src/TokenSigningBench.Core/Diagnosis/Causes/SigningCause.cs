@@ -1,6 +1,6 @@
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Causes;
 

@@ -1,7 +1,7 @@
 using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Logins;
 

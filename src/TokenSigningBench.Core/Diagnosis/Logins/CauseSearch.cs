@@ -1,5 +1,5 @@
 using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Traces;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnosis.Logins;
 

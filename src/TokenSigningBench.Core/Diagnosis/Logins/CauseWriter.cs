@@ -1,6 +1,6 @@
 using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Logins;
 

@@ -1,5 +1,5 @@
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Traces;
 
 namespace TokenSigningBench.Core.Diagnosis.Logins;
 

@@ -1,0 +1,53 @@
+using System.Globalization;
+using System.Text.Json;
+using TokenSigningBench.Core.Text;
+
+namespace TokenSigningBench.Core.Diagnostics.Reading.Exports;
+
+/// <summary>OTLP's JSON encoding, as the collector's file exporter, Tempo and the SDKs write it.</summary>
+internal static class OtlpSpans
+{
+    private const int NanosecondsInTick = 100;
+
+    public static ExportedSpan? Read(JsonElement span)
+    {
+        if (
+            Field(span, "traceId", "trace_id") is not { } trace
+            || Field(span, "spanId", "span_id") is not { } id
+            || !long.TryParse(Field(span, "startTimeUnixNano", "start_time_unix_nano"), CultureInfo.InvariantCulture, out var start)
+            || !long.TryParse(Field(span, "endTimeUnixNano", "end_time_unix_nano"), CultureInfo.InvariantCulture, out var end)
+            || start < 0
+            || end < start
+        )
+        {
+            return null;
+        }
+
+        // The specification asks for the kind's number, and general protobuf writers give its name.
+        var role = span.Text("kind") switch
+        {
+            "2" or "SPAN_KIND_SERVER" => "server",
+            "3" or "SPAN_KIND_CLIENT" => "client",
+            "4" or "SPAN_KIND_PRODUCER" => "producer",
+            _ => null,
+        };
+        Dictionary<string, string> attributes = [];
+        foreach (var attribute in span.Member("attributes").Items())
+        {
+            var value = attribute.Member("value");
+            var text = Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value");
+            if (attribute.Text("key") is { } key && text is not null)
+                attributes[key] = text;
+        }
+
+        if (span.Member("status").Text("code") is "2" or "STATUS_CODE_ERROR")
+            attributes[ExportedSpan.StatusTag] = ExportedSpan.ErrorStatus;
+
+        var began = DateTimeOffset.UnixEpoch.AddTicks(start / NanosecondsInTick);
+        var timed = new ExportedSpan(trace, id, Field(span, "parentSpanId", "parent_span_id"), began, (end - start) / 1e6);
+        return timed.Describe(span.Text("name") ?? "", role, attributes);
+    }
+
+    private static string? Field(JsonElement message, string jsonName, string protobufName) =>
+        message.Text(jsonName) ?? message.Text(protobufName);
+}

@@ -1,0 +1,133 @@
+using System.Text;
+using System.Text.RegularExpressions;
+
+namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
+
+/// <summary>Joins a log's lines into entries. Each line is judged by itself, so formats may be mixed.</summary>
+/// <param name="skip">Told the number of each line that is no part of an entry.</param>
+internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
+{
+    // The rest of a longer statement or stack trace tells nothing more.
+    private const int LongestText = 32_768;
+    private const int MostWriters = 500;
+
+    private readonly EntryFormats _formats = new(clock);
+    private readonly Dictionary<string, Draft> _drafts = [];
+
+    public long LineCount { get; private set; }
+
+    public IEnumerable<LogEntry> Read(IEnumerable<string> lines)
+    {
+        foreach (var read in LogLines.Read(lines, clock))
+        {
+            // So many prefixes are no containers' names.
+            var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
+            LineCount = Math.Max(LineCount, line.Number);
+            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
+            if (Begin(line, draft) is { } next)
+            {
+                if (draft.Finish() is { } entry)
+                    yield return entry;
+                draft.Begin(next, line);
+            }
+            else if (draft.IsContinuedBy(line.Text))
+            {
+                draft.Append(line.Text);
+            }
+            else
+            {
+                skip(line.Number);
+            }
+        }
+
+        foreach (var entry in _drafts.Values.Select(draft => draft.Finish()).OfType<LogEntry>().OrderBy(entry => entry.Line))
+            yield return entry;
+    }
+
+    private LogEntry? Begin(CarriedLine line, Draft draft)
+    {
+        var text = line.Text;
+        var entry = draft.AwaitsMessage && char.IsWhiteSpace(text[0]) ? null : _formats.Read(line.Number, text);
+        if (entry is not null || text.StartsWith("{\"", StringComparison.Ordinal))
+            return entry;
+
+        // A template may have nothing but the message, and a pasted exception has no template.
+        var isBare = draft.IsContinuedBy(text)
+            ? !draft.AwaitsMessage
+                && (LogMessages.EventIn(text) is not (null or Unreadable) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
+            : line.Time is not null || LogMessages.MayHaveEvent(text) || LoggedException.MayBeIn(text);
+        return isBare ? new(line.Number, null, text, text) : null;
+    }
+
+    [GeneratedRegex(@"^(?:Unhandled exception\. )?[A-Za-z]+\.[\w.+]*Exception\b")]
+    private static partial Regex ExceptionHeader();
+
+    // The console logger ends its header with the category and the event's id, and Duende's templates with the category.
+    [GeneratedRegex(@": [\w.+`]+\[[0-9]+\]\s*$|^\[[^]]+\] [A-Z]\w*(?:\.[\w+`]+)+\s*$", RegexOptions.RightToLeft)]
+    private static partial Regex HeaderAlone();
+
+    /// <summary>One writer's latest entry, which more lines may follow.</summary>
+    private sealed class Draft
+    {
+        private readonly StringBuilder _more = new();
+        private LogEntry? _entry;
+        private LogTime? _latest;
+        private bool _runsOn;
+
+        /// <summary>Its message is on the lines after the category and its scopes.</summary>
+        public bool AwaitsMessage { get; private set; }
+
+        public bool HasStack { get; private set; }
+
+        public void Begin(LogEntry entry, CarriedLine line)
+        {
+            // A carrier's time is often finer than a template's.
+            var time = line.Time?.ResolutionMs < entry.Time?.ResolutionMs ? line.Time : entry.Time ?? line.Time;
+            time = time?.After(_latest);
+            _latest = time ?? _latest;
+            _entry = entry with { Time = time, Writer = line.Writer };
+            _runsOn = !line.Text.StartsWith('{') && RunsOn(line.Text);
+            (AwaitsMessage, HasStack) = (line.Text.Length < 300 && HeaderAlone().IsMatch(line.Text), false);
+        }
+
+        public bool IsContinuedBy(string line) =>
+            _entry is not null
+            && !line.StartsWith("{\"", StringComparison.Ordinal)
+            && (
+                char.IsWhiteSpace(line[0])
+                || _runsOn
+                || AwaitsMessage
+                || line[0] is '{' or '}' or ']'
+                || line.Contains("Exception", StringComparison.Ordinal)
+            );
+
+        public void Append(string line)
+        {
+            AwaitsMessage &= line.AsSpan().TrimStart().StartsWith("=>");
+            _runsOn |= !char.IsWhiteSpace(line[0]) && RunsOn(line);
+            HasStack |= line.AsSpan().TrimStart().StartsWith("at ");
+            if (_more.Length < LongestText)
+                _more.Append('\n').Append(line);
+        }
+
+        public LogEntry? Finish()
+        {
+            if (_entry is not { } entry)
+                return null;
+
+            var text = _more.Length == 0 ? entry.Text : entry.Text + _more.ToString();
+            _more.Clear();
+            _entry = null;
+            return entry with
+            {
+                Text = text,
+                RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
+                Event = entry.Event ?? LogMessages.EventIn(text),
+            };
+        }
+
+        // A statement and an exception go on without indentation.
+        private static bool RunsOn(string line) =>
+            line.Contains("DbCommand", StringComparison.Ordinal) || line.Contains("Exception", StringComparison.Ordinal);
+    }
+}

@@ -1,0 +1,84 @@
+using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Live;
+using TokenSigningBench.Core.Servers;
+
+namespace TokenSigningBench.Core.Diagnostics.Reading.Url;
+
+/// <summary>Estimates what a request that was timed only from outside spent on signing and on the password hash.</summary>
+internal sealed class RequestEstimator
+{
+    // A step within the first factor of a hash's time on this machine is that hash. No server is slower by more than the second.
+    private const double AlikeFactor = 1.5;
+    private const double SlowestFactor = 3;
+    private const double LookupMs = 20;
+
+    private readonly LoginModel _model;
+    private readonly double _roundTripMs;
+    private readonly double _signatureMs;
+    private readonly double _decryptionMs;
+    private readonly double _sessionMs;
+    private readonly double _hashMs;
+
+    public RequestEstimator(Observations seen, LoginModel model, OperationCosts local)
+    {
+        (_model, _roundTripMs, _decryptionMs) = (model, seen.RoundTripMs, local.Decrypt?.ServerMs ?? 0);
+        Step? Probe(string name) => seen.Probes.FirstOrDefault(step => step.Name == name);
+
+        // With a session, what an id_token adds to authorize is the cost of a signature.
+        var (withCode, withIdToken) = (Probe(Step.SessionWithCode), Probe(Step.SessionWithIdToken));
+        _signatureMs = Math.Max(0, withIdToken?.MedianMs - withCode?.MedianMs ?? local.Sign?.ServerMs ?? 0);
+
+        // The probe has signed the code, if this server signs its codes.
+        var codeMs = model.Server.Operations(Flows.Code, issuesRefreshToken: false)[0].Signatures * _signatureMs;
+        _sessionMs = Math.Max(0, withCode?.MedianMs - (withCode?.Requests * _roundTripMs) - codeMs ?? 0);
+
+        var passwordStep = seen.Flow == Flows.Password ? Hop.Token : Hop.Password;
+        var stepMs = seen.Steps.FirstOrDefault(step => step.Name == passwordStep)?.MedianMs - _roundTripMs ?? 0;
+        var givenMs =
+            local.Hash?.Native.Ms * (model.Server.Speed is null ? 1 : local.Hash?.ServerFactor ?? SpeedStudy.PlausibleFactor) ?? 0;
+
+        // Between the two factors, the stored hash that was given does not tell.
+        _hashMs = givenMs switch
+        {
+            > 0 when stepMs <= (AlikeFactor * givenMs) + LookupMs => stepMs,
+            _ when stepMs > (SlowestFactor * givenMs) + LookupMs => givenMs,
+            _ => 0,
+        };
+    }
+
+    /// <param name="endsInBrowser">It is the last before the token request, so it issues the authorization response.</param>
+    public IEnumerable<TracedRequest> Split(TracedRequest request, double ms, bool endsInBrowser)
+    {
+        List<Span> parts = [new(SpanKind.RoundTrip, 0, Math.Min(ms, _roundTripMs))];
+        double LeftMs() => Math.Max(0, ms - parts.Sum(part => part.Ms));
+        void Estimate(SpanKind kind, double most) => parts.Add(new(kind, 0, Math.Min(most, LeftMs())) { Basis = Basis.Estimated });
+
+        var endpoint = request.Signs ? KeyOperations.Token : KeyOperations.Authorize;
+        var hasIssued = request.Outcome == Outcome.Succeeded && (request.Signs || endsInBrowser);
+        var operations = _model.Operations.FirstOrDefault(each => hasIssued && each.Endpoint == endpoint);
+        Estimate(SpanKind.Signing, (operations?.Signatures * _signatureMs) + (operations?.Decryptions * _decryptionMs) ?? 0);
+
+        // Some servers answer the password with the response itself, so that request also holds an authorize.
+        var authorizeMs = request.Step == LoginStep.Password && hasIssued && endsInBrowser ? Math.Min(_sessionMs, LeftMs()) : 0;
+        if (authorizeMs > 0)
+        {
+            yield return new(
+                $"the authorize within {request.Endpoint}",
+                LoginStep.Callback,
+                Outcome.Succeeded,
+                null,
+                Spans.Fit([], authorizeMs)
+            );
+        }
+
+        ms -= authorizeMs;
+        if (request is { Step: LoginStep.Password, Outcome: Outcome.Succeeded })
+            Estimate(SpanKind.PasswordHash, _hashMs);
+        yield return request with
+        {
+            Spans = Spans.Fit(parts.Where(part => part.Ms > 0), ms),
+            Signs = operations?.Signatures > 0,
+        };
+    }
+}
