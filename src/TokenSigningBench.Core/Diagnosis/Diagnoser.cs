@@ -1,11 +1,14 @@
 using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Diagnosis.Rules;
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Explaining;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
+using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
@@ -38,7 +41,10 @@ public sealed record DiagnosisRequest(Setup Setup)
     /// <summary>The time that logins must not exceed, for <c>--fail-on</c>.</summary>
     public double? GateMs { get; init; }
 
-    public Thresholds Thresholds { get; init; } = new();
+    public Thresholds Thresholds { get; init; } = Thresholds.Default;
+
+    /// <summary>What the files held, and all that a server was heard to say.</summary>
+    public Recordings Recordings { get; init; } = new(new([]));
     public DateTimeOffset Now { get; init; } = DateTimeOffset.UtcNow;
 }
 
@@ -56,7 +62,7 @@ public static class Diagnoser
         var (setup, seen) = (request.Setup, request.Seen);
         var isPlain = Flows.IsPlain(seen?.Flow);
         var model = LoginModel.Infer(
-            request.Watched?.Trace.Server is { } running
+            request.Watched?.Evidence.Server is { } running
                 ? setup with
                 {
                     Clues = [new(running, "its code was seen to run"), .. setup.Clues],
@@ -72,13 +78,10 @@ public static class Diagnoser
         costs = (keyInUse?.Costs ?? costs) with { ServerLibrary = request.Watched?.Library };
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
-        var url = seen is null ? null : UrlTrace.Of(seen, login, costs, request.Watched, isKeyKnown: keyInUse?.IsKnown == true);
-
-        // Beside logins of our own, a watch is for them alone.
-        var watch = seen?.Logins.Count > 0 ? null : request.Watched?.Trace;
-        Trace?[] traces = [url, watch, .. setup.Recorded.Select(recorded => recorded.Trace)];
-        var users = UserNames.Join(setup.Recorded.Select(recorded => recorded.Users), request.User ?? seen?.User);
-        var evidence = traces.OfType<Trace>().Select(trace => trace.Without(users)).ToList();
+        var url = seen is null
+            ? null
+            : new UrlTrace(seen, login, costs, request.Watched, request.Recordings).ToEvidence(keyInUse?.IsKnown == true);
+        var answer = Answer(request, url);
         IEnumerable<Finding> Judge(UnitCosts judged) =>
             Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));
         return new(
@@ -88,20 +91,41 @@ public static class Diagnoser
             setup.Realms,
             login,
             request.ObservedMs is { } ms ? ObservedSplit.Of(ms, login, costs) : null,
-            InOrder(keyInUse?.Findings(Judge) ?? Judge(costs))
+            InOrder([.. keyInUse?.Findings(Judge) ?? Judge(costs), .. answer?.Findings ?? []])
         )
         {
             Made = Provenance.Of(request.Subjects, request.Now),
             Seen = seen,
             Waited = request.Watched?.Waited,
-            Answer = evidence.Count > 0 ? Attributor.Diagnose(evidence, request.Thresholds, request.GateMs) : null,
+            Answer = answer,
             KeyInUse = keyInUse?.InWords,
             IsSignerAssumed = keyInUse?.IsKnown == false,
         };
     }
 
-    /// <summary>Whether a trace shows why its logins are slow, or at least in which request.</summary>
-    public static bool Explains(Trace trace, Thresholds thresholds) => Attributor.Diagnose([trace], thresholds).Causes.Count > 0;
+    /// <summary>Whether a watch shows why its logins are slow or fail, or at least in which request.</summary>
+    public static bool Explains(Evidence evidence, MessageTally messages, Thresholds thresholds) =>
+        new Explainer(Judgement.Of([evidence], messages, thresholds), thresholds).Causes.Any(cause =>
+            cause is not { Symptom: null, Span: null }
+        );
+
+    // Null for keys and hashes alone.
+    private static LoginDiagnosis? Answer(DiagnosisRequest request, Evidence? url)
+    {
+        // Beside logins of our own, a watch is for them alone.
+        var watch = request.Seen?.Logins.Count > 0 ? null : request.Watched?.Evidence;
+        List<Evidence> evidence = [.. new[] { url, watch }.OfType<Evidence>(), .. request.Recordings.ToEvidence()];
+        if (evidence.Count == 0)
+            return null;
+
+        if ((request.User ?? request.Seen?.User) is { } user)
+            request.Recordings.Users.AddOurs(user);
+        var unread = request
+            .Setup.Inputs.Where(input => input.Holds is null)
+            .Select(input => new Caveat(CaveatKind.UnreadInput, input.Name));
+        var judgement = Judgement.Of(evidence, request.Recordings.Messages, request.Thresholds, [.. unread]);
+        return Wording.Of(judgement, request.Thresholds, request.Recordings.Users, request.GateMs, request.Server);
+    }
 
     // Those that save most come first, then the gravest.
     private static List<Finding> InOrder(IEnumerable<Finding> findings) =>

@@ -1,10 +1,10 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Runs;
@@ -25,10 +25,8 @@ public sealed record DiagnosisResult(
     IReadOnlyList<Finding> Findings
 )
 {
-    public const int CurrentFormat = 1;
-
     [JsonPropertyOrder(-2)]
-    public int FormatVersion { get; } = CurrentFormat;
+    public int FormatVersion { get; } = SavedDiagnosis.CurrentFormat;
 
     [JsonPropertyOrder(-2)]
     public required Provenance Made { get; init; }
@@ -37,7 +35,7 @@ public sealed record DiagnosisResult(
     [JsonIgnore]
     public Observations? Seen { get; init; }
 
-    public IReadOnlyList<Step>? Steps => Seen?.Steps;
+    public IReadOnlyList<TimedStep>? Steps => Seen?.Steps;
 
     /// <summary>For a URL, a process, a log or a trace. The members below are its parts, as JSON has them.</summary>
     [JsonIgnore]
@@ -50,6 +48,8 @@ public sealed record DiagnosisResult(
     public Health? Health => Answer?.Health;
 
     public LoginStatistics? Logins => Answer?.Logins;
+
+    public IReadOnlyList<SymptomEntry>? Symptoms => Answer?.Symptoms;
 
     public IReadOnlyList<Cause>? Causes => Answer?.Causes.SelectMany(cause => cause.WithRivals()).ToList();
 
@@ -64,8 +64,7 @@ public sealed record DiagnosisResult(
 
     public GateResult? Gate => Answer?.Gate;
 
-    public IReadOnlyList<string>? Notes =>
-        Answer is null ? null : [.. Answer.Coverage.SelectMany(each => each.Notes), .. Seen?.Notes ?? []];
+    public IReadOnlyList<string>? Notes => Answer?.Notes;
 
     /// <summary>For a URL: which key signs, or that this cannot be known.</summary>
     public string? KeyInUse { get; init; }

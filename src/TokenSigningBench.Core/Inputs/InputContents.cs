@@ -42,12 +42,12 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public HashSet<ServerClue> Clues { get; } = [];
 
-    /// <summary>What a log, a trace export or a HAR recorded.</summary>
-    public Recorded? Recorded { get; set; }
+    /// <summary>For what a server or a browser recorded, what it is in words: "a log of 1,200 lines".</summary>
+    public string? Recording { get; set; }
 
     public long UnreadRows { get; private set; }
 
-    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + _clientSecrets.Count + Realms.Count == 0 && Recorded is null;
+    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + _clientSecrets.Count + Realms.Count == 0 && Recording is null;
 
     public bool HasError => _error is not null;
 
@@ -110,7 +110,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
         string? Part(long count, string noun, string? plural = null) => count > 0 ? Format.Count(count, noun, plural) : null;
         string?[] parts =
         [
-            Recorded?.Holds,
+            Recording,
             Part(Realms.Count, "Keycloak realm"),
             Part(KeyMerger.Merge([.. Keys], []).Count, "key"),
             Part(_keys.Count(IsChain), "chain certificate"),
@@ -121,7 +121,7 @@ public sealed class InputContents(string name, PasswordSource passwords)
         var holds = IsEmpty ? null : Format.List(parts.OfType<string>());
 
         // How a log or an export was saved does not matter to a server, as a key's encoding does.
-        var isOnlyRecording = Recorded is not null && holds == Recorded.Holds;
+        var isOnlyRecording = Recording is not null && holds == Recording;
         return new(name, holds, isOnlyRecording ? [] : [.. _normalised], [.. _notes], UnreadRows, _unreadLines, _error);
     }
 

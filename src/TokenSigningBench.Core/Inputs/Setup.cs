@@ -14,7 +14,7 @@ public sealed record Setup(
     IReadOnlyList<ServerClue> Clues
 )
 {
-    public IReadOnlyList<Recorded> Recorded { get; init; } = [];
+    
 
     /// <summary>How many clients' secrets are hashed with each setting.</summary>
     public IReadOnlyDictionary<HashSetting, long> ClientSecrets { get; init; } = new Dictionary<HashSetting, long>();
@@ -39,7 +39,7 @@ public sealed record Setup(
         {
             IdentityHashes = Total(read.SelectMany(contents => contents.IdentityHashes)),
             ClientSecrets = Total(read.SelectMany(contents => contents.ClientSecrets)),
-            Recorded = [.. read.Select(contents => contents.Recorded).OfType<Recorded>()],
+            
         };
     }
 

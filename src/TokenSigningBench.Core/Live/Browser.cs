@@ -57,7 +57,7 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
             if (page.Redirect is not { } target)
                 return (next, page);
 
-            next = redirects <= Provider.MostRedirects ? target : throw Failure(login.Mask(Provider.RedirectLoop(target)));
+            next = redirects <= Provider.MostRedirects ? target : throw Loop(target);
             fields = reply.Status is 307 or 308 ? fields : null;
             if (_step == Hop.Password && fields is null)
                 _step = Hop.Callback;
@@ -106,9 +106,15 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
         if (refused is not null)
             throw Failure($"The server showed the login form again: {page.Complaint()}. {NoRetry}", refused);
         if (form is null && reply.Status == 200)
-            throw Failure($"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}");
+        {
+            var isErrorPage = page.ShowsError || reply.Uri.AbsolutePath.EndsWith("/error", StringComparison.OrdinalIgnoreCase);
+            throw Failure(
+                $"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}",
+                isErrorPage ? new ComplaintException(page.Complaint()) : null
+            );
+        }
         if (form is null || reply.Status >= 400)
-            throw Failure($"{login.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}");
+            throw Failure($"{login.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}", new ComplaintException(page.Complaint()));
         if (!_submitted.Add(form.Kind))
             throw Failure($"The server showed the same form again: {page.Complaint()}");
         if (asksWho && (!mayLogIn || login.Password is null))
@@ -117,6 +123,12 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
             throw Failure($"The server asks for a login, so the {reason}.");
         }
         return form;
+    }
+
+    private MeasurementException Loop(Uri at)
+    {
+        var words = login.Mask(Provider.RedirectLoop(at));
+        return Failure(words, new ComplaintException(words));
     }
 
     private MeasurementException Failure(string message, Exception? cause = null) => new($"Step {_step}: {message}", cause);

@@ -92,9 +92,12 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
 
     private MeasurementException Ended(Reply reply, string how)
     {
-        var isRefusal = Outcomes.Of(reply.Status) != Outcome.Failed;
+        var isRefusal = !Statuses.IsFault(reply.Status);
         var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")}";
-        return new(message.TrimEnd(), isRefusal ? new RefusedUserException() : null);
+        return new(
+            message.TrimEnd(),
+            isRefusal ? new RefusedUserException() : new ComplaintException(new Page(reply, login, cancellation).Complaint())
+        );
     }
 
     [GeneratedRegex(

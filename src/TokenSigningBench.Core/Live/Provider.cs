@@ -71,13 +71,11 @@ public sealed record Provider(
         throw new MeasurementException($"{missing} Give the issuer's address, as in a token's iss.");
     }
 
-    /// <summary>Says so if the document is another issuer's, as it is behind a proxy that answers any path.</summary>
-    public IEnumerable<string> IssuerNotes(Uri address)
-    {
-        var asked = IssuerAt(Candidates(address)[0]);
-        if (Uri.TryCreate(Issuer, UriKind.Absolute, out var issuer) && !IsSamePath(issuer, asked) && !Serves(address))
-            yield return $"You gave {Trust.Show(asked)}, but its discovery document names the issuer {Trust.Show(issuer)}, which is what was diagnosed.";
-    }
+    /// <summary>The issuer, if it is not the one that was asked for, as behind a proxy that answers any path.</summary>
+    public Uri? OtherIssuer(Uri address) =>
+        Uri.TryCreate(Issuer, UriKind.Absolute, out var issuer) && !IsSamePath(issuer, IssuerAt(Candidates(address)[0])) && !Serves(address)
+            ? issuer
+            : null;
 
     /// <summary>Fetches a public document, following redirects.</summary>
     public static async Task<Reply> GetAsync(TimedHttpClient http, Uri uri, CancellationToken cancellation)

@@ -60,7 +60,10 @@ public sealed class RelyingParty(
         var response = await new Browser(http, login, cookies, Hops, cancellation).AuthorizeAsync(request, mayLogIn);
         var step = Hops.LastOrDefault()?.Step ?? Hop.Authorize;
         if (response["error"] is { } error)
-            throw new MeasurementException($"Step {step}: the server refused with {QuoteError(error, response["error_description"])}.");
+        {
+            var said = QuoteError(error, response["error_description"]);
+            throw new MeasurementException($"Step {step}: the server refused with {said}.", new ComplaintException(said));
+        }
         if (wanted.Find(part => string.IsNullOrEmpty(response[part])) is { } missing)
             throw new MeasurementException($"Step {step}: the server redirected to the client with no {missing}.");
         if (response["state"] != state)
@@ -153,11 +156,12 @@ public sealed class RelyingParty(
         if (reply.Status is 200 or 201 && json.Text(wanted) is not null)
             return json;
 
-        var said = json.Text("error") is { } code ? QuoteError(code, json.Text("error_description")) : $"no {wanted}";
+        var said = json.Text("error") is { } code ? QuoteError(code, json.Text("error_description")) : null;
+        Exception? reason = said is null ? null : new ComplaintException(said);
         var isPassword = login.Flow == Flows.Password && json.Text("error") == "invalid_grant";
         throw new MeasurementException(
-            $"Step {step}: the server answered {reply.Status} with {said}.",
-            isPassword ? new RefusedUserException() : null
+            $"Step {step}: the server answered {reply.Status} with {said ?? $"no {wanted}"}.",
+            isPassword ? new RefusedUserException() : reason
         );
     }
 

@@ -25,9 +25,10 @@ public static class DiagnosisReport
             .. isUnread[false].Concat(isUnread[true].Skip(WarningsShown)).Select(Describe),
             .. result.Realms.Select(Describe),
         ];
-        var findings = result.Findings.OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
+        // An error of a key that is a cause too is told once.
+        var findings = result.Findings.Where(finding => found?.Causes.Any(cause => cause.Id == finding.Id) != true).OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
         var causes = found is null ? [] : CausesReport.Causes(found);
-        var findingsFirst = found is { Causes: [] } && result.Findings.Any(finding => finding.Severity == Severity.Error) ? 1 : 0;
+        var findingsFirst = found is { Causes: [], Logins.Count: 0 } && result.Seen is not null && result.Findings.Any(finding => finding.Severity == Severity.Error) ? 1 : 0;
         IEnumerable<IEnumerable<Block>> answers =
         [
             .. found is null ? [Summary(result)] : Array.Empty<Block[]>(),
@@ -43,7 +44,7 @@ public static class DiagnosisReport
                 ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")]
                 : [],
             .. found is null ? [] : CausesReport.Limits(found, result.Notes ?? []),
-            .. found is null ? [] : CausesReport.Tables(found.Inside),
+            .. found is null ? [] : CausesReport.Tables(found),
             read.Count > 0 ? [new Bullets(read)] : [],
         ];
         return new(

@@ -14,12 +14,15 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public static KeycloakProfile Instance { get; } = new();
 
     public override string AuthorizePath => "/protocol/openid-connect/auth";
-    public override IReadOnlyList<string> LoginPaths =>
-        [AuthorizePath, "/protocol/openid-connect/token", "/protocol/openid-connect/ext/par/request"];
+
     public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
     public override string PoolSizeSetting => "Keycloak's --db-pool-max-size";
     public override string TracingAdvice =>
         "Start Keycloak with --tracing-enabled=true, save a login's trace as OTLP or Jaeger JSON, and run tsb diagnose FILE on it.";
+    public override string AccessLogAdvice =>
+        "Add each request's time to this log: start Keycloak with --http-access-log-pattern='%h %l %u %t \"%r\" %s %b %D', "
+        + "and put quarkus.http.record-request-start-time=true in conf/quarkus.properties.";
+
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
 

@@ -23,9 +23,6 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     public virtual string NameFromClues => DisplayName;
     public virtual string AuthorizePath => "/connect/authorize";
 
-    /// <summary>The ends of its default addresses that a login goes through.</summary>
-    public virtual IReadOnlyList<string> LoginPaths => [AuthorizePath, $"{AuthorizePath}/callback", "/connect/token", "/connect/par"];
-
     /// <summary>Where the issuer ends in an address that is copied from a browser.</summary>
     public virtual IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath];
 
@@ -37,6 +34,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
 
     /// <summary>How to see inside it, where attaching to its process cannot.</summary>
     public virtual string? TracingAdvice => null;
+
+    /// <summary>How to put each request's time in its own access log.</summary>
+    public virtual string? AccessLogAdvice => null;
 
     /// <summary>The namespaces by which its code is recognised in a stack.</summary>
     public virtual IReadOnlyList<string> Namespaces => [];

@@ -156,13 +156,14 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var files = _answer.Claim(parsed);
         _live.Inside.RequireOwnTraceFile(parsed, files.Select(report => report.Location));
         OptimizedBuild.Require(typeof(Diagnoser).Assembly);
-        var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation, new([], loginPaths));
-        var isRecorded = traces > 0 || inputs.Exists(input => input.Recorded?.Trace is not null);
+        var recordings = new Recordings(new(loginPaths));
+        var inputs = await _inputs.ReadAsync(parsed, sources, _terminal, cancellation, recordings);
+        var isRecorded = traces > 0 || inputs.Exists(input => input.Recording is not null);
         if (isRecorded)
         {
             parsed.RefuseUnused([_observed], "beside a process, a log or a trace, where the login is measured");
         }
-        else if (!inputs.Exists(input => input.HasError || input.Recorded is not null))
+        else if (!inputs.Exists(input => input.HasError))
         {
             parsed.RefuseUnused(
                 address is null ? [_loginPath, _signingLimit, _passwordLimit, _elsewhereLimit] : [_loginPath],
@@ -172,24 +173,26 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         if (address is null && Flows.IsPlain(flow))
             throw new InputException($"--flow {flow} logs in to a server, so it needs its URL.");
 
-        var live = await _live.GatherAsync(parsed, address, loginPaths, cancellation);
+        var live = await _live.GatherAsync(parsed, address, loginPaths, recordings, cancellation);
         var seen = live.Seen;
         var watched = isTrace[true].FirstOrDefault() is { } file
-            ? NettraceFile.Read(file, new(seen?.LoginPaths ?? [], loginPaths), cancellation)
+            ? NettraceFile.Read(file, new(loginPaths, seen?.Discovered ?? []), recordings, cancellation)
             : live.Watched;
         if (loginLimitMs is not null && seen is not { Logins.Count: > 0 } && !isRecorded)
             throw new InputException(NeedsLogin);
 
         var setup = Setup.Of([.. live.Found, .. inputs]).RequireSomething();
         _terminal.AnnounceSignatures(setup.Keys);
+        if (seen?.User is { } user)
+            recordings.Users.AddOurs(user);
         var request = new DiagnosisRequest(setup)
         {
             Subjects =
             [
                 .. new[]
                 {
-                    address is null ? null : UserNames.Join([], seen?.User).Mask(Trust.Show(address)),
-                    watched?.Trace.Coverage.Source,
+                    address is null ? null : recordings.Users.Mask(Trust.Show(address)),
+                    watched?.Evidence.Sources[0],
                 }.OfType<string>(),
                 .. sources.Select(source => source.Name),
             ],
@@ -202,6 +205,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             Watched = watched,
             GateMs = loginLimitMs,
             Thresholds = thresholds,
+            Recordings = recordings,
         };
 
         // What a server showed before Ctrl+C may not come again.
@@ -214,8 +218,10 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
         cancellation.ThrowIfCancellationRequested();
 
-        // A watch that saw nobody log in has measured nothing.
-        var sawNothing = watched is not null && result is { Logins.Count: 0, Causes: [] };
+        // A watch that saw nobody log in has measured nothing, and neither have logins of ours that all failed.
+        var sawNothing =
+            (watched is not null && result is { Logins.Count: 0, Causes: [] })
+            || (seen is { Logins.Count: > 0 } && seen.Logins.All(login => login.Outcome != Outcome.Succeeded));
         var exit = result.Gate?.Announce(_terminal) ?? (sawNothing ? ExitCode.CouldNotMeasure : ExitCode.Done);
         return result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : exit;
     }

@@ -97,14 +97,12 @@ internal sealed partial class InputOptions
         IReadOnlyList<InputSource> sources,
         Terminal terminal,
         CancellationToken cancellation,
-        LoginEndpoints? endpoints = null
+        Recordings? recordings = null
     )
     {
         var passwords = _password.ForInputs(parsed, terminal);
-        return Task.Run(
-                () => sources.Select(source => EvidenceFile.Read(source, passwords, endpoints ?? new([]), cancellation)).ToList(),
-                cancellation
-            )
+        recordings ??= new(new([]));
+        return Task.Run(() => sources.Select(source => recordings.Read(source, passwords, cancellation)).ToList(), cancellation)
             .WaitAsync(cancellation);
     }
 

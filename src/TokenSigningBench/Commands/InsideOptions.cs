@@ -24,7 +24,7 @@ internal sealed class InsideOptions
     private readonly Option<string> _whenSlower = Text(
         "--when-slower",
         "TIME",
-        "Wait cheaply until a login takes longer than this, hangs or throws; then explain it"
+        "Wait cheaply until a login takes longer than this, hangs or fails; then explain it"
     );
     private readonly Option<string> _keep = Text(
         "--keep-trace",
@@ -35,7 +35,7 @@ internal sealed class InsideOptions
     public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _whenSlower, _keep], command.Add);
 
     /// <summary>Above these, a wait counts a slow login as explained.</summary>
-    public Thresholds Thresholds { get; set; } = new();
+    public Thresholds Thresholds { get; set; } = Thresholds.Default;
 
     public bool NamesProcess(ParseResult parsed) => (parsed.GetValue(_pid) ?? parsed.GetValue(_port)) is not null;
 
@@ -79,7 +79,8 @@ internal sealed class InsideOptions
     public async Task<WatchedProcess> WatchAsync(
         ParseResult parsed,
         ProcessTarget target,
-        LoginEndpoints endpoints,
+        Steps steps,
+        Recordings recordings,
         Func<Task>? logIn,
         Terminal terminal,
         CancellationToken cancellation
@@ -97,9 +98,10 @@ internal sealed class InsideOptions
         {
             return await new SlowLoginWait(
                 target,
-                endpoints,
+                steps,
+                recordings,
                 limit,
-                trace => Diagnoser.Explains(trace, Thresholds),
+                evidence => Diagnoser.Explains(evidence, recordings.Messages, Thresholds),
                 terminal.Note
             ).RunAsync(duration, cancellation);
         }
@@ -111,7 +113,7 @@ internal sealed class InsideOptions
                 "The raw trace holds connection strings, SQL with its literals, exceptions' messages and paths. Treat it as a secret."
             );
         }
-        using var watch = await ProcessWatch.StartAsync(target, endpoints, keep, cancellation);
+        using var watch = await ProcessWatch.StartAsync(target, steps, recordings, keep, cancellation);
         if (logIn is null)
         {
             terminal.Note($"Watching {target.Name} for {Format.Time(duration.TotalMilliseconds)}. Ctrl+C gives the answer so far.");

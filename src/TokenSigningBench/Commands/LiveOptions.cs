@@ -56,6 +56,7 @@ internal sealed class LiveOptions
         ParseResult parsed,
         Uri? address,
         IReadOnlyList<string> loginPaths,
+        Recordings recordings,
         CancellationToken cancellation
     )
     {
@@ -67,7 +68,7 @@ internal sealed class LiveOptions
             return new(
                 null,
                 [],
-                target is null ? null : await Inside.WatchAsync(parsed, target, new([], loginPaths), null, _terminal, cancellation)
+                target is null ? null : await Inside.WatchAsync(parsed, target, recordings.Steps, recordings, null, _terminal, cancellation)
             );
         }
 
@@ -117,7 +118,8 @@ internal sealed class LiveOptions
         var watched = await Inside.WatchAsync(
             parsed,
             target,
-            new(live.Seen?.LoginPaths ?? [], loginPaths),
+            new(loginPaths, live.Seen?.Discovered ?? []),
+            recordings,
             login is null ? null : ProbeAsync,
             _terminal,
             cancellation

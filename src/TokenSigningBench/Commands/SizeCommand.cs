@@ -127,7 +127,7 @@ internal sealed class SizeCommand : CommandWithExamples
 
         var files = _answer.Claim(parsed);
         var inputs = await _inputs.ReadAsync(parsed, _inputs.Sources(parsed, paths), _terminal, cancellation);
-        if (inputs.Find(input => input.Recorded is not null) is { } recording)
+        if (inputs.Find(input => input.Recording is not null) is { } recording)
         {
             throw new InputException(
                 $"{recording.Name} is a log or a trace, which shows no CPU time to size from. Give it to tsb diagnose, and give size the server's URL and --pid."

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

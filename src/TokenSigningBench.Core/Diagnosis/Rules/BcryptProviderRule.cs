@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

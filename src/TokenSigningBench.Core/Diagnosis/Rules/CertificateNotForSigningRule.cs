@@ -1,4 +1,5 @@
 using System.Security.Cryptography.X509Certificates;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

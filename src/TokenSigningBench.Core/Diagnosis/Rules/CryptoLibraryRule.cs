@@ -1,5 +1,6 @@
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;

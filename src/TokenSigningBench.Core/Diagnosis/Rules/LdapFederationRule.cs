@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
 /// <summary>Keycloak does not import a federated user's password: the directory checks it at each login.</summary>

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 

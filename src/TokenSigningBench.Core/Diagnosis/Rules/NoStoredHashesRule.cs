@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
 /// <summary>The admin console's partial export leaves users out, and federated users' passwords are in LDAP.</summary>

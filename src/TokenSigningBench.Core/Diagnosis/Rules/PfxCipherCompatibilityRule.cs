@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
 /// <summary>3DES opens everywhere. The older and the newer ciphers each fail somewhere, with a misleading error.</summary>

@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Text;
+
 namespace TokenSigningBench.Core.Diagnosis.Rules;
 
 /// <summary>A java-keystore provider's export has only the path of its file.</summary>

@@ -30,14 +30,19 @@ public static partial class Redaction
     internal static bool IsWellKnown(string word) => Vocabulary.Contains(word);
 
     /// <summary>Keeps generic prefixes and well-known words: <c>/api/users/…/roles</c>. Any other word may be a name or a secret.</summary>
-    public static string Path(string path)
+    public static string Path(string path) => Path(path, Vocabulary.Contains);
+
+    /// <summary>The same for one of the server's own routes, which keeps ordinary words too, so that its owner can tell which it is.</summary>
+    public static string PostedPath(string path) => Path(path, word => Vocabulary.Contains(word) || MessageMask.IsOrdinary(word));
+
+    private static string Path(string path, Func<string, bool> isKnown)
     {
         var segments = path.Split(['?', '#'], 2)[0].Split('/', StringSplitOptions.RemoveEmptyEntries);
 
         List<string> kept = [];
         foreach (var (index, segment) in segments.Take(MaxSegments + 1).Index())
         {
-            var isSafe = GenericPrefix().IsMatch(segment) || Vocabulary.Contains(segment);
+            var isSafe = GenericPrefix().IsMatch(segment) || isKnown(segment);
             if (isSafe && index < MaxSegments)
                 kept.Add(segment);
             else if (kept is not [.., Hidden])

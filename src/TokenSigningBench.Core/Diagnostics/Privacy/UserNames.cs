@@ -37,13 +37,11 @@ public sealed partial class UserNames
             ? address.Value
         : null;
 
-    /// <summary>All that the evidence names, and the user whom we logged in as, whatever that name is.</summary>
-    public static UserNames Join(IEnumerable<UserNames> each, string? ours)
+    /// <summary>The user whom we logged in as, whatever that name is.</summary>
+    public void AddOurs(string? name)
     {
-        var all = new UserNames();
-        all._words.UnionWith(each.SelectMany(names => names._words).Concat(ours is null ? [] : [ours]));
-        all.Add(ours);
-        return all;
+        _words.UnionWith(name is null ? [] : [name]);
+        Add(name);
     }
 
     public void Add(string? name)

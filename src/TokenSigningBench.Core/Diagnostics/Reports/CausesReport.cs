@@ -1,5 +1,4 @@
-using TokenSigningBench.Core.Diagnosis.Causes;
-using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
@@ -26,11 +25,25 @@ public static class CausesReport
         [Outcomes(found.Logins), Routes(found), Fine(found.RuledOut), notes.Count > 0 ? [new Bullets(notes)] : []];
 
     /// <summary>The figures behind the causes, the most telling first.</summary>
-    public static IEnumerable<IEnumerable<Block>> Tables(Attribution found) =>
+    public static IEnumerable<IEnumerable<Block>> Tables(LoginDiagnosis found) =>
         [
-            found.Hours is { } hours ? ByHour(hours) : [],
-            found.Gaps is { } gaps ? Longest(gaps) : [],
-            found.Logins > 0 ? Waterfall(found) : [],
+            found.Inside.Hours is { } hours ? ByHour(hours) : [],
+            found.Inside.Gaps is { } gaps ? Longest(gaps) : [],
+            found.Inside.Logins > 0 ? Waterfall(found.Inside) : [],
+            .. found.Coverage.Where(each => each.Steps?.Count > 0).Select(BySteps),
+        ];
+
+    private static Block[] BySteps(Coverage evidence) =>
+        [
+            new Heading($"The steps in {evidence.Source}"),
+            Table.Of(
+                evidence.Steps!,
+                new("Step", step => Json.Name(step.Kind)),
+                new("Request", step => step.Endpoint),
+                new("Count", step => Format.Whole(step.Requests), IsNumeric: true),
+                new("Passed", step => Format.Whole(step.Passed), IsNumeric: true),
+                new("Median", step => step.MedianMs is { } ms ? Format.Time(ms) : null, IsNumeric: true)
+            ),
         ];
 
     private static IEnumerable<Block> Describe(Cause cause, IEnumerable<string> doubts)
@@ -62,14 +75,17 @@ public static class CausesReport
     }
 
     private static Block[] Routes(LoginDiagnosis found) =>
-        found.Logins.Count == 0 && found.Coverage.SelectMany(each => each.OtherRoutes ?? []).ToList() is [_, ..] routes
+        found.Coverage.SelectMany(each => each.OtherRoutes ?? []).ToList() is [_, ..] routes
             ?
             [
-                new Paragraph("These are the busiest and slowest routes. If one is your login, give its whole path with --login-path."),
+                new Paragraph(
+                    "These routes are posted to, and were not counted. If one is your login, give its whole path with --login-path."
+                ),
                 Table.Of(
                     routes,
                     new("Route", route => route.Endpoint),
                     new("Requests", route => Format.Whole(route.Requests), IsNumeric: true),
+                    new("Failed", route => Format.Whole(route.Faults), IsNumeric: true),
                     new("Mean", route => Format.Time(route.MeanMs), IsNumeric: true),
                     new("Slowest", route => Format.Time(route.MaxMs), IsNumeric: true)
                 ),
@@ -79,7 +95,7 @@ public static class CausesReport
     private static Block[] Fine(IReadOnlyList<RuledOut> parts)
     {
         var isSeen = parts.ToLookup(part => part.Ms >= 0.5);
-        var absent = isSeen[false].Any() ? $" Next to nothing: {Format.List(isSeen[false].Select(part => part.Name))}." : "";
+        var absent = isSeen[false].Any() ? $" Next to nothing: {Format.List(isSeen[false].Select(part => $"{part.Name}"))}." : "";
         var seen = string.Join(", ", isSeen[true].Select(part => $"{part.Name} {Format.Time(part.Ms)}"));
         return isSeen[true].Any() ? [new Paragraph($"Measured and fine: {seen}.{absent}")] : [];
     }

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
@@ -28,7 +29,9 @@ public static class ChangeReport
             change.Summary,
             [
                 .. change.Changes.Count > 0 ? table : [],
-                new Paragraph($"Now: {change.After.Summary}"),
+                .. change.After.Causes.Count > 0 || change.After.Health != Health.Healthy
+                    ? [new Paragraph($"Now: {change.After.Summary}")]
+                    : Array.Empty<Block>(),
                 .. Next(change.After),
                 new Bullets([$"Before: {change.Before.Made}", $"After: {change.After.Made}"]),
             ]

@@ -21,7 +21,7 @@ public static class LiveReport
             ),
         ];
 
-    private static string? Reported(Step step)
+    private static string? Reported(TimedStep step)
     {
         var largest = step.ServerTimingMs?.Where(metric => metric.Value >= 1).OrderByDescending(metric => metric.Value).Take(MetricsShown);
         return largest is null ? null : string.Join(", ", largest.Select(metric => $"{metric.Key} {Format.Time(metric.Value)}"));

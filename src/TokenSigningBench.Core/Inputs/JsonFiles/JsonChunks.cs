@@ -25,8 +25,15 @@ internal sealed class JsonChunks(Action<JsonElement, string?> visit)
     private byte[] _memberName = [];
 
     /// <summary>Visits each value, with the name of the array that it is an item of. The value is valid only during the call.</summary>
-    /// <param name="dropsLongText">A string past the limit, such as a page in a HAR, is read as empty.</param>
-    public static void Read(TextReader text, Action<JsonElement, string?> visit, bool dropsLongText = false)
+    public static void Read(TextReader text, Action<JsonElement, string?> visit) => Read(text, visit, isTolerant: false);
+
+    /// <summary>The same for a recording, of which a part is of use. A string past the limit, such as a page in a HAR, is read as empty.</summary>
+    /// <returns>Whether it was whole. An object that is cut off is left out, but for the items of its last array.</returns>
+    public static bool ReadWhatIsThere(TextReader text, Action<JsonElement, string?> visit) => Read(text, visit, isTolerant: true);
+
+    public static InputException CutOff() => new("It is cut off: the JSON ends early. Export or copy it again, whole.");
+
+    private static bool Read(TextReader text, Action<JsonElement, string?> visit, bool isTolerant)
     {
         var chunks = new JsonChunks(visit);
         var encoder = Encoding.UTF8.GetEncoder();
@@ -38,15 +45,22 @@ internal sealed class JsonChunks(Action<JsonElement, string?> visit)
             var count = text.Read(characters);
             isLast = count == 0;
             length += encoder.GetBytes(characters.AsSpan(0, count), block.AsSpan(length), flush: isLast);
-            for (var isDone = false; !isDone && (length >= Limits.ItemBytes || isLast); isDone = isLast)
+
+            // A line's end inside a string that was cut off is no damage.
+            length = isLast ? block.AsSpan(0, length).TrimEnd("\r\n"u8).Length : length;
+            for (var isDone = false; !isDone && (length >= Limits.ItemBytes || isLast); )
             {
-                var consumed = chunks.Consume(block.AsMemory(0, length), isLast);
+                var consumed = chunks.Consume(block.AsMemory(0, length), isLast && !isTolerant);
                 if (consumed == 0 && !isLast)
-                    length = dropsLongText ? DropText(block.AsSpan(0, length), text) : throw TooLarge();
+                    length = isTolerant ? DropText(block.AsSpan(0, length), text) : throw TooLarge();
+
                 length -= consumed;
                 block.AsSpan(consumed, length).CopyTo(block);
+                isDone = isLast && (consumed == 0 || !isTolerant);
             }
         }
+
+        return chunks._open.Count == 0;
     }
 
     private static InputException TooLarge() =>
@@ -72,7 +86,7 @@ internal sealed class JsonChunks(Action<JsonElement, string?> visit)
             var reader = new Utf8JsonReader(utf8.TrimEnd("\r\n"u8), isFinalBlock: false, stateBefore);
             while (reader.Read()) { }
 
-            return new("It is cut off: the JSON ends early. Export or copy it again, whole.");
+            return CutOff();
         }
         catch (JsonException)
         {

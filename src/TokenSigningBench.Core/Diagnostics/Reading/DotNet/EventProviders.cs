@@ -12,6 +12,8 @@ public static class EventProviders
     public const string Tasks = "System.Threading.Tasks.TplEventSource";
     public const string Pool = "System.Diagnostics.Eventing.FrameworkEventSource";
     public const string Libraries = "Microsoft-Diagnostics-DiagnosticSource";
+    public const string Logging = "Microsoft-Extensions-Logging";
+    public const string Metrics = "System.Diagnostics.Metrics";
 
     // The ids of HostingEventSource's events.
     public const int RequestStart = 3;
@@ -33,6 +35,8 @@ public static class EventProviders
     private const long WaitsAndFlow = 0x2 | Flow | 0x40000;
     private const long Flow = 0x80;
     private const long WorkItems = 0x2;
+    private const long MessagesAsJson = 0x8;
+    private const long MetricValues = 0x2;
 
     // Without the last flag, the source would add its own list of events.
     private const long OnlyChosenEvents = 0x2 | 0x800;
@@ -40,11 +44,16 @@ public static class EventProviders
     // A leading dash leaves out every property that is not named, so query strings and parameter values never leave the process.
     // ASP.NET Core reports a request's stop only if its bare name and its start are asked for too.
     // "Record" fills activities in without marking them as sampled, so the application's own exporter sends no more than before.
-    private static readonly string[] Chosen =
+    private static readonly string[] OfRequests =
     [
         Request,
         $"{Request}.Start:-Parent=*Activity.ParentId",
         $"{Request}.Stop:-Status=Response.StatusCode",
+    ];
+
+    private static readonly string[] Chosen =
+    [
+        .. OfRequests,
         $"{EfCore}Executing:-Sql=Command.CommandText",
         $"{EfCore}Executed:-Sql=Command.CommandText;Ticks=Duration.Ticks",
         $"{EfCore}Error:-Sql=Command.CommandText;Ticks=Duration.Ticks",
@@ -65,13 +74,33 @@ public static class EventProviders
         new(Hosting, EventLevel.Informational, 0),
         new(Tasks, EventLevel.Verbose, WaitsAndFlow),
         new(Pool, EventLevel.Verbose, WorkItems),
+        FromLibraries(Chosen),
+        // Identity says why it refused somebody only at the debug level.
         new(
-            Libraries,
+            Logging,
             EventLevel.Informational,
-            OnlyChosenEvents,
-            new Dictionary<string, string> { ["FilterAndPayloadSpecs"] = string.Join('\n', Chosen) }
+            MessagesAsJson,
+            new Dictionary<string, string> { ["FilterSpecs"] = "*:Warning;Microsoft.AspNetCore.Identity:Debug" }
+        ),
+        // A process has one metrics session, which tools can share if they ask with the same settings. These are dotnet-counters'.
+        new(
+            Metrics,
+            EventLevel.Informational,
+            MetricValues,
+            new Dictionary<string, string>
+            {
+                ["SessionId"] = "SHARED",
+                ["ClientId"] = "tsb",
+                ["Metrics"] = "Microsoft.AspNetCore.Identity",
+                ["RefreshInterval"] = "1",
+                ["MaxTimeSeries"] = "1000",
+                ["MaxHistograms"] = "10",
+            }
         ),
     ];
+
+    /// <summary>Only each request's status.</summary>
+    public static IReadOnlyList<EventPipeProvider> Statuses { get; } = [FromLibraries(OfRequests)];
 
     /// <summary>Only each request's start, stop and unhandled exception, with the id that ties them together.</summary>
     public static IReadOnlyList<EventPipeProvider> Light { get; } =
@@ -85,7 +114,19 @@ public static class EventProviders
     ];
 
     /// <summary>The same as <see cref="All"/>, as the value of dotnet-trace's <c>--providers</c>.</summary>
-    public static string ForDotnetTrace =>
-        string.Join(',', All.Select(provider => $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}"))
-        + $":FilterAndPayloadSpecs=\"{string.Join(@"\n", Chosen)}\"";
+    public static string ForDotnetTrace => string.Join(',', All.Select(InWords));
+
+    private static EventPipeProvider FromLibraries(string[] events) =>
+        new(
+            Libraries,
+            EventLevel.Informational,
+            OnlyChosenEvents,
+            new Dictionary<string, string> { ["FilterAndPayloadSpecs"] = string.Join('\n', events) }
+        );
+
+    private static string InWords(EventPipeProvider provider)
+    {
+        var arguments = provider.Arguments?.Select(pair => $"{pair.Key}=\"{pair.Value.ReplaceLineEndings(@"\n")}\"") ?? [];
+        return $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}:{string.Join(';', arguments)}".TrimEnd(':');
+    }
 }

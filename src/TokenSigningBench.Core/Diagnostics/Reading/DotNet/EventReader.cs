@@ -11,10 +11,10 @@ using TokenSigningBench.Core.Live;
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 /// <summary>Passes the events of <see cref="EventProviders"/> to a <see cref="RequestTracker"/>, from a live session or from a file.</summary>
-internal sealed partial class EventReader(RequestTracker tracker)
+internal sealed partial class EventReader(RequestTracker tracker, ServerVoice voice)
 {
     private const int AsynchronousWait = 2;
-    private const int UnhandledStatus = 500;
+
     private const int MostStatements = 500;
 
     private readonly Dictionary<string, Subject> _statements = [];
@@ -65,7 +65,11 @@ internal sealed partial class EventReader(RequestTracker tracker)
             tracker.Pool.Sample(data.ThreadID, data.TimeStampRelativeMSec, data.CallStackIndex());
             tracker.BlockBegan(At(data), IntervalKind.OnThread, data.CallStackIndex());
         };
-        source.Clr.ExceptionStart += data => tracker.Threw(At(data), data.ExceptionType, data.CallStackIndex());
+        source.Clr.ExceptionStart += data =>
+        {
+            tracker.Threw(At(data), data.ExceptionType, data.CallStackIndex());
+            tracker.RequestOf(At(data))?.LatestException = $"{data.ExceptionType}: {data.ExceptionMessage}";
+        };
         source.Clr.GCTriggered += data => tracker.Pauses.CollectionTriggered(data.CallStackIndex());
         source.Clr.GCRestartEEStop += data => tracker.Pauses.Resumed(At(data));
         source.Clr.GCSuspendEEStart += data =>
@@ -97,7 +101,7 @@ internal sealed partial class EventReader(RequestTracker tracker)
                 tracker.RequestStopped(At(data));
                 break;
             case (EventProviders.Hosting, EventProviders.UnhandledException):
-                tracker.RequestOf(At(data))?.Status ??= UnhandledStatus;
+                tracker.RequestOf(At(data))?.HasThrown = true;
                 break;
             case (EventProviders.Tasks, 10) when Number(data, 3) == AsynchronousWait:
                 tracker.AwaitBegan(At(data), task: (int)Number(data, 2), stack);
@@ -124,6 +128,12 @@ internal sealed partial class EventReader(RequestTracker tracker)
                     stack
                 );
                 break;
+            case (EventProviders.Logging, 5):
+                voice.Logged(data, tracker.RequestOf(At(data)));
+                break;
+            case (EventProviders.Metrics, 4 or 6):
+                voice.Measured(data);
+                break;
             case ("Microsoft-DotNETCore-EventPipe", 1):
                 CommandLine = $"{data.PayloadValue(0)}";
                 break;
@@ -148,7 +158,7 @@ internal sealed partial class EventReader(RequestTracker tracker)
         else if (Text("Host") is { } host)
             RequestTracker.Reported(request, atMs, IntervalKind.Calling, ms, new(Redaction.Url(host, Text("Path") ?? "/")), stack);
         else if (Whole("Status") is { } status)
-            request.Status = request.Status == UnhandledStatus && status < 400 ? UnhandledStatus : (int)status;
+            request.Status = (int)status;
         else
             request.Tag ??= RequestTag.From(Text("Parent"));
     }

@@ -1,7 +1,9 @@
 using Microsoft.Diagnostics.Tracing;
 using Microsoft.Diagnostics.Tracing.Etlx;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.Stacks;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -9,9 +11,9 @@ using TokenSigningBench.Core.Timing;
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
 /// <summary>What was seen inside a process.</summary>
-/// <param name="Trace">All the logins.</param>
-/// <param name="Ours">The parts of each request that we made ourselves.</param>
-public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag, IReadOnlyList<Span>> Ours)
+/// <param name="Evidence">All the logins.</param>
+/// <param name="Ours">The requests that we made ourselves.</param>
+public sealed record WatchedProcess(Evidence Evidence, IReadOnlyDictionary<RequestTag, Request> Ours)
 {
     /// <summary>Null unless we waited for a slow login.</summary>
     public Waited? Waited { get; init; }
@@ -20,14 +22,12 @@ public sealed record WatchedProcess(Trace Trace, IReadOnlyDictionary<RequestTag,
     public CryptoLibrary? Library { get; init; }
 }
 
-/// <summary>Reads a stream of a process's events to its end, and makes a <see cref="Trace"/> of it.</summary>
+/// <summary>Reads a stream of a process's events to its end, and makes <see cref="Evidence"/> of it.</summary>
 internal sealed class EventTrace
 {
     private const Marks PasswordMarks = Marks.SignIn | Marks.PasswordCheck | Marks.Hash | Marks.HashPool;
 
     private const int RuntimeAsyncFrom = 11;
-    private const string RuntimeAsync =
-        "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. A wait in one is unexplained here.";
 
     private static readonly SpanKind[] FromAwaits =
     [
@@ -41,20 +41,22 @@ internal sealed class EventTrace
     private static readonly SpanKind[] FromEvents = [SpanKind.Query, SpanKind.Gc, SpanKind.Lock, SpanKind.Starved];
     private static readonly SpanKind[] FromCounters = [SpanKind.Throttled, SpanKind.BusyHost];
 
-    private readonly LoginSample _sample;
+    private readonly Steps _steps;
+    private readonly WatchedRequests _requests;
+    private readonly ServerVoice _voice;
     private readonly RequestTracker _tracker;
     private readonly TraceLogEventSource _source;
     private readonly TraceEventDispatcher _raw;
-    private readonly List<RequestTimeline> _ours = [];
+    private readonly Dictionary<RequestTag, Request> _ours = [];
     private StackReader? _stacks;
     private SpanBuilder? _spans;
-    private int _withNoStatus;
 
     /// <param name="raw">Where event sources' events have their fields, and lost events are counted.</param>
-    public EventTrace(TraceLogEventSource source, TraceEventDispatcher raw, LoginEndpoints endpoints)
+    public EventTrace(TraceLogEventSource source, TraceEventDispatcher raw, Steps steps, Recordings recordings)
     {
-        (_source, _raw, _sample, _tracker) = (source, raw, new(endpoints), new(Ended));
-        Reader = new(_tracker);
+        (_source, _raw, _steps) = (source, raw, steps);
+        (_requests, _voice, _tracker) = (new(steps), new(recordings), new(Ended));
+        Reader = new(_tracker, _voice);
         Reader.Subscribe(source, raw);
     }
 
@@ -66,81 +68,64 @@ internal sealed class EventTrace
 
     /// <param name="cpu">Null if the system's counters were not watched.</param>
     /// <param name="end">When we stopped watching; null if the events tell.</param>
-    public WatchedProcess Finish(string name, IReadOnlyList<CpuCounters>? cpu = null, DateTimeOffset? end = null, string? whyEarly = null)
+    public WatchedProcess Finish(string name, IReadOnlyList<CpuCounters>? cpu = null, DateTimeOffset? end = null, Caveat? whyEarly = null)
     {
         var pauses = _tracker.Pauses;
         pauses.Heard((end - Start)?.TotalMilliseconds ?? 0);
         _tracker.WatchEnded(pauses.LatestMs);
-        _sample.LostRequests = _tracker.LostRequests;
 
         var names = new FrameNames(_source.TraceLog, Reader.CommandLine);
         _stacks = new(names.Of);
         _spans = new(_tracker, _stacks, [.. CpuShortage.Between(cpu ?? [], Start)]);
-        var seesStacks = pauses.WasSampled && Reader.SawRundown;
-        var coverage = new Coverage(name)
+
+        var sees =
+            pauses.WasSampled && Reader.SawRundown
+                ? Enum.GetValues<SpanKind>().Except(cpu is null ? FromCounters : []).Where(kind => kind < SpanKind.Outside)
+                : FromEvents;
+
+        // Lost events leave a silence too.
+        var isFrozen = pauses.LongestStandstillMs >= Criteria.Hang && _raw.EventsLost == 0;
+        var evidence = _requests.ToEvidence() with
         {
-            Sees =
-            [
-                .. seesStacks
-                    ? Enum.GetValues<SpanKind>().Except(cpu is null ? FromCounters : []).Where(kind => kind < SpanKind.Outside)
-                    : FromEvents,
-            ],
+            Sources = [name],
+            Sees = [.. sees.Except(Reader.RuntimeVersion >= RuntimeAsyncFrom ? FromAwaits : [])],
+            LostRequests = _tracker.LostRequests,
             LostEvents = _raw.EventsLost,
-            Notes = pauses.WasSampled
-                ? []
-                : [$"Stacks were not sampled, as with so many threads that would have slowed {name}. Waits show, and computing does not."],
-        }
-            .WithDoubt(whyEarly is not null, $"{whyEarly}")
-            .WithDoubt(!Reader.SawRundown, "The process did not list its methods at the end, so none can be named.")
-            .WithDoubt(
-                _raw.EventsLost > 0,
-                $"{Format.Count(_raw.EventsLost, "event was", "events were")} lost, so some time may be charged to the wrong cause. Watch at a quieter hour."
-            )
-            .WithDoubt(
-                Coverage.IsMuch(_withNoStatus, _sample.Requests),
-                "Another tool, such as dotnet-monitor, took over the events that tell of statements, calls and status codes. Stop it, and watch again."
-            );
-        if (Reader.RuntimeVersion >= RuntimeAsyncFrom)
-            coverage = coverage with { Sees = [.. coverage.Sees.Except(FromAwaits)], Notes = [.. coverage.Notes, RuntimeAsync] };
-        var trace = _sample.ToTrace(EvidenceKind.Watch, coverage) with
-        {
+            Refusals = _voice.Refusals,
+            Caveats = [.. Caveats(name).Prepend(whyEarly).OfType<Caveat>()],
+            Sightings = isFrozen ? [new(SightingKind.Frozen, new(SpanKind.Standstill, pauses.LongestStandstillMs))] : [],
             Server = names.Server,
             Pool = Reader.Database.ToPool(pauses.LatestMs),
-            NextStep =
-                "Watch again while people log in, name the login's route with --login-path, or give its URL and a user beside --pid.",
         };
-        return new(
-            trace,
-            _ours.DistinctBy(request => request.Tag).ToDictionary(request => request.Tag!, IReadOnlyList<Span> (request) => Parts(request))
-        );
+        return new(evidence, _ours);
     }
 
-    private void Ended(RequestTimeline request)
+    private IEnumerable<Caveat?> Caveats(string name) =>
+        [
+            Reader.SawRundown ? null : new(CaveatKind.MethodsUnnamed),
+            _raw.EventsLost > 0 ? new(CaveatKind.LostEvents, Count: _raw.EventsLost) : null,
+            _tracker.Pauses.WasSampled ? null : new(CaveatKind.SampledSeldom, name),
+            Reader.RuntimeVersion >= RuntimeAsyncFrom ? new(CaveatKind.RuntimeAsync) : null,
+        ];
+
+    private void Ended(RequestTimeline timeline)
     {
-        var reported = new ReportedRequest(
-            request.Method,
-            request.Path,
-            Start.AddMilliseconds(request.StartMs),
-            request.EndMs - request.StartMs,
-            request.Status,
-            () => Parts(request)
-        )
+        var start = Start.AddMilliseconds(timeline.StartMs);
+        if (timeline.HasThrown || timeline.Status >= 500)
+            _voice.Failed(timeline, Start.AddMilliseconds(timeline.EndMs));
+
+        var mayHash = timeline.Method == "POST" && _steps.Find(timeline.Method, timeline.Path)?.Kind is StepKind.Password or null;
+        var request = new Request(timeline.Method, timeline.Path, start, timeline.EndMs - timeline.StartMs, timeline.Status)
         {
-            ChecksPassword = () => request.Intervals.Exists(interval => _stacks![interval.Stack].Has(PasswordMarks)),
+            Outcome =
+                timeline.IsUnfinished ? Outcome.Running
+                : timeline.HasThrown ? Outcome.Failed
+                : null,
+            Messages = timeline.Messages,
+            Parts = () => _spans!.Build(timeline, mayHash),
         };
-        if (request.IsUnfinished)
-            reported = reported with { Outcome = Outcome.Running };
-
-        if (request.Tag is not null)
-            _ours.Add(request);
-        if (_sample.Add(reported) && request is { Status: null, IsUnfinished: false })
-            _withNoStatus++;
+        if (timeline.Tag is { } tag)
+            _ours.TryAdd(tag, request);
+        _requests.Add(request, () => timeline.Intervals.Exists(interval => _stacks![interval.Stack].Has(PasswordMarks)));
     }
-
-    private List<Span> Parts(RequestTimeline request) =>
-        _spans!.Build(
-            request,
-            $"{request.Method} {_sample.Endpoints.RouteOf(request.Path)}",
-            checksPassword: request.Method == "POST" && _sample.Endpoints.StepOf(request.Method, request.Path) is LoginStep.Password or null
-        );
 }

@@ -1,8 +1,9 @@
+using System.Globalization;
 using Microsoft.Diagnostics.Tracing;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
-/// <summary>A tracing session that hears only requests' starts and stops, and is cheap enough to leave on for days.</summary>
+/// <summary>Tracing that hears only requests' starts, stops and statuses, and is cheap enough to leave on for days.</summary>
 internal static class LightWatch
 {
     private const int BufferMegabytes = 16;
@@ -10,6 +11,21 @@ internal static class LightWatch
     /// <summary>The session's result is the number of events that were lost.</summary>
     public static Task<EventSession<int>> StartAsync(ProcessTarget target, LoginClock clock, CancellationToken cancellation) =>
         target.TraceAsync(EventProviders.Light, namesMethods: false, BufferMegabytes, events => Read(events, clock), cancellation);
+
+    /// <summary>
+    /// A process has one filter for the events that have statuses, and a session that ends while another is on leaves it with none,
+    /// which means every event. So they are a session of their own, which must be stopped before a full watch starts.
+    /// </summary>
+    public static Task<EventSession<int>> StartStatusesAsync(ProcessTarget target, LoginClock clock, CancellationToken cancellation) =>
+        target.TraceAsync(EventProviders.Statuses, namesMethods: false, BufferMegabytes, events => Read(events, clock), cancellation);
+
+    private static int? StatusIn(TraceEvent data) =>
+        data.ProviderName == EventProviders.Libraries
+        && data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs
+        && Array.Find(pairs, pair => pair["Key"] is "Status") is { } found
+        && int.TryParse($"{found["Value"]}", CultureInfo.InvariantCulture, out var status)
+            ? status
+            : null;
 
     private static int Read(Stream events, LoginClock clock)
     {
@@ -26,6 +42,8 @@ internal static class LightWatch
                     clock.Stopped(data.ActivityID, data.TimeStamp);
                 else if (id == EventProviders.UnhandledException)
                     clock.Threw(data.ActivityID);
+                else if (StatusIn(data) is { } status)
+                    clock.Answered(data.ActivityID, status);
             };
             source.Process();
         }

@@ -1,46 +1,49 @@
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
-/// <summary>A login that took longer than the limit, has been running for longer, or ended in an unhandled exception.</summary>
+/// <summary>A login that took longer than the limit, has been running for longer, or is part of an outage.</summary>
 internal readonly record struct SlowLogin(DateTimeOffset Start, long Number, DateTimeOffset Noticed);
 
-/// <summary>Times logins from requests' starts and stops alone, in flat memory. One thread feeds it while another asks.</summary>
-internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
+/// <summary>Judges the latest requests of a light watch as any others are, in flat memory. Some threads feed it while another asks.</summary>
+internal sealed class LoginClock(Steps steps, double limitMs)
 {
     private const int MostUnderWay = 20_000;
     private const int MostRemembered = 100;
-    private const int UnhandledStatus = 500;
-
-    // A login's next request follows within a redirect's time.
-    private static readonly TimeSpan Redirect = TimeSpan.FromSeconds(2);
-
-    // A server finishes a request a moment after its client has the reply.
-    private static readonly TimeSpan Overlap = TimeSpan.FromMilliseconds(20);
 
     private readonly Lock _lock = new();
-    private readonly LoginSample _sample = new(endpoints);
+    private readonly Tally _all = new(EvidenceKind.Watch, steps);
     private readonly LoginTimes _times = new();
     private readonly Dictionary<Guid, Open> _underWay = [];
+    private readonly Dictionary<Guid, int> _statuses = [];
+
+    // Statuses come by another session, so a request that has stopped waits here for its own.
+    private readonly Queue<(Open Request, DateTimeOffset End)> _stopped = [];
+    private readonly List<Request> _latest = [];
     private readonly Queue<SlowLogin> _slow = [];
-    private (LoginStep Step, DateTimeOffset End, double Ms) _previous;
 
     public long SlowCount { get; private set; }
 
     public bool HasSeenLogin { get; private set; }
 
+    /// <summary>What a login took just before the first slow one.</summary>
+    public double? BeforeMs { get; private set; }
+
     public void Started(Guid id, DateTimeOffset at, string method, string path)
     {
         lock (_lock)
         {
-            var step = endpoints.StepOf(method, path);
-            HasSeenLogin |= step <= LoginStep.Token;
+            var step = steps.Find(method, path) is { IsInLogin: true } found ? found : null;
+            HasSeenLogin |= step is not null;
 
             // Open sockets must not crowd logins out.
             if (_underWay.Count < (step is null ? MostUnderWay / 2 : MostUnderWay))
-                _underWay[id] = new(method, path, at, step <= LoginStep.Token ? step : null);
+                _underWay[id] = new(id, method, path, at, step);
             else
-                _sample.LostRequests++;
+                _all.LostRequests++;
         }
     }
 
@@ -50,28 +53,31 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
             _underWay.GetValueOrDefault(id)?.HasThrown = true;
     }
 
+    public void Answered(Guid id, int status)
+    {
+        lock (_lock)
+        {
+            // Those of requests that began before the watch did are never taken.
+            if (_statuses.Count > MostUnderWay + _stopped.Count)
+                _statuses.Clear();
+            _statuses[id] = status;
+        }
+    }
+
     public void Stopped(Guid id, DateTimeOffset at)
     {
         lock (_lock)
         {
-            if (!_underWay.Remove(id, out var request))
-                return;
-
-            var ms = Report(request, at, request.HasThrown ? Outcome.Failed : Outcome.Succeeded);
-            if (request.Step is not { } step)
-                return;
-
-            // After a password, some servers come back to the authorize endpoint.
-            var isSequel =
-                _previous.End - request.Start <= Overlap
-                && request.Start - _previous.End < Redirect
-                && (step > _previous.Step || (_previous.Step, step) is (LoginStep.Password, LoginStep.Authorize));
-            var beforeMs = isSequel && _previous.Step != LoginStep.Token ? _previous.Ms : 0;
-            _previous = (isSequel && step < _previous.Step ? LoginStep.Callback : step, at, beforeMs + ms);
-            _times.Add(at, beforeMs + ms);
-            if (request.HasThrown || (beforeMs + ms > limitMs && beforeMs <= limitMs))
-                MarkSlow(request);
+            if (_underWay.Remove(id, out var request))
+                _stopped.Enqueue((request, at));
         }
+    }
+
+    /// <summary>The process has not answered for longer than the limit, so neither would it have answered a login.</summary>
+    public void StoodStill(DateTimeOffset since)
+    {
+        lock (_lock)
+            Remember(since);
     }
 
     /// <summary>The latest slow logins, those that are still running included.</summary>
@@ -80,55 +86,106 @@ internal sealed class LoginClock(LoginEndpoints endpoints, double limitMs)
     {
         lock (_lock)
         {
+            CountStopped(heardUntil);
             foreach (
                 var request in _underWay.Values.Where(open =>
                     open.Step is not null && (heardUntil - open.Start).TotalMilliseconds > limitMs
                 )
             )
-            {
                 MarkSlow(request);
-            }
             return [.. _slow];
         }
     }
 
-    public (Trace Trace, IReadOnlyList<LoginTime> Times) Finish(Coverage coverage, DateTimeOffset end)
+    public (Evidence Evidence, IReadOnlyList<LoginTime> Times) Finish(DateTimeOffset end)
     {
         lock (_lock)
         {
-            foreach (var request in _underWay.Values)
+            CountStopped(DateTimeOffset.MaxValue);
+            foreach (var open in _underWay.Values)
             {
-                var ms = Report(request, end, Outcome.Running);
-                if (request.IsSlow)
-                    _times.Add(end, ms);
+                var request = ToRequest(open, end) with { Outcome = Outcome.Running };
+                _all.Add(request);
+                if (open.IsSlow)
+                    _times.Add(end, request.Ms ?? 0);
             }
 
-            return (_sample.ToTrace(EvidenceKind.Watch, coverage), _times.Points);
+            return (_all.ToEvidence(), _times.Points);
         }
     }
 
-    private double Report(Open request, DateTimeOffset end, Outcome outcome)
+    private void CountStopped(DateTimeOffset until)
     {
-        var ms = Math.Max(0, (end - request.Start).TotalMilliseconds);
-        _sample.Add(
-            new(request.Method, request.Path, request.Start, ms, request.HasThrown ? UnhandledStatus : null, () => []) { Outcome = outcome }
-        );
-        return ms;
+        List<(Open Open, Request Request)> fresh = [];
+        while (_stopped.TryPeek(out var next) && next.End < until)
+        {
+            var request = ToRequest(_stopped.Dequeue().Request, next.End);
+            _latest.Add(request);
+            _all.Add(request);
+            if (next.Request.Step is not null)
+                fresh.Add((next.Request, request));
+        }
+
+        if (fresh.Count > 0)
+            Review(fresh);
+        _latest.RemoveRange(0, Math.Max(0, _latest.Count - MostRemembered));
+    }
+
+    private void Review(List<(Open Open, Request Request)> fresh)
+    {
+        var tally = new Tally(EvidenceKind.Watch, steps);
+        _latest.ForEach(request => tally.Add(request));
+        var verdict = new Judge(tally.ToEvidence(), Thresholds.Default).Decide();
+        var medians = verdict.Steps.Where(step => step.PerLogin > 0).ToDictionary(step => step.Step, step => step.MedianMs);
+        foreach (var (open, request) in fresh)
+        {
+            // Its login has the other steps at their medians, and is slow only once: at its slowest step.
+            var others = medians.Where(step => step.Key != open.Step).Select(step => step.Value).ToList();
+            var ms = request.Ms ?? 0;
+            _times.Add(open.Start.AddMilliseconds(ms), ms + others.Sum());
+            if (ms + others.Sum() > limitMs && others.TrueForAll(other => other <= ms))
+                MarkSlow(open);
+        }
+
+        if (verdict.Symptoms.Any(symptom => symptom.IsOutage))
+        {
+            var lost = fresh.Where(each => Outcomes.Of(each.Open.Step!, each.Request) != Outcome.Succeeded);
+            foreach (var (open, _) in lost.DefaultIfEmpty(fresh[^1]))
+                MarkSlow(open);
+
+            // The same requests must not raise the alarm again.
+            _latest.Clear();
+        }
+
+        if (SlowCount == 0 && verdict.Logins.Succeeded > 0)
+            BeforeMs = verdict.Logins.P50Ms;
+    }
+
+    private Request ToRequest(Open open, DateTimeOffset end)
+    {
+        var ms = Math.Max(0, (end - open.Start).TotalMilliseconds);
+        return new(open.Method, open.Path, open.Start, ms, _statuses.Remove(open.Id, out var status) ? status : null)
+        {
+            Outcome = open.HasThrown ? Outcome.Failed : null,
+        };
     }
 
     private void MarkSlow(Open request)
     {
-        if (request.IsSlow)
-            return;
-
+        if (!request.IsSlow)
+            Remember(request.Start);
         request.IsSlow = true;
-        _slow.Enqueue(new(request.Start, ++SlowCount, DateTimeOffset.Now));
+    }
+
+    private void Remember(DateTimeOffset start)
+    {
+        _slow.Enqueue(new(start, ++SlowCount, DateTimeOffset.Now));
         if (_slow.Count > MostRemembered)
             _slow.Dequeue();
     }
 
     /// <param name="Step">Null unless it is part of a login.</param>
-    private sealed record Open(string Method, string Path, DateTimeOffset Start, LoginStep? Step)
+    private sealed record Open(Guid Id, string Method, string Path, DateTimeOffset Start, Step? Step)
     {
         public bool HasThrown { get; set; }
 

@@ -1,4 +1,5 @@
 using Microsoft.Diagnostics.Tracing;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
@@ -32,7 +33,7 @@ public static class NettraceFile
         }
     }
 
-    public static WatchedProcess Read(string path, LoginEndpoints endpoints, CancellationToken cancellation)
+    public static WatchedProcess Read(string path, Steps steps, Recordings recordings, CancellationToken cancellation)
     {
         if (new FileInfo(path).Length > MostBytes)
         {
@@ -47,7 +48,7 @@ public static class NettraceFile
         {
             NettraceFraming.Check(file);
             var source = StreamedTraceLog.Over(events, cancellation);
-            var trace = new EventTrace(source, events, endpoints);
+            var trace = new EventTrace(source, events, steps, recordings);
             trace.Read();
             AttachErrors.RequireSupported($"the server of {path}", trace.Reader.RuntimeVersion);
             if (!trace.Reader.HeardEveryProvider)

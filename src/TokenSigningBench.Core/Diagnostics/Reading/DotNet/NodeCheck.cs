@@ -24,7 +24,7 @@ public static class NodeCheck
             foreach (var id in processIds)
             {
                 await using var target = ProcessTarget.ById(id);
-                watches.Add(await ProcessWatch.StartAsync(target, new([]), null, cancellation));
+                watches.Add(await ProcessWatch.StartAsync(target, new([]), new(new([])), null, cancellation));
             }
 
             await SendAsync(page, connect, cancellation);

@@ -4,6 +4,7 @@ using System.Reflection;
 using System.Security.Cryptography;
 using System.Text;
 using Microsoft.Diagnostics.NETCore.Client;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 
@@ -120,12 +121,10 @@ public sealed class ProcessTarget : IAsyncDisposable
         };
     }
 
-    public string WhyEventsEnded()
+    public Caveat WhyEventsEnded()
     {
         Thread.Sleep(ExitLag);
-        return ProcessId is not null && Facts is null
-            ? $"The watch ended early, because {Name} exited. Its log should say why."
-            : $"The watch ended early, because the events of {Name} broke off. It may be shutting down.";
+        return new(ProcessId is not null && Facts is null ? CaveatKind.ProcessExited : CaveatKind.EventsBrokeOff, Name);
     }
 
     /// <summary>Stops listening, which removes our socket. A server's own socket is left alone.</summary>

@@ -1,4 +1,5 @@
 using Microsoft.Diagnostics.Tracing;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
@@ -34,14 +35,15 @@ public sealed class ProcessWatch : IDisposable
     /// <param name="keep">A file to write the raw events to as well.</param>
     public static async Task<ProcessWatch> StartAsync(
         ProcessTarget target,
-        LoginEndpoints endpoints,
+        Steps steps,
+        Recordings recordings,
         Stream? keep,
         CancellationToken cancellation
     )
     {
         var providers = target.Facts?.Threads > MostSampledThreads ? EventProviders.Unsampled : EventProviders.All;
         var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
-        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), endpoints);
+        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings);
         return new(
             target,
             await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation),
@@ -71,17 +73,17 @@ public sealed class ProcessWatch : IDisposable
         _stopping.Dispose();
     }
 
-    private string? WhyEarly(bool brokeOff)
+    private Caveat? WhyEarly(bool brokeOff)
     {
         if (_keepFailure.IsCompleted)
-            return $"The file of --keep-trace could not be written, so it is cut off and the watch ended. {_keepFailure.Result}";
+            return new(CaveatKind.KeepFailed, _keepFailure.Result);
         return brokeOff ? _target.WhyEventsEnded() : null;
     }
 
-    private static EventTrace Read(Stream stream, LoginEndpoints endpoints)
+    private static EventTrace Read(Stream stream, Steps steps, Recordings recordings)
     {
         using var raw = new EventPipeEventSource(stream);
-        var events = new EventTrace(StreamedTraceLog.Over(raw, CancellationToken.None), raw, endpoints);
+        var events = new EventTrace(StreamedTraceLog.Over(raw, CancellationToken.None), raw, steps, recordings);
         try
         {
             events.Read();

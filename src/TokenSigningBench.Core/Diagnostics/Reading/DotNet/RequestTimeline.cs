@@ -22,6 +22,15 @@ internal sealed class RequestTimeline(string method, string path, double startMs
 
     public RequestTag? Tag { get; set; }
 
+    /// <summary>An exception reached the server.</summary>
+    public bool HasThrown { get; set; }
+
+    /// <summary>Raw: the type and the message of the latest that was thrown in it, caught or not.</summary>
+    public string? LatestException { get; set; }
+
+    /// <summary>What the application logged while it worked on it.</summary>
+    public List<Message> Messages { get; } = [];
+
     /// <summary>How often it has gone on after an await.</summary>
     public int Resumptions { get; set; }
 

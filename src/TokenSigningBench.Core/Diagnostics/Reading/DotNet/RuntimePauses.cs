@@ -20,6 +20,8 @@ internal sealed class RuntimePauses(Action<Interval> paused)
 
     public Interval? LastStandstill { get; private set; }
 
+    public double LongestStandstillMs { get; private set; }
+
     public Dictionary<CallStackIndex, int> CollectionTriggers { get; } = [];
 
     /// <summary>The share of the time for which the sampler has stopped managed code.</summary>
@@ -29,7 +31,11 @@ internal sealed class RuntimePauses(Action<Interval> paused)
     public void Heard(double atMs)
     {
         if (WasSampled && _collectingSinceMs is null && atMs - LatestMs > StandstillMs)
+        {
             paused(LastStandstill = new(IntervalKind.Standstill, LatestMs, atMs));
+            LongestStandstillMs = Math.Max(LongestStandstillMs, atMs - LatestMs);
+        }
+
         LatestMs = Math.Max(LatestMs, atMs);
     }
 

@@ -1,4 +1,7 @@
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
 using Stopwatch = System.Diagnostics.Stopwatch;
@@ -18,28 +21,16 @@ public sealed record Waited(
     double? BeforeMs,
     double FullWatchMs,
     IReadOnlyList<LoginTime> Times
-)
-{
-    public string Summary =>
-        (Began, IsExplained) switch
-        {
-            (null, _) => $"In {Format.Time(Ms)} of waiting, no login took longer than {Format.Time(LimitMs)} or ended in an exception.",
-            ({ } began, true) => $"It began at {Format.Second(began)}, and was caught after {Format.Time(Ms)} of waiting.{Before}",
-            ({ } began, false) =>
-                $"In {Format.Time(Ms)} of waiting, {Format.Count(SlowLogins, "login was", "logins were")} slower than {Format.Time(LimitMs)} or failed, "
-                    + $"the first at {Format.Second(began)}. The full watch could not explain that.{Before}",
-        };
-
-    private string Before => BeforeMs is { } ms ? $" Before that, a login took {Format.Time(ms)}." : "";
-}
+);
 
 /// <summary>Waits with a light watch, and turns the full one on while logins are slow.</summary>
-/// <param name="explains">Whether a trace has a cause to tell.</param>
+/// <param name="explains">Whether the evidence has a cause to tell.</param>
 public sealed class SlowLoginWait(
     ProcessTarget target,
-    LoginEndpoints endpoints,
+    Steps steps,
+    Recordings recordings,
     double limitMs,
-    Func<Trace, bool> explains,
+    Func<Evidence, bool> explains,
     Action<string> progress
 )
 {
@@ -59,16 +50,30 @@ public sealed class SlowLoginWait(
     // The runtime sends its events in batches.
     private static readonly TimeSpan EventLag = TimeSpan.FromMilliseconds(400);
 
-    // A request must have run for this long before the diagnosis calls it hung.
-    private static readonly TimeSpan Hang = TimeSpan.FromSeconds(2.5);
+    private static readonly TimeSpan Hang = TimeSpan.FromMilliseconds(Criteria.Hang) + EventLag;
 
-    private readonly LoginClock _clock = new(endpoints, limitMs);
+    private readonly LoginClock _clock = new(steps, limitMs);
+    private readonly Pulse _pulse = new(target);
     private readonly Stopwatch _waited = new();
     private readonly Stopwatch _full = new();
+    private EventSession<int>? _statuses;
 
     public async Task<WatchedProcess> RunAsync(TimeSpan duration, CancellationToken cancellation)
     {
         using var light = await LightWatch.StartAsync(target, _clock, cancellation);
+        _statuses = await LightWatch.StartStatusesAsync(target, _clock, cancellation);
+        try
+        {
+            return await WaitAsync(light, duration, cancellation);
+        }
+        finally
+        {
+            _statuses?.Dispose();
+        }
+    }
+
+    private async Task<WatchedProcess> WaitAsync(EventSession<int> light, TimeSpan duration, CancellationToken cancellation)
+    {
         using var timeUp = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
         timeUp.CancelAfter(duration);
         _waited.Start();
@@ -86,14 +91,14 @@ public sealed class SlowLoginWait(
         DateTimeOffset? first = null,
             began = null;
         WatchedProcess? caught = null;
-        while (caught is null && await GoesOnAsync())
+        while (caught is null && await GoesOnAsync() && !HasFrozen())
         {
             if (_waited.Elapsed > reportAt)
                 reportAt = Report();
             var slow = Slow().FindAll(login => login.Number > answered);
             var latest = slow.LastOrDefault().Number;
             first ??= slow.Count > 0 ? slow[0].Start : null;
-            if (slow.Count == 0 || _full.Elapsed > FreeFullTime + (FullShare * _waited.Elapsed))
+            if (slow.Count == 0 || _pulse.Silence > TimeSpan.Zero || _full.Elapsed > FreeFullTime + (FullShare * _waited.Elapsed))
                 continue;
 
             // While the full watch had to rest, these may have passed long ago.
@@ -108,9 +113,60 @@ public sealed class SlowLoginWait(
         }
 
         var (end, hasExited) = (DateTimeOffset.Now, light.Ended.IsCompleted);
-        var lostEvents = await light.StopAsync(ProcessTarget.AnswerLimit);
+        var patience = _pulse.Silence > TimeSpan.Zero && !_pulse.HasAnswered ? TimeSpan.Zero : ProcessTarget.AnswerLimit;
+        await StopStatusesAsync(patience);
+        var lostEvents = await light.StopAsync(patience);
+        var (evidence, times) = _clock.Finish(end);
         first ??= Slow().Select(login => (DateTimeOffset?)login.Start).FirstOrDefault();
-        return Answer(caught, new(target.Name) { LostEvents = lostEvents }, first, caught is null ? first : began, end, hasExited);
+
+        var isFrozen = _pulse.Silence >= FrozenAfter;
+        Caveat?[] caveats =
+        [
+            hasExited ? target.WhyEventsEnded() : null,
+            lostEvents > 0 ? new(CaveatKind.LostEvents, Count: lostEvents) : null,
+            isFrozen ? null : new(CaveatKind.LightWatch),
+        ];
+        evidence = evidence with
+        {
+            Sources = [target.Name],
+            LostEvents = lostEvents,
+            Caveats = [.. caveats.OfType<Caveat>()],
+            Sightings = isFrozen ? [new(SightingKind.Frozen, new(SpanKind.Standstill, _pulse.Silence.TotalMilliseconds))] : [],
+        };
+        var waited = new Waited(
+            Math.Round(_waited.Elapsed.TotalMilliseconds),
+            limitMs,
+            _clock.SlowCount,
+            caught is not null || isFrozen,
+            isFrozen ? _pulse.Asked
+                : caught is null ? first
+                : began,
+            _clock.BeforeMs,
+            Math.Round(_full.Elapsed.TotalMilliseconds),
+            times
+        );
+        return (caught ?? new(evidence, new Dictionary<RequestTag, Request>())) with { Waited = waited };
+    }
+
+    private TimeSpan FrozenAfter => TimeSpan.FromMilliseconds(Math.Max(limitMs, Criteria.Hang));
+
+    // A freeze is its own answer, once it is over or has lasted. A shorter one is left to the full watch, in case it comes again.
+    private bool HasFrozen()
+    {
+        if (_pulse.Silence >= FrozenAfter && (_pulse.HasAnswered || _pulse.Silence >= ProcessTarget.AnswerLimit))
+            return true;
+
+        if (_pulse.HasAnswered && _pulse.Silence.TotalMilliseconds > limitMs)
+            _clock.StoodStill(_pulse.Asked);
+        _pulse.Check(Poll);
+        return false;
+    }
+
+    private async Task StopStatusesAsync(TimeSpan patience)
+    {
+        using var statuses = _statuses;
+        _statuses = null;
+        await (statuses?.StopAsync(patience) ?? Task.CompletedTask);
     }
 
     private List<SlowLogin> Slow() => _clock.SlowLogins(DateTimeOffset.Now - EventLag);
@@ -133,7 +189,8 @@ public sealed class SlowLoginWait(
         _full.Start();
         try
         {
-            using var watch = await ProcessWatch.StartAsync(target, endpoints, null, CancellationToken.None);
+            await StopStatusesAsync(ProcessTarget.AnswerLimit);
+            using var watch = await ProcessWatch.StartAsync(target, steps, recordings, null, CancellationToken.None);
             var start = DateTimeOffset.Now;
             var calm = Calm + TimeSpan.FromMilliseconds(limitMs);
             List<SlowLogin> slow = [];
@@ -147,8 +204,11 @@ public sealed class SlowLoginWait(
             }
 
             var watched = await watch.StopAsync();
-            if (slow.Count > 0 && explains(watched.Trace))
+            var sawTrouble = slow.Count > 0 || watched.Evidence.Sightings.Count > 0 || HasOutage(watched.Evidence);
+            if (sawTrouble && explains(watched.Evidence))
                 return watched;
+
+            _statuses = await LightWatch.StartStatusesAsync(target, _clock, CancellationToken.None);
             progress("It passed before it could be explained. Waiting again.");
         }
         catch (MeasurementException error)
@@ -164,44 +224,7 @@ public sealed class SlowLoginWait(
         return null;
     }
 
-    private WatchedProcess Answer(
-        WatchedProcess? caught,
-        Coverage coverage,
-        DateTimeOffset? first,
-        DateTimeOffset? began,
-        DateTimeOffset end,
-        bool hasExited
-    )
-    {
-        coverage = coverage
-            .WithDoubt(hasExited, $"The wait ended early, because {target.Name} exited or its events broke off. Its log should say why.")
-            .WithDoubt(
-                coverage.LostEvents > 0,
-                $"{Format.Count(coverage.LostEvents, "event was", "events were")} lost, so some logins may be missing."
-            )
-            .WithDoubt(true, "The light watch sees times and unhandled exceptions, but no status codes and no causes.");
-        var (trace, times) = _clock.Finish(coverage, end);
-        var before = trace
-            .Logins.Where(login =>
-                login.Start?.AddMilliseconds(login.Ms) < first
-                && login.Outcome == Outcome.Succeeded
-                && login.Requests[0].Step <= LoginStep.Token
-            )
-            .ToList();
-        before = before.Exists(login => login.Has(LoginStep.Password)) ? before.FindAll(login => login.Has(LoginStep.Password)) : before;
-        var waited = new Waited(
-            Math.Round(_waited.Elapsed.TotalMilliseconds),
-            limitMs,
-            _clock.SlowCount,
-            caught is not null,
-            began,
-            before.Count > 0 ? TracedLogin.Percentile(before, login => login.Ms, 0.5) : null,
-            Math.Round(_full.Elapsed.TotalMilliseconds),
-            times
-        );
-        var next = _clock.HasSeenLogin
-            ? "Wait again, for longer or with a lower --when-slower."
-            : "Name the login's route with --login-path.";
-        return (caught ?? new(trace with { NextStep = next }, new Dictionary<RequestTag, IReadOnlyList<Span>>())) with { Waited = waited };
-    }
+    // The light watch has no statuses while the full one is on.
+    private static bool HasOutage(Evidence evidence) =>
+        new Judge(evidence, Thresholds.Default).Decide().Symptoms.Any(symptom => symptom.IsOutage);
 }

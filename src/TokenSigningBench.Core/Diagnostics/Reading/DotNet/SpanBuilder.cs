@@ -38,7 +38,7 @@ internal sealed class SpanBuilder
                 : new(SpanKind.Queued);
     }
 
-    public List<Span> Build(RequestTimeline request, string endpoint, bool checksPassword)
+    public List<Span> Build(RequestTimeline request, bool checksPassword)
     {
         // What outlasts a request that ended is background work that it started and did not wait for.
         var intervals = request
@@ -66,10 +66,11 @@ internal sealed class SpanBuilder
             current.RemoveAll(interval => interval.EndMs <= fromMs);
             var slice = new TimeSlice(current, _stacks);
             var charge = slice.Charge(checksPassword, _backlog, _collector);
-            var ms = toMs - fromMs;
+            var (ms, coreWaitMs) = (toMs - fromMs, 0.0);
             void TakeOut(SpanKind kind, double share)
             {
-                slices.Add(new(fromMs, ms * share, new(kind)));
+                slices.Add(new(ms * share, new(kind)));
+                coreWaitMs += kind == SpanKind.Watching ? 0 : ms * share;
                 ms -= ms * share;
             }
 
@@ -79,7 +80,16 @@ internal sealed class SpanBuilder
                 TakeOut(shortage.Kind, charge.Kind == SpanKind.Queued ? 1 : shortage.LostShare);
             if (isWork && slice.RunsManagedCode && charge.Kind != SpanKind.Gc && _samplingShare > UsualSamplingShare)
                 TakeOut(SpanKind.Watching, _samplingShare);
-            slices.Add(new(fromMs, ms, charge with { Reported = charge.Reported ?? Nearest(charge, intervals, fromMs) }));
+            slices.Add(
+                new(
+                    ms,
+                    charge with
+                    {
+                        Reported = charge.Reported ?? Nearest(charge, intervals, fromMs),
+                    },
+                    charge.Kind == SpanKind.Queued ? 0 : coreWaitMs
+                )
+            );
         }
 
         var unfinished = request.IsUnfinished
@@ -92,16 +102,11 @@ internal sealed class SpanBuilder
                     (
                         slice.Charge.Kind,
                         slice.Charge.Reported,
-                        slice.Charge.Detail,
+                        Party: slice.Charge.Kind == SpanKind.Query ? null : slice.Charge.Party,
                         Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null
                     )
                 )
-                .Select(alike =>
-                    Join([.. alike], request.StartMs, endpoint) with
-                    {
-                        IsUnfinished = alike.Any(slice => slice.Charge == unfinished),
-                    }
-                ),
+                .Select(alike => Join([.. alike]) with { IsUnfinished = alike.Any(slice => slice.Charge == unfinished) }),
         ];
     }
 
@@ -118,7 +123,7 @@ internal sealed class SpanBuilder
         return IsFromCaller(after) && !IsFromCaller(before) ? after : before ?? after;
     }
 
-    private static Span Join(List<Slice> slices, double requestStartMs, string endpoint)
+    private static Span Join(List<Slice> slices)
     {
         string? Costliest(Func<Charge, string?> field) =>
             slices
@@ -129,18 +134,12 @@ internal sealed class SpanBuilder
 
         var charge = slices[0].Charge;
         var ms = slices.Sum(slice => slice.Ms);
-        var caller = Costliest(each => each.Caller == Frame.TopLevel ? $"a lambda of Program.cs in {endpoint}" : each.Caller);
-        return new(
-            charge.Kind,
-            slices[0].StartMs - requestStartMs,
-            ms,
-            charge.Reported?.Subject?.Target ?? Costliest(each => each.Target),
-            caller
-        )
+        return new(charge.Kind, ms, charge.Reported?.Subject?.Target ?? Costliest(each => each.Target), Costliest(each => each.Caller))
         {
             Shape = charge.Reported?.Subject?.Shape,
             Runs = charge.Reported?.Runs ?? 1,
-            Detail = charge.Detail,
+            Party = slices.Where(slice => slice.Charge.Party is not null).MaxBy(slice => slice.Ms)?.Charge.Party,
+            CoreWaitMs = slices.Sum(slice => slice.CoreWaitMs),
             Holder = Costliest(each => each.Holder),
             Blocks = slices.Where(slice => slice.Charge.Blocks).Sum(slice => slice.Ms) > ms / 2,
         };
@@ -153,5 +152,5 @@ internal sealed class SpanBuilder
             .MaxBy(group => group.Sum())
             ?.Key;
 
-    private sealed record Slice(double StartMs, double Ms, Charge Charge);
+    private sealed record Slice(double Ms, Charge Charge, double CoreWaitMs = 0);
 }

@@ -92,7 +92,10 @@ internal sealed class TimeSlice
                 _caller ?? HostMethod,
                 Find(IntervalKind.Querying),
                 Reporter: Has(Marks.Reporting) ? IntervalKind.Querying : null
-            );
+            )
+            {
+                Party = Has(Marks.Sqlite) ? Party.Sqlite : null,
+            };
         }
         if (Find(IntervalKind.Contending) is not null || _top?.Has(Marks.Lock) == true || _waker?.Has(Marks.Release) == true)
             return new(SpanKind.Lock, _caller ?? HostMethod);
@@ -105,19 +108,19 @@ internal sealed class TimeSlice
     private Charge ChargeLibrary(Frame frame, LibraryWork work)
     {
         var isToDatabase = work.Kind == SpanKind.Network && Has(Marks.Database) && !Has(Marks.Http);
-        var (target, reporter) = work.Kind switch
+        IntervalKind? reporter = work switch
         {
-            SpanKind.Throwing => (null, IntervalKind.Throwing),
-            SpanKind.Logging => (frame.ShortName.StartsWith("Logger", StringComparison.Ordinal) ? null : frame.ShortName, null),
-            _ when isToDatabase => (Details.Database, null),
-            SpanKind.Network => (null, IntervalKind.Calling),
-            _ => (work.Detail, work.Detail == Details.Http ? IntervalKind.Calling : (IntervalKind?)null),
+            { Kind: SpanKind.Throwing } => IntervalKind.Throwing,
+            { Kind: SpanKind.Network } or { Party: Party.Http } when !isToDatabase => IntervalKind.Calling,
+            _ => null,
         };
-        var caller = _caller ?? (work.Kind == SpanKind.Logging ? HostMethod : null);
+        var isLogging = work.Kind == SpanKind.Logging;
+        var caller = _caller ?? (isLogging ? HostMethod : null);
+        var isSink = isLogging && !frame.ShortName.StartsWith("Logger", StringComparison.Ordinal);
         return new(work.Kind, caller, reporter is { } kind ? Find(kind) : null, Blocks: _top?.Has(Marks.Blocked) == true, reporter)
         {
-            Target = target ?? (caller is null ? frame.ShortName : null),
-            Detail = work.Detail,
+            Target = isSink || (caller is null && work.Party is null) ? frame.ShortName : null,
+            Party = isToDatabase && work.Party != Party.Dns ? Party.Database : work.Party,
             Holder = work.Kind == SpanKind.ConnectionWait ? _waker?.OwnMethod : null,
         };
     }
@@ -143,7 +146,10 @@ internal sealed class TimeSlice
             call,
             Blocks: _top?.Has(Marks.Blocked) == true,
             Reporter: Has(Marks.Http) ? IntervalKind.Calling : null
-        );
+        )
+        {
+            Party = call is not null || Has(Marks.Http) ? Party.Http : null,
+        };
     }
 
     private SpanKind KindOfWork(StackFacts running, bool checksPassword)
@@ -179,7 +185,7 @@ internal sealed record Charge(
     /// <summary>What it is with, if no library reports that.</summary>
     public string? Target { get; init; }
 
-    public string? Detail { get; init; }
+    public Party? Party { get; init; }
 
     public string? Holder { get; init; }
 }

@@ -1,53 +1,69 @@
 using System.Text.Json;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Inputs.JsonFiles;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Exports;
 
-/// <summary>What a tracing system or a browser exported as JSON, which is read as it streams by.</summary>
-internal sealed partial class ExportReader(LoginEndpoints endpoints) : IInputFormat
+/// <summary>What a tracing system or a browser exported, which is read as it streams by.</summary>
+internal sealed partial class ExportReader(Recordings recordings) : IInputFormat
 {
+    // A request's spans come in any order, but close together.
+    private const int SpansHeld = 50_000;
+
+    private readonly SpanPool _spans = new(recordings, SpansHeld);
+
+    // Its tables may come one after another, so a request is whole only at the end.
+    private readonly SpanPool _insights = new(recordings, window: null);
+    private readonly Tally _browser = new(EvidenceKind.Har, recordings.Steps);
+
     public bool Recognises(InputStream input) => Choose(input) is not null;
 
     public void Read(InputStream input, InputContents contents)
     {
-        if (Choose(input) is not { } export)
+        var export = Choose(input)!;
+        using var text = new StreamReader(input);
+        var isWhole = false;
+        try
+        {
+            isWhole = export.Read(text, contents) && !input.IsCutOff();
+        }
+        catch (InputException error) when (export.Records > 0)
+        {
+            // What came before the damage is counted already.
+            contents.Note(error.Message);
+        }
+
+        if (!isWhole && export.Records == 0)
+            throw JsonChunks.CutOff();
+
+        contents.Recording = export.Describe(contents);
+        if (contents.Recording is null)
             return;
 
-        using var text = new StreamReader(input);
-        JsonChunks.Read(text, (value, _) => Walk(value, export, contents), dropsLongText: true);
-        export.Finish(contents);
+        export.Tally.Sources.Add(contents.Name);
+        if (!isWhole)
+            export.Tally.Caveats.Add(new(CaveatKind.CutOff, contents.Name));
     }
 
-    private IExport? Choose(InputStream input) =>
+    public IEnumerable<Evidence> ToEvidence() =>
+        new[] { _spans.ToEvidence(), _insights.ToEvidence(), _browser.ToEvidence() }.Where(evidence => evidence.Sources.Count > 0);
+
+    private Export? Choose(InputStream input) =>
         Opening().Match(input.FirstText).Groups["name"].Value switch
         {
             "resourceSpans" or "resource_spans" or "scopeSpans" or "instrumentationLibrarySpans" or "batches" => new SpanExport(
-                "OTLP",
+                "an OTLP",
                 OtlpSpans.Read,
-                endpoints
+                _spans
             ),
-            "traceID" or "spanID" => new SpanExport("Jaeger", JaegerSpans.Read, endpoints),
-            "traceId" => new SpanExport("Zipkin", ZipkinSpans.Read, endpoints),
-            "log" => new HarExport(endpoints),
-            _ => null,
+            "traceID" or "spanID" => new SpanExport("a Jaeger", JaegerSpans.Read, _spans),
+            "traceId" => new SpanExport("a Zipkin", ZipkinSpans.Read, _spans),
+            "log" => new HarExport(recordings, _browser),
+            _ => InsightsExport.Of(input, _insights),
         };
-
-    private static void Walk(JsonElement value, IExport export, InputContents contents)
-    {
-        if (value.ValueKind == JsonValueKind.Array)
-        {
-            foreach (var item in value.EnumerateArray())
-                Walk(item, export, contents);
-        }
-        else if (value.ValueKind == JsonValueKind.Object && !export.TryRead(value, contents))
-        {
-            foreach (var member in value.EnumerateObject())
-                Walk(member.Value, export, contents);
-        }
-    }
 
     // A log's line may name a trace too, but does not list spans.
     [GeneratedRegex(
@@ -60,13 +76,4 @@ internal sealed partial class ExportReader(LoginEndpoints endpoints) : IInputFor
         RegexOptions.Singleline | RegexOptions.IgnorePatternWhitespace
     )]
     private static partial Regex Opening();
-}
-
-/// <summary>One file of a kind of export, while it is read.</summary>
-internal interface IExport
-{
-    /// <summary>Returns whether the object is one of its records.</summary>
-    bool TryRead(JsonElement value, InputContents contents);
-
-    void Finish(InputContents contents);
 }

@@ -1,46 +1,42 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading.Stacks;
+using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Exports;
 
 /// <summary>A span of OpenTelemetry, whichever system exported it.</summary>
-internal sealed partial record ExportedSpan(string TraceId, string Id, string? ParentId, DateTimeOffset Start, double Ms)
+/// <param name="Ms">Null if it had not ended.</param>
+internal sealed partial record ExportedSpan(string TraceId, string Id, string? ParentId, DateTimeOffset Start, double? Ms)
 {
-    /// <summary>Where a format has no field for a span's status, it is this attribute.</summary>
+    /// <summary>Where a format has no fields for a span's status, it is these attributes.</summary>
     public const string StatusTag = "otel.status_code";
+    public const string StatusTextTag = "otel.status_description";
     public const string ErrorStatus = "ERROR";
 
     private const int LongestStatement = 8192;
 
-    // The names that .NET 9's networking, Npgsql, MySqlConnector and Quarkus's JDBC give their spans of setting up a connection.
-    private static readonly (Regex Name, SpanKind Kind, string Detail)[] SetUps =
-    [
-        (new("^DNS (?:reverse )?lookup"), SpanKind.Network, Details.Dns),
-        (new("^TLS (?:client )?handshake"), SpanKind.Network, Details.Tls),
-        (new("^(?:socket connect|HTTP (?:wait_for_connection|connection_setup)|CONNECT(?: |$))"), SpanKind.Network, Details.Connecting),
-        (new(@"^Open$|\.getConnection$"), SpanKind.ConnectionWait, Details.Database),
-    ];
-
     // Their statements are commands with keys, which may be users' names.
     private static readonly string[] Caches = ["redis", "memcached", "infinispan", "valkey"];
 
-    private delegate string? Finder(params ReadOnlySpan<string> keys);
-
     public string? User { get; private init; }
+
+    public string? Grant { get; private init; }
+
+    public IReadOnlyList<SpanEvent> Events { get; init; } = [];
 
     public bool IsArgon2 => Kind == SpanKind.PasswordHash && Method?.StartsWith("Argon2", StringComparison.Ordinal) == true;
 
     public bool IsKeycloak { get; private init; }
 
-    /// <summary>One of <see cref="Details"/>.</summary>
-    public string? Detail { get; private init; }
-
     /// <summary>Set for an HTTP request that a server received.</summary>
-    public ReportedRequest? Received { get; private init; }
+    public Request? Received { get; init; }
 
     /// <summary>Null for a span that only marks a step in the server's code.</summary>
     public SpanKind? Kind { get; private init; }
+
+    public Party? Party { get; private init; }
 
     /// <summary>A raw statement, or what may be printed of the party called.</summary>
     public string? Subject { get; private init; }
@@ -50,83 +46,85 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
 
     /// <summary>Reads its meaning from OpenTelemetry's semantic conventions, the stable ones first and then the older.</summary>
     /// <param name="role">"server", "client" or another kind.</param>
-    public ExportedSpan Describe(string name, string? role, IReadOnlyDictionary<string, string> attributes)
+    public ExportedSpan Describe(
+        string name,
+        string? role,
+        Attributes attributes,
+        params IReadOnlyList<(string Name, Attributes Attributes)> events
+    )
     {
-        string? Find(params ReadOnlySpan<string> keys)
-        {
-            foreach (var key in keys)
-            {
-                if (attributes.TryGetValue(key, out var value))
-                    return value;
-            }
+        string? FindAnywhere(params string[] names) =>
+            attributes.Find(names) ?? events.Select(each => each.Attributes.Find(names)).FirstOrDefault(value => value is not null);
 
-            return null;
-        }
+        List<SpanEvent> said = [.. events.Select(each => SpanEvent.Of(each.Name, each.Attributes))];
+        if (attributes.Find(StatusTextTag) is { } status && !said.Exists(each => each.Level == Level.Error))
+            said.Add(new(Level.Error, null, status));
 
         var named = this with
         {
-            User = Find("enduser.id", "user.name", "user.email", "user.id", "kc.username"),
+            User = FindAnywhere("enduser.id", "user.name", "user.email", "user.id", "kc.username", "kc.details.username"),
+            Grant = FindAnywhere("grant_type", "oauth.grant_type", "kc.details.grant_type"),
+            Events = said.Count > 0 ? said : Events,
+            Method = MethodName().IsMatch(name) ? name : null,
             IsKeycloak =
-                attributes.Keys.Any(key => key.StartsWith("kc.", StringComparison.Ordinal))
-                || Find("code.namespace", "code.function.name")?.Contains("keycloak", StringComparison.Ordinal) == true,
+                attributes.Names.Any(key => key.StartsWith("kc.", StringComparison.Ordinal))
+                || attributes.Find("code.namespace", "code.function.name")?.Contains("keycloak", StringComparison.Ordinal) == true,
         };
-        return named.Describe(name, role, Find);
+        return role == "server" && attributes.Find("http.request.method", "http.method") is { } method
+            ? named with
+            {
+                Received = ToRequest(method, attributes),
+            }
+            : named.AsWork(name, role, attributes);
     }
 
-    private ExportedSpan Describe(string name, string? role, Finder find)
+    private Request ToRequest(string method, Attributes attributes)
     {
-        var url = find("url.full", "http.url");
-        if (role == "server" && find("http.request.method", "http.method") is { } method)
-        {
-            var path =
-                find("url.path", "http.target", "http.path")
-                ?? (Uri.TryCreate(url, UriKind.Absolute, out var parsed) ? parsed.AbsolutePath : "");
-            var hasStatus = int.TryParse(
-                find("http.response.status_code", "http.status_code"),
-                CultureInfo.InvariantCulture,
-                out var status
-            );
-            var request = new ReportedRequest(method, path.Split('?')[0], Start, Ms, hasStatus ? status : null, () => []);
+        var hasUrl = Uri.TryCreate(attributes.Find("url.full", "http.url"), UriKind.Absolute, out var url);
+        var path = attributes.Find("url.path", "http.target", "http.path") ?? (hasUrl ? url!.AbsolutePath : "");
+        var hasStatus = int.TryParse(
+            attributes.Find("http.response.status_code", "http.status_code"),
+            CultureInfo.InvariantCulture,
+            out var status
+        );
 
-            // An exception that ends a request may leave it with no status code.
-            var hasThrown = !hasStatus && (find("error.type") is not null || find(StatusTag) == ErrorStatus);
-            return this with { Received = hasThrown ? request with { Outcome = Outcome.Failed } : request };
-        }
+        // An exception may leave a request with no status code, or with its handler's redirect. Some exporters mark any 4xx too.
+        var hasThrown = status < 400 && (attributes.Find("error.type") is not null || attributes.Find(StatusTag) == ErrorStatus);
+        return new(method, path.Split('?')[0], Start, Ms, hasStatus ? status : null) { Outcome = hasThrown ? Outcome.Failed : null };
+    }
 
-        if (Array.Find(SetUps, setUp => setUp.Name.IsMatch(name)) is { Name: not null } step)
-            return this with { Kind = step.Kind, Detail = step.Detail };
-        if (KeyService().IsMatch($"{find("rpc.service")}.{find("rpc.method")} {name} {url}"))
-            return this with { Kind = SpanKind.RemoteSigner, Subject = Spans.Target(url) };
+    private ExportedSpan AsWork(string name, string? role, Attributes attributes)
+    {
+        var url = attributes.Find("url.full", "http.url");
+        var called = attributes.Find("rpc.service") is { } service
+            ? LibraryWork.OfSpan($"{service}.{attributes.Find("rpc.method")}")
+            : null;
+        if ((called ?? LibraryWork.OfSpan(name)) is { } work)
+            return this with { Kind = work.Kind, Party = work.Party, Subject = Spans.Target(url) };
 
-        var system = find("db.system.name", "db.system");
+        var system = attributes.Find("db.system.name", "db.system");
         if (Array.Find(Caches, cache => cache == system) is { } known)
-        {
             return this with
             {
                 Kind = SpanKind.OutgoingCall,
                 Subject = known,
-                Detail = known is "redis" or "valkey" ? Details.Redis : null,
+                Party = known is "redis" or "valkey" ? Model.Party.Redis : null,
             };
-        }
 
-        var sql = find("db.query.text", "db.statement");
+        var sql = attributes.Find("db.query.text", "db.statement");
         if (system is not null || sql is not null)
             return this with { Kind = SpanKind.Query, Subject = sql?[..Math.Min(sql.Length, LongestStatement)] };
 
-        if (role is "client" or "producer")
+        if (role is not ("client" or "producer"))
+            return this;
+
+        var host = attributes.Find("server.address", "net.peer.name");
+        return this with
         {
-            var host = find("server.address", "net.peer.name");
-            return this with { Kind = SpanKind.OutgoingCall, Subject = Spans.Target(url ?? (host is null ? null : $"tcp://{host}")) };
-        }
-
-        // Keycloak names a span by its class and method, and its hashes' classes alike.
-        var isHash = name.Contains("PasswordHashProvider.", StringComparison.Ordinal);
-        return this with { Kind = isHash ? SpanKind.PasswordHash : null, Method = MethodName().IsMatch(name) ? name : null };
+            Kind = SpanKind.OutgoingCall,
+            Subject = Spans.Target(url) ?? Spans.Target(host is null ? null : $"tcp://{host}"),
+        };
     }
-
-    // AWS KMS, Google Cloud KMS, Azure Key Vault and HashiCorp Vault.
-    [GeneratedRegex(@"\bKMS\.Sign\b|KeyManagementService[./](?:Asymmetric)?Sign|(?:Cryptography|KeyVault)\w*Client\.Sign|/transit/sign/")]
-    private static partial Regex KeyService();
 
     // A type of two words or more, as a person's first name is one.
     [GeneratedRegex(@"^[A-Z][A-Za-z0-9]{1,40}[A-Z][a-z][A-Za-z0-9]{0,40}\.[A-Za-z][A-Za-z0-9]{0,60}\z")]

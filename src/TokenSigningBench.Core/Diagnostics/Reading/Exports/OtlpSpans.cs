@@ -31,23 +31,29 @@ internal static class OtlpSpans
             "4" or "SPAN_KIND_PRODUCER" => "producer",
             _ => null,
         };
-        Dictionary<string, string> attributes = [];
-        foreach (var attribute in span.Member("attributes").Items())
-        {
-            var value = attribute.Member("value");
-            var text = Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value");
-            if (attribute.Text("key") is { } key && text is not null)
-                attributes[key] = text;
-        }
+        var (attributes, status) = (AttributesOf(span), span.Member("status"));
+        if (status.Text("code") is "2" or "STATUS_CODE_ERROR")
+            attributes.With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus).With(ExportedSpan.StatusTextTag, status.Text("message"));
 
-        if (span.Member("status").Text("code") is "2" or "STATUS_CODE_ERROR")
-            attributes[ExportedSpan.StatusTag] = ExportedSpan.ErrorStatus;
+        var events = span.Member("events").Items().Select(each => (each.Text("name") ?? "", AttributesOf(each)));
 
         var began = DateTimeOffset.UnixEpoch.AddTicks(start / NanosecondsInTick);
         var timed = new ExportedSpan(trace, id, Field(span, "parentSpanId", "parent_span_id"), began, (end - start) / 1e6);
-        return timed.Describe(span.Text("name") ?? "", role, attributes);
+        return timed.Describe(span.Text("name") ?? "", role, attributes, [.. events]);
     }
 
     private static string? Field(JsonElement message, string jsonName, string protobufName) =>
         message.Text(jsonName) ?? message.Text(protobufName);
+
+    private static Attributes AttributesOf(JsonElement owner)
+    {
+        var attributes = new Attributes();
+        foreach (var attribute in owner.Member("attributes").Items())
+        {
+            var value = attribute.Member("value");
+            attributes.With(attribute.Text("key"), Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value"));
+        }
+
+        return attributes;
+    }
 }

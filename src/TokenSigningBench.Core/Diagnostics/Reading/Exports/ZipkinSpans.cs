@@ -17,12 +17,18 @@ internal static class ZipkinSpans
             return null;
         }
 
-        Dictionary<string, string> tags = [];
+        var tags = new Attributes();
         if (span.Member("tags") is { ValueKind: JsonValueKind.Object } members)
         {
             foreach (var tag in members.EnumerateObject())
-                tags[tag.SafeName()] = tag.Value.Text() ?? "";
+                tags.With(tag.SafeName(), tag.Value.Text());
         }
+
+        // This tag has the status's text, or is only there.
+        if (span.Member("tags").Text("error") is { } error and not "false")
+            tags.With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus).With(ExportedSpan.StatusTextTag, error == "true" ? null : error);
+
+        var events = span.Member("annotations").Items().Select(annotation => (annotation.Text("value") ?? "", new Attributes()));
 
         // Brave gives a server's span the id of its client's.
         var isShared = span.Text("shared") == "true";
@@ -31,8 +37,8 @@ internal static class ZipkinSpans
             id,
             isShared ? null : span.Text("parentId"),
             DateTimeOffset.UnixEpoch.AddMicroseconds(start),
-            (JaegerSpans.Microseconds(span, "duration") ?? 0) / 1e3
+            JaegerSpans.Microseconds(span, "duration") / 1e3
         );
-        return timed.Describe(span.Text("name") ?? "", span.Text("kind")?.ToLowerInvariant(), tags);
+        return timed.Describe(span.Text("name") ?? "", span.Text("kind")?.ToLowerInvariant(), tags, [.. events]);
     }
 }

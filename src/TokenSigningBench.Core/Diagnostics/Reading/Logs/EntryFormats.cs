@@ -1,17 +1,34 @@
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
-/// <summary>The catalogue of the ways in which a log's entry begins.</summary>
-internal sealed class EntryFormats(LogClock clock)
+/// <summary>The catalogue of the ways in which one log's entries begin.</summary>
+internal sealed class EntryFormats
 {
-    private readonly AccessEntry _access = new(clock);
+    public EntryFormats() => Access = new(Clock);
 
-    public static bool Begins(string line, LogClock clock) => new EntryFormats(clock).Read(0, line) is not null;
+    public LogClock Clock { get; } = new();
 
-    public static LogTime? TimeIn(string line, LogClock clock) => new EntryFormats(clock).Read(0, line)?.Time;
+    public AccessEntry Access { get; }
+
+    /// <summary>Settles the order of dates and the unit of times, from the log's first lines.</summary>
+    public void Learn(IReadOnlyList<string> head)
+    {
+        Clock.Learn(head);
+        Access.Learn(head.Select(line => IsJson(line) ? FieldEntry.FromJson(0, line, Clock)?.Text ?? "" : line));
+    }
 
     /// <summary>Null unless the line begins an entry.</summary>
-    public LogEntry? Read(long number, string line) =>
-        line.StartsWith("{\"", StringComparison.Ordinal) || line.StartsWith("{ \"", StringComparison.Ordinal)
-            ? FieldEntry.FromJson(number, line, clock)
-            : _access.Read(number, line) ?? TextEntry.Begin(number, line.TrimStart(), clock) ?? FieldEntry.FromLogfmt(number, line, clock);
+    public LogEntry? Read(long number, string line)
+    {
+        if (!IsJson(line))
+            return Access.Read(number, line)
+                ?? TextEntry.Begin(number, line.TrimStart(), Clock)
+                ?? FieldEntry.FromLogfmt(number, line, Clock);
+
+        // Keycloak's console has its access log's lines as messages.
+        var entry = FieldEntry.FromJson(number, line, Clock);
+        return entry is { Event: null } ? Access.Read(number, entry.Text) ?? entry : entry;
+    }
+
+    private static bool IsJson(string line) =>
+        line.StartsWith("{\"", StringComparison.Ordinal) || line.StartsWith("{ \"", StringComparison.Ordinal);
 }

@@ -1,5 +1,6 @@
 using System.Text.Json;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Text;
 
@@ -25,6 +26,7 @@ internal static partial class FieldEntry
         "time_local",
     ];
     private static readonly string[] Messages = ["Message", "@m", "RenderedMessage", "message", "msg"];
+    private static readonly string[] Levels = ["@l", "Level", "LogLevel", "level", "log.level", "severity"];
     private static readonly string[] Categories = ["Category", "loggerName", "logger", "log.logger"];
     private static readonly string[] Exceptions = ["@x", "Exception", "exception", "stackTrace", "stack_trace", "error.stack_trace"];
     private static readonly string[] Statuses = ["status", "response_code", "status_code", "DownstreamStatus"];
@@ -74,9 +76,7 @@ internal static partial class FieldEntry
         {
             // Terminals and log viewers cut long lines off, and an exception's is the longest.
             var text = line.Replace("\\n", "\n", StringComparison.Ordinal);
-            return text.Contains("Exception", StringComparison.Ordinal) && LoggedException.In(text) is not null
-                ? new(number, null, "", text)
-                : null;
+            return MessageReader.HasException(text) ? new(number, null, "", text) { Level = Level.Error } : null;
         }
     }
 
@@ -119,23 +119,20 @@ internal static partial class FieldEntry
         {
             var ms = Durations.Select(name => Ms(name, field)).FirstOrDefault(value => value is not null);
             var isStart = (field("start_time") ?? field("StartUTC")) is not null && ms is >= 0 and < 1e9;
-            return AccessEntry.Of(
-                number,
-                isStart && time is { } at ? at with { At = at.At.AddMilliseconds(ms ?? 0) } : time,
-                method,
-                path,
-                status,
-                ms
-            ) with
-            {
-                Text = First(Exceptions) ?? "",
-            };
+            var end = isStart ? time?.Plus(ms ?? 0) : time;
+            return AccessEntry.Of(number, end, method, path, status, ms) with { Text = First(Exceptions) ?? "", Level = Level.Error };
         }
 
         var category = First(Categories) ?? context;
+        // An OAuth error's reply may be pasted by itself.
+        if (message is null && field("error") is { } error)
+            return new(number, time, "", $"{error}: {field("error_description")} {field("error_uri")}") { Level = Level.Error };
+
         if (message is null || (time is null && category is null))
             return null;
-        return new(number, time, $"{category}[0]", First(Exceptions) is { } exception ? $"{message}\n{exception}" : message);
+
+        var text = First(Exceptions) is { } exception ? $"{message}\n{exception}" : message;
+        return new(number, time, $"{category}[0]", text) { Level = TextEntry.LevelOf(First(Levels)) };
     }
 
     private static string[] Request(Func<string, string?> field) =>
@@ -188,21 +185,25 @@ internal static partial class FieldEntry
             : null;
 
     private static string? JBossException(JsonElement thrown) =>
-        thrown.Text("exceptionType") is { } type ? $"{type}: {thrown.Text("message")}" : null;
+        thrown.Text("exceptionType") is { } type
+            ? $"{type}: {thrown.Text("message")}\n{JBossException(thrown.Member("causedBy").Member("exception"))}"
+            : null;
 
     private static string Unquote(string value) =>
         value.StartsWith('"') ? JsonMembers.ParseOrNothing(value).Text() ?? value.Trim('"') : value;
 
-    // Older hosting logs put the whole message in one property.
-    private static string? Render(string? template, JsonElement properties) =>
-        template is not null && (template.StartsWith('{') || LogMessages.MayHaveEvent(template))
-            ? Hole()
-                .Replace(
-                    template,
-                    hole =>
-                        properties.Member(hole.Groups[1].Value) is { ValueKind: not JsonValueKind.Null } value ? value.Text() ?? "" : "-"
-                )
-            : template;
+    private static string? Render(string? template, JsonElement properties)
+    {
+        static string Write(JsonElement value) =>
+            value.ValueKind switch
+            {
+                JsonValueKind.Null => "-",
+                JsonValueKind.Object => value.GetRawText(),
+                _ => value.Text() ?? "",
+            };
+
+        return template is null ? null : Hole().Replace(template, hole => Write(properties.Member(hole.Groups[1].Value)));
+    }
 
     [GeneratedRegex(@"\{[@$]?(\w+)(?:[,:][^{}]*)?\}")]
     private static partial Regex Hole();

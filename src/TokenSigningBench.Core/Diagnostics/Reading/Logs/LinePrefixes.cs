@@ -46,7 +46,7 @@ internal sealed partial class LinePrefixes
         text = _isNumbered ? text[LineNumber().Match(text).Length..] : text;
         text = text.StartsWith('>') ? Quotation().Replace(text, "") : text;
         if (
-            text.StartsWith("{\"log\":\"", StringComparison.Ordinal)
+            text.StartsWith("{\"log\":", StringComparison.Ordinal)
             && JsonMembers.ParseOrNothing(text) is var stored
             && stored.Text("log") is { } inner
         )

@@ -5,25 +5,24 @@ namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
 /// <summary>Joins a log's lines into entries. Each line is judged by itself, so formats may be mixed.</summary>
 /// <param name="skip">Told the number of each line that is no part of an entry.</param>
-internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
+internal sealed partial class LogEntries(EntryFormats formats, MessageReader messages, Action<long> skip)
 {
     // The rest of a longer statement or stack trace tells nothing more.
     private const int LongestText = 32_768;
     private const int MostWriters = 500;
 
-    private readonly EntryFormats _formats = new(clock);
     private readonly Dictionary<string, Draft> _drafts = [];
 
     public long LineCount { get; private set; }
 
     public IEnumerable<LogEntry> Read(IEnumerable<string> lines)
     {
-        foreach (var read in LogLines.Read(lines, clock))
+        foreach (var read in LogLines.Read(lines, formats))
         {
             // So many prefixes are no containers' names.
             var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
             LineCount = Math.Max(LineCount, line.Number);
-            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
+            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new(messages));
             if (Begin(line, draft) is { } next)
             {
                 if (draft.Finish() is { } entry)
@@ -34,7 +33,7 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
             {
                 draft.Append(line.Text);
             }
-            else
+            else if (!draft.TakesAnyLine(line.Text))
             {
                 skip(line.Number);
             }
@@ -47,7 +46,7 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
     private LogEntry? Begin(CarriedLine line, Draft draft)
     {
         var text = line.Text;
-        var entry = draft.AwaitsMessage && char.IsWhiteSpace(text[0]) ? null : _formats.Read(line.Number, text);
+        var entry = draft.AwaitsMessage && char.IsWhiteSpace(text[0]) ? null : formats.Read(line.Number, text);
         if (entry is not null || text.StartsWith("{\"", StringComparison.Ordinal))
             return entry;
 
@@ -55,7 +54,10 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
         var isBare = draft.IsContinuedBy(text)
             ? !draft.AwaitsMessage
                 && (LogMessages.EventIn(text) is not (null or Unreadable) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
-            : line.Time is not null || LogMessages.MayHaveEvent(text) || LoggedException.MayBeIn(text);
+            : line.Time is not null
+                || LogMessages.MayHaveEvent(text)
+                || (!draft.HasHeader && messages.MayTell(text))
+                || MessageReader.HasException(text);
         return isBare ? new(line.Number, null, text, text) : null;
     }
 
@@ -67,7 +69,7 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
     private static partial Regex HeaderAlone();
 
     /// <summary>One writer's latest entry, which more lines may follow.</summary>
-    private sealed class Draft
+    private sealed class Draft(MessageReader messages)
     {
         private readonly StringBuilder _more = new();
         private LogEntry? _entry;
@@ -79,6 +81,18 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
 
         public bool HasStack { get; private set; }
 
+        /// <summary>It is a message of a text log, which may go on over lines of any shape.</summary>
+        public bool HasHeader => _entry is { Event: null, Level: null, Time: not null } && !LogMessages.MayHaveEvent(_entry.Text);
+
+        public bool TakesAnyLine(string line)
+        {
+            var takes = HasHeader && _more.Length < LongestText;
+            if (takes)
+                Append(line);
+
+            return takes;
+        }
+
         public void Begin(LogEntry entry, CarriedLine line)
         {
             // A carrier's time is often finer than a template's.
@@ -86,8 +100,9 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
             time = time?.After(_latest);
             _latest = time ?? _latest;
             _entry = entry with { Time = time, Writer = line.Writer };
-            _runsOn = !line.Text.StartsWith('{') && RunsOn(line.Text);
-            (AwaitsMessage, HasStack) = (line.Text.Length < 300 && HeaderAlone().IsMatch(line.Text), false);
+            var isText = entry is { Event: null, Level: null };
+            _runsOn = isText && RunsOn(line.Text);
+            (AwaitsMessage, HasStack) = (isText && line.Text.Length < 300 && HeaderAlone().IsMatch(line.Text), false);
         }
 
         public bool IsContinuedBy(string line) =>
@@ -118,11 +133,20 @@ internal sealed partial class LogEntries(LogClock clock, Action<long> skip)
             var text = _more.Length == 0 ? entry.Text : entry.Text + _more.ToString();
             _more.Clear();
             _entry = null;
+            var happened = entry.Event ?? LogMessages.EventIn(text);
             return entry with
             {
                 Text = text,
                 RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
-                Event = entry.Event ?? LogMessages.EventIn(text),
+                Event = happened,
+                MayTell = happened switch
+                {
+                    null => TextEntry.MayWarn(entry) || messages.MayTell(text),
+
+                    // Serilog writes a request's exception after its one line.
+                    RequestFinished => text.Contains("Exception", StringComparison.Ordinal) && MessageReader.HasException(text),
+                    _ => false,
+                },
             };
         }
 

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
@@ -15,7 +16,14 @@ internal sealed partial record LogEntry(long Line, LogTime? Time, string Head, s
     /// <summary>What it reports, if that is something that we know.</summary>
     public LogEvent? Event { get; init; }
 
-    public LoggedException? Exception { get; init; }
+    /// <summary>Null where it stands in the text.</summary>
+    public Level? Level { get; init; }
+
+    /// <summary>It may tell of trouble.</summary>
+    public bool MayTell { get; init; }
+
+    /// <summary>The trouble that it tells of.</summary>
+    public Message? Message { get; init; }
 
     /// <summary>A user's name that stood beside its text.</summary>
     public string? User { get; init; }

@@ -6,14 +6,12 @@ internal abstract record LogEvent;
 internal sealed record RequestStarted(string Method, string Path) : LogEvent;
 
 /// <param name="Request">Null before ASP.NET Core 5, which does not repeat it.</param>
+/// <param name="Ms">Null in an access log that has no times.</param>
 /// <param name="IsSummary">It is Serilog's one line a request, which may stand beside ASP.NET Core's own.</param>
-internal sealed record RequestFinished(RequestStarted? Request, int? Status, double Ms, bool IsSummary = false) : LogEvent
+internal sealed record RequestFinished(RequestStarted? Request, int? Status, double? Ms, bool IsSummary = false) : LogEvent
 {
     public bool IsAccessLog { get; init; }
 }
-
-/// <summary>A line of an access log that has no request time.</summary>
-internal sealed record UntimedRequest : LogEvent;
 
 /// <summary>IdentityServer's own first line for a request.</summary>
 internal sealed record EndpointInvoked(string Path) : LogEvent;
@@ -27,9 +25,9 @@ internal sealed record CallStarted(string Url, bool IsOuter) : LogEvent;
 
 internal sealed record CallEnded(double Ms, bool IsOuter) : LogEvent;
 
-internal sealed record HeartbeatLate(double Ms) : LogEvent;
-
 internal sealed record ServerStarted : LogEvent;
+
+internal sealed record ServerStopping : LogEvent;
 
 /// <summary>It begins as one of the others does, and is cut off or damaged.</summary>
 internal sealed record Unreadable : LogEvent;

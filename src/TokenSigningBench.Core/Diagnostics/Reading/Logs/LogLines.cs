@@ -8,7 +8,7 @@ internal static class LogLines
     // A large log that is newest first is turned round in pieces, so that memory stays flat.
     private const int PieceCharacters = 12_000_000;
 
-    public static IEnumerable<CarriedLine> Read(IEnumerable<string> lines, LogClock clock)
+    public static IEnumerable<CarriedLine> Read(IEnumerable<string> lines, EntryFormats formats)
     {
         using var rest = IndentedJson.Join(lines).GetEnumerator();
         List<string> first = [];
@@ -20,13 +20,13 @@ internal static class LogLines
             raw.Select((line, index) => prefixes.Strip(index + 1, line)).Where(line => !string.IsNullOrWhiteSpace(line.Text));
 
         var head = Strip(first).ToList();
-        clock.Learn(head.Select(line => line.Text));
+        formats.Learn(head.ConvertAll(line => line.Text));
         var all = Strip(first.Concat(Remaining(rest)));
         var isDoubled = head.Count > 2 && head.Chunk(2).All(pair => pair[0].Text == pair[^1].Text);
         (head, all) = isDoubled ? ([.. Halve(head)], Halve(all)) : (head, all);
 
-        bool Begins(CarriedLine line) => EntryFormats.Begins(line.Text, clock);
-        var times = head.Select(line => line.Time ?? EntryFormats.TimeIn(line.Text, clock)).OfType<LogTime>().ToList();
+        bool Begins(CarriedLine line) => formats.Read(0, line.Text) is not null;
+        var times = head.Select(line => line.Time ?? formats.Read(0, line.Text)?.Time).OfType<LogTime>().ToList();
         var steps = times.Zip(times.Skip(1), (earlier, later) => later.After(earlier).At.CompareTo(earlier.At)).ToList();
         if (steps.Count(step => step < 0) > 3 * steps.Count(step => step > 0))
         {

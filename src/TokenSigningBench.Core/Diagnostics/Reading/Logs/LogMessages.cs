@@ -7,7 +7,7 @@ namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 /// <summary>The messages of ASP.NET Core, EF Core, HttpClient, Serilog and Keycloak that we know.</summary>
 internal static partial class LogMessages
 {
-    private static readonly Message[] Known =
+    private static readonly Line[] Known =
     [
         new("Request starting ", Starting(), match => Request(match)),
         new("Request finished ", Finished(), match => Finish(match)),
@@ -20,14 +20,11 @@ internal static partial class LogMessages
         new("End processing HTTP request after ", Called(), match => new CallEnded(Ms(match), IsOuter: true)),
         new("Received HTTP response headers after ", Called(), match => new CallEnded(Ms(match), IsOuter: false)),
         new("Received HTTP response after ", Called(), match => new CallEnded(Ms(match), IsOuter: false)),
-        new(
-            "the heartbeat has been running for ",
-            Heartbeat(),
-            match => new HeartbeatLate(TimeSpan.Parse(match.Groups["time"].ValueSpan, CultureInfo.InvariantCulture).TotalMilliseconds)
-        ),
         new("Invoking IdentityServer endpoint: ", Invoking(), match => new EndpointInvoked(match.Groups["path"].Value)),
         new("Application started. ", Anything(), _ => new ServerStarted()),
         new("(powered by Quarkus ", Anything(), _ => new ServerStarted()),
+        new("Application is shutting down", Anything(), _ => new ServerStopping()),
+        new("Keycloak stopped in ", Anything(), _ => new ServerStopping()),
     ];
 
     private const string Responded = " responded ";
@@ -114,9 +111,6 @@ internal static partial class LogMessages
     [GeneratedRegex("^" + Time)]
     private static partial Regex Called();
 
-    [GeneratedRegex(@"^(?<time>[01][0-9]:[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,7})?)")]
-    private static partial Regex Heartbeat();
-
     [GeneratedRegex(@"^\S+ for (?<path>/[^?\s]*)")]
     private static partial Regex Invoking();
 
@@ -124,5 +118,5 @@ internal static partial class LogMessages
     private static partial Regex Anything();
 
     /// <param name="Rest">Matches what follows the opening words.</param>
-    private sealed record Message(string Opening, Regex Rest, Func<Match, LogEvent> Read);
+    private sealed record Line(string Opening, Regex Rest, Func<Match, LogEvent> Read);
 }

@@ -1,4 +1,5 @@
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Files;
@@ -11,19 +12,23 @@ using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
-/// <summary>A server's log, a few lines of one, or a pasted exception.</summary>
-internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
+/// <summary>Servers' logs, a few lines of one, or a pasted message.</summary>
+internal sealed partial class LogReader(Recordings recordings, MessageReader messages) : IInputFormat
 {
     // A banner or a pasted heading is no reason for doubt.
     private const int FewLines = 5;
 
+    private readonly Dictionary<EvidenceKind, Tally> _tallies = [];
+    private readonly List<(EvidenceKind Kind, string Name, LogFile Log, long LostLines)> _files = [];
+    private readonly RepeatedEntries _repeats = new();
+    private readonly LogWriter _writer = new();
+
     public bool Recognises(InputStream input)
     {
         using var text = input.PeekText();
-        var lines = Lines.Read(text, null, skip: () => { }).Take(LogLines.HeadLines);
-        var entries = new LogEntries(new(), _ => { }).Read(lines).ToList();
-        var exceptions = new ExceptionTally();
-        if (entries.Exists(entry => entry.Event is not (null or Unreadable) || exceptions.Look(entry) is not null))
+        var lines = Lines.Read(text, null, skip: () => { }).Take(LogLines.HeadLines).ToList();
+        var entries = new LogEntries(new(), messages, _ => { }).Read(lines).ToList();
+        if (entries.Exists(entry => entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text))))
             return true;
 
         // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this long.
@@ -39,76 +44,94 @@ internal sealed partial class LogReader(LoginEndpoints endpoints) : IInputFormat
 
         // The rows of a table of users may begin with a time too.
         var headed = entries.FindAll(entry => entry.Time is not null || entry.Category is not null);
-        return headed.Count >= 2 && !headed.Exists(entry => HashFormats.Find(entry.Text).Any()) && !new TextTableReader().Recognises(input);
+        var told = entries.FindAll(entry => entry.MayTell);
+        var isPasted = told.Count > 0 && (told.Exists(IsPlainlyMessage) || !lines.Exists(KeyMaterial().IsMatch));
+        return (headed.Count >= 2 || (isPasted && !(JsonScanner.StartsLikeJson(input.FirstText) && told.TrueForAll(IsBare))))
+            && !entries.Exists(entry => HashFormats.Find(entry.Text).Any())
+            && !new TextTableReader().Recognises(input);
     }
+
+    public IEnumerable<Evidence> ToEvidence() =>
+        from tally in _tallies
+        let files = _files.FindAll(file => file.Kind == tally.Key)
+        where tally.Value.Sources.Count > 0
+        select tally.Value.ToEvidence() with
+        {
+            LostLines = files.Sum(file => file.LostLines),
+            Sightings =
+            [
+                .. files.SelectMany(file => file.Log.Loose.ToSpans(file.Name)).Select(span => new Sighting(SightingKind.LooseWork, span)),
+            ],
+            Gaps = files is [var only] ? only.Log.Gaps : [],
+            Traits = _writer.Traits,
+            Server = _writer.Server,
+        };
 
     public void Read(InputStream input, InputContents contents)
     {
-        var (clock, exceptions, repeats, users, skipped) = (
-            new LogClock(),
-            new ExceptionTally(),
-            new RepeatedEntries(),
-            new UserNames(),
-            new SkippedLines()
-        );
-        var entries = new LogEntries(clock, skipped.Add);
-        var log = new LogTrace(endpoints);
+        var (formats, skipped) = (new EntryFormats(), new SkippedLines());
+        var entries = new LogEntries(formats, messages, skipped.Add);
+        var log = new LogFile(contents.Name, recordings, kind => TallyOf(kind, contents.Name));
         var (read, events, untimed) = (0L, 0L, 0L);
+        _repeats.NextFile();
         using var text = new StreamReader(input, bufferSize: 65_536);
-        foreach (
-            var entry in entries
-                .Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1)))
-                .ReadAhead()
-                .Where(entry => !repeats.IsRepeat(entry))
-        )
+        foreach (var entry in entries.Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1))).ReadAhead())
         {
             read++;
-            users.Add(entry.User ?? UserNames.In(entry.Text));
+            if (_repeats.IsRepeat(entry))
+                continue;
+
+            recordings.Users.Add(entry.User ?? UserNames.In(entry.Text));
+            _writer.See(entry);
             events += entry.Event is null ? 0 : 1;
             untimed += entry is { Event: not null, Time: null } && LooksLikeTime().IsMatch(LogMessages.Before(entry.Text)) ? 1 : 0;
             if (entry.Event is Unreadable)
                 skipped.Add(entry.Line);
             else
-                log.Add(exceptions.Look(entry) is { } exception ? entry with { Exception = exception } : entry);
+                log.Add(entry);
         }
 
         if (read == 0)
             throw new InputException(Limits.LineTooLong);
 
-        var isException = exceptions.HasFound && !log.ShowsTime;
-        var coverage = new Coverage(contents.Name)
-        {
-            LostLines = skipped.Count,
-            Notes = clock.IsAmbiguous
-                ? ["Its dates could be read with day and month either way round. The order that puts them closest together was taken."]
-                : [],
-        }
-            .WithDoubt(input.IsCutOff(), $"{contents.Name} is cut off, so this is from its first part only.")
-            .WithDoubt(
-                Coverage.IsMuch(untimed, events),
-                $"The times of {Format.Count(untimed, "line")} could not be read, so a slow hour may be hidden."
-            )
-            .WithDoubt(
-                !isException && skipped.Count > FewLines && Coverage.IsMuch(skipped.Count, entries.LineCount),
-                $"{Format.Whole(skipped.Count)} of the log's {Format.Whole(entries.LineCount)} lines could not be read."
-            );
-        var trace = log.Finish(coverage);
-        trace = trace with
-        {
-            Clues = [.. exceptions.Clues, .. trace.Clues],
-            HasExceptions = exceptions.HasFound,
-            Pool = new(exceptions.PoolSize, null),
-        };
-        if (!isException)
-            contents.AddUnread(skipped.Count, skipped.First.Order());
+        log.Close();
 
-        // Beside a start-up error or a key's, the gaps between a few lines tell nothing.
-        var errors = exceptions.Errors(contents.Name);
-        var showsNothingElse = errors.Count > 0 && !exceptions.Clues.Any() && !log.ShowsWork && trace.Coverage.Doubts.Count == 0;
-        var holds = isException ? "an exception" : $"a log of {Format.Count(entries.LineCount, "line")}";
-        contents.Recorded = new(holds, showsNothingElse ? null : trace) { Errors = errors, Users = users };
+        // Around a pasted message there is whatever was on the screen.
+        var lostLines = events == 0 && log.Gaps.Count == 0 ? 0 : skipped.Count;
+        (bool Holds, Caveat Caveat)[] caveats =
+        [
+            (input.IsCutOff(), new(CaveatKind.CutOff, contents.Name)),
+            (untimed > Criteria.Tolerated * events, new(CaveatKind.UnreadTimes, contents.Name, untimed)),
+            (
+                lostLines > Math.Max(FewLines, Criteria.Tolerated * entries.LineCount),
+                new(CaveatKind.UnreadLines, contents.Name, lostLines, entries.LineCount)
+            ),
+            (formats.Access.DoubtfulUnit is not null, new(CaveatKind.UnitInDoubt, formats.Access.DoubtfulUnit)),
+            (formats.Clock.IsAmbiguous, new(CaveatKind.DatesAmbiguous, contents.Name)),
+            (log.Overlapping > 0, new(CaveatKind.Overlapping, Count: log.Overlapping)),
+        ];
+        TallyOf(log.Kind, contents.Name).Caveats.AddRange(caveats.Where(each => each.Holds).Select(each => each.Caveat));
+        _files.Add((log.Kind, contents.Name, log, lostLines));
+        contents.AddUnread(lostLines, lostLines > 0 ? skipped.First.Order() : []);
+        contents.Recording = $"a log of {Format.Count(entries.LineCount, "line")}";
         FindKeysAndTokens(input, contents);
     }
+
+    private static bool IsBare(LogEntry entry) => entry is { Level: null, Time: null };
+
+    private bool IsPlainlyMessage(LogEntry entry) =>
+        TextEntry.Split(entry) is var (level, said)
+        && (level > Level.Information || messages.Read(level, null, said)?.Message.Known is not null);
+
+    private Tally TallyOf(EvidenceKind kind, string source)
+    {
+        var tally = _tallies.GetValueOrDefault(kind) ?? (_tallies[kind] = new(kind, recordings.Steps));
+        tally.Sources.Add(source);
+        return tally;
+    }
+
+    [GeneratedRegex(@"[\w+/-]{40}")]
+    private static partial Regex KeyMaterial();
 
     [GeneratedRegex(@"^[^\n]{0,40}?(?:[0-9](?:[\W_]{1,2}|[hm] ?)[0-9]{2}(?:[\W_]{1,2}|[hm] ?)[0-9]{2}|\b[0-9]{10,17}\b)")]
     private static partial Regex LooksLikeTime();

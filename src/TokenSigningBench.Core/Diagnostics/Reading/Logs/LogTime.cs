@@ -12,6 +12,8 @@ internal readonly record struct LogTime(DateTimeOffset At, double ResolutionMs, 
     /// <summary>It is a clock's time, and not the time since the program started.</summary>
     public bool IsOfDay { get; init; } = true;
 
+    public LogTime Plus(double ms) => this with { At = At.AddMilliseconds(ms) };
+
     /// <summary>A time with no date is within half a day of the one before it.</summary>
     public LogTime After(LogTime? previous)
     {

@@ -15,7 +15,8 @@ internal sealed partial class LooseWork
     {
         // Runs of one quick statement with no other between them are one loop, unless a pause parts them.
         var isInLoop =
-            work is { Sql: not null, Ms: < 20 }
+            work is { Sql: not null }
+            && work.Ms < Criteria.SlowStatement
             && _latest?.IsSameAs(work) == true
             && work.Ended?.At - _latest.Ended?.At < TimeSpan.FromSeconds(1);
         _latest = work;
@@ -27,12 +28,15 @@ internal sealed partial class LooseWork
             _totals[key] = new(work, 1);
     }
 
-    public List<Span> ToSpans() =>
+    public List<Span> ToSpans(string file) =>
         [
             .. _totals
                 .Values.Where(total => !Migration().IsMatch(total.Work.Sql ?? ""))
                 .Select(total =>
-                    (total.Work with { Ms = total.Work.Ms / total.Occasions, Runs = total.Work.Runs / total.Occasions }).ToSpan(0)
+                    (total.Work with { Ms = total.Work.Ms / total.Occasions, Runs = total.Work.Runs / total.Occasions }).ToSpan(file) with
+                    {
+                        Basis = Basis.Suspected,
+                    }
                 ),
         ];
 

@@ -11,7 +11,21 @@ internal sealed class OpenCalls
     private readonly List<Call> _open = [];
     private bool _hasOuterLines;
 
-    public void Start(CallStarted call, LogEntry entry)
+    /// <summary>The statement or the call whose end an entry reports.</summary>
+    public Work? WorkIn(LogEntry entry)
+    {
+        if (entry.Event is CallStarted call)
+            Start(call, entry);
+
+        return entry.Event switch
+        {
+            QueryRan query => new(query.Sql, null, query.Ms, entry.Line, entry.Time),
+            CallEnded ended => End(ended, entry),
+            _ => null,
+        };
+    }
+
+    private void Start(CallStarted call, LogEntry entry)
     {
         _hasOuterLines |= call.IsOuter;
         if (call.IsOuter != _hasOuterLines)
@@ -22,8 +36,8 @@ internal sealed class OpenCalls
         _open.Add(new(Spans.Target(call.Url), entry.Category, entry.Time));
     }
 
-    /// <summary>Null for the inner pair of a call whose outer pair is logged too.</summary>
-    public Work? End(CallEnded call, LogEntry entry)
+    // Null for the inner pair of a call whose outer pair is logged too.
+    private Work? End(CallEnded call, LogEntry entry)
     {
         if (call.IsOuter != _hasOuterLines)
             return null;

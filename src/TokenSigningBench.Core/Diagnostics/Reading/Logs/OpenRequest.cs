@@ -1,3 +1,4 @@
+using System.Buffers;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 
@@ -13,12 +14,15 @@ internal sealed class OpenRequest(long number)
     // Shorter gaps are a request's ordinary work.
     private const double LeastGapMs = 100;
 
-    // EF Core logs whole milliseconds and leaves out reading the rows, so a loop of quick statements looks free.
-    private const int LoopRuns = 20;
-    private const double UnloggedMsPerRun = 1;
+    private const int MostMessages = 20;
 
-    // The silence before an exception is the wait that it ends.
-    private readonly List<Span> _failedWaits = [];
+    // What ASP.NET Core, IdentityServer and Keycloak say when an exception ends a request.
+    private static readonly SearchValues<string> Unhandled = SearchValues.Create(
+        ["nhandled exception", "Uncaught server error"],
+        StringComparison.Ordinal
+    );
+
+    private OpenCalls? _calls;
     private LogEntry? _latest;
     private Work? _begun;
     private Work? _unended;
@@ -29,19 +33,24 @@ internal sealed class OpenRequest(long number)
     /// <summary>By the log's clock.</summary>
     public LogTime? StartedAt { get; set; }
 
-    public OpenCalls Calls { get; } = new();
+    public OpenCalls Calls => _calls ??= new();
+
+    public string? Grant { get; private set; }
+
+    public bool HasThrown { get; private set; }
+
+    public List<Message> Messages { get; } = [];
     public List<Work> Work { get; } = [];
     public List<Gap> Gaps { get; } = [];
 
     /// <summary>Takes an entry that is known to be its own.</summary>
     public void See(LogEntry entry, Work? work = null)
     {
+        Hear(entry);
         var ms = (entry.Time?.At - _latest?.Time?.At)?.TotalMilliseconds ?? 0;
         var isUnexplained = entry.Event is not CallEnded && ms - (work?.Ms ?? 0) >= LeastGapMs + entry.Time?.ResolutionMs;
         if (isUnexplained && _begun is not null)
             _unended = _begun with { Ms = ms };
-        else if (isUnexplained && entry.Exception?.Span is { } wait && _failedWaits.Count < MostGaps)
-            _failedWaits.Add(wait with { StartMs = entry.Line, Ms = wait.Ms > 0 ? Math.Min(ms, wait.Ms) : ms, Basis = Basis.Estimated });
         else if (isUnexplained && _latest is not null && Gaps.Count < MostGaps)
             Gaps.Add(new(ms, _latest.Line, _latest.Category, entry.Line, entry.Category, IsInRequest: true));
 
@@ -58,6 +67,17 @@ internal sealed class OpenRequest(long number)
 
         _unended = _unended?.IsSameAs(work) == true ? null : _unended;
         Add(work);
+    }
+
+    /// <summary>Takes what an entry says, and not its time.</summary>
+    public void Hear(LogEntry entry)
+    {
+        Grant ??= entry.Event is null ? MessageReader.GrantIn(entry.Text) : null;
+        if (entry.Message is not { } message || Messages.Count == MostMessages)
+            return;
+
+        Messages.Add(message);
+        HasThrown |= message.Telling != Telling.Routine && entry.Text.AsSpan().ContainsAny(Unhandled);
     }
 
     /// <summary>An entry may have been its own, so the time up to its next one is no silence.</summary>
@@ -77,42 +97,19 @@ internal sealed class OpenRequest(long number)
             Work[alike] = Work[alike].Plus(work);
     }
 
-    public List<Span> Parts(double requestMs, bool isRunning)
+    public IEnumerable<Span> Parts(double requestMs, string file)
     {
-        List<Work> done =
-        [
-            .. Work.Append(_unended).OfType<Work>().Where(work => work.Basis != Basis.Suspected || work.Ms <= requestMs + 1),
-        ];
-        var leftMs = requestMs - done.Sum(work => work.Ms);
-        double Take(double ms)
+        var done = Work.FindAll(work => work.Basis != Basis.Suspected || work.Ms <= requestMs + 1).ConvertAll(work => work.ToSpan(file));
+        if (_unended is not null)
+            done.Add(_unended.ToSpan(file) with { IsUnfinished = true });
+
+        var leftMs = requestMs - done.Sum(span => span.Ms);
+        foreach (var gap in Gaps.Where(_ => leftMs > 0))
         {
-            var taken = Math.Clamp(ms, 0, Math.Max(0, leftMs));
-            leftMs -= taken;
-            return taken;
+            done.Add(new(SpanKind.Framework, Math.Min(gap.Ms, leftMs)) { Gap = gap });
+            leftMs -= gap.Ms;
         }
 
-        // The lines give the order of the parts, and nothing needs more than that.
-        List<Span> parts = [.. _failedWaits.Select(wait => wait with { Ms = Take(wait.Ms) })];
-        foreach (var gap in Gaps)
-        {
-            var place = gap is { FromCategory: { } from, ToCategory: { } to } ? $"between {from} and {to}" : "between two lines";
-            parts.Add(new(SpanKind.Framework, gap.FromLine, Take(gap.Ms), place) { ShownAt = $"lines {gap.FromLine} and {gap.ToLine}" });
-        }
-
-        foreach (var work in done)
-        {
-            var isLoop = work is { Sql: not null, Runs: >= LoopRuns } && work.Ms < work.Runs * UnloggedMsPerRun;
-            var whole = isLoop ? work with { Ms = work.Ms + Take(work.Runs * UnloggedMsPerRun) } : work;
-            parts.Add(
-                whole.ToSpan(work.Line) with
-                {
-                    Basis = isLoop ? Basis.Estimated : work.Basis,
-                    IsUnfinished = isRunning && work == _unended,
-                }
-            );
-        }
-
-        var firstLine = parts.Select(part => part.StartMs).DefaultIfEmpty().Min();
-        return [.. parts.Select(part => part with { StartMs = part.StartMs - firstLine })];
+        return done;
     }
 }

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
@@ -6,7 +7,7 @@ namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 /// Gives one writer's entries to their requests: by id; with no id, to the requests under way; and where only requests' ends
 /// are logged, by time.
 /// </summary>
-internal sealed class RequestLedger(LogTrace log)
+internal sealed class RequestLedger(LogFile log)
 {
     private const int MostOpen = 10_000;
     private const int MostUnclaimed = 1000;
@@ -20,7 +21,9 @@ internal sealed class RequestLedger(LogTrace log)
     private readonly List<OpenRequest> _nameless = [];
     private readonly List<Work> _unclaimed = [];
     private readonly OpenCalls _calls = new();
-    private readonly ImpliedRequests _implied = new(log);
+    private readonly List<LogEntry> _unheard = [];
+    private readonly InvokedRequests _invoked = new(log);
+    private LogEntry? _startless;
     private bool _logsStarts;
     private bool _startsHaveIds;
     private bool _hasGuessed;
@@ -32,27 +35,28 @@ internal sealed class RequestLedger(LogTrace log)
     {
         var happened = entry.Event;
         _latest = entry.Time is null ? _latest : entry;
+        // Within one tick of the clock, a sorted or merged log may have a request's last line before its first.
+        if (happened is RequestStarted && _startless is { Event: RequestFinished early } last && Equals(early.Request, happened))
+        {
+            _startless = null;
+            if (last.Time == entry.Time && last.RequestId == entry.RequestId && early.Ms <= entry.Time?.ResolutionMs)
+                return;
+        }
+
         if (happened is RequestStarted)
             (_logsStarts, _startsHaveIds) = (true, entry.RequestId is not null);
         if (happened is RequestFinished { IsSummary: true } && _logsStarts)
             (entry, happened) = (entry with { Event = null }, null);
 
-        // A line for the whole request makes IdentityServer's own needless.
-        if (happened is RequestFinished && _implied.Take() is { } implied)
-            _unclaimed.AddRange(implied.Work);
-        if (
-            !_logsStarts
-            && _ended == 0
-            && happened is not RequestFinished
-            && entry.RequestId is null
-            && _implied.Add(entry, calls => WorkIn(entry, calls))
-        )
-        {
-            return;
-        }
+        if (happened is RequestFinished or RequestStarted)
+            _invoked.Forget();
+        else if (!_logsStarts && _ended == 0)
+            _invoked.Add(entry);
 
-        // Some messages name their request though the template does not.
-        if (entry.RequestId is { } id && (_startsHaveIds || !_logsStarts))
+        // A proxy's line is a request of its own. Some messages name their request though the template does not.
+        if (happened is RequestFinished { IsAccessLog: true } && entry.RequestId is null)
+            AddByTime(entry);
+        else if (entry.RequestId is { } id && (_startsHaveIds || !_logsStarts))
             AddById(id, entry);
         else if (_logsStarts)
             AddByOrder(entry);
@@ -63,29 +67,17 @@ internal sealed class RequestLedger(LogTrace log)
     /// <summary>No more entries follow.</summary>
     public void Close()
     {
-        _implied.Close();
+        _invoked.Close();
         _unclaimed.ForEach(log.Loose.Add);
         foreach (var request in _byId.Values.Concat(_nameless))
             GiveUp(request);
-    }
-
-    private static Work? WorkIn(LogEntry entry, OpenCalls calls)
-    {
-        if (entry.Event is CallStarted call)
-            calls.Start(call, entry);
-        return entry.Event switch
-        {
-            QueryRan query => new(query.Sql, null, query.Ms, entry.Line, entry.Time),
-            CallEnded ended => calls.End(ended, entry),
-            _ => null,
-        };
     }
 
     private void AddById(string id, LogEntry entry)
     {
         if (!_byId.TryGetValue(id, out var request))
             _byId[id] = request = new(_ended);
-        request.See(entry, WorkIn(entry, request.Calls));
+        request.See(entry, request.Calls.WorkIn(entry));
         if (entry.Event is RequestStarted started)
             (request.Started, request.StartedAt) = (started, entry.Time);
         else if (entry.Event is RequestFinished finished && _byId.Remove(id))
@@ -112,7 +104,7 @@ internal sealed class RequestLedger(LogTrace log)
         }
         else if (entry.Event is RequestFinished finished)
         {
-            var began = entry.Time?.At.AddMilliseconds(-finished.Ms);
+            var began = entry.Time?.At.AddMilliseconds(-finished.Ms ?? 0);
             var candidates = finished.Request is null ? Active() : _nameless.FindAll(open => open.Started == finished.Request);
             var request = candidates.MinBy(open => (open.StartedAt?.At - began)?.Duration()) ?? new(_ended);
 
@@ -135,7 +127,7 @@ internal sealed class RequestLedger(LogTrace log)
     // Work while no request is under way is a background job's.
     private void Share(LogEntry entry)
     {
-        var (work, active) = (WorkIn(entry, _calls), Active());
+        var (work, active) = (_calls.WorkIn(entry), Active());
         if (active is [var only])
         {
             only.See(entry, work);
@@ -152,7 +144,7 @@ internal sealed class RequestLedger(LogTrace log)
 
     private void AddByTime(LogEntry entry)
     {
-        if (WorkIn(entry, _calls) is { } work)
+        if (_calls.WorkIn(entry) is { } work)
             _unclaimed.Add(work);
         if (_unclaimed.Count > MostUnclaimed)
         {
@@ -160,16 +152,32 @@ internal sealed class RequestLedger(LogTrace log)
             _unclaimed.Clear();
         }
 
+        if (entry.Message is not null || (entry.Event is null && MessageReader.GrantIn(entry.Text) is not null))
+            _unheard.Add(entry);
+
+        if (_unheard.Count > MostUnclaimed)
+            _unheard.Clear();
+
         if (entry.Event is not RequestFinished finished)
             return;
 
         var slackMs = entry.Time?.ResolutionMs ?? 0;
-        var start = entry.Time?.At.AddMilliseconds(-finished.Ms);
+        var start = entry.Time?.At.AddMilliseconds(-finished.Ms ?? 0);
         var basis = _latestEnd > start?.AddMilliseconds(slackMs) ? Basis.Suspected : Basis.Estimated;
         var request = new OpenRequest(_ended);
         bool Fits(Work each) => each.Ms <= finished.Ms + 1 && !(each.Ended?.At.AddMilliseconds(slackMs + 1 - each.Ms) < start);
         foreach (var each in _unclaimed.Where(Fits))
             request.Add(each with { Basis = basis });
+
+        // What was said while several requests were under way is matched with them later, by its time.
+        foreach (
+            var said in _unheard.Where(each =>
+                ReferenceEquals(each, entry) || (basis != Basis.Suspected && !(each.Time?.At.AddMilliseconds(slackMs) < start))
+            )
+        )
+            request.Hear(said);
+
+        _unheard.Clear();
 
         // What does not fit may be that of a longer request, which ends later.
         _unclaimed.RemoveAll(each => Fits(each) || entry.Time?.At - each.Ended?.At > Longest);
@@ -180,7 +188,8 @@ internal sealed class RequestLedger(LogTrace log)
     private void End(OpenRequest request, RequestFinished finished, LogEntry entry)
     {
         _ended++;
-        log.Ended(finished.Request ?? request.Started, request, finished.Ms, Outcomes.Of(finished.Status), finished.Status, entry.Time);
+        _startless = request.Started is null && !finished.IsAccessLog ? entry : _startless;
+        log.Add(request, finished, entry.Time);
     }
 
     // It has run at least until the writer's latest line.
@@ -193,11 +202,11 @@ internal sealed class RequestLedger(LogTrace log)
         }
 
         if (_latest is not null)
-            request.See(_latest with { Event = null });
+            request.See(new(_latest.Line, _latest.Time, _latest.Head, ""));
         var ms = Math.Max(
             (_latest?.Time?.At - request.StartedAt?.At)?.TotalMilliseconds ?? 0,
             request.Work.Sum(work => work.Basis == Basis.Measured ? work.Ms : 0)
         );
-        log.Ended(request.Started, request, ms, Outcome.Running, status: null, request.StartedAt is null ? null : _latest?.Time);
+        log.Add(request, new(request.Started, Status: null, ms), request.StartedAt?.Plus(ms), Outcome.Unended);
     }
 }

@@ -1,5 +1,7 @@
+using System.Buffers;
 using System.Globalization;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
@@ -8,13 +10,46 @@ internal static partial class TextEntry
 {
     // A template puts the id before the message or in the scopes, which end well before this.
     private const int IdWithin = 600;
+    private const int LevelWithin = 120;
+
+    private static readonly SearchValues<string> Warnings = SearchValues.Create(
+        ["warn", "wrn", "err", "fail:", "crit", "ftl", "fatal", "severe", "emerg", "alert", "<2>", "<3>", "<4>"],
+        StringComparison.OrdinalIgnoreCase
+    );
 
     /// <summary>Null unless the line begins with a time or a level.</summary>
     public static LogEntry? Begin(long number, string line, LogClock clock)
     {
         var time = clock.Read(line) ?? SinceStart(line);
-        return time is not null || Level().IsMatch(line) ? new(number, time, line, line) : null;
+        return time is not null || LeadingLevel().IsMatch(line) ? new(number, time, line, line) : null;
     }
+
+    /// <summary>An entry's level, and its text without the time, the level, the category and the scopes.</summary>
+    public static (Level Level, string Said) Split(LogEntry entry)
+    {
+        if (entry.Level is { } known)
+            return (known, entry.Text);
+
+        var level = LevelWord().Match(entry.Text, 0, Math.Min(entry.Head.Length, LevelWithin));
+        var said = Scopes().Replace(entry.Text[(level.Index + level.Length)..], "");
+        return (LevelOf(level.Value), entry.Category is { } category ? said.Replace(category, "", StringComparison.Ordinal) : said);
+    }
+
+    /// <summary>A quick look at whether it is a warning or worse.</summary>
+    public static bool MayWarn(LogEntry entry) =>
+        entry.Level is { } level
+            ? level > Level.Information
+            : entry.Head.AsSpan(0, Math.Min(entry.Head.Length, LevelWithin)).ContainsAny(Warnings);
+
+    /// <param name="word">A level's name in any logger's spelling, or syslog's number.</param>
+    public static Level LevelOf(string? word) =>
+        word?.TrimStart('<') switch
+        {
+            ['W' or 'w' or '4', ..] => Level.Warning,
+            ['F' or 'f', _, 'n' or 'N', ..] => Level.Information, // Java's FINE.
+            ['E' or 'e' or 'F' or 'f' or 'C' or 'c' or 'S' or 'a' or (>= '0' and <= '3'), ..] => Level.Error,
+            _ => Level.Information,
+        };
 
     public static string? RequestIdIn(string text)
     {
@@ -45,7 +80,21 @@ internal static partial class TextEntry
     [GeneratedRegex(
         @"^(?:(?:trce|dbug|info|warn|fail|crit): |<[0-7]>|[A-Z][\w.]+\[[0-9]+\] |\[(?:VRB|DBG|INF|WRN|ERR|FTL|Information|Warning|Error)\]|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR|FATAL)\b)"
     )]
-    private static partial Regex Level();
+    private static partial Regex LeadingLevel();
+
+    [GeneratedRegex(
+        """
+            ^<[0-7]>
+            | \b(?:trce|dbug|info|warn|fail|crit)(?=:)
+            | (?<![\w.])(?:VRB|DBG|INF|WRN|ERR|FTL|TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|SEVERE|CRITICAL)\b
+            | (?<=[\[|]|[0-9]\x20)(?i:verbose|trace|debug|information|info|notice|warning|warn|error|fatal|critical|crit|alert|emerg)\b
+            """,
+        RegexOptions.IgnorePatternWhitespace
+    )]
+    private static partial Regex LevelWord();
+
+    [GeneratedRegex(@"^\s*=> .*", RegexOptions.Multiline)]
+    private static partial Regex Scopes();
 
     // Kestrel's connection and request number, or whatever is labelled as the id.
     [GeneratedRegex(@"0H[0-9A-V]{11}:[0-9A-F]{8}|RequestId""?[:=] ?""?[\w:-]{8,64}")]

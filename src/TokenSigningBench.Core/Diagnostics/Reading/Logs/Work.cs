@@ -17,10 +17,11 @@ internal sealed record Work(string? Sql, string? Target, double Ms, long Line, L
 
     public Work Plus(Work next) => this with { Ms = Ms + next.Ms, Runs = Runs + next.Runs };
 
-    public Span ToSpan(double startMs) =>
-        (Sql is null ? Spans.Call(Target, startMs, Ms) : Spans.Query(Sql, startMs, Ms)) with
+    public Span ToSpan(string file) =>
+        (Sql is null ? Spans.Call(Target, Ms) : Spans.Query(Sql, Ms)) with
         {
             Runs = Runs,
-            ShownAt = $"line {Line}",
+            Basis = Basis,
+            ShownAt = new(file, Line),
         };
 }

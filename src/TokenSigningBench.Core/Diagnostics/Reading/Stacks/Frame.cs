@@ -33,8 +33,8 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
         );
         var isOwn = isEntry || !FrameMarks.IsLibrary(assembly);
 
-        // A hashing library that we do not know is still recognised by its type's name.
-        return new(name, isOwn ? FrameMarks.Of(name) & Marks.Hash : FrameMarks.Of(name), isOwn);
+        // A hashing library that we do not know, or a wrapper of a database's commands, is still recognised by its type's name.
+        return new(name, isOwn ? FrameMarks.Of(name) & (Marks.Hash | Marks.Database) : FrameMarks.Of(name), isOwn);
     }
 
     // The runtime's own, and the compiler's for an async method's call to its base class.

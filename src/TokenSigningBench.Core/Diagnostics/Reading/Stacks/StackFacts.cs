@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Diagnostics.Model;
+
 namespace TokenSigningBench.Core.Diagnostics.Reading.Stacks;
 
 /// <summary>What one stack shows, whether it was sampled or is an exception's.</summary>
@@ -28,6 +30,10 @@ internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string?
             // A handshake loads certificates, and none of them signs tokens.
             if (frame.Marks.HasFlag(Marks.Tls))
                 facts = facts with { Marks = facts.Marks & ~(Marks.KeyLoading | Marks.Signing) };
+            // Reading a key's file is part of loading it.
+            if (frame.Marks.HasFlag(Marks.KeyLoading) && facts.Library?.Work?.Party == Party.File)
+                facts = facts with { Library = null };
+
             if (frame.Marks.HasFlag(Marks.Pipeline))
                 break;
 

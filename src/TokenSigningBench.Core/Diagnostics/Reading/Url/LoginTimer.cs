@@ -38,16 +38,22 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         var flow = flows.Over(http, login, cancellation);
         var watch = Stopwatch.StartNew();
         List<SeenLogin> logins = [];
-        bool WantsAnother() => logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : Coverage.FewestLogins));
+        bool WantsAnother() => logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : (int)Criteria.Fewest.Value));
         bool IsHopeless() =>
-            logins.Count(each => each.Outcome == Outcome.Abandoned) == MostTimeOuts
+            // Until one has succeeded, our own settings may be at fault, and the password among them.
+            (
+                Latest is null
+                && logins is [.., { Outcome: Outcome.Failed, Requests: [.., { Status: { } status }] }]
+                && !Statuses.IsFault(status)
+            )
+            || logins.Count(each => each.Outcome == Outcome.Abandoned) == MostTimeOuts
             || logins.TakeLast(MostFailuresInARow).Count(each => each.Outcome != Outcome.Succeeded) == MostFailuresInARow;
 
         while (WantsAnother() && !IsHopeless() && !cancellation.IsCancellationRequested)
         {
             var session = _browserSession ?? new();
             logins.Add(await TimeAsync(flow, session, atOnce: 1));
-            if (logins[^1].Outcome == Outcome.Succeeded && Latest is { } attempt && logins.Count <= Coverage.FewestLogins + 1)
+            if (logins[^1].Outcome == Outcome.Succeeded && Latest is { } attempt && logins.Count <= (int)Criteria.Fewest.Value + 1)
                 await afterEach(flow, attempt, session);
         }
 
@@ -102,14 +108,15 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         {
             return new([.. Answered(), SeenRequest.Of("", silence.Reply, login, silence.Outcome)], atOnce);
         }
-        catch (MeasurementException error) when (flow.Hops is [.., var last] && IsServersFault(error, last))
+        catch (MeasurementException error) when (flow.Hops is [.., var last] && IsEvidence(error, last))
         {
-            return new([.. Answered()[..^1], SeenRequest.Of(last.Step, last.Reply, login, Outcome.Failed)], atOnce);
+            var failed = SeenRequest.Of(last.Step, last.Reply, login, Outcome.Failed) with { Complaint = ComplaintException.In(error) };
+            return new([.. Answered()[..^1], failed], atOnce);
         }
     }
 
-    // Once a login has succeeded, our settings are right, and an error page is the server's whatever its status.
-    private bool IsServersFault(MeasurementException error, Hop last) =>
+    // Once a login has succeeded, our settings are right, and whatever stops a browser is the server's doing.
+    private bool IsEvidence(MeasurementException error, Hop last) =>
         !RefusedUserException.IsIn(error)
-        && (Outcomes.Of(last.Reply.Status) == Outcome.Failed || (Latest is not null && login.UsesBrowser));
+        && (ComplaintException.In(error) is not null || Statuses.IsFault(last.Reply.Status) || (Latest is not null && login.UsesBrowser));
 }

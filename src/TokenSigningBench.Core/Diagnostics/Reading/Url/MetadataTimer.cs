@@ -13,23 +13,27 @@ internal sealed class MetadataTimer(Func<TimedHttpClient> connect, TimedHttpClie
 
     public IReadOnlyList<SeenRequest> Requests => _requests;
 
-    public async Task<List<Step>> RunAsync(Provider provider)
+    public async Task<List<TimedStep>> RunAsync(Provider provider)
     {
-        Step[] documents = [.. await TimeAsync(Step.Discovery, provider.Discovery), .. await TimeAsync(Step.Jwks, provider.Jwks)];
+        TimedStep[] documents =
+        [
+            .. await TimeAsync(TimedStep.Discovery, provider.Discovery),
+            .. await TimeAsync(TimedStep.Jwks, provider.Jwks),
+        ];
         return [.. StepsOf([.. _connections.Take(ColdSamples)]), .. documents];
     }
 
-    public static Step[] StepsOf(List<ConnectionTimes> connections) =>
+    public static TimedStep[] StepsOf(List<ConnectionTimes> connections) =>
         [
-            .. StepIfTimed(Step.Dns, connections.Select(made => made.DnsMs)),
-            .. StepIfTimed(Step.Connect, connections.Select(made => made.ConnectMs)),
-            .. StepIfTimed(Step.Tls, connections.Select(made => made.TlsMs).OfType<double>()),
+            .. StepIfTimed(TimedStep.Dns, connections.Select(made => made.DnsMs)),
+            .. StepIfTimed(TimedStep.Connect, connections.Select(made => made.ConnectMs)),
+            .. StepIfTimed(TimedStep.Tls, connections.Select(made => made.TlsMs).OfType<double>()),
         ];
 
-    private static Step[] StepIfTimed(string name, IEnumerable<double> samplesMs) =>
-        samplesMs.ToList() is [_, ..] timed ? [Step.Of(name, timed)] : [];
+    private static TimedStep[] StepIfTimed(string name, IEnumerable<double> samplesMs) =>
+        samplesMs.ToList() is [_, ..] timed ? [TimedStep.Of(name, timed)] : [];
 
-    private async Task<Step[]> TimeAsync(string name, Uri uri)
+    private async Task<TimedStep[]> TimeAsync(string name, Uri uri)
     {
         List<double> coldMs = [];
         List<double> warmMs = [];

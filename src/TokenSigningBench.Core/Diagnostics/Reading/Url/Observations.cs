@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Statistics;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Url;
@@ -6,7 +7,7 @@ namespace TokenSigningBench.Core.Diagnostics.Reading.Url;
 /// <summary>The times of one step, over all samples.</summary>
 /// <param name="Requests">How many HTTP requests the step takes.</param>
 /// <param name="ServerTimingMs">The medians of what the server said about itself.</param>
-public sealed record Step(
+public sealed record TimedStep(
     string Name,
     double MedianMs,
     double P95Ms,
@@ -22,10 +23,10 @@ public sealed record Step(
     public const string SessionWithCode = "authorize-with-session",
         SessionWithIdToken = "authorize-with-id-token";
 
-    public static Step Of(string name, IReadOnlyList<double> samplesMs) => new(name, samplesMs.Median(), samplesMs.Percentile(0.95));
+    public static TimedStep Of(string name, IReadOnlyList<double> samplesMs) => new(name, samplesMs.Median(), samplesMs.Percentile(0.95));
 
     /// <param name="samples">Each sample's requests in this step.</param>
-    public static Step Of(string name, IReadOnlyList<IReadOnlyList<SeenRequest>> samples)
+    public static TimedStep Of(string name, IReadOnlyList<IReadOnlyList<SeenRequest>> samples)
     {
         var medians = samples
             .SelectMany(sample =>
@@ -42,17 +43,17 @@ public sealed record Step(
     }
 }
 
-/// <summary>What a live server was seen to do. Its trace is a pure function of this and of local timings.</summary>
+/// <summary>What a live server was seen to do. Its evidence is a pure function of this and of local timings.</summary>
 /// <param name="Metadata">The connection, discovery and the JWKS.</param>
 /// <param name="Logins">The first warmed the server up, and gave any consent.</param>
 /// <param name="Probes">Authorize with a session: without an id_token, and with one.</param>
 /// <param name="Flow">The response type or grant that was timed.</param>
 public sealed record Observations(
-    IReadOnlyList<Step> Metadata,
+    IReadOnlyList<TimedStep> Metadata,
     IReadOnlyList<SeenLogin> Logins,
-    IReadOnlyList<Step> Probes,
+    IReadOnlyList<TimedStep> Probes,
     string? Flow,
-    IReadOnlyList<string> Notes
+    IReadOnlyList<Caveat> Caveats
 )
 {
     /// <summary>The requests for discovery and the JWKS. The first of each may have woken the server.</summary>
@@ -68,12 +69,12 @@ public sealed record Observations(
     public bool IssuesIdToken { get; init; }
 
     /// <summary>Those of the authorize and token endpoints, from discovery.</summary>
-    public IReadOnlyList<string> LoginPaths { get; init; } = [];
+    public IReadOnlyList<(string Path, StepKind Kind)> Discovered { get; init; } = [];
 
     /// <summary>The warm logins in turn that succeeded. Only they give the steps' times.</summary>
     public IReadOnlyList<SeenLogin> Timed => [.. Logins.Skip(1).Where(login => login is { Outcome: Outcome.Succeeded, AtOnce: 1 })];
 
-    public IReadOnlyList<Step> Steps =>
+    public IReadOnlyList<TimedStep> Steps =>
         [
             .. Metadata,
             .. Timed.TakeLast(1).SelectMany(last => last.Requests).Select(request => request.Step).Distinct().Select(StepOf),
@@ -82,8 +83,8 @@ public sealed record Observations(
 
     /// <summary>A TCP handshake is one round trip. A warm discovery request cannot be less than one either.</summary>
     public double RoundTripMs =>
-        Metadata.Where(step => step.Name is Step.Connect or Step.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();
+        Metadata.Where(step => step.Name is TimedStep.Connect or TimedStep.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();
 
-    private Step StepOf(string name) =>
-        Step.Of(name, [.. Timed.Select(login => login.Requests.Where(request => request.Step == name).ToList())]);
+    private TimedStep StepOf(string name) =>
+        TimedStep.Of(name, [.. Timed.Select(login => login.Requests.Where(request => request.Step == name).ToList())]);
 }

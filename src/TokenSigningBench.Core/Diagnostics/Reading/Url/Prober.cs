@@ -27,8 +27,10 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         var provider = await Provider.DiscoverAsync(http, address, cancellation);
         var firstJwks = await Provider.GetAsync(http, provider.Jwks, cancellation);
         var jwks = provider.KeysIn(firstJwks, cancellation);
-        var documents = new MetadataTimer(Connect, http, Math.Min(samples ?? int.MaxValue, Coverage.FewestLogins), cancellation);
-        var seen = new Observations(await documents.RunAsync(provider), [], [], null, [.. provider.IssuerNotes(address)])
+        var documents = new MetadataTimer(Connect, http, Math.Min(samples ?? int.MaxValue, (int)Criteria.Fewest.Value), cancellation);
+        Caveat[] caveats = provider.OtherIssuer(address) is { } issuer ? [new(CaveatKind.OtherIssuer, Trust.Show(issuer))] : [];
+        (Uri? Address, StepKind Kind)[] endpoints = [(provider.Authorize, StepKind.Authorize), (provider.Token, StepKind.Token)];
+        var seen = new Observations(await documents.RunAsync(provider), [], [], null, caveats)
         {
             Documents =
             [
@@ -36,7 +38,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
                 .. documents.Requests,
             ],
             User = login?.User,
-            LoginPaths = [.. new[] { provider.Authorize, provider.Token }.OfType<Uri>().Select(uri => uri.AbsolutePath)],
+            Discovered = [.. from each in endpoints where each.Address is not null select (each.Address.AbsolutePath, each.Kind)],
         };
         if (login is null)
             return (seen, [jwks]);
@@ -61,7 +63,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
             Logins = [.. logins, .. await timer.AtOnceAsync(Connect, Concurrency, cancellation)],
             Probes = [.. probes?.Steps ?? []],
             Flow = login.Flow,
-            Notes = [.. seen.Notes, .. probes?.Notes ?? []],
+            Caveats = [.. caveats, .. probes?.Caveats ?? []],
             IssuesRefreshToken = timer.Latest?.RefreshToken is not null,
             IssuesIdToken = timer.Latest?.IdToken is not null,
         };

@@ -23,10 +23,10 @@ internal sealed class RequestEstimator
     public RequestEstimator(Observations seen, LoginModel model, OperationCosts local)
     {
         (_model, _roundTripMs, _decryptionMs) = (model, seen.RoundTripMs, local.Decrypt?.ServerMs ?? 0);
-        Step? Probe(string name) => seen.Probes.FirstOrDefault(step => step.Name == name);
+        TimedStep? Probe(string name) => seen.Probes.FirstOrDefault(step => step.Name == name);
 
         // With a session, what an id_token adds to authorize is the cost of a signature.
-        var (withCode, withIdToken) = (Probe(Step.SessionWithCode), Probe(Step.SessionWithIdToken));
+        var (withCode, withIdToken) = (Probe(TimedStep.SessionWithCode), Probe(TimedStep.SessionWithIdToken));
         _signatureMs = Math.Max(0, withIdToken?.MedianMs - withCode?.MedianMs ?? local.Sign?.ServerMs ?? 0);
 
         // The probe has signed the code, if this server signs its codes.
@@ -48,37 +48,25 @@ internal sealed class RequestEstimator
     }
 
     /// <param name="endsInBrowser">It is the last before the token request, so it issues the authorization response.</param>
-    public IEnumerable<TracedRequest> Split(TracedRequest request, double ms, bool endsInBrowser)
+    public List<Span> Split(SeenRequest request, StepKind kind, bool endsInBrowser)
     {
-        List<Span> parts = [new(SpanKind.RoundTrip, 0, Math.Min(ms, _roundTripMs))];
-        double LeftMs() => Math.Max(0, ms - parts.Sum(part => part.Ms));
-        void Estimate(SpanKind kind, double most) => parts.Add(new(kind, 0, Math.Min(most, LeftMs())) { Basis = Basis.Estimated });
+        List<Span> parts = [new(SpanKind.RoundTrip, Math.Min(request.Ms, _roundTripMs))];
+        void Estimate(SpanKind part, double mostMs) =>
+            parts.Add(new(part, Math.Clamp(request.Ms - parts.Sum(each => each.Ms), 0, mostMs)) { Basis = Basis.Estimated });
 
-        var endpoint = request.Signs ? KeyOperations.Token : KeyOperations.Authorize;
-        var hasIssued = request.Outcome == Outcome.Succeeded && (request.Signs || endsInBrowser);
-        var operations = _model.Operations.FirstOrDefault(each => hasIssued && each.Endpoint == endpoint);
-        Estimate(SpanKind.Signing, (operations?.Signatures * _signatureMs) + (operations?.Decryptions * _decryptionMs) ?? 0);
+        if (request.Outcome != Outcome.Succeeded)
+            return parts;
+
+        var isToken = request.Step == Hop.Token;
+        var endpoint = isToken ? KeyOperations.Token : KeyOperations.Authorize;
+        if (_model.Operations.FirstOrDefault(each => (isToken || endsInBrowser) && each.Endpoint == endpoint) is { } operations)
+            Estimate(SpanKind.Signing, (operations.Signatures * _signatureMs) + (operations.Decryptions * _decryptionMs));
 
         // Some servers answer the password with the response itself, so that request also holds an authorize.
-        var authorizeMs = request.Step == LoginStep.Password && hasIssued && endsInBrowser ? Math.Min(_sessionMs, LeftMs()) : 0;
-        if (authorizeMs > 0)
-        {
-            yield return new(
-                $"the authorize within {request.Endpoint}",
-                LoginStep.Callback,
-                Outcome.Succeeded,
-                null,
-                Spans.Fit([], authorizeMs)
-            );
-        }
-
-        ms -= authorizeMs;
-        if (request is { Step: LoginStep.Password, Outcome: Outcome.Succeeded })
-            Estimate(SpanKind.PasswordHash, _hashMs);
-        yield return request with
-        {
-            Spans = Spans.Fit(parts.Where(part => part.Ms > 0), ms),
-            Signs = operations?.Signatures > 0,
-        };
+        if (kind == StepKind.Password && endsInBrowser)
+            Estimate(SpanKind.Authorizing, _sessionMs);
+        if (kind == StepKind.Password)
+            Estimate(SpanKind.PasswordHash, Math.Max(0, _hashMs));
+        return parts.FindAll(part => part.Ms > 0);
     }
 }

@@ -1,10 +1,11 @@
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Url;
 
-/// <summary>One request as it was timed from here, with nothing in it that may not be printed.</summary>
+/// <summary>One request as it was timed from here, with none of our secrets in it.</summary>
 /// <param name="Step">The name of its <see cref="Hop"/> or document; empty if a login got no reply to it.</param>
 /// <param name="Endpoint">The method and the path: <c>POST /connect/token</c>.</param>
 public sealed record SeenRequest(string Step, string Endpoint, double Ms)
@@ -15,6 +16,9 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
 
     public RequestTag? Tag { get; init; }
 
+    /// <summary>What the server said, if it ended the login here. It is masked when it is heard.</summary>
+    public string? Complaint { get; init; }
+
     /// <summary>What its Server-Timing header said, which is only shown.</summary>
     public IReadOnlyDictionary<string, double> ReportedMs { get; init; } = new Dictionary<string, double>();
 
@@ -22,8 +26,8 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
     {
         string Mask(string text) => login?.Mask(text) ?? text;
         var path = Mask(reply.Uri.AbsolutePath);
-        var route = login?.PlainAddress is { } named ? new LoginEndpoints([], named.AbsolutePath).RouteOf(path) : Redaction.Path(path);
-        return new(step, $"{reply.Method} {route}", reply.Ms)
+        var known = new Steps(login?.PlainAddress is { } named ? [named.AbsolutePath] : []).Find(reply.Method.Method, path);
+        return new(step, known?.Endpoint ?? $"{reply.Method} {Redaction.Path(path)}", reply.Ms)
         {
             Outcome = outcome,
             Status = reply.Status > 0 ? reply.Status : null,

@@ -1,3 +1,4 @@
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 
@@ -8,7 +9,7 @@ internal sealed class SessionProbes
 {
     private readonly LoginSettings _login;
     private readonly List<Probe> _probes;
-    private readonly List<string> _notes = [];
+    private readonly List<Caveat> _caveats = [];
 
     /// <param name="servers">Those that the provider may be.</param>
     public SessionProbes(Provider provider, LoginSettings login, IEnumerable<ServerProfile> servers)
@@ -19,15 +20,15 @@ internal sealed class SessionProbes
             provider.ResponseTypes.Contains(probe.ResponseType)
             && (mayMix || (probe.ResponseType == Flows.Code && login.ResponseType == Flows.Code));
 
-        Probe[] all = [new(Step.SessionWithCode, Flows.Code, []), new(Step.SessionWithIdToken, Flows.Hybrid, [])];
+        Probe[] all = [new(TimedStep.SessionWithCode, Flows.Code, []), new(TimedStep.SessionWithIdToken, Flows.Hybrid, [])];
         (_login, _probes) = (login, [.. all.Where(CanWork)]);
     }
 
-    public IReadOnlyList<string> Notes => _notes;
+    public IReadOnlyList<Caveat> Caveats => _caveats;
 
     /// <summary>The first of each warms the server up, so it is not timed.</summary>
-    public IEnumerable<Step> Steps =>
-        _probes.Where(probe => probe.Samples.Count > 1).Select(probe => Step.Of(probe.Name, probe.Samples[1..]));
+    public IEnumerable<TimedStep> Steps =>
+        _probes.Where(probe => probe.Samples.Count > 1).Select(probe => TimedStep.Of(probe.Name, probe.Samples[1..]));
 
     /// <summary>A probe that fails is not sent again.</summary>
     public async Task RunAsync(RelyingParty party, CookieJar session)
@@ -43,8 +44,7 @@ internal sealed class SessionProbes
             }
             catch (Exception error) when (error is MeasurementException or OperationCanceledException)
             {
-                var outcome = NoReplyException.In(error) is null ? "did not grant" : "did not answer in time";
-                _notes.Add($"The server {outcome} an optional probe with response type '{probe.ResponseType}', so it was not repeated.");
+                _caveats.Add(new(CaveatKind.ProbeRefused, probe.ResponseType));
                 _probes.Remove(probe);
             }
         }

@@ -1,151 +1,151 @@
 using TokenSigningBench.Core.Costs;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Url;
 
-/// <summary>Our own requests to a server, as a trace. Where the server was watched meanwhile, each has the parts that were seen inside.</summary>
-internal static class UrlTrace
+/// <summary>Our own requests to a server, as evidence. Where the server was watched meanwhile, each has what was seen inside.</summary>
+internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts costs, WatchedProcess? watched, Recordings recordings)
 {
-    private const double SlowSetUpMs = 400;
-    private const string LogIn = "To time one, add --client-id ID --redirect-uri URI --user NAME.";
-    private const string Attach = "If it is a .NET server, run this again on its machine with --pid ID, which shows where the time goes.";
+    private readonly RequestEstimator _estimator = new(seen, cost.Model, costs.On(cost.Model.Server));
+    private readonly Tally _tally = new(EvidenceKind.Url, recordings.Steps);
+    private readonly List<SeenRequest> _made = [.. seen.Logins.SelectMany(login => login.Requests)];
 
-    public static Trace Of(Observations seen, RequestCost login, UnitCosts costs, WatchedProcess? watched, bool isKeyKnown)
+    // With no login of ours, a watch is of other people's, and is evidence of its own.
+    private readonly WatchedProcess? _inside = seen.Logins.Count > 0 ? watched : null;
+
+    public Evidence ToEvidence(bool isKeyKnown)
     {
-        var estimator = new RequestEstimator(seen, login.Model, costs.On(login.Model.Server));
-        var inside = seen.Logins.Count > 0 ? watched : null;
-        IReadOnlyList<Span>? Inside(SeenRequest request) => request.Tag is { } tag ? inside?.Ours.GetValueOrDefault(tag) : null;
+        foreach (var document in seen.Documents)
+            Add(document, StepKind.Metadata, atOnce: 1, endsInBrowser: false);
+        List<Batch> logins = [.. seen.Logins.Select(Add)];
 
-        IEnumerable<TracedRequest> Split(SeenRequest request, LoginStep step, bool endsInBrowser)
+        var (counted, inside, key) = (_tally.ToEvidence(), _inside?.Evidence, Key());
+        return counted with
         {
-            var traced = new TracedRequest(request.Endpoint, step, request.Outcome, request.Status, [])
-            {
-                Signs = request.Step == Hop.Token,
-            };
-            return inside is null
-                ? estimator.Split(traced, request.Ms, endsInBrowser)
-                : [traced with { Spans = Fuse(request, Inside(request) ?? [], seen.RoundTripMs) }];
-        }
+            Sources = inside?.Sources ?? ["this run"],
+            OurLogins = logins,
+            RoundTripMs = seen.RoundTripMs,
+            OtherRequests = counted.OtherRequests + StrangersRequests(),
+            LostEvents = inside?.LostEvents ?? 0,
+            Sees = inside?.Sees ?? [],
+            Caveats = [.. inside?.Caveats ?? [], .. seen.Caveats, .. Caveats()],
+            Sightings = [.. inside?.Sightings ?? [], .. SlowConnecting(), .. KeyAlone(key, isKeyKnown)],
+            Server = Flows.IsPlain(seen.Flow) ? inside?.Server : cost.Model.Server,
+            Key = key,
+            Pool = inside?.Pool,
+        };
+    }
 
-        var logins = seen.Logins.Select(
-            (each, index) =>
+    private Batch Add(SeenLogin login, int number)
+    {
+        var isIssued = login.Outcome == Outcome.Succeeded && !Flows.IsPlain(seen.Flow);
+        var response = isIssued ? login.Requests.LastOrDefault(request => request.Step != Hop.Token) : null;
+        List<Step> steps =
+        [
+            .. login.Requests.Select((request, at) => Add(request, KindOf(request, at), login.AtOnce, ReferenceEquals(request, response))),
+        ];
+        return new(steps[^1], login.Outcome, login.Requests.Sum(request => request.Ms))
+        {
+            Warmth = number == 0 ? Warmth.First : Warmth.Warm,
+            AtOnce = login.AtOnce,
+            IsOurCrowd = login.AtOnce > 1,
+        };
+    }
+
+    private Step Add(SeenRequest request, StepKind kind, int atOnce, bool endsInBrowser)
+    {
+        var step = new Step(request.Endpoint, kind);
+        var complaint = request.Complaint is { Length: > 0 } words ? recordings.Hear(Level.Error, null, words, null) : null;
+        Message[] said = complaint is null ? [] : [complaint];
+        recordings.Messages.Tie(said);
+        _tally.Add(
+            new("", "", null, request.Ms, request.Status)
             {
-                var response =
-                    each.Outcome == Outcome.Succeeded && !Flows.IsPlain(seen.Flow)
-                        ? each.Requests.LastOrDefault(request => request.Step != Hop.Token)
-                        : null;
-                var requests = each.Requests.SelectMany(request =>
-                    Split(request, StepOf(request, seen), ReferenceEquals(request, response))
-                );
-                return new TracedLogin([.. requests])
-                {
-                    IsOurs = true,
-                    AtOnce = each.AtOnce,
-                    Warmth = index == 0 ? Warmth.AfterIdle : Warmth.Warm,
-                };
+                Step = step,
+                Outcome = request.Outcome,
+                AtOnce = atOnce,
+                Messages = [.. Inside(request)?.Messages ?? [], .. said],
+                Parts = () => _inside is null ? _estimator.Split(request, kind, endsInBrowser) : Fuse(request),
             }
         );
-        var documents = seen
-            .Documents.GroupBy(request => request.Endpoint)
-            .SelectMany(requests =>
-                requests.Select(
-                    (request, index) =>
-                        new TracedLogin([.. Split(request, LoginStep.Metadata, endsInBrowser: false)])
-                        {
-                            IsOurs = true,
-                            Warmth = index == 0 ? Warmth.AfterIdle : Warmth.Warm,
-                        }
-                )
-            );
+        return step;
+    }
 
-        var made = seen.Logins.SelectMany(each => each.Requests).ToList();
-        var missed = inside is null ? 0 : made.Count(request => request.Outcome == Outcome.Succeeded && Inside(request) is null);
-        var unreached =
-            $"{Format.Whole(missed)} of our {Format.Count(made.Count, "request")} did not reach {inside?.Trace.Coverage.Source}. Name the process that serves this URL, "
-            + "and if there are several nodes, that node's own address. A proxy must pass on the traceparent header.";
-        if (missed == made.Count && missed > 0)
-            throw new MeasurementException(unreached);
-
-        var count = made.Count + seen.Documents.Count;
-        var coverage = (inside?.Trace.Coverage ?? new("this run")).WithDoubt(missed > 0, unreached);
-        var key = KeyOf(login, costs);
-        return new(
-            EvidenceKind.Url,
-            [.. logins, .. documents],
-            coverage with
-            {
-                Requests = count,
-                KeptRequests = count,
-                OtherRequests = coverage.OtherRequests + coverage.Requests - (inside?.Ours.Count ?? 0),
-                Notes = [.. coverage.Notes, .. Notes(seen, inside is null && !Flows.IsPlain(seen.Flow) ? login.Model : null)],
-            }
-        )
+    private StepKind KindOf(SeenRequest request, int position)
+    {
+        // A request that got no reply is at the step of those like it that did.
+        bool IsAlike(SeenRequest? other) => other is { Step: not "" } && other.Endpoint == request.Endpoint;
+        var answered = IsAlike(request)
+            ? request
+            : seen.Logins.Select(login => login.Requests.ElementAtOrDefault(position)).FirstOrDefault(IsAlike);
+        var known = request.Endpoint.Split(' ') is [var method, var path] ? recordings.Steps.Find(method, path)?.Kind : null;
+        return answered?.Step switch
         {
-            Server = Flows.IsPlain(seen.Flow) ? inside?.Trace.Server : login.Model.Server,
-            Key = key,
-            Pool = inside?.Trace.Pool,
-            Clues =
-            [
-                .. SlowConnecting(seen),
-                .. key is not null && made.Count == 0 && watched is null ? [FromKeyAlone(key, isKeyKnown)] : Array.Empty<Clue>(),
-            ],
-            NextStep = made.Count == 0 ? LogIn : inside?.Trace.NextStep ?? login.Model.Server.TracingAdvice ?? Attach,
+            null => known ?? StepKind.Callback,
+            Hop.Push => StepKind.Push,
+            Hop.Authorize when known != StepKind.Form => StepKind.Authorize,
+            Hop.Password => StepKind.Password,
+            Hop.Consent => StepKind.Action,
+            Hop.Callback => StepKind.Callback,
+            Hop.Token => seen.Flow == Flows.Password ? StepKind.Password : StepKind.Token,
+            _ => StepKind.Form,
         };
     }
 
-    private static LoginStep StepOf(SeenRequest request, Observations seen) =>
-        request.Step switch
-        {
-            Hop.Token => seen.Flow == Flows.Password ? LoginStep.Password : LoginStep.Token,
-            Hop.Page => LoginStep.Page,
-            Hop.Password => LoginStep.Password,
-            Hop.Callback or Hop.Consent or "" => LoginStep.Callback,
-            _ => LoginStep.Authorize,
-        };
+    private Request? Inside(SeenRequest request) => request.Tag is { } tag ? _inside?.Ours.GetValueOrDefault(tag) : null;
 
     // A server that has no thread to spare leaves a request in its socket, where no event shows it.
-    private static List<Span> Fuse(SeenRequest request, IReadOnlyList<Span> inside, double roundTripMs)
+    private List<Span> Fuse(SeenRequest request)
     {
+        List<Span> inside = [.. Inside(request)?.Parts() ?? []];
         var outsideMs = Math.Max(0, request.Ms - inside.Sum(span => span.Ms));
-        var starved = inside.FirstOrDefault(span => span is { Kind: SpanKind.Starved, Ms: > 50 });
-        var rest = starved ?? new(SpanKind.Outside, double.MaxValue, 0);
-        var tripMs = Math.Min(outsideMs, roundTripMs);
-        return Spans.Fit([.. inside, new(SpanKind.RoundTrip, 0, tripMs), rest with { Ms = outsideMs - tripMs }], request.Ms);
+        var rest = inside.Find(span => span.Kind == SpanKind.Starved && span.Ms > Criteria.Noticeable) ?? new(SpanKind.Outside, 0);
+        var tripMs = Math.Min(outsideMs, seen.RoundTripMs);
+        return [.. inside, new(SpanKind.RoundTrip, tripMs), rest with { Ms = outsideMs - tripMs }];
     }
 
-    private static TracedKey? KeyOf(RequestCost login, UnitCosts costs)
+    private long StrangersRequests() =>
+        _inside is { Evidence: var all } ? all.OtherRequests + (long)all.Batches.Total() - _inside.Ours.Count : 0;
+
+    private TracedKey? Key()
     {
-        var ms = login.Of(PartName.Signing).Concat(login.Of(PartName.Decryption)).Sum(part => part.ServerMs);
+        var ms = cost.Of(PartName.Signing).Concat(cost.Of(PartName.Decryption)).Sum(part => part.ServerMs);
         return costs.Signer is { Sign: { } sign } signer
-            ? new(signer.Spec, ms, costs.RecommendedKeyMs / sign.Ms) { IsOtherLibrary = costs.LibrariesDiffer }
+            ? new(signer.Spec, ms, costs.RecommendedKeyMs / sign.Ms, costs.LibrariesDiffer)
             : null;
     }
 
     // A handshake takes up to two round trips, and a process's first one also loads its trusted roots.
-    private static IEnumerable<Clue> SlowConnecting(Observations seen) =>
+    private IEnumerable<Sighting> SlowConnecting() =>
         from step in seen.Metadata
-        where step.Name is Step.Dns or Step.Tls && step.MedianMs > SlowSetUpMs + (2 * seen.RoundTripMs)
-        let detail = step.Name == Step.Dns ? Details.Dns : Details.Tls
-        select new Clue(
-            new(SpanKind.Network, 0, step.MedianMs) { Detail = detail },
-            $"From here, each new connection to the server spends {Format.Time(step.MedianMs)} in {detail}"
-        );
+        where step.Name is TimedStep.Dns or TimedStep.Tls && step.MedianMs > Criteria.Stall + (2 * seen.RoundTripMs)
+        let party = step.Name == TimedStep.Dns ? Party.Dns : Party.Tls
+        select new Sighting(SightingKind.Connecting, new(SpanKind.Network, step.MedianMs) { Party = party });
 
-    private static Clue FromKeyAlone(TracedKey key, bool isKnown) =>
-        new(
-            new(SpanKind.Signing, 0, key.LoginMs) { Basis = isKnown ? Basis.Estimated : Basis.Suspected },
-            $"No login was timed. With {key.Spec}, one would spend about {Format.Time(key.LoginMs)} on signing, by a timing on this machine"
-        );
+    private Sighting[] KeyAlone(TracedKey? key, bool isKnown) =>
+        key is not null && _made.Count == 0 && watched is null
+            ? [new(SightingKind.KeyAlone, new(SpanKind.Signing, key.LoginMs) { Basis = isKnown ? Basis.Estimated : Basis.Suspected })]
+            : [];
 
-    private static IEnumerable<string> Notes(Observations seen, LoginModel? assumed)
+    private IEnumerable<Caveat> Caveats()
     {
-        if (seen.Timed.Count > 0 && assumed is not null)
-            yield return $"Signing was not measured on the server, and is estimated. {assumed.Assumption}";
+        if (
+            _inside is not null
+            && _made.Count(request => request.Outcome == Outcome.Succeeded && Inside(request) is null) is > 0 and var missed
+        )
+        {
+            var unreached = new Caveat(CaveatKind.NotReached, _inside.Evidence.Sources[0], missed, _made.Count);
+            yield return missed < _made.Count ? unreached : throw new MeasurementException(unreached.InWords());
+        }
+
+        if (seen.Timed.Count > 0 && _inside is null && !Flows.IsPlain(seen.Flow))
+            yield return new(CaveatKind.SigningEstimated, cost.Model.Assumption);
         if (seen.Timed.Count > 0 && seen.Logins.All(login => login.AtOnce == 1))
-            yield return $"We made {Format.Count(seen.Logins.Count, "login")} in turn. Raise --samples to catch a rarer fault, or add --concurrency 24 to see what appears only under load.";
+            yield return new(CaveatKind.InTurnOnly, Count: seen.Logins.Count);
     }
 }
