@@ -1,8 +1,9 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Diagnosis.Causes;
+using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Text;

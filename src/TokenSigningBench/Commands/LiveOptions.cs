@@ -1,5 +1,6 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
+using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;

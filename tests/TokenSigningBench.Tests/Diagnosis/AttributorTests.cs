@@ -1,6 +1,8 @@
-using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;

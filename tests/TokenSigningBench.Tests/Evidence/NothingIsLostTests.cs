@@ -1,6 +1,7 @@
 using CsCheck;
 using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Diagnosis.Logins;
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;

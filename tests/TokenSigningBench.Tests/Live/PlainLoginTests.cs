@@ -132,9 +132,12 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
         var found = await WatchAsync(() => http.PostAsync("members/enter", form));
         var unfound = await WatchAsync(() => http.PostAsJsonAsync("refresh", new { refreshToken = "none" }));
 
-        Assert.Equal(3, found.Logins.Sum(login => login.Weight));
-        Assert.Empty(unfound.Logins);
-        Assert.Equal(("POST /refresh", 3), unfound.Coverage.OtherRoutes!.Select(route => (route.Endpoint, route.Requests)).Single());
+        Assert.Equal(
+            (3, 0),
+            (found.Batches.Total(batch => batch is { HasSucceeded: true, Step.Kind: StepKind.Password }), found.OtherRequests)
+        );
+        Assert.Empty(unfound.Batches);
+        Assert.Equal(("POST /refresh", 3), unfound.OtherRoutes.Select(route => (route.Endpoint, route.Requests)).Single());
     }
 
     [Fact]
@@ -160,7 +163,7 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
 
         var (before, after) = (await SaveAsync("before", 900), await SaveAsync("after", 2));
 
-        Assert.StartsWith("Logins got faster by 898 ms (91%)", (await Tsb.Run("report", before, after)).Text);
+        Assert.StartsWith("It is fixed. Logins got faster by 898 ms (91%)", (await Tsb.Run("report", before, after)).Text);
         Assert.StartsWith("Logins are no faster and no slower", (await Tsb.Run("report", after, after)).Text);
         Assert.Equal(1, (await Tsb.Run("report", after, before, "--fail-on", "slower:10%")).Exit);
         var change = (await Tsb.Run("report", before, after, "--json")).Json["changes"]!.AsArray().Single()!;
@@ -172,13 +175,13 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
         (await Tsb.Run("report", before, _temp.Write("future.json", $"{future}"))).AssertRefused("Update tsb");
     }
 
-    private async Task<Core.Diagnostics.Model.Trace> WatchAsync(Func<Task<HttpResponseMessage>> send)
+    private async Task<Core.Diagnostics.Counting.Evidence> WatchAsync(Func<Task<HttpResponseMessage>> send)
     {
         await using var target = ProcessTarget.ById(shop.App.Pid);
-        using var watch = await ProcessWatch.StartAsync(target, new([]), null, TestContext.Current.CancellationToken);
+        using var watch = await ProcessWatch.StartAsync(target, new([]), new(new([])), null, TestContext.Current.CancellationToken);
         for (var turn = 0; turn < 3; turn++)
             (await send()).Dispose();
-        return (await watch.StopAsync()).Trace;
+        return (await watch.StopAsync()).Evidence;
     }
 
     private string[] As(string path, string password = "alice-password") =>

@@ -1,8 +1,9 @@
-using TokenSigningBench.Core.Diagnosis.Logins;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 
@@ -53,7 +54,7 @@ public sealed class UrlTraceTests
     public void Keycloaks_password_request_also_holds_an_authorize()
     {
         var login = Login((Hop.Authorize, 20), (Hop.Password, 700), (Hop.Token, 20));
-        var found = Diagnose(new([], [login, login], [new(Step.SessionWithCode, 600, 600)], "code", []), Samples.Jwks());
+        var found = Diagnose(new([], [login, login], [new(TimedStep.SessionWithCode, 600, 600)], "code", []), Samples.Jwks());
 
         Assert.Equal(("unexplained", 100), (found.Causes[0].Id, Ms(found, "the password step")));
     }
@@ -104,7 +105,7 @@ public sealed class UrlTraceTests
     private static Observations Seen(double signMs, double hashMs, double storeMs, double rttMs)
     {
         (string, double) Request(string name, double ms) => (name, ms + storeMs + rttMs);
-        Step Probe(string name, double ms) => new(name, ms + storeMs + rttMs, 0);
+        TimedStep Probe(string name, double ms) => new(name, ms + storeMs + rttMs, 0);
         var login = Login(
             Request(Hop.Authorize, 0),
             Request(Hop.Password, hashMs),
@@ -112,9 +113,9 @@ public sealed class UrlTraceTests
             Request(Hop.Token, (2 * signMs) + DecryptionMs)
         );
         return new(
-            [new(Step.Connect, rttMs, 0)],
+            [new(TimedStep.Connect, rttMs, 0)],
             [login, login],
-            [Probe(Step.SessionWithCode, signMs), Probe(Step.SessionWithIdToken, 2 * signMs)],
+            [Probe(TimedStep.SessionWithCode, signMs), Probe(TimedStep.SessionWithIdToken, 2 * signMs)],
             "code",
             []
         );

@@ -12,12 +12,12 @@ public sealed class KeptTraceTests
         await using var app = await Applications.StartAsync(Applications.Identity);
         await using var target = ProcessTarget.ById(app.Pid);
         await using var full = new FileStream("/dev/full", FileMode.Open, FileAccess.Write, FileShare.ReadWrite, bufferSize: 0);
-        using var watch = await ProcessWatch.StartAsync(target, new([]), full, token);
+        using var watch = await ProcessWatch.StartAsync(target, new([]), new(new([])), full, token);
 
         await watch.Ended.WaitAsync(TimeSpan.FromSeconds(30), token);
         var watched = await watch.StopAsync();
 
-        Assert.Contains("could not be written", Assert.Single(watched.Trace.Coverage.Doubts), StringComparison.Ordinal);
+        Assert.Equal(CaveatKind.KeepFailed, Assert.Single(watched.Evidence.Caveats).Kind);
         await app.StopAsync().WaitAsync(TimeSpan.FromSeconds(30), token);
     }
 }

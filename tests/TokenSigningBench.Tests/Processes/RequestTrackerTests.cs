@@ -259,6 +259,6 @@ public sealed class RequestTrackerTests
                 .Select(frame => frame.Split('!', 2))
                 .Select(frame => Frame.Of(frame[1], frame[0], ""));
 
-        return new SpanBuilder(_tracker, new(Frames), shortages).Build(_ended.Single(), "POST /login", checksPassword: false);
+        return new SpanBuilder(_tracker, new(Frames), shortages).Build(_ended.Single(), checksPassword: false);
     }
 }

@@ -16,7 +16,7 @@ public sealed class WhenSlowerTests : IAsyncLifetime
 
     public async ValueTask InitializeAsync()
     {
-        _app = await Applications.StartAsync(Applications.Identity, "--Faults=points", "--Iterations=1000");
+        _app = await Applications.StartAsync(Applications.Identity, "--Faults=points", "--Iterations=1000", "--ErrorPage=true");
         _http.BaseAddress = new(_app.Address);
         await LogInAsync();
         _watcher = Peer.Start(
@@ -81,6 +81,27 @@ public sealed class WhenSlowerTests : IAsyncLifetime
         var answer = JsonNode.Parse(await _watcher!.StandardOutput.ReadToEndAsync(Token))!;
         Assert.Contains("exited", $"{answer["summary"]}");
         Assert.Equal((6, "unknown"), ((int)answer["logins"]!["count"]!, (string?)answer["health"]));
+    }
+
+    [Fact]
+    public async Task Quick_errors_that_the_application_handles_wake_it()
+    {
+        await DialAsync(-1);
+        var answer = await AnswerAmidLoginsAsync();
+
+        Assert.Equal(("fails", "logged-error"), ((string?)answer["symptoms"]![0]!["kind"], (string?)answer["causes"]![0]!["id"]));
+        Assert.Matches("failed with 500.*closed for stocktaking.*PointsClient", $"{answer["summary"]}");
+    }
+
+    [Fact]
+    public async Task A_frozen_process_wakes_it_though_no_request_is_seen_to_be_slow()
+    {
+        Assert.SkipWhen(OperatingSystem.IsWindows(), "Windows has no SIGSTOP.");
+        Peer.Run("sh", ["-c", $"kill -STOP {_app.Pid}; sleep 4; kill -CONT {_app.Pid}"]);
+        var answer = JsonNode.Parse(await _watcher!.StandardOutput.ReadToEndAsync(Token))!;
+
+        Assert.Equal(("unhealthy", "stalls"), ((string?)answer["health"], (string?)answer["causes"]![0]!["id"]));
+        Assert.StartsWith("The whole process stood still", $"{answer["summary"]}");
     }
 
     private static JsonNode AssertNamed(JsonNode answer) =>

@@ -33,6 +33,7 @@ internal static class Seed
                 NormalizedEmail = name.ToUpperInvariant(),
                 PasswordHash = hash,
                 LockoutEnabled = true,
+                TwoFactorEnabled = services.GetService<Faults.SlowAuthenticator>() is not null,
             })
         );
         await database.SaveChangesAsync();

@@ -1,4 +1,5 @@
 using System.Threading.RateLimiting;
+using Microsoft.AspNetCore.Identity;
 using Microsoft.AspNetCore.RateLimiting;
 
 namespace IdentityApp.Faults;
@@ -17,6 +18,13 @@ internal static class FaultCatalogue
                 builder.Services.Configure<RateLimiterOptions>(options => Limit(options, builder.Configuration.IsCured())),
             ["slow-connect"] = builder => builder.Services.AddSingleton(RemoteParties.Instance).AddSingleton<ISignInStep, GeoClient>(),
             ["points"] = Step<PointsClient>,
+            ["second-factor"] = builder =>
+                builder
+                    .Services.AddSingleton(RemoteParties.Instance)
+                    .Configure<IdentityOptions>(options =>
+                        options.Tokens.ProviderMap[TokenOptions.DefaultAuthenticatorProvider] = new(typeof(SlowAuthenticator))
+                    )
+                    .AddTransient<SlowAuthenticator>(),
             ["redis"] = Step<BasketCache>,
             ["ldap"] = Step<StaffDirectory>,
             ["mail"] = Step<WelcomeMail>,
