@@ -22,10 +22,9 @@ public sealed partial class ArchitectureTests
         ["Text", "Statistics"],
         ["Signing", "Passwords", "Files"],
         ["Servers"],
-        ["Traces"],
         ["Inputs", "Timing", "Certificates"],
         ["Live", "Costs", "Runs"],
-        ["Load", "Evidence"],
+        ["Load", "Diagnostics"],
         ["Diagnosis", "Sizing", "Calibration", "Rotation"],
         ["Reports"],
     ];

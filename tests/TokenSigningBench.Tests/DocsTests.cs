@@ -1,6 +1,11 @@
 using System.Diagnostics;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Explaining;
+using TokenSigningBench.Core.Diagnostics.Model;
+using TokenSigningBench.Core.Text;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests;
 
@@ -72,6 +77,39 @@ public sealed partial class DocsTests : IDisposable
             var section = page.Split($"## tsb {command}\n")[1].Split("\n## ")[0];
             Assert.All(options.Except(["--verbose"]), option => Assert.Contains($"`{option}", Words(section)));
         }
+    }
+
+    [Fact]
+    public void The_page_of_causes_has_the_programs_own_limits()
+    {
+        static string Value(Limit limit) =>
+            limit.Unit switch
+            {
+                LimitUnit.Ms => Format.Time(limit),
+                LimitUnit.Share => Format.Percent(limit),
+                _ => Format.Whole(limit.Value),
+            };
+
+        var rows =
+            from property in typeof(Criteria).GetProperties()
+            let limit = (Limit)property.GetValue(null)!
+            select $"| {property.Name} | {Value(limit)} | {limit.Meaning} |";
+        GeneratedTable.Check("causes.md", "| Limit | Value | What it decides, and why |", rows);
+    }
+
+    [Fact]
+    public void The_page_of_causes_has_the_programs_own_causes()
+    {
+        static string Fix(CauseType type) => Regex.Replace(type.Fix!.Replace("{poolSetting}", "the pool's size"), @" ?\{\w+\}", "").Trim();
+        static string Least(CauseType type) =>
+            type.Kind is null || type.IsVague || type.Case is CauseCase.BlockedQuery
+                ? ""
+                : Format.Time(type.StandsOutAboveMs(Thresholds.Default));
+
+        var rows = CauseType
+            .All.Where(type => type.Meaning is not null)
+            .Select(type => $"| `{type.Id}` | {type.Meaning} | {Least(type)} | {Fix(type)} |");
+        GeneratedTable.Check("causes.md", "| Id | What it means | Stands out above | What to do |", rows);
     }
 
     // The docs' times give good figures, which are not the subject here.

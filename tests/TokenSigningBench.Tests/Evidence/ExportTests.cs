@@ -97,13 +97,139 @@ public sealed class ExportTests
     }
 
     [Fact]
-    public async Task An_export_that_is_empty_or_cut_off_is_refused()
+    public async Task An_export_with_no_whole_span_is_refused()
     {
         using var folder = new TempFolder();
 
         (await Tsb.Run("diagnose", folder.Write("empty.json", Otlp()))).AssertRefused("no span");
-        (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^9]))).AssertRefused("cut off");
+        (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^19]))).AssertRefused("cut off");
     }
+
+    [Theory]
+    [InlineData("otlp")]
+    [InlineData("zipkin")]
+    [InlineData("har")]
+    public async Task An_export_that_is_cut_off_gives_what_it_has_and_is_not_healthy(string form)
+    {
+        var whole = new Traffic(Enumerable.Range(0, 9).SelectMany(minute => Visit.Login(Visit.Monday.AddMinutes(minute)))).As(form);
+
+        var found = await Diagnosed.Of(whole[..^40]);
+
+        Assert.Equal(("unknown", 26), ((string?)found.Json["health"], (int)found.Json["coverage"]![0]!["requests"]!));
+        Assert.Contains("is cut off", found.Text);
+    }
+
+    [Fact]
+    public async Task A_statement_that_outlives_a_request_that_was_given_up_has_the_requests_time()
+    {
+        var found = await Diagnosed.Of(
+            Otlp(
+                Span("a", "", "POST", 2, 0, 5000, ("http.method", "POST"), ("url.path", Authenticate), ("http.status_code", "499")),
+                Span("b", "a", "SELECT", 3, 100, 60_000, ("db.statement", "SELECT a FROM Orders"))
+            )
+        );
+
+        Assert.Equal(("slow-query", 4900), ((string?)found.First["id"], (double)found.First["ms"]!));
+        Assert.Contains("lock", (string?)found.First["fix"]);
+    }
+
+    [Fact]
+    public async Task A_check_of_a_password_is_the_hash_but_for_its_children()
+    {
+        var found = await Diagnosed.Of(
+            Otlp(
+                Span("a", "", "POST", 2, 0, 1020, ("http.method", "POST"), ("url.path", Authenticate), ("http.status_code", "302")),
+                Span("b", "a", "PasswordCredentialProvider.isValid", 1, 10, 1000),
+                Span("c", "b", "SELECT", 3, 10, 300, ("db.statement", "SELECT a FROM CREDENTIAL"))
+            )
+        );
+
+        Assert.Equal(
+            [("password-hash", 700), ("slow-query", 300)],
+            found.Json["causes"]!.AsArray().Select(cause => ((string)cause!["id"]!, (double)cause["ms"]!))
+        );
+    }
+
+    [Theory]
+    [InlineData("authorization_code", "unhealthy")]
+    [InlineData("client_credentials", "healthy")]
+    public async Task Keycloaks_event_gives_the_reason_and_the_grant(string grant, string health)
+    {
+        var logins = Enumerable
+            .Range(0, 6)
+            .Select(number =>
+                Span(
+                    $"a{number}",
+                    "",
+                    "POST",
+                    2,
+                    1000 * number,
+                    50,
+                    ("http.method", "POST"),
+                    ("url.path", Authenticate),
+                    ("http.status_code", "302")
+                )
+            );
+        var token = JsonSerializer.SerializeToNode(
+            Span(
+                "t",
+                "",
+                "POST",
+                2,
+                9000,
+                5,
+                ("http.method", "POST"),
+                ("url.path", "/realms/a/protocol/openid-connect/token"),
+                ("http.status_code", "401")
+            )
+        )!;
+        var attributes = Attributes(("kc.eventError", "invalid_client_credentials"), ("kc.details.grant_type", grant));
+        token["events"] = JsonSerializer.SerializeToNode(new[] { new { name = "CODE_TO_TOKEN_ERROR", attributes } });
+
+        var found = await Diagnosed.Of(Otlp([.. logins, token]));
+
+        Assert.Equal(health, (string?)found.Json["health"]);
+        Assert.Equal(health == "healthy" ? [] : ["client-secret"], found.Causes.Select(cause => cause.Split(' ')[0]));
+    }
+
+    [Theory]
+    [InlineData(
+        "GET",
+        "/connect/authorize",
+        302,
+        "https://app.example/signin-oidc?error=invalid_scope&state=mallory",
+        null,
+        "scope-not-allowed"
+    )]
+    [InlineData("POST", "/connect/token", 400, "", """{"error":"invalid_client"}""", "client-secret")]
+    public async Task A_hars_oauth_error_is_the_cause(string method, string path, int status, string redirectURL, string? text, string id)
+    {
+        var request = new
+        {
+            method,
+            url = $"https://id.example{path}",
+            postData = new { text = "grant_type=authorization_code&code=mallory" },
+        };
+        var entry = new
+        {
+            time = 20,
+            request,
+            response = new
+            {
+                status,
+                redirectURL,
+                content = new { text },
+            },
+        };
+
+        var found = await Diagnosed.Of(JsonSerializer.Serialize(new { log = new { entries = new[] { entry } } }));
+
+        Assert.Equal((id, 1), ((string?)found.First["id"], (int)found.Json["logins"]!["failed"]!));
+        Assert.DoesNotContain("mallory", found.Everything);
+    }
+
+    private static IEnumerable<object> Attributes(params (string Key, string Value)[] tags) =>
+        tags.Select(tag => new { key = tag.Key, value = new { stringValue = tag.Value } });
 
     private static string Otlp(params object[] spans) =>
         JsonSerializer.Serialize(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans } } } } });
@@ -126,6 +252,6 @@ public sealed class ExportTests
             kind,
             startTimeUnixNano = $"{(1_772_438_400_000 + startMs) * 1_000_000}",
             endTimeUnixNano = $"{(1_772_438_400_000 + startMs + ms) * 1_000_000}",
-            attributes = tags.Select(tag => new { key = tag.Key, value = new { stringValue = tag.Value } }),
+            attributes = Attributes(tags),
         };
 }

@@ -39,6 +39,8 @@ public sealed class MutatedEvidenceTests : IDisposable
             {"traceID":"1","spanID":"2","operationName":"GET","references":[{"refType":"CHILD_OF","spanID":"1"}],"startTime":1772438400010000,"duration":800000,
              "tags":[{"key":"span.kind","value":"client"},{"key":"http.url","value":"https://b.example/x"}]}]}]}
             """,
+        ["application insights"] = InsightsTests.Requests,
+        ["zipkin"] = new Traffic(Visit.Login(Visit.Monday, queryMs: 900, status: 500)).As("zipkin"),
         ["har"] = $$$"""
             {"log":{"version":"1.2","entries":[{"startedDateTime":"{{{Start}}}Z","time":900,
             "request":{"method":"GET","url":"https://a.example/connect/authorize?client_id=web"},

@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnosis;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
@@ -6,6 +7,7 @@ using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Tests.Diagnosis;
 using TokenSigningBench.Tests.Live;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Snapshots;
 
@@ -19,7 +21,7 @@ public sealed class LiveSnapshots
     public Task Diagnosis(string server)
     {
         var seen = new Observations(
-            [new(Step.Connect, 1, 1), new(Step.Discovery, 2, 3)],
+            [new(TimedStep.Connect, 1, 1), new(TimedStep.Discovery, 2, 3)],
             [
                 UrlTraceTests.Login((Hop.Authorize, 90), (Hop.Password, 400), (Hop.Callback, 200), (Hop.Token, 300)),
                 UrlTraceTests.Login((Hop.Authorize, 5), (Hop.Password, 110), (Hop.Callback, 40), (Hop.Token, 80)),
@@ -27,7 +29,7 @@ public sealed class LiveSnapshots
             ],
             [],
             "code",
-            ["A note."]
+            [new(CaveatKind.ProbeRefused, "id_token")]
         )
         {
             IssuesRefreshToken = true,

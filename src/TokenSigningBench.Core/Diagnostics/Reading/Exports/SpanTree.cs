@@ -77,7 +77,8 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
         if (isUnfinished && (!wasCutShort || leftMs <= 0))
             return [];
 
-        caller = span.Method ?? caller;
+        // The name of a call's span is the client library's, and its caller's is above it.
+        caller = span.Kind == SpanKind.OutgoingCall ? caller ?? span.Method : span.Method ?? caller;
         var inner = PartsBelow(span, request, caller, depth);
         var ms = isUnfinished ? leftMs : span.Ms!.Value;
         if (span.Kind is not { } kind)
@@ -91,11 +92,15 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
         if (kind == SpanKind.OutgoingCall)
             inner = inner.ConvertAll(wait => wait with { Target = span.Subject });
 
-        // Keycloak's span of an Argon2 hash includes its wait for one of the slots, of which there is one for each core.
-        if (span.IsArgon2 && ms > Criteria.Contrast * quickestArgon2Ms())
-            inner.Add(new(SpanKind.Queued, ms - quickestArgon2Ms(), Caller: caller) { Basis = Basis.Estimated });
-
         var ownMs = Math.Max(0, ms - inner.Sum(part => part.Ms));
+
+        // Keycloak's span of an Argon2 hash includes its wait for one of the slots, of which there is one for each core.
+        if (span.IsArgon2 && ownMs > Criteria.Contrast * quickestArgon2Ms())
+        {
+            inner.Add(new(SpanKind.Queued, ownMs - quickestArgon2Ms(), Caller: caller) { Basis = Basis.Estimated });
+            ownMs = quickestArgon2Ms();
+        }
+
         var own = kind switch
         {
             SpanKind.Query => Spans.Query(span.Subject, ownMs),
