@@ -1,3 +1,6 @@
+using TokenSigningBench.Core.Diagnostics.Reading.Logs;
+using TokenSigningBench.Tests.Support;
+
 namespace TokenSigningBench.Tests.Evidence;
 
 public sealed class AccessLogTests

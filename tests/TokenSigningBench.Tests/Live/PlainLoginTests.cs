@@ -2,7 +2,11 @@ using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Server.Endpoints;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 

@@ -1,5 +1,8 @@
 using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Commands;
+using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Processes;
 

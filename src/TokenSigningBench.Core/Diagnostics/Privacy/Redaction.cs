@@ -57,7 +57,11 @@ public static partial class Redaction
     public static string Url(string authority, string path)
     {
         var match = Authority().Match(authority);
-        return (match.Success ? match.Groups["host"].Value : Hidden) + Path(path);
+
+        // The first word says which service it is, and a later one may be whom it was asked about.
+        var first = path.Split('/', '?', '#').FirstOrDefault(word => word.Length > 0 && !GenericPrefix().IsMatch(word));
+        return (match.Success ? match.Groups["host"].Value : Hidden)
+            + Path(path, word => Vocabulary.Contains(word) || (word == first && MessageMask.IsOrdinary(word)));
     }
 
     [GeneratedRegex(@"^(?:api|rest|connect|oauth2?|oidc|\.well-known|v[0-9]{1,2}(?:\.[0-9])?)\z", RegexOptions.IgnoreCase)]

@@ -41,7 +41,7 @@ internal static class Caveats
             Overlapping =>
                 $"{count} login requests overlapped others, so the queries and calls made meanwhile cannot be attributed. Log each request's id: IncludeScopes for the console, or RequestId in your template.",
             SampledSeldom =>
-                $"With so many threads, the stacks of {subject} were sampled only a few times a second. Short stretches of computing may be missed.",
+                $"Stacks were not sampled, as with so many threads that would have slowed {subject}. Waits show, and computing does not.",
             RuntimeAsync =>
                 "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. A wait in one is unexplained here.",
             SigningEstimated => $"Signing was not measured on the server, and is estimated. {subject}",

@@ -27,7 +27,7 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
         string Mask(string text) => login?.Mask(text) ?? text;
         var path = Mask(reply.Uri.AbsolutePath);
         var known = new Steps(login?.PlainAddress is { } named ? [named.AbsolutePath] : []).Find(reply.Method.Method, path);
-        return new(step, known?.Endpoint ?? $"{reply.Method} {Redaction.Path(path)}", reply.Ms)
+        return new(step, known?.Endpoint ?? $"{reply.Method} {Redaction.PostedPath(path)}", reply.Ms)
         {
             Outcome = outcome,
             Status = reply.Status > 0 ? reply.Status : null,
