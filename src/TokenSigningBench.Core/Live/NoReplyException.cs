@@ -1,5 +1,3 @@
-using TokenSigningBench.Core.Diagnostics.Model;
-
 namespace TokenSigningBench.Core.Live;
 
 /// <summary>A request got no reply. That is no timing, but it is evidence.</summary>

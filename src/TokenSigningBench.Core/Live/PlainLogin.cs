@@ -1,5 +1,4 @@
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Servers;
 
 namespace TokenSigningBench.Core.Live;

@@ -4,7 +4,6 @@ using System.Net.Security;
 using System.Net.Sockets;
 using System.Security.Authentication;
 using System.Security.Cryptography.X509Certificates;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;
 

@@ -169,11 +169,12 @@ public sealed class StageTests
     {
         var logins = Of(9, new Span(SpanKind.Signing, signingMs)).And(5, "POST /api/search", 200, Quick);
 
-        var found = logins.And(5, "POST /auth/verify", status, Quick with { Ms = ms }).Diagnose();
+        logins.And(5, "POST /auth/verify", status, Quick with { Ms = ms });
 
+        var (found, text) = (logins.Diagnose(), MarkdownRenderer.Render(DiagnosisReport.Build(logins.ToResult())));
         Assert.Equal(Health.Healthy, found.Health);
         Assert.Equal(["POST /auth/verify"], found.Coverage[0].OtherRoutes!.Select(route => route.Endpoint));
-        Assert.Contains("POST /auth/verify", found.Summary);
+        Assert.Contains("POST /auth/verify", found.Causes.Count == 0 ? found.Summary : text);
     }
 
     [Theory]

@@ -25,7 +25,13 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
 
         // In a step that is always slow, only what is much slower still is a symptom of its own.
         var leastMs = slow is null ? 0 : Criteria.Contrast * _medianMs;
-        var occasional = Counted(SymptomKind.SlowAtTimes, batch => Stalls(batch) && batch.Ms > leastMs && !IsOutage(batch));
+
+        // There may be a slow request for most logins, among more quick ones of services.
+        var isDiluted = slow is null && _weighedAgainst < at.Batches.Total() && at.Batches.Total(IsSlow) > _weighedAgainst / 2;
+        var occasional = Counted(
+            SymptomKind.SlowAtTimes,
+            batch => (Stalls(batch) || (isDiluted && IsSlow(batch))) && batch.Ms > leastMs && !IsOutage(batch)
+        );
         return outages.Concat([slow, occasional, ComingLate()]).OfType<Symptom>();
     }
 
@@ -92,12 +98,13 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
 
     private Symptom? Slow()
     {
-        bool IsSlow(Batch batch) =>
-            at.IsTimed(batch) && batch.Ms > at.LimitMs + (batch.Warmth == Warmth.AfterStart ? Criteria.ColdStart : 0.0);
         var (slow, timed) = (at.Batches.Total(IsSlow), at.Timed.Total());
         var isPattern = at.PerLogin > 0 || slow >= Criteria.Fewest || evidence.Kind == EvidenceKind.Url;
         return isPattern && slow > timed / 2 ? new(SymptomKind.Slow, at, IsSlow, slow, timed) : null;
     }
+
+    private bool IsSlow(Batch batch) =>
+        at.IsTimed(batch) && batch.Ms > at.LimitMs + (batch.Warmth == Warmth.AfterStart ? Criteria.ColdStart : 0.0);
 
     private bool Stalls(Batch batch)
     {

@@ -1,9 +1,9 @@
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Text;
 
-namespace TokenSigningBench.Core.Diagnostics.Reports;
+namespace TokenSigningBench.Core.Reports;
 
 /// <summary>The answer from a trace: the cause, what to do, what is fine, and the figures behind it.</summary>
 public static class CausesReport
@@ -71,7 +71,7 @@ public static class CausesReport
         var counts = Format.List(outcomes.Where(each => each.Count > 0).Select(each => $"{Format.Whole(each.Count)} {each.Word}"));
         var times =
             $" The median is {Format.Time(logins.P50Ms)}, the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
-        return logins.Count == 0 ? [] : [new Paragraph($"Logins: {counts}.{(logins.MaxMs > 0 ? times : "")}")];
+        return logins.Count == 0 ? [] : [new Paragraph($"Logins: {counts}.{(logins is { Succeeded: > 0, MaxMs: > 0 } ? times : "")}")];
     }
 
     private static Block[] Routes(LoginDiagnosis found) =>

@@ -1,8 +1,7 @@
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 
-namespace TokenSigningBench.Core.Diagnostics.Reports;
+namespace TokenSigningBench.Core.Reports;
 
 /// <summary>The whole of a wait for a slow login.</summary>
 internal static class WaitReport

@@ -1,8 +1,7 @@
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Text;
 
-namespace TokenSigningBench.Core.Diagnostics.Reports;
+namespace TokenSigningBench.Core.Reports;
 
 /// <summary>A live server's steps, as they were timed from here.</summary>
 public static class LiveReport

@@ -1,10 +1,10 @@
 using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Text;
 
-namespace TokenSigningBench.Core.Diagnostics.Reports;
+namespace TokenSigningBench.Core.Reports;
 
 /// <summary>Saved diagnoses: one alone, or one before a fix and one after it.</summary>
 public static class ChangeReport
