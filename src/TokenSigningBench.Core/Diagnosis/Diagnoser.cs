@@ -78,6 +78,8 @@ public static class Diagnoser
         costs = (keyInUse?.Costs ?? costs) with { ServerLibrary = request.Watched?.Library };
         var login = RequestCost.Of(model, costs.On(model.Server));
         var signer = keyInUse?.HasOneAnswer == false ? null : costs.Signer;
+        if ((request.User ?? seen?.User) is { } user)
+            request.Recordings.Users.AddOurs(user);
         var url = seen is null
             ? null
             : new UrlTrace(seen, login, costs, request.Watched, request.Recordings).ToEvidence(keyInUse?.IsKnown == true);
@@ -118,8 +120,6 @@ public static class Diagnoser
         if (evidence.Count == 0)
             return null;
 
-        if ((request.User ?? request.Seen?.User) is { } user)
-            request.Recordings.Users.AddOurs(user);
         var unread = request
             .Setup.Inputs.Where(input => input.Holds is null)
             .Select(input => new Caveat(CaveatKind.UnreadInput, input.Name));

@@ -222,7 +222,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         // A watch that saw nobody log in has measured nothing, and neither have logins of ours that all failed.
         var sawNothing =
             (watched is not null && result is { Logins.Count: 0, Causes: [] })
-            || (seen is { Logins.Count: > 0 } && seen.Logins.All(login => login.Outcome != Outcome.Succeeded));
+            || (seen is { Logins.Count: > 0 } && seen.Logins.All(login => login.Outcome == Outcome.Failed));
         var exit = result.Gate?.Announce(_terminal) ?? (sawNothing ? ExitCode.CouldNotMeasure : ExitCode.Done);
         return result.Findings.Any(finding => finding.Severity >= failOn) ? ExitCode.GateFailed : exit;
     }

@@ -130,7 +130,6 @@ public sealed class LiveDiagnosisTests : IDisposable
         1
     )]
     [InlineData(Form, """<form method="post"><input name="otp"><button>Continue</button></form>""", "second factor", 1)]
-    [InlineData(Form, "302 " + RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Nope", "access_denied: Nope", 1)]
     [InlineData(Form, "302 " + RealmClient.LoopbackRedirect, "with no code", 1)]
     [InlineData(Form, "302 /authorize", "login form again", 1)]
     [InlineData(Form, "<h1>Something broke</h1>", "Something broke", 1)]
@@ -152,6 +151,32 @@ public sealed class LiveDiagnosisTests : IDisposable
 
         run.AssertRefused(message, exit: 3);
         Assert.Equal((posts, ""), (_posts, run.Out));
+    }
+
+    [Theory]
+    [InlineData(
+        302,
+        RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Not+allowed+for+demo-password",
+        "access-denied",
+        "access_denied: Not allowed"
+    )]
+    [InlineData(400, "<p role=alert>The store is closed.</p>", "logged-error", "The store is closed")]
+    [InlineData(302, "/loop", "login-loop", "redirect loop")]
+    public async Task What_the_server_says_of_a_login_that_fails_is_the_diagnosis(int status, string answer, string id, string words)
+    {
+        await using var mock = await MockAsync(
+            Form,
+            context =>
+                (status == 302 ? Results.Redirect(answer) : Results.Content(answer, "text/html", statusCode: status)).ExecuteAsync(context)
+        );
+
+        var run = await LogInTo(mock, "--json");
+        var cause = System.Text.Json.Nodes.JsonNode.Parse(run.Out)!["causes"]![0]!;
+
+        Assert.Equal((3, 1, id), (run.Exit, _posts, (string?)cause["id"]));
+        Assert.Contains(words, $"{cause["message"]}");
+        Assert.DoesNotContain("demo-password", run.Out);
+        Assert.Equal(1, (await LogInTo(mock, "--fail-on", "login:1s")).Exit);
     }
 
     [Theory]
@@ -224,8 +249,8 @@ public sealed class LiveDiagnosisTests : IDisposable
 
     private static string StepNames(Tsb run) => string.Join(' ', run.Json["steps"]!.AsArray().Select(step => (string?)step!["name"]));
 
-    private Task<Tsb> LogInTo(WebApplication mock) =>
-        Tsb.Run(
+    private Task<Tsb> LogInTo(WebApplication mock, params string[] more) =>
+        Tsb.Run([
             "diagnose",
             mock.Urls.First(),
             "--client-id",
@@ -235,8 +260,9 @@ public sealed class LiveDiagnosisTests : IDisposable
             "--user",
             "demo",
             "--user-password-file",
-            _temp.Write("p", "demo-password")
-        );
+            _temp.Write("p", "demo-password"),
+            .. more,
+        ]);
 
     private Task<WebApplication> MockAsync(string page, RequestDelegate post, X509Certificate2? certificate = null) =>
         Servers.MockAsync(
@@ -265,6 +291,7 @@ public sealed class LiveDiagnosisTests : IDisposable
                         return Results.Content(page, "text/html");
                     }
                 );
+                app.MapGet("/loop", () => Results.Redirect("/loop"));
                 app.MapPost("/second", () => Results.Content(Form, "text/html"));
                 app.MapPost(
                     "/post",

@@ -27,7 +27,7 @@ public sealed class OutsideCauseTests
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "1"]);
 
-        Assert.Contains("is the password step in POST /login", run.Text);
+        Assert.Matches("in POST /login. [^.]* is the password step", run.Text);
         Assert.Contains("a costly password hash, or a wait for a directory", run.Text);
         Assert.DoesNotMatch("calibrate|Lower|No findings", run.Text);
     }
@@ -62,7 +62,7 @@ public sealed class OutsideCauseTests
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--timeout", "3s", "--details"]);
 
-        Assert.Matches("1 of 4 logins got no reply, after", run.Text);
+        Assert.Matches("1 of 4 logins got no reply in POST /token before the client gave up, after", run.Text);
         Assert.Contains("Logins: 3 succeeded and 1 given up", run.Text);
     }
 

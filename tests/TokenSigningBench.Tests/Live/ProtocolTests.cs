@@ -61,7 +61,7 @@ public sealed class ProtocolTests : IDisposable
         Assert.Equal(1, server.Visits(Token));
         var run = await server.DiagnoseAsync([.. server.Client, .. server.User, "--flow", "password", "--samples", "1"]);
 
-        Assert.Contains("is the password step in POST /token", run.Text);
+        Assert.Matches("in POST /token. [^.]* is the password step", run.Text);
         Assert.Contains("That request also signs", run.Text);
         Assert.Equal(0, server.Visits("/authorize"));
     }
@@ -72,18 +72,26 @@ public sealed class ProtocolTests : IDisposable
     public async Task Secrets_are_masked_in_every_form_that_was_sent(bool hasKey, string first, string second)
     {
         await using var server = new ScriptedProvider();
+        var code = "echo";
         server.Before[Token] = async (context, _) =>
         {
             using var reader = new StreamReader(context.Request.Body);
             var fields = (await reader.ReadToEndAsync()).Split('&').Where(field => field.Split('=')[0] is "password" or "client_assertion");
             var echo =
                 $"{context.Request.Headers.Authorization.ToString().TrimEnd('=')} {string.Join("& ", fields)}& {Password} https://u:p@host/";
-            await Results.BadRequest(new { error = "echo", error_description = echo }).ExecuteAsync(context);
+            await Results.BadRequest(new { error = code, error_description = echo }).ExecuteAsync(context);
         };
         var client = hasKey ? ["--client-id", "web", "--client-key", _temp.Write("key.pem", Samples.PrivatePem())] : server.Client;
 
-        var run = await server.DiagnoseAsync([.. client, .. server.User, "--flow", "password"]);
+        string[] login = [.. client, .. server.User, "--flow", "password"];
 
+        var diagnosis = await server.DiagnoseAsync([.. login, "--json"]);
+        Assert.Equal((3, 1), (diagnosis.Exit, server.Visits(Token)));
+        Assert.DoesNotMatch(@"w/ord|w%2Ford|cret\+|eyJ|d2Vi|u:p@", diagnosis.Out + diagnosis.Error);
+
+        // A refused password is no diagnosis, and the error quotes the server.
+        code = "invalid_grant";
+        var run = await server.DiagnoseAsync(login);
         run.AssertRefused(first, exit: 3);
         Assert.Contains(second, run.Error);
         Assert.Contains("& *** https://***@host/", run.Error);

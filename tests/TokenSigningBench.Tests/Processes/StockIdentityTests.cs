@@ -35,10 +35,12 @@ public sealed partial class StockIdentityTests
     {
         await using var app = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
 
+        (await SendPasswordAsync(app, "alice-password")).Dispose();
         var (exit, answer) = await WatchAsync(app, async () => (await SendPasswordAsync(app, "not-her-password")).Dispose(), logins: 6);
 
         Assert.Equal((1, 0, 6), (exit, (int)answer["logins"]!["succeeded"]!, (int)answer["logins"]!["refused"]!));
-        Assert.Equal(("refuses", "wrong-password"), ((string?)answer["symptoms"]![0]!["kind"], (string?)answer["causes"]![0]!["id"]));
+        Assert.Contains(answer["symptoms"]!.AsArray(), symptom => (string?)symptom!["kind"] == "refuses");
+        Assert.Equal("wrong-password", (string?)answer["causes"]![0]!["id"]);
         Assert.DoesNotContain("alice", $"{answer}");
     }
 

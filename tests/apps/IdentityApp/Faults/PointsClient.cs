@@ -13,7 +13,7 @@ internal sealed class PointsClient : ISignInStep
     public async Task RunAsync(IdentityUser user)
     {
         if (_delayMs < 0)
-            throw new InvalidOperationException("The ledger is closed for stocktaking.");
+            throw new InvalidOperationException("The store is closed for the night.");
         await Http.GetStringAsync(new Uri(RemoteParties.Instance.Web, $"loyalty?delayMs={_delayMs}"));
     }
 }

@@ -59,7 +59,7 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
 
     private Step Add(SeenRequest request, StepKind kind, int atOnce, bool endsInBrowser)
     {
-        var step = new Step(request.Endpoint, kind);
+        var step = new Step(recordings.Users.Mask(request.Endpoint), kind);
         var complaint = request.Complaint is { Length: > 0 } words ? recordings.Hear(Level.Error, null, words, null) : null;
         Message[] said = complaint is null ? [] : [complaint];
         recordings.Messages.Tie(said);
