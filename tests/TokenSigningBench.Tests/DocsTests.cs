@@ -102,7 +102,7 @@ public sealed partial class DocsTests : IDisposable
     {
         static string Fix(CauseType type) => Regex.Replace(type.Fix!.Replace("{poolSetting}", "the pool's size"), @" ?\{\w+\}", "").Trim();
         static string Least(CauseType type) =>
-            type.Kind is null || type.IsVague || type.Case is CauseCase.BlockedQuery
+            type.Kind is null || type.IsVague || type.Case is CauseCase.BlockedQuery or CauseCase.RedirectWait
                 ? ""
                 : Format.Time(type.StandsOutAboveMs(Thresholds.Default));
 

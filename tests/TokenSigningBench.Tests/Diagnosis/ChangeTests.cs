@@ -100,6 +100,27 @@ public sealed class ChangeTests
         );
 
     [Fact]
+    public void A_warm_server_cannot_show_that_a_cold_start_is_gone()
+    {
+        var before = Of(20).At(10).And(1, new Span(SpanKind.Framework, 4000)).And(20);
+
+        AssertCannotTell(before, Of(200), "no login after a start");
+        Assert.Equal(Cure.Fixed, Compare(before, Of(20).At(10).And(20)).Cure);
+    }
+
+    [Fact]
+    public void A_login_with_a_step_left_out_is_not_faster()
+    {
+        var change = Compare(
+            Of(20, new Span(SpanKind.Framework, 100)),
+            Of(0).And(20, "POST /Account/Login", 302, new Span(SpanKind.PasswordHash, 70))
+        );
+
+        Assert.Equal((Trend.Unknown, GateVerdict.Inconclusive), (change.Trend, change.Judge(0.1).Verdict));
+        Assert.Contains("Only one side has GET /connect/authorize", change.Summary);
+    }
+
+    [Fact]
     public void Evidence_with_a_gap_cannot_tell()
     {
         var after = Of(20);

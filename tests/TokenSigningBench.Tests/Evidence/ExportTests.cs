@@ -151,9 +151,9 @@ public sealed class ExportTests
     }
 
     [Theory]
-    [InlineData("authorization_code", "unhealthy")]
-    [InlineData("client_credentials", "healthy")]
-    public async Task Keycloaks_event_gives_the_reason_and_the_grant(string grant, string health)
+    [InlineData("authorization_code", 1)]
+    [InlineData("client_credentials", 0)]
+    public async Task Keycloaks_event_gives_the_reason_and_the_grant(string grant, int failedLogins)
     {
         var logins = Enumerable
             .Range(0, 6)
@@ -188,8 +188,7 @@ public sealed class ExportTests
 
         var found = await Diagnosed.Of(Otlp([.. logins, token]));
 
-        Assert.Equal(health, (string?)found.Json["health"]);
-        Assert.Equal(health == "healthy" ? [] : ["client-secret"], found.Causes.Select(cause => cause.Split(' ')[0]));
+        Assert.Equal(("client-secret", failedLogins), ((string?)found.First["id"], (int)found.Json["logins"]!["failed"]!));
     }
 
     [Theory]

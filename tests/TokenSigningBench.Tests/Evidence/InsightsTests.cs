@@ -111,6 +111,21 @@ public sealed class InsightsTests : IDisposable
     }
 
     [Fact]
+    public async Task A_logged_error_explains_its_request()
+    {
+        var found = await Diagnosed.Of(
+            """
+            timestamp,name,resultCode,duration,id,operation_Id,operation_ParentId,severityLevel,message
+            28/09/2026 10:40:01.512,GET /connect/authorize,302,12,t1,t1,t1,,
+            28/09/2026 10:40:01.520,,,,,t1,t1,3,Invalid redirect_uri: https://app.example/mallory
+            """
+        );
+
+        Assert.Equal(("redirect-uri", 1), ((string?)found.First["id"], (int)found.Json["logins"]!["failed"]!));
+        Assert.DoesNotContain("mallory", found.Everything);
+    }
+
+    [Fact]
     public async Task A_table_that_is_cut_off_is_a_gap_and_one_with_no_row_is_refused()
     {
         var found = await Diagnosed.Of(Requests[..^20]);

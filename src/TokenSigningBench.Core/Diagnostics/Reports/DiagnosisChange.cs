@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Diagnostics.Counting;
+using TokenSigningBench.Core.Diagnostics.Explaining;
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Runs;
@@ -57,9 +59,7 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     {
         get
         {
-            var isComparable =
-                NoiseMs is not null && !IsMostlyLost(Before) && !IsMostlyLost(After) && IsTimedByClient(Before) == IsTimedByClient(After);
-            if (!isComparable)
+            if (!HasTimes || Unlikeness() is not null)
                 return Trend.Unknown;
             if (Math.Abs(ChangeMs) <= NoiseMs)
                 return Trend.Same;
@@ -105,6 +105,8 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
         }
     }
 
+    private bool HasTimes => NoiseMs is not null && !IsMostlyLost(Before) && !IsMostlyLost(After);
+
     private bool FailsMore => Share(After, Lost(After)) > Share(Before, Lost(Before)) + Criteria.Stray;
 
     private bool IsWorse => FailsMore || (After.Symptoms ?? []).Any(IsNew);
@@ -133,11 +135,33 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     private static bool IsMostlyLost(SavedDiagnosis side) =>
         Share(side, side.Logins.Succeeded) < 1 - Criteria.Many || side.Logins.MeanMs == 0;
 
-    // A client's times include the way to the server.
+    // A client's times include the way to the server. An older diagnosis has only the names of its subjects to tell by.
     private static bool IsTimedByClient(SavedDiagnosis side) =>
-        side.Made.Subjects.Any(subject =>
-            subject.StartsWith("http", StringComparison.Ordinal) || subject.EndsWith(".har", StringComparison.OrdinalIgnoreCase)
+        side.Coverage.Any(each => each.Kind == EvidenceKind.Har)
+        || side.Made.Subjects.Any(subject =>
+            subject.Contains("://", StringComparison.Ordinal) || subject.EndsWith(".har", StringComparison.OrdinalIgnoreCase)
         );
+
+    private static IEnumerable<StepEntry> Steps(SavedDiagnosis side) => side.Coverage.SelectMany(each => each.Steps ?? []);
+
+    // The step of the one side's usual login that the other side lacks.
+    private static StepEntry? StepOnlyIn(SavedDiagnosis one, SavedDiagnosis other) =>
+        Steps(one)
+            .FirstOrDefault(step =>
+                step.Kind <= StepKind.Token
+                && 2 * step.Passed >= one.Logins.Succeeded
+                && other.Symptoms is not null
+                && !Steps(other).Any(each => each.Kind == step.Kind)
+            );
+
+    // Why the two sides' logins are not the same thing; null if they are.
+    private string? Unlikeness()
+    {
+        if (IsTimedByClient(Before) != IsTimedByClient(After))
+            return "One side was timed by a client and one by the server";
+
+        return (StepOnlyIn(Before, After) ?? StepOnlyIn(After, Before)) is { } step ? $"Only one side has {step.Endpoint}" : null;
+    }
 
     // A step that was always slow and now is so at times has nothing new. An older diagnosis has only its causes to go by.
     private bool IsNew(SymptomEntry now) =>
@@ -161,14 +185,13 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
 
     private string? Blindness(Cause fault)
     {
-        var steps = After
-            .Coverage.SelectMany(each => each.Steps ?? [])
-            .Where(step => step.Endpoint.Equals(fault.Endpoint, StringComparison.OrdinalIgnoreCase))
-            .ToList();
+        var steps = Steps(After).Where(step => step.Endpoint.Equals(fault.Endpoint, StringComparison.OrdinalIgnoreCase)).ToList();
         var hasSteps = After.Symptoms is not null && fault.Endpoint is not null;
         var requests = hasSteps ? steps.Sum(step => step.Requests) : After.Logins.Count;
         if (requests == 0)
             return $"The later evidence has no request to {fault.Endpoint}.";
+        if (fault.Id == CauseType.Of(CauseCase.ColdStart).Id)
+            return steps.Exists(step => step.Cold > 0) ? null : "The later evidence shows no login after a start or a long quiet.";
         if (requests * (fault.Affects ?? 1) < ExpectedSightings)
             return $"The fault hit {Format.Percent(fault.Affects ?? 1)} of logins, so {Format.Count(requests, "request")} could have missed it.";
         if (hasSteps && Criteria.Contrast * steps.Max(step => step.AtOnce ?? 1) < fault.Concurrency)
@@ -192,8 +215,7 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
         var noise = $"the noise of {Format.Time(NoiseMs ?? 0)}";
         return Trend switch
         {
-            Trend.Unknown when IsTimedByClient(Before) != IsTimedByClient(After) =>
-                "One side was timed by a client and one by the server, so their times cannot be compared.",
+            Trend.Unknown when HasTimes => $"{Unlikeness()}, so their times cannot be compared.",
             Trend.Unknown => "Too few logins succeeded on one side to compare their times.",
             Trend.Same => $"Logins are no faster and no slower: the mean went {means}, which is within {noise}.",
             _ => $"Logins got {Json.Name(Trend)} by {amount}: the mean went {means}, which is beyond {noise}.",

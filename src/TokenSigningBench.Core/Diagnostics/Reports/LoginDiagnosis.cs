@@ -117,7 +117,16 @@ public sealed record Coverage(
 }
 
 /// <param name="AtOnce">The most that were under way at once, if several were.</param>
-public sealed record StepEntry(string Endpoint, StepKind Kind, long Requests, long Passed, double? MedianMs = null, int? AtOnce = null);
+/// <param name="Cold">How many came first after a start or a long quiet, if any did.</param>
+public sealed record StepEntry(
+    string Endpoint,
+    StepKind Kind,
+    long Requests,
+    long Passed,
+    double? MedianMs = null,
+    int? AtOnce = null,
+    long? Cold = null
+);
 
 /// <summary>What one piece of evidence shows of a usual login.</summary>
 /// <param name="LoginMs">Its mean.</param>

@@ -147,7 +147,8 @@ public sealed class Wording
             (long)step.Batches.Total(),
             (long)step.Batches.Total(batch => batch.HasSucceeded),
             step.Timed.Any() ? Math.Round(step.MedianMs, 3) : null,
-            step.Batches.Max(batch => batch.AtOnce) is > 1 and var most ? most : null
+            step.Batches.Max(batch => batch.AtOnce) is > 1 and var most ? most : null,
+            (long)step.Batches.Total(batch => batch.Warmth is Warmth.AfterIdle or Warmth.AfterStart) is > 0 and var cold ? cold : null
         ));
         return new(
             SourceOf(evidence),

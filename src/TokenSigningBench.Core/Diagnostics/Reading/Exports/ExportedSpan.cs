@@ -39,7 +39,7 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
     public Party? Party { get; private init; }
 
     /// <summary>A raw statement, or what may be printed of the party called.</summary>
-    public string? Subject { get; private init; }
+    public string? Subject { get; init; }
 
     /// <summary>Its name, if that is a method's. Other names may hold anything.</summary>
     public string? Method { get; private init; }

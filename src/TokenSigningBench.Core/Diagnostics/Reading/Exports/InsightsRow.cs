@@ -6,7 +6,7 @@ using TokenSigningBench.Core.Text;
 namespace TokenSigningBench.Core.Diagnostics.Reading.Exports;
 
 /// <summary>
-/// A request, a dependency or an exception of Application Insights, in its classic spelling or in that of Log Analytics.
+/// A request, a dependency, an exception or a logged message of Application Insights, in its classic or its Log Analytics spelling.
 /// The columns are from app/data-model-complete.md of MicrosoftDocs/azure-monitor-docs.
 /// </summary>
 internal sealed partial class InsightsRow(IEnumerable<(string Column, string Value)> cells)
@@ -17,11 +17,11 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
 
     /// <summary>A log's own properties may have one of these names, but not all.</summary>
     public static bool AreItsColumns(HashSet<string> names) =>
-        (names.Contains("operation_Id") && names.Overlaps(["resultCode", "problemId", "outerMessage", "itemCount", "target"]))
+        (names.Contains("operation_Id") && names.Overlaps(["resultCode", "problemId", "outerMessage", "severityLevel", "target"]))
         || (
             names.Contains("OperationId")
             && names.Overlaps(["TimeGenerated", "ItemCount"])
-            && names.Overlaps(["DurationMs", "ProblemId", "ExceptionType"])
+            && names.Overlaps(["DurationMs", "ProblemId", "ExceptionType", "SeverityLevel"])
         );
 
     /// <summary>Null for a row that lacks too much.</summary>
@@ -49,6 +49,7 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
             "request" or "AppRequests" => AsRequest(span),
             "dependency" or "AppDependencies" => AsDependency(span),
             "exception" or "AppExceptions" => span with { Ms = 0, Events = [Thrown()] },
+            "trace" or "AppTraces" => span with { Ms = 0, Events = [Logged()] },
             _ => span with { Ms = 0 },
         };
     }
@@ -57,6 +58,7 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
         _cells.Find("itemType", "Type")
         ?? (
             _cells.Find("problemId", "ProblemId", "outerType", "outerMessage", "ExceptionType") is not null ? "exception"
+            : _cells.Find("severityLevel", "SeverityLevel") is not null ? "trace"
             : _cells.Find("type", "DependencyType", "target", "Target") is not null ? "dependency"
             : "request"
         );
@@ -111,6 +113,17 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
             type.StartsWith("inproc", StringComparison.Ordinal) ? null : "client",
             attributes
         );
+    }
+
+    private SpanEvent Logged()
+    {
+        var level = _cells.Find("severityLevel", "SeverityLevel") switch
+        {
+            "2" or "Warning" => Level.Warning,
+            "3" or "4" or "Error" or "Critical" => Level.Error,
+            _ => Level.Information,
+        };
+        return new(level, Property("CategoryName"), _cells.Find("message", "Message") ?? "");
     }
 
     // It is put together as .NET prints it: the outermost exception first, and the innermost one's frames first.

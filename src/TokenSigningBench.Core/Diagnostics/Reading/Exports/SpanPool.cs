@@ -13,6 +13,9 @@ internal sealed class SpanPool(Recordings recordings, int? window)
     private const int MostHeld = 1_000_000;
 
     private readonly List<ExportedSpan> _held = [];
+
+    // The same long statement is in most requests, so it is held once.
+    private readonly HashSet<string> _subjects = [];
     private double _quickestArgon2Ms = double.PositiveInfinity;
     private bool _isKeycloak;
     private bool _showsHashes;
@@ -25,6 +28,9 @@ internal sealed class SpanPool(Recordings recordings, int? window)
             throw new InputException(
                 $"The exports have more than {Format.Whole(MostHeld)} rows, which is the limit. Export a shorter time."
             );
+
+        if (span.Subject is { } subject && !_subjects.Add(subject) && _subjects.TryGetValue(subject, out var held))
+            span = span with { Subject = held };
 
         _held.Add(span);
         recordings.Users.Add(span.User);
@@ -63,5 +69,6 @@ internal sealed class SpanPool(Recordings recordings, int? window)
             Tally.Add(request);
 
         _held.RemoveAll(span => ids.Contains(span.TraceId));
+        _subjects.Clear();
     }
 }

@@ -14,7 +14,7 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
     private readonly ILookup<string?, ExportedSpan> _children = spans
         .OrderBy(span => span.Received is null)
         .DistinctBy(span => span.Id)
-        .ToLookup(span => span.ParentId);
+        .ToLookup(span => span.ParentId == span.Id ? null : span.ParentId);
 
     /// <summary>Counts the trace's messages, and gives its requests. Of one that a gateway passes on, only the server's counts.</summary>
     public List<Request> Requests(Recordings recordings)
@@ -60,9 +60,7 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
             .Prepend(span);
 
     private bool PassesOn(ExportedSpan span, string path) =>
-        _children[span.Id]
-            .SelectMany(child => _children[child.Id].Append(child))
-            .Any(inner => inner.Id != span.Id && inner.Received?.Path == path);
+        _children[span.Id].SelectMany(child => _children[child.Id].Append(child)).Any(inner => inner.Received?.Path == path);
 
     private List<Span> PartsBelow(ExportedSpan span, Request request, string? caller, int depth) =>
         depth == Deepest ? [] : [.. _children[span.Id].SelectMany(child => Parts(child, request, caller, depth + 1))];
