@@ -29,7 +29,7 @@ public static class CausesReport
         [
             found.Inside.Hours is { } hours ? ByHour(hours) : [],
             found.Inside.Gaps is { } gaps ? Longest(gaps) : [],
-            found.Inside.Logins > 0 ? Waterfall(found.Inside) : [],
+            found is { Inside.Logins: > 0, Logins.Succeeded: > 0 } ? Waterfall(found.Inside) : [],
             .. found.Coverage.Where(each => each.Steps?.Count > 0).Select(BySteps),
         ];
 
@@ -48,8 +48,9 @@ public static class CausesReport
 
     private static IEnumerable<Block> Describe(Cause cause, IEnumerable<string> doubts)
     {
-        yield return new Paragraph(string.Join(' ', doubts.Append($"{cause.Message}{(cause.Where is null ? "." : ":")}")));
-        if (cause.Where is not null)
+        var hasPlace = cause.Where is not null && !cause.IsOnlyAtLine;
+        yield return new Paragraph(string.Join(' ', doubts.Append(hasPlace ? $"{cause.Message}:" : cause.InOneLine())));
+        if (hasPlace)
             yield return new Code("", $"  {cause.Where}");
 
         var gain = cause is { Basis: not Basis.Suspected, ExpectedMs: { } ms }

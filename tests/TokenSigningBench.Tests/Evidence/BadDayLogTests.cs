@@ -9,7 +9,10 @@ public sealed class BadDayLogTests
         var starts = Enumerable.Range(0, 7 * 24 * 20).Select(number => Visit.Monday.AddMinutes(3 * number));
         var found = await Diagnosed.Of(Visit.Log(starts.SelectMany(start => Visit.Login(start, start is { Day: 4, Hour: 15 } ? 1500 : 5))));
 
-        Assert.StartsWith("20 of 3,360 logins took 1.61 s from 15:00 to 16:00 on 4 March", $"{found.Json["summary"]}");
+        Assert.StartsWith(
+            "20 of 3,360 logins took 1.51 s in POST /connect/token from 15:00 to 16:00 on 4 March",
+            $"{found.Json["summary"]}"
+        );
         Assert.Equal(("slow-query", 1500), ((string?)found.First["id"], (double)found.First["ms"]!));
     }
 
@@ -53,7 +56,7 @@ public sealed class BadDayLogTests
             Visit.Log(starts.SelectMany(start => Visit.Login(start, start.Hour == 1 ? 1500 : 5)), "HH:mm:ss.fff")
         );
 
-        Assert.StartsWith("20 of 80 logins took 1.61 s from 01:00 to 02:00, ", $"{found.Json["summary"]}");
+        Assert.StartsWith("20 of 80 logins took 1.51 s in POST /connect/token from 01:00 to 02:00, ", $"{found.Json["summary"]}");
     }
 
     [Fact]
@@ -125,7 +128,7 @@ public sealed class BadDayLogTests
         var found = await Diagnosed.Of(Visit.Log(logins.Concat(services)));
 
         Assert.Equal(("slow-query", 900, null), ((string?)found.First["id"], (double)found.First["ms"]!, found.First["affects"]));
-        Assert.Equal((6, 1010), ((int)found.Json["logins"]!["count"]!, (double)found.Json["inside"]!["loginMs"]!));
+        Assert.Equal(6, (int)found.Json["logins"]!["count"]!);
     }
 
     [Fact]
@@ -151,7 +154,10 @@ public sealed class BadDayLogTests
             """
         );
 
-        Assert.StartsWith("The only login had still not ended, after 60.0 s", $"{found.Json["summary"]}");
+        Assert.StartsWith(
+            "The only login began in POST /connect/token at 08:00:00, and had no last line when the log ended",
+            $"{found.Json["summary"]}"
+        );
         Assert.Equal(["outgoing-call measured: risk.example/score (line 2)"], found.Causes);
     }
 

@@ -121,7 +121,7 @@ public sealed class LogShapeTests : IDisposable
         var untimed = await DiagnoseAsync(Day("yyyy'_'MM'_'dd'_'HH'_'mm'_'ss").Take(60));
 
         Assert.Matches("^\\S+ is cut off", $"{cut["summary"]}");
-        Assert.StartsWith("The times of 60 lines could not be read", $"{untimed["summary"]}");
+        Assert.Matches("^The times of 60 lines of \\S+ could not be read", $"{untimed["summary"]}");
         Assert.All([cut, untimed], answer => Assert.Equal("unknown", (string?)answer["health"]));
     }
 

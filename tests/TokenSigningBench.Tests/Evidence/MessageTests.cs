@@ -35,7 +35,7 @@ public sealed class MessageTests
                 wrong.Add(entry.Sample);
         }
 
-        Assert.Equal("", string.Join('\n', wrong));
+        Assert.True(wrong.Count == 0, string.Join('\n', wrong));
     }
 
     [Theory]

@@ -31,7 +31,7 @@ public sealed class PastedExceptionTests
     [InlineData("java.lang.NullPointerException: No.\n\tat com.shop.Orders.LoadAsync(Orders.java:7)")]
     [InlineData("""{"@t":"2026-03-02T08:00:00Z","@m":"No","@x":"System.FormatException: No.\n   at Shop.Orders.LoadAsync()\n   at Sh""")]
     public async Task An_unknown_exception_has_its_place_in_any_form(string text) =>
-        Assert.Contains("from Orders.LoadAsync", (await Diagnosed.Of(text)).Text);
+        Assert.StartsWith("logged-error measured: Orders.LoadAsync (line ", Assert.Single((await Diagnosed.Of(text)).Causes));
 
     [Fact]
     public async Task Syslogs_lines_are_one_exception()

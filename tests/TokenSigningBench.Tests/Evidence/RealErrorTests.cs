@@ -68,7 +68,7 @@ public sealed class RealErrorTests : IDisposable
 
         var run = await Tsb.RunInvented("diagnose", _temp.Write("error.txt", Thrown + Thrown));
 
-        Assert.Contains("Shop.OutOfCheeseException, from Larder.Open. We do not know this exception, which occurs 2 times.", run.Text);
+        Assert.Contains("said this 2 times: \"Shop.OutOfCheeseException: no … for …\": Larder.Open (line 1)", run.Text);
         Assert.DoesNotContain("alice", run.Out);
     }
 

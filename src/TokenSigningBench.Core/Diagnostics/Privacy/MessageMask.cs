@@ -72,7 +72,8 @@ public static partial class MessageMask
     )]
     private static partial Regex Quoted();
 
-    [GeneratedRegex(@"[^\s,;(){}\[\]|]+")]
+    // It passes over an HTTP status, which is known by the word before it.
+    [GeneratedRegex(@"(?<![^\s,;(){}\[\]|])(?!(?<=(?i:HTTP|status|code|success):? )[45][0-9]{2}\.?(?:\s|$))[^\s,;(){}\[\]|]+")]
     private static partial Regex Token();
 
     // Two words with a hyphen or an apostrophe, a code in one case, or a name in code. A longer chain of words may be a passphrase.
@@ -88,17 +89,17 @@ public static partial class MessageMask
     )]
     private static partial Regex Compound();
 
-    // Those of IdentityModel, OpenIddict, Entra, Keycloak and Oracle; a SQLSTATE; an HRESULT; an HTTP status; a socket's error.
+    // Those of IdentityModel, OpenIddict, Entra, Keycloak and Oracle; a SQLSTATE; an HRESULT; a socket's error.
     [GeneratedRegex(
         @"(?<!\w)(?:IDX[0-9]{5}|ID[0-9]{4}|AADSTS[0-9]{5,7}|(?:KC-SERVICES|ISPN|ARJUNA|ORA-)[0-9]{4,6})(?!\w)"
-            + @"|^(?:[0-9]{2}[A-Z][0-9]{2}|0x800[0-9A-F]{5}|[45][0-9]{2}|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES))$"
+            + @"|^(?:[0-9]{2}[A-Z][0-9]{2}|0x800[0-9A-F]{5}|E(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|ACCES))$"
     )]
     private static partial Regex Code();
 
     [GeneratedRegex(@"[\s{}\[\]|]+")]
     private static partial Regex Spaces();
 
-    [GeneratedRegex(@" ?\([ …,]*\)| (?=[,.;])|,(?= ?[,.])|(?<=\.),")]
+    [GeneratedRegex(@" ?\([ …,]*\)|(?<=\.) ?[,.]| (?=[,.;])|,(?= ?[,.])")]
     private static partial Regex Debris();
 
     [GeneratedRegex("…(?:[ ,;:]*…)+")]

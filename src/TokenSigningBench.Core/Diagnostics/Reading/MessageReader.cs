@@ -59,7 +59,11 @@ public sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalogue
     private Occurrence? ReadAnew(Level level, string? source, string text)
     {
         var (known, found) = Find(text);
-        var innermost = ExceptionType().Matches(text).LastOrDefault();
+        var thrown = ExceptionType().Matches(text);
+
+        // The innermost exception is the cause, unless it is another that we know by its words.
+        bool HasSign(Match each) => known?.Signs.Any(text[each.Index..].Split('\n', 2)[0].Contains) == true;
+        var innermost = thrown.LastOrDefault(HasSign) ?? thrown.LastOrDefault();
         var from = innermost is null ? 0 : innermost.Index + innermost.Length;
         var said = text[from..PrintedStack.Start(text, from)];
         var frames = _stacks.In(text);

@@ -64,12 +64,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         };
         var written = Write(cause);
         var severity = cause.Known?.Finding == true ? Severity.Error : Severity.Warning;
-        return new(
-            cause.Known?.Id ?? "unknown-exception",
-            severity,
-            $"{written.Message}{(written.Where is null ? "" : $": {written.Where}")}.",
-            written.Fix
-        );
+        return new(cause.Known?.Id ?? "unknown-exception", severity, $"{written.InOneLine().TrimEnd('.')}.", written.Fix);
     }
 
     private static Basis BasisOf(Explanation cause) =>
@@ -162,7 +157,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             var times = group.Count > 1 ? $" {Format.Whole(group.Count)} times" : "";
             var (source, words) = (
                 users.Mask(message.Source),
-                users.Mask($"{message.Exception}{(message.Exception is null ? "" : ": ")}{message.Wording}")
+                users.Mask($"{message.Exception}{(message.Exception is null ? "" : ": ")}{message.Wording.TrimEnd('.')}")
             );
             yield return cause.Symptom is null
                 ? $"{source ?? "The server"} said this{times}{SymptomWords.Period(group.First, group.Last)}: \"{words}\""

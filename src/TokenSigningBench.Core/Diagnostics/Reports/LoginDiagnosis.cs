@@ -62,6 +62,16 @@ public sealed record Cause(
     [JsonIgnore]
     public IReadOnlyList<string> Rivals { get; init; } = [];
 
+    /// <summary>Its place is no more than a line of the evidence.</summary>
+    [JsonIgnore]
+    public bool IsOnlyAtLine => Where?.StartsWith("line ", StringComparison.Ordinal) == true;
+
+    /// <summary>The message and the place.</summary>
+    public string InOneLine() =>
+        Where is null ? $"{Message}."
+        : IsOnlyAtLine ? $"{Message}. See {Where}."
+        : $"{Message}: {Where}";
+
     /// <summary>Itself, and then each rival as a suspected cause.</summary>
     public IEnumerable<Cause> WithRivals() => [this, .. Rivals.Select(id => this with { Id = id, Basis = Basis.Suspected })];
 }

@@ -44,9 +44,7 @@ public sealed class Wording
         var named = causes.SelectMany(cause => cause.WithRivals()).Select(cause => cause.Id).ToHashSet();
         var doubts = _judgement.Gaps.Select(gap => gap.InWords()).Distinct().ToList();
         var inside = Inside();
-        var summary = causes is [var worst, ..]
-            ? $"{worst.Message}{(worst.Where is null ? "." : $": {worst.Where}")}"
-            : NoCause(doubts, inside);
+        var summary = causes is [var worst, ..] ? worst.InOneLine() : NoCause(doubts, inside);
         return new(_judgement.Health, summary, _lead.Logins, causes, [.. _explainer.Each.Select(Cover)], inside)
         {
             Symptoms = [.. _judgement.Symptoms.Select(Describe)],

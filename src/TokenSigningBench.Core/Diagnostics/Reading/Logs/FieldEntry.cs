@@ -125,7 +125,7 @@ internal static partial class FieldEntry
 
         var category = First(Categories) ?? context;
         // An OAuth error's reply may be pasted by itself.
-        if (message is null && field("error") is { } error)
+        if (message is null && (field("error") ?? field("Error")) is { } error)
             return new(number, time, "", $"{error}: {field("error_description")} {field("error_uri")}") { Level = Level.Error };
 
         if (message is null || (time is null && category is null))

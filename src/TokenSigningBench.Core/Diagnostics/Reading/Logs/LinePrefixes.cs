@@ -30,7 +30,10 @@ internal sealed partial class LinePrefixes
         var numbers = head.Select(line => LineNumber().Match(line)).Where(number => number.Success).Select(number => number.Value).ToList();
         _isNumbered =
             numbers.Count > 1 && numbers.Count >= 0.9 * head.Count(line => line.Length > 2) && numbers.Distinct().Count() == numbers.Count;
-        var starts = head.Select(line => Strip(0, line).Text.TrimStart())
+        // An indented line goes on with a message, which may hold a time or JSON anywhere.
+        var starts = head.Select(line => Strip(0, line).Text)
+            .Where(text => !text.StartsWith("    ", StringComparison.Ordinal))
+            .Select(text => text.TrimStart())
             .Select(text => StartAnywhere().Match(text))
             .Where(start => start.Success)
             .ToList();

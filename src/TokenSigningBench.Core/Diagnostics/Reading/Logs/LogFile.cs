@@ -70,7 +70,8 @@ internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceK
         }
 
         var ms = finished.Ms;
-        var read = new Request(started.Method, started.Path, end?.At.AddMilliseconds(-ms ?? 0), ms, finished.Status)
+        var start = request.StartedAt is { ResolutionMs: 1 } began ? began.At : end?.At.AddMilliseconds(-ms ?? 0);
+        var read = new Request(started.Method, started.Path, start, ms, finished.Status)
         {
             Outcome = request.HasThrown && !Statuses.IsFault(finished.Status) ? Outcome.Failed : outcome,
             Grant = request.Grant,

@@ -48,7 +48,7 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
         var isPasted = told.Count > 0 && (told.Exists(IsPlainlyMessage) || !lines.Exists(KeyMaterial().IsMatch));
         return (headed.Count >= 2 || (isPasted && !(JsonScanner.StartsLikeJson(input.FirstText) && told.TrueForAll(IsBare))))
             && !entries.Exists(entry => HashFormats.Find(entry.Text).Any())
-            && !new TextTableReader().Recognises(input);
+            && (lines.Count == told.Count || !new TextTableReader().Recognises(input));
     }
 
     public IEnumerable<Evidence> ToEvidence() =>

@@ -32,7 +32,9 @@ internal static partial class TextEntry
 
         var level = LevelWord().Match(entry.Text, 0, Math.Min(entry.Head.Length, LevelWithin));
         var said = Scopes().Replace(entry.Text[(level.Index + level.Length)..], "");
-        return (LevelOf(level.Value), entry.Category is { } category ? said.Replace(category, "", StringComparison.Ordinal) : said);
+        var firstLine = said.AsSpan(0, said.IndexOf('\n', StringComparison.Ordinal) is >= 0 and var end ? end : said.Length);
+        var bare = entry.Category is { } category && firstLine.IndexOf(category) is >= 0 and var at ? said[(at + category.Length)..] : said;
+        return (LevelOf(level.Value), bare);
     }
 
     /// <summary>A quick look at whether it is a warning or worse.</summary>
