@@ -1,11 +1,9 @@
 using System.Diagnostics;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Explaining;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Text;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests;
 

@@ -4,7 +4,6 @@ using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Explaining;
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;

@@ -1,7 +1,6 @@
 using System.Text.Json.Serialization;
 using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Diagnostics.Judging;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Diagnostics.Reports;

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reports;

@@ -1,6 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reports;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Core.Text;
 using static TokenSigningBench.Tests.Diagnosis.InventedLogins;

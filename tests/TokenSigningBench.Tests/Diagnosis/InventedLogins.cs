@@ -47,6 +47,7 @@ internal sealed class InventedLogins
             ];
             Array.ForEach(requests, request => _tally.Add(request));
             if (AtOnce is { } atOnce)
+            {
                 _ours.Add(
                     new(new("a login", StepKind.Token), Outcome.Succeeded, requests.Sum(request => request.Ms))
                     {
@@ -54,6 +55,7 @@ internal sealed class InventedLogins
                         IsOurCrowd = atOnce > 1,
                     }
                 );
+            }
         }
 
         return this;

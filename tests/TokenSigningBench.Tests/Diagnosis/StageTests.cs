@@ -1,7 +1,6 @@
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
-using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Runs;

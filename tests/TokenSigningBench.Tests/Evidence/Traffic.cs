@@ -1,4 +1,3 @@
-using System.Globalization;
 using System.Text.Json;
 using static System.FormattableString;
 
@@ -126,16 +125,19 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
                 .ToDictionary();
 
         if (span.Parent is not null)
+        {
             yield return Row("dependency", span.Id, span.Parent, ("duration", span.Ms), ("type", "SQL"), ("data", Visit.Sql));
-        else
-            yield return Row(
-                "request",
-                span.Id,
-                null,
-                ("duration", span.Ms),
-                ("name", $"{span.Tags["http.request.method"]} {span.Tags["url.path"]}"),
-                ("resultCode", span.Tags["http.response.status_code"])
-            );
+            yield break;
+        }
+
+        yield return Row(
+            "request",
+            span.Id,
+            null,
+            ("duration", span.Ms),
+            ("name", $"{span.Tags["http.request.method"]} {span.Tags["url.path"]}"),
+            ("resultCode", span.Tags["http.response.status_code"])
+        );
 
         if (span.Throws)
             yield return Row("exception", null, span.Id, ("outerType", Thrown.Split(": ")[0]), ("outerMessage", Thrown.Split(": ")[1]));
@@ -165,6 +167,7 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
             );
             yield return (visit.Start, id, "INF", $"Request starting {request} - - -");
             if (visit.QueryMs > 0)
+            {
                 yield return (
                     end,
                     id,
@@ -173,6 +176,8 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
                         $"Executed DbCommand ({visit.QueryMs:F0}ms) [Parameters=[], CommandType='Text', CommandTimeout='30']\n{Visit.Sql}"
                     )
                 );
+            }
+
             if (Throws(visit))
                 yield return (end, id, "ERR", $"{Unhandled}\n{Thrown}");
 

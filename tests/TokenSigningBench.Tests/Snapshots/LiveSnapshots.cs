@@ -7,7 +7,6 @@ using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Tests.Diagnosis;
 using TokenSigningBench.Tests.Live;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Snapshots;
 

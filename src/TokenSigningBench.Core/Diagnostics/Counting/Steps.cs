@@ -2,7 +2,6 @@ using System.IO.Enumeration;
 using System.Runtime.InteropServices;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
-using TokenSigningBench.Core.Inputs.Tables;
 
 namespace TokenSigningBench.Core.Diagnostics.Counting;
 

@@ -1,6 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Judging;

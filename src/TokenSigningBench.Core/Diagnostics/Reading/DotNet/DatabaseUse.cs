@@ -1,7 +1,6 @@
 using System.Globalization;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Diagnostics.Counting;
-using TokenSigningBench.Core.Diagnostics.Model;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 

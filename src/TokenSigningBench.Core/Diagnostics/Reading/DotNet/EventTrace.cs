@@ -3,9 +3,7 @@ using Microsoft.Diagnostics.Tracing.Etlx;
 using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.Stacks;
-using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.DotNet;

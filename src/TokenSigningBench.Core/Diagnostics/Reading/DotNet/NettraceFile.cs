@@ -1,6 +1,5 @@
 using Microsoft.Diagnostics.Tracing;
 using TokenSigningBench.Core.Diagnostics.Counting;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Text;

@@ -1,7 +1,6 @@
 using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Text;
 using Stopwatch = System.Diagnostics.Stopwatch;

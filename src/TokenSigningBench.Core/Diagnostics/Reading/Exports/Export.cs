@@ -29,9 +29,8 @@ internal abstract class Export(Tally tally)
         if (value.ValueKind is not (JsonValueKind.Array or JsonValueKind.Object) || TryRead(value, contents))
             return;
 
-        foreach (
-            var inner in value.ValueKind == JsonValueKind.Array ? value.Items() : value.EnumerateObject().Select(member => member.Value)
-        )
+        var inside = value.ValueKind == JsonValueKind.Array ? value.Items() : value.EnumerateObject().Select(member => member.Value);
+        foreach (var inner in inside)
             Walk(inner, contents);
     }
 }

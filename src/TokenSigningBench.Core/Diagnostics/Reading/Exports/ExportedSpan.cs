@@ -104,12 +104,14 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
 
         var system = attributes.Find("db.system.name", "db.system");
         if (Array.Find(Caches, cache => cache == system) is { } known)
+        {
             return this with
             {
                 Kind = SpanKind.OutgoingCall,
                 Subject = known,
                 Party = known is "redis" or "valkey" ? Model.Party.Redis : null,
             };
+        }
 
         var sql = attributes.Find("db.query.text", "db.statement");
         if (system is not null || sql is not null)

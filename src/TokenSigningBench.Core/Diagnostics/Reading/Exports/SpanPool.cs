@@ -25,9 +25,7 @@ internal sealed class SpanPool(Recordings recordings, int? window)
     public void Add(ExportedSpan span)
     {
         if (_held.Count == MostHeld)
-            throw new InputException(
-                $"The exports have more than {Format.Whole(MostHeld)} rows, which is the limit. Export a shorter time."
-            );
+            throw new InputException($"There are over {Format.Whole(MostHeld)} rows in all, which is the limit. Export a shorter time.");
 
         if (span.Subject is { } subject && !_subjects.Add(subject) && _subjects.TryGetValue(subject, out var held))
             span = span with { Subject = held };

@@ -79,10 +79,10 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
         caller = span.Kind == SpanKind.OutgoingCall ? caller ?? span.Method : span.Method ?? caller;
         var inner = PartsBelow(span, request, caller, depth);
         var ms = isUnfinished ? leftMs : span.Ms!.Value;
+        if (span.Kind is null && span.Method is null)
+            return inner;
         if (span.Kind is not { } kind)
-            return span.Method is null
-                ? inner
-                : [.. inner, new(SpanKind.Framework, Math.Max(0, ms - inner.Sum(part => part.Ms)), span.Method)];
+            return [.. inner, new(SpanKind.Framework, Math.Max(0, ms - inner.Sum(part => part.Ms)), span.Method)];
 
         // A check of a password may also read its hash. Of a call, only the wait for a connection is not the other party's time.
         if (kind != SpanKind.PasswordHash)

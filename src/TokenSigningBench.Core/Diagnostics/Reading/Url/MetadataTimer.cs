@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Live;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Url;

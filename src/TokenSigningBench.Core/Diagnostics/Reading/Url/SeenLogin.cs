@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Diagnostics.Counting;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Live;
 
