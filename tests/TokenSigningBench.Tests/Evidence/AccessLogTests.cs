@@ -65,6 +65,15 @@ public sealed class AccessLogTests
     }
 
     [Fact]
+    public async Task Caddys_json_has_seconds()
+    {
+        const string Line =
+            """{"ts":1772438400.5,"logger":"http.log.access","msg":"handled request","request":{"method":"POST","uri":"/login"},"duration":2.5,"status":302}""";
+
+        Assert.Equal(2500, (double)(await Diagnosed.Of(Line)).Json["logins"]!["maxMs"]!);
+    }
+
+    [Fact]
     public async Task Files_that_overlap_count_each_request_once()
     {
         using var folder = new TempFolder();

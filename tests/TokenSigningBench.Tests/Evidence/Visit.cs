@@ -48,52 +48,6 @@ internal sealed record Visit(string Method, string Path, DateTime Start, double 
         );
     }
 
-    public static string Otlp(IEnumerable<Visit> visits)
-    {
-        static object Tag(string key, object value) => new { key, value = new { stringValue = $"{value}" } };
-        var spans = visits.Select(
-            (visit, number) =>
-                new
-                {
-                    traceId = $"{number}",
-                    spanId = "1",
-                    kind = 2,
-                    startTimeUnixNano = $"{(visit.Start - DateTime.UnixEpoch).Ticks * 100}",
-                    endTimeUnixNano = $"{(visit.End - DateTime.UnixEpoch).Ticks * 100}",
-                    attributes = new[]
-                    {
-                        Tag("http.request.method", visit.Method),
-                        Tag("url.path", visit.Path),
-                        Tag("http.response.status_code", visit.Status),
-                    },
-                }
-        );
-        return JsonSerializer.Serialize(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans } } } } });
-    }
-
-    public static string Jaeger(IEnumerable<Visit> visits)
-    {
-        static object Tag(string key, object value) => new { key, value };
-        var spans = visits.Select(
-            (visit, number) =>
-                new
-                {
-                    traceID = $"{number}",
-                    spanID = "1",
-                    startTime = (long)(visit.Start - DateTime.UnixEpoch).TotalMicroseconds,
-                    duration = (long)(visit.Ms * 1000),
-                    tags = new[]
-                    {
-                        Tag("span.kind", "server"),
-                        Tag("http.method", visit.Method),
-                        Tag("http.target", visit.Path),
-                        Tag("http.status_code", visit.Status),
-                    },
-                }
-        );
-        return JsonSerializer.Serialize(new { data = new[] { new { spans } } });
-    }
-
     public static string Har(IEnumerable<Visit> visits)
     {
         var entries = visits.Select(visit => new

@@ -26,6 +26,10 @@ internal static class Outcomes
         if (request.Outcome is { } stated)
             return stated;
         var byStatus = ByStatus(step, request);
+        // A service's wrong secret keeps no person out.
+        if (byStatus == Outcome.Refused && !step.IsInLogin)
+            return byStatus;
+
         var said = request.Messages.Where(message => message.Known?.Ends is not null).MaxBy(message => message.Telling)?.Known;
         return said?.Ends is { } ending && Overrules(said, byStatus, request.Status) ? ending : byStatus;
     }

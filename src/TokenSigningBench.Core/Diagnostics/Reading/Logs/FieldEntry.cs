@@ -53,7 +53,9 @@ internal static partial class FieldEntry
             var template = Render(entry.Text("@mt") ?? entry.Text("MessageTemplate"), properties);
             var scopes = entry.Member("Scopes").Items().Select(scope => scope.Text("RequestId"));
             var members = new Dictionary<string, JsonElement>(entry.GetPropertyCount());
-            foreach (var member in entry.EnumerateObject())
+            // Caddy has a request's method and address in an object of their own.
+            var request = entry.Member("request") is { ValueKind: JsonValueKind.Object } inner ? inner.EnumerateObject() : [];
+            foreach (var member in request.Concat(entry.EnumerateObject()))
                 members[member.SafeName()] = member.Value;
             return
                 Read(
@@ -144,13 +146,13 @@ internal static partial class FieldEntry
             ? [method, path]
             : field("request")?.Split(' ') ?? [];
 
-    // With no unit, nginx means seconds, Traefik nanoseconds and Envoy milliseconds. Any other could mean anything.
+    // With no unit, nginx and Caddy mean seconds, Traefik nanoseconds and Envoy milliseconds. Any other could mean anything.
     private static double? Ms(string name, Func<string, string?> field)
     {
         var text = field(name);
         if (AccessEntry.Number(text) is { } bare)
         {
-            return name == "request_time" ? 1000 * bare
+            return name == "request_time" || field("logger")?.StartsWith("http.log.", StringComparison.Ordinal) == true ? 1000 * bare
                 : name == "Duration" && field("DownstreamStatus") is not null ? bare / 1e6
                 : field("response_code") is not null || name.EndsWith("_ms", StringComparison.Ordinal) ? bare
                 : null;

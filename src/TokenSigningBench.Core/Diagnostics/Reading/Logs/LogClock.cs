@@ -30,6 +30,8 @@ internal sealed partial class LogClock
 
     private static readonly DateTimeFormatInfo[] Orders = [Order("y-M-d"), Order("d-M-y"), Order("M-d-y")];
 
+    private static readonly double[] PowersOfTen = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+
     private DateTimeFormatInfo[] _orders = Orders;
     private Minute? _minute;
 
@@ -135,7 +137,7 @@ internal sealed partial class LogClock
             if (!rest[(digits.IsEmpty ? 0 : digits.Length + 1)..].StartsWith(After))
                 return null;
 
-            var fraction = digits.IsEmpty ? 0 : int.Parse(digits, CultureInfo.InvariantCulture) / Math.Pow(10, digits.Length);
+            var fraction = digits.IsEmpty ? 0 : int.Parse(digits, CultureInfo.InvariantCulture) / PowersOfTen[digits.Length];
             return new(Start.AddSeconds((10 * (tens - '0')) + (ones - '0') + fraction), digits.IsEmpty ? 1000 : 1, HasDate);
         }
     }

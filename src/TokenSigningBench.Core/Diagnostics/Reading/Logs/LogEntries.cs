@@ -15,14 +15,35 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
 
     public long LineCount { get; private set; }
 
-    public IEnumerable<LogEntry> Read(IEnumerable<string> lines)
+    /// <summary>Joining takes about as long as all that follows, so it has a core of its own.</summary>
+    public IEnumerable<LogEntry> Read(IEnumerable<string> lines) => Join(lines).ReadAhead().Select(Understand);
+
+    private LogEntry Understand(LogEntry entry)
+    {
+        var (text, happened) = (entry.Text, entry.Event ?? LogMessages.EventIn(entry.Text));
+        return entry with
+        {
+            RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
+            Event = happened,
+            MayTell = happened switch
+            {
+                null => TextEntry.MayWarn(entry) || messages.MayTell(text),
+
+                // Serilog writes a request's exception after its one line.
+                RequestFinished => text.Contains("Exception", StringComparison.Ordinal) && MessageReader.HasException(text),
+                _ => false,
+            },
+        };
+    }
+
+    private IEnumerable<LogEntry> Join(IEnumerable<string> lines)
     {
         foreach (var read in LogLines.Read(lines, formats))
         {
             // So many prefixes are no containers' names.
             var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
             LineCount = Math.Max(LineCount, line.Number);
-            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new(messages));
+            var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
             if (Begin(line, draft) is { } next)
             {
                 if (draft.Finish() is { } entry)
@@ -69,7 +90,7 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
     private static partial Regex HeaderAlone();
 
     /// <summary>One writer's latest entry, which more lines may follow.</summary>
-    private sealed class Draft(MessageReader messages)
+    private sealed class Draft
     {
         private readonly StringBuilder _more = new();
         private LogEntry? _entry;
@@ -133,21 +154,7 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
             var text = _more.Length == 0 ? entry.Text : entry.Text + _more.ToString();
             _more.Clear();
             _entry = null;
-            var happened = entry.Event ?? LogMessages.EventIn(text);
-            return entry with
-            {
-                Text = text,
-                RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
-                Event = happened,
-                MayTell = happened switch
-                {
-                    null => TextEntry.MayWarn(entry) || messages.MayTell(text),
-
-                    // Serilog writes a request's exception after its one line.
-                    RequestFinished => text.Contains("Exception", StringComparison.Ordinal) && MessageReader.HasException(text),
-                    _ => false,
-                },
-            };
+            return ReferenceEquals(text, entry.Text) ? entry : entry with { Text = text };
         }
 
         // A statement and an exception go on without indentation.

@@ -75,7 +75,7 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
         var (read, events, untimed) = (0L, 0L, 0L);
         _repeats.NextFile();
         using var text = new StreamReader(input, bufferSize: 65_536);
-        foreach (var entry in entries.Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1))).ReadAhead())
+        foreach (var entry in entries.Read(Lines.Read(text, contents, skip: () => skipped.Add(entries.LineCount + 1))))
         {
             read++;
             if (_repeats.IsRepeat(entry))
