@@ -64,16 +64,15 @@ public sealed partial class DocsTests : IDisposable
     [Fact]
     public async Task The_page_of_options_is_the_programs_own_help()
     {
-        var page = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "options.md"));
-        static string Words(string text) => Regex.Replace(text, @"\s+", "");
-
         foreach (var command in new[] { "diagnose", "size", "calibrate", "certs new", "certs rotate", "load", "serve", "bench", "report" })
         {
-            var options = Regex
-                .Matches((await Tsb.Run([.. command.Split(' '), "--help"])).Out, @"(?m)^  (--[a-z0-9-]+)")
-                .Select(option => option.Groups[1].Value);
-            var section = page.Split($"## tsb {command}\n")[1].Split("\n## ")[0];
-            Assert.All(options.Except(["--verbose"]), option => Assert.Contains($"`{option}", Words(section)));
+            var help = (await Tsb.Run([.. command.Split(' '), "--help"])).Out;
+            var rows =
+                from option in Regex.Matches(help, @"(?m)^  (--[a-z0-9-]+(?: <[^>]+>)?)  +(.+?)\s*$")
+                let name = Regex.Replace(option.Groups[1].Value, "[<>]", "").Replace("|", "\\|")
+                where name != "--verbose"
+                select $"| `{name}` | {option.Groups[2].Value.Replace("|", "\\|")} |";
+            GeneratedTable.Check("options.md", "| Option | Meaning |", rows, $"## tsb {command}");
         }
     }
 
@@ -108,6 +107,16 @@ public sealed partial class DocsTests : IDisposable
             .All.Where(type => type.Meaning is not null)
             .Select(type => $"| `{type.Id}` | {type.Meaning} | {Least(type)} | {Fix(type)} |");
         GeneratedTable.Check("causes.md", "| Id | What it means | Stands out above | What to do |", rows);
+    }
+
+    [Fact]
+    public void The_page_of_messages_is_the_catalogue()
+    {
+        var rows =
+            from entry in KnownMessage.All
+            let signs = string.Join(", ", entry.Signs.Take(2).Select(sign => $"`{sign}`"))
+            select $"| `{entry.Id}` | {signs} | {entry.Meaning} |";
+        GeneratedTable.Check("messages.md", "| Id | Known by words such as | What it means |", rows);
     }
 
     // The docs' times give good figures, which are not the subject here.

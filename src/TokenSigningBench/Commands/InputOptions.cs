@@ -1,7 +1,6 @@
 using System.CommandLine;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;

@@ -1,6 +1,5 @@
 using System.CommandLine;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Reports;

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Diagnostics.Reading.Logs;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 

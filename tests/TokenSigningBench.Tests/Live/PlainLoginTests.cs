@@ -5,8 +5,6 @@ using Microsoft.AspNetCore.Http;
 using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Server.Endpoints;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 

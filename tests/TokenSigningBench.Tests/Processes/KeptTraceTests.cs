@@ -1,6 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Processes;
 

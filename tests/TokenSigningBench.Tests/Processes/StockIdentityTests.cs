@@ -2,7 +2,6 @@ using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Processes;
 

@@ -937,8 +937,8 @@
   ends: failed
   meaning: The server refused the client's secret or its other credentials (invalid_client).
   fix: >-
-    Check the secret on both sides, whether it has expired, and that the client is confidential. IdentityServer stores
-    its SHA-256, and the client must send it unhashed.
+    Check the secret on both sides, whether it has expired, and that the client is confidential. If the server stores
+    a hash of it, the client must still send it unhashed.
   source: RFC 6749; IdentityServer's Validation/Default; OpenIddictResources.resx; Keycloak's events/Errors.java
   sample: 'type="CODE_TO_TOKEN_ERROR", error="invalid_client_credentials"'
 

@@ -64,7 +64,7 @@ internal sealed class EvidenceExplainer
 
     private IEnumerable<Explanation> StandingOut(UsualLogin usual, bool isLogin) =>
         from suspect in usual.StandingOut(_thresholds)
-        let affects = usual.Affects(suspect, _thresholds)
+        let affects = UsualLogin.Affects(suspect, _thresholds)
         let inThose = new Suspect(
             suspect.Type,
             suspect.Key,

@@ -48,7 +48,7 @@ internal sealed class UsualLogin
     }
 
     /// <summary>The share of logins that have nearly all of a suspect's time, if the others are spared; else 1.</summary>
-    public double Affects(Suspect suspect, Thresholds thresholds)
+    public static double Affects(Suspect suspect, Thresholds thresholds)
     {
         var hit = suspect.Parts.Where(part => part.Span.Ms > suspect.Type.StandsOutAboveMs(thresholds)).ToList();
         var share = hit.DistinctBy(part => part.Request).Sum(part => part.Weight);

@@ -41,6 +41,7 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     private Symptom? Failing()
     {
         if (at.Step.Kind == StepKind.ErrorPage)
+        {
             return Sized(
                 SymptomKind.Fails,
                 _ => true,
@@ -48,6 +49,7 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
                 Math.Max(funnel.Entered, funnel.SentToErrorPage),
                 Criteria.Stray
             );
+        }
 
         var rejected = at.Step.Kind == StepKind.Token && evidence.OurLogins.Count == 0 ? funnel.RejectedLogins : 0;
         bool Fails(Batch batch) => batch.Outcome == Outcome.Failed || (batch.Outcome == Outcome.Rejected && rejected > 0);

@@ -181,9 +181,11 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
     {
         var span = cause is { Suspect.Type.IsVague: false, IsVague: true } || cause.Type?.Case == CauseCase.FarDatabase ? null : cause.Span;
         if (span?.Gap is { } gap && cause.Message is null)
+        {
             return users.Mask(
                 $"between {$"line {gap.FromLine} {gap.FromCategory}".TrimEnd()} and {$"line {gap.ToLine} {gap.ToCategory}".TrimEnd()}"
             );
+        }
 
         var message = cause.Message?.Message;
         var target = users.Mask(span?.Target ?? message?.Target) ?? cause.Type?.Place;

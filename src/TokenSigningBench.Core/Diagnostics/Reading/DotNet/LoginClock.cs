@@ -92,7 +92,9 @@ internal sealed class LoginClock(Steps steps, double limitMs)
                     open.Step is not null && (heardUntil - open.Start).TotalMilliseconds > limitMs
                 )
             )
+            {
                 MarkSlow(request);
+            }
             return [.. _slow];
         }
     }

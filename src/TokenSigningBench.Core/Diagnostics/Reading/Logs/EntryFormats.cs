@@ -20,9 +20,11 @@ internal sealed class EntryFormats
     public LogEntry? Read(long number, string line)
     {
         if (!IsJson(line))
+        {
             return Access.Read(number, line)
                 ?? TextEntry.Begin(number, line.TrimStart(), Clock)
                 ?? FieldEntry.FromLogfmt(number, line, Clock);
+        }
 
         // Keycloak's console has its access log's lines as messages.
         var entry = FieldEntry.FromJson(number, line, Clock);

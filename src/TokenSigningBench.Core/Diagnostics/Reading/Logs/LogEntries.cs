@@ -1,5 +1,6 @@
 using System.Text;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Core.Files;
 
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 

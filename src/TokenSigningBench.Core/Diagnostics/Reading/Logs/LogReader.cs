@@ -2,7 +2,6 @@ using System.Text.RegularExpressions;
 using TokenSigningBench.Core.Diagnostics.Counting;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
-using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Inputs.Hashes;
 using TokenSigningBench.Core.Inputs.JsonFiles;

@@ -175,7 +175,9 @@ internal sealed class RequestLedger(LogFile log)
                 ReferenceEquals(each, entry) || (basis != Basis.Suspected && !(each.Time?.At.AddMilliseconds(slackMs) < start))
             )
         )
+        {
             request.Hear(said);
+        }
 
         _unheard.Clear();
 
