@@ -157,7 +157,7 @@ public sealed class LiveDiagnosisTests : IDisposable
     [InlineData(
         302,
         RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Not+allowed+for+demo-password",
-        "access-denied",
+        "consent-denied",
         "access_denied: Not allowed"
     )]
     [InlineData(400, "<p role=alert>The store is closed.</p>", "logged-error", "The store is closed")]

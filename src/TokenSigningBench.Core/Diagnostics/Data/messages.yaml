@@ -338,6 +338,12 @@
   source: IdentityServer's AuthorizeInteractionResponseGenerator
   sample: 'Showing login: User is not authenticated'
 
+- id: login-loop
+  signs: [That is a redirect loop]
+  meaning: The server sends the browser round in a circle.
+  source: tsb's own login
+  sample: The server redirected more than 10 times. That is a redirect loop.
+
 # Forms
 
 - id: antiforgery
