@@ -68,7 +68,7 @@ public sealed partial class DocsTests : IDisposable
         {
             var help = (await Tsb.Run([.. command.Split(' '), "--help"])).Out;
             var rows =
-                from option in Regex.Matches(help, @"(?m)^  (--[a-z0-9-]+(?: <[^>]+>)?)  +(.+?)\s*$")
+                from option in Regex.Matches(help, @"(?m)^  (--[a-z0-9-]+(?: <[^>]+>)?)\s{2,}(.+?)\s*$")
                 let name = Regex.Replace(option.Groups[1].Value, "[<>]", "").Replace("|", "\\|")
                 where name != "--verbose"
                 select $"| `{name}` | {option.Groups[2].Value.Replace("|", "\\|")} |";

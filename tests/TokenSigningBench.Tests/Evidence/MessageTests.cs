@@ -1,7 +1,11 @@
 using TokenSigningBench.Core.Diagnostics.Explaining;
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Model;
 using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Diagnostics.Reading;
+using TokenSigningBench.Core.Diagnostics.Reports;
+using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 
@@ -35,6 +39,44 @@ public sealed class MessageTests
         }
 
         Assert.True(wrong.Count == 0, string.Join('\n', wrong));
+    }
+
+    // Each stands among the ordinary noise of a server whose other logins succeed.
+    [Theory]
+    [InlineData("ERR", "Invalid redirect_uri: https://a/cb\nTIME [ERR] Request validation failed", 400, "Invalid redirect_uri")]
+    [InlineData("ERR", "Invalid authorization code{\"code\":\"a1\"}", 400, "Invalid authorization code")]
+    [InlineData("DBG", "User cannot sign in without a confirmed account.", 200, "cannot sign in without a confirmed account")]
+    [InlineData("WRN", "type=\"LOGIN_ERROR\", clientId=\"a\", error=\"cookie_not_found\"", 400, "cookie_not_found")]
+    [InlineData("INF", "Failure message: IDX10222: Lifetime validation failed. The token is not yet valid.", 500, "IDX10222")]
+    [InlineData("ERR", "Failed\nSystem.Exception: Remote login.\n ---> System.Exception: Correlation failed.", 500, "Correlation failed")]
+    [InlineData(
+        "ERR",
+        "Uncaught\norg.a.ModelException: Failed\nCaused by: a.b.OptimisticLockException: Row was updated",
+        500,
+        "Row was updated"
+    )]
+    [InlineData("INF", "The response was returned as a JSON document: {\n  \"error\": \"invalid_client\"\n}.", 400, "invalid_client")]
+    public void With_no_catalogue_the_message_that_goes_with_the_failures_still_leads(string level, string said, int status, string shown)
+    {
+        var log =
+            from turn in Enumerable.Range(10, 40)
+            let time = $"2026-03-02 08:{turn}:00.000"
+            let isBad = turn > 14
+            select $"""
+                {time} [INF] Request starting HTTP/1.1 POST https://a/Account/Login - - -
+                {time} [WRN] Failed to determine the https port for redirect.
+                {(isBad ? $"{time} [{level}] {said.Replace("TIME", time)}" : "")}
+                {time} [INF] Request finished HTTP/1.1 POST https://a/Account/Login - {(isBad ? status : 302)} - - 9.5ms
+                """;
+        var recordings = new Recordings(new([]), catalogue: []);
+
+        recordings.Read(InputSource.FromText("app.log", string.Join('\n', log)), new(), TestContext.Current.CancellationToken);
+        var judgement = Judgement.Of(recordings.ToEvidence(), recordings.Messages, Thresholds.Default);
+        var first = Wording.Of(judgement, Thresholds.Default, recordings.Users).Causes[0];
+
+        Assert.Equal("logged-error", first.Id);
+        Assert.StartsWith("35 of 40 logins", first.Message);
+        Assert.Contains(shown, first.Message);
     }
 
     [Theory]

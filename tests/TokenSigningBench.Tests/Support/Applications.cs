@@ -64,6 +64,15 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
 
     public int Pid => process.Id;
 
+    /// <summary>Changes its SQLite database.</summary>
+    public void Execute(string sql)
+    {
+        using var database = new Microsoft.Data.Sqlite.SqliteConnection($"Data Source={folder["app.db"]};Pooling=false");
+        database.Open();
+        using var command = new Microsoft.Data.Sqlite.SqliteCommand(sql, database);
+        command.ExecuteNonQuery();
+    }
+
     /// <summary>The options with which `tsb diagnose` logs in as the user of accounts.json.</summary>
     public string[] Login { get; } =
     [

@@ -28,6 +28,7 @@ builder.Services.AddDbContext<ShopDbContext>(options =>
 var identity = builder.Services.AddDefaultIdentity<IdentityUser>().AddEntityFrameworkStores<ShopDbContext>().AddApiEndpoints();
 builder.Services.AddAuthentication().AddBearerToken(IdentityConstants.BearerScheme);
 builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount));
+builder.Services.Configure<IdentityOptions>(settings.GetSection("Identity"));
 if (settings.GetValue<bool>("Pooled"))
     identity.AddPooledHashing(settings);
 
@@ -35,7 +36,10 @@ identity.AddSignInManager<ShopSignInManager>();
 builder.Services.AddRateLimiter(_ => { });
 builder.AddFaults(FaultCatalogue.All);
 
+builder.AddBreakage();
+
 var app = builder.Build();
+app.UseBreakage();
 if (settings.GetValue<bool>("ErrorPage"))
     app.UseExceptionHandler(error => error.Run(context => context.Response.WriteAsync("Sorry, something went wrong.")));
 app.UseRateLimiter();

@@ -38,7 +38,10 @@ builder.AddFaults(FaultCatalogue.All);
 builder.AddObservers();
 builder.AddPasted();
 
+builder.AddBreakage();
+
 var app = builder.Build();
+app.UseBreakage();
 
 // IdentityServer4 asks for SameSite=None, which needs HTTPS.
 app.UseCookiePolicy(new() { MinimumSameSitePolicy = SameSiteMode.Lax });

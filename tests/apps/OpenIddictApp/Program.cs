@@ -73,7 +73,10 @@ builder.AddFaults(FaultCatalogue.All);
 builder.AddObservers();
 builder.AddPasted();
 
+builder.AddBreakage();
+
 var app = builder.Build();
+app.UseBreakage();
 app.UseAuthentication();
 app.UseAuthorization();
 app.MapControllers();
