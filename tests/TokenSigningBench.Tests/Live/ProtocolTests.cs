@@ -62,7 +62,7 @@ public sealed class ProtocolTests : IDisposable
         var run = await server.DiagnoseAsync([.. server.Client, .. server.User, "--flow", "password", "--samples", "1"]);
 
         Assert.Matches("in POST /token. [^.]* is the password step", run.Text);
-        Assert.Contains("That request also signs", run.Text);
+        Assert.Contains("or a remote signer", run.Text);
         Assert.Equal(0, server.Visits("/authorize"));
     }
 

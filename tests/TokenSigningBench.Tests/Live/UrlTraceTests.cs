@@ -1,8 +1,10 @@
+using TokenSigningBench.Core.Diagnostics.Judging;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 
@@ -17,7 +19,7 @@ public sealed class UrlTraceTests
     [InlineData(8192, 35, 70, 0, 80, "signing")]
     [InlineData(8192, 35, 1200, 0, 0, "password-hash")]
     [InlineData(2048, 1, 70, 400, 0, "unexplained")]
-    [InlineData(2048, 1, 200, 400, 0, "unexplained")]
+    [InlineData(2048, 1, 200, 400, 0, "password-hash")]
     public void The_largest_part_that_stands_out_is_the_cause_whatever_the_network_adds(
         int bits,
         double signMs,
@@ -72,12 +74,23 @@ public sealed class UrlTraceTests
     [InlineData(new double[] { 1500, 100, 100, 100, 100, 100 }, "")]
     [InlineData(new double[] { 6000, 100, 100, 100, 100, 100 }, "cold-start")]
     [InlineData(new double[] { 3100, 100, 100, 100, 100, 3100 }, "stalls")]
-    [InlineData(new double[] { 20_000, 100, 100, 3100, 100, 100 }, "cold-start stalls")]
+    [InlineData(new double[] { 20_000, 100, 100, 3100, 100, 100 }, "stalls")]
     public void A_slow_first_login_is_a_cold_start_unless_its_delay_comes_back(double[] loginsMs, string causes)
     {
         var logins = loginsMs.Select(ms => Login((Hop.Authorize, 5), (Hop.Password, ms), (Hop.Token, 5))).ToList();
 
         Assert.Equal(causes, Causes(new([], logins, [], "code", [])));
+    }
+
+    [Fact]
+    public void A_consent_that_only_the_first_login_gives_is_no_part_of_a_usual_one()
+    {
+        var usual = Login((Hop.Authorize, 5), (Hop.Password, 100), (Hop.Token, 5));
+        var first = Login((Hop.Authorize, 5), (Hop.Password, 100), (Hop.Consent, 400), (Hop.Token, 5));
+
+        var found = Diagnose(new([], [first, .. Enumerable.Repeat(usual, 5)], [], "code", []), Samples.Jwks());
+
+        Assert.Equal((Health.Healthy, 110), (found.Health, found.Inside.LoginMs));
     }
 
     [Fact]

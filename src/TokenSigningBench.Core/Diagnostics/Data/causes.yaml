@@ -167,7 +167,8 @@
   meaning: From outside, a hash and a wait for a directory look alike, so both are only suspected.
   fix: >-
     Find out which it is, as this cannot tell: a costly password hash, or a wait for a directory (LDAP), mail or the user store.
-    Run tsb diagnose FILE on one stored hash: if that costs far less than this step, it is not the hash. {next}
+    Run tsb diagnose FILE on one stored hash: if that costs far less than this step, it is not the hash. If that request
+    also issues tokens, it may be a key that is loaded each time, or a remote signer. {next}
 
 - id: client-secret-hash
   kind: client-secret-hash

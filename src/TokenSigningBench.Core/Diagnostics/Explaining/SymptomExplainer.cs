@@ -59,7 +59,7 @@ internal sealed class SymptomExplainer(
         ];
     }
 
-    // Null if nothing in those requests took long.
+    // Null if nothing in those requests took long. A refusal is an answer, so only a wait that ran out can be why it was given.
     private Suspect? Largest(List<Example> requests, Classifier classifier)
     {
         var total = requests.Total();
@@ -67,9 +67,13 @@ internal sealed class SymptomExplainer(
             .Among(requests, request => request.Batch.Count / total, classifier)
             .FindAll(suspect => !told.Any(suspect.IsLike));
         var largest = suspects.Find(suspect => suspect.Main.IsUnfinished && !suspect.Type.IsVague) ?? suspects.FirstOrDefault();
-        var tookLong = largest is { Type.IsVague: false }
-            ? largest.StandsOut(thresholds) || largest.Main.IsUnfinished
-            : largest?.Ms > symptom.At.LimitMs;
+        var tookLong = largest switch
+        {
+            null => false,
+            _ when symptom.Kind == SymptomKind.Refuses => largest.Ms > Criteria.Hang,
+            { Type.IsVague: false } => largest.StandsOut(thresholds) || largest.Main.IsUnfinished,
+            _ => largest.Ms > symptom.At.LimitMs,
+        };
         return tookLong || !symptom.IsOutage ? largest : null;
     }
 
@@ -89,7 +93,7 @@ internal sealed class SymptomExplainer(
             return found with { Known = known, Type = CauseType.Of(known) };
         if (message is not null)
             return found with { Type = CauseType.Of(CauseCase.LoggedError) };
-        return symptom is { Kind: SymptomKind.Slow, Circumstances.HasAny: false } && suspect is not null
+        return symptom is { Kind: SymptomKind.Slow, At.IsOurCrowd: false, Circumstances.HasAny: false } && suspect is not null
             ? found with
             {
                 Type = suspect.Type,

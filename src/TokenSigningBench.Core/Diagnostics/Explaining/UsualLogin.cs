@@ -18,7 +18,15 @@ internal sealed class UsualLogin
             _requests.AddRange(usual);
             _weights[step.Step] = Math.Max(1, step.PerLogin) / Math.Max(1, usual.Total());
         }
-        Suspects = Suspect.Among(_requests, Weight, new(verdict.Evidence, _requests));
+        var classifier = new Classifier(verdict.Evidence, _requests);
+        Suspects = Suspect.Among(_requests, Weight, classifier);
+        Blameless =
+        [
+            .. from request in _requests
+            from span in request.Spans
+            where span.Ms > 0 && classifier.TypeOf(span, request) is null
+            select new Part(request, span, Weight(request)),
+        ];
         Ms = _requests.Sum(request => request.Batch.Ms * Weight(request) ?? 0);
     }
 
@@ -26,6 +34,9 @@ internal sealed class UsualLogin
     public double Ms { get; }
 
     public IReadOnlyList<Suspect> Suspects { get; }
+
+    /// <summary>The rest of its time, which is nobody's fault.</summary>
+    public IReadOnlyList<Part> Blameless { get; }
 
     /// <summary>How many logins it stands for.</summary>
     public double Count => _requests.GroupBy(request => request.Batch.Step).Select(step => step.Total()).DefaultIfEmpty().Min();

@@ -58,8 +58,10 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
     {
         if (!step.IsInLogin && !_funnel.Entrance.Contains(step.Kind))
             return 0;
-        if (evidence.OurLogins.Count > 0)
-            return Math.Max(1, Math.Floor(passed / Math.Max(1, evidence.OurLogins.Total(login => login.IsOurCrowd == isOurCrowd))));
+
+        // A step that some of our logins did without, as all but the first do without consent, is no part of a usual one.
+        if (evidence.OurLogins.Where(login => login.IsOurCrowd == isOurCrowd).ToList() is [_, ..] ours)
+            return passed < ours.Total(login => login.HasSucceeded) ? 0 : Math.Max(1, Math.Floor(passed / ours.Total()));
 
         // Of each kind of step, a usual login takes the busiest, if most logins take one at all.
         var ofKind = evidence.Batches.Where(batch => batch.Step.Kind == step.Kind);

@@ -101,7 +101,7 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     private Symptom? Slow()
     {
         var (slow, timed) = (at.Batches.Total(IsSlow), at.Timed.Total());
-        var isPattern = at.PerLogin > 0 || slow >= Criteria.Fewest || evidence.Kind == EvidenceKind.Url;
+        var isPattern = at.PerLogin > 0 || slow >= Criteria.Fewest || (evidence.Kind == EvidenceKind.Url && slow > 1);
         return isPattern && slow > timed / 2 ? new(SymptomKind.Slow, at, IsSlow, slow, timed) : null;
     }
 

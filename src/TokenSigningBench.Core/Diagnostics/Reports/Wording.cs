@@ -73,6 +73,15 @@ public sealed class Wording
             ? $"{first} and {Format.Count(evidence.Sources.Count - 1, "other file")}"
             : evidence.Sources[0];
 
+    private static string NameOf(SpanKind blameless) =>
+        blameless switch
+        {
+            SpanKind.RoundTrip => "the round trip",
+            SpanKind.Watching => "our own watching",
+            SpanKind.Query => "quick queries",
+            _ => "the rest",
+        };
+
     private static bool IsTroubled(OtherRoute route) => route.Slow + route.Faults >= Criteria.Stray * route.Requests;
 
     private static SymptomEntry Describe(Symptom symptom) =>
@@ -176,10 +185,10 @@ public sealed class Wording
     private Attribution Inside()
     {
         var (usual, evidence) = (_explainer.Lead.Usual, _lead.Evidence);
+        var parts = usual.Suspects.SelectMany(suspect => suspect.Parts, (suspect, part) => (Part: part, suspect.Type.Name));
         var waterfall =
-            from suspect in usual.Suspects
-            from part in suspect.Parts
-            group part by (part.Step, suspect.Type.Name) into stage
+            from each in parts.Concat(usual.Blameless.Select(part => (Part: part, Name: (string?)NameOf(part.Span.Kind))))
+            group each.Part by (each.Part.Step, each.Name) into stage
             orderby stage.Key.Step.Kind, stage.Key.Step.Endpoint, stage.Sum(part => part.Ms) descending
             select new Stage(stage.Key.Step.Endpoint, stage.Key.Name ?? "", Math.Round(stage.Sum(part => part.Ms), 3));
         var gaps = evidence.Gaps.Select(gap =>
