@@ -128,7 +128,8 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
                     stack
                 );
                 break;
-            case (EventProviders.Logging, 5):
+            // Its events describe themselves, and have no fixed ids.
+            case (EventProviders.Logging, _) when data.EventName == "MessageJson":
                 voice.Logged(data, tracker.RequestOf(At(data)));
                 break;
             case (EventProviders.Metrics, 4 or 6):
