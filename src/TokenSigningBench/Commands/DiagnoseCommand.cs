@@ -32,7 +32,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
     private readonly Option<string[]> _failOn = new("--fail-on")
     {
-        Description = "Exit with 1 if there is a finding this grave, or if over 5% of logins take longer, fail or hang; repeatable",
+        Description = "Exit with 1 if there is a finding this grave, if over 5% of logins take longer, or in an outage; repeatable",
         HelpName = "warning|error|login:TIME",
     };
     private readonly Option<string[]> _loginPath = new("--login-path")

@@ -90,7 +90,7 @@ public sealed class WhenSlowerTests : IAsyncLifetime
         var answer = await AnswerAmidLoginsAsync();
 
         Assert.Equal(("fails", "logged-error"), ((string?)answer["symptoms"]![0]!["kind"], (string?)answer["causes"]![0]!["id"]));
-        Assert.Matches("failed with 500.*closed for the night.*PointsClient", $"{answer["summary"]}");
+        Assert.Matches("failed with 500.*The store is closed.*PointsClient", $"{answer["summary"]}");
     }
 
     [Fact]

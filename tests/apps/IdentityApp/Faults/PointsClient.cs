@@ -13,7 +13,7 @@ internal sealed class PointsClient : ISignInStep
     public async Task RunAsync(IdentityUser user)
     {
         if (_delayMs < 0)
-            throw new InvalidOperationException("The store is closed for the night.");
+            throw new InvalidOperationException("The store is closed.");
         await Http.GetStringAsync(new Uri(RemoteParties.Instance.Web, $"loyalty?delayMs={_delayMs}"));
     }
 }
