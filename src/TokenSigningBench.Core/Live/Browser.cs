@@ -17,7 +17,8 @@ public sealed record Hop(string Step, Reply Reply)
 }
 
 /// <summary>The server refused a password.</summary>
-public sealed class RefusedUserException() : Exception("A password was refused.")
+/// <param name="words">What it said, with none of our secrets.</param>
+public sealed class RefusedUserException(string words) : Exception(words.Trim('"'))
 {
     public static bool IsIn(Exception error) => error.GetBaseException() is RefusedUserException;
 }
@@ -97,7 +98,7 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
 
         var form = page.Form;
         var asksWho = form?.Kind is FormKind.Password or FormKind.Username;
-        var refused = asksWho && HasSentPassword ? new RefusedUserException() : null;
+        var refused = asksWho && HasSentPassword ? new RefusedUserException(page.Complaint()) : null;
         if (asksWho && _step == Hop.Callback)
             _step = Hop.Password;
 

@@ -93,9 +93,10 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
     {
         var isRefusal = !Statuses.IsFault(reply.Status);
         var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")}";
+        var said = new Page(reply, login, cancellation).Complaint();
         return new(
             message.TrimEnd(),
-            isRefusal ? new RefusedUserException() : new ComplaintException(new Page(reply, login, cancellation).Complaint())
+            isRefusal ? new RefusedUserException(reply.Status < 300 && login.Flow == Flows.Json ? "" : said) : new ComplaintException(said)
         );
     }
 

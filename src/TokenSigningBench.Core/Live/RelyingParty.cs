@@ -161,7 +161,7 @@ public sealed class RelyingParty(
         var isPassword = login.Flow == Flows.Password && json.Text("error") == "invalid_grant";
         throw new MeasurementException(
             $"Step {step}: the server answered {reply.Status} with {said ?? $"no {wanted}"}.",
-            isPassword ? new RefusedUserException() : reason
+            isPassword ? new RefusedUserException(said ?? "") : reason
         );
     }
 

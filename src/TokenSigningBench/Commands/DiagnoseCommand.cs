@@ -214,7 +214,12 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
         foreach (var unread in setup.Inputs.Where(input => _answer.WantsJson(parsed) && input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
-        _answer.Show(parsed, result, DiagnosisReport.Build(result), files);
+        // A refusal is worth a diagnosis only if the server gave a reason other than the password, which may be mistyped.
+        if (seen?.Refusal is null || result.Answer?.HasKnownReason == true)
+            _answer.Show(parsed, result, DiagnosisReport.Build(result), files);
+
+        if (seen?.Refusal is { } refusal)
+            throw refusal;
 
         cancellation.ThrowIfCancellationRequested();
 

@@ -42,8 +42,11 @@ public sealed class Tally(EvidenceKind kind, Steps steps)
 
     public Evidence ToEvidence()
     {
-        // Scanners try every server's paths, so a route that was never found is not this server's.
-        var isFound = _histogram.Batches.Where(batch => batch.Status is not (404 or 405)).Select(batch => batch.Step).ToHashSet();
+        // Scanners try every server's paths, so a route that was never found is not this server's, unless it sent our own login there.
+        var isFound = _histogram
+            .Batches.Where(batch => batch.Status is not (404 or 405) || kind == EvidenceKind.Url)
+            .Select(batch => batch.Step)
+            .ToHashSet();
         var isStep = _histogram.Batches.ToLookup(batch => isFound.Contains(batch.Step));
 
         // Where a right password is answered with a redirect, the form that comes back is a refusal.

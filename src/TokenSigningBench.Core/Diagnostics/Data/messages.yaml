@@ -399,6 +399,9 @@
   signs: [Rate limits exceeded, 'limiting requests, excess', 'has been blocked, quota']
   status: 429
   meaning: A rate limiter turned the requests away.
+  fix: >-
+    {ours} Look at the limit and at what it counts by. Behind a proxy, all users have one address unless the forwarded
+    headers are used.
   source: ASP.NET Core's rate limiting, nginx and AspNetCoreRateLimit
   sample: 'limiting requests, excess: 5.300 by zone'
 
@@ -949,8 +952,8 @@
   sample: 'type="CODE_TO_TOKEN_ERROR", error="invalid_client_credentials"'
 
 - id: pkce
-  signs: [code_challenge, code_verifier, code verifier, code challenge, pkce_verification_failed, PKCE verif]
-  pattern: '^[^\n{]*(\n[^\n{]*)?(code.(challenge|verifier)[^\n{]{0,40}(missing|required|not match|invalid)|([Ii]nvalid|[Mm]issing|Unexpected|mandatory|specified)[^\n{]{0,20}code.(challenge|verifier))|pkce_verification_failed|PKCE verif|code_verifier_missing|error_description[^\n]*code_(challenge|verifier)'
+  signs: [code_challenge, code_verifier, code verifier, code challenge, pkce_verification_failed, PKCE verif, PKCE enforced]
+  pattern: '^[^\n{]*(\n[^\n{]*)?(code.(challenge|verifier)[^\n{]{0,40}(missing|required|not match|invalid)|([Ii]nvalid|[Mm]issing|Unexpected|mandatory|specified)[^\n{]{0,20}code.(challenge|verifier))|pkce_verification_failed|PKCE (verif|enforced)|code_verifier_missing|error_description[^\n]*code_(challenge|verifier)'
   ends: failed
   meaning: The client's PKCE challenge or verifier is missing or wrong.
   fix: >-
@@ -1149,6 +1152,7 @@
 - id: account-locked
   signs:
     - locked out
+    - Locked out
     - 'error="user_disabled'
     - error=user_disabled
     - User has been disabled

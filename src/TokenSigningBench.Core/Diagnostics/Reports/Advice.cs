@@ -53,6 +53,8 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
             "keyTime" when _evidence.Key is { } key => key.IsOtherLibrary
                 ? $"The server has another crypto library than we timed its {key.Spec} key with, so look at its version."
                 : $"The {key.Spec} key explains only {Format.Time(key.LoginMs)} on this machine.",
+            "ours" when _evidence.OurLogins.Count > 0 =>
+                "These were our own logins, which come faster than a person's. Try fewer --samples first.",
             "rotate" => RecommendedKey.Rotate,
             "keyOnce" => server?.KeyOnceAdvice,
             "fewerSignatures" => server?.FewerSignaturesAdvice,

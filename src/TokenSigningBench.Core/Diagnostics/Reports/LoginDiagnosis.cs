@@ -30,6 +30,9 @@ public sealed record LoginDiagnosis(
     /// <summary>The errors of keys, and those that go with no login.</summary>
     public IReadOnlyList<Finding> Findings { get; init; } = [];
 
+    /// <summary>The first cause is a message that states a reason.</summary>
+    public bool HasKnownReason { get; init; }
+
     /// <summary>Null if none was asked for.</summary>
     public GateResult? Gate { get; init; }
 }

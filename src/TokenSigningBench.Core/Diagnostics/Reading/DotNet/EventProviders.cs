@@ -25,6 +25,11 @@ public static class EventProviders
     private const string Call = "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut";
     private const string SqlClient = "SqlClientDiagnosticListener/Microsoft.Data.SqlClient.WriteCommand";
 
+    // Identity says why it refused somebody only at the debug level, and antiforgery and the remote handlers as information.
+    private const string Loggers =
+        "*:Warning;Microsoft.AspNetCore.Identity:Debug;Microsoft.AspNetCore.Authentication:Information;"
+        + "Microsoft.AspNetCore.Antiforgery:Information;Microsoft.AspNetCore.Mvc.ViewFeatures.Filters:Information";
+
     // The last is the monitoring keyword, which reports each throw without its catch and finally blocks.
     private const long CollectionsLocksAndThrows = 0x1 | 0x4000 | 0x2_0000_0000;
 
@@ -75,13 +80,7 @@ public static class EventProviders
         new(Tasks, EventLevel.Verbose, WaitsAndFlow),
         new(Pool, EventLevel.Verbose, WorkItems),
         FromLibraries(Chosen),
-        // Identity says why it refused somebody only at the debug level.
-        new(
-            Logging,
-            EventLevel.Informational,
-            MessagesAsJson,
-            new Dictionary<string, string> { ["FilterSpecs"] = "*:Warning;Microsoft.AspNetCore.Identity:Debug" }
-        ),
+        new(Logging, EventLevel.Informational, MessagesAsJson, new Dictionary<string, string> { ["FilterSpecs"] = Loggers }),
         // A process has one metrics session, which tools can share if they ask with the same settings. These are dotnet-counters'.
         new(
             Metrics,

@@ -95,7 +95,8 @@ internal static partial class TextEntry
     )]
     private static partial Regex LevelWord();
 
-    [GeneratedRegex(@"^\s*=> .*", RegexOptions.Multiline)]
+    // The console's scopes, and the thread's name in Keycloak.
+    [GeneratedRegex(@"^\s*=> .*|(?<=\] )\([^()\n]*[0-9]\)", RegexOptions.Multiline)]
     private static partial Regex Scopes();
 
     // Kestrel's connection and request number, or whatever is labelled as the id.

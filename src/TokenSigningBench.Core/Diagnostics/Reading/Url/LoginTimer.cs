@@ -25,6 +25,9 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
     /// <summary>The latest login that succeeded.</summary>
     public Attempt? Latest { get; private set; }
 
+    /// <summary>What ended the logins in turn, if the server refused the user.</summary>
+    public MeasurementException? Refusal { get; private set; }
+
     /// <summary>One login to warm up, and then the samples.</summary>
     /// <param name="samples">Null for as many as fit in a few seconds.</param>
     /// <param name="afterEach">Is given each of the first few logins that succeed, with its session.</param>
@@ -52,7 +55,16 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         while (WantsAnother() && !IsHopeless() && !cancellation.IsCancellationRequested)
         {
             var session = _browserSession ?? new();
-            logins.Add(await TimeAsync(flow, session, atOnce: 1));
+            try
+            {
+                logins.Add(await TimeAsync(flow, session, atOnce: 1));
+            }
+            catch (MeasurementException error) when (RefusedUserException.IsIn(error))
+            {
+                Refusal = error;
+                return [.. logins, Ended(flow, Outcome.Refused, error.GetBaseException().Message, atOnce: 1)];
+            }
+
             if (logins[^1].Outcome == Outcome.Succeeded && Latest is { } attempt && logins.Count <= (int)Criteria.Fewest.Value + 1)
                 await afterEach(flow, attempt, session);
         }
@@ -63,7 +75,7 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
     /// <summary>Each over its own connection, and only once the password has been accepted. If one is refused, the others are stopped.</summary>
     public async Task<SeenLogin[]> AtOnceAsync(Func<TimedHttpClient> connect, int count, CancellationToken cancellation)
     {
-        var logins = new SeenLogin[count > 1 && Latest is not null && !cancellation.IsCancellationRequested ? count : 0];
+        var logins = new SeenLogin[count > 1 && Latest is not null && Refusal is null && !cancellation.IsCancellationRequested ? count : 0];
         async Task<SeenLogin> VisitAsync(int number, int atOnce, CancellationToken stop)
         {
             using var http = connect();
@@ -98,21 +110,28 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
 
     private async Task<SeenLogin> TimeAsync(ILoginFlow flow, CookieJar session, int atOnce)
     {
-        List<SeenRequest> Answered() => flow.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
         try
         {
             Latest = await flow.RunAsync(session);
-            return new(Answered(), atOnce);
+            return new(Answered(flow), atOnce);
         }
         catch (Exception error) when (NoReplyException.In(error) is { } silence)
         {
-            return new([.. Answered(), SeenRequest.Of("", silence.Reply, login, silence.Outcome)], atOnce);
+            return new([.. Answered(flow), SeenRequest.Of("", silence.Reply, login, silence.Outcome)], atOnce);
         }
         catch (MeasurementException error) when (flow.Hops is [.., var last] && IsEvidence(error, last))
         {
-            var failed = SeenRequest.Of(last.Step, last.Reply, login, Outcome.Failed) with { Complaint = ComplaintException.In(error) };
-            return new([.. Answered()[..^1], failed], atOnce);
+            return Ended(flow, Outcome.Failed, ComplaintException.In(error), atOnce);
         }
+    }
+
+    private List<SeenRequest> Answered(ILoginFlow flow) => flow.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
+
+    private SeenLogin Ended(ILoginFlow flow, Outcome outcome, string? complaint, int atOnce)
+    {
+        var requests = Answered(flow);
+        requests[^1] = requests[^1] with { Outcome = outcome, Complaint = complaint };
+        return new(requests, atOnce);
     }
 
     // Once a login has succeeded, our settings are right, and whatever stops a browser is the server's doing.

@@ -62,6 +62,9 @@ public sealed record Observations(
     /// <summary>Whom we logged in as, which must not be printed.</summary>
     public string? User { get; init; }
 
+    /// <summary>The error to end with, if the server refused our user.</summary>
+    public MeasurementException? Refusal { get; init; }
+
     /// <summary>The token reply had a refresh token.</summary>
     public bool IssuesRefreshToken { get; init; }
 

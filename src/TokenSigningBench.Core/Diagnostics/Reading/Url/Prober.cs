@@ -63,6 +63,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
             Logins = [.. logins, .. await timer.AtOnceAsync(Connect, Concurrency, cancellation)],
             Probes = [.. probes?.Steps ?? []],
             Flow = login.Flow,
+            Refusal = timer.Refusal,
             Caveats = [.. caveats, .. probes?.Caveats ?? []],
             IssuesRefreshToken = timer.Latest?.RefreshToken is not null,
             IssuesIdToken = timer.Latest?.IdToken is not null,
@@ -76,7 +77,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         var timer = new LoginTimer(new(address, null, []), login, address);
         var logins = await timer.InTurnAsync(http, samples, (_, _, _) => Task.CompletedTask, cancellation);
         logins.AddRange(await timer.AtOnceAsync(Connect, Concurrency, cancellation));
-        return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, []) { User = login.User };
+        return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, []) { User = login.User, Refusal = timer.Refusal };
     }
 
     private TimedHttpClient Connect()

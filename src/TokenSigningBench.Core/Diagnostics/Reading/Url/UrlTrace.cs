@@ -45,10 +45,14 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
     {
         var isIssued = login.Outcome == Outcome.Succeeded && !Flows.IsPlain(seen.Flow);
         var response = isIssued ? login.Requests.LastOrDefault(request => request.Step != Hop.Token) : null;
-        List<Step> steps =
-        [
-            .. login.Requests.Select((request, at) => Add(request, KindOf(request, at), login.AtOnce, ReferenceEquals(request, response))),
-        ];
+        List<Step> steps = [];
+        foreach (var (at, request) in login.Requests.Index())
+        {
+            // A server gives its reason in one request, and may then redirect to the page where the login ends.
+            var own = request.Outcome == Outcome.Succeeded ? [request] : login.Requests;
+            steps.Add(Add(request, KindOf(request, at), login.AtOnce, ReferenceEquals(request, response), own));
+        }
+
         return new(steps[^1], login.Outcome, login.Requests.Sum(request => request.Ms))
         {
             Warmth = number == 0 ? Warmth.First : Warmth.Warm,
@@ -57,7 +61,7 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
         };
     }
 
-    private Step Add(SeenRequest request, StepKind kind, int atOnce, bool endsInBrowser)
+    private Step Add(SeenRequest request, StepKind kind, int atOnce, bool endsInBrowser, params IReadOnlyList<SeenRequest> heardIn)
     {
         var step = new Step(recordings.Users.Mask(request.Endpoint), kind);
         var complaint = request.Complaint is { Length: > 0 } words ? recordings.Hear(Level.Error, null, words, null) : null;
@@ -69,7 +73,7 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
                 Step = step,
                 Outcome = request.Outcome,
                 AtOnce = atOnce,
-                Messages = [.. Inside(request)?.Messages ?? [], .. said],
+                Messages = [.. heardIn.SelectMany(each => Inside(each)?.Messages ?? []), .. said],
                 Parts = () => _inside is null ? _estimator.Split(request, kind, endsInBrowser) : Fuse(request),
             }
         );
