@@ -82,7 +82,7 @@ public sealed class MessageTests
     [Theory]
     [InlineData("Invalid redirect_uri: https://shop.example/cb", "Invalid redirect_uri: …")]
     [InlineData("The specified 'redirect_uri' is not valid for 'portal'.", "The specified redirect_uri is not valid for ….")]
-    [InlineData("IDX10205: Issuer validation failed. Issuer: 'http://a'.", "IDX10205: Issuer validation failed.")]
+    [InlineData("IDX10205: Issuer validation failed. Issuer: 'http://a'.", "IDX10205: Issuer validation failed. Issuer: ….")]
     [InlineData("42P01: relation \"Users\" does not exist", "42P01: relation … does not exist")]
     [InlineData("type=\"LOGIN_ERROR\", realmId=\"a\", error=\"invalid_code\", username=\"mark\"", "type: LOGIN_ERROR, error: invalid_code")]
     [InlineData("type=LOGIN_ERROR, realmId=a, error=invalid_code, username=mark", "type: LOGIN_ERROR, error: invalid_code")]
@@ -93,6 +93,29 @@ public sealed class MessageTests
     [InlineData("Cannot use Server=main;User Id=admin;Password=open the file;Pooling=true", "Cannot use User")]
     public void A_wording_keeps_its_words_and_codes_and_loses_its_values(string said, string shown) =>
         Assert.Equal(shown, MessageMask.Of(said));
+
+    [Fact]
+    public async Task A_time_inside_a_pasted_message_does_not_make_its_words_a_prefix() =>
+        Assert.Equal(
+            ["clock-skew measured: line 1"],
+            (await Diagnosed.Of("Failure message: IDX10222: The token is not yet valid. ValidFrom: '03/04/2025 09:21:07'.")).Causes
+        );
+
+    [Fact]
+    public async Task An_unknown_error_before_the_error_page_is_its_reason()
+    {
+        var found = await Diagnosed.Of(
+            """
+            08:00:00.000 [INF] Request starting HTTP/1.1 GET https://a/connect/authorize - - -
+            08:00:00.005 [ERR] The tenant is closed
+            08:00:00.009 [INF] Request finished HTTP/1.1 GET https://a/connect/authorize - 302 - - 9ms
+            08:00:00.030 [INF] Request starting HTTP/1.1 GET https://a/home/error - - -
+            08:00:00.034 [INF] Request finished HTTP/1.1 GET https://a/home/error - 200 - - 4ms
+            """
+        );
+
+        Assert.Contains("With it, the server said: \"The tenant is closed\"", $"{found.Json["summary"]}");
+    }
 
     [Fact]
     public async Task A_message_that_we_have_never_seen_leaks_no_value_in_any_place()
@@ -133,7 +156,7 @@ public sealed class MessageTests
             Assert.Contains("It is closed", found.Text);
             Assert.DoesNotMatch(
                 "(?i)okonkwo|zofia|jcik|113|db8|601|234|567|eyJ|db7|app9|Tr0ub|hunter|Splx|secret-file",
-                found.Text + found.First
+                $"{found.Json["summary"]}{found.First}{found.Json["findings"]}"
             );
         }
     }

@@ -79,7 +79,9 @@ public sealed class MessageGroup(Occurrence earliest)
     {
         if (request.Messages.Contains(Message))
             return true;
-        if (2 * Tied >= Count || Message.Known?.At is not null || request.Batch.First is not { } start)
+        // The error page follows the request that had the error.
+        var isOthers = 2 * Tied >= Count && request.Batch.Step.Kind != StepKind.ErrorPage;
+        if (isOthers || Message.Known?.At is not null || request.Batch.First is not { } start)
             return false;
         var (from, to) = (start - Second, start.AddMilliseconds(request.Batch.Ms ?? 0) + Second);
         return _periods.Exists(period => period.From < to && from < period.To);

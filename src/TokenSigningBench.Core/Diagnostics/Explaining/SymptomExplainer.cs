@@ -41,11 +41,11 @@ internal sealed class SymptomExplainer(
     // Noise goes with good requests too. Only a message of some weight explains a request that was merely slow.
     private List<MessageGroup> MessagesThatGoWith(List<Example> bad)
     {
-        var good = _evidence
-            .Examples.Where(request =>
-                request.Batch.HasSucceeded && !symptom.Shows(request.Batch) && request.Batch.Ms <= symptom.At.LimitMs
-            )
-            .ToList();
+        // Where logins end at the error page, any redirect may have led there.
+        bool MayBeBad(Batch request) => symptom.At.Step.Kind == StepKind.ErrorPage && request.Status is >= 300 and < 400;
+        bool IsGood(Batch request) =>
+            request.HasSucceeded && request.Ms <= symptom.At.LimitMs && !symptom.Shows(request) && !MayBeBad(request);
+        var good = _evidence.Examples.Where(request => IsGood(request.Batch)).ToList();
         static double Share(List<Example> requests, MessageGroup message) =>
             requests.Where(message.GoesWith).Total() / Math.Max(1, requests.Total());
         return

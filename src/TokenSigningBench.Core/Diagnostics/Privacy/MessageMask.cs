@@ -24,7 +24,7 @@ public static partial class MessageMask
     public static string Of(string message)
     {
         var text = message[..Math.Min(message.Length, LongestRead)];
-        text = Field().Replace(text, field => Reasons.Contains(field.Groups["key"].Value) ? Reason(field) : " ");
+        text = Field().Replace(text, field => Reasons.Contains(field.Groups["key"].Value) ? Reason(field) : Unnamed(field));
         text = Quoted().Replace(text, quoted => IsParameter(quoted.Groups["value"].Value) ? quoted.Groups["value"].Value : Hidden);
         text = Token().Replace(text, token => Keep(token.Value));
         text = Debris().Replace(Spaces().Replace(text, " "), "");
@@ -39,6 +39,10 @@ public static partial class MessageMask
 
     private static string Reason(Match field) =>
         field.Groups["value"].Value is "" or "null" ? " " : $" {field.Groups["key"]}: {field.Groups["value"]}, ";
+
+    // A list of fields tells nothing without their values, but a sentence needs its labels.
+    private static string Unnamed(Match field) =>
+        field.Value.Contains(": '", StringComparison.Ordinal) ? $"{field.Groups["key"]}: {Hidden}" : " ";
 
     // Any other quoted text is a value, even if it is made of ordinary words.
     private static bool IsParameter(string value) => value.Contains('_', StringComparison.Ordinal) && Words.Contains(value);

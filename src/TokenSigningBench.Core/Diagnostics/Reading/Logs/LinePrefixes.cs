@@ -98,7 +98,8 @@ internal sealed partial class LinePrefixes
     [GeneratedRegex("^(?:> ?)+")]
     private static partial Regex Quotation();
 
-    [GeneratedRegex($@"^(?<prefix>|.{{0,200}}?[\s:|\]>,;=-]){Start}", RegexOptions.ExplicitCapture)]
+    // A sentence or a quotation before a time is a message that names one.
+    [GeneratedRegex($@"^(?<prefix>|(?:(?![a-z]\.\x20)[^']){{0,200}}?[\s:|\]>,;=-]){Start}", RegexOptions.ExplicitCapture)]
     private static partial Regex StartAnywhere();
 
     [GeneratedRegex("[0-9]+")]
