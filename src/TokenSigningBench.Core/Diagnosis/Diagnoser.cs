@@ -9,6 +9,7 @@ using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -97,7 +98,7 @@ public static class Diagnoser
         {
             Made = Provenance.Of(request.Subjects, request.Now),
             Seen = seen,
-            Waited = request.Watched?.Waited,
+            Waited = request.Watched?.Waited is { } waited ? waited with { Summary = WaitReport.Summary(waited) } : null,
             Answer = answer,
             KeyInUse = keyInUse?.InWords,
             IsSignerAssumed = keyInUse?.IsKnown == false,

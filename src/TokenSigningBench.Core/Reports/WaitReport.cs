@@ -29,7 +29,7 @@ internal static class WaitReport
         ];
     }
 
-    private static string Summary(Waited waited)
+    public static string Summary(Waited waited)
     {
         var (time, limit) = (Format.Time(waited.Ms), Format.Time(waited.LimitMs));
         var before = waited.BeforeMs is { } ms ? $" Before that, a login took {Format.Time(ms)}." : "";

@@ -5,7 +5,6 @@ using TokenSigningBench.Core.Diagnostics.Privacy;
 using TokenSigningBench.Core.Diagnostics.Reading;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 

@@ -1,6 +1,5 @@
 using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 

@@ -137,15 +137,7 @@ public sealed class LiveDiagnosisTests : IDisposable
     [InlineData("""<div id="app"></div><script src="app.js"></script>""", "", "only a script", 0)]
     public async Task A_failure_is_never_a_timing_and_a_password_is_sent_once(string page, string answer, string message, int posts)
     {
-        await using var mock = await MockAsync(
-            page,
-            context =>
-                (
-                    answer.StartsWith("302 ", StringComparison.Ordinal)
-                        ? Results.Redirect(answer[4..])
-                        : Results.Content(answer, "text/html")
-                ).ExecuteAsync(context)
-        );
+        await using var mock = await MockAsync(page, Answer(answer));
 
         var run = await LogInTo(mock);
 
@@ -155,20 +147,15 @@ public sealed class LiveDiagnosisTests : IDisposable
 
     [Theory]
     [InlineData(
-        302,
-        RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Not+allowed+for+demo-password",
+        "302 " + RealmClient.LoopbackRedirect + "?error=access_denied&error_description=Not+allowed+for+demo-password",
         "consent-denied",
         "access_denied: Not allowed"
     )]
-    [InlineData(400, "<p role=alert>The store is closed.</p>", "logged-error", "The store is closed")]
-    [InlineData(302, "/loop", "login-loop", "redirect loop")]
-    public async Task What_the_server_says_of_a_login_that_fails_is_the_diagnosis(int status, string answer, string id, string words)
+    [InlineData("<p role=alert>The store is closed.</p>", "logged-error", "The store is closed")]
+    [InlineData("302 /loop", "login-loop", "redirect loop")]
+    public async Task What_the_server_says_of_a_login_that_fails_is_the_diagnosis(string answer, string id, string words)
     {
-        await using var mock = await MockAsync(
-            Form,
-            context =>
-                (status == 302 ? Results.Redirect(answer) : Results.Content(answer, "text/html", statusCode: status)).ExecuteAsync(context)
-        );
+        await using var mock = await MockAsync(Form, Answer(answer, status: 400));
 
         var run = await LogInTo(mock, "--json");
         var cause = System.Text.Json.Nodes.JsonNode.Parse(run.Out)!["causes"]![0]!;
@@ -246,6 +233,11 @@ public sealed class LiveDiagnosisTests : IDisposable
         );
         Assert.Equal("dns connect tls discovery-cold discovery jwks-cold jwks", StepNames(trusted));
     }
+
+    private static RequestDelegate Answer(string text, int status = 200) =>
+        (
+            text.Split(' ', 2) is ["302", var to] ? Results.Redirect(to) : Results.Content(text, "text/html", statusCode: status)
+        ).ExecuteAsync;
 
     private static string StepNames(Tsb run) => string.Join(' ', run.Json["steps"]!.AsArray().Select(step => (string?)step!["name"]));
 

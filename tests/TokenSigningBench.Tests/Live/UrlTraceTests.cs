@@ -4,7 +4,6 @@ using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Live;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Tests.Diagnosis;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 

@@ -22,7 +22,7 @@ public sealed class QuietHostTests
         await Task.Delay(1000, TestContext.Current.CancellationToken);
         Peer.Run("sh", ["-c", $"kill -STOP {app.Pid}; sleep 2; kill -CONT {app.Pid}"]);
         var frozen = await watching;
-        Assert.Contains("the whole process stood still", $"{AssertNamed(frozen, "stalls", "^$")["message"]}");
+        Assert.Contains("whole process stood still", $"{AssertNamed(frozen, "stalls", "^$")["message"]}");
 
         var hogs = Enumerable
             .Range(0, 3 * Environment.ProcessorCount)

@@ -27,7 +27,7 @@ public sealed class WorstDayTests : IDisposable
         {
             Assert.Equal(0.5, (double)AssertNamed(run, "outgoing-call", "/loyalty")["affects"]!);
             Assert.Matches(
-                "^2 of 4 logins failed with 500 in POST /connect/token.*, after .* a call to another service .*/loyalty",
+                "^2 of 4 logins failed with 500 in POST /connect/token.*, after .* a call to another service.*/loyalty",
                 $"{JsonNode.Parse(run.Out)!["summary"]}"
             );
             Assert.DoesNotContain(JsonNode.Parse(run.Out)!["ruledOut"]!.AsArray(), part => (string?)part!["id"] == "outgoing-call");

@@ -20,7 +20,11 @@ public sealed record Waited(
     double? BeforeMs,
     double FullWatchMs,
     IReadOnlyList<LoginTime> Times
-);
+)
+{
+    /// <summary>All this in words, once the diagnosis has been made.</summary>
+    public string? Summary { get; init; }
+}
 
 /// <summary>Waits with a light watch, and turns the full one on while logins are slow.</summary>
 /// <param name="explains">Whether the evidence has a cause to tell.</param>
