@@ -9,7 +9,6 @@ using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
@@ -98,7 +97,7 @@ public static class Diagnoser
         {
             Made = Provenance.Of(request.Subjects, request.Now),
             Seen = seen,
-            Waited = request.Watched?.Waited is { } waited ? waited with { Summary = WaitReport.Summary(waited) } : null,
+            Waited = request.Watched?.Waited is { } waited ? waited with { Summary = WaitWords.Of(waited) } : null,
             Answer = answer,
             KeyInUse = keyInUse?.InWords,
             IsSignerAssumed = keyInUse?.IsKnown == false,

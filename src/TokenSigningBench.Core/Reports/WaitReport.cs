@@ -1,4 +1,5 @@
 using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Reports;
@@ -6,7 +7,7 @@ namespace TokenSigningBench.Core.Reports;
 /// <summary>The whole of a wait for a slow login.</summary>
 internal static class WaitReport
 {
-    public static Block[] Lead(Waited waited) => [new Paragraph(Summary(waited))];
+    public static Block[] Lead(Waited waited) => [new Paragraph(WaitWords.Of(waited))];
 
     public static Block[] Chart(Waited? waited)
     {
@@ -27,19 +28,5 @@ internal static class WaitReport
                 ]
             ),
         ];
-    }
-
-    public static string Summary(Waited waited)
-    {
-        var (time, limit) = (Format.Time(waited.Ms), Format.Time(waited.LimitMs));
-        var before = waited.BeforeMs is { } ms ? $" Before that, a login took {Format.Time(ms)}." : "";
-        return (waited.Began, waited.IsExplained) switch
-        {
-            (null, _) => $"In {time} of waiting, no login took longer than {limit} or failed.",
-            ({ } began, true) => $"It began at {Format.Second(began)}, and was caught after {time} of waiting.{before}",
-            ({ } began, false) =>
-                $"In {time} of waiting, {Format.Count(waited.SlowLogins, "login was", "logins were")} slower than {limit} or failed, "
-                    + $"the first at {Format.Second(began)}. The full watch could not explain that.{before}",
-        };
     }
 }
