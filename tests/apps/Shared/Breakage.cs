@@ -24,14 +24,20 @@ internal static class Breakages
             return;
 
         app.MapPost("/break/{name}", (string name) => breakage.Name = name);
+        app.MapPost("/stand/{place}/{threads:int}", StandingThreads.Start);
         app.Use(
-            (context, next) =>
+            async (context, next) =>
             {
+                if (breakage.Name == "block" && context.Request.Path == "/login")
+                    StandingThreads.AtSemaphore();
+                else if (breakage.Name == "await" && context.Request.Path == "/login")
+                    await Task.Delay(TimeSpan.FromMinutes(1));
+
                 // As a proxy or a cache does that does not pass cookies on.
                 if (breakage.Name == "cookie")
                     context.Request.Headers.Remove("Cookie");
 
-                return next(context);
+                await next(context);
             }
         );
     }

@@ -89,7 +89,11 @@ public sealed record OtherRoute(string Endpoint, long Requests, double MeanMs, d
 
 /// <summary>Work that the evidence shows, and ties to no request.</summary>
 /// <param name="Span">For threads, its runs are their number.</param>
-public sealed record Sighting(SightingKind Kind, Span Span);
+public sealed record Sighting(SightingKind Kind, Span Span)
+{
+    public static Sighting UnderWay(int clients, double ms) =>
+        new(SightingKind.UnderWay, new(SpanKind.Framework, ms) { Runs = clients, Basis = Basis.Suspected });
+}
 
 public enum SightingKind
 {
@@ -103,7 +107,7 @@ public enum SightingKind
     /// <summary>The same for threads that were at their work before a watch began, and stayed at it.</summary>
     HeldThreads,
 
-    /// <summary>Requests that began before a watch did, hold no thread, and did not end.</summary>
+    /// <summary>Clients that have waited since before a watch began, and whose requests hold no thread.</summary>
     UnderWay,
     Frozen,
 }

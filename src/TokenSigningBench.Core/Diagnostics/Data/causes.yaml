@@ -26,6 +26,12 @@
     A statement that hangs, or a write that is slow, is usually waiting for a lock. {blockers} Shorten that transaction, or keep
     logins away from its rows. If nothing blocks it, look at its plan, its triggers and the disk.
 - id: slow-query
+  case: hung-query
+  what: waiting for the database
+  place: the database
+  fix: A statement that hangs mostly waits for a lock. {blockers} If nobody holds one, read the plan of that statement.
+
+- id: slow-query
   case: unseen-query
   what: database work, whose statements this evidence does not show,
   place: the database

@@ -84,6 +84,7 @@ public enum CauseCase
     SlowQuery,
     BlockedQuery,
     UnseenQuery,
+    HungQuery,
     QueryLoop,
     FarDatabase,
     OwnWait,

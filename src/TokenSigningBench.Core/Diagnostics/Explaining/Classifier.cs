@@ -36,8 +36,12 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
     private CauseCase? OfQuery(Span span)
     {
         var eachMs = span.Ms / span.Runs;
+        // A statement that hangs waits for a lock first.
+        if (span is { Target: null, IsUnfinished: true })
+            return CauseCase.HungQuery;
+
         if (span.Target is null)
-            return eachMs >= Criteria.SlowStatement || span.IsUnfinished ? CauseCase.UnseenQuery : null;
+            return eachMs >= Criteria.SlowStatement ? CauseCase.UnseenQuery : null;
         if (span.Runs >= Criteria.Loop && eachMs < Criteria.SlowStatement)
             return CauseCase.QueryLoop;
         if (span.IsUnfinished)

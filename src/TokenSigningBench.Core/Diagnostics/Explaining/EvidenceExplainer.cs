@@ -7,7 +7,7 @@ namespace TokenSigningBench.Core.Diagnostics.Explaining;
 /// <summary>Finds the causes in one kind of evidence. Every symptom gets one, and a part may stand out where there is none.</summary>
 internal sealed class EvidenceExplainer
 {
-    private const int MostSightings = 3;
+    private const int MostSightings = 4;
 
     private readonly MessageTally _messages;
     private readonly Thresholds _thresholds;

@@ -16,11 +16,13 @@ internal sealed class Explainer
         _judgement = judgement;
         Each = [.. judgement.Verdicts.Select(verdict => new EvidenceExplainer(verdict, judgement.Messages, thresholds))];
         var all = Each.SelectMany(one => one.Explanations).ToList();
+        var threads = all.Find(cause => cause is { IsVague: false, Sighting.Kind: SightingKind.Threads });
         var ranked = all.Where(cause => !IsExplainedElsewhere(cause, all))
+            .Select(cause => WithThreads(cause, threads))
             .OrderByDescending(cause =>
                 cause.Symptom?.IsOutage == true || cause.Sighting?.Kind is SightingKind.HeldThreads or SightingKind.Frozen
             )
-            .ThenBy(cause => cause.Sighting is not null)
+            .ThenBy(cause => cause is { Sighting: not null, Symptom: null })
             .ThenByDescending(Weight)
             .DistinctBy(Identity)
             .ToList();
@@ -66,7 +68,7 @@ internal sealed class Explainer
         cause switch
         {
             { Symptom.IsOutage: true } => cause.Affects + (cause.IsVague ? 0 : cause.Symptom.Share),
-            { Sighting: not null } => 0,
+            { Sighting: not null } => cause.WholeMs * cause.Affects,
             _ => (cause.Ms + (cause.Suspect?.CoreWaitMs ?? 0)) * cause.Affects,
         };
 
@@ -83,6 +85,17 @@ internal sealed class Explainer
             { Suspect.Type.IsVague: false } or { Sighting: not null } => (cause.Id, cause.Span?.Target ?? cause.Span?.Caller, null),
             _ => (cause.Id, null, cause.Known ?? (object?)cause.Message),
         };
+
+    // Where the requests do not show what they wait for, a dump may.
+    private static Explanation WithThreads(Explanation cause, Explanation? threads) =>
+        threads is not null && cause is { IsVague: true, Symptom.Kind: SymptomKind.Slow or SymptomKind.SlowAtTimes or SymptomKind.Hangs }
+            ? cause with
+            {
+                Type = threads.Type,
+                Suspect = null,
+                Sighting = threads.Sighting,
+            }
+            : cause;
 
     // What one kind of evidence cannot explain, another may have.
     private static bool IsExplainedElsewhere(Explanation vague, List<Explanation> all)

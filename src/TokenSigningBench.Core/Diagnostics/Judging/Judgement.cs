@@ -17,16 +17,13 @@ public sealed record Judgement(IReadOnlyList<Verdict> Verdicts, MessageTally Mes
     /// <summary>Where there is no login to count, the server's own errors are the count.</summary>
     public bool HasOnlyErrors => !HasLogins && Messages.Groups.Any(group => group.Message.Telling >= Telling.Error);
 
-    /// <summary>The process stood still, or has work that began before we watched and does not end.</summary>
-    public bool IsStuck =>
-        Verdicts
-            .SelectMany(verdict => verdict.Evidence.Sightings)
-            .Any(seen => seen.Kind is SightingKind.HeldThreads or SightingKind.Frozen);
+    /// <summary>The process stood still, or a crowd of its requests began before we watched and does not end. One may be a long report.</summary>
+    public bool IsStuck => Seen(SightingKind.Frozen) > 0 || Seen(SightingKind.HeldThreads) >= Criteria.Crowd;
 
     public bool IsOutage => HasOnlyErrors || IsStuck || Symptoms.Any(symptom => symptom.IsOutage);
 
     /// <summary>The evidence could have shown a symptom.</summary>
-    public bool IsConclusive => !Gaps.Any() && Verdicts.Any(verdict => verdict.IsEnough);
+    public bool IsConclusive => !Gaps.Any() && Seen(SightingKind.HeldThreads) == 0 && Verdicts.Any(verdict => verdict.IsEnough);
 
     public Health Health =>
         IsOutage || Symptoms.Any() ? Health.Unhealthy
@@ -51,6 +48,9 @@ public sealed record Judgement(IReadOnlyList<Verdict> Verdicts, MessageTally Mes
             : IsConclusive ? GateVerdict.Passed
             : GateVerdict.Inconclusive;
     }
+
+    private int Seen(SightingKind kind) =>
+        Verdicts.SelectMany(verdict => verdict.Evidence.Sightings).Where(seen => seen.Kind == kind).Sum(seen => seen.Span.Runs);
 
     private static (double Count, double Of) Slower(Verdict verdict, double limitMs)
     {

@@ -97,8 +97,9 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         var time = Format.Time(cause.WholeMs);
         return cause switch
         {
+            { Symptom: { } symptom, Sighting: { } seen } => $"{SymptomWords.Of(cause, symptom)}. {Sighted(cause, seen, advice)}",
             { Symptom: { } symptom } => SymptomWords.Of(cause, symptom),
-            { Sighting: { } seen } => Sighted(seen, advice.Fill(cause.Type!.What ?? cause.Type.Name ?? "").TrimEnd(',')),
+            { Sighting: { } seen } => Sighted(cause, seen, advice),
             { Suspect: null } => null,
             { Concurrency: { } atOnce } => $"With {atOnce} at once, a login takes {time}",
             { IsOfLogin: false } => $"A request to {cause.Step?.Endpoint} takes {time}",
@@ -107,8 +108,9 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         };
     }
 
-    private static string Sighted(Sighting seen, string what)
+    private static string Sighted(Explanation cause, Sighting seen, Advice advice)
     {
+        var what = advice.Fill(cause.Type!.What ?? cause.Type.Name ?? "").TrimEnd(',');
         var (time, threads) = (Format.Time(seen.Span.Ms), Format.Count(seen.Span.Runs, "thread is", "threads are"));
         return seen.Kind switch
         {
@@ -116,12 +118,11 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             SightingKind.Connecting => $"From here, each new connection to the server spends {time} {what}",
             SightingKind.KeyAlone =>
                 $"No login was timed. With this key, one would spend about {time} on signing, by a timing on this machine",
-            SightingKind.Threads =>
-                $"{threads} busy with the same thing, which is {what}{(seen.Span.Target is { } hash && seen.Span.Kind == SpanKind.PasswordHash ? $" ({hash})" : "")}",
+            SightingKind.Threads => $"{Format.Count(seen.Span.Runs, "thread spends its", "threads spend their")} time on {what}",
             SightingKind.HeldThreads =>
                 $"{threads} stuck in work that began before the watch did, and had not ended after {time}. It is {what}",
             SightingKind.UnderWay =>
-                $"{Format.Count(seen.Span.Runs, "request")} began before the watch did, held no thread, and had not ended after {time}",
+                $"{Format.Count(seen.Span.Runs, "client has", "clients have")} waited for a reply since before the watch, which took {time}, and no thread is at work for them",
             _ => $"The whole process stood still for {time}",
         };
     }

@@ -14,8 +14,8 @@ public static class AttachErrors
         {
             _ when process.Id == Environment.ProcessId => $"Process {process.Id} is tsb itself. Give the id of the login server.",
             { Runtime: ProcessRuntime.Java } =>
-                $"{subject} runs Java, and only .NET can be watched from inside. If it is Keycloak, give tsb diagnose its realm export, "
-                    + "or the realm's URL alone.",
+                $"{subject} runs Java, and only .NET can be watched from inside. While a login is slow, take a few thread dumps "
+                    + $"with jcmd {process.Id} Thread.print >> threads.txt, and run tsb diagnose threads.txt.",
             { Runtime: ProcessRuntime.NetFramework } =>
                 $"{subject} runs .NET Framework, and watching needs .NET {OldestDotNet} or later. If IIS only forwards to the server, "
                     + $"give the id of the process that it forwards to. Otherwise {FromOutside}.",

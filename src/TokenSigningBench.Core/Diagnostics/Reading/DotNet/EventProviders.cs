@@ -112,6 +112,9 @@ public static class EventProviders
         .. All.Where(provider => provider.Name is not (Samples or Runtime)),
     ];
 
+    /// <summary>Only samples, for one look at the threads of such a process.</summary>
+    public static IReadOnlyList<EventPipeProvider> Glance { get; } = [new(Samples, EventLevel.Informational, 0)];
+
     /// <summary>The same as <see cref="All"/>, as the value of dotnet-trace's <c>--providers</c>.</summary>
     public static string ForDotnetTrace => string.Join(',', All.Select(InWords));
 

@@ -116,6 +116,7 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
                 tracker.Pool.Enqueue(Number(data, 0), At(data), stack);
                 break;
             case (EventProviders.Pool, 31):
+                tracker.Others.Moved(data.ThreadID);
                 tracker.Pool.Dequeue(Number(data, 0), data.ThreadID, At(data).Ms);
                 break;
             case (EventProviders.Libraries, _) when data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:

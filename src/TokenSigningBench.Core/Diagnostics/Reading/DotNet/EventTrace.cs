@@ -60,6 +60,8 @@ internal sealed class EventTrace
 
     public EventReader Reader { get; }
 
+    public bool WasSampled => _tracker.Pauses.WasSampled;
+
     private DateTimeOffset Start => new(_raw.SessionStartTime);
 
     public void Read() => _source.Process();
@@ -96,6 +98,28 @@ internal sealed class EventTrace
             Pool = Reader.Database.ToPool(pauses.LatestMs),
         };
         return new(evidence, _ours);
+    }
+
+    /// <summary>The work that began before the watch did, and has not ended.</summary>
+    /// <param name="waiting">How many clients have waited for a reply all along.</param>
+    /// <param name="glance">Samples taken apart, if this has none.</param>
+    public IEnumerable<Sighting> Held(int waiting, EventTrace? glance)
+    {
+        var (sampled, ms) = (glance ?? this, _tracker.Pauses.LatestMs);
+        if (ms < Criteria.Hang)
+            return [];
+
+        // After an await, a request's stack looks like a job's. Then only a waiting client tells that there is a request.
+        var names = new FrameNames(sampled._source.TraceLog, sampled.Reader.CommandLine);
+        var stacks =
+            from thread in sampled._tracker.Others.Latest
+            where !_tracker.Others.HasMoved(thread.Thread)
+            let stack = names.Of(thread.Stack).ToList()
+            where BusyThreads.IsInRequest(stack) || (waiting > 0 && stack.Exists(frame => frame.Marks.HasFlag(Marks.Resumed)))
+            select stack;
+        List<Sighting> held = [.. BusyThreads.Group(stacks).Select(span => new Sighting(SightingKind.HeldThreads, span with { Ms = ms }))];
+        var awaiting = waiting - held.Sum(each => each.Span.Runs);
+        return awaiting > 0 ? [.. held, Sighting.UnderWay(awaiting, ms)] : held;
     }
 
     private IEnumerable<Caveat?> Caveats(string name) =>

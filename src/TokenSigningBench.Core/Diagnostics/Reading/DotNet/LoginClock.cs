@@ -73,7 +73,7 @@ internal sealed class LoginClock(Steps steps, double limitMs)
         }
     }
 
-    /// <summary>The process has not answered for longer than the limit, so neither would it have answered a login.</summary>
+    /// <summary>The process has not answered us or a client for longer than the limit, so neither might it have answered a login.</summary>
     public void StoodStill(DateTimeOffset since)
     {
         lock (_lock)

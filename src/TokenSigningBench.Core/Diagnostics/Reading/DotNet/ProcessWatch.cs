@@ -13,6 +13,8 @@ public sealed class ProcessWatch : IDisposable
 
     // Each sample stops the runtime while it walks every thread's stack.
     private const int MostSampledThreads = 150;
+    private const int GlanceMs = 50;
+    private const int EventLagMs = 200;
 
     private static readonly TimeSpan RundownPatience = TimeSpan.FromSeconds(60);
 
@@ -22,6 +24,7 @@ public sealed class ProcessWatch : IDisposable
     private readonly Task<List<CpuCounters>?> _cpu;
 
     private readonly Task<string> _keepFailure;
+    private readonly DateTimeOffset _start = DateTimeOffset.Now;
 
     private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session, Task<string> keepFailure)
     {
@@ -53,12 +56,23 @@ public sealed class ProcessWatch : IDisposable
 
     public async Task<WatchedProcess> StopAsync()
     {
-        var (end, brokeOff) = (DateTimeOffset.Now, _session.Ended.IsCompleted);
+        // A short watch goes on until it can tell whether the clients that waited before it have hung.
+        var leftMs = Criteria.Hang + EventLagMs - (DateTimeOffset.Now - _start).TotalMilliseconds;
+        if (leftMs > 0 && WaitingAllAlong() > 0)
+            await Task.WhenAny(Ended, Task.Delay(TimeSpan.FromMilliseconds(leftMs)));
+
+        var (end, brokeOff, waiting) = (DateTimeOffset.Now, _session.Ended.IsCompleted, WaitingAllAlong());
         await _stopping.CancelAsync();
         try
         {
-            var events = await _session.StopAsync(_target.Facts?.IsStopped == true ? TimeSpan.Zero : RundownPatience);
-            return events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
+            var isStopped = _target.Facts?.IsStopped == true;
+            var events = await _session.StopAsync(isStopped ? TimeSpan.Zero : RundownPatience);
+            var watched = events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
+            var glance = events.WasSampled || brokeOff || isStopped ? null : await GlanceAsync();
+            return watched with
+            {
+                Evidence = watched.Evidence with { Sightings = [.. watched.Evidence.Sightings, .. events.Held(waiting, glance)] },
+            };
         }
         catch (Exception error)
         {
@@ -71,6 +85,22 @@ public sealed class ProcessWatch : IDisposable
         _session.Dispose();
         _stopping.Cancel();
         _stopping.Dispose();
+    }
+
+    private int WaitingAllAlong() => WaitingClients.Count(_target.ProcessId, (DateTimeOffset.Now - _start).TotalMilliseconds);
+
+    private async Task<EventTrace> GlanceAsync()
+    {
+        EventTrace ReadApart(Stream events) => Read(events, new([]), new(new([])));
+        using var session = await _target.TraceAsync(
+            EventProviders.Glance,
+            namesMethods: true,
+            BufferMegabytes,
+            ReadApart,
+            CancellationToken.None
+        );
+        await Task.Delay(GlanceMs);
+        return await session.StopAsync(RundownPatience);
     }
 
     private Caveat? WhyEarly(bool brokeOff)

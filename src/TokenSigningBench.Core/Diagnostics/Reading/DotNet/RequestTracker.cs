@@ -36,6 +36,8 @@ internal sealed class RequestTracker
 
     public RuntimePauses Pauses { get; }
 
+    public OtherThreads Others { get; } = new();
+
     /// <summary>Those that there was no room to follow.</summary>
     public int LostRequests { get; private set; }
 
@@ -113,7 +115,10 @@ internal sealed class RequestTracker
     {
         Pool.Sample(at.Thread, at.Ms, stack);
         if (_threads.GetValueOrDefault(at.Thread) is not { Request: { EndMs: double.PositiveInfinity } request } thread)
+        {
+            Others.Sampled(at, stack);
             return;
+        }
 
         if (thread.Sampled?.Stack == stack)
             thread.Sampled.EndMs = at.Ms;

@@ -90,6 +90,10 @@ public sealed class SlowLoginWait(
             return !light.Ended.IsCompleted && !timeUp.IsCancellationRequested;
         }
 
+        // People attach after a hang has begun, and the light watch hears only of requests that begin later.
+        if (WaitingClients.Count(target.ProcessId, limitMs) > 0)
+            _clock.StoodStill(DateTimeOffset.Now);
+
         var (answered, reportAt) = (0L, FirstReport);
         DateTimeOffset? first = null,
             began = null;
@@ -123,6 +127,7 @@ public sealed class SlowLoginWait(
         first ??= Slow().Select(login => (DateTimeOffset?)login.Start).FirstOrDefault();
 
         var isFrozen = _pulse.Silence >= FrozenAfter;
+        var waiting = WaitingClients.Count(target.ProcessId, _waited.Elapsed.TotalMilliseconds);
         Caveat?[] caveats =
         [
             hasExited ? target.WhyEventsEnded() : null,
@@ -134,7 +139,10 @@ public sealed class SlowLoginWait(
             Sources = [target.Name],
             LostEvents = lostEvents,
             Caveats = [.. caveats.OfType<Caveat>()],
-            Sightings = isFrozen ? [new(SightingKind.Frozen, new(SpanKind.Standstill, _pulse.Silence.TotalMilliseconds))] : [],
+            Sightings =
+                isFrozen ? [new(SightingKind.Frozen, new(SpanKind.Standstill, _pulse.Silence.TotalMilliseconds))]
+                : waiting > 0 ? [Sighting.UnderWay(waiting, _waited.Elapsed.TotalMilliseconds)]
+                : [],
         };
         var waited = new Waited(
             Math.Round(_waited.Elapsed.TotalMilliseconds),
@@ -207,7 +215,8 @@ public sealed class SlowLoginWait(
             }
 
             var watched = await watch.StopAsync();
-            var sawTrouble = slow.Count > 0 || watched.Evidence.Sightings.Count > 0 || HasOutage(watched.Evidence);
+            var sawTrouble =
+                slow.Count > 0 || watched.Evidence.Sightings.Any(seen => seen.Kind != SightingKind.UnderWay) || HasOutage(watched.Evidence);
             if (sawTrouble && explains(watched.Evidence))
                 return watched;
 

@@ -18,6 +18,7 @@ internal sealed class SpanBuilder
     private readonly double _samplingShare;
     private readonly Charge _backlog;
     private readonly string? _collector;
+    private readonly List<Interval> _connecting;
 
     public SpanBuilder(RequestTracker tracker, StackReader stacks, IReadOnlyList<CpuShortage> shortages)
     {
@@ -31,11 +32,14 @@ internal sealed class SpanBuilder
         var held = Where(facts => facts.Has(Marks.Blocked | Marks.Lock));
         var kind = 2 * locked.Values.Sum() > held.Values.Sum() ? SpanKind.Lock : SpanKind.Starved;
 
-        // A process is left unsampled only if it has hundreds of threads, and they cannot all be computing.
+        // With no samples, only threads that block are heard of. If none was, nothing shows what kept the others.
         _backlog =
-            (busy > 0 || !tracker.Pauses.WasSampled) && held.Values.Sum() >= BlockedShare * busy
-                ? new(kind, Commonest(held))
-                : new(SpanKind.Queued);
+            busy > 0 && held.Values.Sum() >= BlockedShare * busy ? new(kind, Commonest(held))
+            : tracker.Pauses.WasSampled ? new(SpanKind.Queued)
+            : new(SpanKind.Framework);
+        _connecting = tracker.Others.Stretches.FindAll(each =>
+            stacks[each.Stack].Library?.Work is { Kind: SpanKind.Network, Party: Party.Database }
+        );
     }
 
     public List<Span> Build(RequestTimeline request, bool checksPassword)
@@ -65,7 +69,7 @@ internal sealed class SpanBuilder
                 current.Add(intervals[next]);
             current.RemoveAll(interval => interval.EndMs <= fromMs);
             var slice = new TimeSlice(current, _stacks);
-            var charge = slice.Charge(checksPassword, _backlog, _collector);
+            var charge = Refine(slice.Charge(checksPassword, _backlog, _collector), request, fromMs, toMs);
             var (ms, coreWaitMs) = (toMs - fromMs, 0.0);
             void TakeOut(SpanKind kind, double share)
             {
@@ -108,6 +112,23 @@ internal sealed class SpanBuilder
                 )
                 .Select(alike => Join([.. alike]) with { IsUnfinished = alike.Any(slice => slice.Charge == unfinished) }),
         ];
+    }
+
+    private Charge Refine(Charge charge, RequestTimeline request, double fromMs, double toMs)
+    {
+        // SqlClient opens a new connection on a thread of its own, while the request waits as it would for a full pool.
+        if (charge is { Kind: SpanKind.ConnectionWait, Party: Party.Database })
+        {
+            var connectingMs = _connecting.Sum(each => Math.Max(0, Math.Min(toMs, each.EndMs) - Math.Max(fromMs, each.StartMs)));
+            return connectingMs > (toMs - fromMs) / 2 ? charge with { Kind = SpanKind.Network, Holder = null } : charge;
+        }
+
+        // A wait for nothing that we know, beside a statement that outlives the request, is a time limit on that statement.
+        var isBareWait = charge is { Kind: SpanKind.OutgoingCall, Party: null, Reported: null };
+        var query = isBareWait
+            ? request.Intervals.Find(each => each.Kind == IntervalKind.Querying && each.StartMs < toMs && each.EndMs > request.EndMs)
+            : null;
+        return query is null ? charge : new(SpanKind.Query, _stacks[query.Stack].OwnMethod ?? charge.Caller, query);
     }
 
     // Libraries report a statement when its first row is ready and a call when its headers are, so reading the rest follows.

@@ -60,6 +60,10 @@ internal sealed class TimeSlice
             .MinBy(frame => frame?.Work?.Rank ?? int.MaxValue);
     }
 
+    /// <summary>What a thread is at, by its stack alone.</summary>
+    public static Charge Of(IEnumerable<Frame> stack) =>
+        new TimeSlice([new(IntervalKind.OnThread, 0)], new(_ => stack)).Charge(checksPassword: true, new(SpanKind.Queued), null);
+
     /// <summary>The request would go faster with more of a core: on its own thread, on our hasher's, or in the pool's queue.</summary>
     public bool NeedsCpu => _running is not null || Has(Marks.HashPool) || Find(IntervalKind.InPoolQueue) is not null;
 

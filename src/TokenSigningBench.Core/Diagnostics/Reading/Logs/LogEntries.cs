@@ -6,7 +6,7 @@ namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
 /// <summary>Joins a log's lines into entries. Each line is judged by itself, so formats may be mixed.</summary>
 /// <param name="skip">Told the number of each line that is no part of an entry.</param>
-internal sealed partial class LogEntries(EntryFormats formats, MessageReader messages, Action<long> skip)
+internal sealed partial class LogEntries(EntryFormats formats, MessageReader messages, ThreadDumps dumps, Action<long> skip)
 {
     // The rest of a longer statement or stack trace tells nothing more.
     private const int LongestText = 32_768;
@@ -39,11 +39,15 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
 
     private IEnumerable<LogEntry> Join(IEnumerable<string> lines)
     {
+        Func<string, bool> beginsEntry = text => !char.IsWhiteSpace(text[0]) && formats.Read(0, text) is not null;
         foreach (var read in LogLines.Read(lines, formats))
         {
             // So many prefixes are no containers' names.
             var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
             LineCount = Math.Max(LineCount, line.Number);
+            if (dumps.Take(line.Text, beginsEntry))
+                continue;
+
             var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
             if (Begin(line, draft) is { } next)
             {

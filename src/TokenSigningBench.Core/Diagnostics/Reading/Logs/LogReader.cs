@@ -21,13 +21,20 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
     private readonly List<(EvidenceKind Kind, string Name, LogFile Log, long LostLines)> _files = [];
     private readonly RepeatedEntries _repeats = new();
     private readonly LogWriter _writer = new();
+    private readonly ThreadDumps _dumps = new();
+    private readonly List<string> _dumped = [];
 
     public bool Recognises(InputStream input)
     {
         using var text = input.PeekText();
         var lines = Lines.Read(text, null, skip: () => { }).Take(LogLines.HeadLines).ToList();
-        var entries = new LogEntries(new(), messages, _ => { }).Read(lines).ToList();
-        if (entries.Exists(entry => entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text))))
+        var dumps = new ThreadDumps();
+        var entries = new LogEntries(new(), messages, dumps, _ => { }).Read(lines).ToList();
+        if (
+            dumps.Count > 0
+            || input.FirstText.Contains("\"threadDump\"", StringComparison.Ordinal)
+            || entries.Exists(entry => entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text)))
+        )
             return true;
 
         // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this long.
@@ -51,6 +58,11 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
     }
 
     public IEnumerable<Evidence> ToEvidence() =>
+        _dumped.Count == 0
+            ? OfLogs()
+            : [new(EvidenceKind.Threads, _dumped) { Sightings = [.. _dumps.Sightings()], Server = _dumps.Server }, .. OfLogs()];
+
+    private IEnumerable<Evidence> OfLogs() =>
         from tally in _tallies
         let files = _files.FindAll(file => file.Kind == tally.Key)
         where tally.Value.Sources.Count > 0
@@ -69,7 +81,8 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
     public void Read(InputStream input, InputContents contents)
     {
         var (formats, skipped) = (new EntryFormats(), new SkippedLines());
-        var entries = new LogEntries(formats, messages, skipped.Add);
+        var entries = new LogEntries(formats, messages, _dumps, skipped.Add);
+        var dumpsBefore = _dumps.Count;
         var log = new LogFile(contents.Name, recordings, kind => TallyOf(kind, contents.Name));
         var (read, events, untimed) = (0L, 0L, 0L);
         _repeats.NextFile();
@@ -88,6 +101,16 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
                 skipped.Add(entry.Line);
             else
                 log.Add(entry);
+        }
+
+        if (_dumps.Count > dumpsBefore)
+        {
+            _dumped.Add(contents.Name);
+            contents.Recording = Format.Count(_dumps.Count - dumpsBefore, "thread dump");
+
+            // Each begins with a line that has only its time.
+            if (read <= _dumps.Count - dumpsBefore)
+                return;
         }
 
         if (read == 0)
