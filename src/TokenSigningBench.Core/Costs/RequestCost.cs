@@ -66,8 +66,8 @@ public sealed record RequestPart(
 
     /// <summary>For a server whose speed was studied. The field is named for the first such server.</summary>
     [JsonPropertyName("keycloakMs")]
-    public double? StudiedMs => Ms * Each.ServerFactor;
+    public double? StudiedMs => Each.IsGuess ? null : Ms * Each.ServerFactor;
 
     [JsonIgnore]
-    public double ServerMs => StudiedMs ?? Ms;
+    public double ServerMs => Count * Each.ServerMs;
 }

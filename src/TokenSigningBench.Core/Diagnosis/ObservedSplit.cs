@@ -36,6 +36,12 @@ public sealed record ObservedSplit(
     {
         var share = login.ServerMs / observedMs;
         var percent = Format.Percent(Math.Min(share, 1));
+        if (share >= 0.5 && login.Of(PartName.PasswordCheck).Any(part => part.Each.IsGuess))
+        {
+            return $"{login.Model.Server.ShortName}'s speed with this hash is unknown, and could explain most of it. "
+                + "Measure the server itself: tsb diagnose URL";
+        }
+
         if (share > 1.1)
         {
             return $"The cryptography alone would take {Format.Time(login.ServerMs)} here, more than you observed. "
@@ -44,14 +50,6 @@ public sealed record ObservedSplit(
 
         if (share >= 0.5)
             return $"Cryptography explains {percent} of it, mostly {Largest(login)}.";
-
-        var isHashSpeedUnknown =
-            login.Model.Server.Speed is not null && login.Of(PartName.PasswordCheck).Any(part => part.StudiedMs is null);
-        if (isHashSpeedUnknown && SpeedStudy.PlausibleFactor * share >= 0.5)
-        {
-            return $"Cryptography explains {percent} of it at native speed. {login.Model.Server.ShortName}'s speed with this hash "
-                + "is unknown, and could explain most of it. Measure the server itself: tsb diagnose URL";
-        }
 
         var lacksHash = login.Model.ChecksPassword && costs.Typical is null;
         if (lacksHash || costs.Signer is null)

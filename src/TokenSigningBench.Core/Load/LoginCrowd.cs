@@ -16,6 +16,9 @@ internal sealed record Stretch(
     double OwnCores
 )
 {
+    /// <summary>The share of the server's CPU time that went into compiling.</summary>
+    public double CompilingShare { get; init; }
+
     public double PerSecond => LoginsMs.Count / Seconds;
 
     public double CpuMs => ServerCpuMs / LoginsMs.Count;
@@ -32,7 +35,7 @@ internal sealed class LoginCrowd(Func<TimedHttpClient> connect, LoginFlows flows
     {
         ConcurrentQueue<double> loginsMs = [];
         var (serverMs, ownMs, clock) = (await ReadCpuAsync(cancellation), Environment.CpuUsage.TotalTime, Stopwatch.StartNew());
-        var waitedMs = cpu.WaitedMs();
+        var (waitedMs, compilerMs) = (cpu.WaitedMs(), cpu.CompilerMs());
         var visitors = new ParallelOptions { MaxDegreeOfParallelism = atOnce, CancellationToken = cancellation };
         await Parallel.ForAsync(
             0,
@@ -57,14 +60,19 @@ internal sealed class LoginCrowd(Func<TimedHttpClient> connect, LoginFlows flows
             }
         );
         var elapsed = clock.Elapsed;
+        var usedMs = await ReadCpuAsync(cancellation) - serverMs;
+        var compilingMs = cpu.CompilerMs().Sum(thread => thread.Value - compilerMs.GetValueOrDefault(thread.Key));
         return new(
             atOnce,
             [.. loginsMs],
             elapsed.TotalSeconds,
-            await ReadCpuAsync(cancellation) - serverMs,
+            usedMs,
             cpu.WaitedMs() - waitedMs,
             (Environment.CpuUsage.TotalTime - ownMs) / elapsed
-        );
+        )
+        {
+            CompilingShare = compilingMs / Math.Max(1, usedMs),
+        };
     }
 
     private async Task<double> ReadCpuAsync(CancellationToken cancellation) =>

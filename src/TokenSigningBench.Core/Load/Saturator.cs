@@ -36,6 +36,9 @@ public sealed class Saturator(
     private const double Settled = 0.97;
     private const double SpareShare = 0.6;
 
+    // Keycloak was within a twentieth of its final cost once it compiled for less than this share of its time.
+    private const double WarmCompilingShare = 0.05;
+
     private static readonly TimeSpan Limit = TimeSpan.FromSeconds(85);
 
     public async Task<Saturation> RunAsync(CancellationToken cancellation)
@@ -93,6 +96,7 @@ public sealed class Saturator(
             isWarm =
                 clock.Elapsed.TotalSeconds > LeastWarmSeconds
                 && logins >= LeastWarmLogins
+                && next.CompilingShare < WarmCompilingShare
                 && next.AtOnce == step.AtOnce
                 && next.CpuMs > Settled * step.CpuMs;
             isLevel |= next.AtOnce > step.AtOnce && next.PerSecond < Gain * step.PerSecond;
@@ -129,8 +133,16 @@ public sealed class Saturator(
             );
         }
 
-        if (full.CpuMs < Settled * Settled * Settled * step.CpuMs)
-            warnings.Add("The server was still getting faster, so this may be more than it needs. Run this again now that it is warm.");
+        var compilingShare = (full.CpuMs > steady.CpuMs ? full : steady).CompilingShare;
+        var wasWarm = compilingShare < WarmCompilingShare && full.CpuMs >= Settled * Settled * Settled * step.CpuMs;
+        if (!wasWarm)
+        {
+            var fall =
+                compilingShare < WarmCompilingShare
+                    ? "may fall"
+                    : $"will fall by {Format.Percent(compilingShare)} or more, which is the share that it still spent on compiling";
+            warnings.Add($"The server was not warm yet, so its cost for each login {fall}. Run this again now.");
+        }
         if (serverCores is null && isLevel)
         {
             warnings.Add(

@@ -59,11 +59,20 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
 
     public IReadOnlyList<int> ProcessIds => processIds;
 
-    /// <summary>How long its threads have waited for a core, where Linux tells (the kernel's sched-stats.rst).</summary>
-    public double WaitedMs() =>
-        processIds
-            .SelectMany(id => ProcFile.List($"/proc/{id}/task"))
-            .Sum(task => long.TryParse(ProcFile.Read($"{task}/schedstat")?.Split(' ')[1], out var nanoseconds) ? nanoseconds / 1e6 : 0);
+    /// <summary>How long its threads have waited for a core, where Linux tells.</summary>
+    public double WaitedMs() => Threads.Sum(thread => ScheduledMs(thread, field: 1));
+
+    /// <summary>The CPU time of each thread with which Java or .NET optimises hot code. They come and go.</summary>
+    public Dictionary<string, double> CompilerMs() =>
+        Threads
+            .Where(thread => ProcFile.Read($"{thread}/comm")?.TrimEnd() is "C1 CompilerThre" or "C2 CompilerThre" or ".NET Tiered Com")
+            .ToDictionary(thread => thread, thread => ScheduledMs(thread, field: 0));
+
+    private IEnumerable<string> Threads => processIds.SelectMany(id => ProcFile.List($"/proc/{id}/task"));
+
+    // The kernel's sched-stats.rst: the nanoseconds on a core, and those spent waiting for one.
+    private static double ScheduledMs(string thread, int field) =>
+        long.TryParse(ProcFile.Read($"{thread}/schedstat")?.Split(' ')[field], out var nanoseconds) ? nanoseconds / 1e6 : 0;
 
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
     public async Task<double?> ReadMsAsync(CancellationToken cancellation)

@@ -3,6 +3,7 @@ using TokenSigningBench.Core.Diagnosis;
 using TokenSigningBench.Core.Diagnostics.Reports;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 
@@ -26,9 +27,17 @@ public static class DiagnosisReport
             .. result.Realms.Select(Describe),
         ];
         // An error of a key that is a cause too is told once.
-        var findings = result.Findings.Where(finding => found?.Causes.Any(cause => cause.Id == finding.Id) != true).OrderBy(finding => finding.Severity != Severity.Error).Select(Describe);
+        var findings = result
+            .Findings.Where(finding => found?.Causes.Any(cause => cause.Id == finding.Id) != true)
+            .OrderBy(finding => finding.Severity != Severity.Error)
+            .Select(Describe);
         var causes = found is null ? [] : CausesReport.Causes(found);
-        var findingsFirst = found is { Causes: [], Logins.Count: 0 } && result.Seen is not null && result.Findings.Any(finding => finding.Severity == Severity.Error) ? 1 : 0;
+        var findingsFirst =
+            found is { Causes: [], Logins.Count: 0 }
+            && result.Seen is not null
+            && result.Findings.Any(finding => finding.Severity == Severity.Error)
+                ? 1
+                : 0;
         IEnumerable<IEnumerable<Block>> answers =
         [
             .. found is null ? [Summary(result)] : Array.Empty<Block[]>(),
@@ -157,7 +166,7 @@ public static class DiagnosisReport
         {
             caveat +=
                 $" Above all, a .NET timing is not a {name} timing: {name} took {study.Summary} ({study.Source}). "
-                + $"Where those factors apply, they make this login about {Format.Time(login.ServerMs)}.";
+                + $"With those factors, and a guess of {Format.Times(SpeedStudy.PlausibleFactor)} for other work, this login takes about {Format.Time(login.ServerMs)}.";
         }
 
         return

@@ -18,7 +18,8 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
     public override string PoolSizeSetting => "Keycloak's --db-pool-max-size";
     public override string TracingAdvice =>
-        "Start Keycloak with --tracing-enabled=true, save a login's trace as OTLP or Jaeger JSON, and run tsb diagnose FILE on it.";
+        "Take a few thread dumps during a slow login, with jcmd PID Thread.print. Or set --tracing-enabled=true, which needs a new build "
+        + "of an optimized image, and save a login's trace as OTLP or Jaeger JSON. Give either to tsb diagnose.";
     public override string AccessLogAdvice =>
         "Add each request's time to this log: start Keycloak with --http-access-log-pattern='%h %l %u %t \"%r\" %s %b %D', "
         + "and put quarkus.http.record-request-start-time=true in conf/quarkus.properties.";
@@ -26,19 +27,27 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
 
-    /// <summary>Its hashes are pure Java. Of Argon2's range, the slow end is the safe one.</summary>
+    /// <summary>Its hashes are pure Java.</summary>
     public override SpeedStudy Speed { get; } =
         new(
-            "our own study: Keycloak 26.7.3 on JDK 25 against OpenSSL 3.0, AMD Zen 3, December 2026",
+            "our own study: Keycloak 26.7.3 on JDK 25 against OpenSSL 3.0, AMD EPYC, December 2026 and January 2027",
             Language: "Java",
             RsaFactor: 1.5,
-            new Dictionary<string, double> { [Pbkdf2Scheme.Sha256.Name] = 3.1, [Argon2Scheme.Id.Name] = 2.5 },
-            "3.1× as long for PBKDF2-SHA256, 2 to 2.5× for Argon2 and 1.5× for RSA"
-        );
+            new Dictionary<string, double>
+            {
+                [Pbkdf2Scheme.Sha256.Name] = 3.1,
+                [Pbkdf2Scheme.Sha512.Name] = 2.2,
+                [Argon2Scheme.Id.Name] = 2.5,
+            },
+            "3.1× as long for PBKDF2-SHA256, 2.2× for PBKDF2-SHA512, 1.5× for RSA and 2.5× for Argon2, or 2.3 times that after 6 of 14 starts"
+        )
+        {
+            SlowStartFactors = new Dictionary<string, double> { [Argon2Scheme.Id.Name] = 2.3 },
+        };
 
     /// <summary>Its CPU time for each request with one hash iteration, less 1 ms for each RSA-2048 signature.</summary>
     public override Overheads Overheads { get; } =
-        new("our own study: Keycloak 26.7.3 on AMD Zen 3, December 2026", 7.6, 2.3, 1.4, 0.8, 0.6);
+        new("our own study: Keycloak 26.7.3 on AMD Zen 3, December 2026", 7.6, 2.3, 1.4, 0.8, 0.6) { EcCheckMs = 0.7 };
 
     /// <summary>It hashes the public key (KeyUtils.createKeyId).</summary>
     public override string KeyId(X509Certificate2 certificate, KeySpec key, string algorithm) =>
@@ -75,7 +84,7 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
             Retire: new(
                 "Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are. If no RS256 key is left and something asks for one, Keycloak makes one by itself."
             ),
-            "These steps are from Keycloak's documentation and source. We have not run them."
+            "These steps were run on Keycloak 26.7.3, to RSA-3072 and to P-256."
         );
     }
 

@@ -1,3 +1,5 @@
+using TokenSigningBench.Core.Signing;
+
 namespace TokenSigningBench.Core.Servers;
 
 /// <summary>A request's CPU time besides its cryptography, for when the user has measured none. It is another server's.</summary>
@@ -20,6 +22,13 @@ public sealed record Overheads(
             IntrospectMs: 2.1,
             UserInfoMs: 3
         );
+
+    /// <summary>What checking a P-256 token costs beyond an RSA one. By default, that of results/reference/all.</summary>
+    public double EcCheckMs { get; init; } = 0.054;
+
+    /// <param name="key">Userinfo and introspection check a token that it signed.</param>
+    public double Ms(string scenario, KeySpec? key) =>
+        Ms(scenario) + (key?.Type == KeyTypes.Ec && scenario is Scenarios.UserInfo or Scenarios.Introspect ? EcCheckMs : 0);
 
     public double Ms(string scenario) =>
         scenario switch

@@ -17,6 +17,9 @@ public sealed record SpeedStudy(
     /// <summary>About the largest factor that was seen, for work that was not compared.</summary>
     public const double PlausibleFactor = 3;
 
+    /// <summary>By scheme name: how much slower still it was, for good, after some of its starts.</summary>
+    public IReadOnlyDictionary<string, double> SlowStartFactors { get; init; } = new Dictionary<string, double>();
+
     public double? Factor(HashSetting hash) => HashFactors.TryGetValue(hash.Scheme, out var factor) ? factor : null;
 
     public double? Factor(KeySpec key) => key.Type == KeyTypes.Rsa ? RsaFactor : null;

@@ -23,7 +23,6 @@ internal sealed class ChosenCosts
         }
 
         var finder = new CostFinder(request.Runs, server, sampler);
-        Guessed = finder.Guessed;
 
         var key = choices.Key ?? found.Signer?.Spec;
         var hash = choices.Hash ?? found.Typical?.Setting;
@@ -102,7 +101,7 @@ internal sealed class ChosenCosts
 
     public HashSetting Hash { get; }
     public OperationCosts Costs { get; }
-    public IReadOnlySet<OperationCost> Guessed { get; }
+
     public List<string> Assumptions { get; } = [];
 
     /// <summary>Each change that makes an operation measurably cheaper, and the costs after it.</summary>

@@ -14,20 +14,15 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
     private readonly HashTimer _hashes = new(sampler);
     private readonly SigningTimer _signatures = new(sampler, Effort.Sustained);
     private readonly Dictionary<(HashSetting, HashImplementation), UnitCost> _timed = [];
-    private readonly HashSet<OperationCost> _guessed = [];
-
-    /// <summary>The costs for which the server's speed was not studied, in whole or in part.</summary>
-    public IReadOnlySet<OperationCost> Guessed => _guessed;
 
     public OperationCost Sign(KeySpec key)
     {
         var algorithm = SigningAlgorithms.For(key).Name;
         var saved = Saved(m => m.Work.Key == key && m.Work.Algorithm == algorithm && m.Id.StartsWith("signing/", StringComparison.Ordinal));
-        return AtServerSpeed(OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key)));
+        return OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key));
     }
 
-    public OperationCost Hash(HashSetting setting, Hasher hasher) =>
-        AtServerSpeed(OperationCost.Of(server, setting, Native(setting, hasher)));
+    public OperationCost Hash(HashSetting setting, Hasher hasher) => OperationCost.Of(server, setting, Native(setting, hasher));
 
     private UnitCost Native(HashSetting setting, Hasher hasher)
     {
@@ -80,7 +75,7 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             / table.Sum(Users);
 
         var nativeMs = AverageMs(cost => cost.Native.Ms);
-        var average = new OperationCost(
+        return new(
             $"the average of {table.Count} stored settings",
             commonest.Native with
             {
@@ -88,21 +83,11 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
                 IsNoisy = schemes.Values.Any(scheme => scheme.Cost.Native.IsNoisy),
             },
             server.Speed is null ? null : AverageMs(cost => cost.ServerMs) / nativeMs
-        );
-        if (schemes.Values.Any(scheme => _guessed.Contains(scheme.Cost)))
-            _guessed.Add(average);
-        return average;
-    }
-
-    // A server with its own cryptography is never sized at the speed of ours, even for work that was not compared.
-    private OperationCost AtServerSpeed(OperationCost cost)
-    {
-        if (server.Speed is null || cost.ServerFactor is not null)
-            return cost;
-
-        var guess = cost with { ServerFactor = SpeedStudy.PlausibleFactor };
-        _guessed.Add(guess);
-        return guess;
+        )
+        {
+            IsGuess = schemes.Values.Any(scheme => scheme.Cost.IsGuess),
+            SlowStartFactor = AverageMs(cost => cost.ServerMs * cost.SlowStartFactor) / AverageMs(cost => cost.ServerMs),
+        };
     }
 
     private IEnumerable<SavedCost> Saved(Func<Measurement, bool> matches) =>

@@ -15,10 +15,16 @@ internal static class CostWarnings
             .DistinctBy(cost => cost.What);
         foreach (var cost in used)
         {
-            if (chosen.Guessed.Contains(cost))
+            if (cost.IsGuess)
             {
                 yield return $"{login.Server.ShortName}'s speed with {cost.What} is partly or wholly a guess: work that we did not study is "
                     + $"taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× the native time. Give the server's URL and --metrics to measure it.";
+            }
+
+            if (cost.SlowStartFactor > 1)
+            {
+                yield return $"After some starts, {login.Server.ShortName} keeps taking {Format.Times(cost.SlowStartFactor)} as long for {cost.What}. "
+                    + "The safe end allows for that. To measure which speed yours has, run this with its URL, a user and --pid.";
             }
 
             if (cost.Native.IsNoisy)

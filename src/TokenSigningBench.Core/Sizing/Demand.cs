@@ -51,27 +51,26 @@ public sealed record Demand(string Kind, double PerSecond, int Signatures, IRead
             Parts = [.. Parts.Select(part => part with { Ms = part.SustainedMs, InLaneMs = part.InLaneMs * part.SustainedMs / part.Ms })],
         };
 
-    /// <param name="guessed">The operations for which the server's speed is a guess.</param>
-    public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead, IReadOnlySet<OperationCost> guessed)
+    public static Demand Of(Peak peak, RequestCost cost, DemandPart overhead)
     {
         var parts = cost
             .Parts.GroupBy(part => part.Name)
             .OrderBy(group => group.Key)
-            .Select(group => Describe([.. group], cost.Model.Server, guessed));
+            .Select(group => Describe([.. group], cost.Model.Server));
         return new(peak.Scenario, peak.PerSecond, cost.Model.Signatures, [.. parts, overhead]);
     }
 
-    private static DemandPart Describe(List<RequestPart> alike, ServerProfile server, IReadOnlySet<OperationCost> guessed)
+    private static DemandPart Describe(List<RequestPart> alike, ServerProfile server)
     {
         var each = alike[0].Each;
-        var basis = guessed.Contains(each) ? "a guess" : "our own study; an estimate";
+        var basis = each.IsGuess ? "a guess" : "our own study; an estimate";
         var speed = each.ServerFactor is { } factor ? $", × {Format.Trimmed(factor)} for {server.ShortName} ({basis})" : "";
         var source = $"{alike.Sum(part => part.Count)} × {each.What}: {each.Native.SourceInWords()}{speed}";
         return new(DemandPart.NameOf(alike[0].Name), alike.Sum(part => part.ServerMs), source)
         {
             Variation = each.Native.Variation,
             InLaneMs = each.Native.Lanes > 1 ? alike.Sum(part => part.ServerMs) * (each.Native.Lanes - 1) : null,
-            SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown * InServerFactor,
+            SustainedMs = alike.Sum(part => part.ServerMs) * each.Native.Slowdown * each.SlowStartFactor * InServerFactor,
         };
     }
 }

@@ -2,6 +2,7 @@ using TokenSigningBench.Core.Costs;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Timing;
 
 namespace TokenSigningBench.Core.Sizing;
@@ -45,8 +46,7 @@ public static class Sizer
                         : Demand.Of(
                             peak,
                             RequestCost.Of(login.For(peak.Scenario), costs),
-                            Overhead(peak.Scenario, request, login.Server),
-                            chosen.Guessed
+                            Overhead(peak.Scenario, request, login.Server, costs.Sign?.Key)
                         )
                 ),
             ];
@@ -101,11 +101,11 @@ public static class Sizer
         };
     }
 
-    private static DemandPart Overhead(string scenario, SizingRequest request, ServerProfile server) =>
+    private static DemandPart Overhead(string scenario, SizingRequest request, ServerProfile server, KeySpec? key) =>
         scenario == Scenarios.Login && request.Choices.LoginOverheadMs is { } ms
             ? new(DemandPart.Overhead, ms, "supplied")
-            : new(DemandPart.Overhead, server.Overheads.Ms(scenario), server.Overheads.Source)
+            : new(DemandPart.Overhead, server.Overheads.Ms(scenario, key), server.Overheads.Source)
             {
-                SustainedMs = OverheadRange * server.Overheads.Ms(scenario),
+                SustainedMs = OverheadRange * server.Overheads.Ms(scenario, key),
             };
 }

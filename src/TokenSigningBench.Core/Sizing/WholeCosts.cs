@@ -29,7 +29,7 @@ internal static class WholeCosts
             {
                 whole[peak.Scenario] = Of(
                     live.CpuMs,
-                    $"measured on the warm server, over {Format.Count(live.Logins, "login")}",
+                    $"measured on the server, over {Format.Count(live.Logins, "login")}",
                     QueueModel.UsualVariation
                 ) with
                 {

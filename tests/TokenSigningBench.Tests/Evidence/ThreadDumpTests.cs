@@ -1,3 +1,4 @@
+using System.Text.Json;
 using TokenSigningBench.Tests.Processes;
 using TokenSigningBench.Tests.Support;
 

@@ -165,7 +165,8 @@ public sealed class SizingTests
 
     [Theory]
     [InlineData("pbkdf2-sha256:27500", 3.1, false)]
-    [InlineData("pbkdf2-sha512:210000", SpeedStudy.PlausibleFactor, true)]
+    [InlineData("pbkdf2-sha512:210000", 2.2, false)]
+    [InlineData("pbkdf2-sha1:27500", SpeedStudy.PlausibleFactor, true)]
     public async Task Keycloak_is_never_sized_at_native_speed(string hash, double factor, bool isGuess)
     {
         var native = await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--hash", hash);
@@ -175,6 +176,23 @@ public sealed class SizingTests
         Assert.Equal(factor, (double)Hash(keycloak)["ms"]! / (double)Hash(native)["ms"]!, 1e-6);
         Assert.Equal(isGuess, ((string)Hash(keycloak)["source"]!).Contains("a guess"));
         Assert.Equal(isGuess, keycloak.Error.Contains("a guess"));
+    }
+
+    [Fact]
+    public async Task Keycloaks_safe_end_allows_for_Argon2s_slow_starts()
+    {
+        var hash = (await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--server", "keycloak")).Json["requests"]![0]!["parts"]![0]!;
+
+        Assert.True((double)hash["sustainedMs"]! >= 2.3 * (double)hash["ms"]!);
+    }
+
+    [Fact]
+    public async Task P256_saves_nothing_where_tokens_are_mostly_checked()
+    {
+        var size = await Tsb.RunInvented("size", "--logins", "1/s", "--userinfo", "2000/s", "--server", "keycloak");
+
+        Assert.DoesNotContain("Sign with P-256", size.Text);
+        Assert.Contains("Sign with P-256", (await Tsb.RunInvented("size", "--logins", "900/s", "--server", "keycloak")).Text);
     }
 
     [Fact]

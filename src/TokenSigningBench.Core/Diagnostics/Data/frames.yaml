@@ -23,7 +23,7 @@ marks:
   # Outside a request, a thread that stands in one of these is waiting for work.
   resting:
     - System\.(?:Threading\.(?:Thread\.(?:Sleep|Join)|WaitHandle\.WaitOne)|Console\.Read|Net\.Sockets\.Socket\.Accept|Collections\.Concurrent\.Blocking)
-    - Microsoft\.(?:Extensions\.Hosting\.|AspNetCore\.Builder\.WebApplication\.Run)|Program\.<Main>$
+    - Microsoft\.(?:Extensions\.Hosting\.|AspNetCore\.Builder\.WebApplication\.Run)
     - java\.lang\.(?:Object\.wait|Thread\.(?:sleep|join))|java\.net\.ServerSocket\.accept|java\.io\.FileInputStream\.read|sun\.nio\.ch\.(?:Selector|Net\.accept)
     - java\.util\.concurrent\.(?:\w+Queue\.(?:take|poll)|CountDownLatch\.await|locks\.[\w.$]*ConditionObject\.await)
   database:

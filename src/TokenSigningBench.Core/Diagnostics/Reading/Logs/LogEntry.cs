@@ -37,7 +37,7 @@ internal sealed partial record LogEntry(long Line, LogTime? Time, string Head, s
     // person, so they need the console's event id, or a server's or framework's first word.
     [GeneratedRegex(
         """
-            ^.{0,90}?(?<![\w.@/\\-])(
+            ^.{0,200}?(?<![\w.@/\\-])(
                 [A-Z][A-Za-z0-9]+(?:\.[A-Za-z][A-Za-z0-9]*)+(?=\[[0-9]+\])
               | (?:Microsoft|System|Duende|IdentityServer[34]?|OpenIddict|Npgsql|org\.keycloak|org\.hibernate|io\.quarkus)(?>(?:\.[A-Za-z][A-Za-z0-9]*)+)(?<!Exception)(?![\w@(+])
               | (?<=(?:[A-Z]{3,5}|Information|Debug|Warning|Error)[]|\x20]{1,4}\[?)[A-Z][A-Za-z0-9]+(?:\.[A-Z][A-Za-z0-9]*){2,}(?=[]|\t:]|\x20[-\[(]|$)

@@ -21,9 +21,12 @@ internal static class BusyThreads
             Runs = alike.Count(),
         };
 
-    // A database's driver may sleep between its tries for a lock.
-    private static bool IsAtWork(StackFacts facts) =>
-        facts.OwnMethod is not null && !facts.Has(Marks.Idle) && (facts.Has(Marks.Database | Marks.Lock) || !facts.Has(Marks.Resting));
+    private static bool IsAtWork(StackFacts facts)
+    {
+        // A database's driver may sleep between its tries for a lock. A program's Main waits for its end.
+        var rests = facts.Has(Marks.Resting) || (facts.OwnMethod == Frame.TopLevel && facts.Has(Marks.Blocked));
+        return facts.OwnMethod is not null && !facts.Has(Marks.Idle) && (facts.Has(Marks.Database | Marks.Lock) || !rests);
+    }
 
     private static Span Place(IReadOnlyList<Frame> stack)
     {

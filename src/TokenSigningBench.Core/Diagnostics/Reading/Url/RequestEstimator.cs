@@ -35,8 +35,7 @@ internal sealed class RequestEstimator
 
         var passwordStep = seen.Flow == Flows.Password ? Hop.Token : Hop.Password;
         var stepMs = seen.Steps.FirstOrDefault(step => step.Name == passwordStep)?.MedianMs - _roundTripMs ?? 0;
-        var givenMs =
-            local.Hash?.Native.Ms * (model.Server.Speed is null ? 1 : local.Hash?.ServerFactor ?? SpeedStudy.PlausibleFactor) ?? 0;
+        var givenMs = local.Hash?.ServerMs ?? 0;
 
         // Between the two factors, the stored hash that was given does not tell.
         _hashMs = givenMs switch
