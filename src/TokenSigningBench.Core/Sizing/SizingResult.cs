@@ -49,6 +49,4 @@ public sealed record Saving(string Change, int? RecommendedCores, double BusyCor
 {
     /// <summary>How a change of the signing key begins.</summary>
     public const string OfKey = "Sign with";
-
-    public int? Cores => RecommendedCores;
 }

@@ -15,23 +15,22 @@ internal sealed class CalibrateCommand : CommandWithExamples
     public const string Verb = "calibrate";
     public const string Summary = "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.";
 
-    private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "How long one password check may take", "250ms");
+    private readonly Option<double> _budget = TypedOption.Time("--budget", "How long one password check may take", "250ms");
     private readonly Option<string> _scheme = SharedOptions.Text(
         "--scheme",
         "NAME",
         "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id"
     );
-    private readonly Option<string> _logins = SharedOptions.Text("--logins", "RATE", "The peak rate of password logins, such as 50/s");
-    private readonly Option<string> _cores = SharedOptions.Text("--cores", "N", "The cores that check passwords (default: this machine's)");
-    private readonly Option<string> _utilisation = SharedOptions.Text(
-        "--utilisation",
-        "SHARE",
-        "How busy hashing may keep them at the peak",
-        "70%"
+    private readonly Option<double?> _logins = TypedOption.Rate("--logins", "The peak rate of password logins, such as 50/s");
+    private readonly Option<int?> _cores = TypedOption.Count(
+        "--cores",
+        "The cores that check passwords (default: this machine's)",
+        least: 1,
+        most: 100_000
     );
-    private readonly Option<string> _memory = SharedOptions.Text(
+    private readonly Option<double> _utilisation = TypedOption.Share("--utilisation", "How busy hashing may keep them at the peak", "70%");
+    private readonly Option<double?> _memory = TypedOption.Size(
         "--memory",
-        "SIZE",
         "Argon2id's memory for all cores together (default: 64MiB each, and for Keycloak at most 256MiB in all)"
     );
     private readonly Option<string> _strength = SharedOptions.Text(
@@ -64,13 +63,13 @@ internal sealed class CalibrateCommand : CommandWithExamples
     private int Run(ParseResult parsed, Terminal terminal, ISampler sampler, CancellationToken cancellation)
     {
         var budget = new HashBudget(
-            parsed.Require(_budget, Quantity.Milliseconds),
-            parsed.Count(_cores, 1, 100_000) ?? Environment.ProcessorCount,
-            parsed.Read(_logins, Quantity.PerSecond),
-            parsed.Read(_utilisation, Quantity.Share) is > 0 and <= 1 and var share
+            parsed.GetValue(_budget),
+            parsed.GetValue(_cores) ?? Environment.ProcessorCount,
+            parsed.GetValue(_logins),
+            parsed.GetValue(_utilisation) is > 0 and <= 1 and var share
                 ? share
-                : throw new InputException($"--utilisation '{parsed.GetValue(_utilisation)}' must be above 0% and at most 100%."),
-            parsed.Read(_memory, Quantity.Bytes)
+                : throw new InputException($"--utilisation '{parsed.AsTyped(_utilisation)}' must be above 0% and at most 100%."),
+            parsed.GetValue(_memory)
         );
         budget.Validate(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
         var strength = int.Parse(

@@ -32,23 +32,25 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
         foreach (var (line, purpose) in ((CommandWithExamples)parseResult.CommandResult.Command).Examples)
             output.WriteLine(line.Length < 36 ? $"  {line.PadRight(36)} # {purpose}" : $"  # {purpose}{output.NewLine}  {line}");
         output.WriteLine();
-        return parseResult.CommandResult.Command is CommandWithExamples { Groups.Count: > 0 } grouped
-            ? WriteGroups(grouped, output)
-            : new HelpAction().Invoke(parseResult);
+        return WriteOptions((CommandWithExamples)parseResult.CommandResult.Command, output);
     }
 
-    // System.CommandLine's own help has one list, and no way to change its layout.
-    private static int WriteGroups(CommandWithExamples command, TextWriter output)
+    // System.CommandLine's own help has one list, and would show a default of 1s as 1000.
+    private static int WriteOptions(CommandWithExamples command, TextWriter output)
     {
         const int NameWidth = 34;
-        output.WriteLine($"{command.Description}{output.NewLine}{output.NewLine}Usage: tsb {command.Name} [INPUT...] [options]");
-        foreach (var argument in command.Arguments)
-            output.WriteLine($"  {argument.Name}: {argument.Description}");
+        var arguments = string.Concat(
+            command.Arguments.Select(argument => $" [{argument.Name}{(argument.Arity.MaximumNumberOfValues > 1 ? "..." : "")}]")
+        );
+        output.WriteLine(
+            $"{command.Description}{output.NewLine}{output.NewLine}Usage: {UsageError.FullName(command)}{arguments} [options]"
+        );
+        foreach (var part in command.Arguments.Concat<Symbol>(command.Subcommands))
+            output.WriteLine($"  {part.Name}: {part.Description}");
 
         var groups = command.Groups.Select(group => (group.Title, Options: command.Named(group.Names.Split(' ')).ToList())).ToList();
-        foreach (
-            var (title, options) in groups.Append(("The answer", [.. command.Options.Except(groups.SelectMany(group => group.Options))]))
-        )
+        var others = command.Options.Except(groups.SelectMany(group => group.Options)).Where(option => !option.Hidden).ToList();
+        foreach (var (title, options) in groups.Append((groups.Count > 0 ? "The answer" : "Options", others)))
         {
             output.WriteLine($"{output.NewLine}{title}:");
             foreach (var option in options)

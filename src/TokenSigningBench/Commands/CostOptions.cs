@@ -25,9 +25,8 @@ internal sealed class CostOptions
         "SCHEME:COST",
         "The client secrets' hash, or none (default: OpenIddict's PBKDF2, else none)"
     );
-    private readonly Option<string> _overhead = SharedOptions.Text(
+    private readonly Option<double?> _overhead = TypedOption.Time(
         "--login-overhead",
-        "TIME",
         "A login's CPU time besides cryptography (default: an ordinary application's)"
     );
 
@@ -42,7 +41,7 @@ internal sealed class CostOptions
             parsed.Choice<Hasher>(_hasher) ?? Hasher.Framework,
             HashesSecrets: secret is null ? null : secret != "none",
             secret is null or "none" ? null : PasswordSchemes.ParseSetting(_secretHash.Name, secret),
-            parsed.Read(_overhead, Quantity.Milliseconds)
+            parsed.GetValue(_overhead)
         );
     }
 }

@@ -24,12 +24,11 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private const string NeedsLogin =
         "--fail-on login:TIME needs a timed login: a URL and --user with a password, or a process, a log or a trace.";
 
-    private readonly Option<string> _observed = SharedOptions.Text(
+    private readonly Option<double?> _observed = TypedOption.Time(
         "--observed",
-        "TIME",
         "How long a login takes on your server, to be split into its parts"
     );
-    private readonly Option<string> _budget = SharedOptions.Text("--budget", "TIME", "The longest that a password check should take", "1s");
+    private readonly Option<double> _budget = TypedOption.Time("--budget", "The longest that a password check should take", "1s");
     private readonly Option<string[]> _failOn = new("--fail-on")
     {
         Description = "Exit with 1 if there is a finding this grave, if over 5% of logins take longer, or in an outage; repeatable",
@@ -42,24 +41,17 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     };
     private readonly AnswerOptions _answer;
 
-    private readonly Option<string> _signingLimit = SharedOptions.Text(
+    private readonly Option<double> _signingLimit = TypedOption.Time(
         "--signing-limit",
-        "TIME",
         "A live login's signing stands out above this",
         "50ms"
     );
-    private readonly Option<string> _passwordLimit = SharedOptions.Text(
+    private readonly Option<double> _passwordLimit = TypedOption.Time(
         "--password-limit",
-        "TIME",
         "Its password check stands out above this",
         "500ms"
     );
-    private readonly Option<string> _elsewhereLimit = SharedOptions.Text(
-        "--elsewhere-limit",
-        "TIME",
-        "The rest stands out above this",
-        "200ms"
-    );
+    private readonly Option<double> _elsewhereLimit = TypedOption.Time("--elsewhere-limit", "The rest stands out above this", "200ms");
     private readonly InputOptions _inputs;
     private readonly LiveOptions _live;
     private readonly Terminal _terminal;
@@ -120,12 +112,11 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
-        var (observedMs, budgetMs) = (parsed.Read(_observed, Quantity.Milliseconds), parsed.Require(_budget, Quantity.Milliseconds));
+        var (observedMs, budgetMs) = (parsed.GetValue(_observed), parsed.GetValue(_budget));
         var gates = (parsed.GetValue(_failOn) ?? []).ToLookup(gate => gate.StartsWith(LoginGate, StringComparison.OrdinalIgnoreCase));
         var failOn = gates[false].Min(gate => (Severity?)ParseSeverity(gate));
         var loginLimitMs = gates[true].Min(gate => (double?)Quantity.Milliseconds(_failOn.Name, gate[LoginGate.Length..]));
-        double Limit(Option<string> option) => parsed.Require(option, Quantity.Milliseconds);
-        var thresholds = new Thresholds(Limit(_signingLimit), Limit(_passwordLimit), Limit(_elsewhereLimit));
+        var thresholds = new Thresholds(parsed.GetValue(_signingLimit), parsed.GetValue(_passwordLimit), parsed.GetValue(_elsewhereLimit));
         _live.Inside.Thresholds = thresholds;
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
         var (address, paths) = _inputs.AddressAndPaths(parsed);

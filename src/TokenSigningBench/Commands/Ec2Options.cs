@@ -34,7 +34,7 @@ internal sealed partial class Ec2Options
     private readonly Option<string> _region = Text("--region", "NAME", "The AWS region (default: your profile's)");
     private readonly Option<string> _subnet = Text("--subnet", "ID", "The subnet (default: one of the default VPC)");
     private readonly Option<string> _image = Text("--ami", "ID", "The image (default: the current Amazon Linux 2023)");
-    private readonly Option<string> _wait = Text("--ec2-wait", "TIME", "How long an instance may take to answer", "5m");
+    private readonly Option<double> _wait = TypedOption.Time("--ec2-wait", "How long an instance may take to answer", "5m");
     private readonly Option<string> _owner = Text("--ec2-owner", "NAME", "Whose instances are started or removed (default: user@machine)");
     private readonly Option<bool> _yes = new("--yes") { Description = "Start or remove instances without asking" };
     private readonly Option<bool> _cleanup = new("--ec2-cleanup")
@@ -76,9 +76,9 @@ internal sealed partial class Ec2Options
         if (parsed.GetValue(_sshFrom) is null == parsed.GetValue(_group) is null)
             throw new InputException("--ec2 needs either --ssh-from with your address, such as 203.0.113.7/32, or --security-group.");
 
-        var waitMs = parsed.Require(_wait, Quantity.Milliseconds);
+        var waitMs = parsed.GetValue(_wait);
         if (waitMs > LongestWait.TotalMilliseconds)
-            throw new InputException($"--ec2-wait '{parsed.GetValue(_wait)}' is over the limit of 1h.");
+            throw new InputException($"--ec2-wait '{parsed.AsTyped(_wait)}' is over the limit of 1h.");
 
         var wait = TimeSpan.FromMilliseconds(waitMs);
         return new(types, wait, cases, ReadOwner(parsed))

@@ -24,7 +24,7 @@ internal sealed class HostOptions
         "PATH",
         "tsb's single file, or its folder, for a host of another kind with no .NET"
     );
-    private readonly Option<string> _budget = Text("--budget", "TIME", "Give each host's highest hash cost that fits this", "250ms");
+    private readonly Option<double> _budget = TypedOption.Time("--budget", "Give each host's highest hash cost that fits this", "250ms");
     private readonly PriceOption _prices;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
@@ -58,7 +58,7 @@ internal sealed class HostOptions
 
         var rental = Ec2.Read(parsed, plan.Cases.Count);
         List<string> names = [.. hosts.Union(rental?.Types ?? [])];
-        var budgetMs = parsed.Require(_budget, Quantity.Milliseconds);
+        var budgetMs = parsed.GetValue(_budget);
         var prices = _prices.Read(parsed, names, "host");
         if (prices.Count > 0 && !plan.Cases.Any(each => each.Work.IsOneHash))
             throw new InputException("--price needs a password hash among the cases. Name a suite that has one, or drop --filter.");

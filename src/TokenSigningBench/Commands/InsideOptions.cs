@@ -15,16 +15,20 @@ namespace TokenSigningBench.Commands;
 /// <summary>The options that attach to a running server, and the watch that follows from them.</summary>
 internal sealed class InsideOptions
 {
-    private readonly Option<string> _pid = Text("--pid", "ID", "Look inside this .NET process, on this machine");
+    private readonly Option<int?> _pid = TypedOption.Count(
+        "--pid",
+        "Look inside this .NET process, on this machine",
+        least: 1,
+        most: int.MaxValue,
+        helpName: "ID"
+    );
     private readonly Option<string> _port = Text("--diagnostic-port", "PATH", "The same through a diagnostic socket, as for a container");
-    private readonly Option<string> _duration = Text(
+    private readonly Option<double?> _duration = TypedOption.Time(
         "--duration",
-        "TIME",
         "With no login of our own, how long to watch other people's (default: 30s; with --when-slower, 24h)"
     );
-    private readonly Option<string> _whenSlower = Text(
+    private readonly Option<double?> _whenSlower = TypedOption.Time(
         "--when-slower",
-        "TIME",
         "Wait cheaply until a login takes longer than this, hangs or fails; then explain it"
     );
     private readonly Option<string> _keep = Text(
@@ -38,7 +42,7 @@ internal sealed class InsideOptions
     /// <summary>Above these, a wait counts a slow login as explained.</summary>
     public Thresholds Thresholds { get; set; } = Thresholds.Default;
 
-    public bool NamesProcess(ParseResult parsed) => (parsed.GetValue(_pid) ?? parsed.GetValue(_port)) is not null;
+    public bool NamesProcess(ParseResult parsed) => parsed.WasGiven(_pid) || parsed.WasGiven(_port);
 
     /// <summary>Refuses a <c>--keep-trace</c> that exists, or that a report is to be written to.</summary>
     public void RequireOwnTraceFile(ParseResult parsed, IEnumerable<string> reports)
@@ -57,12 +61,12 @@ internal sealed class InsideOptions
         var (longest, advice) = parsed.WasGiven(_whenSlower)
             ? (SlowLoginWait.Longest, "7d")
             : (ProcessWatch.Longest, "10m. To wait for longer, add --when-slower 1s");
-        if (parsed.Read(_duration, Quantity.Milliseconds) > longest.TotalMilliseconds)
-            throw new InputException($"--duration '{parsed.GetValue(_duration)}' is past the limit of {advice}.");
-        if (parsed.Read(_whenSlower, Quantity.Milliseconds) is not null)
+        if (parsed.GetValue(_duration) > longest.TotalMilliseconds)
+            throw new InputException($"--duration '{parsed.AsTyped(_duration)}' is past the limit of {advice}.");
+        if (parsed.GetValue(_whenSlower) is not null)
             parsed.RefuseUnused([_keep], "with --when-slower");
 
-        switch (parsed.Count(_pid, 1, int.MaxValue), parsed.GetValue(_port))
+        switch (parsed.GetValue(_pid), parsed.GetValue(_port))
         {
             case ({ } id, null):
                 return ProcessTarget.ById(id);
@@ -90,9 +94,9 @@ internal sealed class InsideOptions
         if (logIn is not null)
             parsed.RefuseUnused([_duration, _whenSlower], "when tsb logs in itself");
 
-        var limitMs = parsed.Read(_whenSlower, Quantity.Milliseconds);
+        var limitMs = parsed.GetValue(_whenSlower);
         var duration =
-            parsed.Read(_duration, Quantity.Milliseconds) is { } ms ? TimeSpan.FromMilliseconds(ms)
+            parsed.GetValue(_duration) is { } ms ? TimeSpan.FromMilliseconds(ms)
             : limitMs is null ? TimeSpan.FromSeconds(30)
             : TimeSpan.FromDays(1);
         if (limitMs is { } limit)

@@ -19,19 +19,24 @@ internal sealed record LiveEvidence(Observations? Seen, IReadOnlyList<InputConte
 /// <summary>The options with which <c>diagnose</c> gathers evidence from a URL, a process or both.</summary>
 internal sealed class LiveOptions
 {
-    private readonly Option<string> _samples = Text("--samples", "N", "How many live logins to time (default: 5 to 20, as fit in 10 s)");
-    private readonly Option<string> _concurrency = Text(
+    private readonly Option<int?> _samples = TypedOption.Count(
+        "--samples",
+        "How many live logins to time (default: 5 to 20, as fit in 10 s)",
+        least: 1,
+        most: 100
+    );
+    private readonly Option<int?> _concurrency = TypedOption.Count(
         "--concurrency",
-        "N",
-        "Also make this many logins at once, to show what appears only under load"
+        "Also make this many logins at once, to show what appears only under load",
+        least: 1,
+        most: Prober.MostAtOnce
     );
     private readonly Option<bool> _yes = new("--yes")
     {
         Description = "Do not ask before --concurrency loads a server that is not on loopback",
     };
-    private readonly Option<string> _timeout = Text(
+    private readonly Option<double> _timeout = TypedOption.Time(
         "--timeout",
-        "TIME",
         "How long to wait for one reply, before it counts as a stall",
         "30s"
     );
@@ -79,8 +84,8 @@ internal sealed class LiveOptions
             Client.Read(parsed, address, _terminal, protocol: protocol),
             Client.Connector(parsed, RequestLimit(parsed))
         );
-        var samples = parsed.Count(_samples, 1, 100);
-        var concurrency = parsed.Count(_concurrency, 1, Prober.MostAtOnce) ?? 1;
+        var samples = parsed.GetValue(_samples);
+        var concurrency = parsed.GetValue(_concurrency) ?? 1;
         if (login is null)
         {
             parsed.RefuseUnused(
@@ -130,11 +135,11 @@ internal sealed class LiveOptions
 
     private TimeSpan RequestLimit(ParseResult parsed)
     {
-        var ms = parsed.Require(_timeout, Quantity.Milliseconds);
+        var ms = parsed.GetValue(_timeout);
         return ms >= 1 && ms <= TimedHttpClient.RequestLimit.TotalMilliseconds
             ? TimeSpan.FromMilliseconds(ms)
             : throw new InputException(
-                $"--timeout '{parsed.GetValue(_timeout)}' must be from 1ms to the limit of 30s. Give one such as 10s."
+                $"--timeout '{parsed.AsTyped(_timeout)}' must be from 1ms to the limit of 30s. Give one such as 10s."
             );
     }
 }

@@ -22,10 +22,11 @@ internal sealed class LoadCommand : CommandWithExamples
         Arity = ArgumentArity.ZeroOrMore,
     };
     private readonly ServerCpuOptions _cpu = new();
-    private readonly Option<string> _cores = Text(
+    private readonly Option<int?> _cores = TypedOption.Count(
         "--cores",
-        "N",
-        "The server's cores, for the predicted latency (default: those of --pid, or on loopback this machine's)"
+        "The server's cores, for the predicted latency (default: those of --pid, or on loopback this machine's)",
+        least: 1,
+        most: 20_000
     );
     private readonly Option<string> _prometheus = Text("--prometheus", "URL", "Stream k6's metrics to this Prometheus");
     private readonly Option<string> _export = Text("--export", "DIR", "Write the scripts and a k6-operator TestRun, and make no load");
@@ -35,7 +36,13 @@ internal sealed class LoadCommand : CommandWithExamples
         "FILE",
         "Write a Keycloak realm of test users and clients, as NAME-realm.json or into a folder, and make no load"
     );
-    private readonly Option<string> _clients = Text("--clients", "N", "With --make-realm, how many clients", "10");
+    private readonly Option<int> _clients = TypedOption.Count(
+        "--clients",
+        "With --make-realm, how many clients",
+        least: 1,
+        most: 20_000,
+        byDefault: 10
+    );
     private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm replace its file, and keep that as FILE.old" };
     private readonly Option<string> _failOn = Text(
         "--fail-on",
@@ -75,7 +82,7 @@ internal sealed class LoadCommand : CommandWithExamples
         var prometheus = parsed.GetValue(_prometheus) is { } url ? Trust.ParseHttp(_prometheus.Name, url) : null;
         if (prometheus?.AbsolutePath == "/")
             prometheus = new(prometheus, "api/v1/write");
-        var givenCores = parsed.Count(_cores, 1, 20_000);
+        var givenCores = parsed.GetValue(_cores);
         var plan = _plan.Read(parsed, address, _terminal);
         var connect = _plan.Client.Connector(parsed);
         using var http = connect();
@@ -171,8 +178,8 @@ internal sealed class LoadCommand : CommandWithExamples
     {
         var isFolder = Directory.Exists(given) || Path.EndsInDirectorySeparator(given);
         var path = isFolder ? Path.Combine(given, AccountFile.DefaultRealmFile) : given;
-        var users = parsed.Count(_plan.Users, 1, 200_000) ?? 100;
-        var clients = Quantity.Count(_clients.Name, parsed.GetRequiredValue(_clients), 1, 20_000);
+        var users = parsed.GetValue(_plan.Users) is { } text ? Quantity.Count(_plan.Users.Name, text, 1, 200_000) : 100;
+        var clients = parsed.GetValue(_clients);
         if (isFolder)
             FolderLock.EnsureWritable(given);
         if (AccountFile.MakeRealm(path, users, clients, parsed.GetValue(_force)) is { } backup)

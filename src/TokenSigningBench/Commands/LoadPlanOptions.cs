@@ -21,12 +21,24 @@ internal sealed class LoadPlanOptions
         "form|json",
         "With no client, how the application takes a password (default: form)"
     );
-    private readonly Option<string> _rate = Text("--rate", "RATE", "The arrival rate, or where --find-max starts", "10/s");
-    private readonly Option<string> _duration = Text("--duration", "TIME", "How long each rate is measured", "20s");
-    private readonly Option<string> _warmUp = Text("--warm-up", "TIME", "How long it runs before that", "5s");
+    private readonly Option<double> _rate = TypedOption.Of(
+        "--rate",
+        "RATE",
+        "The arrival rate, or where --find-max starts",
+        text => Quantity.PerSecond("--rate", text),
+        "10/s"
+    );
+    private readonly Option<double> _duration = TypedOption.Time("--duration", "How long each rate is measured", "20s");
+    private readonly Option<double> _warmUp = TypedOption.Time("--warm-up", "How long it runs before that", "5s");
     private readonly Option<bool> _findMax = new("--find-max") { Description = "Search for the highest rate that holds --p95" };
-    private readonly Option<string> _p95 = Text("--p95", "TIME", "The target for the 95th percentile of latency", "500ms");
-    private readonly Option<string> _vus = Text("--vus", "N", "k6's virtual users: the most requests under way", "100");
+    private readonly Option<double> _p95 = TypedOption.Time("--p95", "The target for the 95th percentile of latency", "500ms");
+    private readonly Option<int> _vus = TypedOption.Count(
+        "--vus",
+        "k6's virtual users: the most requests under way",
+        least: 1,
+        most: 10_000,
+        byDefault: 100
+    );
     private readonly Option<string> _realm = Text("--realm", "FILE", "A realm file of users and clients, as --make-realm writes");
 
     public LoadPlanOptions(Command command)
@@ -41,16 +53,16 @@ internal sealed class LoadPlanOptions
     public ClientOptions Client { get; }
 
     /// <summary>The target, given or by default.</summary>
-    public double P95Ms(ParseResult parsed) => parsed.Require(_p95, Quantity.Milliseconds);
+    public double P95Ms(ParseResult parsed) => parsed.GetValue(_p95);
 
     public LoadPlan Read(ParseResult parsed, Uri address, Terminal terminal)
     {
-        double Bounded(Option<string> option, Func<string, string, double> quantity, double least, double most, string range) =>
-            parsed.Read(option, quantity) is { } value && value >= least && value <= most
+        double Bounded(Option<double> option, double least, double most, string range) =>
+            parsed.GetValue(option) is var value && value >= least && value <= most
                 ? value
-                : throw new InputException($"{option.Name} '{parsed.GetValue(option)}' must be from {range}.");
+                : throw new InputException($"{option.Name} '{parsed.AsTyped(option)}' must be from {range}.");
 
-        var targetMs = parsed.GetValue(_findMax) || parsed.WasGiven(_p95) ? parsed.Read(_p95, Quantity.Milliseconds) : null;
+        double? targetMs = parsed.GetValue(_findMax) || parsed.WasGiven(_p95) ? parsed.GetValue(_p95) : null;
         var scenario = Names.Choose("scenario", parsed.GetRequiredValue(_scenario), Scenarios.All);
         var flow = parsed.GetValue(_flow) is { } name ? Names.Choose("flow", name, [Flows.Form, Flows.Json]) : null;
         var (users, clients) = ReadAccounts(parsed, scenario);
@@ -67,10 +79,10 @@ internal sealed class LoadPlanOptions
 
         return new(scenario, login, LoadPlan.Sample(users), LoadPlan.Sample(clients))
         {
-            PerSecond = Bounded(_rate, Quantity.PerSecond, 0.1, RateSearch.HighestRate, "0.1/s to 20000/s"),
-            DurationMs = Bounded(_duration, Quantity.Milliseconds, 1000, LongestMs, "1s to 4h"),
-            WarmUpMs = Bounded(_warmUp, Quantity.Milliseconds, 500, LongestMs, "500ms to 4h"),
-            Vus = Quantity.Count(_vus.Name, parsed.GetRequiredValue(_vus), 1, 10_000),
+            PerSecond = Bounded(_rate, 0.1, RateSearch.HighestRate, "0.1/s to 20000/s"),
+            DurationMs = Bounded(_duration, 1000, LongestMs, "1s to 4h"),
+            WarmUpMs = Bounded(_warmUp, 500, LongestMs, "500ms to 4h"),
+            Vus = parsed.GetValue(_vus),
             TargetP95Ms = targetMs,
             FindsMax = parsed.GetValue(_findMax),
         };

@@ -23,7 +23,7 @@ internal sealed class NewKeyOptions
         "The certificate's own signature: sha256, sha384 or sha512. It does not affect tokens"
     );
     private readonly Option<string> _subject = SharedOptions.Text("--subject", "NAME", "The certificate's subject (default: CN=<name>)");
-    private readonly Option<string> _days = SharedOptions.Text("--days", "N", "How long it is valid", "730");
+    private readonly Option<int> _days = TypedOption.Count("--days", "How long it is valid", least: 1, most: 36_500, byDefault: 730);
     private readonly Option<bool> _legacy = new("--legacy") { Description = "Protect the PFX with 3DES, for Windows Server 2016" };
     private readonly SecretOptions _password;
     private readonly Terminal _terminal;
@@ -42,7 +42,7 @@ internal sealed class NewKeyOptions
             folder,
             name,
             parsed.GetValue(_subject) ?? name,
-            Quantity.Count(_days.Name, parsed.GetRequiredValue(_days), 1, 36_500),
+            parsed.GetValue(_days),
             parsed.GetValue(_hash),
             Legacy: parsed.GetValue(_legacy)
         );

@@ -22,10 +22,11 @@ internal sealed class ReportCommand : CommandWithExamples
         Description = "Runs' folders, or two diagnoses saved as JSON. The first is the baseline",
         Arity = ArgumentArity.OneOrMore,
     };
-    private readonly Option<string> _failOn = SharedOptions.Text(
+    private readonly Option<double?> _failOn = TypedOption.Of<double?>(
         "--fail-on",
         "slower:N%",
-        "Exit with 1 if a case is certainly this much slower than the baseline, or failed; 3 if too noisy to tell"
+        "Exit with 1 if a case is certainly this much slower than the baseline, or failed; 3 if too noisy to tell",
+        text => Limit("--fail-on", text)
     );
     private readonly PriceOption _prices;
     private readonly Option<string> _out = SharedOptions.Text(
@@ -55,7 +56,7 @@ internal sealed class ReportCommand : CommandWithExamples
 
     private int Run(ParseResult parsed)
     {
-        var limit = parsed.Read(_failOn, Limit);
+        var limit = parsed.GetValue(_failOn);
         var paths = Wildcards.Expand(UsageError.RefuseOptions(this, parsed.GetValue(_runs)));
         var diagnoses = paths.Select(SavedDiagnosis.Read).OfType<SavedDiagnosis>().ToList();
         if (diagnoses.Count > 0)

@@ -18,7 +18,13 @@ internal sealed class ServeCommand : CommandWithExamples
     public const string Verb = "serve";
     public const string Summary = "Run a real OpenID Connect server, to reproduce a slow login and try a fix.";
 
-    private readonly Option<string> _port = Text("--port", "N", "The port; 0 takes any free one", "5080");
+    private readonly Option<int> _port = TypedOption.Count(
+        "--port",
+        "The port; 0 takes any free one",
+        least: 0,
+        most: IPEndPoint.MaxPort,
+        byDefault: 5080
+    );
     private readonly Option<string> _bind = Text(
         "--bind",
         "ADDRESS",
@@ -44,13 +50,12 @@ internal sealed class ServeCommand : CommandWithExamples
         "The client secrets' hash",
         "pbkdf2-sha256:10000"
     );
-    private readonly Option<string> _storeDelay = Text(
+    private readonly Option<double?> _storeDelay = TypedOption.Time(
         "--store-delay",
-        "TIME",
         "Wait this long, once in each request that touches the store"
     );
-    private readonly Option<string> _users = Text("--users", "N", "Add user1 to userN");
-    private readonly Option<string> _clients = Text("--clients", "N", "Add client1 to clientN");
+    private readonly Option<int?> _users = TypedOption.Count("--users", "Add user1 to userN", least: 0, most: 1_000_000);
+    private readonly Option<int?> _clients = TypedOption.Count("--clients", "Add client1 to clientN", least: 0, most: 100_000);
     private readonly Option<string> _realm = Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
     private readonly Option<string> _database = Text(
         "--database",
@@ -105,8 +110,8 @@ internal sealed class ServeCommand : CommandWithExamples
         var population = new Population
         {
             RealmPath = parsed.GetValue(_realm),
-            Users = parsed.Count(_users, 0, 1_000_000) ?? 0,
-            Clients = parsed.Count(_clients, 0, 100_000) ?? 0,
+            Users = parsed.GetValue(_users) ?? 0,
+            Clients = parsed.GetValue(_clients) ?? 0,
             Password = _userPassword.Read(parsed) ?? Population.DemoPassword,
             ClientSecret = _clientSecret.Read(parsed) ?? Population.DemoSecret,
         };
@@ -124,7 +129,7 @@ internal sealed class ServeCommand : CommandWithExamples
             );
         }
 
-        var port = Quantity.Count(_port.Name, parsed.GetRequiredValue(_port), 0, IPEndPoint.MaxPort);
+        var port = parsed.GetValue(_port);
         var key = _certificate.Read(parsed, _terminal);
         if (key is { Holder: not null })
             parsed.RefuseUnused([_reloadKey], "on a key that cannot be exported");
@@ -145,7 +150,7 @@ internal sealed class ServeCommand : CommandWithExamples
             DatabasePassword = _databasePassword.Read(parsed),
             Ldap = parsed.GetValue(_ldap) is { } ldap ? ParseLdap(ldap) : null,
             OfflineTokens = parsed.GetValue(_offlineTokens),
-            StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.Read(_storeDelay, Quantity.Milliseconds) ?? 0, int.MaxValue)),
+            StoreDelay = TimeSpan.FromMilliseconds(Math.Min(parsed.GetValue(_storeDelay) ?? 0, int.MaxValue)),
             Population = population,
         };
     }

@@ -13,7 +13,6 @@ internal static class SharedOptions
 
     public static Option<string> Hasher() => Text("--hasher", "framework|fast|pooled", "Whose PBKDF2", Pbkdf2Scheme.FrameworkName);
 
-    /// <summary>Values are taken as text and parsed by <see cref="Quantity"/>, whose errors say more than the parser's.</summary>
     public static Option<string> Text(string name, string helpName, string description, string? byDefault = null) =>
         new(name)
         {
@@ -21,16 +20,6 @@ internal static class SharedOptions
             Description = description,
             DefaultValueFactory = byDefault is null ? null : _ => byDefault,
         };
-
-    public static double? Read(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
-        parsed.GetValue(option) is { } text ? quantity(option.Name, text) : null;
-
-    /// <summary>The value of an option that has a default.</summary>
-    public static double Require(this ParseResult parsed, Option<string> option, Func<string, string, double> quantity) =>
-        quantity(option.Name, parsed.GetRequiredValue(option));
-
-    public static int RequireCount(this ParseResult parsed, Option<string> option, int least, int most) =>
-        Quantity.Count(option.Name, parsed.GetRequiredValue(option), least, most);
 
     public static T? Choice<T>(this ParseResult parsed, Option<string> option, params T[] allowed)
         where T : struct, Enum =>
@@ -44,7 +33,4 @@ internal static class SharedOptions
                 ),
                 ignoreCase: true
             );
-
-    public static int? Count(this ParseResult parsed, Option<string> option, int least, int most) =>
-        parsed.GetValue(option) is { } text ? Quantity.Count(option.Name, text, least, most) : null;
 }

@@ -17,7 +17,7 @@ internal sealed class SizeCommand : CommandWithExamples
     public const string Verb = "size";
     public const string Summary = "Work out how many cores a peak needs.";
 
-    private readonly (string Kind, Option<string> Rate, Option<string> Cpu)[] _kinds =
+    private readonly (string Kind, Option<double?> Rate, Option<double?> Cpu)[] _kinds =
     [
         Kind(Scenarios.Login, "--logins", "--login-cpu"),
         Kind(Scenarios.Refresh, "--refreshes", "--refresh-cpu"),
@@ -26,33 +26,37 @@ internal sealed class SizeCommand : CommandWithExamples
         Kind(Scenarios.UserInfo, "--userinfo", "--userinfo-cpu"),
     ];
 
-    private readonly Option<string> _users = SharedOptions.Text(
+    private readonly Option<int?> _users = TypedOption.Count(
         "--users",
-        "N",
-        "In place of --logins: this many users log in within --window"
+        "In place of --logins: this many users log in within --window",
+        least: 1,
+        most: int.MaxValue
     );
-    private readonly Option<string> _window = SharedOptions.Text("--window", "TIME", "The length of the peak, such as 15m");
-    private readonly Option<string> _p95 = SharedOptions.Text("--p95", "TIME", "The target for a login's 95th percentile", "500ms");
-    private readonly Option<string> _headroom = SharedOptions.Text("--headroom", "SHARE", "Raise every rate by this much", "0%");
-    private readonly Option<string> _utilisation = SharedOptions.Text(
+    private readonly Option<double?> _window = TypedOption.Time("--window", "The length of the peak, such as 15m");
+    private readonly Option<double> _p95 = TypedOption.Time("--p95", "The target for a login's 95th percentile", "500ms");
+    private readonly Option<double> _headroom = TypedOption.Share("--headroom", "Raise every rate by this much", "0%");
+    private readonly Option<double> _utilisation = TypedOption.Of(
         "--utilisation",
         "SHARE",
         "The most that the recommended cores may be busy",
+        text => Utilisation("--utilisation", text),
         "70%"
     );
-    private readonly Option<string> _nodes = SharedOptions.Text("--nodes", "N", "The nodes. Above 1, the loss of one is allowed for", "1");
+    private readonly Option<int> _nodes = TypedOption.Count(
+        "--nodes",
+        "The nodes. Above 1, the loss of one is allowed for",
+        least: 1,
+        most: 1000,
+        byDefault: 1
+    );
     private readonly CostOptions _costs = new();
     private readonly Option<string[]> _from = new("--from")
     {
         Description = "Take costs from this saved bench or load run; repeatable",
         HelpName = "RUN",
     };
-    private readonly Option<string> _signerLatency = SharedOptions.Text("--signer-latency", "TIME", "A remote signer's round trip");
-    private readonly Option<string> _signerQuota = SharedOptions.Text(
-        "--signer-quota",
-        "RATE",
-        "A remote signer's most signatures, such as 500/s"
-    );
+    private readonly Option<double?> _signerLatency = TypedOption.Time("--signer-latency", "A remote signer's round trip");
+    private readonly Option<double?> _signerQuota = TypedOption.Rate("--signer-quota", "A remote signer's most signatures, such as 500/s");
     private readonly AnswerOptions _answer;
     private readonly InputOptions _inputs;
     private readonly SaturationOptions _server;
@@ -94,25 +98,25 @@ internal sealed class SizeCommand : CommandWithExamples
         SetAction(RunAsync);
     }
 
-    private static (string, Option<string>, Option<string>) Kind(string kind, string rate, string cpu) =>
+    private static (string, Option<double?>, Option<double?>) Kind(string kind, string rate, string cpu) =>
         (
             kind,
-            SharedOptions.Text(rate, "RATE", $"The peak rate of {kind} requests, such as 200/s"),
-            SharedOptions.Text(cpu, "TIME", $"The whole CPU time of one {kind} request")
+            TypedOption.Rate(rate, $"The peak rate of {kind} requests, such as 200/s"),
+            TypedOption.Time(cpu, $"The whole CPU time of one {kind} request")
         );
 
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var peaks = ReadPeaks(parsed);
         var goal = new Goal(
-            parsed.Require(_p95, Quantity.Milliseconds),
-            parsed.Require(_headroom, Quantity.Share),
-            parsed.RequireCount(_nodes, 1, 1000),
-            parsed.Read(_signerLatency, Quantity.Milliseconds),
-            parsed.Read(_signerQuota, Quantity.PerSecond)
+            parsed.GetValue(_p95),
+            parsed.GetValue(_headroom),
+            parsed.GetValue(_nodes),
+            parsed.GetValue(_signerLatency),
+            parsed.GetValue(_signerQuota)
         )
         {
-            Utilisation = parsed.Require(_utilisation, Utilisation),
+            Utilisation = parsed.GetValue(_utilisation),
         };
         var (address, paths) = _inputs.AddressAndPaths(parsed);
         var flow = _inputs.Flow(parsed);
@@ -169,7 +173,7 @@ internal sealed class SizeCommand : CommandWithExamples
 
     private List<Peak> ReadPeaks(ParseResult parsed)
     {
-        var (users, windowMs) = (parsed.Count(_users, 1, int.MaxValue), parsed.Read(_window, Quantity.Milliseconds));
+        var (users, windowMs) = (parsed.GetValue(_users), parsed.GetValue(_window));
         if (users is null != windowMs is null || (users is not null && parsed.GetValue(_kinds[0].Rate) is not null))
             throw new InputException("Give the logins either as --logins 200/s, or as --users 5000 with --window 15m.");
 
@@ -177,8 +181,8 @@ internal sealed class SizeCommand : CommandWithExamples
         foreach (var (kind, rate, cpu) in _kinds)
         {
             var fromUsers = kind == Scenarios.Login ? 1000.0 * users / windowMs : null;
-            if ((parsed.Read(rate, Quantity.PerSecond) ?? fromUsers) is { } perSecond)
-                peaks.Add(new(kind, perSecond, parsed.Read(cpu, Quantity.Milliseconds)));
+            if ((parsed.GetValue(rate) ?? fromUsers) is { } perSecond)
+                peaks.Add(new(kind, perSecond, parsed.GetValue(cpu)));
             else
                 parsed.RefuseUnused([cpu], $"without {rate.Name}");
         }

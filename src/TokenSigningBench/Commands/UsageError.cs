@@ -53,6 +53,6 @@ internal static class UsageError
 
     private static string SeeHelp(Command command) => $"See '{FullName(command)} --help'.";
 
-    private static string FullName(Command command) =>
+    public static string FullName(Command command) =>
         command.Parents.OfType<Command>().FirstOrDefault() is { } parent ? $"{FullName(parent)} {command.Name}" : command.Name;
 }

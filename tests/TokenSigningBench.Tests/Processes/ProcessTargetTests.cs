@@ -151,8 +151,8 @@ public sealed class ProcessTargetTests : IDisposable
     }
 
     [Theory]
-    [InlineData("java", "Keycloak", "/opt/jdk/bin/java", "/opt/jdk/lib/server/libjvm.so")]
-    [InlineData("java", "Keycloak")]
+    [InlineData("java", "jcmd", "/opt/jdk/bin/java", "/opt/jdk/lib/server/libjvm.so")]
+    [InlineData("java", "jcmd")]
     [InlineData("w3wp", ".NET Framework", @"C:\inetsrv\w3wp.exe", @"C:\Windows\Microsoft.NET\Framework64\v4.0.30319\clr.dll")]
     [InlineData("nginx", "not a .NET process", "/usr/sbin/nginx", "/usr/lib/libc.so.6")]
     public void A_runtime_that_cannot_be_watched_is_known_by_its_libraries(string name, string message, params string[] modules) =>

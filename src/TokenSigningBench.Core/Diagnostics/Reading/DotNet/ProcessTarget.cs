@@ -180,15 +180,7 @@ public sealed class ProcessTarget : IAsyncDisposable
         }
     }
 
-    // The runtime tells its version, but the client keeps that call internal.
-    internal int? AskVersion()
-    {
-        var answer = typeof(DiagnosticsClient)
-            .GetMethod("GetProcessInfo", BindingFlags.Instance | BindingFlags.NonPublic)
-            ?.Invoke(Client, null);
-        var version = $"{answer?.GetType().GetProperty("ClrProductVersionString")?.GetValue(answer)}";
-        return int.TryParse(version.Split('.')[0], CultureInfo.InvariantCulture, out var major) ? major : null;
-    }
+    internal int? AskVersion() => PrivateMembers.AskVersion(Client);
 
     private static bool IsDenial(Exception error) =>
         error is UnauthorizedAccessException or SocketException { SocketErrorCode: SocketError.AccessDenied };

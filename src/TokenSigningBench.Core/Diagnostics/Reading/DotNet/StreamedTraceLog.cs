@@ -13,8 +13,8 @@ internal static class StreamedTraceLog
 {
     public static TraceLogEventSource Over(EventPipeEventSource events, CancellationToken cancellation)
     {
-        var log = NewLog(events);
-        events.AllEvents += data => Pass(log, data);
+        var log = PrivateMembers.NewLog(events);
+        events.AllEvents += data => PrivateMembers.Pass(log, data);
         events.AddDispatchHook(
             (data, dispatch) =>
             {
@@ -23,19 +23,10 @@ internal static class StreamedTraceLog
                     dispatch(data);
             }
         );
-        return SourceOf(log);
+        return PrivateMembers.SourceOf(log);
     }
 
     // TraceLog reads as many entries as these events claim, through a raw pointer, so a damaged count aborts the process.
     // We need neither: one gives line numbers, and the other is how ETW sends a stack.
     private static bool HasUncheckedCount(TraceEvent data) => data is MethodILToNativeMapTraceData or ClrStackWalkTraceData;
-
-    [UnsafeAccessor(UnsafeAccessorKind.Constructor)]
-    private static extern TraceLog NewLog(TraceEventDispatcher source);
-
-    [UnsafeAccessor(UnsafeAccessorKind.Method, Name = "OnAllEventPipeEventsRealTime")]
-    private static extern void Pass(TraceLog log, TraceEvent data);
-
-    [UnsafeAccessor(UnsafeAccessorKind.Field, Name = "realTimeSource")]
-    private static extern ref TraceLogEventSource SourceOf(TraceLog log);
 }

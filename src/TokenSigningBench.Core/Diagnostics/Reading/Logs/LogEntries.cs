@@ -51,7 +51,9 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
             var draft = _drafts.GetValueOrDefault(line.Writer) ?? (_drafts[line.Writer] = new());
             if (Begin(line, draft) is { } next)
             {
-                if (draft.Finish() is { } entry)
+                // Where every line is there twice, the first of the two has no body.
+                var isEcho = draft.AwaitsBodyOf(next);
+                if (draft.Finish() is { } entry && !isEcho)
                     yield return entry;
                 draft.Begin(next, line);
             }
@@ -109,6 +111,8 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
 
         /// <summary>It is a message of a text log, which may go on over lines of any shape.</summary>
         public bool HasHeader => _entry is { Event: null, Level: null, Time: not null } && !LogMessages.MayHaveEvent(_entry.Text);
+
+        public bool AwaitsBodyOf(LogEntry next) => _runsOn && _more.Length == 0 && _entry?.Text == next.Text && next.Text.EndsWith(']');
 
         public bool TakesAnyLine(string line)
         {

@@ -1,6 +1,6 @@
 namespace TokenSigningBench.Core.Diagnostics.Reading.Logs;
 
-/// <summary>A log's lines as their program wrote them: oldest first, each once, and with no prefix. Its first lines show what that takes.</summary>
+/// <summary>A log's lines as their program wrote them: oldest first, and with no prefix. Its first lines show what that takes.</summary>
 internal static class LogLines
 {
     public const int HeadLines = 2000;
@@ -22,8 +22,6 @@ internal static class LogLines
         var head = Strip(first).ToList();
         formats.Learn(head.ConvertAll(line => line.Text));
         var all = Strip(first.Concat(Remaining(rest)));
-        var isDoubled = head.Count > 2 && head.Chunk(2).All(pair => pair[0].Text == pair[^1].Text);
-        (head, all) = isDoubled ? ([.. Halve(head)], Halve(all)) : (head, all);
 
         bool Begins(CarriedLine line) => formats.Read(0, line.Text) is not null;
         var times = head.Select(line => line.Time ?? formats.Read(0, line.Text)?.Time).OfType<LogTime>().ToList();
@@ -45,17 +43,6 @@ internal static class LogLines
     {
         while (lines.MoveNext())
             yield return lines.Current;
-    }
-
-    private static IEnumerable<CarriedLine> Halve(IEnumerable<CarriedLine> lines)
-    {
-        string? awaited = null;
-        foreach (var line in lines)
-        {
-            awaited = line.Text == awaited ? null : line.Text;
-            if (awaited is not null)
-                yield return line;
-        }
     }
 
     private static IEnumerable<List<CarriedLine>> Pieces(IEnumerable<CarriedLine> lines)
