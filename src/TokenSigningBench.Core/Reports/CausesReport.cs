@@ -117,7 +117,7 @@ public static class CausesReport
                 new("Time", row => Format.Time(row.Item.Ms), IsNumeric: true),
                 new(
                     "Waterfall",
-                    row => Figures.Bar(stages.Take(row.Index).Sum(stage => stage.Ms), row.Item.Ms, found.LoginMs, width: 24),
+                    row => Bar(stages.Take(row.Index).Sum(stage => stage.Ms), row.Item.Ms, found.LoginMs, width: 24),
                     IsDrawn: true
                 )
             ),
@@ -134,7 +134,7 @@ public static class CausesReport
                 new("Median", hour => Format.Time(hour.LoginMs), IsNumeric: true),
                 new("p95", hour => Format.Time(hour.P95Ms), IsNumeric: true),
                 new("Starts", hour => hour.Starts > 0 ? Format.Whole(hour.Starts) : null, IsNumeric: true) { IsOptional = true },
-                new("Median, drawn", hour => Figures.Bar(0, hour.LoginMs, hours.Max(each => each.LoginMs), width: 24), IsDrawn: true)
+                new("Median, drawn", hour => Bar(0, hour.LoginMs, hours.Max(each => each.LoginMs), width: 24), IsDrawn: true)
             ),
         ];
 
@@ -152,4 +152,11 @@ public static class CausesReport
                 new("Before", gap => $"line {gap.ToLine} {gap.ToCategory}".TrimEnd())
             ),
         ];
+
+    // One row of a waterfall, as text, so that it survives in a terminal and in a ticket.
+    private static string Bar(double startMs, double ms, double totalMs, int width)
+    {
+        var start = Math.Min(width - 1, (int)(startMs / totalMs * width));
+        return new string('·', start) + new string('█', Math.Clamp((int)Math.Round(ms / totalMs * width), 1, width - start));
+    }
 }

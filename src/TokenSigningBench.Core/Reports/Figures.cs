@@ -12,11 +12,4 @@ public static class Figures
 
     /// <summary><c>6.89 ± 0.04×</c>.</summary>
     public static string Times(Ratio ratio) => $"{Format.PlusMinus(ratio.Value, ratio.Error)}×";
-
-    /// <summary>One row of a waterfall, as text, so that it survives in a terminal and in a ticket.</summary>
-    public static string Bar(double startMs, double ms, double totalMs, int width)
-    {
-        var start = Math.Min(width - 1, (int)(startMs / totalMs * width));
-        return new string('·', start) + new string('█', Math.Clamp((int)Math.Round(ms / totalMs * width), 1, width - start));
-    }
 }
