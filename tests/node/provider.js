@@ -6,7 +6,11 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import Provider from 'oidc-provider';
 
+/** @import { AddressInfo } from 'node:net' */
+/** @import { ClientMetadata } from 'oidc-provider' */
+
 const [publicKeyFile, pushing] = process.argv.slice(2);
+/** @returns {ClientMetadata} */
 const signedClient = () => ({
   client_id: 'signed',
   token_endpoint_auth_method: 'private_key_jwt',
@@ -17,7 +21,8 @@ const signedClient = () => ({
 
 const server = createServer().listen(0, '127.0.0.1');
 await once(server, 'listening');
-const issuer = `http://127.0.0.1:${server.address().port}`;
+const { port } = /** @type {AddressInfo} */ (server.address());
+const issuer = `http://127.0.0.1:${port}`;
 const provider = new Provider(issuer, {
   clients: [{
     client_id: 'web',

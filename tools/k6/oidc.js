@@ -7,9 +7,13 @@ import { Counter, Trend } from 'k6/metrics';
 import { poissonDelays } from './arrivals.js';
 import { Session } from './session.js';
 
+/** @import { User } from './page.js' */
+/** @import { Client, Config, Tokens } from './session.js' */
+
 const PROGRESS_MS = 2000;
 
 // k6-operator first runs `k6 archive`, which sees no environment. So the options need none, and the accounts may be missing.
+/** @type {Config} */
 const config = JSON.parse(__ENV.TSB_CONFIG ?? open('./config.json'));
 const users = new SharedArray('users', () => accounts().users);
 const clients = new SharedArray('clients', () => accounts().clients);
@@ -39,16 +43,23 @@ export const options = {
   userAgent: 'TokenSigningBench',
 };
 
+/** @returns {{ users: User[], clients: Client[] }} */
 function accounts() {
   let text = '';
   for (let piece = 0; __ENV[`TSB_ACCOUNTS_${piece}`]; piece++) text += __ENV[`TSB_ACCOUNTS_${piece}`];
   return { users: [], clients: [], ...JSON.parse(text || '{}') };
 }
 
+/** @type {Set<number>} */
 const accepted = new Set();
 let wasRefused = false;
 
-// A refused password stops everything. The log tells tsb who else was then under way, and may have been refused unheard.
+/**
+ * A refused password stops everything. The log tells tsb who else was then under way, and may have been refused
+ * unheard.
+ * @param {Session} session
+ * @param {number} index
+ */
 function logIn(session, index) {
   if (wasRefused) throw new Error('authorize: a password was refused');
   const isNew = index >= config.checkedUsers && !accepted.has(index);
@@ -64,8 +75,12 @@ function logIn(session, index) {
   return tokens;
 }
 
-// Virtual users cannot tell each other to leave an account alone, so each has its own, and a wrong password is tried once.
-// Where there are too few to go round, the rest share those that have already logged in, which come first in the list.
+/**
+ * Virtual users cannot tell each other to leave an account alone, so each has its own, and a wrong password is tried
+ * once. Where there are too few to go round, the rest share those that have already logged in, which come first in the
+ * list.
+ * @param {number} turn
+ */
 function nextUser(turn) {
   const first = exec.vu.idInTest - 1;
   const own = Math.ceil((users.length - first) / config.vus);
@@ -75,7 +90,9 @@ function nextUser(turn) {
 // Refresh tokens are used once, so each virtual user needs its own. Access tokens can be shared.
 export function setup() {
   if (clients.length === 0) exec.test.abort('TSB_ACCOUNTS_0 holds no client. See the top of testrun.yaml.');
-  const count = { refresh: config.vus, introspect: 10, userinfo: 10 }[config.scenario] ?? 0;
+  /** @type {Partial<Record<Config['scenario'], number>>} */
+  const needed = { refresh: config.vus, introspect: 10, userinfo: 10 };
+  const count = needed[config.scenario] ?? 0;
   let toldAt = 0;
   return Array.from({ length: count }, (_, turn) => {
     if (Date.now() - toldAt >= PROGRESS_MS) {
@@ -87,9 +104,11 @@ export function setup() {
   });
 }
 
+/** @type {string | undefined} */
 let refreshToken;
 let hasComplained = false;
 
+/** @param {Tokens[]} prepared */
 function act(prepared) {
   const turn = config.scenario === 'refresh' ? exec.vu.idInInstance - 1 : exec.scenario.iterationInTest;
   const slot = prepared?.length ? turn % prepared.length : turn;
@@ -105,6 +124,7 @@ function act(prepared) {
   return session.ms;
 }
 
+/** @param {Tokens[]} prepared */
 export default function (prepared) {
   const from = exec.scenario.startTime + config.warmUpMs;
   const inWindow = () => Date.now() >= from && Date.now() < from + config.durationMs;
@@ -122,11 +142,12 @@ export default function (prepared) {
     }
   } catch (error) {
     if (counts) errors.add(1);
-    if (counts && !hasComplained) console.log(`TSB error ${error.message}`);
+    if (counts && !hasComplained) console.log(`TSB error ${/** @type {Error} */ (error).message}`);
     hasComplained ||= counts;
   }
 }
 
+/** @param {{ metrics: Record<string, { values: Record<string, number> }> }} summary */
 export function handleSummary(summary) {
   return { stdout: `${JSON.stringify(Object.fromEntries(Object.entries(summary.metrics).map(([name, metric]) => [name, metric.values])))}\n` };
 }

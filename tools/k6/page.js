@@ -1,5 +1,15 @@
 // Reads a page of a login by the rules of Page.cs and FormFiller.cs. LoginPageTests runs one table of pages through both.
 
+/** @import { Selection } from 'k6/html' */
+
+/**
+ * @typedef {{ name: string, password: string }} User
+ * @typedef {{ user: User, redirectUri: string, isPlain: boolean, userField?: string, passwordField?: string }} Login
+ * @typedef {{ element: Selection, name: string, type: string, value: string | undefined }} Input
+ * @typedef {{ kind: string, action: string, fields: string[][] }} Form Each field is a name and a value.
+ * @typedef {{ form?: Form, redirect?: string, obstacle?: string }} Page Each part is undefined if the page has none.
+ */
+
 // In order of preference, for a page that has several forms.
 const KINDS = ['callback', 'password', 'username', 'consent'];
 const DECLINES = /\b(?:cancel|deny|decline|reject|abort|no|back|log ?out|forgot)\b/i;
@@ -9,17 +19,25 @@ const SECOND_FACTOR = /otp\b|one-time-code|two.?factor|2fa|mfa|verification.?cod
 const CAPTCHAS = "[class*='captcha' i], [class*='cf-turnstile'], input[name*='captcha' i], script[src*='captcha' i], iframe[src*='captcha' i]";
 const NOT_TEXT = /^(?:hidden|password|checkbox|radio|submit|button|reset|image|file|number|search|url|date|time|range|color)$/;
 
+/** @param {string} url */
 export const originOf = (url) => url.match(/^[a-z]+:\/\/[^/?#]+/i)?.[0].toLowerCase().replace(/^(https:.*):443$|^(http:.*):80$/, '$1$2');
+/** @type {(one: string, other: string) => boolean} */
 export const isSamePlace = (one, other) => placeOf(one) === placeOf(other);
 
+/** @param {string} url */
 function placeOf(url) {
   const [place] = url.split(/[?#]/);
   return originOf(place) ? originOf(place) + (pathOf(place) || '/') : place;
 }
 
+/** @param {string} url */
 export const pathOf = (url) => url.replace(/^[a-z]+:\/\/[^/?#]+/i, '').split(/[?#]/)[0];
 
-// RFC 3986, section 5.2. k6 has no URL class.
+/**
+ * RFC 3986, section 5.2. k6 has no URL class.
+ * @param {string} base
+ * @param {string} link
+ */
 export function resolve(base, link) {
   if (/^[a-z][\w+.-]*:/i.test(link)) return link;
   if (link.startsWith('//')) return base.split('//')[0] + link;
@@ -36,33 +54,54 @@ export function resolve(base, link) {
   return `${originOf(base)}/${segments.join('/')}${link.slice(path.length)}`;
 }
 
-// `login` is { user, redirectUri, isPlain, userField, passwordField }. Each part of the result is undefined if the page has none.
+/**
+ * @param {Selection} document
+ * @param {string} url
+ * @param {Login} login
+ * @returns {Page}
+ */
 export function readPage(document, url, login) {
   const base = resolve(url, document.find('base').attr('href') ?? '');
 
-  // An empty link is the page itself, whatever its base.
+  /**
+   * An empty link is the page itself, whatever its base.
+   * @param {string} link
+   */
   const locate = (link) => (link === '' ? url : resolve(base, link));
-  const forms = document.find('form').toArray().map((form) => fill(form, locate, login)).filter((form) => form.kind);
+  const forms = document.find('form').toArray().flatMap((form) => fill(form, locate, login) ?? []);
   const [form] = forms.sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind));
   const refresh = form ? undefined : document.find("meta[http-equiv='refresh' i]").attr('content')?.match(/^\s*\d(?:\.\d*)?\s*[;,][^=]*=['"]*(.*?)['"]*$/)?.[1];
   return { form, redirect: refresh === undefined ? undefined : locate(refresh), obstacle: findObstacle(document) };
 }
 
+/** @param {Selection} document */
 function findObstacle(document) {
   if (document.find(CAPTCHAS).size() > 0) return 'a CAPTCHA';
   const shown = document.find("input:not([type='hidden' i])").toArray();
   return shown.some((input) => SECOND_FACTOR.test(purposeOf(input))) ? 'a second factor' : undefined;
 }
 
+/** @type {(element: Selection, attribute: string) => boolean} */
 const has = (element, attribute) => element.attr(attribute) !== undefined;
+/** @param {Selection} input */
 const purposeOf = (input) => `${input.attr('name') ?? ''} ${input.attr('autocomplete') ?? ''}`;
+/** @param {Selection} element */
 const typeOf = (element) => element.attr('type')?.toLowerCase() ?? (element.is('button') ? 'submit' : 'text');
+/** @param {Selection} button */
 const labelOf = (button) => `${button.attr('name') ?? ''} ${button.attr('value') ?? ''} ${button.text()}`;
+/** @param {Selection} element */
+const nameOf = (element) => element.attr('name') ?? '';
 
+/**
+ * @param {Selection} form
+ * @param {(link: string) => string} locate
+ * @param {Login} login
+ * @returns {Form | undefined}
+ */
 function fill(form, locate, login) {
   const inputs = form.find('input[name]').toArray()
     .filter((element) => element.attr('name') && !has(element, 'disabled'))
-    .map((element) => ({ element, name: element.attr('name'), type: typeOf(element), value: element.attr('value') }));
+    .map((element) => ({ element, name: nameOf(element), type: typeOf(element), value: element.attr('value') }));
   const texts = inputs.filter(({ type }) => !NOT_TEXT.test(type));
   const passwords = inputs.filter(({ name, type }) => (login.passwordField ? name === login.passwordField : type === 'password'));
   const user = login.userField
@@ -72,6 +111,7 @@ function fill(form, locate, login) {
   const action = locate(button?.attr('formaction') ?? form.attr('action') ?? '');
 
   function classify() {
+    /** @param {string} wanted */
     const hides = (wanted) => inputs.some(({ name, type }) => type === 'hidden' && name === wanted);
     const isResponse = login.isPlain && hides('state') && (hides('code') || hides('id_token')) && passwords.length === 0;
     if (isResponse || isSamePlace(action, login.redirectUri)) return 'callback';
@@ -84,6 +124,7 @@ function fill(form, locate, login) {
     return button && AGREES.test(labelOf(button)) && isComplete ? 'consent' : undefined;
   }
 
+  /** @param {Input} input */
   function valueOf(input) {
     if (input === user) return login.user.name;
     if (passwords.includes(input)) return login.user.password;
@@ -93,15 +134,19 @@ function fill(form, locate, login) {
   // A list, as a name can repeat: Duende's consent page has one checkbox for each scope.
   const fields = [
     ...inputs.filter(isSubmitted).map((input) => [input.name, valueOf(input)]),
-    ...form.find('select[name]').toArray().map((select) => [select.attr('name'), chosen(select)]),
-    ...(button?.attr('name') ? [[button.attr('name'), button.attr('value') ?? '']] : []),
+    ...form.find('select[name]').toArray().map((select) => [nameOf(select), chosen(select)]),
+    ...(button?.attr('name') ? [[nameOf(button), button.attr('value') ?? '']] : []),
   ];
-  return { kind: classify(), action, fields };
+  const kind = classify();
+  return kind && { kind, action, fields };
 }
 
+/** @type {(input: Input) => boolean} */
 const isTick = ({ type }) => type === 'checkbox' || type === 'radio';
+/** @param {Input} input */
 const isSubmitted = (input) => (isTick(input) ? has(input.element, 'checked') : !['submit', 'button', 'reset', 'image', 'file'].includes(input.type));
 
+/** @param {Selection} select */
 function chosen(select) {
   const options = select.find('option').toArray();
   const option = options.find((each) => has(each, 'selected')) ?? options[0];

@@ -5,7 +5,11 @@ import { inRepository } from './script.js';
 
 const PROGRAM = inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll');
 
-// With no iterations, the application and tsb size each use their own default.
+/**
+ * With no iterations, the application and tsb size each use their own default.
+ * @param {string[]} tsb
+ * @param {number} [iterations]
+ */
 export async function startApplication(tsb, iterations) {
   const realm = await makeRealm(tsb, 40, 2);
   const database = await postgres();
@@ -14,5 +18,5 @@ export async function startApplication(tsb, iterations) {
     ...iterations ? ['--Iterations', iterations] : [],
   ]);
   const costOptions = iterations ? ['--hash', `pbkdf2-sha512:${iterations}`] : [];
-  return Object.assign(new Cluster(), { tsb, realm, settings: {}, costOptions, nodes: [node], others: [database], url: node.url });
+  return new Cluster({ tsb, realm, costOptions, nodes: [node], others: [database] });
 }

@@ -6,11 +6,13 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { run, start, stopAll, work } from './components.js';
-import { publish } from './script.js';
+import { run, start, work } from './components.js';
+import { required } from './required.js';
+import { inRepository, main, publish, tsb } from './script.js';
 import { median } from './statistics.js';
+
+/** @import { BenchRun, Calibration, Comparison, Measurement, RunChange, Sizing } from './shapes.js' */
 
 const RSA_2048 = 'signing/RS256/rsa-2048/cert-sha256';
 const ITERATIONS = 20000;
@@ -24,35 +26,53 @@ const HOG = `const parent = process.ppid;
   if (process.ppid === parent) setTimeout(burst, 200 * Math.random());
 })();`;
 
-const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const tsb = process.env.TSB ? [process.env.TSB] : ['dotnet', inCheckout('src/TokenSigningBench/bin/Release/net10.0/TokenSigningBench.dll')];
 const { values: options } = parseArgs({
   options: {
     quiet: { type: 'string' },
     repeats: { type: 'string', default: '20' },
     filter: { type: 'string', multiple: true, default: [] },
-    out: { type: 'string', default: inCheckout('results/reference/busy.json') },
+    out: { type: 'string', default: inRepository('results/reference/busy.json') },
   },
 });
 
-const ask = async (...words) => JSON.parse(await run([...tsb, ...words, '--json'], { cwd: process.cwd() }));
-const bench = (name, ...words) => ask('bench', ...words, '--out', join(work, name));
+/** @param {string[]} words */
+const ask = (...words) => run([...tsb, ...words, '--json'], { cwd: process.cwd() });
+/** @type {(name: string, ...words: string[]) => Promise<BenchRun>} */
+const bench = async (name, ...words) => JSON.parse(await ask('bench', ...words, '--out', join(work, name)));
+/** @param {string} name */
 const defaultRun = (name) => bench(name, ...options.filter.flatMap((text) => ['--filter', text]));
-const hashRun = (name, iterations) => bench(name, 'iterations', '--quick', '--filter', `sha512/${iterations}`, '--iterations', `${iterations}`);
+/** @type {(name: string, iterations: number) => Promise<BenchRun>} */
+const hashRun = (name, iterations) => (
+  bench(name, 'iterations', '--quick', '--filter', `sha512/${iterations}`, '--iterations', `${iterations}`));
+/** @type {(folder: string) => BenchRun} */
+const readRun = (folder) => JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8'));
 
 async function answers() {
-  const calibration = await ask('calibrate', '--scheme', 'pbkdf2-sha512', '--budget', '250ms');
-  const size = await ask('size', '--logins', '200/s');
+  /** @type {Calibration} */
+  const calibration = JSON.parse(await ask('calibrate', '--scheme', 'pbkdf2-sha512', '--budget', '250ms'));
+  /** @type {Sizing} */
+  const size = JSON.parse(await ask('size', '--logins', '200/s'));
   return { iterations: calibration.settings[0].iterations, busyCores: size.busyCores };
 }
 
+/** @param {Measurement} measurement */
+const roundsOf = ({ id, sampleRounds }) => required(sampleRounds, `sampleRounds of ${id}`);
+
+/**
+ * @param {Measurement} measurement
+ * @param {BenchRun} run
+ */
 function pairedRatio(measurement, { measurements }) {
-  const control = measurements.find(({ id }) => id === RSA_2048);
-  const controlMs = new Map(control.sampleRounds.map((round, index) => [round, control.samplesMs[index]]));
-  const ratios = measurement.sampleRounds.map((round, index) => measurement.samplesMs[index] / controlMs.get(round));
+  const control = required(measurements.find(({ id }) => id === RSA_2048), `The control, ${RSA_2048},`);
+  const controlMs = new Map(roundsOf(control).map((round, index) => [round, control.samplesMs[index]]));
+  const ratios = roundsOf(measurement).map((round, at) => measurement.samplesMs[at] / (controlMs.get(round) ?? NaN));
   return median(ratios.filter(Number.isFinite));
 }
 
+/**
+ * @param {BenchRun} quiet
+ * @param {BenchRun} busy
+ */
 function caseErrors(quiet, busy) {
   return busy.measurements.map((measurement) => {
     const before = quiet.measurements.find(({ id }) => id === measurement.id);
@@ -65,8 +85,12 @@ function caseErrors(quiet, busy) {
   });
 }
 
-// More iterations under the baseline's id are a real slowdown of known size.
+/**
+ * More iterations under the baseline's id are a real slowdown of known size.
+ * @param {number} iterations
+ */
 async function gate(iterations) {
+  /** @type {{ exits: Record<number, number>, ratios: RunChange[] }} */
   const outcome = { exits: { 0: 0, 1: 0, 3: 0 }, ratios: [] };
   for (let repeat = 0; repeat < Number(options.repeats); repeat++) {
     const name = `gate-${iterations}-${repeat}`;
@@ -77,7 +101,9 @@ async function gate(iterations) {
     const [exit] = await once(report, 'close');
     if (!(exit in outcome.exits)) throw new Error(`report failed: ${report.log}`);
     outcome.exits[exit]++;
-    outcome.ratios.push(...JSON.parse(report.out).changes.map(({ ratio, error, coreRatio }) => ({ ratio, error, coreRatio })));
+    /** @type {Comparison} */
+    const { changes } = JSON.parse(report.out);
+    outcome.ratios.push(...changes.map(({ ratio, error, coreRatio }) => ({ ratio, error, coreRatio })));
   }
   return outcome;
 }
@@ -85,7 +111,7 @@ async function gate(iterations) {
 async function study() {
   const startedAt = new Date().toISOString();
   console.error('quiet');
-  const quietRun = options.quiet ? JSON.parse(readFileSync(join(options.quiet, 'run.json'))) : await defaultRun('quiet');
+  const quietRun = options.quiet ? readRun(options.quiet) : await defaultRun('quiet');
   const quiet = await answers();
   await hashRun('baseline', ITERATIONS);
 
@@ -106,9 +132,13 @@ async function study() {
   };
 }
 
+/** @param {Awaited<ReturnType<typeof study>>} results */
 function table({ hogs, quiet, busy, errors, unchanged, slower }) {
+  /** @param {number} error */
   const percent = (error) => `${(100 * Math.abs(error)).toFixed(1)}%`;
+  /** @param {'ratio' | 'medianMs'} field */
   const worst = (field) => percent(Math.max(...errors.map((each) => Math.abs(each[field]))));
+  /** @param {typeof slower} outcome */
   const counts = ({ exits }) => `${exits[0]} passed, ${exits[1]} failed, ${exits[3]} too noisy`;
   return [
     [`With ${hogs} bursty hogs, against a quiet run`, 'Measured', 'Target'],
@@ -122,14 +152,8 @@ function table({ hogs, quiet, busy, errors, unchanged, slower }) {
   ].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopAll().then(() => process.exit(130)));
-try {
+await main(async () => {
   const results = await study();
   writeFileSync(options.out, `${JSON.stringify(results, null, 2)}\n`);
   publish('busy', `${table(results)}\n`);
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
-} finally {
-  await stopAll();
-}
+});

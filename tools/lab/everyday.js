@@ -10,20 +10,40 @@ import { table } from './markdown.js';
 import { inRepository, isSmoke, main, publish, tsb } from './script.js';
 import { distant, mailServer, sqlServer } from './stand-ins.js';
 
+/** @import { Server } from './components.js' */
+/** @import { Cause, Diagnosis, DiagnosisChange } from './shapes.js' */
+
+/**
+ * @typedef {object} Planting
+ * @property {string} name
+ * @property {string} [fault] Its name in the application.
+ * @property {string} [cause] The cause that must come first. A healthy planting has none.
+ * @property {RegExp} [text] What that cause must say.
+ * @property {(isCured: boolean) => string[] | Promise<string[]>} [settings]
+ * @property {string} [proxyRate] The limit of an nginx in front.
+ * @property {boolean} [hasNoCure]
+ */
+
 const NO_LISTENER = '127.0.0.1:1';
-const portOf = ({ url }) => new URL(url).port;
+/** @param {Server} server */
+const portOf = ({ url }) => Number(new URL(url).port);
+/** @param {() => Promise<Server>} start */
 const once = (start) => {
+  /** @type {Promise<Server> | undefined} */
   let started;
   return () => started ??= start();
 };
 const services = { postgres: once(postgres), mariadb: once(mariadb), redis: once(redis), slapd: once(() => slapd([])) };
 
 // Moving closer is the cure for distance.
+/** @type {(service: keyof typeof services, delayMs: number, isCured?: boolean) => Promise<number>} */
 const via = async (service, delayMs, isCured) => distant(portOf(await services[service]()), isCured ? 0 : delayMs);
+/** @type {(delayMs: number, isCured?: boolean, more?: string) => Promise<string>} */
 const database = async (delayMs, isCured, more = '') => (
   `--ConnectionStrings:Postgres=Host=127.0.0.1;Port=${await via('postgres', delayMs, isCured)};Username=tsb;Database=d${randomUUID().slice(0, 8)};${more}`
 );
 
+/** @type {Planting[]} */
 const PLANTINGS = [
   { name: 'healthy', settings: async () => [await database(0)] },
   { name: 'full-pool', fault: 'sales-reports', cause: 'connection-pool', text: /holds 2 connections.*(AspNetUsers|SalesReports)/, settings: async () => [await database(0, false, 'Maximum Pool Size=2')] },
@@ -42,7 +62,12 @@ const PLANTINGS = [
   { name: 'sql-client', fault: 'sql-server', cause: 'slow-query', text: /\[Shelves\] WHERE Owner = …, from Warehouse/, hasNoCure: true, settings: async () => [`--Remote=Server=127.0.0.1,${await sqlServer(300)};User=sa;Password=none;Encrypt=false`] },
 ];
 
-// Gives the files of that many diagnoses of one server.
+/**
+ * Gives the files of that many diagnoses of one server.
+ * @param {Planting} planting
+ * @param {boolean} isCured
+ * @param {number} count
+ */
 async function diagnose({ fault = '', settings, proxyRate }, isCured, count) {
   const server = await application(inRepository('tests/apps/IdentityApp/bin/Release/net10.0/IdentityApp.dll'), [
     `--Faults=${fault}`, `--Cured=${isCured}`, `--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`, ...await settings?.(isCured) ?? [],
@@ -57,14 +82,24 @@ async function diagnose({ fault = '', settings, proxyRate }, isCured, count) {
   return files;
 }
 
+/** @type {(file: string) => Diagnosis} */
+const readDiagnosis = (file) => JSON.parse(readFileSync(file, 'utf8'));
+
+/**
+ * @param {Planting} planting
+ * @param {number} count
+ */
 async function measure(planting, count) {
   const files = await diagnose(planting, false, count);
   // A smoke run may share its machine, which is then truly busy, and slow to start.
-  const firsts = files.map((file) => JSON.parse(readFileSync(file, 'utf8')).causes.find(({ id }) => !isSmoke || !['busy-host', 'cold-start'].includes(id)));
+  const ignored = isSmoke ? ['busy-host', 'cold-start'] : [];
+  const firsts = files.map((file) => readDiagnosis(file).causes.find(({ id }) => !ignored.includes(id)));
+  /** @param {Cause | undefined} cause */
   const words = (cause) => (cause ? `${cause.message}: ${cause.where} ${cause.fix}` : 'no cause');
-  const wrong = firsts.filter((cause) => cause?.id !== planting.cause || (cause && !planting.text.test(words(cause))));
+  const wrong = firsts.filter((cause) => cause?.id !== planting.cause || (cause && !planting.text?.test(words(cause))));
   let cure = 'n/a';
   if (planting.cause && !planting.hasNoCure && !isSmoke) {
+    /** @type {DiagnosisChange} */
     const { trend, changes } = JSON.parse(await run([...tsb, 'report', files[0], ...await diagnose(planting, true, 1), '--json']));
     cure = trend === 'faster' && changes.every(({ afterMs }) => afterMs === 0) ? 'yes' : 'no';
     if (cure === 'no') console.log(trend, changes);

@@ -6,18 +6,25 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { application, run, start, stop, work } from './components.js';
 import { table } from './markdown.js';
-import { inRepository, main, rewrite, tsb } from './script.js';
+import { inRepository, main, publish, tsb } from './script.js';
 import { account, logIn } from './visitors.js';
 
+/** @import { Diagnosis, Fault } from './shapes.js' */
+
+/** @typedef {Omit<Fault, 'where'>} Planting */
+
+/** @type {Record<string, string>} */
 const FRAMEWORKS = { OpenIddictApp: 'net10.0', IdentityServerApp: 'net8.0' };
 const LOGS = ['console-simple', 'console-systemd', 'console-json', 'serilog-text', 'serilog-compact', 'nlog', 'log4net'].map((name) => `${name}.log`);
 const SECRETS = [account.user, account.password, account.secret, 'S3CR3T', 'apiKey=', 'code_challenge='];
 const LOGINS = 8;
+/** @type {Planting[]} */
 const PLANTINGS = [
   ...JSON.parse(readFileSync(inRepository('tests/apps/faults.json'), 'utf8')),
   ...Object.keys(FRAMEWORKS).map((app) => ({ app, fault: '', cause: 'healthy' })),
 ];
 
+/** @param {Planting} planting */
 async function record({ app, fault, concurrency }) {
   const folder = join(work, `${app}-${fault}`);
   mkdirSync(folder);
@@ -35,12 +42,18 @@ async function record({ app, fault, concurrency }) {
   return folder;
 }
 
-// A first login that was slow is true of these short recordings, and is not what was planted.
+/**
+ * A first login that was slow is true of these short recordings, and is not what was planted.
+ * @param {string} file
+ * @param {Planting} planting
+ */
 async function judge(file, { cause, concurrency }) {
   const output = await run([...tsb, 'diagnose', file, '--json']);
   const leak = SECRETS.find((secret) => output.includes(secret));
   if (leak) return `WRONG: shows ${leak}`;
-  const [first] = JSON.parse(output).causes.filter(({ id }) => id !== 'cold-start');
+  /** @type {Diagnosis} */
+  const { causes } = JSON.parse(output);
+  const [first] = causes.filter(({ id }) => id !== 'cold-start');
   if (!first) return cause === 'healthy' ? 'no cause' : 'cannot tell';
   if (cause === 'healthy') return `WRONG: ${first.id}`;
   if (first.id === cause) return first.basis === 'suspected' ? 'suspected' : 'named';
@@ -48,10 +61,12 @@ async function judge(file, { cause, concurrency }) {
   return first.id === 'unexplained' || first.basis === 'suspected' ? 'cannot tell' : `WRONG: ${first.id}`;
 }
 
+/** @param {string[]} answers */
 const tally = (answers) => [...new Set(answers)].map((answer) => `${answer} (${answers.filter((each) => each === answer).length})`).join(', ');
 
 await main(async () => {
   const names = process.argv.slice(2);
+  /** @type {{ cause: string, logs: string[], exported: string }[]} */
   const results = [];
   for (const planting of PLANTINGS.filter(({ fault, cause }) => names.length === 0 || names.includes(fault || cause))) {
     const folder = await record(planting);
@@ -68,5 +83,5 @@ await main(async () => {
   });
   if (rows.flat().some((cell) => cell.includes('WRONG'))) process.exitCode = 1;
   const text = table(['Planted', 'From the logs', 'From the export'], rows);
-  if (names.length === 0) rewrite('docs/accuracy.md', /(?<=<!-- evidence -->\n)[^]*?(?=<!-- \/evidence -->)/, `\n${text}\n`);
+  if (names.length === 0) publish('evidence', text);
 });

@@ -8,6 +8,10 @@ import { inRepository, main, publish } from './script.js';
 const PROGRAM = inRepository('tests/apps/IdentityApp/bin/Release/net10.0/IdentityApp.dll');
 const LOGINS = 1400;
 
+/**
+ * @param {string} url
+ * @param {number} user
+ */
 async function logIn(url, user) {
   const body = JSON.stringify({ email: `user${user}@example.com`, password: 'alice-password' });
   const reply = await fetch(new URL('login', url), { method: 'POST', headers: { 'content-type': 'application/json' }, body });
@@ -26,6 +30,7 @@ await main(async () => {
 
   const started = performance.now();
   const replies = await Promise.all(Array.from({ length: LOGINS }, (_, user) => logIn(app.url, user + 1)));
+  /** @param {number} status */
   const count = (status) => replies.filter((each) => each === status).length;
   const row = [cpus()[0].model, count(200), count(503), LOGINS - count(200) - count(503), `${number((performance.now() - started) / 1000)} s`];
   publish('flood', table(['CPU', 'Succeeded', 'Got 503', 'Got anything else', 'It was over in'], [row]));

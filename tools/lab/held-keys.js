@@ -5,8 +5,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { run, start, work } from './components.js';
 import { table } from './markdown.js';
+import { required } from './required.js';
 import { inRepository, isSmoke, main, publish, tsb } from './script.js';
 import { median } from './statistics.js';
+
+/** @import { Command } from './components.js' */
+/** @import { BenchRun, KeyDiagnosis } from './shapes.js' */
 
 const STOPWATCH = ['dotnet', inRepository('tools/lab/Trials/bin/Release/net10.0/Trials.dll'), 'sign'];
 const KEYS = { 'rsa-2048': 'rsa:2048', 'rsa-4096': 'rsa:4096', 'p-256': 'EC:prime256v1' };
@@ -19,7 +23,10 @@ const softHsm = join(libraries, 'softhsm/libsofthsm2.so');
 const client = join(libraries, 'pkcs11/p11-kit-client.so');
 const socket = join(work, 'socket');
 
-// Which core wakes for a reply changes its time by more than the limit, so the token and its callers share one.
+/**
+ * Which core wakes for a reply changes its time by more than the limit, so the token and its callers share one.
+ * @param {Command} command
+ */
 const onOneCore = (command) => ['taskset', '-c', '0', ...command];
 
 async function startToken() {
@@ -34,15 +41,22 @@ async function startToken() {
   for (let waited = 0; waited < 100 && !existsSync(socket); waited++) await sleep(50);
 }
 
+/** @param {string} label */
 async function measure(label) {
   const key = [`pkcs11:token=lab;object=${label}?module-path=${client}`, '--password-env', 'PIN', '--json'];
-  const json = async (command) => JSON.parse(await run(onOneCore(command)));
+  /** @param {Command} command */
+  const ask = (command) => run(onOneCore(command));
+  /** @type {{ stopwatch: number, errors: number[] }[]} */
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const diagnose = (await json([...tsb, 'diagnose', ...key])).keys[0].signMs;
-    const stopwatch = (await json([...STOPWATCH, client, label])).ms;
-    const bench = (await json([...tsb, 'bench', '--filter', 'yours', '--cert', ...key])).measurements[0].medianMs;
-    rounds.push({ stopwatch, errors: [diagnose / stopwatch - 1, bench / stopwatch - 1] });
+    /** @type {KeyDiagnosis} */
+    const diagnosis = JSON.parse(await ask([...tsb, 'diagnose', ...key]));
+    /** @type {{ ms: number }} */
+    const { ms: stopwatch } = JSON.parse(await ask([...STOPWATCH, client, label]));
+    /** @type {BenchRun} */
+    const bench = JSON.parse(await ask([...tsb, 'bench', '--filter', 'yours', '--cert', ...key]));
+    const figures = [required(diagnosis.keys[0].signMs, `signMs of ${label}`), bench.measurements[0].medianMs];
+    rounds.push({ stopwatch, errors: figures.map((ms) => ms / stopwatch - 1) });
   }
   return { label, ms: median(rounds.map((each) => each.stopwatch)), errors: [0, 1].map((index) => median(rounds.map((each) => each.errors[index]))) };
 }

@@ -7,9 +7,26 @@ import { CHECKS } from './checks.js';
 import { Cluster } from './cluster.js';
 import { profile } from './profile.js';
 import { ratesPerCore } from './rates.js';
+import { required } from './required.js';
 import { SCENARIOS } from './scenarios.js';
 import { main, tsb } from './script.js';
 import { soak } from './soak.js';
+
+/**
+ * What this script writes to FILE.
+ * @typedef {object} Study
+ * @property {string} startedAt
+ * @property {string} cpu
+ * @property {Record<string, ScenarioResult>} scenarios
+ * @property {number} [signatureMs] It is measured with the first scenario that is profiled.
+ */
+
+/**
+ * @typedef {object} ScenarioResult
+ * @property {Awaited<ReturnType<typeof ratesPerCore>>} rates
+ * @property {Awaited<ReturnType<typeof profile>>[]} [profiles]
+ * @property {Awaited<ReturnType<typeof soak>>} [soak]
+ */
 
 const [target, ...chosen] = process.argv.slice(2);
 
@@ -20,16 +37,24 @@ async function check() {
   }
 }
 
+/** @param {Cluster} cluster */
+async function signatureMs(cluster) {
+  const parts = await cluster.cryptography();
+  return required(parts.find((part) => part.name === 'decryption'), "A login's decryption").ms;
+}
+
 async function study() {
+  /** @type {Study} */
   const results = { startedAt: new Date().toISOString(), cpu: cpus()[0].model, scenarios: {} };
   const save = () => writeFileSync(target, `${JSON.stringify(results, null, 2)}\n`);
+  /** @type {Record<string, Cluster>} */
   const kept = {};
   for (const name of Object.keys(SCENARIOS).filter((each) => chosen.length === 0 || chosen.includes(each))) {
     console.log(name);
     const cluster = await Cluster.start(tsb, SCENARIOS[name]);
     results.scenarios[name] = { rates: await ratesPerCore(cluster) };
     save();
-    if (cluster.settings.profile) kept[name] = cluster;
+    if (SCENARIOS[name].profile) kept[name] = cluster;
     else await cluster.stop();
   }
 
@@ -37,8 +62,11 @@ async function study() {
   for (const [name, cluster] of Object.entries(kept)) {
     console.log(`${name}, on one core`);
     results.scenarios[name].profiles = [await profile(cluster)];
-    results.signatureMs ??= (await cluster.cryptography()).find((part) => part.name === 'decryption').ms;
-    if (cluster.settings.soak) results.scenarios[name].soak = await soak(cluster, (await cluster.saturate('login', 250, 10, 2)).throughput);
+    results.signatureMs ??= await signatureMs(cluster);
+    if (SCENARIOS[name].soak) {
+      const { throughput } = await cluster.saturate('login', 250, 10, 2);
+      results.scenarios[name].soak = await soak(cluster, throughput);
+    }
     save();
   }
 }

@@ -1,6 +1,10 @@
 // The sizing study: a control, and one change at a time.
+
+/** @import { Settings } from './cluster.js' */
+
 export const ONE_ITERATION = '1-iteration';
 
+/** @type {Record<string, Partial<Settings> & { title: string, profile?: boolean, soak?: boolean }>} */
 export const SCENARIOS = {
   [ONE_ITERATION]: { title: '1 iteration', hash: 'pbkdf2-sha256:1' },
   control: { title: 'Control', profile: true, soak: true },

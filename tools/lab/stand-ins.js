@@ -2,13 +2,20 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
+/** @import { AddressInfo, Socket } from 'node:net' */
+
+/** @param {(socket: Socket) => void} onConnection */
 async function listen(onConnection) {
   const server = createServer({ noDelay: true }, (socket) => onConnection(socket.unref().on('error', () => {}))).listen(0, '127.0.0.1').unref();
   await once(server, 'listening');
-  return server.address().port;
+  return /** @type {AddressInfo} */ (server.address()).port;
 }
 
-// Passes a connection on to a port, and holds each reply back.
+/**
+ * Passes a connection on to a port, and holds each reply back.
+ * @param {number} port
+ * @param {number} delayMs
+ */
 export const distant = (port, delayMs) => listen((client) => {
   const server = connect({ port, host: '127.0.0.1', noDelay: true }).unref().on('error', () => client.destroy());
   client.on('close', () => server.destroy()).pipe(server);
@@ -26,12 +33,16 @@ export const mailServer = () => listen((client) => {
   });
 });
 
-// Enough of [MS-TDS] for the real driver to log in and run a statement that returns nothing.
+/**
+ * Enough of [MS-TDS] for the real driver to log in and run a statement that returns nothing.
+ * @param {number} statementMs
+ */
 export const sqlServer = (statementMs) => listen((client) => {
   const [PRELOGIN, LOGIN] = [0x12, 0x10];
   const VERSION_AND_NO_ENCRYPTION = '00000b0006' + '0100110001' + 'ff' + '100000000000' + '02';
   const LOGIN_ACK = 'ad0a00' + '01' + '74000004' + '00' + '10000000';
   const DONE = `fd${'00'.repeat(12)}`;
+  /** @param {string} hex */
   const reply = (hex) => client.write(Buffer.from(`0401${(8 + hex.length / 2).toString(16).padStart(4, '0')}00000100${hex}`, 'hex'));
   client.on('data', ([type]) => {
     if (type === PRELOGIN) reply(VERSION_AND_NO_ENCRYPTION);

@@ -8,9 +8,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { application, start, stop, work } from './components.js';
 import { table } from './markdown.js';
+import { required } from './required.js';
 import { inRepository, isSmoke, main, publish, save, tsb } from './script.js';
 import { median } from './statistics.js';
 import { logIn } from './visitors.js';
+
+/** @import { Server } from './components.js' */
+/** @import { Diagnosis } from './shapes.js' */
 
 const RESULTS = 'results/reference/watching.json';
 const ROUNDS = isSmoke ? 1 : 8;
@@ -21,6 +25,10 @@ const WAITING = ['--when-slower', '10s'];
 const launch = () => application(
   inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll'), [`--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`], { env: {} });
 
+/**
+ * @param {Server} server
+ * @param {string[]} options
+ */
 async function watch(server, options) {
   const child = start([...tsb, 'diagnose', '--pid', server.pid, '--duration', '10m', '--json', ...options]);
   while (!/Watching|Waiting/.test(child.log)) {
@@ -30,8 +38,13 @@ async function watch(server, options) {
   return child;
 }
 
+/** @param {Server} server */
 const cpuMs = ({ pid }) => readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6, 0);
 
+/**
+ * @param {Server} server
+ * @param {number} count
+ */
 async function logins(server, count) {
   const each = [];
   while (each.length < count) {
@@ -44,7 +57,11 @@ async function logins(server, count) {
   return each;
 }
 
-// Watched and unwatched logins take turns. Each watch is killed, so the next turn also shows that none lingers.
+/**
+ * Watched and unwatched logins take turns. Each watch is killed, so the next turn also shows that none lingers.
+ * @param {string[]} options
+ * @param {'ms' | 'cpuMs'} field
+ */
 async function paired(options, field) {
   const server = await launch();
   await logins(server, isSmoke ? 5 : 150);
@@ -59,6 +76,7 @@ async function paired(options, field) {
     await sleep(500);
   }
   await stop([server]);
+  /** @param {number} share */
   const percent = (share) => `${(100 * share).toFixed(1)}%`;
   return `${percent(median(shares))} (rounds from ${percent(Math.min(...shares))} to ${percent(Math.max(...shares))})`;
 }
@@ -68,7 +86,7 @@ async function million() {
   const BATCH = 100;
   const server = await launch();
   const child = await watch(server, WAITING);
-  const socket = connect(new URL(server.url).port, '127.0.0.1');
+  const socket = connect(Number(new URL(server.url).port), '127.0.0.1');
   let [sent, heard] = [0, 0];
   const send = () => { sent += BATCH; socket.write('GET /nowhere/signin HTTP/1.1\r\nHost: a\r\n\r\n'.repeat(BATCH)); };
   socket.on('data', (data) => {
@@ -78,12 +96,15 @@ async function million() {
   send();
   await once(socket, 'close');
   await sleep(2000);
-  const peakKiB = Number(readFileSync(`/proc/${child.pid}/status`, 'utf8').match(/VmHWM:\s*(\d+)/)[1]);
+  const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+  const peakKiB = Number(required(status.match(/VmHWM:\s*(\d+)/), "tsb's peak memory")[1]);
   await stop([child]);
-  const [{ requests }] = JSON.parse(child.out).coverage;
+  /** @type {Diagnosis} */
+  const { coverage: [{ requests }] } = JSON.parse(child.out);
   return `${Math.round(peakKiB * 1024 / 1e6)} MB, having heard of ${requests.toLocaleString('en')}`;
 }
 
+/** @type {Record<string, [title: string, measure: () => Promise<string>]>} */
 const TRIALS = {
   full: ["The full watch, on a login's time", () => paired([], 'ms')],
   light: ["Waiting, on a login's CPU time", () => paired(WAITING, 'cpuMs')],
@@ -92,6 +113,7 @@ const TRIALS = {
 
 await main(async () => {
   const named = process.argv.slice(2).filter((word) => word !== '--smoke');
+  /** @type {Record<string, string>} */
   const results = existsSync(inRepository(RESULTS)) ? JSON.parse(readFileSync(inRepository(RESULTS), 'utf8')) : {};
   for (const name of named.length > 0 ? named : Object.keys(TRIALS)) results[name] = await TRIALS[name][1]();
   save(RESULTS, results);
