@@ -62,34 +62,22 @@ internal sealed class ChosenCosts
 
         Assumptions.Add("A default overhead is another server's. For your own, give the server's URL and --pid.");
 
-        foreach (
-            var other in request.Goal.HasRemoteSigner || found.Signer?.Rates is not null
-                ? []
-                : new[] { RecommendedKey.Spec, KeySpec.Ec(256) }
-        )
-        {
+        var isKeyHeld = request.Goal.HasRemoteSigner || found.Signer?.Rates is not null;
+        KeySpec[] otherKeys = isKeyHeld ? [] : [RecommendedKey.Spec, KeySpec.Ec(256)];
+        foreach (var other in otherKeys)
             Consider($"{Saving.OfKey} {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
-        }
-        if (
-            RequestCost.Of(login, Costs) is var cost
-            && 2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs
-        )
+
+        var cost = RequestCost.Of(login, Costs);
+        var isMostlyHashing = 2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs;
+        foreach (var minimum in isMostlyHashing ? OtherMinimums() : [])
         {
-            HashSetting?[] minimums = [Owasp.For(Hash.Scheme).ElementAtOrDefault(0), Owasp.For(Argon2Scheme.Id.Name)[1]];
-            foreach (
-                var minimum in minimums
-                    .OfType<HashSetting>()
-                    .Where(minimum => minimum != Hash with { DerivedBytes = minimum.DerivedBytes })
-                    .DistinctBy(minimum => minimum.Scheme)
-            )
-            {
-                Consider(
-                    $"Hash with OWASP's minimum, {PasswordSchemes.Describe(minimum)}",
-                    Costs.Hash,
-                    finder.Hash(minimum, minimum.Scheme == Hash.Scheme ? choices.Hasher : Hasher.Framework),
-                    cheaper => Costs with { Hash = cheaper }
-                );
-            }
+            var after = finder.Hash(minimum, minimum.Scheme == Hash.Scheme ? choices.Hasher : Hasher.Framework);
+            Consider(
+                $"Hash with OWASP's minimum, {PasswordSchemes.Describe(minimum)}",
+                Costs.Hash,
+                after,
+                cheaper => Costs with { Hash = cheaper }
+            );
         }
 
         if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)
@@ -106,6 +94,14 @@ internal sealed class ChosenCosts
 
     /// <summary>Each change that makes an operation measurably cheaper, and the costs after it.</summary>
     public OrderedDictionary<string, OperationCosts> Alternatives { get; } = [];
+
+    // OWASP's least for the present scheme and for Argon2id, unless that is the present setting.
+    private IEnumerable<HashSetting> OtherMinimums()
+    {
+        HashSetting?[] minimums = [Owasp.For(Hash.Scheme).ElementAtOrDefault(0), Owasp.For(Argon2Scheme.Id.Name)[1]];
+        bool IsPresent(HashSetting setting) => setting == Hash with { DerivedBytes = setting.DerivedBytes };
+        return minimums.OfType<HashSetting>().Where(minimum => !IsPresent(minimum)).DistinctBy(minimum => minimum.Scheme);
+    }
 
     private void Consider(string change, OperationCost? now, OperationCost after, Func<OperationCost, OperationCosts> apply)
     {

@@ -36,12 +36,12 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         // Rounded first, so that 7 busy cores at 70% are 10 and not 11. With enough cores hardly a request is held up, so the search ends.
         var withinUtilisation = Math.Max(1, (int)Math.Ceiling(Math.Round(busyPerNode / goal.Utilisation, 9)));
         var each = Enumerable.InfiniteSequence(withinUtilisation, 1).First(cores => P95Ms(cores) <= goal.P95Ms);
-        var runaway = leading.PerSecond * Math.Min(growth / (busyPerNode / each), goal.SignerQuota / signatures ?? double.MaxValue);
-        return new(
-            busy,
-            new(each * goal.Nodes, each, busyPerNode / each, P95Ms(each), Math.Min(runaway, leading.CeilingPerSecond ?? runaway)),
-            null
-        );
+        var utilisation = busyPerNode / each;
+
+        // The rate can rise until the cores are full, the signer is, or the server levels off.
+        var mostGrowth = Math.Min(growth / utilisation, (goal.SignerQuota / signatures) ?? double.MaxValue);
+        var runawayPerSecond = Math.Min(leading.PerSecond * mostGrowth, leading.CeilingPerSecond ?? double.MaxValue);
+        return new(busy, new(each * goal.Nodes, each, utilisation, P95Ms(each), runawayPerSecond), null);
     }
 
     private static string? TooSlowAlone(Demand leading, double aloneMs, Goal goal)
@@ -74,10 +74,8 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
                 + $"The signer, not the cores, limits you to {Format.Number(leading.PerSecond * quota / signaturesPerSecond)} {leading.Kind} requests a second.";
         }
 
-        if (
-            leading.PerSecond * (1 + goal.Headroom) > goal.Utilisation * leading.CeilingPerSecond
-            && leading.CeilingPerSecond is { } ceiling
-        )
+        var peakPerSecond = leading.PerSecond * (1 + goal.Headroom);
+        if (leading.CeilingPerSecond is { } ceiling && peakPerSecond > goal.Utilisation * ceiling)
         {
             return $"The server levelled off at {Format.Number(ceiling)} logins a second with CPU to spare, and the peak must stay under {Format.Percent(goal.Utilisation)} of that. "
                 + (

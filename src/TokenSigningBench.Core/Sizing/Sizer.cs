@@ -35,21 +35,16 @@ public static class Sizer
         if (chosen is not null)
             warnings.AddRange(CostWarnings.For(request, login, chosen, request.Peaks.Where(peak => !whole.ContainsKey(peak.Scenario))));
 
-        List<Demand> Demands(OperationCosts? costs) =>
-            [
-                .. request.Peaks.Select(peak =>
-                    chosen is null || costs is null || whole.ContainsKey(peak.Scenario)
-                        ? whole[peak.Scenario] with
-                        {
-                            Signatures = login.For(peak.Scenario).Signatures,
-                        }
-                        : Demand.Of(
-                            peak,
-                            RequestCost.Of(login.For(peak.Scenario), costs),
-                            Overhead(peak.Scenario, request, login.Server, costs.Sign?.Key)
-                        )
-                ),
-            ];
+        Demand DemandOf(Peak peak, OperationCosts? costs)
+        {
+            var model = login.For(peak.Scenario);
+            if (costs is null || whole.ContainsKey(peak.Scenario))
+                return whole[peak.Scenario] with { Signatures = model.Signatures };
+
+            return Demand.Of(peak, RequestCost.Of(model, costs), Overhead(peak.Scenario, request, login.Server, costs.Sign?.Key));
+        }
+
+        List<Demand> Demands(OperationCosts? costs) => [.. request.Peaks.Select(peak => DemandOf(peak, costs))];
 
         var demands = Demands(chosen?.Costs);
         CoreCount Safe(List<Demand> each) => CoreCount.For(each.ConvertAll(demand => demand.Sustained()), request.Goal);

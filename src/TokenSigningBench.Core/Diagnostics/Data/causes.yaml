@@ -365,7 +365,7 @@
 - id: logged-error
   case: logged-error
   meaning: The server logs a reason that is not in [the catalogue](messages.md).
-  fix: We do not know this message. Read it whole at that place in the evidence, where it has its values, and start from what it names.
+  fix: We do not know this message. Read it whole in the server's log, where it has its values, and start from what it names.
 
 - id: unexplained
   kind: framework

@@ -102,7 +102,7 @@ internal sealed class EvidenceExplainer
     {
         if (symptom is { At.IsOurCrowd: true, IsOutage: false } && steady.Exists(cause => cause.Concurrency is not null))
             return [];
-        if (symptom is not { Kind: SymptomKind.Slow, At.IsOurCrowd: false, Circumstances.HasAny: false })
+        if (!symptom.IsSteady)
             return new SymptomExplainer(Verdict, symptom, _messages, _thresholds, []).Explain();
 
         // A step that is always slow is explained by the parts that stand out in it, unless much of it is left over.

@@ -15,28 +15,16 @@ internal sealed class Explainer
     {
         _judgement = judgement;
         Each = [.. judgement.Verdicts.Select(verdict => new EvidenceExplainer(verdict, judgement.Messages, thresholds))];
-        var all = Each.SelectMany(one => one.Explanations).ToList();
-        var threads = all.Find(cause => cause is { IsVague: false, Sighting.Kind: SightingKind.Threads });
-        var ranked = all.Where(cause => !IsExplainedElsewhere(cause, all))
-            .Select(cause => WithThreads(cause, threads))
-            .OrderByDescending(cause =>
-                cause.Symptom?.IsOutage == true || cause.Sighting?.Kind is SightingKind.HeldThreads or SightingKind.Frozen
-            )
-            .ThenBy(cause => cause is { Sighting: not null, Symptom: null })
-            .ThenByDescending(Weight)
-            .DistinctBy(Identity)
-            .ToList();
+        var causes = WorstFirst([.. Each.SelectMany(one => one.Explanations)]);
 
-        // Where no request says why, the server's own messages still may.
-        var isUnexplained =
-            judgement.Health != Health.Healthy
-            && !ranked.Exists(cause => cause is { IsVague: false, Sighting: null } or { Symptom.IsOutage: false });
-        var said = isUnexplained ? LooseMessages() : [];
-        var leadsWithSymptom = ranked
-            .Take(1)
-            .Where(cause => cause.Symptom is not null || cause.Sighting?.Kind >= SightingKind.Threads)
-            .ToList();
-        Causes = [.. leadsWithSymptom, .. said, .. ranked.Skip(leadsWithSymptom.Count)];
+        // Where no request says why, the server's own messages still may. They follow the symptom that they may explain.
+        if (judgement.Health != Health.Healthy && !causes.Exists(NeedsNoMessage))
+        {
+            var leadsWithTrouble = causes is [{ Symptom: not null } or { Sighting.Kind: >= SightingKind.Threads }, ..];
+            causes.InsertRange(leadsWithTrouble ? 1 : 0, LooseMessages());
+        }
+
+        Causes = causes;
     }
 
     public IReadOnlyList<EvidenceExplainer> Each { get; }
@@ -63,6 +51,20 @@ internal sealed class Explainer
                 || (group.Message.Telling >= Telling.Exception && !Causes.Any(cause => cause.Message == group))
             );
 
+    private static List<Explanation> WorstFirst(List<Explanation> all)
+    {
+        static bool KeepsPeopleOut(Explanation cause) =>
+            cause is { Symptom.IsOutage: true } or { Sighting.Kind: SightingKind.HeldThreads or SightingKind.Frozen };
+        static bool IsOnlySighted(Explanation cause) => cause is { Sighting: not null, Symptom: null };
+
+        var threads = all.Find(cause => cause is { IsVague: false, Sighting.Kind: SightingKind.Threads });
+        var open = all.Where(cause => !IsExplainedElsewhere(cause, all)).Select(cause => WithThreads(cause, threads));
+        return [.. open.OrderByDescending(KeepsPeopleOut).ThenBy(IsOnlySighted).ThenByDescending(Weight).DistinctBy(Identity)];
+    }
+
+    // It says why already, or it is about time, which a stray error seldom explains.
+    private static bool NeedsNoMessage(Explanation cause) => cause is { IsVague: false, Sighting: null } or { Symptom.IsOutage: false };
+
     // Failures go by the share of logins that they end, and times by what they cost all logins.
     private static double Weight(Explanation cause) =>
         cause switch
@@ -87,25 +89,31 @@ internal sealed class Explainer
         };
 
     // Where the requests do not show what they wait for, a dump may.
-    private static Explanation WithThreads(Explanation cause, Explanation? threads) =>
-        threads is not null && cause is { IsVague: true, Symptom.Kind: SymptomKind.Slow or SymptomKind.SlowAtTimes or SymptomKind.Hangs }
-            ? cause with
-            {
-                Type = threads.Type,
-                Suspect = null,
-                Sighting = threads.Sighting,
-            }
-            : cause;
+    private static Explanation WithThreads(Explanation cause, Explanation? threads)
+    {
+        var waits = cause.Symptom?.Kind is SymptomKind.Slow or SymptomKind.SlowAtTimes or SymptomKind.Hangs;
+        if (threads is null || !cause.IsVague || !waits)
+            return cause;
+
+        return cause with
+        {
+            Type = threads.Type,
+            Suspect = null,
+            Sighting = threads.Sighting,
+        };
+    }
 
     // What one kind of evidence cannot explain, another may have.
     private static bool IsExplainedElsewhere(Explanation vague, List<Explanation> all)
     {
-        bool Explains(Explanation other) =>
-            other.Verdict != vague.Verdict
-            && !other.IsVague
-            && other.Step?.Endpoint == vague.Step?.Endpoint
-            && (vague.Symptom?.IsOutage == true ? other.Symptom?.IsOutage == true : Criteria.Contrast * other.Ms > vague.Ms);
-        return vague.IsVague && all.Exists(Explains);
+        if (!vague.IsVague)
+            return false;
+
+        var others = all.Where(other => other.Verdict != vague.Verdict && !other.IsVague);
+        var atSameStep = others.Where(other => other.Step?.Endpoint == vague.Step?.Endpoint);
+        return vague.Symptom is { IsOutage: true }
+            ? atSameStep.Any(other => other.Symptom is { IsOutage: true })
+            : atSameStep.Any(other => Criteria.Contrast * other.Ms > vague.Ms);
     }
 
     private IEnumerable<MessageGroup> Ranked() =>
@@ -123,15 +131,6 @@ internal sealed class Explainer
         var groups = isAlone
             ? Ranked().Where(group => group.Message.Telling > Telling.Remark || _judgement.Messages.Groups.Count == 1).Take(1)
             : grave;
-        return
-        [
-            .. from message in groups
-            let known = message.Message.Known
-            select new Explanation(Each[^1].Verdict, known is null ? CauseType.Of(CauseCase.LoggedError) : CauseType.Of(known))
-            {
-                Message = message,
-                Known = known,
-            },
-        ];
+        return [.. groups.Select(group => Explanation.Of(group, Each[^1].Verdict))];
     }
 }

@@ -33,6 +33,14 @@ internal sealed record Explanation(Verdict Verdict, CauseType? Type)
 
     public Sighting? Sighting { get; init; }
 
+    /// <summary>A message that is tied to no symptom.</summary>
+    public static Explanation Of(MessageGroup group, Verdict verdict)
+    {
+        var known = group.Message.Known;
+        var type = known is null ? CauseType.Of(CauseCase.LoggedError) : CauseType.Of(known);
+        return new(verdict, type) { Message = group, Known = known };
+    }
+
     public string Id => Known?.Id ?? Type!.Id;
 
     public Step? Step => Suspect?.Step ?? Symptom?.At.Step;

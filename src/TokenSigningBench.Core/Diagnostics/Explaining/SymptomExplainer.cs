@@ -23,7 +23,7 @@ internal sealed class SymptomExplainer(
     {
         var bad = _evidence.Examples.Where(request => symptom.At.Holds(request.Batch) && symptom.Shows(request.Batch)).ToList();
         if (bad.Count == 0)
-            return [Without(bad) with { WholeMs = symptom.Batches.MeanMs() }];
+            return [ByCircumstances(bad) with { WholeMs = symptom.Batches.MeanMs() }];
 
         var classifier = new Classifier(_evidence, bad);
         var candidates = MessagesThatGoWith(bad);
@@ -83,7 +83,13 @@ internal sealed class SymptomExplainer(
         var known =
             message?.Message.Known
             ?? KnownMessage.All.FirstOrDefault(each => each.Status is not null && each.Status == requests[0].Batch.Status);
-        var found = Without(requests) with { Suspect = suspect, Message = message, Portion = portion, Affects = symptom.Share * portion };
+        var found = ByCircumstances(requests) with
+        {
+            Suspect = suspect,
+            Message = message,
+            Portion = portion,
+            Affects = symptom.Share * portion,
+        };
         var isNamed = suspect is { Type.IsVague: false } && !IsExcused(suspect);
 
         // The time's own place says more than a message that has no reason, or that has the same one.
@@ -93,24 +99,23 @@ internal sealed class SymptomExplainer(
             return found with { Known = known, Type = CauseType.Of(known) };
         if (message is not null)
             return found with { Type = CauseType.Of(CauseCase.LoggedError) };
-        return symptom is { Kind: SymptomKind.Slow, At.IsOurCrowd: false, Circumstances.HasAny: false } && suspect is not null
-            ? found with
-            {
-                Type = suspect.Type,
-            }
-            : found;
+        // A step that is simply slow has no circumstances to go by, so even a vague part says more.
+        return symptom.IsSteady && suspect is not null ? found with { Type = suspect.Type } : found;
     }
 
     // Compiling makes any part of a first request slow. And a log times a call until a thread takes up its answer.
     private bool IsExcused(Suspect suspect)
     {
-        var mayLackThreads = symptom.Circumstances.Crowd is not null && !symptom.IsOutage && !_evidence.Sees.Contains(SpanKind.Starved);
-        return (symptom.Circumstances.Warmth != Warmth.Warm && !symptom.IsOutage && suspect.Ms < Criteria.Hang)
-            || (mayLackThreads && suspect.Type.Kind == SpanKind.OutgoingCall);
+        if (symptom.IsOutage)
+            return false;
+
+        var mayBeCompiling = symptom.Circumstances.Warmth != Warmth.Warm && suspect.Ms < Criteria.Hang;
+        var mayLackThreads = symptom.Circumstances.Crowd is not null && !_evidence.Sees.Contains(SpanKind.Starved);
+        return mayBeCompiling || (mayLackThreads && suspect.Type.Kind == SpanKind.OutgoingCall);
     }
 
     // With nothing known of the requests themselves, when they come is the best clue.
-    private Explanation Without(List<Example> requests)
+    private Explanation ByCircumstances(List<Example> requests)
     {
         var special = symptom switch
         {

@@ -84,47 +84,62 @@ internal sealed class Funnel
         if (_evidence.OurLogins.Count > 0)
             return outcomes.ToDictionary(each => each.Key, each => _evidence.OurLogins.Total(login => login.Outcome == each.Key));
 
-        void Lose(double count, Outcome how)
+        outcomes[Outcome.Succeeded] = Entered;
+        foreach (var (how, count) in KeptOut(symptoms))
+            outcomes[how] += count;
+
+        var refusedUnseen = Math.Max(0, _evidence.Refusals - outcomes[Outcome.Refused]);
+        foreach (var (how, count) in LostAfterEntering(symptoms).Append((Outcome.Refused, refusedUnseen)))
         {
             outcomes[Outcome.Succeeded] = Math.Max(0, outcomes[Outcome.Succeeded] - count);
             outcomes[how] += count;
         }
 
-        outcomes[Outcome.Succeeded] = Entered;
-        var shortfall = Shortfall;
-        foreach (var batch in _evidence.Batches.Where(batch => batch.Step.IsInLogin || Entrance.Contains(batch.Step.Kind)))
+        return outcomes;
+    }
+
+    // The logins that ended at the entrance or before it.
+    private IEnumerable<(Outcome How, double Count)> KeptOut(IReadOnlyList<Symptom> symptoms)
+    {
+        foreach (var batch in _evidence.Batches.Where(batch => IsOfLogins(batch) && batch.Step.Kind <= Entrance[^1]))
         {
-            if (batch.Step.Kind <= Entrance[^1] && (IsLost(batch) || IsRefusal(batch)))
-            {
-                outcomes[IsLost(batch) ? batch.Outcome : Outcome.Refused] += batch.Count;
-            }
-            else if (IsLost(batch))
-            {
-                // Services ask for tokens too, so no more logins were lost there than are missing.
-                var lost = batch.Step.Kind == StepKind.Token ? Math.Min(shortfall, batch.Count) : batch.Count;
-                shortfall -= batch.Step.Kind == StepKind.Token ? lost : 0;
-                Lose(lost, batch.Outcome);
-            }
+            if (IsLost(batch))
+                yield return (batch.Outcome, batch.Count);
+            else if (IsRefusal(batch))
+                yield return (Outcome.Refused, batch.Count);
         }
 
         if (CountsAtToken)
-            outcomes[Outcome.Failed] += RejectedLogins;
-        else
-            Lose(RejectedLogins, Outcome.Failed);
-        Lose(SentToErrorPage, Outcome.Failed);
-        Lose(Math.Max(0, _evidence.Refusals - outcomes[Outcome.Refused]), Outcome.Refused);
+            yield return (Outcome.Failed, RejectedLogins);
+
+        // A page that could be the next one is a refusal, if nearly nobody gets past it.
+        foreach (var symptom in symptoms.Where(each => each is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.Password }))
+            yield return (Outcome.Refused, symptom.Batches.Total(batch => batch.Outcome == Outcome.Continued));
+    }
+
+    private IEnumerable<(Outcome How, double Count)> LostAfterEntering(IReadOnlyList<Symptom> symptoms)
+    {
+        // Services ask for tokens too, so no more logins were lost there than are missing.
+        var missingTokens = Shortfall;
+        foreach (var batch in _evidence.Batches.Where(batch => batch.Step.IsInLogin && batch.Step.Kind > Entrance[^1] && IsLost(batch)))
+        {
+            var isToken = batch.Step.Kind == StepKind.Token;
+            var lost = isToken ? Math.Min(missingTokens, batch.Count) : batch.Count;
+            missingTokens -= isToken ? lost : 0;
+            yield return (batch.Outcome, lost);
+        }
+
+        yield return (Outcome.Failed, SentToErrorPage + (CountsAtToken ? 0 : RejectedLogins));
         foreach (var symptom in symptoms)
         {
-            var kind = symptom.At.Step.Kind;
-            if (symptom.Kind == SymptomKind.Loops || (symptom.Kind == SymptomKind.Stops && kind == StepKind.Token))
-                Lose(symptom.Count, Outcome.Abandoned);
-            else if (symptom.Kind == SymptomKind.Refuses && kind == StepKind.SecondFactor)
-                Lose(symptom.Count, Outcome.Refused);
-            else if (symptom.Kind == SymptomKind.Refuses && kind == StepKind.Password)
-                outcomes[Outcome.Refused] += symptom.Batches.Total(batch => batch.Outcome == Outcome.Continued);
+            if (symptom is { Kind: SymptomKind.Loops } or { Kind: SymptomKind.Stops, At.Step.Kind: StepKind.Token })
+                yield return (Outcome.Abandoned, symptom.Count);
+            else if (symptom is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.SecondFactor })
+                yield return (Outcome.Refused, symptom.Count);
         }
-        return outcomes;
     }
+
+    private bool IsOfLogins(Batch batch) => batch.Step.IsInLogin || Entrance.Contains(batch.Step.Kind);
 
     private static bool IsLost(Batch batch) => batch.Outcome >= Outcome.Running;
 

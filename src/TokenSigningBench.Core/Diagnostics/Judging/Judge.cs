@@ -20,10 +20,11 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         List<Symptom> symptoms = [.. inTurn.SelectMany(step => Search(step).Find())];
 
         var usual = inTurn.FindAll(step => step.PerLogin > 0 && step.Timed.Any());
-        var loginLimitMs = thresholds.PasswordCheckMs + thresholds.ElsewhereMs + (evidence.RoundTripMs * usual.Count);
-        var isCold = usual.Exists(step => step.Timed.ShareThat(batch => batch.Warmth == Warmth.AfterStart) > 0.5);
-        if (usual.Sum(step => step.MedianMs) > loginLimitMs && !isCold && !symptoms.Exists(symptom => symptom.Kind == SymptomKind.Slow))
-            symptoms.Add(Search(usual.MaxBy(step => step.MedianMs)!).SlowAsAWhole());
+        if (IsSlowInSum(usual) && !symptoms.Exists(symptom => symptom.Kind == SymptomKind.Slow))
+        {
+            var slowest = usual.MaxBy(step => step.MedianMs)!;
+            symptoms.Add(Search(slowest).SlowAsAWhole());
+        }
 
         var underLoad = steps.Where(step => step.IsOurCrowd).SelectMany(step => Search(step).Find());
         symptoms.AddRange([.. underLoad.Where(symptom => IsNew(symptom, symptoms))]);
@@ -32,14 +33,23 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         return new(evidence, steps, logins, symptoms, [.. evidence.Caveats, .. Caveats(steps, logins, symptoms)]);
     }
 
+    // Each step may be within its limit, and the login still be slow. Just after a start it is bound to be.
+    private bool IsSlowInSum(List<StepCounts> usual)
+    {
+        var limitMs = thresholds.PasswordCheckMs + thresholds.ElsewhereMs + (evidence.RoundTripMs * usual.Count);
+        var isCold = usual.Exists(step => step.Timed.ShareThat(batch => batch.Warmth == Warmth.AfterStart) > 0.5);
+        return !isCold && usual.Sum(step => step.MedianMs) > limitMs;
+    }
+
     // Load shows nothing new where logins in turn have the same symptom, about as badly.
-    private static bool IsNew(Symptom underLoad, List<Symptom> inTurn) =>
-        underLoad.IsOutage
-        || !inTurn.Exists(alike =>
-            alike.Kind == underLoad.Kind
-            && alike.At.Step == underLoad.At.Step
-            && Criteria.Contrast * alike.Batches.MeanMs() > underLoad.Batches.MeanMs()
-        );
+    private static bool IsNew(Symptom underLoad, List<Symptom> inTurn)
+    {
+        var alike = inTurn.Find(symptom => symptom.Kind == underLoad.Kind && symptom.At.Step == underLoad.At.Step);
+        if (alike is null || underLoad.IsOutage)
+            return true;
+
+        return underLoad.Batches.MeanMs() >= Criteria.Contrast * alike.Batches.MeanMs();
+    }
 
     private SymptomSearch Search(StepCounts step) => new(evidence, _funnel, step);
 
@@ -48,7 +58,8 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         var (step, isOurCrowd) = requests.Key;
 
         // A token request may be a password's, where nothing shows another way in.
-        var mayHash = step.Kind == StepKind.Token && _funnel.CountsAtToken && evidence.Kind != EvidenceKind.Url && _funnel.DueAtToken == 0;
+        var isOnlyWayIn = _funnel.CountsAtToken && _funnel.DueAtToken == 0;
+        var mayHash = step.Kind == StepKind.Token && isOnlyWayIn && evidence.Kind != EvidenceKind.Url;
         var isCostly = mayHash || step.Kind is StepKind.Password or StepKind.ProviderReturn or StepKind.Metadata;
         var limitMs = (isCostly ? thresholds.PasswordCheckMs : thresholds.ElsewhereMs) + evidence.RoundTripMs;
         return new(step, isOurCrowd, [.. requests], limitMs, PerLogin(step, isOurCrowd, requests.Total(batch => batch.HasSucceeded)));
@@ -104,13 +115,15 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
     // A route that only ever answers 200 may be a form that always comes back, unless a later step shows that people got in.
     private bool HidesOutcomes(StepCounts step)
     {
-        var mayBeForm =
-            step.Step.Success == SuccessReply.Hidden || (step.Step.Success == SuccessReply.Either && _funnel.Has(StepKind.Form));
-        return mayBeForm
-            && step.PerLogin > 0
-            && step.Batches.All(batch => batch.Status == 200)
-            && _funnel.Passed(StepKind.Token) == 0
-            && evidence.Refusals == 0;
+        var mayBeForm = step.Step.Success switch
+        {
+            SuccessReply.Hidden => true,
+            SuccessReply.Either => _funnel.Has(StepKind.Form),
+            _ => false,
+        };
+        var isAlways200 = step.PerLogin > 0 && step.Batches.All(batch => batch.Status == 200);
+        var isShownElsewhere = _funnel.Passed(StepKind.Token) > 0 || evidence.Refusals > 0;
+        return mayBeForm && isAlways200 && !isShownElsewhere;
     }
 
     private Caveat? Rejections()

@@ -15,6 +15,9 @@ public sealed record Symptom(SymptomKind Kind, StepCounts At, Func<Batch, bool> 
     /// <summary>People do not get in.</summary>
     public bool IsOutage => Kind < SymptomKind.Slow;
 
+    /// <summary>The step is slow at any hour, warm or cold, and with no load.</summary>
+    public bool IsSteady => Kind == SymptomKind.Slow && !At.IsOurCrowd && !Circumstances.HasAny;
+
     public double Share => Math.Min(1, Count / Of);
 }
 

@@ -22,17 +22,8 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
         // A slow failure that is too rare to be an outage is still a slow request.
         bool IsOutage(Batch batch) => outages.Exists(outage => outage?.Kind <= SymptomKind.Hangs && outage.Shows(batch));
         var slow = Slow();
-
-        // In a step that is always slow, only what is much slower still is a symptom of its own.
-        var leastMs = slow is null ? 0 : Criteria.Contrast * _medianMs;
-
-        // There may be a slow request for most logins, among more quick ones of services.
-        var isDiluted = slow is null && _weighedAgainst < at.Batches.Total() && at.Batches.Total(IsSlow) > _weighedAgainst / 2;
-        var occasional = Counted(
-            SymptomKind.SlowAtTimes,
-            batch => (Stalls(batch) || (isDiluted && IsSlow(batch))) && batch.Ms > leastMs && !IsOutage(batch)
-        );
-        return outages.Concat([slow, occasional, ComingLate()]).OfType<Symptom>();
+        var atTimes = SlowAtTimes(isAlwaysSlow: slow is not null, IsOutage);
+        return outages.Concat([slow, atTimes, ComingLate()]).OfType<Symptom>();
     }
 
     /// <summary>For the slowest step of a login that is slow only in its sum.</summary>
@@ -72,19 +63,30 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
             || (batch.Outcome == Outcome.Abandoned && !Hangs(batch));
 
         // A refused token is judged by what it does to logins, unless it is all that there is.
-        if (at.Step.Kind is StepKind.Token or StepKind.ServiceToken && !(funnel.Entrance[0] == at.Step.Kind && funnel.DueAtToken == 0))
+        var isToken = at.Step.Kind is StepKind.Token or StepKind.ServiceToken;
+        var isAllThereIs = funnel.Entrance[0] == at.Step.Kind && funnel.DueAtToken == 0;
+        if (isToken && !isAllThereIs)
             return null;
-        var refused = Math.Max(
-            at.Batches.Total(TurnsBack),
-            at.Step.Kind == StepKind.Password ? evidence.Refusals * at.Batches.Total() / PasswordChecks : 0
-        );
-        var isByMetrics = refused > at.Batches.Total(TurnsBack);
-        return refused >= Criteria.Fewest
-            ? Sized(SymptomKind.Refuses, batch => isByMetrics || TurnsBack(batch), refused, at.Batches.Total(), Criteria.NearlyAll)
-            : null;
+
+        var (byStatus, byMetrics) = (at.Batches.Total(TurnsBack), RefusedByMetrics());
+        var refused = Math.Max(byStatus, byMetrics);
+        if (refused < Criteria.Fewest)
+            return null;
+
+        // Metrics do not say which of the requests they were.
+        Func<Batch, bool> shows = byMetrics > byStatus ? _ => true : TurnsBack;
+        return Sized(SymptomKind.Refuses, shows, refused, at.Batches.Total(), Criteria.NearlyAll);
     }
 
-    private double PasswordChecks => evidence.Batches.Total(batch => batch.Step.Kind == StepKind.Password);
+    // This step's share of the refusals that the server counted itself.
+    private double RefusedByMetrics()
+    {
+        if (at.Step.Kind != StepKind.Password)
+            return 0;
+
+        var checks = evidence.Batches.Total(batch => batch.Step.Kind == StepKind.Password);
+        return evidence.Refusals * at.Batches.Total() / checks;
+    }
 
     private Symptom? Stopping()
     {
@@ -93,10 +95,14 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     }
 
     // The first return of a loop is no repeat.
-    private Symptom? Looping() =>
-        evidence.Rounds.Total(at.Holds) + 1 is var rounds && rounds >= Criteria.Crowd
-            ? Sized(SymptomKind.Loops, batch => batch.HasSucceeded, rounds, at.Batches.Total(), Criteria.NearlyAll)
-            : null;
+    private Symptom? Looping()
+    {
+        var rounds = evidence.Rounds.Total(at.Holds) + 1;
+        if (rounds < Criteria.Crowd)
+            return null;
+
+        return Sized(SymptomKind.Loops, batch => batch.HasSucceeded, rounds, at.Batches.Total(), Criteria.NearlyAll);
+    }
 
     private Symptom? Slow()
     {
@@ -105,8 +111,29 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
         return isPattern && slow > timed / 2 ? new(SymptomKind.Slow, at, IsSlow, slow, timed) : null;
     }
 
-    private bool IsSlow(Batch batch) =>
-        at.IsTimed(batch) && batch.Ms > at.LimitMs + (batch.Warmth == Warmth.AfterStart ? Criteria.ColdStart : 0.0);
+    private Symptom? SlowAtTimes(bool isAlwaysSlow, Func<Batch, bool> isOutage)
+    {
+        // In a step that is always slow, only what is much slower still is a symptom of its own.
+        var leastMs = isAlwaysSlow ? Criteria.Contrast * _medianMs : 0;
+
+        // There may be a slow request for most logins, among more quick ones of services.
+        var isShared = _weighedAgainst < at.Batches.Total();
+        var isDiluted = !isAlwaysSlow && isShared && at.Batches.Total(IsSlow) > _weighedAgainst / 2;
+
+        bool Shows(Batch batch)
+        {
+            var isTooSlow = Stalls(batch) || (isDiluted && IsSlow(batch));
+            return isTooSlow && batch.Ms > leastMs && !isOutage(batch);
+        }
+
+        return Counted(SymptomKind.SlowAtTimes, Shows);
+    }
+
+    private bool IsSlow(Batch batch)
+    {
+        var allowedMs = batch.Warmth == Warmth.AfterStart ? at.LimitMs + Criteria.ColdStart : at.LimitMs;
+        return at.IsTimed(batch) && batch.Ms > allowedMs;
+    }
 
     private bool Stalls(Batch batch)
     {
@@ -118,14 +145,11 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     private Symptom? ComingLate()
     {
         var late = evidence.RedirectWaits.Where(wait => at.Holds(wait) && wait.Ms > Criteria.Hang).ToList();
-        return Sized(SymptomKind.ComesLate, _ => false, late.Total(), at.Batches.Total(), Criteria.Many) is { } symptom
-            ? symptom with
-            {
-                Batches = late,
-            }
-            : null;
+        var symptom = Sized(SymptomKind.ComesLate, _ => false, late.Total(), at.Batches.Total(), Criteria.Many);
+        return symptom is null ? null : symptom with { Batches = late };
     }
 
+    // A share of the whole that is too small for a symptom may be large in one hour.
     private Symptom? Counted(SymptomKind kind, Func<Batch, bool> shows, double? count = null)
     {
         bool IsBadHour(IEnumerable<Batch> hour) => hour.Total(shows) >= Criteria.Fewest && hour.ShareThat(shows) >= Criteria.Stray;
@@ -133,6 +157,7 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
         return Sized(kind, shows, count ?? at.Batches.Total(shows), _weighedAgainst, hasBadHour ? 0.0 : Criteria.Stray);
     }
 
+    // Null unless enough of the requests have it.
     private Symptom? Sized(SymptomKind kind, Func<Batch, bool> shows, double count, double of, double leastShare) =>
         count > 0 && count >= leastShare * of ? new(kind, at, shows, count, of) : null;
 }

@@ -54,14 +54,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
 
     public Finding Write(MessageGroup error)
     {
-        var cause = new Explanation(
-            judgement.Verdicts[^1],
-            error.Message.Known is { } entry ? CauseType.Of(entry) : CauseType.Of(CauseCase.LoggedError)
-        )
-        {
-            Message = error,
-            Known = error.Message.Known,
-        };
+        var cause = Explanation.Of(error, judgement.Verdicts[^1]);
         var written = Write(cause);
         var severity = cause.Known?.Finding == true ? Severity.Error : Severity.Warning;
         return new(cause.Known?.Id ?? "unknown-exception", severity, $"{written.InOneLine().TrimEnd('.')}.", written.Fix);
