@@ -15,6 +15,7 @@ const PROGRESS_MS = 2000;
 // k6-operator first runs `k6 archive`, which sees no environment. So the options need none, and the accounts may be missing.
 /** @type {Config} */
 const config = JSON.parse(__ENV.TSB_CONFIG ?? open('./config.json'));
+const [totp] = new SharedArray('totp', () => [accounts().totp ?? {}]);
 const users = new SharedArray('users', () => accounts().users);
 const clients = new SharedArray('clients', () => accounts().clients);
 const delays = new SharedArray('delays', () => poissonDelays(config.perSecond, config.jitterMs, config.warmUpMs + config.durationMs));
@@ -64,7 +65,7 @@ function logIn(session, index) {
   if (wasRefused) throw new Error('authorize: a password was refused');
   const isNew = index >= config.checkedUsers && !accepted.has(index);
   if (isNew) console.log(`TSB trying ${index}`);
-  const tokens = session.logIn(users[index]);
+  const tokens = session.logIn({ ...users[index], totp: totp.key && totp });
   if (!tokens) {
     wasRefused = true;
     console.log(`TSB refused ${index}`);

@@ -1,9 +1,11 @@
 // Reads a page of a login by the rules of Page.cs and FormFiller.cs. LoginPageTests runs one table of pages through both.
 
+import { currentCode } from './totp.js';
+
 /** @import { Selection } from 'k6/html' */
 
 /**
- * @typedef {{ name: string, password: string }} User
+ * @typedef {{ name: string, password: string, totp?: import('./totp.js').Totp }} User
  * @typedef {{ user: User, redirectUri: string, isPlain: boolean, userField?: string, passwordField?: string }} Login
  * @typedef {{ element: Selection, name: string, type: string, value: string | undefined }} Input
  * @typedef {{ kind: string, action: string, fields: string[][] }} Form Each field is a name and a value.
@@ -11,7 +13,7 @@
  */
 
 // In order of preference, for a page that has several forms.
-const KINDS = ['callback', 'password', 'username', 'consent'];
+const KINDS = ['callback', 'password', 'code', 'username', 'consent'];
 const DECLINES = /\b(?:cancel|deny|decline|reject|abort|no|back|log ?out|forgot)\b/i;
 const AGREES = /\b(?:accept|allow|approve|authori[sz]e|confirm|consent|continue|grant|yes)/i;
 const USER_NAME = /user|login|mail|identifier/i;
@@ -71,14 +73,16 @@ export function readPage(document, url, login) {
   const forms = document.find('form').toArray().flatMap((form) => fill(form, locate, login) ?? []);
   const [form] = forms.sort((one, other) => KINDS.indexOf(one.kind) - KINDS.indexOf(other.kind));
   const refresh = form ? undefined : document.find("meta[http-equiv='refresh' i]").attr('content')?.match(/^\s*\d(?:\.\d*)?\s*[;,][^=]*=['"]*(.*?)['"]*$/)?.[1];
-  return { form, redirect: refresh === undefined ? undefined : locate(refresh), obstacle: findObstacle(document) };
+  return { form, redirect: refresh === undefined ? undefined : locate(refresh), obstacle: findObstacle(document, form) };
 }
 
-/** @param {Selection} document */
-function findObstacle(document) {
+/**
+ * @param {Selection} document
+ * @param {Form | undefined} form
+ */
+function findObstacle(document, form) {
   if (document.find(CAPTCHAS).size() > 0) return 'a CAPTCHA';
-  const shown = document.find("input:not([type='hidden' i])").toArray();
-  return shown.some((input) => SECOND_FACTOR.test(purposeOf(input))) ? 'a second factor' : undefined;
+  return form?.kind !== 'code' && document.find('input').toArray().some(isCode) ? 'a second factor' : undefined;
 }
 
 /** @type {(element: Selection, attribute: string) => boolean} */
@@ -87,6 +91,8 @@ const has = (element, attribute) => element.attr(attribute) !== undefined;
 const purposeOf = (input) => `${input.attr('name') ?? ''} ${input.attr('autocomplete') ?? ''}`;
 /** @param {Selection} element */
 const typeOf = (element) => element.attr('type')?.toLowerCase() ?? (element.is('button') ? 'submit' : 'text');
+/** @param {Selection} input */
+const isCode = (input) => !['hidden', 'checkbox', 'radio', 'submit'].includes(typeOf(input)) && SECOND_FACTOR.test(purposeOf(input));
 /** @param {Selection} button */
 const labelOf = (button) => `${button.attr('name') ?? ''} ${button.attr('value') ?? ''} ${button.text()}`;
 /** @param {Selection} element */
@@ -107,6 +113,7 @@ function fill(form, locate, login) {
   const user = login.userField
     ? inputs.find(({ name }) => name === login.userField)
     : texts.find(({ element }) => USER_NAME.test(purposeOf(element))) ?? (passwords.length > 0 ? texts[0] : undefined);
+  const code = login.user.totp && passwords.length === 0 ? inputs.find(({ element }) => isCode(element)) : undefined;
   const button = form.find("button, input[type='submit' i]").toArray().find((each) => typeOf(each) === 'submit' && !DECLINES.test(labelOf(each)));
   const action = locate(button?.attr('formaction') ?? form.attr('action') ?? '');
 
@@ -119,6 +126,7 @@ function fill(form, locate, login) {
     // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.
     if (passwords.length > 1 || form.attr('method')?.toLowerCase() !== 'post') return undefined;
     if (passwords.length === 1) return 'password';
+    if (code) return 'code';
     if (user && texts.length === 1) return 'username';
     const isComplete = !inputs.some(({ element, value }) => has(element, 'required') && !value);
     return button && AGREES.test(labelOf(button)) && isComplete ? 'consent' : undefined;
@@ -126,6 +134,7 @@ function fill(form, locate, login) {
 
   /** @param {Input} input */
   function valueOf(input) {
+    if (input === code && login.user.totp) return currentCode(login.user.totp);
     if (input === user) return login.user.name;
     if (passwords.includes(input)) return login.user.password;
     return input.value ?? (isTick(input) ? 'on' : '');

@@ -3,6 +3,7 @@ import { randomBytes, sha256 } from 'k6/crypto';
 import { b64decode, b64encode } from 'k6/encoding';
 import http from 'k6/http';
 import { isSamePlace, originOf, pathOf, readPage, resolve } from './page.js';
+import { currentCode } from './totp.js';
 
 /** @import { RefinedResponse } from 'k6/http' */
 /** @import { Page, User } from './page.js' */
@@ -24,6 +25,8 @@ import { isSamePlace, originOf, pathOf, readPage, resolve } from './page.js';
  * @property {string} introspection
  * @property {boolean} [secretInBody]
  * @property {{ address: string, flow: string }} [plain] A login with no OpenID Connect.
+ * @property {string} [script] Where the password is posted as JSON, before the code flow.
+ * @property {string[]} userFields The fields of that JSON for the name.
  * @property {string} [scope]
  * @property {string} [userField]
  * @property {string} [passwordField]
@@ -85,6 +88,7 @@ export class Session {
   logIn(user) {
     const { plain } = this.config;
     if (plain) return plain.flow === 'json' ? this.postJson(user, plain.address) : this.fillForm(user, plain.address);
+    if (this.config.script && !this.postJson(user, this.config.script)) return null;
     const [state, nonce, verifier] = [random(), random(), random()];
     const { redirectUri } = this.client;
     const url = this.authorize(user, `${this.config.authorize}${this.config.authorize.includes('?') ? '&' : '?'}${encode({
@@ -106,8 +110,9 @@ export class Session {
    * @param {string} address
    */
   postJson(user, address) {
-    const body = JSON.stringify({ [this.config.userField ?? 'email']: user.name, [this.config.passwordField ?? 'password']: user.password });
-    const reply = this.send(address, body, { 'Content-Type': 'application/json', Accept: 'application/json' });
+    const names = Object.fromEntries(this.config.userFields.map((field) => [field, user.name]));
+    const body = JSON.stringify({ ...names, [this.config.passwordField ?? 'password']: user.password, twoFactorCode: user.totp && currentCode(user.totp) });
+    const reply = this.browse(address, body, { 'Content-Type': 'application/json', Accept: 'application/json' });
     if (!isAnswer(reply)) throw new Error(`password: status ${reply.status} ${reply.error ?? ''}`);
     const hasCookie = Object.entries(reply.cookies).some(([name, set]) => !NO_SESSION.test(name) && set[0].value && !hasExpired(set[0]));
     const hasSession = !DENIAL.test(reply.body) && (hasCookie || TOKEN.test(reply.body));
@@ -151,16 +156,18 @@ export class Session {
         continue;
       }
       if (form?.kind === 'callback' && !login.isPlain) return `?${encode(form.fields)}`;
-      const carriesOn = form?.kind === 'callback' || (form?.kind === 'consent' && (!login.isPlain || CONSENT_PAGE.test(url)));
+      const wantsCode = form?.kind === 'code' && !submitted.has('code') && (!login.isPlain || SHUT_OUT.test(pathOf(url)));
+      const carriesOn = wantsCode || form?.kind === 'callback' || (form?.kind === 'consent' && (!login.isPlain || CONSENT_PAGE.test(url)));
       if (login.isPlain && submitted.has('password') && isAnswer(reply) && !carriesOn) {
         const isShutOut = !fields && (ERROR_IN_QUERY.test(url) || (!isSamePlace(url, start) && SHUT_OUT.test(pathOf(url))));
-        return form?.kind === 'password' || isShutOut || (reply.status >= 400 && (fields || reply.status !== 404)) ? null : url;
+        return form?.kind === 'password' || (form?.kind === 'code' && fields) || isShutOut || (reply.status >= 400 && (fields || reply.status !== 404)) ? null : url;
       }
 
       // After a password, any page that does not carry on is a refusal, unless the server is only overloaded.
       if (submitted.has('password') && isAnswer(reply) && (obstacle || !carriesOn)) return null;
       if (obstacle) throw new Error(`authorize: the obstacle is ${obstacle}`);
       if (!form || reply.status >= 400) throw new Error(`authorize: status ${reply.status} ${reply.error ?? ''}`);
+      if (this.config.script && form.kind === 'password') throw new Error('authorize: the session was not kept');
       if (submitted.has(form.kind)) throw new Error(`authorize: the same ${form.kind} form again`);
       if (form.kind === 'password') beforePassword?.();
       submitted.add(form.kind);
@@ -207,7 +214,7 @@ export class Session {
     const { id, secret } = this.client;
     const reply = secret && !this.config.secretInBody
       ? this.send(url, fields, { Authorization: `Basic ${b64encode(`${encodeURIComponent(id)}:${encodeURIComponent(secret)}`)}` })
-      : this.send(url, { ...fields, client_id: id, client_secret: secret }, {});
+      : this[this.config.script ? 'browse' : 'send'](url, { ...fields, client_id: id, client_secret: secret }, {});
     if (reply.status !== 200) throw new Error(`${step}: status ${reply.status} ${reply.error || reply.body.match(/"error_description": *"([^"]*)/)?.[1] || ''}`);
     return /** @type {Tokens & { active?: boolean }} */ (reply.json());
   }
@@ -215,11 +222,12 @@ export class Session {
   /**
    * Cookies are kept by hand, because k6's jar withholds Keycloak's Secure ones from loopback HTTP.
    * @param {string} url
-   * @param {Fields} [fields]
+   * @param {Fields | string} [fields]
+   * @param {Record<string, string>} [headers]
    */
-  browse(url, fields) {
+  browse(url, fields, headers) {
     const jar = this.cookies[originOf(url) ?? ''] ??= {};
-    const reply = this.send(url, fields, { Cookie: Object.entries(jar).map(([name, value]) => `${name}=${value}`).join('; ') });
+    const reply = this.send(url, fields, { ...headers, Cookie: Object.entries(jar).map(([name, value]) => `${name}=${value}`).join('; ') });
     for (const [name, set] of Object.entries(reply.cookies)) {
       const cookie = set[set.length - 1];
       if (cookie.value && !hasExpired(cookie)) jar[name] = cookie.value;

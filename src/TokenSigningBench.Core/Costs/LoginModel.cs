@@ -55,7 +55,7 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
         {
             ({ } given, _) => (given, "as given"),
             (_, { Server: { } shown } clue) => (shown, $"as {clue.Reason}"),
-            _ => (ServerProfiles.Default, "assumed; set it with --server"),
+            _ => (ServerProfiles.Unknown, "name it with --server"),
         };
         var (chosenFlow, whyFlow) = (usedFlow, flow) switch
         {

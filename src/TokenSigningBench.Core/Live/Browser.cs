@@ -11,6 +11,7 @@ public sealed record Hop(string Step, Reply Reply)
         Authorize = "authorize",
         Username = "username",
         Password = "password",
+        SecondFactor = "second-factor",
         Consent = "consent",
         Callback = "callback",
         Token = "token";
@@ -31,6 +32,10 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
     private string _step = login.PlainAddress is null ? Hop.Authorize : Hop.Page;
 
     public const string NoRetry = "The password was not tried again, so as not to lock the account.";
+
+    public const string GiveSecret = "For an authenticator app's code, give its key with --totp-secret-env NAME.";
+    public const string CheckSecret =
+        "No other was tried, so as not to lock the account. Check the TOTP secret and both clocks. If this user has just logged in, wait for the next code.";
 
     public bool HasSentPassword => _submitted.Contains(FormKind.Password);
 
@@ -60,7 +65,7 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
 
             next = redirects <= Provider.MostRedirects ? target : throw Loop(target);
             fields = reply.Status is 307 or 308 ? fields : null;
-            if (_step == Hop.Password && fields is null)
+            if (_step is Hop.Password or Hop.SecondFactor && fields is null)
                 _step = Hop.Callback;
         }
 
@@ -70,8 +75,30 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
     public Task<(Uri At, Page? Page)> SubmitAsync(Page page, bool mayLogIn)
     {
         var form = RequireForm(page, page.Reply, mayLogIn);
+        if (form.Kind == FormKind.SecondFactor)
+            return SubmitCodeAsync(page);
         _step = form.Kind.ToString().ToLowerInvariant();
         return OpenAsync(form.Action, form.Fields);
+    }
+
+    private async Task<(Uri At, Page? Page)> SubmitCodeAsync(Page asking)
+    {
+        (Uri At, Page? Page) next = (asking.Reply.Uri, asking);
+        var before = hops.Count;
+        async Task<bool?> SendCodeAsync(string code)
+        {
+            // A code that was refused as a repeat is our doing, and no part of the login.
+            hops.RemoveRange(before, hops.Count - before);
+            var form = next.Page!.Form!;
+            _step = Hop.SecondFactor;
+            next = await OpenAsync(form.Action, [.. form.Fields, new(form.CodeField!, code)]);
+            return next.Page?.Form?.CodeField == form.CodeField ? false
+                : next.Page?.Reply.Status >= 400 && next.Page.Reply.Method == HttpMethod.Post ? null
+                : true;
+        }
+
+        await login.Codes!.SubmitAsync(login, SendCodeAsync, cancellation);
+        return next;
     }
 
     private async Task<Reply> SendAsync(Uri uri, IReadOnlyList<KeyValuePair<string, string>>? fields)
@@ -92,8 +119,6 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
     // No kind of form is submitted twice, so every login ends.
     private FilledForm RequireForm(Page page, Reply reply, bool mayLogIn)
     {
-        const string UseCookie =
-            "Log in with a browser and give its Cookie header with --cookie-env NAME, which times authorize with that session.";
         const string NameFields = "If it is the login form, name its fields with --user-field and --password-field.";
 
         var form = page.Form;
@@ -102,8 +127,18 @@ public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar
         if (asksWho && _step == Hop.Callback)
             _step = Hop.Password;
 
+        if (page.RequiredAction is { } action)
+            throw Failure($"This user must {action} first. Log in once with a browser, or remove the required action in Keycloak.");
         if (page.Obstacle() is { } obstacle)
-            throw Failure($"The obstacle is {obstacle}, at {login.Show(reply.Uri)}. {UseCookie}", refused);
+        {
+            var next =
+                page.AsksForSecondFactor && HasSentPassword && login.Codes is null
+                    ? $"{GiveSecret} If it is another kind: {login.WayRound}"
+                    : login.WayRound;
+            throw Failure($"The obstacle is {obstacle}, at {login.Show(reply.Uri)}. {next}", refused);
+        }
+        if (form?.Kind is FormKind.SecondFactor && _submitted.Contains(form.Kind))
+            throw Failure($"The server refused the code: {page.Complaint()}. {CheckSecret}", new RefusedUserException(page.Complaint()));
         if (refused is not null)
             throw Failure($"The server showed the login form again: {page.Complaint()}. {NoRetry}", refused);
         if (form is null && reply.Status == 200)

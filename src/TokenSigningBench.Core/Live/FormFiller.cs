@@ -10,11 +10,16 @@ public enum FormKind
     /// <summary>A <c>form_post</c> response, which is submitted only to an application that we log in to.</summary>
     Callback,
     Password,
+    SecondFactor,
     Username,
     Consent,
 }
 
-public sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields);
+public sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields)
+{
+    /// <summary>The field for a one-time code, which is left out of the others, as the code is made when it is sent.</summary>
+    public string? CodeField { get; init; }
+}
 
 /// <summary>Works out what one HTML form is for, and fills it in. <c>tools/k6/page.js</c> keeps the same rules.</summary>
 internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings login)
@@ -24,7 +29,12 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
 
     private IEnumerable<IHtmlInputElement> TextInputs => Inputs.Where(input => input.Type is "text" or "email" or "tel");
 
-    public static string Purpose(IHtmlInputElement input) => $"{input.Name} {input.GetAttribute("autocomplete")}";
+    private IHtmlInputElement? Code => login.Codes is null || Inputs.Any(IsPassword) ? null : Inputs.FirstOrDefault(IsCode);
+
+    public static bool IsCode(IHtmlInputElement input) =>
+        input.Type is not ("hidden" or "checkbox" or "radio" or "submit") && SecondFactor().IsMatch(Purpose(input));
+
+    private static string Purpose(IHtmlInputElement input) => $"{input.Name} {input.GetAttribute("autocomplete")}";
 
     /// <summary>Null if the form is no part of a login.</summary>
     public FilledForm? Fill(Func<string, Uri?> resolve)
@@ -33,7 +43,9 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         var button = buttons.FirstOrDefault(each => !Declines().IsMatch(Label(each)));
         var user = FindUser();
         var action = resolve(button?.GetAttribute("formaction") ?? form.GetAttribute("action") ?? "");
-        return action is not null && Classify(action, user, button) is { } kind ? new(kind, action, [.. Fields(user, button)]) : null;
+        return action is not null && Classify(action, user, button) is { } kind
+            ? new(kind, action, [.. Fields(user, button)]) { CodeField = kind == FormKind.SecondFactor ? Code?.Name : null }
+            : null;
     }
 
     private bool IsPassword(IHtmlInputElement input) =>
@@ -62,6 +74,8 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
             return null;
         if (passwords == 1)
             return FormKind.Password;
+        if (Code is not null)
+            return FormKind.SecondFactor;
         if (user is not null && TextInputs.Count() == 1)
             return FormKind.Username;
 
@@ -71,7 +85,7 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
 
     private IEnumerable<KeyValuePair<string, string>> Fields(IHtmlInputElement? user, IElement? button)
     {
-        foreach (var input in Inputs.Where(IsSubmitted))
+        foreach (var input in Inputs.Where(input => IsSubmitted(input) && input != Code))
         {
             var password = IsPassword(input) ? login.Password : null;
             var typed = input == user ? login.User : password;
@@ -103,4 +117,7 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
 
     [GeneratedRegex("user|login|mail|identifier", RegexOptions.IgnoreCase)]
     private static partial Regex UserName();
+
+    [GeneratedRegex(@"otp\b|one-time-code|two.?factor|2fa|mfa|verification.?code|authenticator|(?:^|\.)code ", RegexOptions.IgnoreCase)]
+    private static partial Regex SecondFactor();
 }

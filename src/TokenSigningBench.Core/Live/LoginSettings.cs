@@ -35,6 +35,15 @@ public sealed record LoginSettings
     /// <summary>The users for logins that are made at once, of whom <see cref="User"/> is the first. Empty if there is only one.</summary>
     public IReadOnlyList<RealmUser> Accounts { get; init; } = [];
 
+    /// <summary>For a second factor. All of the users share its secret.</summary>
+    public OneTimeCodes? Codes { get; init; }
+
+    /// <summary>Where a page's script posts the password as JSON, before the code flow runs with the cookie that it gets.</summary>
+    public Uri? ScriptAddress { get; init; }
+
+    /// <summary>Many logins will be made at once, so none can wait for a person or for a new code.</summary>
+    public bool IsLoad { get; init; }
+
     /// <summary>A browser's Cookie header, in place of a user and password.</summary>
     public string? Cookie { get; init; }
 
@@ -94,6 +103,17 @@ public sealed record LoginSettings
     public static string NeedsAccounts(string option) =>
         "A password that had just worked was refused while several logins shared its account, as Keycloak's brute-force detection does. "
         + $"Give more accounts, one for each login at once, with {option} FILE.";
+
+    /// <summary>What to do about a login that a program cannot get through.</summary>
+    public string WayRound =>
+        Cookie is not null ? "The cookie is not a live session. Copy it again."
+        : IsLoad ? "For load, use test users who are not asked for that."
+        : PlainAddress is null
+            ? "Log in with a browser, and give its Cookie header with --cookie-env NAME in place of the user, the password and any code. That times authorize with its session."
+        : WithoutUs;
+
+    public const string WithoutUs =
+        "To time such a login, run tsb diagnose --pid ID while people log in, or save one from a browser as a HAR and run tsb diagnose FILE.";
 
     /// <summary>A record would print its secrets.</summary>
     public override string ToString() => nameof(LoginSettings);

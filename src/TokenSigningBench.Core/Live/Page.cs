@@ -16,7 +16,7 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
         BoundedHtml.Parse(reply.Location is null ? reply.Body : "", cancellation)
         ?? throw new MeasurementException(
             $"The page at {login.Show(reply.Uri)} nests its elements more than {BoundedHtml.MostDepth} deep, which is the limit. "
-                + "Log in with a browser, and give its Cookie header with --cookie-env NAME."
+                + login.WayRound
         );
 
     public Reply Reply => reply;
@@ -49,10 +49,22 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
     public bool ShowsError =>
         _document.QuerySelectorAll($"{Errors}, [class*='danger']").Any(element => !string.IsNullOrWhiteSpace(element.TextContent));
 
-    public bool AsksForSecondFactor =>
-        _document
-            .QuerySelectorAll<IHtmlInputElement>("input")
-            .Any(input => input.Type != "hidden" && SecondFactor().IsMatch(FormFiller.Purpose(input)));
+    public bool AsksForSecondFactor => _document.QuerySelectorAll<IHtmlInputElement>("input").Any(FormFiller.IsCode);
+
+    /// <summary>What Keycloak wants of this user before it lets them in. It asks for consent at the same address.</summary>
+    public string? RequiredAction =>
+        !reply.Uri.AbsolutePath.EndsWith("/login-actions/required-action", StringComparison.Ordinal)
+        || reply.Status != 200
+        || Form?.Kind is FormKind.Consent
+            ? null
+            : System.Web.HttpUtility.ParseQueryString(reply.Uri.Query)["execution"] switch
+            {
+                "UPDATE_PASSWORD" => "change their password",
+                "VERIFY_PROFILE" or "UPDATE_PROFILE" => "complete their profile",
+                "CONFIGURE_TOTP" => "set up an authenticator app",
+                "VERIFY_EMAIL" => "confirm their email address",
+                var other => $"do the action {login.Quote(other ?? "")}",
+            };
 
     /// <summary>What a program cannot get past on this page; null if there is nothing.</summary>
     public string? Obstacle()
@@ -61,7 +73,7 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
             return "a CAPTCHA";
 
         var asksForPasskey = Has("form[id*='webauth' i]") && !Has("input[type=password], input[type=text]");
-        if (AsksForSecondFactor || asksForPasskey)
+        if ((AsksForSecondFactor && Form?.CodeField is null) || asksForPasskey)
             return "a second factor (MFA)";
 
         return reply.Status == 200 && Has("script") && !Has("form") && !Has(Errors) ? "a page that only a script can use" : null;
@@ -79,7 +91,4 @@ public sealed partial class Page(Reply reply, LoginSettings login, CancellationT
     // One that waits for ten seconds or more is no redirect: it ends an idle session.
     [GeneratedRegex("""^\s*[0-9](?:\.[0-9]*)?\s*[;,][^=]*=['"]*(.*?)['"]*$""")]
     private static partial Regex PromptRefresh();
-
-    [GeneratedRegex(@"otp\b|one-time-code|two.?factor|2fa|mfa|verification.?code|authenticator|(?:^|\.)code ", RegexOptions.IgnoreCase)]
-    private static partial Regex SecondFactor();
 }

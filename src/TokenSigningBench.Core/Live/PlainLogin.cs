@@ -9,34 +9,66 @@ namespace TokenSigningBench.Core.Live;
 /// </summary>
 public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginSettings login, CancellationToken cancellation) : ILoginFlow
 {
-    // Those of ASP.NET Core Identity's MapIdentityApi.
-    public const string UserField = "email";
+    // These two are MapIdentityApi's.
     public const string PasswordField = "password";
+    private const string CodeField = "twoFactorCode";
+
+    // All go in one request, as a second request might count as a second wrong password.
+    private static readonly string[] UserFields = ["email", "username", "login", "userNameOrEmailAddress"];
 
     public List<Hop> Hops { get; private set; } = [];
+
+    private bool IsJson => login.Flow == Flows.Json || login.ScriptAddress is not null;
+
+    /// <summary>The fields in which JSON carries the user's name.</summary>
+    internal static string[] UserFieldsOf(LoginSettings login) =>
+        login.UserField is { } given ? [given] : [.. UserFields.Where(name => name != login.PasswordField)];
 
     public async Task<Attempt> RunAsync(CookieJar session)
     {
         Hops = [];
-        await (login.Flow == Flows.Json ? PostJsonAsync(session) : FillFormAsync(session));
+        await (IsJson ? PostJsonAsync(session) : FillFormAsync(session));
         return new(Hops, null, null, null, null);
     }
 
     private async Task PostJsonAsync(CookieJar session)
     {
         login.Trust.Require(address);
-        KeyValuePair<string, string>[] fields =
-        [
-            new(login.UserField ?? UserField, login.User ?? ""),
-            new(login.PasswordField ?? PasswordField, login.Password ?? ""),
-        ];
-        var reply = await http.SendAsync(address, cancellation, fields, session, accept: "application/json", asJson: true);
-        Hops.Add(new(Hop.Password, reply));
-        var hasSession = !Denial().IsMatch(reply.Body) && (Token().IsMatch(reply.Body) || session.Pairs().Count > 0);
+        var fields = UserFieldsOf(login).ToDictionary(name => name, _ => login.User ?? "");
+        fields[login.PasswordField ?? PasswordField] = login.Password ?? "";
+        var hasSession = false;
+        async Task<bool?> SendAsync(string? code)
+        {
+            if (code is not null)
+                fields[CodeField] = code;
+            var answer = await http.SendAsync(address, cancellation, fields, session, accept: "application/json", asJson: true);
+            Hops = [new(Hop.Password, answer)];
+            hasSession =
+                answer.Status is >= 200 and < 300
+                && !Denial().IsMatch(answer.Body)
+                && (Token().IsMatch(answer.Body) || session.Pairs().Count > 0);
+            return Statuses.IsFault(answer.Status) ? null : hasSession;
+        }
+
+        await (login.Codes?.SubmitAsync(login, SendAsync, cancellation) ?? SendAsync(null));
+        if (hasSession)
+            return;
 
         // A reply that is no error may hold a secret that we did not recognise.
-        if (reply.Status is < 200 or >= 300 || !hasSession)
-            throw Ended(reply, reply.Status < 300 ? "with an error, or with no token and no session" : $"with {login.Quote(reply.Body)}");
+        var reply = Hops[0].Reply;
+        var how = reply.Status < 300 ? "with an error, or with no token and no session" : $"with {login.Quote(reply.Body)}";
+        throw Ended(
+            reply,
+            how,
+            reply switch
+            {
+                { Status: 402 } => login.WayRound,
+                _ when login.Codes is null && reply.Body.Contains("RequiresTwoFactor", StringComparison.Ordinal) => Browser.GiveSecret,
+                { Status: 400 or 422 } when login.UserField is null =>
+                    "If it wants other fields, name them with --user-field and --password-field.",
+                _ => "",
+            }
+        );
     }
 
     private async Task FillFormAsync(CookieJar session)
@@ -82,21 +114,22 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
     // Any other form belongs to the application, and is not ours to submit. The browser refuses to send a password twice.
     private bool CarriesOn(Page page) =>
         page.Form?.Kind is FormKind.Password or FormKind.Callback
+        || page.RequiredAction is not null
         || (page.Form?.Kind is FormKind.Consent && ConsentPage().IsMatch(page.Reply.Uri.PathAndQuery))
         || (
             page.AsksForSecondFactor
-            && page.Reply.Uri.AbsolutePath != address.AbsolutePath
+            && (login.Codes is not null || page.Reply.Uri.AbsolutePath != address.AbsolutePath)
             && ShutOut().IsMatch(page.Reply.Uri.AbsolutePath)
         );
 
-    private MeasurementException Ended(Reply reply, string how)
+    private MeasurementException Ended(Reply reply, string how, string next = "")
     {
         var isRefusal = !Statuses.IsFault(reply.Status);
-        var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")}";
+        var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")} {next}";
         var said = new Page(reply, login, cancellation).Complaint();
         return new(
             message.TrimEnd(),
-            isRefusal ? new RefusedUserException(reply.Status < 300 && login.Flow == Flows.Json ? "" : said) : new ComplaintException(said)
+            isRefusal ? new RefusedUserException(reply.Status < 300 && IsJson ? "" : said) : new ComplaintException(said)
         );
     }
 

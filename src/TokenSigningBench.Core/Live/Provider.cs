@@ -68,7 +68,41 @@ public sealed record Provider(
                 );
         }
 
-        throw new MeasurementException($"{missing} Give the issuer's address, as in a token's iss.");
+        // Every Keycloak has the realm master.
+        var root = Trust.Origin(address) + address.AbsolutePath.Split("/realms")[0].Split("/admin")[0].TrimEnd('/');
+        var isKeycloak = Read(await GetAsync(http, new($"{root}/realms/master{WellKnown}"), cancellation)) is not null;
+        throw new MeasurementException(
+            isKeycloak
+                ? $"{missing} This is Keycloak, whose issuer is {Trust.Show(new($"{root}/realms/NAME"))}. Give that, with your realm's name."
+                : $"{missing} Give the issuer's address, as in a token's iss."
+        );
+    }
+
+    /// <summary>The provider of a login; null for a plain one.</summary>
+    public static async Task<Provider?> ForAsync(TimedHttpClient http, Uri address, LoginSettings? login, CancellationToken cancellation)
+    {
+        if (login?.ScriptAddress is null)
+            return login?.PlainAddress is null ? await DiscoverAsync(http, address, cancellation) : null;
+        foreach (var candidate in Candidates(address).Skip(1).Union([new Uri(address, WellKnown)]))
+        {
+            if (Read(await http.SendAsync(candidate, cancellation)) is not { } above)
+                continue;
+
+            // Umbraco's back office has its endpoints beside its login, and discovery names its members'. An OAuth error shows one.
+            var beside = await http.SendAsync(new(address, "token"), cancellation, fields: []);
+            return
+                JsonMembers.ParseOrNothing(beside.Body).Text("error") is "invalid_request" or "invalid_client" or "unsupported_grant_type"
+                ? above with
+                {
+                    Authorize = new(address, "authorize"),
+                    Token = beside.Uri,
+                }
+                : above;
+        }
+
+        throw new MeasurementException(
+            $"Step discovery: there is no discovery document above {Trust.Show(address)}. To time the JSON request alone, leave out the client's options."
+        );
     }
 
     /// <summary>The issuer, if it is not the one that was asked for, as behind a proxy that answers any path.</summary>

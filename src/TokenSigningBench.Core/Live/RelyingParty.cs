@@ -22,6 +22,9 @@ public sealed class RelyingParty(
 {
     private readonly IdTokenValidator _validator = new(provider.Issuer, login, keys);
 
+    // A script sends its cookies to the token endpoint too, and Umbraco keeps the code in one.
+    private CookieJar? _scriptCookies;
+
     public List<Hop> Hops { get; private set; } = [];
 
     /// <summary>The flow that the settings ask for.</summary>
@@ -53,11 +56,16 @@ public sealed class RelyingParty(
             ("code_challenge_method", challenge is null ? null : "S256"),
         ];
         Hops = [];
+        if (mayLogIn && login.ScriptAddress is { } address)
+            await PostPasswordAsync(address, cookies);
         var query = login.Protocol.Pushes || provider.RequiresPush ? await PushAsync(parameters) : Fields(parameters);
         var endpoint = Provider.Listed(provider.Authorize, "authorization");
         var request = new Uri($"{endpoint.AbsoluteUri}{(endpoint.Query.Length > 0 ? '&' : '?')}{Query(query)}");
 
-        var response = await new Browser(http, login, cookies, Hops, cancellation).AuthorizeAsync(request, mayLogIn);
+        var response = await new Browser(http, login, cookies, Hops, cancellation).AuthorizeAsync(
+            request,
+            mayLogIn && login.ScriptAddress is null
+        );
         var step = Hops.LastOrDefault()?.Step ?? Hop.Authorize;
         if (response["error"] is { } error)
         {
@@ -103,11 +111,31 @@ public sealed class RelyingParty(
         (string, string?)[] proof = login.Protocol.Key is { } key
             ? [("client_assertion_type", ClientKey.AssertionType), ("client_assertion", Assertion(key))]
             : [("client_secret", login.ClientSecret)];
-        return http.SendAsync(endpoint, cancellation, Fields([.. fields.Union([("client_id", login.ClientId)]), .. proof]));
+        return http.SendAsync(
+            endpoint,
+            cancellation,
+            Fields([.. fields.Union([("client_id", login.ClientId)]), .. proof]),
+            _scriptCookies,
+            accept: "application/json"
+        );
     }
 
     internal static string Query(IEnumerable<KeyValuePair<string, string>> fields) =>
         string.Join('&', fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}"));
+
+    private async Task PostPasswordAsync(Uri address, CookieJar cookies)
+    {
+        var script = new PlainLogin(http, address, login, cancellation);
+        _scriptCookies = cookies;
+        try
+        {
+            await script.RunAsync(cookies);
+        }
+        finally
+        {
+            Hops.AddRange(script.Hops);
+        }
+    }
 
     private async Task<Attempt> PasswordGrantAsync()
     {

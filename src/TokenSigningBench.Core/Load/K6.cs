@@ -21,7 +21,7 @@ public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, stri
 
     private static readonly Command Program = Cli.Wrap("k6").WithValidation(CommandResultValidation.None);
 
-    public static IEnumerable<string> Scripts => [MainScript, "arrivals.js", "page.js", "session.js"];
+    public static IEnumerable<string> Scripts => [MainScript, "arrivals.js", "page.js", "session.js", "totp.js"];
 
     public static void WriteScripts(string folder)
     {

@@ -100,6 +100,14 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
             try
             {
                 attempt = await logIn(user);
+
+                // k6's virtual users cannot wait for new codes, so it must be known that the server takes one twice.
+                while (
+                    plan.Login.Codes is { MayRepeat: null } codes
+                    && codes.WasUsedBy(user.Name)
+                    && clock.Elapsed < TimedHttpClient.RequestLimit * 2
+                )
+                    attempt = await logIn(user);
                 plan = plan with { CheckedUsers = plan.CheckedUsers + 1 };
             }
             catch (MeasurementException error) when (error.InnerException is RefusedUserException && plan.Users.Count > 1)

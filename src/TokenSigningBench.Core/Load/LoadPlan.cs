@@ -57,6 +57,8 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
                 Introspection = provider?.Introspection?.AbsoluteUri,
                 SecretInBody = provider?.PrefersSecretInBody,
                 Plain = Login.PlainAddress is { } address ? new { Address = address.AbsoluteUri, Login.Flow } : null,
+                Script = Login.ScriptAddress?.AbsoluteUri,
+                UserFields = PlainLogin.UserFieldsOf(Login),
                 Origins = Login.Trust.PrivateOrigins,
                 Login.Scope,
                 Login.UserField,
@@ -73,7 +75,17 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
             client.Secret,
             RedirectUri = client.RedirectUris.ElementAtOrDefault(0),
         });
-        var pieces = JsonSerializer.Serialize(new { users, clients }, Compact).Chunk(PieceLength);
+        var pieces = JsonSerializer
+            .Serialize(
+                new
+                {
+                    users,
+                    clients,
+                    Totp = Login.Codes?.ForScript,
+                },
+                Compact
+            )
+            .Chunk(PieceLength);
         return pieces.Select((piece, index) => KeyValuePair.Create($"TSB_ACCOUNTS_{index}", new string(piece)));
     }
 

@@ -52,7 +52,7 @@ public sealed class Saturator(
         catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
         {
             throw new MeasurementException(
-                $"The server's logins are too slow to be measured in {Limit.TotalSeconds} s. Run tsb diagnose with the same options."
+                $"The server's logins are too slow to be measured in {Limit.TotalSeconds} s. Run tsb diagnose with the same URL and user."
             );
         }
     }
@@ -78,7 +78,7 @@ public sealed class Saturator(
             catch (MeasurementException error)
             {
                 throw new MeasurementException(
-                    $"Errors began with {Format.Count(atOnce, "login")} at once, so the load was stopped. {error.Message} Run tsb diagnose with --concurrency {atOnce}.",
+                    $"Errors began with {Format.Count(atOnce, "login")} at once, so the load was stopped. {error.Message} {(RefusedUserException.IsIn(error) || login.Codes?.MayRepeat == false ? "" : $"Run tsb diagnose with the same URL and user, and --concurrency {atOnce}.")}",
                     error
                 );
             }

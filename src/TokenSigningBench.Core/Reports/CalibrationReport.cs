@@ -64,6 +64,9 @@ public static class CalibrationReport
             ),
             new Code(server.IsDotNet ? "csharp" : "", setting.Paste),
             new Bullets([.. notes.OfType<string>()]),
+            new Paragraph(
+                $"{(server.IsDotNet ? "Some applications, such as Umbraco, ignore this setting. " : "")}To check that it took effect, change a test user's password, and run tsb diagnose FILE --details on an export of your users{(server.IsDotNet ? ", or on their SQLite database" : "")}. It must list {PasswordSchemes.Describe(setting)}."
+            ),
         ];
     }
 

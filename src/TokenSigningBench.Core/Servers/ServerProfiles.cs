@@ -5,11 +5,13 @@ namespace TokenSigningBench.Core.Servers;
 /// <summary>The catalogue of servers.</summary>
 public static class ServerProfiles
 {
-    /// <summary>The first is assumed where nothing tells. Where several recognise a token, the later one is the surer.</summary>
+    /// <summary>Where several recognise a token, the later one is the surer.</summary>
     public static IReadOnlyList<ServerProfile> All { get; } =
     [DuendeProfile.Instance, OpenIddictProfile.Instance, KeycloakProfile.Instance, IdentityServer4Profile.Instance];
 
     public static ServerProfile Default => All[0];
+
+    public static ServerProfile Unknown { get; } = new UnknownProfile();
 
     public static ServerProfile Get(string name) =>
         All.FirstOrDefault(server => server.Name.Equals(name, StringComparison.OrdinalIgnoreCase))

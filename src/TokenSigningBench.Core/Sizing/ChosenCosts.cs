@@ -43,7 +43,7 @@ internal sealed class ChosenCosts
 
         Assumptions.Add(login.Assumption);
         if (hash is null)
-            Assumptions.Add($"The hash is the server's default, {PasswordSchemes.Describe(Hash)}. Set it with --hash.");
+            Assumptions.Add($"The hash is {server.HasherName}'s default, {PasswordSchemes.Describe(Hash)}. Set it with --hash.");
         if (key is null && !request.Goal.HasRemoteSigner)
             Assumptions.Add("The key is RSA-2048. Set it with --key.");
         if (choices.HashesSecrets is null)

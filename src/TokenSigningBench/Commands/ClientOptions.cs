@@ -26,7 +26,7 @@ internal sealed class ClientOptions
     private readonly Option<string> _userField = Text(
         "--user-field",
         "NAME",
-        "The field for the user name (default: found; in JSON, email)"
+        "The field for the user name (default: found; in JSON, the usual names)"
     );
     private readonly Option<string> _passwordField = Text(
         "--password-field",
@@ -41,6 +41,7 @@ internal sealed class ClientOptions
     private readonly AuthorityOption _authority = new();
     private readonly SecretOptions _password;
     private readonly SecretOptions _secret;
+    private readonly SecretOptions _totp;
     private readonly SecretOptions _cookie;
 
     /// <summary>For a command that makes logins at once from here.</summary>
@@ -51,6 +52,7 @@ internal sealed class ClientOptions
     {
         Array.ForEach([_clientId, _redirectUri, _user], command.Add);
         _password = new(command, "user-password", "the user's password");
+        _totp = new(command, "totp-secret", "the key of the user's authenticator app");
         _secret = new(command, "client-secret", "the client's secret");
         _cookie = new(command, "cookie", "a browser's Cookie header, in place of a password");
         Array.ForEach<Option>([_scope, _responseType, _responseMode, _userField, _passwordField, _allowOrigin, _authority], command.Add);
@@ -78,7 +80,8 @@ internal sealed class ClientOptions
         Terminal terminal,
         RealmClient? fileClient = null,
         RealmUser? fileUser = null,
-        ClientProtocol? protocol = null
+        ClientProtocol? protocol = null,
+        bool isLoad = false
     )
     {
         protocol ??= new();
@@ -111,7 +114,19 @@ internal sealed class ClientOptions
         if (protocol.UsesPasswordGrant && user is null)
             throw new InputException("--flow password sends a user's password, so it needs --user. Name the user.");
 
+        var totp = _totp.Read(parsed);
+        if (totp is not null && (user is null || protocol.UsesPasswordGrant))
+            throw new InputException("A TOTP secret is for --user at a login form or with --flow json. Leave it out.");
+
         var id = Value(_clientId) ?? fileClient?.Id;
+        if (cookie is not null && id is null)
+            throw new InputException(
+                $"A cookie can time only OpenID Connect's authorize, which needs --client-id and --redirect-uri. {LoginSettings.WithoutUs}"
+            );
+
+        // With a client, JSON is only how the password travels, and the flow is the client's.
+        var isScripted = protocol.Flow == Flows.Json && id is not null && user is not null;
+        protocol = isScripted ? protocol with { Flow = null } : protocol;
         var isPlain = Flows.IsPlain(protocol.Flow) || (id is null && user is not null && protocol.Flow is null);
         Option[] forClients = [_clientId, _redirectUri, _scope, _responseType, _responseMode];
         if (
@@ -126,8 +141,10 @@ internal sealed class ClientOptions
             );
         }
 
-        var userField = parsed.GetValue(_userField) ?? PlainLogin.UserField;
-        if (protocol.Flow == Flows.Json && userField == (parsed.GetValue(_passwordField) ?? PlainLogin.PasswordField))
+        if (
+            (isScripted || protocol.Flow == Flows.Json)
+            && parsed.GetValue(_userField) == (parsed.GetValue(_passwordField) ?? PlainLogin.PasswordField)
+        )
             throw new InputException("--user-field and --password-field name the same field. Give each its own.");
 
         var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant && !isPlain;
@@ -170,6 +187,9 @@ internal sealed class ClientOptions
             Password = password,
             Accounts = accounts,
             Cookie = cookie,
+            Codes = totp is null ? null : new(totp, terminal.Note),
+            ScriptAddress = isScripted ? address : null,
+            IsLoad = isLoad,
             UserField = parsed.GetValue(_userField),
             PasswordField = parsed.GetValue(_passwordField),
         };

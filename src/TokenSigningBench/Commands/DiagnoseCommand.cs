@@ -96,7 +96,7 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         [
             (
                 "Logging in",
-                "--user --user-password-env --user-password-file --flow --user-field --password-field --cookie-env --cookie-file --allow-origin --ca"
+                "--user --user-password-env --user-password-file --totp-secret-env --totp-secret-file --flow --user-field --password-field --cookie-env --cookie-file --allow-origin --ca"
             ),
             (
                 "As an OpenID Connect client",

@@ -80,12 +80,13 @@ internal sealed class LiveOptions
 
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
         using var key = protocol.Key;
-        var (login, connect) = (
-            Client.Read(parsed, address, _terminal, protocol: protocol),
-            Client.Connector(parsed, RequestLimit(parsed))
-        );
         var samples = parsed.GetValue(_samples);
         var concurrency = parsed.GetValue(_concurrency) ?? 1;
+        var (login, connect) = (
+            Client.Read(parsed, address, _terminal, protocol: protocol, isLoad: concurrency > 1),
+            Client.Connector(parsed, RequestLimit(parsed))
+        );
+
         if (login is null)
         {
             parsed.RefuseUnused(

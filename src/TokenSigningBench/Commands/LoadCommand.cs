@@ -87,8 +87,7 @@ internal sealed class LoadCommand : CommandWithExamples
         var connect = _plan.Client.Connector(parsed);
         using var http = connect();
         var authority = _plan.Client.AuthorityPem(parsed);
-        async Task<Provider?> DiscoverAsync() =>
-            plan.Login.PlainAddress is null ? await Provider.DiscoverAsync(http, address, cancellation) : null;
+        Task<Provider?> DiscoverAsync() => Provider.ForAsync(http, address, plan.Login, cancellation);
         if (parsed.GetValue(_export) is { } export)
         {
             const string Next = "To start it on a cluster that has k6-operator, run the kubectl commands at its top, in that folder.";

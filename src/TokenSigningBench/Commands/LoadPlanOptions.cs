@@ -19,7 +19,7 @@ internal sealed class LoadPlanOptions
     private readonly Option<string> _flow = Text(
         "--flow",
         "form|json",
-        "With no client, how the application takes a password (default: form)"
+        "How the application takes a password (default: form)"
     );
     private readonly Option<double> _rate = TypedOption.Of(
         "--rate",
@@ -67,7 +67,7 @@ internal sealed class LoadPlanOptions
         var flow = parsed.GetValue(_flow) is { } name ? Names.Choose("flow", name, [Flows.Form, Flows.Json]) : null;
         var (users, clients) = ReadAccounts(parsed, scenario);
         var login =
-            Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0), new(flow))
+            Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0), new(flow), isLoad: true)
             ?? throw new InputException("Load needs accounts: --realm FILE, --users FILE, --user, or --client-id with a client secret.");
         RequireUsable(login, scenario);
 

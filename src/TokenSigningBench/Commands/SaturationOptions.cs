@@ -32,7 +32,7 @@ internal sealed class SaturationOptions
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
         using var key = protocol.Key;
         var login =
-            _client.Read(parsed, address, _terminal, protocol: protocol)
+            _client.Read(parsed, address, _terminal, protocol: protocol, isLoad: true)
             ?? throw new InputException("Sizing from a URL logs in, so it needs --user and a password, or a client and its secret.");
         if (request.Peaks.FirstOrDefault(each => each.Scenario == login.Scenario) is not { CpuMs: null } peak)
         {
@@ -47,7 +47,7 @@ internal sealed class SaturationOptions
 
         var connect = _client.Connector(parsed);
         using var http = connect();
-        var provider = login.PlainAddress is null ? await Provider.DiscoverAsync(http, address, cancellation) : null;
+        var provider = await Provider.ForAsync(http, address, login, cancellation);
         var cpu =
             await _cpu.FindAsync(parsed, http, connect, ServerCpu.UsualPages(address, provider?.Server), _terminal.Note, cancellation)
             ?? throw new InputException(

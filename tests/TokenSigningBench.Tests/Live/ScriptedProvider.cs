@@ -107,7 +107,7 @@ public sealed class ScriptedProvider : IAsyncDisposable
             await next(context);
     }
 
-    private async Task<IResult> IssueAsync(HttpRequest request)
+    public async Task<IResult> IssueAsync(HttpRequest request)
     {
         var form = await request.ReadFormAsync();
         if (form["grant_type"] == "password" && (form["username"] != "ann" || form["password"] != Password))

@@ -65,6 +65,9 @@ public sealed record Observations(
     /// <summary>The error to end with, if the server refused our user.</summary>
     public MeasurementException? Refusal { get; init; }
 
+    /// <summary>The server takes each one-time code once, so our user cannot make logins at once.</summary>
+    public bool WaitsForCodes { get; init; }
+
     /// <summary>The token reply had a refresh token.</summary>
     public bool IssuesRefreshToken { get; init; }
 

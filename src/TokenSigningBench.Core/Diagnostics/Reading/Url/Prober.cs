@@ -20,15 +20,18 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
     public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
     {
         using var http = Connect();
-        if (login?.PlainAddress is not null)
-            return (await TimePlainLoginsAsync(http, address, login), []);
+        if (await Provider.ForAsync(http, address, login, cancellation) is not { } provider)
+            return (await TimePlainLoginsAsync(http, address, login!), []);
 
         progress("Timing discovery and the JWKS");
-        var provider = await Provider.DiscoverAsync(http, address, cancellation);
+
         var firstJwks = await Provider.GetAsync(http, provider.Jwks, cancellation);
         var jwks = provider.KeysIn(firstJwks, cancellation);
         var documents = new MetadataTimer(Connect, http, Math.Min(samples ?? int.MaxValue, (int)Criteria.Fewest.Value), cancellation);
-        Caveat[] caveats = provider.OtherIssuer(address) is { } issuer ? [new(CaveatKind.OtherIssuer, Trust.Show(issuer))] : [];
+        Caveat[] caveats =
+            login?.ScriptAddress is null && provider.OtherIssuer(address) is { } issuer
+                ? [new(CaveatKind.OtherIssuer, Trust.Show(issuer))]
+                : [];
         (Uri? Address, StepKind Kind)[] endpoints = [(provider.Authorize, StepKind.Authorize), (provider.Token, StepKind.Token)];
         var seen = new Observations(await documents.RunAsync(provider), [], [], null, caveats)
         {
@@ -64,6 +67,7 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
             Probes = [.. probes?.Steps ?? []],
             Flow = login.Flow,
             Refusal = timer.Refusal,
+            WaitsForCodes = login.Codes?.MayRepeat == false,
             Caveats = [.. caveats, .. probes?.Caveats ?? []],
             IssuesRefreshToken = timer.Latest?.RefreshToken is not null,
             IssuesIdToken = timer.Latest?.IdToken is not null,
@@ -77,7 +81,12 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         var timer = new LoginTimer(new(address, null, []), login, address);
         var logins = await timer.InTurnAsync(http, samples, (_, _, _) => Task.CompletedTask, cancellation);
         logins.AddRange(await timer.AtOnceAsync(Connect, Concurrency, cancellation));
-        return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, []) { User = login.User, Refusal = timer.Refusal };
+        return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, [])
+        {
+            User = login.User,
+            Refusal = timer.Refusal,
+            WaitsForCodes = login.Codes?.MayRepeat == false,
+        };
     }
 
     private TimedHttpClient Connect()

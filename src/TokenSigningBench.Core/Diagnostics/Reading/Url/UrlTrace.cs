@@ -35,7 +35,7 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
             Sees = inside?.Sees ?? [],
             Caveats = [.. inside?.Caveats ?? [], .. seen.Caveats, .. Caveats()],
             Sightings = [.. inside?.Sightings ?? [], .. SlowConnecting(), .. KeyAlone(key, isKeyKnown)],
-            Server = Flows.IsPlain(seen.Flow) ? inside?.Server : cost.Model.Server,
+            Server = Flows.IsPlain(seen.Flow) || cost.Model.Server == ServerProfiles.Unknown ? inside?.Server : cost.Model.Server,
             Key = key,
             Pool = inside?.Pool,
         };
@@ -94,6 +94,8 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
             Hop.Push => StepKind.Push,
             Hop.Authorize when known != StepKind.Form => StepKind.Authorize,
             Hop.Password => StepKind.Password,
+            Hop.SecondFactor => StepKind.SecondFactor,
+            Hop.Callback when known == StepKind.SecondFactorForm => StepKind.SecondFactorForm,
             Hop.Consent => StepKind.Action,
             Hop.Callback => StepKind.Callback,
             Hop.Token => seen.Flow == Flows.Password ? StepKind.Password : StepKind.Token,
@@ -149,7 +151,7 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
 
         if (seen.Timed.Count > 0 && _inside is null && !Flows.IsPlain(seen.Flow))
             yield return new(CaveatKind.SigningEstimated, cost.Model.Assumption);
-        if (seen.Timed.Count > 0 && seen.Logins.All(login => login.AtOnce == 1))
+        if (seen.Timed.Count > 0 && !seen.WaitsForCodes && seen.Logins.All(login => login.AtOnce == 1))
             yield return new(CaveatKind.InTurnOnly, Count: seen.Logins.Count);
     }
 }
