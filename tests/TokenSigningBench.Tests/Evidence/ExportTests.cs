@@ -188,7 +188,9 @@ public sealed class ExportTests
 
         var found = await Diagnosed.Of(Otlp([.. logins, token]));
 
-        Assert.Equal(("client-secret", failedLogins), ((string?)found.First["id"], (int)found.Json["logins"]!["failed"]!));
+        // A service's wrong secret keeps no person out.
+        Assert.Equal(failedLogins, found.Causes.Count(cause => cause.StartsWith("client-secret", StringComparison.Ordinal)));
+        Assert.Equal(failedLogins, (int)found.Json["logins"]!["failed"]!);
     }
 
     [Theory]

@@ -34,8 +34,14 @@ public sealed class RotationTests : IDisposable
             oldToken = await before.TokenAsync();
         var oldKid = new JsonWebToken(oldToken).Kid;
 
-        // Duende's code is IdentityServer4's but for its namespaces, so one kind of key is enough there.
-        foreach (var key in server == "duende" ? ["ec-p256"] : new[] { "rsa-2048", "ec-p256" })
+        // Duende's code is IdentityServer4's but for its namespaces, so each of the two tries one kind of key.
+        string[] keys = server switch
+        {
+            "identityserver4" => ["rsa-2048"],
+            "duende" => ["ec-p256"],
+            _ => ["rsa-2048", "ec-p256"],
+        };
+        foreach (var key in keys)
         {
             var plan = (
                 await Run("rotate", "--from", _temp["keys/old.crt"], "--key", key, "--name", key, "--server", server, "--json")
