@@ -15,7 +15,7 @@ const PROGRESS_MS = 2000;
 // k6-operator first runs `k6 archive`, which sees no environment. So the options need none, and the accounts may be missing.
 /** @type {Config} */
 const config = JSON.parse(__ENV.TSB_CONFIG ?? open('./config.json'));
-const [totp] = new SharedArray('totp', () => [accounts().totp ?? {}]);
+const [{ totp }] = new SharedArray('totp', () => [{ totp: accounts().totp }]);
 const users = new SharedArray('users', () => accounts().users);
 const clients = new SharedArray('clients', () => accounts().clients);
 const delays = new SharedArray('delays', () => poissonDelays(config.perSecond, config.jitterMs, config.warmUpMs + config.durationMs));
@@ -44,7 +44,7 @@ export const options = {
   userAgent: 'TokenSigningBench',
 };
 
-/** @returns {{ users: User[], clients: Client[] }} */
+/** @returns {{ users: User[], clients: Client[], totp?: User['totp'] }} */
 function accounts() {
   let text = '';
   for (let piece = 0; __ENV[`TSB_ACCOUNTS_${piece}`]; piece++) text += __ENV[`TSB_ACCOUNTS_${piece}`];
@@ -65,7 +65,7 @@ function logIn(session, index) {
   if (wasRefused) throw new Error('authorize: a password was refused');
   const isNew = index >= config.checkedUsers && !accepted.has(index);
   if (isNew) console.log(`TSB trying ${index}`);
-  const tokens = session.logIn({ ...users[index], totp: totp.key && totp });
+  const tokens = session.logIn({ ...users[index], totp });
   if (!tokens) {
     wasRefused = true;
     console.log(`TSB refused ${index}`);

@@ -214,3 +214,14 @@ export async function nginx(upstream, rate) {
   const child = start(['nginx', '-e', 'stderr', '-c', join(data, 'nginx.conf')]);
   return serving(await until(child, listens(port)), `http://127.0.0.1:${port}/`);
 }
+
+/**
+ * An ASP.NET Core application that is not ours, built in that folder as site.dll.
+ * @param {string} cwd
+ */
+export async function site(cwd) {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}/`;
+  const child = start(['dotnet', 'bin/Release/net10.0/site.dll', '--urls', url, `--Umbraco:CMS:WebRouting:UmbracoApplicationUrl=${url}`], { cwd, stopSignal: 'SIGKILL' });
+  return serving(await until(child, async () => child.out.includes('Application started')), url);
+}

@@ -77,7 +77,7 @@ public static class DiagnosisReport
                 ?
                 [
                     new Paragraph(observed.Verdict),
-                    new Paragraph("Do this: give tsb diagnose the server's log, or its URL and --pid, to name the cause."),
+                    new Paragraph("Do this: give tsb diagnose the server's log, or its URL, --user and --pid, to name the cause."),
                 ]
                 : [new Paragraph(observed.Verdict)];
         }

@@ -62,7 +62,7 @@ public static class SizeReport
                 : "made on this machine";
         var toMeasure = result.Measured is { } live
             ? $"Only the {live.Scenario} requests were measured. For the others, run tsb load and give --from."
-            : "To measure it, give the server's URL and --pid.";
+            : "To measure it, give the server's URL, --user and --pid.";
         return result.LowEstimateCores is null
             ? $"Do this: give {cores}. The database needs cores of its own."
             : $"Do this: give {cores}. This is an estimate {range}. {toMeasure}";

@@ -60,7 +60,7 @@ internal sealed class ChosenCosts
             );
         }
 
-        Assumptions.Add("A default overhead is another server's. For your own, give the server's URL and --pid.");
+        Assumptions.Add("A default overhead is another server's. For your own, give the server's URL, --user and --pid.");
 
         var isKeyHeld = request.Goal.HasRemoteSigner || found.Signer?.Rates is not null;
         KeySpec[] otherKeys = isKeyHeld ? [] : [RecommendedKey.Spec, KeySpec.Ec(256)];

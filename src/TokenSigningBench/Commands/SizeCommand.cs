@@ -134,7 +134,7 @@ internal sealed class SizeCommand : CommandWithExamples
         if (inputs.Find(input => input.Recording is not null) is { } recording)
         {
             throw new InputException(
-                $"{recording.Name} is a log or a trace, which shows no CPU time to size from. Give it to tsb diagnose, and give size the server's URL and --pid."
+                $"{recording.Name} is a log or a trace, which shows no CPU time to size from. Give it to tsb diagnose, and give size the server's URL, --user and --pid."
             );
         }
 

@@ -21,7 +21,7 @@ internal static class NextSteps
                 "Give tsb diagnose the server's log of that time too.",
             (EvidenceKind.Watch, _) => "Wait again, for longer or with a lower --when-slower.",
             (EvidenceKind.Har, _) =>
-                "A browser sees neither inside a request nor an application's own call to the token endpoint. Give tsb diagnose the server's log, or --pid ID.",
+                $"A browser sees neither inside a request nor an application's own call to the token endpoint. Give tsb diagnose the server's log, or {Attach}.",
             (EvidenceKind.Threads, _) => "A dump has no times. Take several while a login is slow, a second apart, and give them together.",
             (EvidenceKind.AccessLog, _) when verdict.Caveats.Any(caveat => caveat.Kind == CaveatKind.NoDurations) => server?.AccessLogAdvice
                 ?? "Add each request's time to this access log: $request_time in nginx's log_format, time-taken in IIS, or a field duration_ms.",

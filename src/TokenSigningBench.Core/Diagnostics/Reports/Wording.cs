@@ -203,7 +203,11 @@ public sealed class Wording
         {
             Hours = Hours() is { Count: > 1 } hours ? hours : null,
             Gaps = evidence.Gaps.Count > 0 && (_lead.Logins.Count > 0 || _explainer.Causes.Count == 0) ? [.. gaps] : null,
-            NextStep = evidence.Sees.Contains(SpanKind.OwnCode) && _lead.Logins.Count > 0 ? null : NextSteps.For(_lead, _server),
+            NextStep =
+                (evidence.Sees.Contains(SpanKind.OwnCode) && _lead.Logins.Count > 0)
+                || (evidence.Kind == EvidenceKind.Spans && _judgement.Health == Health.Healthy && _explainer.Causes.Count == 0)
+                    ? null
+                    : NextSteps.For(_lead, _server),
         };
     }
 

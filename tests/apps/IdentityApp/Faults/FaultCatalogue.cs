@@ -30,12 +30,22 @@ internal static class FaultCatalogue
             ["mail"] = Step<WelcomeMail>,
             ["mysql-query"] = Step<LegacyOrders>,
             ["sql-server"] = Step<Warehouse>,
+            ["sql-connect"] = Step<Stockroom>,
+            ["file-read"] = Step<Blocklist>,
+            ["two-queries"] = builder => Step<Balance>(builder.WithLedger()),
+            ["abandoned-query"] = builder => Step<Reminders>(builder.WithLedger()),
         };
 
     public static bool IsCured(this IConfiguration settings) => settings.GetValue<bool>("Cured");
 
     private static void Step<TStep>(WebApplicationBuilder builder)
         where TStep : class, ISignInStep => builder.Services.AddSingleton<ISignInStep, TStep>();
+
+    private static WebApplicationBuilder WithLedger(this WebApplicationBuilder builder)
+    {
+        builder.Services.AddSingleton<Ledger>();
+        return builder;
+    }
 
     private static void Limit(RateLimiterOptions options, bool isCured) =>
         options.GlobalLimiter = PartitionedRateLimiter.Create<HttpContext, int>(_ =>

@@ -81,6 +81,31 @@ internal sealed class Warehouse(IConfiguration settings, ILogger<Warehouse> logg
     }
 }
 
+/// <summary>Empties SqlClient's pool after each use, so that every login connects. Cured, it leaves the pool alone.</summary>
+internal sealed class Stockroom(IConfiguration settings) : ISignInStep
+{
+    public async Task RunAsync(IdentityUser user)
+    {
+        await using var connection = new SqlConnection(settings["Remote"]);
+        await connection.OpenAsync();
+        if (!settings.IsCured())
+            SqlConnection.ClearPool(connection);
+    }
+}
+
+/// <summary>Reads the file at <c>--Remote</c> in every login. Cured, it reads it once.</summary>
+internal sealed class Blocklist(IConfiguration settings) : ISignInStep
+{
+    private string? _names;
+
+    public Task RunAsync(IdentityUser user)
+    {
+        if (_names is null || !settings.IsCured())
+            _names = File.ReadAllText($"{settings["Remote"]}");
+        return Task.CompletedTask;
+    }
+}
+
 internal static partial class ServiceLog
 {
     [LoggerMessage(LogLevel.Error, "A service is unavailable")]
