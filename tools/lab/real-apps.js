@@ -22,7 +22,8 @@ import { distant, sqlServer } from './stand-ins.js';
  * @property {string} name
  * @property {'Blazor template' | 'Razor template' | 'Umbraco' | 'IdentityApp'} on
  * @property {(isCured: boolean) => Promise<Answer>} diagnose
- * @property {string[]} [causes] The first causes, in order. A healthy application has none.
+ * @property {string[]} [causes] The first causes, in order, of which the fix must remove the last. A healthy application has none.
+ * @property {boolean} [hasNoCure] Logins of one user at once can hang Umbraco by themselves, so some stay when the lock goes.
  * @property {RegExp} [text] What they must say.
  */
 
@@ -111,9 +112,9 @@ const TRIALS = [
   { name: 'razor-second-factor', on: 'Razor template', diagnose: () => healthy('webapp') },
   { name: 'back-office', on: 'Umbraco', diagnose: () => inUmbraco('', true) },
   { name: 'child-process', on: 'Umbraco', causes: ['outgoing-call'], text: /child process.*LoginHook/, diagnose: (isCured) => inUmbraco('process', isCured) },
-  { name: 'busy-many-queries', on: 'Umbraco', causes: ['many-queries'], text: /LoginHook/, diagnose: (isCured) => inUmbraco('many-queries', isCured, 2 * availableParallelism()) },
-  { name: 'locked-write', on: 'Umbraco', causes: ['slow-query'], text: /^(?!.*Profiled).*lock.*SQLite/, diagnose: locked((site) => diagnose([...site.login, '--timeout', '6s', '--pid', site.pid])) },
-  { name: 'hung-before', on: 'Umbraco', causes: ['slow-query'], text: /^(?!.*Profiled).*lock/, diagnose: locked(attachLate) },
+  { name: 'busy-many-queries', on: 'Umbraco', causes: ['busy-host', 'slow-query'], text: /also waits.*LoginHook.*join the many/, diagnose: (isCured) => inUmbraco('many-queries', isCured, 2 * availableParallelism()) },
+  { name: 'locked-write', on: 'Umbraco', causes: ['slow-query'], text: /^(?!.*(Profiled|RetryPolicy)).*lock.*SQLite/, diagnose: locked((site) => diagnose([...site.login, '--timeout', '6s', '--pid', site.pid])) },
+  { name: 'hung-before', on: 'Umbraco', causes: ['slow-query'], text: /^(?!.*(Profiled|RetryPolicy)).*lock/, diagnose: locked(attachLate), hasNoCure: true },
   { name: 'file-read', on: 'IdentityApp', causes: ['outgoing-call'], text: /file.*Blocklist/, diagnose: slowFile },
   { name: 'two-queries', on: 'IdentityApp', causes: ['slow-query', 'slow-query'], text: /^(?=.*Invoices)(?=.*Refunds)(?!.*No index)/, diagnose: (isCured) => inShop('two-queries', isCured) },
   { name: 'abandoned-query', on: 'IdentityApp', causes: ['slow-query'], text: /Invoices/, diagnose: (isCured) => inShop('abandoned-query', isCured) },
@@ -121,7 +122,7 @@ const TRIALS = [
 ];
 
 /** @param {Trial} trial */
-async function judge({ name, on, diagnose: answer, causes = [], text }) {
+async function judge({ name, on, diagnose: answer, causes = [], text, hasNoCure }) {
   const before = await answer(false);
   const first = before.causes.slice(0, causes.length || undefined);
   const words = first.map(({ id, message, where, fix }) => `${id}: ${message}: ${where ?? ''} ${fix}`).join(' ');
@@ -129,8 +130,8 @@ async function judge({ name, on, diagnose: answer, causes = [], text }) {
   // A smoke run may share its machine, which is then truly slow, so it shows only that every login gets through.
   const isQuiet = isSmoke ? before.logins.succeeded === 6 : before.health === 'healthy' && first.length === 0;
   const isRight = text ? `${first.map(({ id }) => id)}` === `${causes}` && text.test(words) : isQuiet;
-  const after = text ? await answer(true) : undefined;
-  const isCured = after && after.logins.succeeded === 6 && after.causes.every(({ id }) => !causes.includes(id));
+  const after = text && !hasNoCure ? await answer(true) : undefined;
+  const isCured = after && after.logins.succeeded === 6 && after.causes.every(({ id }) => id !== causes.at(-1));
   const outcome = after ? `; after the fix: ${[after.health, ...after.causes.map(({ id }) => id)].join(', ')}` : '';
   console.log(`${name}: ${isRight ? 'right' : 'WRONG'}, ${before.health}${outcome}\n  ${words}`);
   if (!isRight || isCured === false) process.exitCode = 1;

@@ -1,5 +1,4 @@
 using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Servers;
 using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Core.Diagnosis;

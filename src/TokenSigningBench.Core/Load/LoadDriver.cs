@@ -107,7 +107,9 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
                     && codes.WasUsedBy(user.Name)
                     && clock.Elapsed < TimedHttpClient.RequestLimit * 2
                 )
+                {
                     attempt = await logIn(user);
+                }
                 plan = plan with { CheckedUsers = plan.CheckedUsers + 1 };
             }
             catch (MeasurementException error) when (error.InnerException is RefusedUserException && plan.Users.Count > 1)

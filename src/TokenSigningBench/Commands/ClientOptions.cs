@@ -120,9 +120,11 @@ internal sealed class ClientOptions
 
         var id = Value(_clientId) ?? fileClient?.Id;
         if (cookie is not null && id is null)
+        {
             throw new InputException(
                 $"A cookie can time only OpenID Connect's authorize, which needs --client-id and --redirect-uri. {LoginSettings.WithoutUs}"
             );
+        }
 
         // With a client, JSON is only how the password travels, and the flow is the client's.
         var isScripted = protocol.Flow == Flows.Json && id is not null && user is not null;
@@ -145,7 +147,9 @@ internal sealed class ClientOptions
             (isScripted || protocol.Flow == Flows.Json)
             && parsed.GetValue(_userField) == (parsed.GetValue(_passwordField) ?? PlainLogin.PasswordField)
         )
+        {
             throw new InputException("--user-field and --password-field name the same field. Give each its own.");
+        }
 
         var logsIn = (user is not null || cookie is not null) && !protocol.UsesPasswordGrant && !isPlain;
         if (protocol.Pushes && !logsIn)

@@ -2,7 +2,6 @@ using System.CommandLine;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Signing;
 using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Text;
 
 namespace TokenSigningBench.Commands;
 

@@ -2,7 +2,6 @@ using System.CommandLine;
 using System.Net;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Core;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Ec2;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;

@@ -3,7 +3,6 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Core;
 using TokenSigningBench.Core.Files;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
 using static TokenSigningBench.Commands.SharedOptions;

@@ -5,10 +5,8 @@ using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Core.Diagnostics.Reading.Url;
 using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
-using static TokenSigningBench.Commands.SharedOptions;
 
 namespace TokenSigningBench.Commands;
 

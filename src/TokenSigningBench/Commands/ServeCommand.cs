@@ -5,7 +5,6 @@ using TokenSigningBench.Core.Inputs;
 using TokenSigningBench.Core.Passwords;
 using TokenSigningBench.Core.Reports;
 using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Text;
 using TokenSigningBench.Core.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Server;

@@ -45,10 +45,10 @@ internal sealed class SpanBuilder
     public List<Span> Build(RequestTimeline request, bool checksPassword)
     {
         // What outlasts a request that ended is background work that it started and did not wait for.
-        var intervals = request
-            .Intervals.Where(interval => request.IsUnfinished || interval.EndMs <= request.EndMs || interval.Kind == IntervalKind.OnThread)
-            .OrderBy(interval => interval.StartMs)
-            .ToList();
+        var all = request.Intervals.OrderBy(interval => interval.StartMs).ToList();
+        var intervals = all.FindAll(interval =>
+            request.IsUnfinished || interval.EndMs <= request.EndMs || interval.Kind == IntervalKind.OnThread
+        );
         var shortages = _shortages.Where(shortage => shortage.EndMs > request.StartMs && shortage.StartMs < request.EndMs).ToList();
         var edges = intervals
             .SelectMany(interval => new[] { interval.StartMs, interval.EndMs })
@@ -89,7 +89,7 @@ internal sealed class SpanBuilder
                     ms,
                     charge with
                     {
-                        Reported = charge.Reported ?? Nearest(charge, intervals, fromMs),
+                        Reported = charge.Reported ?? Nearest(charge, all, fromMs),
                     },
                     charge.Kind == SpanKind.Queued ? 0 : coreWaitMs
                 )

@@ -35,7 +35,9 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
             || input.FirstText.Contains("\"threadDump\"", StringComparison.Ordinal)
             || entries.Exists(entry => entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text)))
         )
+        {
             return true;
+        }
 
         // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this long.
         if (

@@ -37,9 +37,9 @@ internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string?
             if (frame.Marks.HasFlag(Marks.Pipeline))
                 break;
 
-            // The application's code above a database library is an interceptor or a function of the query, not its author.
+            // Code above a database library is an interceptor, a retry or a function of the query, not its author.
             if (frame.Marks.HasFlag(Marks.Database))
-                facts = facts with { OwnMethod = null };
+                facts = facts with { OwnMethod = null, HostMethod = null };
             else if (frame.IsOwn && facts.OwnMethod is null)
                 facts = facts with { OwnMethod = frame.ShortName, IsOwnWork = facts.HostMethod is null };
             else if (frame.Marks.HasFlag(Marks.Host) && facts.HostMethod is null)
