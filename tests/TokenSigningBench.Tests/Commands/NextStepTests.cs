@@ -2,10 +2,8 @@ using System.Text.RegularExpressions;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Server.Endpoints;
 using TokenSigningBench.Tests.Evidence;
 using TokenSigningBench.Tests.Live;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,6 +1,5 @@
 using System.Text.Json;
 using TokenSigningBench.Tests.Processes;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Evidence;
 

@@ -2,8 +2,6 @@ using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using OtpNet;
 using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Server.Endpoints;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Live;
 
