@@ -30,7 +30,7 @@ public static class ComparisonReport
                         shared,
                         [
                             new("Case", m => m.Id),
-                            new($"{baseline.Label}, ms", Sections.Columns.Mean, IsNumeric: true),
+                            new($"{baseline.Label}, ms", Sections.Columns.Cost, IsNumeric: true),
                             .. runs.Select(run => new Column<Measurement>(run.Label, m => Cell(run, m), IsNumeric: true)),
                         ]
                     ),

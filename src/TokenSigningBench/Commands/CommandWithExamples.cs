@@ -56,7 +56,7 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
             {
                 var name = option.HelpName is null ? option.Name : $"{option.Name} <{option.HelpName}>";
                 var usual = option is Option<string> { HasDefaultValue: true } ? $" [default: {option.GetDefaultValue()}]" : "";
-                output.WriteLine($"  {name.PadRight(NameWidth)} {option.Description}{usual}");
+                output.WriteLine($"  {name.PadRight(NameWidth - 1)}  {option.Description}{usual}");
             }
         }
 

@@ -93,6 +93,19 @@ public sealed class MessageTests
     public void A_wording_keeps_its_words_and_codes_and_loses_its_values(string said, string shown) =>
         Assert.Equal(shown, MessageMask.Of(said));
 
+    [Theory]
+    [InlineData("System.Exception: AADSTS700016: Application not found", "AADSTS700016")]
+    [InlineData("[ERR] HTTP GET /signin-okonkwo responded 500 in 9 ms", "GET /signin-…")]
+    public async Task A_code_is_shown_and_a_paths_own_word_is_not(string line, string shown) =>
+        Assert.Contains(shown, (await Diagnosed.Of(line)).Text);
+
+    [Fact]
+    public void A_long_wording_is_cut_with_or_without_a_space() =>
+        Assert.All(
+            ["error,", "error ", "!"],
+            word => Assert.InRange(MessageMask.Of(string.Concat(Enumerable.Repeat(word, 300))).Length, 200, 242)
+        );
+
     [Fact]
     public async Task A_time_inside_a_pasted_message_does_not_make_its_words_a_prefix() =>
         Assert.Equal(

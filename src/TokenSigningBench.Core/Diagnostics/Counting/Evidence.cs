@@ -91,6 +91,9 @@ public sealed record OtherRoute(string Endpoint, long Requests, double MeanMs, d
 /// <param name="Span">For threads, its runs are their number.</param>
 public sealed record Sighting(SightingKind Kind, Span Span)
 {
+    /// <summary>It shows where the process stands, so it counts whatever its time is.</summary>
+    public bool IsOfThreads => Kind is SightingKind.Threads or SightingKind.HeldThreads or SightingKind.UnderWay or SightingKind.Frozen;
+
     public static Sighting UnderWay(int clients, double ms) =>
         new(SightingKind.UnderWay, new(SpanKind.Framework, ms) { Runs = clients, Basis = Basis.Suspected });
 }

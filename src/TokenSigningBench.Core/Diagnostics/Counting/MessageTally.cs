@@ -72,7 +72,10 @@ public sealed class MessageGroup(Occurrence earliest)
 
     public DateTimeOffset? Last => _periods.Max(period => (DateTimeOffset?)period.To);
 
+    /// <summary>How many are known to be some request's.</summary>
     internal long Tied { get; set; }
+
+    private bool IsMostlyTied => 2 * Tied >= Count;
 
     /// <summary>By the request's own messages where the evidence ties this one to requests, and otherwise by time.</summary>
     public bool GoesWith(Example request)
@@ -80,7 +83,7 @@ public sealed class MessageGroup(Occurrence earliest)
         if (request.Messages.Contains(Message))
             return true;
         // The error page follows the request that had the error.
-        var isOthers = 2 * Tied >= Count && request.Batch.Step.Kind != StepKind.ErrorPage;
+        var isOthers = IsMostlyTied && request.Batch.Step.Kind != StepKind.ErrorPage;
         if (isOthers || Message.Known?.At is not null || request.Batch.First is not { } start)
             return false;
         var (from, to) = (start - Second, start.AddMilliseconds(request.Batch.Ms ?? 0) + Second);

@@ -58,7 +58,7 @@ public sealed class Steps(IReadOnlyList<string> named, params IReadOnlyList<(str
             _ => found.Row.Kind,
         };
         var prefix = _byEndpoint.Count < MostSteps && !found.IsNamed ? Redaction.Path(string.Join('/', words[..^found.Words.Length])) : "";
-        var ending = found.Words.Zip(words[^found.Words.Length..], (word, seen) => word == "*" ? "…" : seen);
+        var ending = found.Words.Zip(words[^found.Words.Length..], (word, seen) => word.EndsWith('*') ? word.Replace('*', '…') : seen);
         var endpoint = $"{method} {prefix.TrimEnd('/')}/{string.Join('/', _byEndpoint.Count < MostSteps ? ending : found.Words)}";
         var success = method == "POST" ? found.Row.Success : SuccessReply.Any;
         return CollectionsMarshal.GetValueRefOrAddDefault(_byEndpoint, endpoint, out _) ??= new(endpoint, kind, success);

@@ -34,7 +34,8 @@
 - server: The remote handlers of ASP.NET Core and OpenIddict's client
   source: Their default CallbackPath
   steps:
-    - { kind: provider-return, paths: [/signin-*, /callback/login/*] }
+    - { kind: provider-return, paths: [/signin-oidc, /signin-google, /signin-microsoft, /signin-facebook, /signin-twitter] }
+    - { kind: provider-return, paths: [/signin-apple, /signin-github, /signin-wsfed, /signin-*, /callback/login/*] }
 
 - server: Keycloak
   source: Seen on Keycloak 26.7.3, but for post-broker-login

@@ -46,6 +46,9 @@ public sealed record CauseType
             .SelectMany(rows => rows, (rows, row) => row.Completed(rows.First())),
     ];
 
+    /// <summary>It is inferred from when the bad requests come.</summary>
+    public bool IsCircumstance => Case is CauseCase.UnderLoad or CauseCase.ColdStart or CauseCase.Occasional or CauseCase.AtHours;
+
     public static CauseType Of(CauseCase special) => All.First(type => type.Case == special);
 
     /// <summary>Null for time that is nobody's fault.</summary>

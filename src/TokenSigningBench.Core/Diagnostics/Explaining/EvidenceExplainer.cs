@@ -125,8 +125,8 @@ internal sealed class EvidenceExplainer
             from seen in Verdict.Evidence.Sightings
             let type = seen.Kind == SightingKind.UnderWay ? CauseType.Of(CauseCase.UnderWay) : classifier.TypeOf(seen.Span)
             where type is not null && (seen.Kind != SightingKind.LooseWork || isAnyWrong)
-            where seen.Kind >= SightingKind.Threads || seen.Span.Ms > type.StandsOutAboveMs(_thresholds)
-            orderby seen.Kind >= SightingKind.Threads ? seen.Span.Runs : seen.Span.Ms descending
+            where seen.IsOfThreads || seen.Span.Ms > type.StandsOutAboveMs(_thresholds)
+            orderby seen.IsOfThreads ? seen.Span.Runs : seen.Span.Ms descending
             select new Explanation(Verdict, type) { Sighting = seen };
         return found.Take(MostSightings);
     }

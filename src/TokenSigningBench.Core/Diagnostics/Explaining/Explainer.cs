@@ -20,7 +20,7 @@ internal sealed class Explainer
         // Where no request says why, the server's own messages still may. They follow the symptom that they may explain.
         if (judgement.Health != Health.Healthy && !causes.Exists(NeedsNoMessage))
         {
-            var leadsWithTrouble = causes is [{ Symptom: not null } or { Sighting.Kind: >= SightingKind.Threads }, ..];
+            var leadsWithTrouble = causes is [{ Symptom: not null } or { Sighting.IsOfThreads: true }, ..];
             causes.InsertRange(leadsWithTrouble ? 1 : 0, LooseMessages());
         }
 
@@ -48,7 +48,7 @@ internal sealed class Explainer
         Ranked()
             .Where(group =>
                 group.Message.Known?.Finding == true
-                || (group.Message.Telling >= Telling.Exception && !Causes.Any(cause => cause.Message == group))
+                || (group.Message.Telling >= Telling.Exception && !Causes.Any(cause => cause.Said == group))
             );
 
     private static List<Explanation> WorstFirst(List<Explanation> all)
@@ -85,7 +85,7 @@ internal sealed class Explainer
             ),
             { IsVague: true } => (cause.Id, null, null),
             { Suspect.Type.IsVague: false } or { Sighting: not null } => (cause.Id, cause.Span?.Target ?? cause.Span?.Caller, null),
-            _ => (cause.Id, null, cause.Known ?? (object?)cause.Message),
+            _ => (cause.Id, null, cause.Known ?? (object?)cause.Said),
         };
 
     // Where the requests do not show what they wait for, a dump may.

@@ -26,7 +26,8 @@ internal sealed record Explanation(Verdict Verdict, CauseType? Type)
     /// <summary>How many logins we made at once to show it.</summary>
     public int? Concurrency { get; init; }
 
-    public MessageGroup? Message { get; init; }
+    /// <summary>What the server said with it.</summary>
+    public MessageGroup? Said { get; init; }
 
     /// <summary>The entry of the catalogue that names it.</summary>
     public KnownMessage? Known { get; init; }
@@ -38,7 +39,7 @@ internal sealed record Explanation(Verdict Verdict, CauseType? Type)
     {
         var known = group.Message.Known;
         var type = known is null ? CauseType.Of(CauseCase.LoggedError) : CauseType.Of(known);
-        return new(verdict, type) { Message = group, Known = known };
+        return new(verdict, type) { Said = group, Known = known };
     }
 
     public string Id => Known?.Id ?? Type!.Id;
@@ -49,5 +50,5 @@ internal sealed record Explanation(Verdict Verdict, CauseType? Type)
 
     public bool IsVague => Known is null && (Type!.IsVague || Type.Case == CauseCase.Loop);
 
-    public double Ms => Suspect?.Ms ?? Sighting?.Span.Ms ?? (Symptom is null ? Message?.WaitedMs ?? 0 : WholeMs);
+    public double Ms => Suspect?.Ms ?? Sighting?.Span.Ms ?? (Symptom is null ? Said?.WaitedMs ?? 0 : WholeMs);
 }

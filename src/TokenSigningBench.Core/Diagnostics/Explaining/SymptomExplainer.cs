@@ -86,7 +86,7 @@ internal sealed class SymptomExplainer(
         var found = ByCircumstances(requests) with
         {
             Suspect = suspect,
-            Message = message,
+            Said = message,
             Portion = portion,
             Affects = symptom.Share * portion,
         };

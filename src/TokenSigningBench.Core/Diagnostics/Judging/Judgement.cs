@@ -4,7 +4,7 @@ using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Core.Diagnostics.Judging;
 
-/// <summary>One verdict for all the evidence. It is reached before any cause is looked for.</summary>
+/// <summary>The one answer from the verdicts of all the evidence. It is reached before any cause is looked for.</summary>
 /// <param name="Unread">The inputs that could not be read.</param>
 public sealed record Judgement(IReadOnlyList<Verdict> Verdicts, MessageTally Messages, IReadOnlyList<Caveat> Unread)
 {

@@ -40,7 +40,10 @@ public sealed record StepCounts(Step Step, bool IsOurCrowd, IReadOnlyList<Batch>
     public double MedianMs => Timed.PercentileMs(0.5);
 
     /// <summary>A quick refusal would make the server look faster than it is.</summary>
-    public bool IsTimed(Batch batch) => batch.HasSucceeded ? batch.Ms is not null : batch.Outcome <= Outcome.Rejected && batch.Ms > LimitMs;
+    public bool IsTimed(Batch batch) =>
+        batch.HasSucceeded
+            ? batch.Ms is not null
+            : batch.Outcome is Outcome.Continued or Outcome.Refused or Outcome.Rejected && batch.Ms > LimitMs;
 
     public bool Holds(Batch batch) => batch.Step == Step && batch.IsOurCrowd == IsOurCrowd;
 }

@@ -29,7 +29,11 @@ public static partial class MessageMask
         text = Token().Replace(text, token => Keep(token.Value));
         text = Debris().Replace(Spaces().Replace(text, " "), "");
         text = HiddenRun().Replace(text, Hidden).TrimStart('…', ' ', ':', ',', '.', ')').TrimEnd(' ', ':', ',', '(');
-        return text.Length > LongestWritten ? text[..text.LastIndexOf(' ', LongestWritten)] + $" {Hidden}" : text;
+        if (text.Length <= LongestWritten)
+            return text;
+
+        var lastBreak = text.LastIndexOfAny([' ', ','], LongestWritten);
+        return $"{text[..(lastBreak > 0 ? lastBreak : LongestWritten)]} {Hidden}";
     }
 
     /// <summary>It is an ordinary word, or several run together, as in <c>ValidIssuer</c> or <c>invalid_grant</c>.</summary>

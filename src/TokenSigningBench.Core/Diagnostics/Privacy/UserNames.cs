@@ -79,7 +79,10 @@ public sealed partial class UserNames
     [GeneratedRegex(@"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[A-Za-z][\w-]{0,62})+")]
     private static partial Regex Address();
 
-    [GeneratedRegex("[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}|[0-9a-f]{16,}|[0-9]{6,}", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        "[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12}|[0-9a-f]{16,}|(?<!(?:AADSTS|ISPN|ARJUNA)[0-9]*)[0-9]{6,}",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Id();
 
     [GeneratedRegex(@"[\p{L}\d]+")]

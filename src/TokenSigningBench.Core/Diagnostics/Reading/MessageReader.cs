@@ -87,7 +87,8 @@ public sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalogue
             var pattern = entry.Pattern ?? "";
             var regex = _patterns.GetValueOrDefault(pattern) ?? (_patterns[pattern] = new(pattern, RegexOptions.Singleline));
             var found = regex.Match(text).Groups;
-            if (found[0].Success && !(Number(found["more"]) <= Number(found["less"])))
+            var failsComparison = Number(found["more"]) <= Number(found["less"]);
+            if (found[0].Success && !failsComparison)
                 return (entry, found);
         }
 

@@ -86,9 +86,7 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
 
     private string Pool()
     {
-        var size = (_evidence.Pool?.Size ?? cause.Message?.PoolSize) is { } most
-            ? $"The pool holds {Format.Count(most, "connection")}. "
-            : "";
+        var size = (_evidence.Pool?.Size ?? cause.Said?.PoolSize) is { } most ? $"The pool holds {Format.Count(most, "connection")}. " : "";
         return size
             + (_span.Holder, _evidence.Pool?.BusiestStatement) switch
             {

@@ -30,7 +30,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         [
             Opening(cause, advice),
             cause.Suspect is { } suspect ? Part(cause, suspect, advice, hasTime) : null,
-            .. Said(cause),
+            .. WhatWasSaid(cause),
         ];
         if (cause is { Type.Case: CauseCase.NoReason, Suspect: null })
             sentences = [.. sentences, "This evidence does not show why"];
@@ -66,7 +66,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             { Known.Role: MessageRole.Vague }
             or { Type.Case: CauseCase.Loop }
             or { Known: null, Type.Rivals.Length: > 0, Type.Id: not "unexplained" } => Basis.Suspected,
-            { Message: null, Symptom: not null, Type.Case: >= CauseCase.UnderLoad and <= CauseCase.AtHours } => Basis.Estimated,
+            { Said: null, Symptom: not null, Type.IsCircumstance: true } => Basis.Estimated,
             _ => cause.Span?.Basis ?? Basis.Measured,
         };
 
@@ -131,7 +131,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         };
         var what = advice.Fill(suspect.Type.What ?? suspect.Type.Name ?? "");
         if (suspect.Type is { Id: "unexplained", Kind: SpanKind.Framework } || (suspect.Type.IsVague && suspect.Type != cause.Type))
-            return cause.Message is null && cause.Known is null ? "This evidence does not show why" : $"{amount} is unexplained";
+            return cause.Said is null && cause.Known is null ? "This evidence does not show why" : $"{amount} is unexplained";
 
         var hedge = suspect is { Main.Basis: Basis.Suspected, Type.IsVague: false } ? " probably" : "";
         var isSpread = suspect.MsAt(suspect.Step) < Criteria.NearlyAll * suspect.Ms;
@@ -144,9 +144,9 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         return $"{amount} is{hedge} {(isSpread || place == "" ? what.TrimEnd(',') : what)}{place}{now}{wait}";
     }
 
-    private IEnumerable<string?> Said(Explanation cause)
+    private IEnumerable<string?> WhatWasSaid(Explanation cause)
     {
-        if (cause.Message is { Message: var message } group)
+        if (cause.Said is { Message: var message } group)
         {
             var times = group.Count > 1 ? $" {Format.Whole(group.Count)} times" : "";
             var (source, words) = (
@@ -159,7 +159,7 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         }
         yield return cause.Known?.Meaning;
 
-        var began = cause.Message?.First ?? cause.Symptom?.Batches.Min(batch => batch.First?.AddMilliseconds(batch.Ms ?? 0));
+        var began = cause.Said?.First ?? cause.Symptom?.Batches.Min(batch => batch.First?.AddMilliseconds(batch.Ms ?? 0));
         var change = judgement.Messages.Changes.LastOrDefault(each =>
             each.At <= began && (began - each.At)?.TotalMilliseconds < Criteria.Idle
         );
@@ -174,21 +174,21 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
     private string? Where(Explanation cause)
     {
         var span = cause is { Suspect.Type.IsVague: false, IsVague: true } || cause.Type?.Case == CauseCase.FarDatabase ? null : cause.Span;
-        if (span?.Gap is { } gap && cause.Message is null)
+        if (span?.Gap is { } gap && cause.Said is null)
         {
             return users.Mask(
                 $"between {$"line {gap.FromLine} {gap.FromCategory}".TrimEnd()} and {$"line {gap.ToLine} {gap.ToCategory}".TrimEnd()}"
             );
         }
 
-        var message = cause.Message?.Message;
+        var message = cause.Said?.Message;
         var target = users.Mask(span?.Target ?? message?.Target) ?? cause.Type?.Place;
         var caller =
             span?.Caller == Frame.TopLevel
                 ? $"a lambda of Program.cs in {cause.Step?.Endpoint}"
                 : users.Mask(span?.Caller ?? message?.Caller);
         var place = target is not null && caller is not null ? $"{target}, from {caller}" : target ?? caller;
-        if ((span?.ShownAt ?? cause.Message?.ShownAt) is not { } at)
+        if ((span?.ShownAt ?? cause.Said?.ShownAt) is not { } at)
             return place;
         var line = _namesFiles ? $"line {at.Line} of {at.File}" : $"line {at.Line}";
         return place is null ? line : $"{place} ({line})";

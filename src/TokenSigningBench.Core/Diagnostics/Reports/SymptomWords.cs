@@ -53,7 +53,7 @@ internal static class SymptomWords
         var (step, count, all) = (symptom.At.Step, Math.Max(1, Math.Round(symptom.Count * cause.Portion)), symptom.At.Batches.Total());
         var ours = cause.Verdict.Evidence.OurLogins.Total(login => login.IsOurCrowd == symptom.At.IsOurCrowd);
         var logins = ours > 0 ? ours : cause.Verdict.Logins.Count;
-        var isOfLogins = step.Kind <= StepKind.ErrorPage && (all <= logins || symptom.Kind == SymptomKind.Stops);
+        var isOfLogins = (step.IsInLogin || step.Kind == StepKind.ErrorPage) && (all <= logins || symptom.Kind == SymptomKind.Stops);
         var crowd = symptom.At.IsOurCrowd ? " that were made at once" : "";
         return (isOfLogins, isOfLogins ? logins : all) switch
         {

@@ -55,7 +55,7 @@ public sealed class Wording
                 select new RuledOut(part.Type.Id, Math.Round(part.Ms, 3), part.Type.Name),
             ],
             Doubts = doubts,
-            HasKnownReason = _explainer.Causes is [{ Message.Message.Telling: >= Telling.Exception }, ..],
+            HasKnownReason = _explainer.Causes is [{ Said.Message.Telling: >= Telling.Exception }, ..],
             Notes =
             [
                 .. _judgement

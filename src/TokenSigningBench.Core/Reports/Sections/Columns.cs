@@ -29,7 +29,7 @@ public static class Columns
     /// <param name="baseline">Gives the case that a row's ratio is taken against.</param>
     public static IReadOnlyList<Column<Measurement>> Timing(Func<Measurement, Measurement?>? baseline = null) =>
         [
-            new("ms", Mean, IsNumeric: true),
+            new("ms", Cost, IsNumeric: true),
             new("Wall", m => m.WallMs is { } ms ? Format.Number(ms) : null, IsNumeric: true) { IsOptional = true },
             new("Mean", m => Format.Number(m.MeanMs), IsNumeric: true, IsDetail: true),
             new("Error", m => Format.Number(m.CostErrorMs), IsNumeric: true),
@@ -41,7 +41,7 @@ public static class Columns
             new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
         ];
 
-    public static string Mean(Measurement measurement) => Flag(measurement, Format.Number(measurement.CostMs));
+    public static string Cost(Measurement measurement) => Flag(measurement, Format.Number(measurement.CostMs));
 
     public static string Flag(Measurement measurement, string cell) => measurement.Noisy ? $"{NoisyMark} {cell}" : cell;
 

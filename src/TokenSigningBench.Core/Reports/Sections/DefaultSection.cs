@@ -10,6 +10,7 @@ public static class DefaultSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {
+        // RS256, then RS512, then the rest, each from its smallest key. The user's own key comes last.
         var signing = measurements
             .Where(m => m.Work.Key is not null)
             .OrderBy(m =>

@@ -73,6 +73,7 @@ internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceK
         var start = request.StartedAt is { ResolutionMs: 1 } began ? began.At : end?.At.AddMilliseconds(-ms ?? 0);
         var read = new Request(started.Method, started.Path, start, ms, finished.Status)
         {
+            // A 5xx is a failure anyway. A request that threw is one whatever its status.
             Outcome = request.HasThrown && !Statuses.IsFault(finished.Status) ? Outcome.Failed : outcome,
             Grant = request.Grant,
             Messages = request.Messages,

@@ -108,7 +108,8 @@ internal sealed class RequestLedger(LogFile log)
             var candidates = finished.Request is null ? Active() : _nameless.FindAll(open => open.Started == finished.Request);
             var request = candidates.MinBy(open => (open.StartedAt?.At - began)?.Duration()) ?? new(_ended);
 
-            // An old server's last line does not say which of several requests it ends.
+            // An old server's last line does not say which of several requests it ends. After one guess, the others that
+            // are still open are in doubt too, until none is left.
             _hasGuessed = finished.Request is null && (_hasGuessed || candidates.Exists(open => open.Started != request.Started));
             _nameless.Remove(request);
             request.See(entry);
@@ -165,15 +166,15 @@ internal sealed class RequestLedger(LogFile log)
         var start = entry.Time?.At.AddMilliseconds(-finished.Ms ?? 0);
         var basis = _latestEnd > start?.AddMilliseconds(slackMs) ? Basis.Suspected : Basis.Estimated;
         var request = new OpenRequest(_ended);
-        bool Fits(Work each) => each.Ms <= finished.Ms + 1 && !(each.Ended?.At.AddMilliseconds(slackMs + 1 - each.Ms) < start);
+        // With no clock, nothing is known to come before it.
+        bool IsBefore(LogTime? time, double marginMs) => time?.At.AddMilliseconds(marginMs) < start;
+        bool Fits(Work each) => each.Ms <= finished.Ms + 1 && !IsBefore(each.Ended, slackMs + 1 - each.Ms);
         foreach (var each in _unclaimed.Where(Fits))
             request.Add(each with { Basis = basis });
 
         // What was said while several requests were under way is matched with them later, by its time.
         foreach (
-            var said in _unheard.Where(each =>
-                ReferenceEquals(each, entry) || (basis != Basis.Suspected && !(each.Time?.At.AddMilliseconds(slackMs) < start))
-            )
+            var said in _unheard.Where(each => ReferenceEquals(each, entry) || (basis != Basis.Suspected && !IsBefore(each.Time, slackMs)))
         )
         {
             request.Hear(said);
