@@ -1,7 +1,7 @@
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks;
 

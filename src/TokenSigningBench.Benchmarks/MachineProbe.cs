@@ -1,8 +1,9 @@
 using System.Runtime.InteropServices;
 using System.Runtime.Intrinsics.X86;
 using BenchmarkDotNet.Environments;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Crypto.Timing;
 using Arm = System.Runtime.Intrinsics.Arm;
 
 namespace TokenSigningBench.Benchmarks;

@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using System.Reflection;
-using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Benchmarks;
 

@@ -1,7 +1,6 @@
 using System.IO.Enumeration;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Benchmarks;
 

@@ -1,7 +1,7 @@
 using System.Security.Cryptography;
 using System.Text;
-using TokenSigningBench.Core.Inputs.JsonFiles;
-using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Audit.Inputs.JsonFiles;
+using TokenSigningBench.Crypto.Passwords;
 using TokenSigningBench.Pbkdf2;
 using TokenSigningBench.Server.Metering;
 

@@ -1,9 +1,8 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Signing;
 using TokenSigningBench.Server.Metering;
 using TokenSigningBench.Server.Store;
 

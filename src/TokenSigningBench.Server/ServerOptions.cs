@@ -1,6 +1,6 @@
 using System.Net;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Server;
 

@@ -3,9 +3,8 @@ using System.CommandLine.Help;
 using System.Runtime.InteropServices;
 using System.Text;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench;

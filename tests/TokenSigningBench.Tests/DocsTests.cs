@@ -1,9 +1,11 @@
 using System.Diagnostics;
 using System.Text.RegularExpressions;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Diagnostics.Explaining;
-using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Diagnostics.Explaining;
+using TokenSigningBench.Diagnostics.Model;
+using TokenSigningBench.Tests.Diagnostics.Files;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests;
 
@@ -34,7 +36,7 @@ public sealed partial class DocsTests : IDisposable
         await SharedCertificates.GetAsync();
         foreach (var file in Directory.GetFiles(SharedCertificates.Location, "*.pfx"))
             _temp.Write($"certs/{Path.GetFileName(file)}", File.ReadAllBytes(file));
-        _temp.Write("app.log", Evidence.LogTests.Console);
+        _temp.Write("app.log", LogTests.Console);
 
         foreach (var page in Pages.Prepend(ReadmeName))
         {

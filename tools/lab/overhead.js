@@ -59,5 +59,5 @@ await main(async () => {
 
   save('results/reference/overhead.json', results);
   const figures = measured.map(([, each]) => each.overheadMs).values();
-  rewrite('src/TokenSigningBench.Core/Servers/Overheads.cs', /(?<=Ms: )[\d.]+/g, () => `${figures.next().value}`);
+  rewrite('src/TokenSigningBench.Crypto/Servers/Overheads.cs', /(?<=Ms: )[\d.]+/g, () => `${figures.next().value}`);
 });

@@ -4,7 +4,7 @@ using BenchmarkDotNet.Exporters;
 using BenchmarkDotNet.Exporters.Json;
 using BenchmarkDotNet.Loggers;
 using BenchmarkDotNet.Reports;
-using TokenSigningBench.Core.Files;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

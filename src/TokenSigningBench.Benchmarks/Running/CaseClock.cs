@@ -1,6 +1,6 @@
 using Perfolizer.Horology;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

@@ -1,8 +1,8 @@
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Signing;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

@@ -4,8 +4,8 @@ using BenchmarkDotNet.Reports;
 using BenchmarkDotNet.Running;
 using BenchmarkDotNet.Toolchains.Results;
 using Perfolizer.Mathematics.OutlierDetection;
-using TokenSigningBench.Core.Statistics;
-using Measurement = TokenSigningBench.Core.Runs.Measurement;
+using TokenSigningBench.Common.Statistics;
+using Measurement = TokenSigningBench.Benchmarks.Runs.Measurement;
 using Sample = BenchmarkDotNet.Reports.Measurement;
 
 namespace TokenSigningBench.Benchmarks.Running;

@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Engines;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
@@ -17,7 +17,7 @@ public sealed class PreparedCase
         Plan();
         if (WorkElsewhere.NeedsWallClock(Operation.Clock, CallMs, () => Operation.Invoke()))
         {
-            Operation = Operation with { Clock = Core.Statistics.Clock.Wall };
+            Operation = Operation with { Clock = Common.Statistics.Clock.Wall };
             (Clock, CallMs) = (new(Operation), double.MaxValue);
             Plan();
         }

@@ -1,10 +1,10 @@
 using System.Diagnostics;
 using BenchmarkDotNet.Loggers;
 using BenchmarkDotNet.Running;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

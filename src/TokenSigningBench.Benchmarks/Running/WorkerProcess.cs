@@ -1,10 +1,9 @@
 using System.Diagnostics;
 using System.Globalization;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

@@ -1,7 +1,7 @@
 using System.Numerics;
 using System.Runtime.CompilerServices;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,7 +1,7 @@
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,6 +1,6 @@
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Statistics;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -2,8 +2,8 @@ using System.Buffers.Text;
 using System.Text;
 using Microsoft.IdentityModel.JsonWebTokens;
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

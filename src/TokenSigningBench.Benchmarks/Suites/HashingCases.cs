@@ -1,6 +1,6 @@
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

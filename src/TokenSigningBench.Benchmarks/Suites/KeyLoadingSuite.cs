@@ -1,8 +1,8 @@
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

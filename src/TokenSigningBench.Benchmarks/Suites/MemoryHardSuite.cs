@@ -1,6 +1,6 @@
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

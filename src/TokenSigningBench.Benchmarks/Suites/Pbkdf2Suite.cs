@@ -1,10 +1,9 @@
 using System.Security.Cryptography;
 using System.Text;
 using Microsoft.AspNetCore.Cryptography.KeyDerivation;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Passwords;
 using TokenSigningBench.Pbkdf2;
 
 namespace TokenSigningBench.Benchmarks.Suites;

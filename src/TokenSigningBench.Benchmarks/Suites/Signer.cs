@@ -1,7 +1,7 @@
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

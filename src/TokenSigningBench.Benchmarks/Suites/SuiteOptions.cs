@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

@@ -1,6 +1,6 @@
 using System.Buffers.Binary;
 using System.Security.Cryptography;
-using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

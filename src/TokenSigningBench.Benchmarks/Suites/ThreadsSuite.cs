@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Statistics;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 

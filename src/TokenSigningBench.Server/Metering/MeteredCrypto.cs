@@ -1,5 +1,5 @@
 using Microsoft.IdentityModel.Tokens;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Server.Metering;
 

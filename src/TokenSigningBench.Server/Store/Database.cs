@@ -3,7 +3,7 @@ using Microsoft.Data.Sqlite;
 using Microsoft.EntityFrameworkCore;
 using MySqlConnector;
 using Npgsql;
-using TokenSigningBench.Core;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Server.Store;
 
@@ -30,7 +30,7 @@ internal sealed class Database : IDisposable
 
             // It will hold private keys. SQLite takes an empty file for a new database.
             if (!File.Exists(path))
-                Core.Files.AtomicFile.Write(path, [], ownerOnly: true);
+                AtomicFile.Write(path, [], ownerOnly: true);
             _connection = new SqliteConnectionStringBuilder { DataSource = path }.ToString();
             WritersTurn = new(1);
             return;

@@ -1,9 +1,8 @@
 using System.Text.Json;
 using OpenIddict.EntityFrameworkCore.Models;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Timing;
 using static OpenIddict.Abstractions.OpenIddictConstants;
 
 namespace TokenSigningBench.Server.Store;

@@ -1,5 +1,5 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Common.Documents;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,9 +1,8 @@
 using System.CommandLine;
 using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Commands;
 

@@ -2,10 +2,9 @@ using System.CommandLine;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Running;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Certificates;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,11 +1,9 @@
 using System.CommandLine;
 using System.Globalization;
+using TokenSigningBench.Audit.Calibration;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,6 +1,5 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

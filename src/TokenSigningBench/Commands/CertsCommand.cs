@@ -1,9 +1,9 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Signing;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,7 +1,7 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,12 +1,10 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Rotation;
-using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Audit.Rotation;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

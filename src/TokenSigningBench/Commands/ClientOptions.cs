@@ -1,10 +1,9 @@
 using System.CommandLine;
 using System.Web;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Capacity.Load;
+using TokenSigningBench.Client;
+using TokenSigningBench.Crypto.Servers;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

@@ -1,7 +1,7 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Capacity.Sizing;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Commands;
 

@@ -1,16 +1,16 @@
 using System.CommandLine;
+using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Reading;
-using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Crypto.Timing;
+using TokenSigningBench.Diagnostics;
+using TokenSigningBench.Diagnostics.Model;
+using TokenSigningBench.Diagnostics.Reading;
+using TokenSigningBench.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Diagnostics.Reports;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

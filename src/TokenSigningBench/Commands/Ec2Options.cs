@@ -1,7 +1,6 @@
 using System.CommandLine;
 using System.Net;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core;
 using TokenSigningBench.Ec2;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;

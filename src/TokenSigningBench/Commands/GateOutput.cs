@@ -1,4 +1,3 @@
-using TokenSigningBench.Core.Runs;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,8 +1,7 @@
 using System.CommandLine;
+using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Common.Files;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
 using static TokenSigningBench.Commands.SharedOptions;

@@ -1,11 +1,10 @@
 using System.CommandLine;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnostics.Reading;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Servers;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Diagnostics.Reading;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

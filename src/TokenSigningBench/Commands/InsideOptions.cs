@@ -1,12 +1,11 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Diagnostics.Counting;
-using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Reading;
-using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Diagnostics;
+using TokenSigningBench.Diagnostics.Counting;
+using TokenSigningBench.Diagnostics.Model;
+using TokenSigningBench.Diagnostics.Reading;
+using TokenSigningBench.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

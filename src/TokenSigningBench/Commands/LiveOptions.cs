@@ -1,11 +1,10 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnostics.Reading;
-using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Core.Diagnostics.Reading.Url;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
+using TokenSigningBench.Crypto.Timing;
+using TokenSigningBench.Diagnostics.Reading;
+using TokenSigningBench.Diagnostics.Reading.DotNet;
+using TokenSigningBench.Diagnostics.Reading.Url;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

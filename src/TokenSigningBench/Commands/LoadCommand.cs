@@ -1,11 +1,11 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Capacity.Load;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Common.Text;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

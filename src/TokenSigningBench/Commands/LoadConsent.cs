@@ -1,6 +1,5 @@
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

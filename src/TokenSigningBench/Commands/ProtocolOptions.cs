@@ -1,7 +1,6 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
 using TokenSigningBench.Output;
 using static TokenSigningBench.Commands.SharedOptions;
 

@@ -1,11 +1,10 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnostics.Reports;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Diagnostics.Reports;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

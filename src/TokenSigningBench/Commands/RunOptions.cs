@@ -1,8 +1,9 @@
 using System.CommandLine;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

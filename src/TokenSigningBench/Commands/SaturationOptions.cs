@@ -1,8 +1,7 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Capacity.Load;
+using TokenSigningBench.Capacity.Sizing;
+using TokenSigningBench.Client;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,7 +1,6 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Common.Files;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,11 +1,10 @@
 using System.CommandLine;
 using System.Net;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Server;
 using static TokenSigningBench.Commands.SharedOptions;
@@ -144,7 +143,7 @@ internal sealed class ServeCommand : CommandWithExamples
             Encryption = parsed.Choice<TokenEncryption>(_encryption) ?? TokenEncryption.Rsa,
             Hash = Setting(parsed, _hash),
             ClientSecretHash = Setting(parsed, _secretHash),
-            Hasher = parsed.Choice<Hasher>(_hasher) ?? Core.Passwords.Hasher.Framework,
+            Hasher = parsed.Choice<Hasher>(_hasher) ?? Crypto.Passwords.Hasher.Framework,
             Database = parsed.GetValue(_database),
             DatabasePassword = _databasePassword.Read(parsed),
             Ldap = parsed.GetValue(_ldap) is { } ldap ? ParseLdap(ldap) : null,

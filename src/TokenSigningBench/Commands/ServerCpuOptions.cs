@@ -1,9 +1,8 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Diagnostics.Reading.DotNet;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Capacity.Load;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Diagnostics.Reading.DotNet;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

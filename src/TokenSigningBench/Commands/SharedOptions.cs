@@ -1,6 +1,6 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Commands;
 

@@ -1,13 +1,11 @@
 using System.CommandLine;
+using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Capacity.Sizing;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

@@ -1,11 +1,10 @@
 using System.CommandLine;
+using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Certificates;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

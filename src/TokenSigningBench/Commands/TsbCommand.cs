@@ -1,5 +1,5 @@
 using System.CommandLine;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Commands;

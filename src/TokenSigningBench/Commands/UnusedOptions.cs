@@ -1,6 +1,5 @@
 using System.CommandLine;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Commands;
 

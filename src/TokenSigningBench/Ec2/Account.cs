@@ -2,7 +2,6 @@ using Amazon;
 using Amazon.EC2;
 using Amazon.Runtime;
 using Amazon.SimpleSystemsManagement;
-using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Ec2;
 

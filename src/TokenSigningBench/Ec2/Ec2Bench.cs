@@ -1,6 +1,5 @@
 using System.Security.Cryptography;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 using TokenSigningBench.Output;
 using TokenSigningBench.Remote;
 

@@ -1,5 +1,5 @@
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Ec2;

@@ -2,7 +2,6 @@ using System.Net;
 using System.Text;
 using Amazon.EC2;
 using Amazon.EC2.Model;
-using TokenSigningBench.Core;
 using static TokenSigningBench.Ec2.Account;
 
 namespace TokenSigningBench.Ec2;

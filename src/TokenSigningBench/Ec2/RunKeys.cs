@@ -1,9 +1,8 @@
 using System.ComponentModel;
 using CliWrap;
 using CliWrap.Buffered;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Inputs;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Ec2;
 

@@ -1,5 +1,4 @@
 using Amazon.EC2.Model;
-using TokenSigningBench.Core;
 using static TokenSigningBench.Ec2.Account;
 
 namespace TokenSigningBench.Ec2;

@@ -1,6 +1,5 @@
 using System.Collections.Concurrent;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 using static TokenSigningBench.Ec2.Account;
 
 namespace TokenSigningBench.Ec2;

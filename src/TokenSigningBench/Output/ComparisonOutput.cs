@@ -1,7 +1,6 @@
-using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Documents;
 
 namespace TokenSigningBench.Output;
 

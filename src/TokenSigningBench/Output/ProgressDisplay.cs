@@ -1,7 +1,7 @@
 using System.Diagnostics;
 using Spectre.Console;
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Output;
 

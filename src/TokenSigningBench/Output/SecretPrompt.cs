@@ -1,5 +1,5 @@
 using System.Text;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Output;
 

@@ -1,10 +1,10 @@
 using System.Text.RegularExpressions;
 using Spectre.Console;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Output;
 

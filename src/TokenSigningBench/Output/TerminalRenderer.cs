@@ -1,8 +1,8 @@
 using Spectre.Console;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Text;
-using Paragraph = TokenSigningBench.Core.Reports.Paragraph;
-using Table = TokenSigningBench.Core.Reports.Table;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using Paragraph = TokenSigningBench.Common.Documents.Paragraph;
+using Table = TokenSigningBench.Common.Documents.Table;
 
 namespace TokenSigningBench.Output;
 

@@ -1,8 +1,7 @@
 using System.ComponentModel;
 using CliWrap;
 using CliWrap.Buffered;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Remote;
 

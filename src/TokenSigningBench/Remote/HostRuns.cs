@@ -1,8 +1,6 @@
 using System.Collections.Concurrent;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Calibration;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Sizing;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Remote;

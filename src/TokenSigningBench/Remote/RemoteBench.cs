@@ -1,11 +1,10 @@
 using System.Formats.Tar;
 using System.Text;
 using CliWrap;
+using TokenSigningBench.Benchmarks.Reports;
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Files;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Remote;
 

@@ -1,6 +1,5 @@
 using System.ComponentModel;
 using CliWrap;
-using TokenSigningBench.Core;
 
 namespace TokenSigningBench.Remote;
 

@@ -1,9 +1,8 @@
 using System.Diagnostics;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Running;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Certificates;
-using TokenSigningBench.Core.Statistics;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Crypto.Certificates;
 
 namespace TokenSigningBench.Tests.Benchmarks;
 

@@ -1,10 +1,11 @@
 using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Tests.Reports;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Tests.Common;
 
 namespace TokenSigningBench.Tests.Benchmarks;
 

@@ -1,5 +1,6 @@
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Reports;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 
@@ -42,7 +43,7 @@ public sealed class AnswerFileTests : IDisposable
     [Fact]
     public async Task An_empty_file_and_then_the_unedited_report_are_replaced_and_stay_private()
     {
-        Core.Files.AtomicFile.Write(_temp["ticket.md"], "", ownerOnly: true);
+        AtomicFile.Write(_temp["ticket.md"], "", ownerOnly: true);
 
         Assert.Equal(0, (await Run("diagnose @users --out @ticket.md")).Exit);
         Assert.Equal(0, (await Run("size --logins 5/s --out @ticket.md")).Exit);

@@ -1,6 +1,8 @@
 using System.Security.Cryptography.X509Certificates;
 using System.Text.Json.Nodes;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Signing;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 
@@ -51,7 +53,7 @@ public sealed class CertsNewCommandTests : IDisposable
             IdToken.Payload,
             Peer.Node(
                 "verify-token.js",
-                Core.Text.Json.Write(
+                Json.Write(
                     new
                     {
                         token,

@@ -1,12 +1,11 @@
 using System.Text.Json.Nodes;
 using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Load;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Sizing;
-using TokenSigningBench.Core.Statistics;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Capacity.Load;
+using TokenSigningBench.Common.Statistics;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,7 +1,7 @@
 using Microsoft.Data.Sqlite;
+using TokenSigningBench.Benchmarks.Reports;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Runs;
 
 namespace TokenSigningBench.Tests.Commands;
 
@@ -45,7 +45,7 @@ public sealed class HarmlessnessTests : IDisposable
     {
         _temp.Write("run/key-size.svg", "Mine");
 
-        Assert.Contains("SVG chart", Assert.Throws<Core.InputException>(() => RunFolder.Claim(_temp["run"])).Message);
+        Assert.Contains("SVG chart", Assert.Throws<TokenSigningBench.Common.InputException>(() => RunFolder.Claim(_temp["run"])).Message);
     }
 
     [Fact]

@@ -1,9 +1,9 @@
 using System.Text.RegularExpressions;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Tests.Evidence;
-using TokenSigningBench.Tests.Live;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Tests.Client;
+using TokenSigningBench.Tests.Diagnostics.Files;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,7 +1,8 @@
 using TokenSigningBench.Benchmarks;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
+using TokenSigningBench.Common.Files;
+using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Core;
 using TokenSigningBench.Remote;
 
 namespace TokenSigningBench.Tests.Commands;

@@ -1,13 +1,12 @@
 using System.Globalization;
 using System.Text.Json;
 using System.Text.RegularExpressions;
-using TokenSigningBench.Core;
-using TokenSigningBench.Core.Costs;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Audit.Costs;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Crypto.Signing;
 using TokenSigningBench.Server;
 
 namespace TokenSigningBench.Tests.Server;

@@ -2,8 +2,8 @@ using System.Net.Http.Json;
 using System.Text.Json.Nodes;
 using System.Web;
 using Microsoft.Data.Sqlite;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
 using TokenSigningBench.Server;
 
 namespace TokenSigningBench.Tests.Server;

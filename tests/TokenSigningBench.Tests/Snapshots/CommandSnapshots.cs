@@ -2,10 +2,10 @@ using System.CommandLine;
 using System.Globalization;
 using System.Text;
 using System.Text.RegularExpressions;
+using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Commands;
-using TokenSigningBench.Core.Runs;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 using TokenSigningBench.Tests.Benchmarks;
 

@@ -1,12 +1,13 @@
-using TokenSigningBench.Core.Diagnosis;
-using TokenSigningBench.Core.Diagnostics.Model;
-using TokenSigningBench.Core.Diagnostics.Reading.Url;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Reports;
-using TokenSigningBench.Core.Servers;
-using TokenSigningBench.Core.Text;
-using TokenSigningBench.Tests.Diagnosis;
-using TokenSigningBench.Tests.Live;
+using TokenSigningBench.Client;
+using TokenSigningBench.Common.Documents;
+using TokenSigningBench.Common.Text;
+using TokenSigningBench.Crypto.Servers;
+using TokenSigningBench.Diagnostics;
+using TokenSigningBench.Diagnostics.Model;
+using TokenSigningBench.Diagnostics.Reading.Url;
+using TokenSigningBench.Diagnostics.Reports;
+using TokenSigningBench.Tests.Audit.Rules;
+using TokenSigningBench.Tests.Client;
 
 namespace TokenSigningBench.Tests.Snapshots;
 

@@ -1,5 +1,6 @@
 using TokenSigningBench.Benchmarks;
-using TokenSigningBench.Core.Runs;
+using TokenSigningBench.Benchmarks.Runs;
+using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Tests.Support;
 

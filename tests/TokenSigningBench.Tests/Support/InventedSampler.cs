@@ -1,6 +1,6 @@
-using TokenSigningBench.Core.Passwords;
-using TokenSigningBench.Core.Signing;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Crypto.Passwords;
+using TokenSigningBench.Crypto.Signing;
+using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Tests.Support;
 

@@ -4,8 +4,8 @@ using System.Security.Cryptography;
 using System.Security.Cryptography.X509Certificates;
 using System.Text;
 using System.Text.Json;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Signing;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Tests.Support;
 

@@ -4,9 +4,9 @@ using System.Security.Cryptography.X509Certificates;
 using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Hosting;
 using Microsoft.Extensions.DependencyInjection;
-using TokenSigningBench.Core.Inputs;
-using TokenSigningBench.Core.Live;
-using TokenSigningBench.Core.Passwords;
+using TokenSigningBench.Audit.Inputs;
+using TokenSigningBench.Client;
+using TokenSigningBench.Crypto.Passwords;
 using TokenSigningBench.Server;
 
 namespace TokenSigningBench.Tests.Support;

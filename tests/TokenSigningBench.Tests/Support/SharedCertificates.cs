@@ -1,4 +1,4 @@
-using TokenSigningBench.Core.Certificates;
+using TokenSigningBench.Crypto.Certificates;
 
 namespace TokenSigningBench.Tests.Support;
 

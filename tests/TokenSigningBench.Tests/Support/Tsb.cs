@@ -1,6 +1,6 @@
 using System.Diagnostics;
 using System.Text.Json.Nodes;
-using TokenSigningBench.Core.Timing;
+using TokenSigningBench.Crypto.Timing;
 using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Tests.Support;

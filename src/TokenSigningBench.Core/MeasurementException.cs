@@ -1,4 +1,0 @@
-namespace TokenSigningBench.Core;
-
-/// <summary>The work could not be timed, or gave a wrong answer and so must not be.</summary>
-public sealed class MeasurementException(string message, Exception? inner = null) : Exception(message, inner);

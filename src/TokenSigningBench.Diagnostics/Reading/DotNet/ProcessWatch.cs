@@ -1,0 +1,128 @@
+using Microsoft.Diagnostics.Tracing;
+using TokenSigningBench.Diagnostics.Counting;
+using TokenSigningBench.Diagnostics.Model;
+
+namespace TokenSigningBench.Diagnostics.Reading.DotNet;
+
+/// <summary>The full watch of a process. Nothing is written to disk unless a file is asked for.</summary>
+public sealed class ProcessWatch : IDisposable
+{
+    public static readonly TimeSpan Longest = TimeSpan.FromMinutes(10);
+
+    private const int BufferMegabytes = 64;
+
+    // Each sample stops the runtime while it walks every thread's stack.
+    private const int MostSampledThreads = 150;
+    private const int GlanceMs = 50;
+    private const int EventLagMs = 200;
+
+    private static readonly TimeSpan RundownPatience = TimeSpan.FromSeconds(60);
+
+    private readonly ProcessTarget _target;
+    private readonly EventSession<EventTrace> _session;
+    private readonly CancellationTokenSource _stopping = new();
+    private readonly Task<List<CpuCounters>?> _cpu;
+
+    private readonly Task<string> _keepFailure;
+    private readonly DateTimeOffset _start = DateTimeOffset.Now;
+
+    private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session, Task<string> keepFailure)
+    {
+        (_target, _session, _keepFailure) = (target, session, keepFailure);
+        _cpu = CpuWatch.RunAsync(target.ProcessId, _stopping.Token);
+    }
+
+    /// <summary>Completes early if the process ends, or the raw events cannot be kept.</summary>
+    public Task Ended => Task.WhenAny(_session.Ended, _keepFailure);
+
+    /// <param name="keep">A file to write the raw events to as well.</param>
+    public static async Task<ProcessWatch> StartAsync(
+        ProcessTarget target,
+        Steps steps,
+        Recordings recordings,
+        Stream? keep,
+        CancellationToken cancellation
+    )
+    {
+        var providers = target.Facts?.Threads > MostSampledThreads ? EventProviders.Unsampled : EventProviders.All;
+        var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
+        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings);
+        return new(
+            target,
+            await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation),
+            keepFailure.Task
+        );
+    }
+
+    public async Task<WatchedProcess> StopAsync()
+    {
+        // A short watch goes on until it can tell whether the clients that waited before it have hung.
+        var leftMs = Criteria.Hang + EventLagMs - (DateTimeOffset.Now - _start).TotalMilliseconds;
+        if (leftMs > 0 && WaitingAllAlong() > 0)
+            await Task.WhenAny(Ended, Task.Delay(TimeSpan.FromMilliseconds(leftMs)));
+
+        var (end, brokeOff, waiting) = (DateTimeOffset.Now, _session.Ended.IsCompleted, WaitingAllAlong());
+        await _stopping.CancelAsync();
+        try
+        {
+            var isStopped = _target.Facts?.IsStopped == true;
+            var events = await _session.StopAsync(isStopped ? TimeSpan.Zero : RundownPatience);
+            var watched = events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
+            var glance = events.WasSampled || brokeOff || isStopped ? null : await GlanceAsync();
+            return watched with
+            {
+                Evidence = watched.Evidence with { Sightings = [.. watched.Evidence.Sightings, .. events.Held(waiting, glance)] },
+            };
+        }
+        catch (Exception error)
+        {
+            throw _target.Explain(error);
+        }
+    }
+
+    public void Dispose()
+    {
+        _session.Dispose();
+        _stopping.Cancel();
+        _stopping.Dispose();
+    }
+
+    private int WaitingAllAlong() => WaitingClients.Count(_target.ProcessId, (DateTimeOffset.Now - _start).TotalMilliseconds);
+
+    private async Task<EventTrace> GlanceAsync()
+    {
+        EventTrace ReadApart(Stream events) => Read(events, new([]), new(new([])));
+        using var session = await _target.TraceAsync(
+            EventProviders.Glance,
+            namesMethods: true,
+            BufferMegabytes,
+            ReadApart,
+            CancellationToken.None
+        );
+        await Task.Delay(GlanceMs);
+        return await session.StopAsync(RundownPatience);
+    }
+
+    private Caveat? WhyEarly(bool brokeOff)
+    {
+        if (_keepFailure.IsCompleted)
+            return new(CaveatKind.KeepFailed, _keepFailure.Result);
+        return brokeOff ? _target.WhyEventsEnded() : null;
+    }
+
+    private static EventTrace Read(Stream stream, Steps steps, Recordings recordings)
+    {
+        using var raw = new EventPipeEventSource(stream);
+        var events = new EventTrace(StreamedTraceLog.Over(raw, CancellationToken.None), raw, steps, recordings);
+        try
+        {
+            events.Read();
+        }
+        catch (Exception error) when (error is not InputException)
+        {
+            // TraceEvent throws many kinds of exception where the events break off. What came before still counts, and says so.
+        }
+
+        return events;
+    }
+}
