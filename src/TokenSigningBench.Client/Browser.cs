@@ -26,7 +26,7 @@ public sealed class RefusedUserException(string words) : Exception(words.Trim('"
 
 /// <summary>Goes through a login's pages as a browser with no scripts would.</summary>
 /// <param name="hops">Is given each request that is answered.</param>
-public sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, List<Hop> hops, CancellationToken cancellation)
+internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, List<Hop> hops, CancellationToken cancellation)
 {
     private readonly HashSet<FormKind> _submitted = [];
     private string _step = login.PlainAddress is null ? Hop.Authorize : Hop.Page;

@@ -5,7 +5,7 @@ using AngleSharp.Html.Dom;
 namespace TokenSigningBench.Client;
 
 /// <summary>In order of preference, for a page that has several forms.</summary>
-public enum FormKind
+internal enum FormKind
 {
     /// <summary>A <c>form_post</c> response, which is submitted only to an application that we log in to.</summary>
     Callback,
@@ -15,7 +15,7 @@ public enum FormKind
     Consent,
 }
 
-public sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields)
+internal sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields)
 {
     /// <summary>The field for a one-time code, which is left out of the others, as the code is made when it is sent.</summary>
     public string? CodeField { get; init; }

@@ -5,7 +5,7 @@ using AngleSharp.Html.Dom;
 namespace TokenSigningBench.Client;
 
 /// <summary>A page of a login, read as a person would: what does it want?</summary>
-public sealed partial class Page(Reply reply, LoginSettings login, CancellationToken cancellation)
+internal sealed partial class Page(Reply reply, LoginSettings login, CancellationToken cancellation)
 {
     private const string Errors = "[id*='error' i], [class*='error' i]";
     private const string Alerts = $"[role=alert], {Errors}, [class*='danger'], [class*='alert'], [class*='feedback']";

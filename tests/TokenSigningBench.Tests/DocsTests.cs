@@ -5,7 +5,6 @@ using TokenSigningBench.Common.Text;
 using TokenSigningBench.Diagnostics.Explaining;
 using TokenSigningBench.Diagnostics.Model;
 using TokenSigningBench.Tests.Diagnostics.Files;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests;
 

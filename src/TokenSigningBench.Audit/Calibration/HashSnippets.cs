@@ -3,7 +3,7 @@ using TokenSigningBench.Crypto.Passwords;
 namespace TokenSigningBench.Audit.Calibration;
 
 /// <summary>The C# that puts a setting in force. A test compiles and runs each.</summary>
-public static class HashSnippets
+internal static class HashSnippets
 {
     public const string FastIdentity = "services.AddIdentity<AppUser, AppRole>().AddFastPasswordHashing();";
 

@@ -7,7 +7,7 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Benchmarks.Reports;
 
 /// <summary>Writes a run's measurements as RFC 4180 CSV, with the field names of <c>run.json</c>.</summary>
-public static class CsvRenderer
+internal static class CsvRenderer
 {
     public static string Render(Run run)
     {

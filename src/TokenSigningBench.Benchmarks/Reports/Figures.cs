@@ -4,7 +4,7 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Benchmarks.Reports;
 
 /// <summary>Spells a measured figure together with its uncertainty.</summary>
-public static class Figures
+internal static class Figures
 {
     /// <summary><c>4.55 ± 0.03 ms</c>.</summary>
     public static string Time(Measurement measurement) =>

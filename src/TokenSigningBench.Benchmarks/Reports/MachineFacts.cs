@@ -1,11 +1,10 @@
 using TokenSigningBench.Benchmarks.Runs;
-using TokenSigningBench.Common.Files;
 using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Benchmarks.Reports;
 
 /// <summary>A machine's description as named lines of text.</summary>
-public static class MachineFacts
+internal static class MachineFacts
 {
     public static IReadOnlyList<(string Name, string Value)> Of(Machine machine) =>
         [

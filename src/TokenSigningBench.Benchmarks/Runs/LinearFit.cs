@@ -2,7 +2,7 @@ namespace TokenSigningBench.Benchmarks.Runs;
 
 /// <summary>A straight line through times, in milliseconds.</summary>
 /// <param name="WorstMiss">The largest distance of a point from the line, as a share of its time.</param>
-public sealed record LinearFit(double Intercept, double Slope, double SlopeError, double WorstMiss)
+internal sealed record LinearFit(double Intercept, double Slope, double SlopeError, double WorstMiss)
 {
     public double At(double x) => Intercept + (Slope * x);
 

@@ -1,4 +1,3 @@
-using TokenSigningBench.Common.Files;
 using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Runs;

@@ -4,7 +4,7 @@ using Org.BouncyCastle.Security;
 namespace TokenSigningBench.Crypto.Passwords;
 
 /// <summary>One hash of the password and any salt, as in LDAP's <c>{SSHA}</c> and <c>{MD5}</c>. The names are LDAP's.</summary>
-public sealed class SingleHashScheme(string name, bool isSalted, HashAlgorithmName hash, string hexOfAbc)
+internal sealed class SingleHashScheme(string name, bool isSalted, HashAlgorithmName hash, string hexOfAbc)
     : CostlessScheme(name, $"{(isSalted ? "Salted" : "Unsalted")} {hash.Name}", hexOfAbc.Length / 2)
 {
     public static IReadOnlyList<SingleHashScheme> All { get; } =

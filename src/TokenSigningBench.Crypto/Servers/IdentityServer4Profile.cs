@@ -1,7 +1,7 @@
 namespace TokenSigningBench.Crypto.Servers;
 
 /// <summary>IdentityServer4, of which the tests run version 3.0. Its tokens and addresses look like Duende's.</summary>
-public sealed class IdentityServer4Profile() : IdentityServerProfile("IdentityServer4", "IdentityServer4")
+internal sealed class IdentityServer4Profile() : IdentityServerProfile("IdentityServer4", "IdentityServer4")
 {
     public static IdentityServer4Profile Instance { get; } = new();
 

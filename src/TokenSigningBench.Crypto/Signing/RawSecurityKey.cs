@@ -3,7 +3,7 @@ using Microsoft.IdentityModel.Tokens;
 namespace TokenSigningBench.Crypto.Signing;
 
 /// <summary>Lets the token handlers sign with an algorithm that IdentityModel lacks on this platform.</summary>
-public sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
+internal sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
     : SecurityKey,
         ICryptoProvider
 {

@@ -65,7 +65,7 @@ public enum Warmth
 /// <param name="Spans">They do not overlap, and their times add up to the request's.</param>
 public sealed record Example(Batch Batch, IReadOnlyList<Span> Spans, IReadOnlyList<Message> Messages);
 
-public static class Batches
+internal static class Batches
 {
     public static double Total(this IEnumerable<Batch> batches) => batches.Sum(batch => batch.Count);
 

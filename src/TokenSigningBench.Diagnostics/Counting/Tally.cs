@@ -4,7 +4,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Counting;
 
 /// <summary>The second stage. It takes any number of requests, in flat memory, and drops none from a count.</summary>
-public sealed class Tally(EvidenceKind kind, Steps steps)
+internal sealed class Tally(EvidenceKind kind, Steps steps)
 {
     private readonly Histogram _histogram = new();
     private readonly Sample _sample = new();

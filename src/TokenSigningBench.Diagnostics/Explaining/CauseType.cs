@@ -3,7 +3,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Explaining;
 
 /// <summary>A row of Data/causes.yaml, whose head explains the fields.</summary>
-public sealed record CauseType
+internal sealed record CauseType
 {
     public required string Id { get; init; }
 
@@ -82,7 +82,7 @@ public sealed record CauseType
 }
 
 /// <summary>The rows that a span's kind and party alone do not choose.</summary>
-public enum CauseCase
+internal enum CauseCase
 {
     SlowQuery,
     BlockedQuery,
@@ -110,7 +110,7 @@ public enum CauseCase
     NoReason,
 }
 
-public enum Grouping
+internal enum Grouping
 {
     Statement,
     Caller,
@@ -118,7 +118,7 @@ public enum Grouping
     Place,
 }
 
-public enum LimitOption
+internal enum LimitOption
 {
     Signing,
     Password,

@@ -8,7 +8,7 @@ namespace TokenSigningBench.Diagnostics.Judging;
 /// <param name="Rise">How many times as many requests those hours have as the others.</param>
 /// <param name="Crowd">The most that were under way at once, if it comes only beside others.</param>
 /// <param name="Warmth">What came before them, if nearly all were cold and the step mostly is not.</param>
-public sealed record Circumstances(IReadOnlyList<int> Hours, double? Rise, int? Crowd, Warmth Warmth)
+internal sealed record Circumstances(IReadOnlyList<int> Hours, double? Rise, int? Crowd, Warmth Warmth)
 {
     public bool IsPeak => Rise >= Criteria.Contrast.Value;
 

@@ -5,7 +5,7 @@ namespace TokenSigningBench.Diagnostics.Judging;
 
 /// <summary>The one answer from the verdicts of all the evidence. It is reached before any cause is looked for.</summary>
 /// <param name="Unread">The inputs that could not be read.</param>
-public sealed record Judgement(IReadOnlyList<Verdict> Verdicts, MessageTally Messages, IReadOnlyList<Caveat> Unread)
+internal sealed record Judgement(IReadOnlyList<Verdict> Verdicts, MessageTally Messages, IReadOnlyList<Caveat> Unread)
 {
     public IEnumerable<Symptom> Symptoms => Verdicts.SelectMany(verdict => verdict.Symptoms);
 

@@ -6,7 +6,7 @@ namespace TokenSigningBench.Diagnostics.Judging;
 /// <param name="Shows">Which of the step's requests have it.</param>
 /// <param name="Count">How many have it.</param>
 /// <param name="Of">How many they are weighed against.</param>
-public sealed record Symptom(SymptomKind Kind, StepCounts At, Func<Batch, bool> Shows, double Count, double Of)
+internal sealed record Symptom(SymptomKind Kind, StepCounts At, Func<Batch, bool> Shows, double Count, double Of)
 {
     public IReadOnlyList<Batch> Batches { get; init; } = [.. At.Batches.Where(Shows)];
 

@@ -5,7 +5,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Judging;
 
 /// <summary>What the counts of one kind of evidence show.</summary>
-public sealed record Verdict(
+internal sealed record Verdict(
     Evidence Evidence,
     IReadOnlyList<StepCounts> Steps,
     LoginStatistics Logins,
@@ -32,7 +32,7 @@ public enum Health
 /// <summary>The requests to one step. Those of logins that we made at once are counted apart.</summary>
 /// <param name="LimitMs">Above this, most of its requests should not be.</param>
 /// <param name="PerLogin">How often a usual login takes it; 0 if it is no part of one.</param>
-public sealed record StepCounts(Step Step, bool IsOurCrowd, IReadOnlyList<Batch> Batches, double LimitMs, double PerLogin)
+internal sealed record StepCounts(Step Step, bool IsOurCrowd, IReadOnlyList<Batch> Batches, double LimitMs, double PerLogin)
 {
     /// <summary>Those whose time says what people wait.</summary>
     public IEnumerable<Batch> Timed => Batches.Where(IsTimed);

@@ -1,12 +1,12 @@
 namespace TokenSigningBench.Diagnostics.Model;
 
 /// <summary>A number that decides a verdict or a cause.</summary>
-public sealed record Limit(double Value, LimitUnit Unit, string Meaning)
+internal sealed record Limit(double Value, LimitUnit Unit, string Meaning)
 {
     public static implicit operator double(Limit limit) => limit.Value;
 }
 
-public enum LimitUnit
+internal enum LimitUnit
 {
     Ms,
     Share,
@@ -20,7 +20,7 @@ public sealed record Thresholds(double SigningMs, double PasswordCheckMs, double
 }
 
 /// <summary>Every limit, with its reason. docs/causes.md prints this table.</summary>
-public static class Criteria
+internal static class Criteria
 {
     public static Limit SlowStep { get; } =
         new(200, LimitUnit.Ms, "A step is slow if most of its requests take longer. A healthy one takes some tens of milliseconds.");

@@ -3,7 +3,7 @@ using TokenSigningBench.Diagnostics.Privacy;
 namespace TokenSigningBench.Diagnostics.Model;
 
 /// <summary>Makes spans from what a log or an export reports.</summary>
-public static class Spans
+internal static class Spans
 {
     // A request with more distinct parts than this has no one culprit among the smallest, and memory must stay flat.
     private const int MostParts = 60;

@@ -4,7 +4,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Privacy;
 
 /// <summary>Makes a server's message fit to print. It keeps error codes and the ordinary words of Data/words.txt, and nothing else.</summary>
-public static partial class MessageMask
+internal static partial class MessageMask
 {
     private const string Hidden = "…";
     private const int LongestRead = 4000;

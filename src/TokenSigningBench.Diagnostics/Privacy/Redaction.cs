@@ -3,7 +3,7 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Diagnostics.Privacy;
 
 /// <summary>Makes a server's SQL and URLs fit to print. Each keeps only what it knows to be safe, and writes … for the rest.</summary>
-public static partial class Redaction
+internal static partial class Redaction
 {
     private const string Hidden = "…";
     private const int MaxSegments = 8;

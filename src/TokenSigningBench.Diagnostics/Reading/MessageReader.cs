@@ -9,7 +9,7 @@ namespace TokenSigningBench.Diagnostics.Reading;
 
 /// <summary>Makes a message of what a server said, whether or not the catalogue has it.</summary>
 /// <param name="catalogue">By default, all that we know.</param>
-public sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalogue = null)
+internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalogue = null)
 {
     private const int MostRemembered = 500;
 

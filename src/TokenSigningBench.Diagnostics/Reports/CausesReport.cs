@@ -6,7 +6,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reports;
 
 /// <summary>The answer from a trace: the cause, what to do, what is fine, and the figures behind it.</summary>
-public static class CausesReport
+internal static class CausesReport
 {
     // A thinner part would be a row of noise.
     private const double LeastShown = 0.01;

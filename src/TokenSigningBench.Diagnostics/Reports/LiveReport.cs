@@ -5,7 +5,7 @@ using TokenSigningBench.Diagnostics.Reading.Url;
 namespace TokenSigningBench.Diagnostics.Reports;
 
 /// <summary>A live server's steps, as they were timed from here.</summary>
-public static class LiveReport
+internal static class LiveReport
 {
     private const int MetricsShown = 2;
 

@@ -10,7 +10,7 @@ using TokenSigningBench.Diagnostics.Privacy;
 namespace TokenSigningBench.Diagnostics.Reports;
 
 /// <summary>The last stage. It decides nothing, and it is the one place where the evidence's own words are made fit to print.</summary>
-public sealed class Wording
+internal sealed class Wording
 {
     private const int MostListed = 5;
 

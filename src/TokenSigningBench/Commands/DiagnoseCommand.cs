@@ -2,7 +2,6 @@ using System.CommandLine;
 using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Client;
-using TokenSigningBench.Common.Documents;
 using TokenSigningBench.Common.Text;
 using TokenSigningBench.Crypto.Servers;
 using TokenSigningBench.Crypto.Timing;

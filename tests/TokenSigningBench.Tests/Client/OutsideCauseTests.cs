@@ -1,8 +1,6 @@
 using System.Text.Json.Nodes;
 using Microsoft.AspNetCore.Http;
-using TokenSigningBench.Server.Endpoints;
 using TokenSigningBench.Tests.Diagnostics.Files;
-using TokenSigningBench.Tests.Support;
 using static TokenSigningBench.Tests.Client.ScriptedProvider;
 
 namespace TokenSigningBench.Tests.Client;

@@ -1,6 +1,5 @@
 using TokenSigningBench.Common.Documents;
 using TokenSigningBench.Common.Files;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -2,7 +2,6 @@ using System.Security.Cryptography.X509Certificates;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Common.Text;
 using TokenSigningBench.Crypto.Signing;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 

@@ -1,7 +1,6 @@
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Benchmarks.Suites;
-using TokenSigningBench.Common.Files;
 using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Tests.Commands;

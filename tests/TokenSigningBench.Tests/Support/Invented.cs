@@ -1,6 +1,5 @@
 using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Runs;
-using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Tests.Support;
 

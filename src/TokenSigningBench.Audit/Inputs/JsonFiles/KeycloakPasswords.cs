@@ -11,7 +11,7 @@ namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 public sealed record StoredPassword(HashSetting Setting, byte[] Salt, byte[] Hash);
 
 /// <summary>Keycloak's password credentials and policy. The defaults are from its upgrading notes for 24 and 25.</summary>
-public static partial class KeycloakPasswords
+internal static partial class KeycloakPasswords
 {
     // Above this, Keycloak takes the policy's count to be meant for PBKDF2 (Argon2PasswordHashProvider.java).
     private const int MostArgon2Passes = 100;

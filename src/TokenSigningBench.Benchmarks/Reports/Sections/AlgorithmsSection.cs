@@ -5,7 +5,7 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class AlgorithmsSection
+internal static class AlgorithmsSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

@@ -4,7 +4,7 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class BcryptSection
+internal static class BcryptSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

@@ -7,7 +7,7 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>The suites' charts. Each is left out if a filter left it nothing to compare.</summary>
-public static class Charts
+internal static class Charts
 {
     public static Chart[] KeySizes(IReadOnlyList<Measurement> keys) =>
         OneBarEach("key-size", "Signing one id_token, by key", keys, m => $"{m.Work.Key}");

@@ -6,7 +6,7 @@ using TokenSigningBench.Crypto.Passwords;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>The columns that the suites' tables share.</summary>
-public static class Columns
+internal static class Columns
 {
     public const string NoisyMark = "!";
 

@@ -5,13 +5,13 @@ namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>A changed case beside its control.</summary>
 /// <param name="Where">Says which of several like comparisons this is: "at RSA-4096".</param>
-public sealed record Contrast(string Where, Measurement Changed, Measurement Control)
+internal sealed record Contrast(string Where, Measurement Changed, Measurement Control)
 {
     public Ratio Ratio => Ratio.Of(Changed, Control);
 }
 
 /// <summary>Puts comparisons into sentences that claim no more than the measurements show.</summary>
-public static class Contrasts
+internal static class Contrasts
 {
     /// <summary>Pairs each changed case with its control, where the run has it.</summary>
     public static IEnumerable<Contrast> Pair(

@@ -7,7 +7,7 @@ using TokenSigningBench.Crypto.Signing;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>What each certificate and hash costs, and which certificate to choose.</summary>
-public static class DefaultSection
+internal static class DefaultSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements, Machine machine)
     {

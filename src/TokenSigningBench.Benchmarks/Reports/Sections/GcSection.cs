@@ -3,7 +3,7 @@ using TokenSigningBench.Common.Documents;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class GcSection
+internal static class GcSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

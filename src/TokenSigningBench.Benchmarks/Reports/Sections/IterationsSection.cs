@@ -4,7 +4,7 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class IterationsSection
+internal static class IterationsSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

@@ -4,7 +4,7 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class KeyLoadingSection
+internal static class KeyLoadingSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

@@ -4,7 +4,7 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class MemoryHardSection
+internal static class MemoryHardSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

@@ -6,7 +6,7 @@ using TokenSigningBench.Crypto.Passwords;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>PBKDF2 implementations against the framework's and against the floor.</summary>
-public static class Pbkdf2Section
+internal static class Pbkdf2Section
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {

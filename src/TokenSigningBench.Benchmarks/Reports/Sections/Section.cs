@@ -4,7 +4,7 @@ using TokenSigningBench.Common.Documents;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>One suite's part of a report.</summary>
-public sealed record Section(IReadOnlyList<Block> Blocks, IReadOnlyList<string> Conclusions)
+internal sealed record Section(IReadOnlyList<Block> Blocks, IReadOnlyList<string> Conclusions)
 {
     /// <summary>A table under its heading, or nothing if a filter left it no rows.</summary>
     public static IReadOnlyList<Block> Tabulate(

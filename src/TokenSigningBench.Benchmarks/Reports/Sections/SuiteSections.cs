@@ -3,7 +3,7 @@ using TokenSigningBench.Benchmarks.Runs;
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
 /// <summary>Gives each suite's measurements to the section that explains them.</summary>
-public static class SuiteSections
+internal static class SuiteSections
 {
     public static IReadOnlyList<Section> Build(Run run)
     {

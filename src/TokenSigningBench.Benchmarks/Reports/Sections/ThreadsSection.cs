@@ -4,7 +4,7 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-public static class ThreadsSection
+internal static class ThreadsSection
 {
     // Below this share of the ideal, sizing by "cores times one core's rate" is badly wrong.
     private const double PoorEfficiency = 0.75;

@@ -1,7 +1,7 @@
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>Why a process cannot be watched, and what to do. No message holds its environment or its command line.</summary>
-public static class AttachErrors
+internal static class AttachErrors
 {
     private const int OldestDotNet = 8;
     private const string FromOutside = "give tsb diagnose the server's URL alone, to time its logins from outside";

@@ -8,7 +8,7 @@ namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 /// <param name="ThrottledShare">The share of the time for which its container's quota stopped it.</param>
 /// <param name="OthersMs">What other processes, but for tsb, used of its cores.</param>
 /// <param name="OursMs">What tsb used.</param>
-public sealed record CpuCounters(
+internal sealed record CpuCounters(
     DateTimeOffset From,
     DateTimeOffset To,
     int Cores,

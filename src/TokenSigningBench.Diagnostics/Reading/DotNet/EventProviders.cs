@@ -4,7 +4,7 @@ using Microsoft.Diagnostics.NETCore.Client;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>The events that we ask a process for. Each has a use in <see cref="EventReader"/>.</summary>
-public static class EventProviders
+internal static class EventProviders
 {
     public const string Samples = "Microsoft-DotNETCore-SampleProfiler";
     public const string Runtime = "Microsoft-Windows-DotNETRuntime";

@@ -4,7 +4,7 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>A row of Data/access-logs.yaml, whose head explains the fields.</summary>
-public sealed class AccessLayout
+internal sealed class AccessLayout
 {
     private const string Request = @"(?<method>[A-Z]+) (?<path>[^ ]+) HTTP/[0-9.]+";
     private const string Common = $"""- (?<user>[^ ]+) \[(?<time>[^]]+)\] "{Request}" (?<status>[0-9]+)""";

@@ -4,7 +4,6 @@ using Microsoft.IdentityModel.Tokens;
 using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Crypto.Signing;
 using TokenSigningBench.Tests.Audit.Rules;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Audit.Inputs;
 

@@ -6,7 +6,6 @@ using TokenSigningBench.Common.Text;
 using TokenSigningBench.Crypto.Signing;
 using TokenSigningBench.Diagnostics.Reports;
 using TokenSigningBench.Tests.Audit.Rules;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Audit.Inputs;
 

@@ -3,10 +3,7 @@ using Microsoft.AspNetCore.Http;
 using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Benchmarks.Runs;
 using TokenSigningBench.Capacity.Load;
-using TokenSigningBench.Common;
-using TokenSigningBench.Server.Endpoints;
 using TokenSigningBench.Tests.Diagnostics.Files;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Capacity.Sizing;
 

@@ -1,5 +1,4 @@
 using TokenSigningBench.Tests.Diagnostics.Processes;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Capacity.Sizing;
 

@@ -5,7 +5,6 @@ using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Capacity.Sizing;
 using TokenSigningBench.Common.Text;
 using TokenSigningBench.Crypto.Servers;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Capacity.Sizing;
 

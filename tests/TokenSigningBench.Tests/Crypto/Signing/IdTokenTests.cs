@@ -5,7 +5,6 @@ using TokenSigningBench.Benchmarks;
 using TokenSigningBench.Benchmarks.Suites;
 using TokenSigningBench.Common.Text;
 using TokenSigningBench.Crypto.Signing;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Crypto.Signing;
 

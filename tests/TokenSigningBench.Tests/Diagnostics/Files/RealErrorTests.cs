@@ -3,7 +3,6 @@ using System.Net.Http.Json;
 using System.Net.Sockets;
 using System.Text.Json.Nodes;
 using TokenSigningBench.Tests.Diagnostics.Processes;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Diagnostics.Files;
 
