@@ -5,7 +5,9 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks;
 
-/// <summary>One thing to time. Listing cases costs nothing: the keys are loaded by <paramref name="Prepare"/>.</summary>
+/// <summary>
+/// One thing to time. Listing cases costs nothing: the keys are loaded by <paramref name="Prepare"/>.
+/// </summary>
 /// <param name="Prepare">Sets the operation up and proves that it gives the right answer, or throws.</param>
 public sealed record Case(string Id, Work Work, Func<Fixtures, Operation> Prepare)
 {
@@ -39,7 +41,8 @@ public sealed record Operation(Func<object> Invoke)
     public long? AllocatedBytes { get; init; }
 
     /// <summary>How many calls last at least the given time.</summary>
-    public int CallsIn(double ms) => (int)Math.Ceiling(ms / Sampler.Instance.Sample(new(() => Invoke()), Effort.Exactly(3)).Ms);
+    public int CallsIn(double ms) =>
+        (int)Math.Ceiling(ms / Sampler.Instance.Sample(new(() => Invoke()), Effort.Exactly(3)).Ms);
 }
 
 /// <summary>The case cannot run on this machine, through no fault of its own.</summary>

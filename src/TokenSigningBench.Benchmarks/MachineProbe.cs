@@ -19,7 +19,9 @@ public static class MachineProbe
             Cpu = string.IsNullOrWhiteSpace(cpu?.ProcessorName) ? "unknown CPU" : cpu.ProcessorName.Trim(),
             Cores = Environment.ProcessorCount,
             PhysicalCores = cpu?.PhysicalCoreCount,
-            CpuQuota = OperatingSystem.IsLinux() ? CpuQuota.Read(path => File.Exists(path) ? File.ReadAllText(path) : null) : null,
+            CpuQuota = OperatingSystem.IsLinux()
+                ? CpuQuota.Read(path => File.Exists(path) ? File.ReadAllText(path) : null)
+                : null,
             Extensions = [.. Extensions().Where(extension => extension.Present).Select(extension => extension.Name)],
             Architecture = RuntimeInformation.ProcessArchitecture.ToString(),
             Os = RuntimeInformation.OSDescription,
@@ -32,7 +34,10 @@ public static class MachineProbe
     private static (string Name, bool Present)[] Extensions() =>
         [
             // .NET has no class for x86's SHA extensions: they are CPUID leaf 7, EBX bit 29.
-            ("SHA-NI", X86Base.IsSupported && X86Base.CpuId(0, 0).Eax >= 7 && (X86Base.CpuId(7, 0).Ebx & (1 << 29)) != 0),
+            (
+                "SHA-NI",
+                X86Base.IsSupported && X86Base.CpuId(0, 0).Eax >= 7 && (X86Base.CpuId(7, 0).Ebx & (1 << 29)) != 0
+            ),
             ("SSE4.2", Sse42.IsSupported),
             ("AVX2", Avx2.IsSupported),
             ("AVX-512", Avx512F.IsSupported),

@@ -9,6 +9,10 @@ public static class OptimizedBuild
     public static void Require(Assembly assembly)
     {
         if (assembly.GetCustomAttribute<DebuggableAttribute>() is { IsJITOptimizerDisabled: true })
-            throw new MeasurementException("This is a Debug build, and its timings would be wrong. Use: dotnet run -c Release");
+        {
+            throw new MeasurementException(
+                "This is a Debug build, and its timings would be wrong. Use: dotnet run -c Release"
+            );
+        }
     }
 }

@@ -4,7 +4,9 @@ using AngleSharp.Html.Parser;
 
 namespace TokenSigningBench.Client;
 
-/// <summary>Parses a page within a limit. HTML's algorithm searches the open elements at most tags, so depth costs its square.</summary>
+/// <summary>
+/// Parses a page within a limit. HTML's algorithm searches the open elements at most tags, so depth costs its square.
+/// </summary>
 internal static class BoundedHtml
 {
     public const int MostDepth = 512;

@@ -26,7 +26,13 @@ public sealed class RefusedUserException(string words) : Exception(words.Trim('"
 
 /// <summary>Goes through a login's pages as a browser with no scripts would.</summary>
 /// <param name="hops">Is given each request that is answered.</param>
-internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJar cookies, List<Hop> hops, CancellationToken cancellation)
+internal sealed class Browser(
+    TimedHttpClient http,
+    LoginSettings login,
+    CookieJar cookies,
+    List<Hop> hops,
+    CancellationToken cancellation
+)
 {
     private readonly HashSet<FormKind> _submitted = [];
     private string _step = login.PlainAddress is null ? Hop.Authorize : Hop.Page;
@@ -40,7 +46,9 @@ internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJ
     public bool HasSentPassword => _submitted.Contains(FormKind.Password);
 
     /// <summary>Takes an authorization request to the redirect URI, and stops short of fetching that.</summary>
-    /// <param name="mayLogIn">False where the session should be enough, so that a password is never sent by surprise.</param>
+    /// <param name="mayLogIn">
+    /// False where the session should be enough, so that a password is never sent by surprise.
+    /// </param>
     /// <returns>The response's parameters, from the query, the fragment or a <c>form_post</c> page.</returns>
     public async Task<NameValueCollection> AuthorizeAsync(Uri request, bool mayLogIn)
     {
@@ -48,7 +56,9 @@ internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJ
         while (page is { Form: null or { Kind: not FormKind.Callback } })
             (at, page) = await SubmitAsync(page, mayLogIn);
         return HttpUtility.ParseQueryString(
-            page?.Form is { } response ? RelyingParty.Query(response.Fields) : $"{at.Query.TrimStart('?')}&{at.Fragment.TrimStart('#')}"
+            page?.Form is { } response
+                ? RelyingParty.Query(response.Fields)
+                : $"{at.Query.TrimStart('?')}&{at.Fragment.TrimStart('#')}"
         );
     }
 
@@ -128,7 +138,11 @@ internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJ
             _step = Hop.Password;
 
         if (page.RequiredAction is { } action)
-            throw Failure($"This user must {action} first. Log in once with a browser, or remove the required action in Keycloak.");
+        {
+            throw Failure(
+                $"This user must {action} first. Log in once with a browser, or remove the required action in Keycloak."
+            );
+        }
         if (page.Obstacle() is { } obstacle)
         {
             var next =
@@ -138,19 +152,30 @@ internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJ
             throw Failure($"The obstacle is {obstacle}, at {login.Show(reply.Uri)}. {next}", refused);
         }
         if (form?.Kind is FormKind.SecondFactor && _submitted.Contains(form.Kind))
-            throw Failure($"The server refused the code: {page.Complaint()}. {CheckSecret}", new RefusedUserException(page.Complaint()));
+        {
+            throw Failure(
+                $"The server refused the code: {page.Complaint()}. {CheckSecret}",
+                new RefusedUserException(page.Complaint())
+            );
+        }
         if (refused is not null)
             throw Failure($"The server showed the login form again: {page.Complaint()}. {NoRetry}", refused);
         if (form is null && reply.Status == 200)
         {
-            var isErrorPage = page.ShowsError || reply.Uri.AbsolutePath.EndsWith("/error", StringComparison.OrdinalIgnoreCase);
+            var isErrorPage =
+                page.ShowsError || reply.Uri.AbsolutePath.EndsWith("/error", StringComparison.OrdinalIgnoreCase);
             throw Failure(
                 $"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}",
                 isErrorPage ? new ComplaintException(page.Complaint()) : null
             );
         }
         if (form is null || reply.Status >= 400)
-            throw Failure($"{login.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}", new ComplaintException(page.Complaint()));
+        {
+            throw Failure(
+                $"{login.Show(reply.Uri)} answered {reply.Status}: {page.Complaint()}",
+                new ComplaintException(page.Complaint())
+            );
+        }
         if (!_submitted.Add(form.Kind))
             throw Failure($"The server showed the same form again: {page.Complaint()}");
         if (asksWho && (!mayLogIn || login.Password is null))
@@ -167,5 +192,6 @@ internal sealed class Browser(TimedHttpClient http, LoginSettings login, CookieJ
         return Failure(words, new ComplaintException(words));
     }
 
-    private MeasurementException Failure(string message, Exception? cause = null) => new($"Step {_step}: {message}", cause);
+    private MeasurementException Failure(string message, Exception? cause = null) =>
+        new($"Step {_step}: {message}", cause);
 }

@@ -5,7 +5,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Client;
 
-/// <summary>The private key with which a client proves itself by <c>private_key_jwt</c> (RFC 7523, section 2.2).</summary>
+/// <summary>
+/// The private key with which a client proves itself by <c>private_key_jwt</c> (RFC 7523, section 2.2).
+/// </summary>
 public sealed class ClientKey : IDisposable
 {
     public const string AssertionType = "urn:ietf:params:oauth:client-assertion-type:jwt-bearer";
@@ -23,7 +25,9 @@ public sealed class ClientKey : IDisposable
     public static ClientKey From(InputContents file, string? keyId, string? algorithmName)
     {
         var summary = file.Summarise();
-        var keys = KeyMerger.Merge([.. file.Keys], []).Where(key => key.Load is not null && key.Spec.Type is KeyTypes.Rsa or KeyTypes.Ec);
+        var keys = KeyMerger
+            .Merge([.. file.Keys], [])
+            .Where(key => key.Load is not null && key.Spec.Type is KeyTypes.Rsa or KeyTypes.Ec);
         if (keys.ToList() is not [{ Load: { } load } found])
         {
             var why = summary.Error ?? "Give the client's own, as PEM, PFX or JWK.";
@@ -31,7 +35,11 @@ public sealed class ClientKey : IDisposable
         }
 
         if (found.Spec is { Type: KeyTypes.Rsa, Bits: < KeySpec.MinimumRsaBits })
-            throw new InputException($"The client's key is {found.Spec}, and RFC 7518 demands 2048 bits. Register a larger one.");
+        {
+            throw new InputException(
+                $"The client's key is {found.Spec}, and RFC 7518 demands 2048 bits. Register a larger one."
+            );
+        }
 
         var name = algorithmName ?? found.Algorithms.ElementAtOrDefault(0);
         var algorithm = name is null ? SigningAlgorithms.For(found.Spec) : SigningAlgorithms.Get(name);

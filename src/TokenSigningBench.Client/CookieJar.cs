@@ -5,18 +5,24 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Client;
 
 /// <summary>
-/// Cookies as a browser keeps them (RFC 6265). <see cref="CookieContainer"/> decides their scope and expiry; each comment below names
-/// a way in which it is not a browser.
+/// Cookies as a browser keeps them (RFC 6265). <see cref="CookieContainer"/> decides their scope and expiry; each
+/// comment below names a way in which it is not a browser.
 /// </summary>
 public sealed partial class CookieJar
 {
-    private readonly CookieContainer _cookies = new(capacity: 3000, perDomainCapacity: 3000, maxCookieSize: int.MaxValue);
+    private readonly CookieContainer _cookies = new(
+        capacity: 3000,
+        perDomainCapacity: 3000,
+        maxCookieSize: int.MaxValue
+    );
 
     /// <summary>Takes a browser's Cookie header, to be sent to that host alone.</summary>
     public static CookieJar FromHeader(string header, Uri origin)
     {
         var jar = new CookieJar();
-        var pairs = header.Trim().StartsWith("cookie:", StringComparison.OrdinalIgnoreCase) ? header.Trim()["cookie:".Length..] : header;
+        var pairs = header.Trim().StartsWith("cookie:", StringComparison.OrdinalIgnoreCase)
+            ? header.Trim()["cookie:".Length..]
+            : header;
         foreach (var pair in pairs.Split(';'))
             jar.Store(origin, $"{pair}; Path=/; Secure");
         return jar._cookies.Count > 0
@@ -38,8 +44,13 @@ public sealed partial class CookieJar
     public void Store(Uri from, string setCookie)
     {
         var parts = setCookie.Split(';');
-        if (parts[0].Split('=', 2, StringSplitOptions.TrimEntries) is not [not "" and var name, var value] || setCookie.Any(char.IsControl))
+        if (
+            parts[0].Split('=', 2, StringSplitOptions.TrimEntries) is not [not "" and var name, var value]
+            || setCookie.Any(char.IsControl)
+        )
+        {
             return;
+        }
 
         // It takes a comma for the start of another cookie, so it is given the name and value escaped.
         var pair = $"{Uri.EscapeDataString(name)}={Uri.EscapeDataString(value)}";
@@ -60,7 +71,8 @@ public sealed partial class CookieJar
         return Uri.UnescapeDataString(_cookies.GetCookieHeader(address));
     }
 
-    // It answers Keycloak's Version=1 in the dialect of RFC 2109, and drops a whole cookie for one attribute that it cannot read.
+    // It answers Keycloak's Version=1 in the dialect of RFC 2109, and drops a whole cookie for one attribute that it
+    // cannot read.
     private static bool IsUsable(string attribute) =>
         attribute.ToLowerInvariant().Split('=', 2, StringSplitOptions.TrimEntries) switch
         {

@@ -17,19 +17,27 @@ internal enum FormKind
 
 internal sealed record FilledForm(FormKind Kind, Uri Action, IReadOnlyList<KeyValuePair<string, string>> Fields)
 {
-    /// <summary>The field for a one-time code, which is left out of the others, as the code is made when it is sent.</summary>
+    /// <summary>
+    /// The field for a one-time code, which is left out of the others, as the code is made when it is sent.
+    /// </summary>
     public string? CodeField { get; init; }
 }
 
-/// <summary>Works out what one HTML form is for, and fills it in. <c>tools/k6/page.js</c> keeps the same rules.</summary>
+/// <summary>
+/// Works out what one HTML form is for, and fills it in. <c>tools/k6/page.js</c> keeps the same rules.
+/// </summary>
 internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings login)
 {
     private IEnumerable<IHtmlInputElement> Inputs =>
-        form.Elements.OfType<IHtmlInputElement>().Where(input => !string.IsNullOrEmpty(input.Name) && !input.IsDisabled);
+        form
+            .Elements.OfType<IHtmlInputElement>()
+            .Where(input => !string.IsNullOrEmpty(input.Name) && !input.IsDisabled);
 
-    private IEnumerable<IHtmlInputElement> TextInputs => Inputs.Where(input => input.Type is "text" or "email" or "tel");
+    private IEnumerable<IHtmlInputElement> TextInputs =>
+        Inputs.Where(input => input.Type is "text" or "email" or "tel");
 
-    private IHtmlInputElement? Code => login.Codes is null || Inputs.Any(IsPassword) ? null : Inputs.FirstOrDefault(IsCode);
+    private IHtmlInputElement? Code =>
+        login.Codes is null || Inputs.Any(IsPassword) ? null : Inputs.FirstOrDefault(IsCode);
 
     public static bool IsCode(IHtmlInputElement input) =>
         input.Type is not ("hidden" or "checkbox" or "radio" or "submit") && SecondFactor().IsMatch(Purpose(input));
@@ -39,12 +47,17 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
     /// <summary>Null if the form is no part of a login.</summary>
     public FilledForm? Fill(Func<string, Uri?> resolve)
     {
-        var buttons = form.Elements.Where(each => each is IHtmlButtonElement { Type: "submit" } or IHtmlInputElement { Type: "submit" });
+        var buttons = form.Elements.Where(each =>
+            each is IHtmlButtonElement { Type: "submit" } or IHtmlInputElement { Type: "submit" }
+        );
         var button = buttons.FirstOrDefault(each => !Declines().IsMatch(Label(each)));
         var user = FindUser();
         var action = resolve(button?.GetAttribute("formaction") ?? form.GetAttribute("action") ?? "");
         return action is not null && Classify(action, user, button) is { } kind
-            ? new(kind, action, [.. Fields(user, button)]) { CodeField = kind == FormKind.SecondFactor ? Code?.Name : null }
+            ? new(kind, action, [.. Fields(user, button)])
+            {
+                CodeField = kind == FormKind.SecondFactor ? Code?.Name : null,
+            }
             : null;
     }
 
@@ -64,11 +77,15 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         // With no client of our own, the application is the client, and its provider's response is known by its fields.
         bool Hides(string name) => Inputs.Any(input => input.Type == "hidden" && input.Name == name);
         var isResponse =
-            login.PlainAddress is not null && Hides("state") && (Hides("code") || Hides("id_token")) && !Inputs.Any(IsPassword);
+            login.PlainAddress is not null
+            && Hides("state")
+            && (Hides("code") || Hides("id_token"))
+            && !Inputs.Any(IsPassword);
         if (isResponse || login.IsRedirectUri(action))
             return FormKind.Callback;
 
-        // Two password fields are a registration or a change of password, and a GET would put the password in the server's logs.
+        // Two password fields are a registration or a change of password, and a GET would put the password in the
+        // server's logs.
         var passwords = Inputs.Count(IsPassword);
         if (passwords > 1 || !"post".Equals(form.GetAttribute("method"), StringComparison.OrdinalIgnoreCase))
             return null;
@@ -94,7 +111,12 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         foreach (var select in form.Elements.OfType<IHtmlSelectElement>())
         {
             if (select.Name is not null)
-                yield return new(select.Name, select.Value ?? select.QuerySelector<IHtmlOptionElement>("option")?.Value ?? "");
+            {
+                yield return new(
+                    select.Name,
+                    select.Value ?? select.QuerySelector<IHtmlOptionElement>("option")?.Value ?? ""
+                );
+            }
         }
         if (button?.GetAttribute("name") is { Length: > 0 } name)
             yield return new(name, button.GetAttribute("value") ?? "");
@@ -105,19 +127,28 @@ internal sealed partial class FormFiller(IHtmlFormElement form, LoginSettings lo
         input.Type is "checkbox" or "radio" ? input.GetAttribute("value") ?? "on" : input.Value;
 
     private static bool IsSubmitted(IHtmlInputElement input) =>
-        input.Type is "checkbox" or "radio" ? input.IsChecked : input.Type is not ("submit" or "button" or "reset" or "image" or "file");
+        input.Type is "checkbox" or "radio"
+            ? input.IsChecked
+            : input.Type is not ("submit" or "button" or "reset" or "image" or "file");
 
-    private static string Label(IElement button) => $"{button.GetAttribute("name")} {button.GetAttribute("value")} {button.TextContent}";
+    private static string Label(IElement button) =>
+        $"{button.GetAttribute("name")} {button.GetAttribute("value")} {button.TextContent}";
 
     [GeneratedRegex(@"\b(?:cancel|deny|decline|reject|abort|no|back|log ?out|forgot)\b", RegexOptions.IgnoreCase)]
     private static partial Regex Declines();
 
-    [GeneratedRegex(@"\b(?:accept|allow|approve|authori[sz]e|confirm|consent|continue|grant|yes)", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"\b(?:accept|allow|approve|authori[sz]e|confirm|consent|continue|grant|yes)",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex Agrees();
 
     [GeneratedRegex("user|login|mail|identifier", RegexOptions.IgnoreCase)]
     private static partial Regex UserName();
 
-    [GeneratedRegex(@"otp\b|one-time-code|two.?factor|2fa|mfa|verification.?code|authenticator|(?:^|\.)code ", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"otp\b|one-time-code|two.?factor|2fa|mfa|verification.?code|authenticator|(?:^|\.)code ",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex SecondFactor();
 }

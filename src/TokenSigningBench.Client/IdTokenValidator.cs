@@ -32,7 +32,10 @@ internal sealed class IdTokenValidator(string issuer, LoginSettings login, IRead
             throw Fault("does not carry the request's nonce.");
 
         var expiry = claims.Member("exp");
-        var expires = expiry.ValueKind == System.Text.Json.JsonValueKind.Number && expiry.TryGetDouble(out var seconds) ? seconds : 0;
+        var expires =
+            expiry.ValueKind == System.Text.Json.JsonValueKind.Number && expiry.TryGetDouble(out var seconds)
+                ? seconds
+                : 0;
         if (expires < (DateTimeOffset.UtcNow - ClockSkew).ToUnixTimeSeconds())
             throw Fault("has expired. Check both machines' clocks.");
     }
@@ -42,7 +45,11 @@ internal sealed class IdTokenValidator(string issuer, LoginSettings login, IRead
         if (token.Key.Type != KeyTypes.Symmetric || login.ClientSecret is null)
             return false;
         var secret = Encoding.UTF8.GetBytes(login.ClientSecret);
-        var expected = CryptographicOperations.HmacData(new($"SHA{token.Key.Bits}"), secret, Encoding.ASCII.GetBytes(token.SignedPart));
+        var expected = CryptographicOperations.HmacData(
+            new($"SHA{token.Key.Bits}"),
+            secret,
+            Encoding.ASCII.GetBytes(token.SignedPart)
+        );
         return expected.SequenceEqual(token.Signature);
     }
 }

@@ -32,13 +32,17 @@ public sealed record LoginSettings
 
     public string? Password { get; init; }
 
-    /// <summary>The users for logins that are made at once, of whom <see cref="User"/> is the first. Empty if there is only one.</summary>
+    /// <summary>
+    /// The users for logins that are made at once, of whom <see cref="User"/> is the first. Empty if there is only one.
+    /// </summary>
     public IReadOnlyList<RealmUser> Accounts { get; init; } = [];
 
     /// <summary>For a second factor. All of the users share its secret.</summary>
     public OneTimeCodes? Codes { get; init; }
 
-    /// <summary>Where a page's script posts the password as JSON, before the code flow runs with the cookie that it gets.</summary>
+    /// <summary>
+    /// Where a page's script posts the password as JSON, before the code flow runs with the cookie that it gets.
+    /// </summary>
     public Uri? ScriptAddress { get; init; }
 
     /// <summary>Many logins will be made at once, so none can wait for a person or for a new code.</summary>
@@ -67,11 +71,15 @@ public sealed record LoginSettings
     /// <summary>The kind of request that it makes, as one of the <see cref="Scenarios"/>.</summary>
     public string Scenario => HasLogin ? Scenarios.Login : Scenarios.ClientCredentials;
 
-    /// <summary>The client's id and secret for HTTP Basic (RFC 6749, section 2.3.1); null if it has no secret.</summary>
+    /// <summary>
+    /// The client's id and secret for HTTP Basic (RFC 6749, section 2.3.1); null if it has no secret.
+    /// </summary>
     internal string? BasicCredentials =>
         ClientSecret is null
             ? null
-            : Convert.ToBase64String(Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(ClientId)}:{WebUtility.UrlEncode(ClientSecret)}"));
+            : Convert.ToBase64String(
+                Encoding.UTF8.GetBytes($"{WebUtility.UrlEncode(ClientId)}:{WebUtility.UrlEncode(ClientSecret)}")
+            );
 
     /// <summary>The cookies with which a login begins.</summary>
     public CookieJar NewSession(Uri address) => Cookie is null ? new() : CookieJar.FromHeader(Cookie, address);
@@ -121,13 +129,17 @@ public sealed record LoginSettings
     public bool IsRedirectUri(Uri uri)
     {
         const UriComponents UpToPath = UriComponents.SchemeAndServer | UriComponents.Path;
-        return RedirectUri is not null && Uri.Compare(uri, new(RedirectUri), UpToPath, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
+        return RedirectUri is not null
+            && Uri.Compare(uri, new(RedirectUri), UpToPath, UriFormat.Unescaped, StringComparison.Ordinal) == 0;
     }
 
     /// <summary>Takes our secrets out of something that the server sent: it may repeat what it was sent.</summary>
     public string Mask(string text)
     {
-        var cookieValues = (Cookie ?? "").Split(';').Select(pair => pair.Split('=', 2)[^1].Trim()).Where(value => value.Length > 3);
+        var cookieValues = (Cookie ?? "")
+            .Split(';')
+            .Select(pair => pair.Split('=', 2)[^1].Trim())
+            .Where(value => value.Length > 3);
         return SecretMask.Apply(text, [Password, ClientSecret, BasicCredentials?.TrimEnd('='), .. cookieValues]);
     }
 

@@ -1,7 +1,9 @@
 namespace TokenSigningBench.Client;
 
 /// <summary>A request got no reply. That is no timing, but it is evidence.</summary>
-/// <param name="outcome">Failed if the connection did, abandoned at the time limit, and running if we were interrupted.</param>
+/// <param name="outcome">
+/// Failed if the connection did, abandoned at the time limit, and running if we were interrupted.
+/// </param>
 public sealed class NoReplyException(HttpMethod method, Uri uri, double waitedMs, RequestTag? tag, Outcome outcome)
     : Exception("There was no reply.")
 {

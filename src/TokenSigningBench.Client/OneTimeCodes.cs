@@ -6,8 +6,9 @@ using OtpNet;
 namespace TokenSigningBench.Client;
 
 /// <summary>
-/// The codes of an authenticator app (RFC 6238). Its section 5.2 has a server refuse a code that was used, as Keycloak does and
-/// Identity does not. To learn which, one code is repeated once, alone and after a success, so at most one try is spent on that.
+/// The codes of an authenticator app (RFC 6238). Its section 5.2 has a server refuse a code that was used, as Keycloak
+/// does and Identity does not. To learn which, one code is repeated once, alone and after a success, so at most one try
+/// is spent on that.
 /// </summary>
 public sealed class OneTimeCodes
 {
@@ -22,7 +23,9 @@ public sealed class OneTimeCodes
         var given = HttpUtility.ParseQueryString(secret.Split('?', 2) is [_, var query] ? query : $"secret={secret}");
         try
         {
-            var key = Base32Encoding.ToBytes(string.Concat($"{given["secret"]}".Where(letter => letter is not (' ' or '-'))));
+            var key = Base32Encoding.ToBytes(
+                string.Concat($"{given["secret"]}".Where(letter => letter is not (' ' or '-')))
+            );
             var hash = Enum.Parse<OtpHashMode>(given["algorithm"] ?? "SHA1", ignoreCase: true);
             int Number(string name, string usual) => int.Parse(given[name] ?? usual, CultureInfo.InvariantCulture);
             (_totp, _note) = (new(key, Number("period", "30"), hash, Number("digits", "6")), note);
@@ -36,7 +39,9 @@ public sealed class OneTimeCodes
         }
         catch (Exception error) when (error is ArgumentException or FormatException or OverflowException)
         {
-            throw new InputException("The TOTP secret must be the Base32 key that an authenticator app is given, or its otpauth: address.");
+            throw new InputException(
+                "The TOTP secret must be the Base32 key that an authenticator app is given, or its otpauth: address."
+            );
         }
     }
 
@@ -85,7 +90,9 @@ public sealed class OneTimeCodes
             _usedPeriods[user] = period;
         if (isTrial && (MayRepeat = isAccepted) == false)
         {
-            _note($"The server refused a code that was used before. No code will be repeated, so logins must be {_totp.Step} s apart.");
+            _note(
+                $"The server refused a code that was used before. No code will be repeated, so logins must be {_totp.Step} s apart."
+            );
             await SendAsync(login, send, cancellation);
         }
     }

@@ -27,6 +27,8 @@ public enum Outcome
 
 public static class Statuses
 {
-    /// <summary>A time-out, a rate limit, headers that are too large and a server's error keep out a user who did no wrong.</summary>
+    /// <summary>
+    /// A time-out, a rate limit, headers that are too large and a server's error keep out a user who did no wrong.
+    /// </summary>
     public static bool IsFault(int? status) => status is 408 or 429 or 431 or >= 500;
 }

@@ -23,9 +23,14 @@ internal sealed partial class Page(Reply reply, LoginSettings login, Cancellatio
 
     /// <summary>The form that carries the login on, filled in; null if there is none that we understand.</summary>
     public FilledForm? Form =>
-        _document.Forms.Select(form => new FormFiller(form, login).Fill(Resolve)).OfType<FilledForm>().MinBy(form => form.Kind);
+        _document
+            .Forms.Select(form => new FormFiller(form, login).Fill(Resolve))
+            .OfType<FilledForm>()
+            .MinBy(form => form.Kind);
 
-    /// <summary>Where the browser goes by itself: to the Location, or by a meta refresh as on Duende's page for native clients.</summary>
+    /// <summary>
+    /// Where the browser goes by itself: to the Location, or by a meta refresh as on Duende's page for native clients.
+    /// </summary>
     public Uri? Redirect
     {
         get
@@ -42,16 +47,22 @@ internal sealed partial class Page(Reply reply, LoginSettings login, Cancellatio
     {
         foreach (var hidden in _document.QuerySelectorAll("script, style"))
             hidden.Remove();
-        var alert = _document.QuerySelectorAll(Alerts).FirstOrDefault(element => !string.IsNullOrWhiteSpace(element.TextContent));
+        var alert = _document
+            .QuerySelectorAll(Alerts)
+            .FirstOrDefault(element => !string.IsNullOrWhiteSpace(element.TextContent));
         return login.Quote((alert ?? _document.Body)?.TextContent ?? "");
     }
 
     public bool ShowsError =>
-        _document.QuerySelectorAll($"{Errors}, [class*='danger']").Any(element => !string.IsNullOrWhiteSpace(element.TextContent));
+        _document
+            .QuerySelectorAll($"{Errors}, [class*='danger']")
+            .Any(element => !string.IsNullOrWhiteSpace(element.TextContent));
 
     public bool AsksForSecondFactor => _document.QuerySelectorAll<IHtmlInputElement>("input").Any(FormFiller.IsCode);
 
-    /// <summary>What Keycloak wants of this user before it lets them in. It asks for consent at the same address.</summary>
+    /// <summary>
+    /// What Keycloak wants of this user before it lets them in. It asks for consent at the same address.
+    /// </summary>
     public string? RequiredAction =>
         !reply.Uri.AbsolutePath.EndsWith("/login-actions/required-action", StringComparison.Ordinal)
         || reply.Status != 200
@@ -76,7 +87,9 @@ internal sealed partial class Page(Reply reply, LoginSettings login, Cancellatio
         if ((AsksForSecondFactor && Form?.CodeField is null) || asksForPasskey)
             return "a second factor (MFA)";
 
-        return reply.Status == 200 && Has("script") && !Has("form") && !Has(Errors) ? "a page that only a script can use" : null;
+        return reply.Status == 200 && Has("script") && !Has("form") && !Has(Errors)
+            ? "a page that only a script can use"
+            : null;
     }
 
     private bool Has(string selector) => _document.QuerySelector(selector) is not null;
@@ -85,7 +98,9 @@ internal sealed partial class Page(Reply reply, LoginSettings login, Cancellatio
     {
         // An empty link is the page itself, whatever its base.
         var baseLink = link.Length == 0 ? null : _document.QuerySelector("base")?.GetAttribute("href");
-        return Uri.TryCreate(reply.Uri, baseLink ?? "", out var root) && Uri.TryCreate(root, link, out var uri) ? uri : null;
+        return Uri.TryCreate(reply.Uri, baseLink ?? "", out var root) && Uri.TryCreate(root, link, out var uri)
+            ? uri
+            : null;
     }
 
     // One that waits for ten seconds or more is no redirect: it ends an idle session.

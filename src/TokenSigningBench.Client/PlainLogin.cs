@@ -4,10 +4,16 @@ using TokenSigningBench.Crypto.Servers;
 namespace TokenSigningBench.Client;
 
 /// <summary>
-/// Logs in to an application through its own form or JSON endpoint. Nothing says what success looks like there, so it is judged by
-/// what the server does: it starts a session, and does not ask again. <c>tools/k6/session.js</c> keeps the same rules.
+/// Logs in to an application through its own form or JSON endpoint. Nothing says what success looks like there, so it
+/// is judged by what the server does: it starts a session, and does not ask again. <c>tools/k6/session.js</c> keeps the
+/// same rules.
 /// </summary>
-public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginSettings login, CancellationToken cancellation) : ILoginFlow
+public sealed partial class PlainLogin(
+    TimedHttpClient http,
+    Uri address,
+    LoginSettings login,
+    CancellationToken cancellation
+) : ILoginFlow
 {
     // These two are MapIdentityApi's.
     public const string PasswordField = "password";
@@ -41,7 +47,14 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
         {
             if (code is not null)
                 fields[CodeField] = code;
-            var answer = await http.SendAsync(address, cancellation, fields, session, accept: "application/json", asJson: true);
+            var answer = await http.SendAsync(
+                address,
+                cancellation,
+                fields,
+                session,
+                accept: "application/json",
+                asJson: true
+            );
             Hops = [new(Hop.Password, answer)];
             hasSession =
                 answer.Status is >= 200 and < 300
@@ -56,14 +69,16 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
 
         // A reply that is no error may hold a secret that we did not recognise.
         var reply = Hops[0].Reply;
-        var how = reply.Status < 300 ? "with an error, or with no token and no session" : $"with {login.Quote(reply.Body)}";
+        var how =
+            reply.Status < 300 ? "with an error, or with no token and no session" : $"with {login.Quote(reply.Body)}";
         throw Ended(
             reply,
             how,
             reply switch
             {
                 { Status: 402 } => login.WayRound,
-                _ when login.Codes is null && reply.Body.Contains("RequiresTwoFactor", StringComparison.Ordinal) => Browser.GiveSecret,
+                _ when login.Codes is null && reply.Body.Contains("RequiresTwoFactor", StringComparison.Ordinal) =>
+                    Browser.GiveSecret,
                 { Status: 400 or 422 } when login.UserField is null =>
                     "If it wants other fields, name them with --user-field and --password-field.",
                 _ => "",
@@ -111,7 +126,8 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
             throw Ended(landing, $"and nobody is logged in: {page.Complaint()}");
     }
 
-    // Any other form belongs to the application, and is not ours to submit. The browser refuses to send a password twice.
+    // Any other form belongs to the application, and is not ours to submit. The browser refuses to send a password
+    // twice.
     private bool CarriesOn(Page page) =>
         page.Form?.Kind is FormKind.Password or FormKind.Callback
         || page.RequiredAction is not null
@@ -125,11 +141,14 @@ public sealed partial class PlainLogin(TimedHttpClient http, Uri address, LoginS
     private MeasurementException Ended(Reply reply, string how, string next = "")
     {
         var isRefusal = !Statuses.IsFault(reply.Status);
-        var message = $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")} {next}";
+        var message =
+            $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")} {next}";
         var said = new Page(reply, login, cancellation).Complaint();
         return new(
             message.TrimEnd(),
-            isRefusal ? new RefusedUserException(reply.Status < 300 && IsJson ? "" : said) : new ComplaintException(said)
+            isRefusal
+                ? new RefusedUserException(reply.Status < 300 && IsJson ? "" : said)
+                : new ComplaintException(said)
         );
     }
 

@@ -33,8 +33,8 @@ public sealed record Provider(
     public Uri? Push { get; init; }
 
     /// <summary>
-    /// RFC 9126 and CIBA make a server accept its issuer as an assertion's audience. That tells Duende, whose strict mode accepts
-    /// nothing else, from IdentityServer4, which accepts only its token endpoint.
+    /// RFC 9126 and CIBA make a server accept its issuer as an assertion's audience. That tells Duende, whose strict
+    /// mode accepts nothing else, from IdentityServer4, which accepts only its token endpoint.
     /// </summary>
     public bool TakesIssuerAsAudience { get; init; }
 
@@ -46,7 +46,9 @@ public sealed record Provider(
     /// <summary>Null if its addresses do not tell.</summary>
     public ServerProfile? Server => ServerProfiles.CluesInJwksAddress(Jwks).FirstOrDefault()?.Server;
 
-    /// <summary>Finds the document from an issuer, its own address, or the address of a request to that issuer.</summary>
+    /// <summary>
+    /// Finds the document from an issuer, its own address, or the address of a request to that issuer.
+    /// </summary>
     public static async Task<Provider> DiscoverAsync(TimedHttpClient http, Uri address, CancellationToken cancellation)
     {
         var candidates = Candidates(address);
@@ -54,7 +56,8 @@ public sealed record Provider(
         if (Read(first) is { } named)
             return named;
 
-        var missing = $"Step discovery: {Trust.Show(first.Uri)} answered {first.Status}, with no OpenID Connect discovery document.";
+        var missing =
+            $"Step discovery: {Trust.Show(first.Uri)} answered {first.Status}, with no OpenID Connect discovery document.";
         foreach (var candidate in candidates.Skip(1))
         {
             if (Read(await GetAsync(http, candidate, cancellation)) is not { } above)
@@ -79,7 +82,12 @@ public sealed record Provider(
     }
 
     /// <summary>The provider of a login; null for a plain one.</summary>
-    public static async Task<Provider?> ForAsync(TimedHttpClient http, Uri address, LoginSettings? login, CancellationToken cancellation)
+    public static async Task<Provider?> ForAsync(
+        TimedHttpClient http,
+        Uri address,
+        LoginSettings? login,
+        CancellationToken cancellation
+    )
     {
         if (login?.ScriptAddress is null)
             return login?.PlainAddress is null ? await DiscoverAsync(http, address, cancellation) : null;
@@ -88,10 +96,14 @@ public sealed record Provider(
             if (Read(await http.SendAsync(candidate, cancellation)) is not { } above)
                 continue;
 
-            // Umbraco's back office has its endpoints beside its login, and discovery names its members'. An OAuth error shows one.
+            // Umbraco's back office has its endpoints beside its login, and discovery names its members'. An OAuth
+            // error shows one.
             var beside = await http.SendAsync(new(address, "token"), cancellation, fields: []);
             return
-                JsonMembers.ParseOrNothing(beside.Body).Text("error") is "invalid_request" or "invalid_client" or "unsupported_grant_type"
+                JsonMembers.ParseOrNothing(beside.Body).Text("error")
+                    is "invalid_request"
+                        or "invalid_client"
+                        or "unsupported_grant_type"
                 ? above with
                 {
                     Authorize = new(address, "authorize"),
@@ -107,7 +119,9 @@ public sealed record Provider(
 
     /// <summary>The issuer, if it is not the one that was asked for, as behind a proxy that answers any path.</summary>
     public Uri? OtherIssuer(Uri address) =>
-        Uri.TryCreate(Issuer, UriKind.Absolute, out var issuer) && !IsSamePath(issuer, IssuerAt(Candidates(address)[0])) && !Serves(address)
+        Uri.TryCreate(Issuer, UriKind.Absolute, out var issuer)
+        && !IsSamePath(issuer, IssuerAt(Candidates(address)[0]))
+        && !Serves(address)
             ? issuer
             : null;
 
@@ -131,7 +145,11 @@ public sealed record Provider(
     {
         var keys = InputReader.Read(InputSource.FromText(JwksSource, reply.Body), new(), cancellation);
         if (reply.Status != 200 || !keys.Keys.Any())
-            throw new MeasurementException($"Step jwks: {Trust.Show(reply.Uri)} answered {reply.Status}, with no key that we can read.");
+        {
+            throw new MeasurementException(
+                $"Step jwks: {Trust.Show(reply.Uri)} answered {reply.Status}, with no key that we can read."
+            );
+        }
 
         keys.Clues.UnionWith(ServerProfiles.CluesInJwksAddress(Jwks));
         return keys;
@@ -143,7 +161,8 @@ public sealed record Provider(
     public static Uri Listed(Uri? endpoint, string name) =>
         endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");
 
-    private static Uri IssuerAt(Uri discovery) => new(Trust.Origin(discovery) + discovery.AbsolutePath.TrimEnd('/')[..^WellKnown.Length]);
+    private static Uri IssuerAt(Uri discovery) =>
+        new(Trust.Origin(discovery) + discovery.AbsolutePath.TrimEnd('/')[..^WellKnown.Length]);
 
     private static bool IsSamePath(Uri one, Uri other) =>
         one.AbsolutePath.TrimEnd('/').Equals(other.AbsolutePath.TrimEnd('/'), StringComparison.OrdinalIgnoreCase);
@@ -185,14 +204,18 @@ public sealed record Provider(
                 Address("token_endpoint"),
                 Address("userinfo_endpoint"),
                 Address("introspection_endpoint"),
-                [.. Texts("response_types_supported").Select(type => string.Join(' ', type.Split(' ').Order(StringComparer.Ordinal)))],
+                [
+                    .. Texts("response_types_supported")
+                        .Select(type => string.Join(' ', type.Split(' ').Order(StringComparer.Ordinal))),
+                ],
                 methods.Contains("client_secret_post") && !methods.Contains("client_secret_basic")
             )
             {
                 Push = Address("pushed_authorization_request_endpoint"),
                 RequiresPush = json.Text("require_pushed_authorization_requests") == "true",
                 TakesIssuerAsAudience =
-                    (Address("pushed_authorization_request_endpoint") ?? Address("backchannel_authentication_endpoint")) is not null,
+                    (Address("pushed_authorization_request_endpoint") ?? Address("backchannel_authentication_endpoint"))
+                        is not null,
                 Reply = reply,
             }
             : null;
@@ -202,9 +225,14 @@ public sealed record Provider(
     private bool Serves(Uri address)
     {
         var returnUrl = HttpUtility.ParseQueryString(address.Query)["ReturnUrl"];
-        var path = returnUrl is not null && Uri.TryCreate(address, returnUrl, out var target) ? target.AbsolutePath : address.AbsolutePath;
+        var path =
+            returnUrl is not null && Uri.TryCreate(address, returnUrl, out var target)
+                ? target.AbsolutePath
+                : address.AbsolutePath;
         return new[] { Authorize, Token }
             .OfType<Uri>()
-            .Any(endpoint => $"{path}/".StartsWith($"{endpoint.AbsolutePath.TrimEnd('/')}/", StringComparison.OrdinalIgnoreCase));
+            .Any(endpoint =>
+                $"{path}/".StartsWith($"{endpoint.AbsolutePath.TrimEnd('/')}/", StringComparison.OrdinalIgnoreCase)
+            );
     }
 }

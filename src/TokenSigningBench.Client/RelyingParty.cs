@@ -9,7 +9,13 @@ using TokenSigningBench.Crypto.Servers;
 namespace TokenSigningBench.Client;
 
 /// <summary>One successful flow: its requests, and the tokens that it ended with.</summary>
-public sealed record Attempt(IReadOnlyList<Hop> Hops, string? IdToken, string? AccessToken, string? RefreshToken, int? ExpiresInSeconds);
+public sealed record Attempt(
+    IReadOnlyList<Hop> Hops,
+    string? IdToken,
+    string? AccessToken,
+    string? RefreshToken,
+    int? ExpiresInSeconds
+);
 
 /// <summary>The client's side of each flow of OAuth and OpenID Connect.</summary>
 public sealed class RelyingParty(
@@ -42,7 +48,9 @@ public sealed class RelyingParty(
         var (state, nonce, verifier) = (Random(), Random(), Random());
         var scope = login.Scope ?? "openid";
         var wanted = responseType.Split(' ').Select(part => part == "token" ? "access_token" : part).ToList();
-        var challenge = wanted.Contains("code") ? Base64Url.EncodeToString(SHA256.HashData(Encoding.ASCII.GetBytes(verifier))) : null;
+        var challenge = wanted.Contains("code")
+            ? Base64Url.EncodeToString(SHA256.HashData(Encoding.ASCII.GetBytes(verifier)))
+            : null;
         (string Name, string? Value)[] parameters =
         [
             ("client_id", login.ClientId),
@@ -70,7 +78,10 @@ public sealed class RelyingParty(
         if (response["error"] is { } error)
         {
             var said = QuoteError(error, response["error_description"]);
-            throw new MeasurementException($"Step {step}: the server refused with {said}.", new ComplaintException(said));
+            throw new MeasurementException(
+                $"Step {step}: the server refused with {said}.",
+                new ComplaintException(said)
+            );
         }
         if (wanted.Find(part => string.IsNullOrEmpty(response[part])) is { } missing)
             throw new MeasurementException($"Step {step}: the server redirected to the client with no {missing}.");
@@ -121,7 +132,10 @@ public sealed class RelyingParty(
     }
 
     internal static string Query(IEnumerable<KeyValuePair<string, string>> fields) =>
-        string.Join('&', fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}"));
+        string.Join(
+            '&',
+            fields.Select(field => $"{Uri.EscapeDataString(field.Key)}={Uri.EscapeDataString(field.Value)}")
+        );
 
     private async Task PostPasswordAsync(Uri address, CookieJar cookies)
     {
@@ -164,10 +178,21 @@ public sealed class RelyingParty(
     private async Task<Attempt> RequestTokensAsync(params (string Name, string? Value)[] fields)
     {
         var json = await ExchangeAsync(Hop.Token, Provider.Listed(provider.Token, "token"), "access_token", fields);
-        return new(Hops, json.Text("id_token"), json.Text("access_token"), json.Text("refresh_token"), json.Number("expires_in"));
+        return new(
+            Hops,
+            json.Text("id_token"),
+            json.Text("access_token"),
+            json.Text("refresh_token"),
+            json.Number("expires_in")
+        );
     }
 
-    private async Task<JsonElement> ExchangeAsync(string step, Uri endpoint, string wanted, (string Name, string? Value)[] fields)
+    private async Task<JsonElement> ExchangeAsync(
+        string step,
+        Uri endpoint,
+        string wanted,
+        (string Name, string? Value)[] fields
+    )
     {
         Reply reply;
         try
@@ -202,10 +227,15 @@ public sealed class RelyingParty(
         return key.Assert(login.ClientId, audience, namesEndpoint ? "JWT" : "client-authentication+jwt");
     }
 
-    private string QuoteError(string code, string? description) => login.Quote($"{code}: {description}".TrimEnd(' ', ':'));
+    private string QuoteError(string code, string? description) =>
+        login.Quote($"{code}: {description}".TrimEnd(' ', ':'));
 
     private static string Random() => Base64Url.EncodeToString(RandomNumberGenerator.GetBytes(32));
 
     private static List<KeyValuePair<string, string>> Fields(params (string Name, string? Value)[] fields) =>
-        [.. fields.Where(field => field.Value is not null).Select(field => KeyValuePair.Create(field.Name, field.Value ?? ""))];
+        [
+            .. fields
+                .Where(field => field.Value is not null)
+                .Select(field => KeyValuePair.Create(field.Name, field.Value ?? "")),
+        ];
 }

@@ -4,8 +4,8 @@ using System.Globalization;
 namespace TokenSigningBench.Client;
 
 /// <summary>
-/// Numbers a request that we make, so that it can be found among the server's. It travels as a W3C traceparent header that asks
-/// for no sampling.
+/// Numbers a request that we make, so that it can be found among the server's. It travels as a W3C traceparent header
+/// that asks for no sampling.
 /// </summary>
 public sealed record RequestTag(int Number)
 {

@@ -97,7 +97,10 @@ public sealed class TimedHttpClient : IDisposable
                 : asJson ? new StringContent(Json.Write(fields.ToDictionary()), null, "application/json")
                 : new FormUrlEncodedContent(fields),
         };
-        request.Headers.TryAddWithoutValidation("Accept", accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8"));
+        request.Headers.TryAddWithoutValidation(
+            "Accept",
+            accept ?? (cookies is null ? "application/json" : "text/html, */*;q=0.8")
+        );
         if (cookies?.HeaderFor(uri) is { Length: > 0 } header)
             request.Headers.TryAddWithoutValidation("Cookie", header);
         var tag = TagsRequests ? RequestTag.Next() : null;
@@ -129,7 +132,8 @@ public sealed class TimedHttpClient : IDisposable
                 Tag = tag,
             };
         }
-        catch (Exception error) when (error is HttpRequestException or InvalidDataException or OperationCanceledException)
+        catch (Exception error)
+            when (error is HttpRequestException or InvalidDataException or OperationCanceledException)
         {
             NoReplyException NoReply(Outcome outcome) =>
                 new(request.Method, uri, Stopwatch.GetElapsedTime(started).TotalMilliseconds, tag, outcome);
@@ -141,7 +145,9 @@ public sealed class TimedHttpClient : IDisposable
                 OperationCanceledException => NoReply(Outcome.Abandoned),
                 HttpRequestException
                 {
-                    HttpRequestError: HttpRequestError.ConnectionError or HttpRequestError.ResponseEnded or HttpRequestError.Unknown
+                    HttpRequestError: HttpRequestError.ConnectionError
+                        or HttpRequestError.ResponseEnded
+                        or HttpRequestError.Unknown
                 } => NoReply(Outcome.Failed),
                 _ => error,
             };
@@ -161,7 +167,8 @@ public sealed class TimedHttpClient : IDisposable
                 $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
             HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } =>
                 $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
-            { InnerException: AuthenticationException tls } when tls.Message.Contains("certificate", StringComparison.Ordinal) =>
+            { InnerException: AuthenticationException tls }
+                when tls.Message.Contains("certificate", StringComparison.Ordinal) =>
                 $"failed TLS: {tls.Message.TrimEnd('.')}. If its certificate is from a private CA, give that with --ca FILE.",
             { InnerException: AuthenticationException tls } =>
                 $"failed TLS: {tls.Message.TrimEnd('.')}. If that port speaks plain HTTP, write http://.",

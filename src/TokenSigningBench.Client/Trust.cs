@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Client;
 
-/// <summary>Where credentials may go: only to an origin that the user named, and never in the clear beyond this machine.</summary>
+/// <summary>
+/// Where credentials may go: only to an origin that the user named, and never in the clear beyond this machine.
+/// </summary>
 public sealed class Trust(IEnumerable<Uri> named)
 {
     private readonly HashSet<string> _origins = [.. named.Select(Origin)];
@@ -10,7 +12,9 @@ public sealed class Trust(IEnumerable<Uri> named)
 
     public static string Origin(Uri uri) => uri.GetComponents(UriComponents.SchemeAndServer, UriFormat.UriEscaped);
 
-    /// <summary>An address as messages show it: with no user information, and no query, which can hold codes and tokens.</summary>
+    /// <summary>
+    /// An address as messages show it: with no user information, and no query, which can hold codes and tokens.
+    /// </summary>
     public static string Show(Uri uri)
     {
         // It is cut between segments, as half a secret could not be masked.
@@ -22,7 +26,9 @@ public sealed class Trust(IEnumerable<Uri> named)
     public static bool IsPrivate(Uri uri) => uri.Scheme == Uri.UriSchemeHttps || uri.IsLoopback;
 
     public static Uri ParseHttp(string what, string text) =>
-        Uri.TryCreate(text.Trim(), UriKind.Absolute, out var uri) && uri.Scheme is "http" or "https" && uri.UserInfo.Length == 0
+        Uri.TryCreate(text.Trim(), UriKind.Absolute, out var uri)
+        && uri.Scheme is "http" or "https"
+        && uri.UserInfo.Length == 0
             ? uri
             : throw new InputException(
                 $"{what} must be an http or https address with no user name in it, such as https://login.example.com."

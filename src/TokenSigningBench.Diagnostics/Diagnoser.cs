@@ -52,8 +52,15 @@ public static class Diagnoser
 {
     private static readonly IRule[] Rules = [.. Catalogue.Of<IRule>()];
 
-    public static DiagnosisResult Diagnose(DiagnosisRequest request, ISampler sampler, CancellationToken cancellation) =>
-        Diagnose(request, new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: request.ObservedMs is not null));
+    public static DiagnosisResult Diagnose(
+        DiagnosisRequest request,
+        ISampler sampler,
+        CancellationToken cancellation
+    ) =>
+        Diagnose(
+            request,
+            new SetupTimer(sampler, cancellation).Measure(request.Setup, withReload: request.ObservedMs is not null)
+        );
 
     /// <summary>A pure function of the request and of what its keys and hashes cost.</summary>
     public static DiagnosisResult Diagnose(DiagnosisRequest request, UnitCosts costs)
@@ -81,7 +88,9 @@ public static class Diagnoser
             request.Recordings.Users.AddOurs(user);
         var url = seen is null
             ? null
-            : new UrlTrace(seen, login, costs, request.Watched, request.Recordings).ToEvidence(keyInUse?.IsKnown == true);
+            : new UrlTrace(seen, login, costs, request.Watched, request.Recordings).ToEvidence(
+                keyInUse?.IsKnown == true
+            );
         var answer = Answer(request, url);
         IEnumerable<Finding> Judge(UnitCosts judged) =>
             Rules.SelectMany(rule => rule.Judge(new(setup, judged, model, request.BudgetMs, request.Now)));

@@ -5,7 +5,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Diagnostics;
 
-/// <summary>Which of a live server's keys signs. A JWKS also holds keys that are retired or announced, and only a token tells.</summary>
+/// <summary>
+/// Which of a live server's keys signs. A JWKS also holds keys that are retired or announced, and only a token tells.
+/// </summary>
 internal sealed class KeyInUse
 {
     private const int MostListed = 5;
@@ -23,7 +25,10 @@ internal sealed class KeyInUse
         bool IsSetAside(KeyCost key) => IsOnlyPublished(key) && (IsKnown ? !_shown.Contains(key) : isCostOpen);
         Costs = costs with
         {
-            Keys = [.. costs.Keys.Select(key => IsSetAside(key) ? key with { Key = key.Key with { Signs = false } } : key)],
+            Keys =
+            [
+                .. costs.Keys.Select(key => IsSetAside(key) ? key with { Key = key.Key with { Signs = false } } : key),
+            ],
         };
     }
 
@@ -58,7 +63,9 @@ internal sealed class KeyInUse
         if (!IsKnown)
         {
             return judge(Costs)
-                .Select(finding => finding.Id == "oversized-signing-key" && Costs.Signer is null ? IfItSigns(finding) : finding);
+                .Select(finding =>
+                    finding.Id == "oversized-signing-key" && Costs.Signer is null ? IfItSigns(finding) : finding
+                );
         }
 
         // Clients accept whatever a published key signs, so a weak one is a fault even when it is retired.

@@ -3,8 +3,8 @@ using System.Diagnostics.CodeAnalysis;
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// What the requests for one account share in this process. Accounts are spread over a fixed number of gates, so memory is
-/// bounded whatever names arrive. Two accounts at one gate only take turns.
+/// What the requests for one account share in this process. Accounts are spread over a fixed number of gates, so memory
+/// is bounded whatever names arrive. Two accounts at one gate only take turns.
 /// </summary>
 [SuppressMessage("Design", "CA1001", Justification = "A gate lasts as long as the process.")]
 internal sealed class AccountGate
@@ -22,5 +22,8 @@ internal sealed class AccountGate
 
     // A string's hash code differs in each process, so nobody can pick names that share a gate.
     public static AccountGate For(string userId) =>
-        LazyInitializer.EnsureInitialized(ref Gates[(uint)userId.GetHashCode(StringComparison.Ordinal) % Gates.Length], () => new());
+        LazyInitializer.EnsureInitialized(
+            ref Gates[(uint)userId.GetHashCode(StringComparison.Ordinal) % Gates.Length],
+            () => new()
+        );
 }

@@ -4,7 +4,9 @@ using Microsoft.Extensions.Options;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
 
-/// <summary>Gives the hashes and verdicts of <see cref="PasswordHasher{TUser}"/>, computed by <see cref="FastPbkdf2"/>.</summary>
+/// <summary>
+/// Gives the hashes and verdicts of <see cref="PasswordHasher{TUser}"/>, computed by <see cref="FastPbkdf2"/>.
+/// </summary>
 /// <typeparam name="TUser">The application's user type.</typeparam>
 public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
     where TUser : class
@@ -47,7 +49,10 @@ public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
 
         try
         {
-            return Judge(hash, FastPbkdf2.Pbkdf2(providedPassword, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length));
+            return Judge(
+                hash,
+                FastPbkdf2.Pbkdf2(providedPassword, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length)
+            );
         }
         catch (Exception error) when (hash.IsMismatch(error))
         {
@@ -66,7 +71,9 @@ public sealed class FastPasswordHasher<TUser> : IPasswordHasher<TUser>
         if (!matches)
             return PasswordVerificationResult.Failed;
 
-        var isOutdated = hash.IsV2 ? !_writesV2 : hash.Iterations < _iterations || hash.Algorithm != HashAlgorithmName.SHA512;
+        var isOutdated = hash.IsV2
+            ? !_writesV2
+            : hash.Iterations < _iterations || hash.Algorithm != HashAlgorithmName.SHA512;
         return isOutdated ? PasswordVerificationResult.SuccessRehashNeeded : PasswordVerificationResult.Success;
     }
 }

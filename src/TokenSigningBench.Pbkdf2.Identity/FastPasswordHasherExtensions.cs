@@ -13,9 +13,9 @@ namespace Microsoft.Extensions.DependencyInjection;
 public static class FastPasswordHasherExtensions
 {
     /// <summary>
-    /// Makes Identity check concurrent passwords together in a <see cref="Pbkdf2Pool"/>, with the same hashes and verdicts.
-    /// Lockout holds under a burst of guesses, and overload is answered with 503.
-    /// An application's own hasher or user manager is kept, and a warning at start-up says how it can join in.
+    /// Makes Identity check concurrent passwords together in a <see cref="Pbkdf2Pool"/>, with the same hashes and
+    /// verdicts. Lockout holds under a burst of guesses, and overload is answered with 503. An application's own hasher
+    /// or user manager is kept, and a warning at start-up says how it can join in.
     /// </summary>
     /// <param name="builder">What <c>AddIdentity</c> or <c>AddIdentityCore</c> returned.</param>
     /// <returns>The same builder.</returns>
@@ -23,7 +23,9 @@ public static class FastPasswordHasherExtensions
     {
         ArgumentNullException.ThrowIfNull(builder);
         var (services, user) = (builder.Services.AddLogging().AddHttpContextAccessor(), builder.UserType);
-        services.TryAddSingleton(provider => new Pbkdf2Pool(provider.GetRequiredService<IOptions<Pbkdf2PoolOptions>>().Value));
+        services.TryAddSingleton(provider => new Pbkdf2Pool(
+            provider.GetRequiredService<IOptions<Pbkdf2PoolOptions>>().Value
+        ));
         services.TryAddEnumerable(ServiceDescriptor.Singleton<IStartupFilter, OverloadReply>());
 
         // For an application's own hasher and user manager to call.

@@ -1,8 +1,8 @@
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// A wrong guess's place at its account's gate. It is kept until the failure is saved, or the next guesses would outrun the count.
-/// An application without lockout saves nothing, so the place is also given up when the request ends.
+/// A wrong guess's place at its account's gate. It is kept until the failure is saved, or the next guesses would outrun
+/// the count. An application without lockout saves nothing, so the place is also given up when the request ends.
 /// </summary>
 internal sealed class HeldPlace : IDisposable
 {

@@ -2,7 +2,9 @@ using Microsoft.AspNetCore.Identity;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
 
-/// <summary>A hasher that can check a password without holding a thread. <see cref="PooledUserManager{TUser}"/> looks for it.</summary>
+/// <summary>
+/// A hasher that can check a password without holding a thread. <see cref="PooledUserManager{TUser}"/> looks for it.
+/// </summary>
 /// <typeparam name="TUser">The application's user type.</typeparam>
 public interface IAsyncPasswordHasher<TUser> : IPasswordHasher<TUser>
     where TUser : class

@@ -3,8 +3,8 @@ using Microsoft.AspNetCore.Identity;
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// Reads and saves a user's failures and lockout as they are now, though a request's copy of the user may be out of date.
-/// Nothing here is cancelled, so a guess counts even if its client has gone.
+/// Reads and saves a user's failures and lockout as they are now, though a request's copy of the user may be out of
+/// date. Nothing here is cancelled, so a guess counts even if its client has gone.
 /// </summary>
 /// <param name="withNewStore">Runs work with a store that has read nothing yet.</param>
 internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Task> withNewStore)
@@ -22,9 +22,12 @@ internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Ta
 
     public static IdentityResult NotSaved => IdentityResult.Failed(new IdentityErrorDescriber().ConcurrencyFailure());
 
-    public bool FoundLockedOut(TUser user) => _found is var (locked, end) && ReferenceEquals(locked, user) && end > DateTimeOffset.UtcNow;
+    public bool FoundLockedOut(TUser user) =>
+        _found is var (locked, end) && ReferenceEquals(locked, user) && end > DateTimeOffset.UtcNow;
 
-    /// <summary>Brings <see cref="FoundLockedOut"/> up to date. False if the user had to be read again, and was not found.</summary>
+    /// <summary>
+    /// Brings <see cref="FoundLockedOut"/> up to date. False if the user had to be read again, and was not found.
+    /// </summary>
     public async Task<bool> RefreshAsync(IUserLockoutStore<TUser> store, TUser user)
     {
         _found = null;
@@ -35,8 +38,8 @@ internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Ta
 
     /// <param name="saveOwn">Makes the change to the request's own copy, as Identity does.</param>
     /// <param name="mustBeSaved">
-    /// It is made to a new copy if the request's own cannot be saved. Otherwise that failure stands, as in Identity: the
-    /// request's store still holds the change, and would throw at the application's next save.
+    /// It is made to a new copy if the request's own cannot be saved. Otherwise that failure stands, as in Identity:
+    /// the request's store still holds the change, and would throw at the application's next save.
     /// </param>
     public async Task<IdentityResult> SaveAsync(
         IUserLockoutStore<TUser> store,
@@ -87,7 +90,8 @@ internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Ta
     }
 
     private static async Task<DateTimeOffset> LockoutEndAsync(IUserLockoutStore<TUser> store, TUser user) =>
-        await store.GetLockoutEnabledAsync(user, default) && await store.GetLockoutEndDateAsync(user, default) is { } end
+        await store.GetLockoutEnabledAsync(user, default)
+        && await store.GetLockoutEndDateAsync(user, default) is { } end
             ? end
             : DateTimeOffset.MinValue;
 
@@ -98,7 +102,9 @@ internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Ta
         var needsHash = !Guid.TryParse(id, out _);
         return new(
             id,
-            needsHash && store is IUserPasswordStore<TUser> passwords ? await passwords.GetPasswordHashAsync(user, default) : null
+            needsHash && store is IUserPasswordStore<TUser> passwords
+                ? await passwords.GetPasswordHashAsync(user, default)
+                : null
         );
     }
 
@@ -108,8 +114,13 @@ internal sealed class LockoutState<TUser>(Func<Func<IUserStore<TUser>, Task>, Ta
         IdentityResult? result = null;
         await withNewStore(async newStore =>
         {
-            if (newStore is not IUserLockoutStore<TUser> store || await store.FindByIdAsync(account.Id, default) is not { } current)
+            if (
+                newStore is not IUserLockoutStore<TUser> store
+                || await store.FindByIdAsync(account.Id, default) is not { } current
+            )
+            {
                 return;
+            }
 
             // A new scope may lack the tenant, and another tenant's user may have the same number.
             if (await AccountAsync(store, current) != account)

@@ -14,7 +14,9 @@ internal static class LoginEndpoints
             CheckedPasswords.TryAdd(endpoint, null);
     }
 
-    /// <summary>Identity's page and its API both end in /login. Any other endpoint is known once it has checked a password.</summary>
+    /// <summary>
+    /// Identity's page and its API both end in /login. Any other endpoint is known once it has checked a password.
+    /// </summary>
     public static bool IsLogin(HttpContext? context) =>
         context?.GetEndpoint() is { } endpoint
         && (

@@ -4,14 +4,17 @@ using Microsoft.AspNetCore.Http;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
 
-/// <summary>Makes the reply to a refused check a 503 with Retry-After (RFC 9110, section 15.6.4), with no code in the application.</summary>
+/// <summary>
+/// Makes the reply to a refused check a 503 with Retry-After (RFC 9110, section 15.6.4), with no code in the
+/// application.
+/// </summary>
 internal sealed class OverloadReply : IStartupFilter
 {
     private const string RetryAfterSeconds = "5";
 
     /// <summary>
-    /// The application's own exception handler lies inside our middleware, and would answer 500. Its page is kept, and only
-    /// that status is corrected.
+    /// The application's own exception handler lies inside our middleware, and would answer 500. Its page is kept, and
+    /// only that status is corrected.
     /// </summary>
     public static void Expect(HttpContext? context)
     {
@@ -20,8 +23,14 @@ internal sealed class OverloadReply : IStartupFilter
 
         response.OnStarting(() =>
         {
-            if (response.StatusCode is StatusCodes.Status500InternalServerError or StatusCodes.Status503ServiceUnavailable)
+            if (
+                response.StatusCode
+                is StatusCodes.Status500InternalServerError
+                    or StatusCodes.Status503ServiceUnavailable
+            )
+            {
                 SetUnavailable(response);
+            }
             return Task.CompletedTask;
         });
     }

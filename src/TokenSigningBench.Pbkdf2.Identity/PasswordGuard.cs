@@ -28,12 +28,16 @@ public class PasswordGuard<TUser> : IDisposable
 
     private HttpContext? Request => _services?.GetService<IHttpContextAccessor>()?.HttpContext;
 
-    /// <summary>Checks a password in its turn. It is not checked if the account has been locked since the user was read.</summary>
+    /// <summary>
+    /// Checks a password in its turn. It is not checked if the account has been locked since the user was read.
+    /// </summary>
     /// <param name="hasher">The manager's hasher.</param>
     /// <param name="store">The manager's store.</param>
     /// <param name="user">The user whose password it is.</param>
     /// <param name="password">The password to check.</param>
-    /// <exception cref="Pbkdf2PoolFullException">Its turn did not come in time. That is no verdict, and no failed login.</exception>
+    /// <exception cref="Pbkdf2PoolFullException">
+    /// Its turn did not come in time. That is no verdict, and no failed login.
+    /// </exception>
     public async Task<PasswordVerificationResult> VerifyPasswordAsync(
         IPasswordHasher<TUser> hasher,
         IUserPasswordStore<TUser> store,
@@ -62,11 +66,15 @@ public class PasswordGuard<TUser> : IDisposable
             : await CheckAsync();
     }
 
-    /// <summary>Counts a failure as Identity does, also if this copy of the user is out of date or the client has gone.</summary>
+    /// <summary>
+    /// Counts a failure as Identity does, also if this copy of the user is out of date or the client has gone.
+    /// </summary>
     /// <param name="store">The manager's store.</param>
     /// <param name="options">The manager's lockout options.</param>
     /// <param name="user">The user who failed.</param>
-    /// <param name="managersOwn">The manager's <c>base.AccessFailedAsync</c>. Without it the user goes straight to the store.</param>
+    /// <param name="managersOwn">
+    /// The manager's <c>base.AccessFailedAsync</c>. Without it the user goes straight to the store.
+    /// </param>
     public async Task<IdentityResult> AccessFailedAsync(
         IUserStore<TUser> store,
         LockoutOptions options,
@@ -87,7 +95,11 @@ public class PasswordGuard<TUser> : IDisposable
         {
             if (await lockouts.IncrementAccessFailedCountAsync(current, default) >= options.MaxFailedAccessAttempts)
             {
-                await lockouts.SetLockoutEndDateAsync(current, DateTimeOffset.UtcNow + options.DefaultLockoutTimeSpan, default);
+                await lockouts.SetLockoutEndDateAsync(
+                    current,
+                    DateTimeOffset.UtcNow + options.DefaultLockoutTimeSpan,
+                    default
+                );
                 await lockouts.ResetAccessFailedCountAsync(current, default);
             }
 
@@ -98,8 +110,12 @@ public class PasswordGuard<TUser> : IDisposable
     /// <summary>Clears the count of failures as Identity does, also if this copy of the user is out of date.</summary>
     /// <param name="store">The manager's store.</param>
     /// <param name="user">The user who succeeded.</param>
-    /// <param name="managersOwn">The manager's <c>base.ResetAccessFailedCountAsync</c>. Without it the user goes straight to the store.</param>
-    /// <returns>A failure if the account has been locked or saved elsewhere meanwhile, which makes Identity refuse the login.</returns>
+    /// <param name="managersOwn">
+    /// The manager's <c>base.ResetAccessFailedCountAsync</c>. Without it the user goes straight to the store.
+    /// </param>
+    /// <returns>
+    /// A failure if the account has been locked or saved elsewhere meanwhile, which makes Identity refuse the login.
+    /// </returns>
     public async Task<IdentityResult> ResetAccessFailedCountAsync(
         IUserStore<TUser> store,
         TUser user,
@@ -126,7 +142,9 @@ public class PasswordGuard<TUser> : IDisposable
     /// <param name="user">The user that was checked.</param>
     public bool FoundLockedOut(TUser user) => _lockout.FoundLockedOut(user);
 
-    /// <summary>Makes a login with an unknown name wait for the pool as a known one would, so that overload refuses both alike.</summary>
+    /// <summary>
+    /// Makes a login with an unknown name wait for the pool as a known one would, so that overload refuses both alike.
+    /// </summary>
     /// <returns>Null, for the manager to return.</returns>
     /// <exception cref="Pbkdf2PoolFullException">Its turn did not come in time.</exception>
     public async Task<TUser?> UnknownNameAsync()
@@ -144,8 +162,8 @@ public class PasswordGuard<TUser> : IDisposable
     }
 
     /// <summary>
-    /// Runs work with a store that has read nothing yet. Override it if such a store needs more than a new scope of services,
-    /// such as the request's tenant or a unit of work of its own.
+    /// Runs work with a store that has read nothing yet. Override it if such a store needs more than a new scope of
+    /// services, such as the request's tenant or a unit of work of its own.
     /// </summary>
     /// <param name="work">Reads the user again, and may save it.</param>
     protected virtual async Task WithNewStoreAsync(Func<IUserStore<TUser>, Task> work)
@@ -159,7 +177,8 @@ public class PasswordGuard<TUser> : IDisposable
     }
 
     private static IUserLockoutStore<TUser> WithLockout(IUserStore<TUser> store) =>
-        store as IUserLockoutStore<TUser> ?? throw new NotSupportedException("Store does not implement IUserLockoutStore<TUser>.");
+        store as IUserLockoutStore<TUser>
+        ?? throw new NotSupportedException("Store does not implement IUserLockoutStore<TUser>.");
 
     private async Task<PasswordVerificationResult> CheckAtGateAsync(
         IUserLockoutStore<TUser> store,
@@ -177,7 +196,11 @@ public class PasswordGuard<TUser> : IDisposable
         {
             // A guess that could not be counted is not checked. The client's next try reads the user anew.
             if (!await _lockout.RefreshAsync(store, user))
-                throw Refusal("The account has changed, and a new store does not find it. Override PasswordGuard.WithNewStoreAsync.");
+            {
+                throw Refusal(
+                    "The account has changed, and a new store does not find it. Override PasswordGuard.WithNewStoreAsync."
+                );
+            }
             if (FoundLockedOut(user))
                 return PasswordVerificationResult.Failed;
 
@@ -195,7 +218,8 @@ public class PasswordGuard<TUser> : IDisposable
 
     private void Hold(HeldPlace? place) => Interlocked.Exchange(ref _place, place)?.Dispose();
 
-    private Task WaitForTurnAsync() => _services?.GetService<PooledPasswordHasher<TUser>>()?.WaitForTurnAsync() ?? Task.CompletedTask;
+    private Task WaitForTurnAsync() =>
+        _services?.GetService<PooledPasswordHasher<TUser>>()?.WaitForTurnAsync() ?? Task.CompletedTask;
 
     private Pbkdf2PoolFullException Refusal(string message)
     {

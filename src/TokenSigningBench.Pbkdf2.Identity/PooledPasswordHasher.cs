@@ -4,7 +4,9 @@ using Microsoft.Extensions.Options;
 
 namespace TokenSigningBench.Pbkdf2.Identity;
 
-/// <summary>A <see cref="FastPasswordHasher{TUser}"/> whose asynchronous checks share a <see cref="Pbkdf2Pool"/>.</summary>
+/// <summary>
+/// A <see cref="FastPasswordHasher{TUser}"/> whose asynchronous checks share a <see cref="Pbkdf2Pool"/>.
+/// </summary>
 /// <typeparam name="TUser">The application's user type.</typeparam>
 /// <param name="pool">The process's pool.</param>
 /// <param name="optionsAccessor">The compatibility mode and iteration count; Identity's defaults if null.</param>
@@ -22,11 +24,16 @@ public sealed class PooledPasswordHasher<TUser>(
     public string HashPassword(TUser user, string password) => _single.HashPassword(user, password);
 
     /// <inheritdoc/>
-    public PasswordVerificationResult VerifyHashedPassword(TUser user, string hashedPassword, string providedPassword) =>
-        _single.VerifyHashedPassword(user, hashedPassword, providedPassword);
+    public PasswordVerificationResult VerifyHashedPassword(
+        TUser user,
+        string hashedPassword,
+        string providedPassword
+    ) => _single.VerifyHashedPassword(user, hashedPassword, providedPassword);
 
     /// <inheritdoc/>
-    /// <exception cref="Pbkdf2PoolFullException">The pool is full. That is no verdict, so it counts toward no lockout.</exception>
+    /// <exception cref="Pbkdf2PoolFullException">
+    /// The pool is full. That is no verdict, so it counts toward no lockout.
+    /// </exception>
     public async Task<PasswordVerificationResult> VerifyHashedPasswordAsync(
         TUser user,
         string hashedPassword,
@@ -42,7 +49,9 @@ public sealed class PooledPasswordHasher<TUser>(
             : PasswordVerificationResult.Failed;
     }
 
-    /// <summary>Does the work of a check in the same queue, so that an unknown user takes as long and is refused as often.</summary>
+    /// <summary>
+    /// Does the work of a check in the same queue, so that an unknown user takes as long and is refused as often.
+    /// </summary>
     /// <param name="providedPassword">The password that was given for the unknown user.</param>
     /// <param name="cancellationToken">Abandons the check.</param>
     /// <exception cref="Pbkdf2PoolFullException">The pool is full.</exception>
@@ -55,14 +64,28 @@ public sealed class PooledPasswordHasher<TUser>(
     internal Task WaitForTurnAsync()
     {
         var usual = _single.NewHash();
-        return InQueueAsync(cancellation => pool.WaitForTurnAsync(usual.Iterations, usual.Algorithm, cancellation), default);
+        return InQueueAsync(
+            cancellation => pool.WaitForTurnAsync(usual.Iterations, usual.Algorithm, cancellation),
+            default
+        );
     }
 
-    private async Task<PasswordVerificationResult> VerifyAsync(StoredHash hash, string password, CancellationToken cancellationToken)
+    private async Task<PasswordVerificationResult> VerifyAsync(
+        StoredHash hash,
+        string password,
+        CancellationToken cancellationToken
+    )
     {
         byte[] derived = [];
         async Task DeriveAsync(CancellationToken cancellation) =>
-            derived = await pool.DeriveAsync(password, hash.Salt, hash.Iterations, hash.Algorithm, hash.Subkey.Length, cancellation);
+            derived = await pool.DeriveAsync(
+                password,
+                hash.Salt,
+                hash.Iterations,
+                hash.Algorithm,
+                hash.Subkey.Length,
+                cancellation
+            );
 
         try
         {
@@ -77,7 +100,10 @@ public sealed class PooledPasswordHasher<TUser>(
 
     private async Task InQueueAsync(Func<CancellationToken, Task> wait, CancellationToken cancellationToken)
     {
-        using var either = CancellationTokenSource.CreateLinkedTokenSource(cancellationToken, http?.HttpContext?.RequestAborted ?? default);
+        using var either = CancellationTokenSource.CreateLinkedTokenSource(
+            cancellationToken,
+            http?.HttpContext?.RequestAborted ?? default
+        );
         try
         {
             await wait(either.Token);

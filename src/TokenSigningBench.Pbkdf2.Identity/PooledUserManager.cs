@@ -27,15 +27,25 @@ public class PooledUserManager<TUser> : UserManager<TUser>
         IServiceProvider services,
         ILogger<UserManager<TUser>> logger
     )
-        : base(store, optionsAccessor, passwordHasher, userValidators, passwordValidators, keyNormalizer, errors, services, logger) =>
-        _guard = services?.GetService<PasswordGuard<TUser>>() ?? new(services);
+        : base(
+            store,
+            optionsAccessor,
+            passwordHasher,
+            userValidators,
+            passwordValidators,
+            keyNormalizer,
+            errors,
+            services,
+            logger
+        ) => _guard = services?.GetService<PasswordGuard<TUser>>() ?? new(services);
 
     /// <inheritdoc/>
     public override async Task<TUser?> FindByNameAsync(string userName) =>
         await base.FindByNameAsync(userName) ?? await _guard.UnknownNameAsync();
 
     /// <inheritdoc/>
-    public override async Task<bool> IsLockedOutAsync(TUser user) => _guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
+    public override async Task<bool> IsLockedOutAsync(TUser user) =>
+        _guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
 
     /// <inheritdoc/>
     public override Task<IdentityResult> AccessFailedAsync(TUser user) =>
@@ -46,8 +56,11 @@ public class PooledUserManager<TUser> : UserManager<TUser>
         _guard.ResetAccessFailedCountAsync(Store, user, base.ResetAccessFailedCountAsync);
 
     /// <inheritdoc/>
-    protected override Task<PasswordVerificationResult> VerifyPasswordAsync(IUserPasswordStore<TUser> store, TUser user, string password) =>
-        _guard.VerifyPasswordAsync(PasswordHasher, store, user, password);
+    protected override Task<PasswordVerificationResult> VerifyPasswordAsync(
+        IUserPasswordStore<TUser> store,
+        TUser user,
+        string password
+    ) => _guard.VerifyPasswordAsync(PasswordHasher, store, user, password);
 
     /// <inheritdoc/>
     protected override void Dispose(bool disposing)

@@ -5,7 +5,9 @@ namespace TokenSigningBench.Pbkdf2.Identity;
 /// <summary>An account, told from another tenant's with the same id by its salted hash.</summary>
 internal sealed record Account(string Id, string? Hash);
 
-/// <summary>When this process last saved each account's failures. The lockout itself is always read from the store.</summary>
+/// <summary>
+/// When this process last saved each account's failures. The lockout itself is always read from the store.
+/// </summary>
 internal static class RecentSaves
 {
     // Far longer than a request keeps its copy of a user.

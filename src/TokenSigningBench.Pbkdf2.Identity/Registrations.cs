@@ -7,10 +7,20 @@ internal static class Registrations
 {
     /// <summary>Null if a factory makes it, or if there is none.</summary>
     public static Type? ClassOf(this IServiceCollection services, Type service, Type user) =>
-        InForce(services, service, user) is { } found ? found.ImplementationType ?? found.ImplementationInstance?.GetType() : null;
+        InForce(services, service, user) is { } found
+            ? found.ImplementationType ?? found.ImplementationInstance?.GetType()
+            : null;
 
-    /// <summary>Registers our class, unless the application has one that is not among those that may be replaced.</summary>
-    public static void Offer(this IServiceCollection services, Type service, Type user, Type ours, params Type[] replaceable)
+    /// <summary>
+    /// Registers our class, unless the application has one that is not among those that may be replaced.
+    /// </summary>
+    public static void Offer(
+        this IServiceCollection services,
+        Type service,
+        Type user,
+        Type ours,
+        params Type[] replaceable
+    )
     {
         var present = InForce(services, service, user);
         if (present is not null && !replaceable.Any(type => type.MakeGenericType(user) == present.ImplementationType))
@@ -18,7 +28,9 @@ internal static class Registrations
 
         if (present is not null)
             services.Remove(present);
-        services.Add(new(service.MakeGenericType(user), ours.MakeGenericType(user), present?.Lifetime ?? ServiceLifetime.Scoped));
+        services.Add(
+            new(service.MakeGenericType(user), ours.MakeGenericType(user), present?.Lifetime ?? ServiceLifetime.Scoped)
+        );
     }
 
     // The container uses the last.

@@ -7,14 +7,16 @@ using Microsoft.Extensions.Logging;
 namespace TokenSigningBench.Pbkdf2.Identity;
 
 /// <summary>
-/// Says in the log when <c>AddFastPasswordHashing</c> does less than it seems to. An iteration count that was calibrated for
-/// the fast hasher would otherwise slow every login, with no sign of why.
+/// Says in the log when <c>AddFastPasswordHashing</c> does less than it seems to. An iteration count that was
+/// calibrated for the fast hasher would otherwise slow every login, with no sign of why.
 /// </summary>
 internal sealed partial class StartupCheck(IServiceCollection registered, Type user, IServiceProvider services)
     : IHostedService,
         IDisposable
 {
-    private readonly ILogger _logger = services.GetRequiredService<ILoggerFactory>().CreateLogger(typeof(StartupCheck).Namespace ?? "");
+    private readonly ILogger _logger = services
+        .GetRequiredService<ILoggerFactory>()
+        .CreateLogger(typeof(StartupCheck).Namespace ?? "");
 
     public Task StartAsync(CancellationToken cancellationToken)
     {
@@ -46,7 +48,9 @@ internal sealed partial class StartupCheck(IServiceCollection registered, Type u
     {
         var parameters = manager?.GetConstructors().SelectMany(constructor => constructor.GetParameters()) ?? [];
         return typeof(PooledUserManager<>).MakeGenericType(user).IsAssignableFrom(manager)
-            || parameters.Any(parameter => typeof(PasswordGuard<>).MakeGenericType(user).IsAssignableFrom(parameter.ParameterType));
+            || parameters.Any(parameter =>
+                typeof(PasswordGuard<>).MakeGenericType(user).IsAssignableFrom(parameter.ParameterType)
+            );
     }
 
     [LoggerMessage(1, LogLevel.Warning, "Passwords are hashed at the framework's speed. {Reason}")]

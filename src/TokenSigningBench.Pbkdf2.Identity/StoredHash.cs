@@ -7,7 +7,13 @@ namespace TokenSigningBench.Pbkdf2.Identity;
 /// ASP.NET Core Identity's two layouts. V2: 0x00, salt, subkey; always HMAC-SHA1 and 1,000 iterations.
 /// V3: 0x01; the PRF, the iterations and the salt's length as big-endian 32-bit numbers; salt; subkey.
 /// </summary>
-internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int Iterations, int SaltStart, int SaltLength)
+internal sealed record StoredHash(
+    byte[] Bytes,
+    HashAlgorithmName Algorithm,
+    int Iterations,
+    int SaltStart,
+    int SaltLength
+)
 {
     private const int V3HeaderBytes = 13,
         SaltBytes = 16,
@@ -16,7 +22,12 @@ internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int
     private const int V2Bytes = 1 + SaltBytes + SubkeyBytes;
 
     // In the order of KeyDerivationPrf.
-    private static readonly HashAlgorithmName[] Prfs = [HashAlgorithmName.SHA1, HashAlgorithmName.SHA256, HashAlgorithmName.SHA512];
+    private static readonly HashAlgorithmName[] Prfs =
+    [
+        HashAlgorithmName.SHA1,
+        HashAlgorithmName.SHA256,
+        HashAlgorithmName.SHA512,
+    ];
 
     public bool IsV2 => Bytes[0] == 0;
 
@@ -44,7 +55,10 @@ internal sealed record StoredHash(byte[] Bytes, HashAlgorithmName Algorithm, int
             : null;
     }
 
-    /// <summary>For V3 only, Identity calls it a mismatch when the password is not valid UTF-16 or the platform refuses the parameters.</summary>
+    /// <summary>
+    /// For V3 only, Identity calls it a mismatch when the password is not valid UTF-16 or the platform refuses the
+    /// parameters.
+    /// </summary>
     public bool IsMismatch(Exception error) => !IsV2 && error is ArgumentException or CryptographicException;
 
     public static StoredHash NewV2() => WithRandomSalt(new byte[V2Bytes]);

@@ -1,6 +1,11 @@
 namespace TokenSigningBench.Pbkdf2;
 
-internal readonly ref struct Derivation(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, Span<byte> destination)
+internal readonly ref struct Derivation(
+    ReadOnlySpan<byte> password,
+    ReadOnlySpan<byte> salt,
+    int iterations,
+    Span<byte> destination
+)
 {
     public ReadOnlySpan<byte> Password { get; } = password;
 

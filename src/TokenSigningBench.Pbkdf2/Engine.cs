@@ -109,10 +109,14 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
         || derivation.Destination.Overlaps(derivation.Password)
         || derivation.Destination.Overlaps(derivation.Salt)
         || (
-            SkipsShortWork && derivation.Iterations < FewestIterations + (((long)derivation.Password.Length + derivation.Salt.Length) / 16)
+            SkipsShortWork
+            && derivation.Iterations
+                < FewestIterations + (((long)derivation.Password.Length + derivation.Salt.Length) / 16)
         );
 
-    /// <summary>Picks the kernel with the least time per useful iteration for the first request and those that fit beside it.</summary>
+    /// <summary>
+    /// Picks the kernel with the least time per useful iteration for the first request and those that fit beside it.
+    /// </summary>
     private (Kernel Kernel, int Taken) Choose(Batch batch, scoped ReadOnlySpan<int> order)
     {
         var first = batch[order[0]];
@@ -126,7 +130,11 @@ internal sealed class Engine(Kernels kernels, Func<Kernel, double> cost)
 
             var passes = (firstBlocks + kernel.Lanes - 1) / kernel.Lanes;
             var (free, taken, useful) = (passes * kernel.Lanes, 0, 0.0);
-            for (; taken < order.Length && batch[order[taken]].Blocks(kernels.DigestBytes) is var blocks && blocks <= free; taken++)
+            for (
+                ;
+                taken < order.Length && batch[order[taken]].Blocks(kernels.DigestBytes) is var blocks && blocks <= free;
+                taken++
+            )
             {
                 free -= blocks;
                 useful += (double)blocks * batch[order[taken]].Iterations;

@@ -14,7 +14,9 @@ public static class FastPbkdf2
     private const int StackPasswordBytes = 256;
     private const string Forced = "The framework was forced.";
 
-    /// <summary>Gives the reason whenever work is sent to the framework from now on, as when a self-test fails. For logging.</summary>
+    /// <summary>
+    /// Gives the reason whenever work is sent to the framework from now on, as when a self-test fails. For logging.
+    /// </summary>
     public static event Action<string>? FellBack
     {
         add => Fallback.Reported += value;
@@ -36,12 +38,16 @@ public static class FastPbkdf2
         }
     } = Environment.GetEnvironmentVariable("TSB_PBKDF2_FORCE_FRAMEWORK")?.ToUpperInvariant() is "1" or "TRUE";
 
-    /// <summary>Why everything goes to the framework (it was forced, FIPS mode, a failed self-test), or null if it does not.</summary>
+    /// <summary>
+    /// Why everything goes to the framework (it was forced, FIPS mode, a failed self-test), or null if it does not.
+    /// </summary>
     public static string? FallbackReason => ForceFramework ? Forced : Fallback.Reason;
 
     /// <summary>Tells which path derivations of an ordinary iteration count take on this machine.</summary>
     /// <param name="hashAlgorithm">The hash to use with HMAC.</param>
-    /// <param name="blocks">How many blocks of output are derived together: a batch's size, for keys no longer than the hash.</param>
+    /// <param name="blocks">
+    /// How many blocks of output are derived together: a batch's size, for keys no longer than the hash.
+    /// </param>
     public static Pbkdf2Path GetPath(HashAlgorithmName hashAlgorithm, int blocks = 1)
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(blocks);
@@ -49,7 +55,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(byte[], byte[], int, HashAlgorithmName, int)"/>
-    public static byte[] Pbkdf2(byte[] password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public static byte[] Pbkdf2(
+        byte[] password,
+        byte[] salt,
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        int outputLength
+    )
     {
         ArgumentNullException.ThrowIfNull(password);
         ArgumentNullException.ThrowIfNull(salt);
@@ -57,7 +69,13 @@ public static class FastPbkdf2
     }
 
     /// <inheritdoc cref="Rfc2898DeriveBytes.Pbkdf2(string, byte[], int, HashAlgorithmName, int)"/>
-    public static byte[] Pbkdf2(string password, byte[] salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public static byte[] Pbkdf2(
+        string password,
+        byte[] salt,
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        int outputLength
+    )
     {
         ArgumentNullException.ThrowIfNull(password);
         ArgumentNullException.ThrowIfNull(salt);
@@ -144,9 +162,13 @@ public static class FastPbkdf2
     /// <summary>Computes independent derivations side by side, in SIMD lanes on the calling thread.</summary>
     /// <param name="requests">The derivations. Their iteration counts and lengths may differ.</param>
     /// <param name="hashAlgorithm">The hash to use with HMAC.</param>
-    /// <exception cref="ArgumentOutOfRangeException">An iteration count is not positive. Nothing has been written.</exception>
+    /// <exception cref="ArgumentOutOfRangeException">
+    /// An iteration count is not positive. Nothing has been written.
+    /// </exception>
     /// <exception cref="ArgumentException"><paramref name="hashAlgorithm"/> has no name.</exception>
-    /// <exception cref="CryptographicException">The framework does not support <paramref name="hashAlgorithm"/>.</exception>
+    /// <exception cref="CryptographicException">
+    /// The framework does not support <paramref name="hashAlgorithm"/>.
+    /// </exception>
     public static void DeriveMany(ReadOnlySpan<Pbkdf2Request> requests, HashAlgorithmName hashAlgorithm)
     {
         for (var i = 0; i < requests.Length; i++)
@@ -181,5 +203,6 @@ public static class FastPbkdf2
         }
     }
 
-    internal static Engine? EngineFor(HashAlgorithmName hashAlgorithm) => FallbackReason is null ? Engine.For(hashAlgorithm) : null;
+    internal static Engine? EngineFor(HashAlgorithmName hashAlgorithm) =>
+        FallbackReason is null ? Engine.For(hashAlgorithm) : null;
 }

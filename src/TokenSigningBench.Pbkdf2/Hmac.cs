@@ -4,7 +4,9 @@ using System.Security.Cryptography;
 
 namespace TokenSigningBench.Pbkdf2;
 
-/// <summary>The steps of HMAC (RFC 2104) that PBKDF2 needs once per chain. Those of variable length are left to the framework.</summary>
+/// <summary>
+/// The steps of HMAC (RFC 2104) that PBKDF2 needs once per chain. Those of variable length are left to the framework.
+/// </summary>
 internal static class Hmac
 {
     public const byte InnerPad = 0x36;
@@ -70,7 +72,12 @@ internal static class Hmac
             _ => throw new ArgumentOutOfRangeException(nameof(hash)),
         };
 
-    private static int Authenticate(HashAlgorithmName hash, ReadOnlySpan<byte> key, ReadOnlySpan<byte> message, Span<byte> digest) =>
+    private static int Authenticate(
+        HashAlgorithmName hash,
+        ReadOnlySpan<byte> key,
+        ReadOnlySpan<byte> message,
+        Span<byte> digest
+    ) =>
         hash.Name switch
         {
             "SHA1" => HMACSHA1.HashData(key, message, digest),

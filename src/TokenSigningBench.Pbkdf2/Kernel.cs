@@ -26,14 +26,21 @@ internal abstract class Kernel(Pbkdf2Path path, HashAlgorithmName hash, int dige
     public abstract void Derive(Batch batch, scoped ReadOnlySpan<int> requests);
 }
 
-internal sealed class FrameworkKernel(HashAlgorithmName hash, int digestBytes) : Kernel(Pbkdf2Path.Framework, hash, digestBytes, lanes: 1)
+internal sealed class FrameworkKernel(HashAlgorithmName hash, int digestBytes)
+    : Kernel(Pbkdf2Path.Framework, hash, digestBytes, lanes: 1)
 {
     public override void Derive(Batch batch, scoped ReadOnlySpan<int> requests)
     {
         foreach (var index in requests)
         {
             var derivation = batch[index];
-            Rfc2898DeriveBytes.Pbkdf2(derivation.Password, derivation.Salt, derivation.Destination, derivation.Iterations, Hash);
+            Rfc2898DeriveBytes.Pbkdf2(
+                derivation.Password,
+                derivation.Salt,
+                derivation.Destination,
+                derivation.Iterations,
+                Hash
+            );
         }
     }
 }

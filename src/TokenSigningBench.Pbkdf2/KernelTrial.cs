@@ -19,7 +19,8 @@ internal sealed class KernelTrial(Kernels kernels, Action<string> distrust)
     private readonly object _gate = new();
 
     /// <summary>
-    /// The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must not be used.
+    /// The time of one iteration of all lanes, as a multiple of the framework's for one; infinite if the kernel must
+    /// not be used.
     /// </summary>
     public double Cost(Kernel kernel)
     {
@@ -44,7 +45,13 @@ internal sealed class KernelTrial(Kernels kernels, Action<string> distrust)
         kernel.Derive(new Batch(requests), [.. Enumerable.Range(0, requests.Length)]);
         return requests.All(request =>
             request.Destination.Span.SequenceEqual(
-                Rfc2898DeriveBytes.Pbkdf2(request.Password.Span, request.Salt.Span, request.Iterations, kernel.Hash, kernel.DigestBytes)
+                Rfc2898DeriveBytes.Pbkdf2(
+                    request.Password.Span,
+                    request.Salt.Span,
+                    request.Iterations,
+                    kernel.Hash,
+                    kernel.DigestBytes
+                )
             )
         );
     }
@@ -56,7 +63,10 @@ internal sealed class KernelTrial(Kernels kernels, Action<string> distrust)
 
         // All take turns, so that a busy moment slows all alike. The difference of two lengths leaves out
         // the start of each chain, which is slow until the JIT has promoted it.
-        Func<long>[] timers = [.. usable.SelectMany(kernel => new[] { Timer(kernel, Iterations + 1), Timer(kernel, 1) })];
+        Func<long>[] timers =
+        [
+            .. usable.SelectMany(kernel => new[] { Timer(kernel, Iterations + 1), Timer(kernel, 1) }),
+        ];
         long[] fastest = [.. timers.Select(timer => timer())];
         for (var i = 0; i < Repeats * timers.Length; i++)
             fastest[i % timers.Length] = Math.Min(fastest[i % timers.Length], timers[i % timers.Length]());

@@ -6,7 +6,9 @@ public enum Pbkdf2Path
     /// <summary><see cref="System.Security.Cryptography.Rfc2898DeriveBytes"/> itself.</summary>
     Framework,
 
-    /// <summary>The compression function of the OpenSSL that .NET loaded, with up to four blocks taking turns. Linux only.</summary>
+    /// <summary>
+    /// The compression function of the OpenSSL that .NET loaded, with up to four blocks taking turns. Linux only.
+    /// </summary>
     LibCrypto,
 
     /// <summary>Several blocks at once in 128-bit vectors.</summary>

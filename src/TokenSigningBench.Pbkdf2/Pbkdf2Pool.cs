@@ -7,19 +7,29 @@ namespace TokenSigningBench.Pbkdf2;
 
 /// <summary>
 /// Runs concurrent derivations side by side in SIMD lanes, on threads of its own. Each joins a free lane between two
-/// short rounds of iterations and leaves when it is done. One pool serves a whole process, and every member is thread-safe.
+/// short rounds of iterations and leaves when it is done. One pool serves a whole process, and every member is
+/// thread-safe.
 /// </summary>
-[SuppressMessage("ApiDesign", "RS0026", Justification = "The overloads differ in their first parameter, so no call is ambiguous.")]
+[SuppressMessage(
+    "ApiDesign",
+    "RS0026",
+    Justification = "The overloads differ in their first parameter, so no call is ambiguous."
+)]
 public sealed class Pbkdf2Pool : IDisposable
 {
-    /// <summary>The name of the <see cref="System.Diagnostics.Metrics.Meter"/> that every pool publishes under.</summary>
+    /// <summary>
+    /// The name of the <see cref="System.Diagnostics.Metrics.Meter"/> that every pool publishes under.
+    /// </summary>
     public const string MeterName = "TokenSigningBench.Pbkdf2";
 
     // 0.2 to 2 ms, which is the longest that a newcomer waits for a free lane. Changing rounds costs under 1% of that.
     private const int RoundIterations = 2048;
 
     // The framework refuses a string that is not valid UTF-16, in the same way.
-    private static readonly UTF8Encoding StrictUtf8 = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+    private static readonly UTF8Encoding StrictUtf8 = new(
+        encoderShouldEmitUTF8Identifier: false,
+        throwOnInvalidBytes: true
+    );
 
     private readonly Func<HashAlgorithmName, Engine?> _engines;
     private readonly JobQueue _queue;
@@ -28,7 +38,9 @@ public sealed class Pbkdf2Pool : IDisposable
     private readonly JobQueue _longFrameworkQueue;
     private readonly PoolMetrics _metrics;
 
-    /// <summary>Creates a pool. Its threads start when they are first needed, and use no CPU while it is empty.</summary>
+    /// <summary>
+    /// Creates a pool. Its threads start when they are first needed, and use no CPU while it is empty.
+    /// </summary>
     /// <param name="options">Its size; the defaults if null.</param>
     /// <exception cref="ArgumentOutOfRangeException">An option is out of range. The message names it.</exception>
     public Pbkdf2Pool(Pbkdf2PoolOptions? options = null)
@@ -49,7 +61,9 @@ public sealed class Pbkdf2Pool : IDisposable
     /// <inheritdoc cref="Pbkdf2PoolOptions.MaxWait"/>
     public TimeSpan MaxWait { get; }
 
-    /// <summary>Gives the bytes of <see cref="Rfc2898DeriveBytes.Pbkdf2(byte[], byte[], int, HashAlgorithmName, int)"/>.</summary>
+    /// <summary>
+    /// Gives the bytes of <see cref="Rfc2898DeriveBytes.Pbkdf2(byte[], byte[], int, HashAlgorithmName, int)"/>.
+    /// </summary>
     /// <param name="password">The password. It is copied before this returns, and the copy is wiped afterwards.</param>
     /// <param name="salt">The salt, which is copied too.</param>
     /// <param name="iterations">The number of iterations.</param>
@@ -57,10 +71,13 @@ public sealed class Pbkdf2Pool : IDisposable
     /// <param name="outputLength">The size of the key, in bytes.</param>
     /// <param name="cancellationToken">Cancels the task at once, and frees its lane within a round.</param>
     /// <returns>
-    /// The key. The task fails with <see cref="Pbkdf2PoolFullException"/> if the pool is full or <see cref="MaxWait"/> passes, with
-    /// <see cref="ObjectDisposedException"/> if it is disposed first, and with the framework's exception for a hash that it lacks.
+    /// The key. The task fails with <see cref="Pbkdf2PoolFullException"/> if the pool is full or <see cref="MaxWait"/>
+    /// passes, with <see cref="ObjectDisposedException"/> if it is disposed first, and with the framework's exception
+    /// for a hash that it lacks.
     /// </returns>
-    /// <exception cref="ArgumentException">The count is not positive, the length is negative, or the hash has no name.</exception>
+    /// <exception cref="ArgumentException">
+    /// The count is not positive, the length is negative, or the hash has no name.
+    /// </exception>
     public Task<byte[]> DeriveAsync(
         ReadOnlySpan<byte> password,
         ReadOnlySpan<byte> salt,
@@ -95,12 +112,17 @@ public sealed class Pbkdf2Pool : IDisposable
         }
     }
 
-    /// <summary>Waits in the queue as a derivation would, and is refused as it would be, but computes next to nothing.</summary>
+    /// <summary>
+    /// Waits in the queue as a derivation would, and is refused as it would be, but computes next to nothing.
+    /// </summary>
     /// <param name="iterations">The iterations of the derivation that it stands for.</param>
     /// <param name="hashAlgorithm">That derivation's hash.</param>
     /// <param name="cancellationToken">Leaves the queue.</param>
-    public Task WaitForTurnAsync(int iterations, HashAlgorithmName hashAlgorithm, CancellationToken cancellationToken = default) =>
-        RunAsync(new([], [], iterations: 1, hashAlgorithm, outputLength: 1) { Work = iterations }, cancellationToken);
+    public Task WaitForTurnAsync(
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        CancellationToken cancellationToken = default
+    ) => RunAsync(new([], [], iterations: 1, hashAlgorithm, outputLength: 1) { Work = iterations }, cancellationToken);
 
     /// <summary>Fails every unfinished task with <see cref="ObjectDisposedException"/>, and ends the threads.</summary>
     public void Dispose()
@@ -112,7 +134,8 @@ public sealed class Pbkdf2Pool : IDisposable
 
     private async Task<byte[]> RunAsync(Job job, CancellationToken cancellation)
     {
-        var wouldKeepAThread = job.IsLong && _engines(job.Hash)?.Quickest(chains: 1, mayUseFramework: false) is not ChainKernel;
+        var wouldKeepAThread =
+            job.IsLong && _engines(job.Hash)?.Quickest(chains: 1, mayUseFramework: false) is not ChainKernel;
         var queue = wouldKeepAThread ? _longFrameworkQueue : _queue;
         queue.Add(job, cancellation);
         using var cancelling = cancellation.UnsafeRegister((_, token) => queue.Cancel(job, token), null);

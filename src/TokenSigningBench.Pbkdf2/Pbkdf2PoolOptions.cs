@@ -12,12 +12,14 @@ public sealed class Pbkdf2PoolOptions
     /// <summary>The most threads that derive at once. By default, one for each core that the process may use.</summary>
     public int Threads { get; set; } = Environment.ProcessorCount;
 
-    /// <summary>The most derivations that may be unfinished. By default, 1,024 for each core. One more is refused at once.</summary>
+    /// <summary>
+    /// The most derivations that may be unfinished. By default, 1,024 for each core. One more is refused at once.
+    /// </summary>
     public int Capacity { get; set; } = CapacityPerCore * Environment.ProcessorCount;
 
     /// <summary>
-    /// How long a derivation may wait for its start before it is refused. By default, five seconds. It may be up to a day, or
-    /// <see cref="Timeout.InfiniteTimeSpan"/>.
+    /// How long a derivation may wait for its start before it is refused. By default, five seconds. It may be up to a
+    /// day, or <see cref="Timeout.InfiniteTimeSpan"/>.
     /// </summary>
     public TimeSpan MaxWait { get; set; } = TimeSpan.FromSeconds(5);
 

@@ -14,7 +14,8 @@ namespace TokenSigningBench.Pbkdf2;
 /// One chain of SHA-512, for a login that is alone. A chain mostly waits on itself, so the rounds run in ordinary
 /// registers with a short dependency chain, while AVX-512 makes the message schedule two words at a time.
 /// </summary>
-internal sealed unsafe class Sha512Kernel() : ChainKernel(Pbkdf2Path.Scalar, Sha512.Name, Sha512.DigestBytes, BlockBytes, lanes: 1)
+internal sealed unsafe class Sha512Kernel()
+    : ChainKernel(Pbkdf2Path.Scalar, Sha512.Name, Sha512.DigestBytes, BlockBytes, lanes: 1)
 {
     private const int BlockBytes = 128;
 

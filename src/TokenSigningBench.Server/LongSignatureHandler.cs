@@ -20,7 +20,9 @@ internal sealed class LongSignatureHandler : JsonWebTokenHandler
         if (encryption is null)
             return token;
 
-        var header = new Dictionary<string, object>(tokenDescriptor.AdditionalHeaderClaims ?? new Dictionary<string, object>())
+        var header = new Dictionary<string, object>(
+            tokenDescriptor.AdditionalHeaderClaims ?? new Dictionary<string, object>()
+        )
         {
             [JwtHeaderParameterNames.Typ] = tokenDescriptor.TokenType ?? "JWT",
         };

@@ -32,7 +32,11 @@ public sealed class ReferenceServer : IAsyncDisposable
 
     public string Signing => $"{_keys!.Signing.Algorithm} with {_keys.Spec}";
 
-    public static async Task<ReferenceServer> StartAsync(ServerOptions options, Action<string> progress, CancellationToken cancellation)
+    public static async Task<ReferenceServer> StartAsync(
+        ServerOptions options,
+        Action<string> progress,
+        CancellationToken cancellation
+    )
     {
         var server = new ReferenceServer(new Database(options.Database, options.DatabasePassword));
         try
@@ -71,9 +75,14 @@ public sealed class ReferenceServer : IAsyncDisposable
             await new Seeder(_database, options, hasher, progress).RunAsync(cancellation);
 
         // The accounts may be from an earlier start, with other options.
-        var hasDemoSecrets = _database.Secret("has-demo-secrets", () => [options.Population.UsesDemoSecrets ? (byte)1 : (byte)0]) is [1];
+        var hasDemoSecrets =
+            _database.Secret("has-demo-secrets", () => [options.Population.UsesDemoSecrets ? (byte)1 : (byte)0]) is [1];
         if (hasDemoSecrets && !System.Net.IPAddress.IsLoopback(options.Listen.Address))
-            throw new InputException("This database has the published demo passwords, so it is served only on loopback. Use a new one.");
+        {
+            throw new InputException(
+                "This database has the published demo passwords, so it is served only on loopback. Use a new one."
+            );
+        }
 
         // An empty builder reads no appsettings.json and no ASPNETCORE_ variable, which could bind it elsewhere.
         var builder = WebApplication.CreateEmptyBuilder(new());
@@ -83,13 +92,17 @@ public sealed class ReferenceServer : IAsyncDisposable
             .AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace)
             .SetMinimumLevel(LogLevel.Error)
             .AddFilter("Microsoft.Extensions.Hosting", LogLevel.None);
-        AddServices(builder.Services.AddSingleton(options).AddSingleton(hasher).AddSingleton<IHostLifetime, CallersLifetime>(), options);
+        AddServices(
+            builder.Services.AddSingleton(options).AddSingleton(hasher).AddSingleton<IHostLifetime, CallersLifetime>(),
+            options
+        );
 
         _app = builder.Build();
         _app.Use(RequestCosts.Middleware());
         _app.Use(MalformedRequests.RefuseAsync);
 
-        // Makes the cookie key now. Two nodes that each made one at their first request could not read each other's cookies.
+        // Makes the cookie key now. Two nodes that each made one at their first request could not read each other's
+        // cookies.
         _app.Services.GetDataProtector(nameof(ReferenceServer)).Protect([]);
         _app.UseAuthentication();
         _app.MapAuthorize();
@@ -114,7 +127,9 @@ public sealed class ReferenceServer : IAsyncDisposable
         services.AddDataProtection().SetApplicationName(nameof(TokenSigningBench));
         services.Configure<KeyManagementOptions>(keys => keys.XmlRepository = new KeyRingRepository(_database));
         services.AddAuthentication(CookieAuthenticationDefaults.AuthenticationScheme).AddCookie();
-        services.AddDbContextPool<ServerDb>(db => _database.Configure(db)).AddSingleton(new Sql(_database, options.StoreDelay));
+        services
+            .AddDbContextPool<ServerDb>(db => _database.Configure(db))
+            .AddSingleton(new Sql(_database, options.StoreDelay));
         if (options.Ldap is { } directory)
             services.AddSingleton<IUserDirectory>(_ => new LdapUsers(directory));
         else
@@ -139,7 +154,12 @@ public sealed class ReferenceServer : IAsyncDisposable
                 .SetTokenEndpointUris("connect/token")
                 .SetUserInfoEndpointUris("connect/userinfo")
                 .SetIntrospectionEndpointUris("connect/introspect");
-            server.AllowAuthorizationCodeFlow().AllowImplicitFlow().AllowHybridFlow().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
+            server
+                .AllowAuthorizationCodeFlow()
+                .AllowImplicitFlow()
+                .AllowHybridFlow()
+                .AllowRefreshTokenFlow()
+                .AllowClientCredentialsFlow();
             server.RegisterScopes(Scopes.Profile, Scopes.Email).IgnoreScopePermissions();
             server.AddSigningCredentials(_keys!.Signing).AddEncryptionCredentials(_keys.Encryption);
             if (_keys.Spec.Bits > KeySpec.LargestUsualRsaBits)

@@ -7,14 +7,17 @@ using TokenSigningBench.Server.Metering;
 
 namespace TokenSigningBench.Server;
 
-/// <summary>Hashes passwords and client secrets in any scheme of the catalogue, stored as <c>scheme:cost$salt$hash</c>.</summary>
+/// <summary>
+/// Hashes passwords and client secrets in any scheme of the catalogue, stored as <c>scheme:cost$salt$hash</c>.
+/// </summary>
 internal sealed class SecretHasher(Hasher hasher, Pbkdf2Pool pool)
 {
     public static string Encode(StoredPassword stored) =>
         $"{stored.Setting.Scheme}:{PasswordSchemes.Get(stored.Setting.Scheme).FormatCost(stored.Setting)}${Convert.ToBase64String(stored.Salt)}${Convert.ToBase64String(stored.Hash)}";
 
     /// <summary>
-    /// A hash that no password has, to check when the user is unknown: the answer then takes as long as for a wrong password.
+    /// A hash that no password has, to check when the user is unknown: the answer then takes as long as for a wrong
+    /// password.
     /// </summary>
     public static string Decoy(HashSetting setting) =>
         Encode(new(setting, NewSalt(setting), RandomNumberGenerator.GetBytes(setting.DerivedBytes)));
@@ -22,7 +25,10 @@ internal sealed class SecretHasher(Hasher hasher, Pbkdf2Pool pool)
     /// <summary>Hashes many secrets, each with its own salt, on all cores.</summary>
     public string[] HashAll(HashSetting setting, IReadOnlyList<string> secrets, CancellationToken cancellation)
     {
-        StoredPassword[] stored = [.. secrets.Select(_ => new StoredPassword(setting, NewSalt(setting), new byte[setting.DerivedBytes]))];
+        StoredPassword[] stored =
+        [
+            .. secrets.Select(_ => new StoredPassword(setting, NewSalt(setting), new byte[setting.DerivedBytes])),
+        ];
         var pbkdf2 = PasswordSchemes.Get(setting.Scheme) as Pbkdf2Scheme;
         Parallel.ForEach(
             Enumerable.Range(0, stored.Length).Chunk(pbkdf2 is null ? 1 : 64),

@@ -9,7 +9,8 @@ using TokenSigningBench.Server.Store;
 namespace TokenSigningBench.Server;
 
 /// <summary>
-/// The signing and encryption keys. Those that the server makes are kept in its database, so nodes that share it share them.
+/// The signing and encryption keys. Those that the server makes are kept in its database, so nodes that share it share
+/// them.
 /// </summary>
 internal sealed class ServerKeys : IDisposable
 {
@@ -20,7 +21,11 @@ internal sealed class ServerKeys : IDisposable
     {
         var algorithm = options.Algorithm ?? SigningAlgorithms.RS256;
         if (algorithm is not (RsaAlgorithm or EcdsaAlgorithm))
-            throw new InputException($"OpenIddict cannot sign an id_token with {algorithm}. Use RS, PS or ES with 256, 384 or 512.");
+        {
+            throw new InputException(
+                $"OpenIddict cannot sign an id_token with {algorithm}. Use RS, PS or ES with 256, 384 or 512."
+            );
+        }
 
         _signing = options.Key?.Invoke() ?? Stored(database, "signing", algorithm.DefaultKey);
         algorithm = options.Algorithm ?? SigningAlgorithms.For(Spec);
@@ -36,7 +41,9 @@ internal sealed class ServerKeys : IDisposable
         Signing = new(_signing.SecurityKey, algorithm.Name);
         if (options.Encryption == TokenEncryption.Rsa)
         {
-            _encryption = ((RsaSecurityKey)Stored(database, "encryption", SigningAlgorithms.RS256.DefaultKey).SecurityKey).Rsa;
+            _encryption = (
+                (RsaSecurityKey)Stored(database, "encryption", SigningAlgorithms.RS256.DefaultKey).SecurityKey
+            ).Rsa;
             Encryption = new(
                 new RsaSecurityKey(_encryption) { CryptoProviderFactory = new MeteredCrypto(null) },
                 SecurityAlgorithms.RsaOAEP,
@@ -46,7 +53,11 @@ internal sealed class ServerKeys : IDisposable
         else
         {
             var secret = database.Secret("encryption/oct-256", () => RandomNumberGenerator.GetBytes(32));
-            Encryption = new(new SymmetricSecurityKey(secret), SecurityAlgorithms.Aes256KW, SecurityAlgorithms.Aes256CbcHmacSha512);
+            Encryption = new(
+                new SymmetricSecurityKey(secret),
+                SecurityAlgorithms.Aes256KW,
+                SecurityAlgorithms.Aes256CbcHmacSha512
+            );
         }
     }
 
@@ -64,7 +75,8 @@ internal sealed class ServerKeys : IDisposable
 
     private static SigningKey Stored(Database database, string use, KeySpec spec)
     {
-        AsymmetricAlgorithm key = spec.Type == KeyTypes.Rsa ? RSA.Create(spec.Bits) : KeyGenerator.CreateEcdsa(spec.Bits);
+        AsymmetricAlgorithm key =
+            spec.Type == KeyTypes.Rsa ? RSA.Create(spec.Bits) : KeyGenerator.CreateEcdsa(spec.Bits);
         key.ImportPkcs8PrivateKey(database.Secret($"{use}/{spec.Name}", key.ExportPkcs8PrivateKey), out _);
         return key is RSA rsa ? SigningKey.From(rsa) : SigningKey.From((ECDsa)key);
     }

@@ -49,7 +49,9 @@ public enum TokenEncryption
     /// <summary>AES key wrap, which needs no private-key operation.</summary>
     Symmetric,
 
-    /// <summary>Access tokens are only signed. OpenIddict always encrypts codes and refresh tokens, here by AES key wrap.</summary>
+    /// <summary>
+    /// Access tokens are only signed. OpenIddict always encrypts codes and refresh tokens, here by AES key wrap.
+    /// </summary>
     None,
 }
 

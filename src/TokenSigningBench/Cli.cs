@@ -69,13 +69,24 @@ public static class Cli
         return await RunAsync(args, Terminal.ForConsole(), Sampler.Instance, interrupt.Token);
     }
 
-    internal static async Task<int> RunAsync(string[] args, Terminal terminal, ISampler sampler, CancellationToken cancellation)
+    internal static async Task<int> RunAsync(
+        string[] args,
+        Terminal terminal,
+        ISampler sampler,
+        CancellationToken cancellation
+    )
     {
         var verbose = new Option<bool>("--verbose") { Description = "Show an error's stack trace", Recursive = true };
 
         // With no command, the options are the benchmark's.
-        if (Array.Find(args, word => word != verbose.Name) is null or (['-', ..] and not ("--help" or "-h" or "-?" or "--version")))
+        if (
+            Array.Find(args, word => word != verbose.Name)
+            is null
+                or (['-', ..] and not ("--help" or "-h" or "-?" or "--version"))
+        )
+        {
             args = [BenchCommand.Verb, .. args];
+        }
 
         var root = new TsbCommand(terminal, sampler, args)
         {
@@ -99,7 +110,8 @@ public static class Cli
             };
             return await parsed.InvokeAsync(configuration, cancellation);
         }
-        catch (OperationCanceledException error) when (cancellation.IsCancellationRequested || error is SecretPrompt.Interrupted)
+        catch (OperationCanceledException error)
+            when (cancellation.IsCancellationRequested || error is SecretPrompt.Interrupted)
         {
             terminal.Note("Interrupted.");
             return ExitCode.Interrupted;

@@ -2,7 +2,10 @@ namespace TokenSigningBench.Tests.Support;
 
 public static class Pbkdf2Vectors
 {
-    /// <summary>RFC 6070, section 2 (but for its 16,777,216 iterations, which take seconds), and RFC 7914, section 11. No RFC has SHA-384 or SHA-512, so those are from openssl kdf.</summary>
+    /// <summary>
+    /// RFC 6070, section 2 (but for its 16,777,216 iterations, which take seconds), and RFC 7914, section 11. No RFC
+    /// has SHA-384 or SHA-512, so those are from openssl kdf.
+    /// </summary>
     public static TheoryData<string, string, string, int, string> All =>
         new()
         {

@@ -3,8 +3,8 @@ using System.Security.Cryptography;
 namespace TokenSigningBench.Pbkdf2.Tests;
 
 /// <summary>
-/// Code that the JIT has not yet optimised may allocate where optimised code does not. Other tests warm the code up and hide that,
-/// so CI also runs this class alone.
+/// Code that the JIT has not yet optimised may allocate where optimised code does not. Other tests warm the code up and
+/// hide that, so CI also runs this class alone.
 /// </summary>
 [Collection(nameof(DropInTests))]
 public sealed class AllocationTests
@@ -39,7 +39,8 @@ public sealed class AllocationTests
 
     private static long AllocatedAfterFirstUse(Action work)
     {
-        // A collection that is under way can empty ArrayPool, or charge this thread for memory that it has reserved and not used.
+        // A collection that is under way can empty ArrayPool, or charge this thread for memory that it has reserved and
+        // not used.
         GC.Collect();
         GC.WaitForPendingFinalizers();
         work();

@@ -67,7 +67,10 @@ public sealed class DropInTests
     [Fact]
     public void The_output_may_overwrite_the_input() =>
         Same(
-            Into(100, buffer => Rfc2898DeriveBytes.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256)),
+            Into(
+                100,
+                buffer => Rfc2898DeriveBytes.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256)
+            ),
             Into(100, buffer => FastPbkdf2.Pbkdf2(buffer.AsSpan(0, 10), buffer.AsSpan(10, 16), buffer, 100, Sha256))
         );
 
@@ -77,7 +80,10 @@ public sealed class DropInTests
         var destination = new byte[32];
 
         Assert.Throws<ArgumentOutOfRangeException>(() =>
-            FastPbkdf2.DeriveMany([new(default, default, 100, destination), new(default, default, 0, new byte[1])], Sha256)
+            FastPbkdf2.DeriveMany(
+                [new(default, default, 100, destination), new(default, default, 0, new byte[1])],
+                Sha256
+            )
         );
         Assert.Throws<CryptographicException>(() => FastPbkdf2.DeriveMany([], HashAlgorithmName.MD5));
         Assert.Equal(new byte[32], destination);

@@ -11,8 +11,12 @@ public sealed class FipsTests
     [InlineData(false, null, "default", "could not be told")]
     [InlineData(false, false, null, "could not be told")]
     [InlineData(false, false, "symcryptprovider", "symcryptprovider")]
-    public void Anything_but_a_clear_no_sends_all_to_the_framework(bool? system, bool? openSsl, string? provider, string reason) =>
-        Assert.Contains(reason, Fallback.Judge(() => new(system, openSsl, provider)));
+    public void Anything_but_a_clear_no_sends_all_to_the_framework(
+        bool? system,
+        bool? openSsl,
+        string? provider,
+        string reason
+    ) => Assert.Contains(reason, Fallback.Judge(() => new(system, openSsl, provider)));
 
     [Fact]
     public void A_question_that_throws_is_no_answer() =>

@@ -33,7 +33,10 @@ public sealed class IdentityHasherTests
             var theirs = new PasswordHasher<string>(writer).HashPassword(User, password);
 
             Assert.Equal(theirs.Length, ours.Length);
-            Assert.Equal(PasswordVerificationResult.Success, new PasswordHasher<string>(writer).VerifyHashedPassword(User, ours, password));
+            Assert.Equal(
+                PasswordVerificationResult.Success,
+                new PasswordHasher<string>(writer).VerifyHashedPassword(User, ours, password)
+            );
             Assert.Equal(
                 PasswordVerificationResult.Success,
                 new FastPasswordHasher<string>(writer).VerifyHashedPassword(User, theirs, password)
@@ -51,7 +54,10 @@ public sealed class IdentityHasherTests
     {
         var hasher = new FastPasswordHasher<string>();
 
-        Assert.Equal(new PasswordHasher<string>().HashPassword(User, Password)[..17], hasher.HashPassword(User, Password)[..17]);
+        Assert.Equal(
+            new PasswordHasher<string>().HashPassword(User, Password)[..17],
+            hasher.HashPassword(User, Password)[..17]
+        );
         Assert.NotEqual(hasher.HashPassword(User, Password), hasher.HashPassword(User, Password));
     }
 
@@ -87,7 +93,9 @@ public sealed class IdentityHasherTests
 
         foreach (
             var sound in Settings[..2]
-                .Select(setting => Convert.FromBase64String(new PasswordHasher<string>(setting).HashPassword(User, Password)))
+                .Select(setting =>
+                    Convert.FromBase64String(new PasswordHasher<string>(setting).HashPassword(User, Password))
+                )
         )
         {
             for (var i = 0; i < sound.Length; i++)

@@ -18,7 +18,9 @@ public sealed class PasswordGuardTests : IDisposable
         services.Configure<PasswordHasherOptions>(options => options.IterationCount = 100);
         services.AddIdentityCore<IdentityUser>().AddFastPasswordHashing();
         _services = services.BuildServiceProvider();
-        _table.Row.PasswordHash = _services.GetRequiredService<IPasswordHasher<IdentityUser>>().HashPassword(new(), Password);
+        _table.Row.PasswordHash = _services
+            .GetRequiredService<IPasswordHasher<IdentityUser>>()
+            .HashPassword(new(), Password);
     }
 
     public void Dispose() => _services.Dispose();
@@ -48,7 +50,10 @@ public sealed class PasswordGuardTests : IDisposable
     public async Task A_guess_that_was_checked_counts_after_its_client_has_gone()
     {
         using var client = new CancellationTokenSource();
-        _services.GetRequiredService<IHttpContextAccessor>().HttpContext = new DefaultHttpContext { RequestAborted = client.Token };
+        _services.GetRequiredService<IHttpContextAccessor>().HttpContext = new DefaultHttpContext
+        {
+            RequestAborted = client.Token,
+        };
         var (users, user) = await RequestAsync();
 
         Assert.False(await users.CheckPasswordAsync(user, "wrong"));

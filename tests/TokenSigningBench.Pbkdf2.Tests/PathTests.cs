@@ -4,7 +4,9 @@ using CsCheck;
 
 namespace TokenSigningBench.Pbkdf2.Tests;
 
-/// <summary>Forces each path in turn. A vector width that the CPU lacks runs in the runtime's software fallback.</summary>
+/// <summary>
+/// Forces each path in turn. A vector width that the CPU lacks runs in the runtime's software fallback.
+/// </summary>
 public sealed class PathTests
 {
     private static readonly string[] Hashes = ["SHA1", "SHA256", "SHA384", "SHA512"];
@@ -24,7 +26,8 @@ public sealed class PathTests
         where path != Pbkdf2Path.Scalar || (hash == "SHA512" && Sha512Kernel.IsSupported)
         select (path, hash);
 
-    public static TheoryData<Pbkdf2Path> Paths => [.. Enum.GetValues<Pbkdf2Path>().Where(path => path != Pbkdf2Path.Scalar)];
+    public static TheoryData<Pbkdf2Path> Paths =>
+        [.. Enum.GetValues<Pbkdf2Path>().Where(path => path != Pbkdf2Path.Scalar)];
 
     public static TheoryData<Pbkdf2Path, string> PathsAndHashes => [.. Available];
 
@@ -32,11 +35,24 @@ public sealed class PathTests
     [MemberData(nameof(PathsAndHashes))]
     public void The_rfc_vectors_hold(Pbkdf2Path path, string hash)
     {
-        foreach (var (_, password, salt, iterations, hex) in Pbkdf2Vectors.All.Select(row => row.Data).Where(row => row.Item1 == hash))
+        foreach (
+            var (_, password, salt, iterations, hex) in Pbkdf2Vectors
+                .All.Select(row => row.Data)
+                .Where(row => row.Item1 == hash)
+        )
         {
             var derived = new byte[hex.Length / 2];
             Forced(path, hash)
-                .Derive(new Batch(new Derivation(Encoding.UTF8.GetBytes(password), Encoding.UTF8.GetBytes(salt), iterations, derived)));
+                .Derive(
+                    new Batch(
+                        new Derivation(
+                            Encoding.UTF8.GetBytes(password),
+                            Encoding.UTF8.GetBytes(salt),
+                            iterations,
+                            derived
+                        )
+                    )
+                );
             Assert.Equal(Convert.FromHexString(hex), derived);
         }
     }
@@ -62,7 +78,12 @@ public sealed class PathTests
         [
             .. Enumerable
                 .Range(0, 301)
-                .Select(n => new Pbkdf2Request(bytes.AsMemory(0, n), bytes.AsMemory(n + 1), 1 + (n % 3), new byte[n % 201])),
+                .Select(n => new Pbkdf2Request(
+                    bytes.AsMemory(0, n),
+                    bytes.AsMemory(n + 1),
+                    1 + (n % 3),
+                    new byte[n % 201]
+                )),
         ];
 
         Forced(path, hash).Derive(new Batch(batch));
@@ -80,7 +101,10 @@ public sealed class PathTests
             Request.Array[0, 40].Take(12).ToList(),
             requests =>
             {
-                Pbkdf2Request[] batch = [.. requests.Select(request => request with { Iterations = request.Iterations * 3 })];
+                Pbkdf2Request[] batch =
+                [
+                    .. requests.Select(request => request with { Iterations = request.Iterations * 3 }),
+                ];
                 FastPbkdf2.DeriveMany(batch, new(hash));
                 AssertRight(batch, hash);
             }
@@ -96,7 +120,10 @@ public sealed class PathTests
     public void Lanes_are_used_only_where_they_are_quicker(int[] iterations, string expected)
     {
         List<string> calls = [];
-        var kernels = new Kernels(new Recorder(Pbkdf2Path.Framework, 1, calls), [new Recorder(Pbkdf2Path.Lanes256, 8, calls)]);
+        var kernels = new Kernels(
+            new Recorder(Pbkdf2Path.Framework, 1, calls),
+            [new Recorder(Pbkdf2Path.Lanes256, 8, calls)]
+        );
 
         new Engine(kernels, kernel => kernel.Lanes == 1 ? 1 : 5).Derive(
             new Batch([.. iterations.Select(count => new Pbkdf2Request(default, default, count, new byte[32]))])
@@ -109,7 +136,10 @@ public sealed class PathTests
     public void A_kernel_with_wrong_answers_fails_its_self_test()
     {
         Assert.False(KernelTrial.GivesKnownAnswers(new Recorder(Pbkdf2Path.Lanes256, 8, [])));
-        Assert.All(Engine.For(HashAlgorithmName.SHA256)!.Kernels.Fast, kernel => Assert.True(KernelTrial.GivesKnownAnswers(kernel)));
+        Assert.All(
+            Engine.For(HashAlgorithmName.SHA256)!.Kernels.Fast,
+            kernel => Assert.True(KernelTrial.GivesKnownAnswers(kernel))
+        );
     }
 
     internal static Engine Forced(Pbkdf2Path path, string hash)
@@ -137,8 +167,10 @@ public sealed class PathTests
                 )
         );
 
-    private sealed class Recorder(Pbkdf2Path path, int lanes, List<string> calls) : Kernel(path, HashAlgorithmName.SHA256, 32, lanes)
+    private sealed class Recorder(Pbkdf2Path path, int lanes, List<string> calls)
+        : Kernel(path, HashAlgorithmName.SHA256, 32, lanes)
     {
-        public override void Derive(Batch batch, scoped ReadOnlySpan<int> requests) => calls.Add($"{Path}×{requests.Length}");
+        public override void Derive(Batch batch, scoped ReadOnlySpan<int> requests) =>
+            calls.Add($"{Path}×{requests.Length}");
     }
 }

@@ -15,7 +15,10 @@ public sealed class PoolOverloadTests : IDisposable
 
     public PoolOverloadTests()
     {
-        var kernels = new Kernels(new FrameworkKernel(Sha256, 32), [new ScriptedKernel(2) { OnAdvance = chains => _onRound(chains) }]);
+        var kernels = new Kernels(
+            new FrameworkKernel(Sha256, 32),
+            [new ScriptedKernel(2) { OnAdvance = chains => _onRound(chains) }]
+        );
         var engine = new Engine(kernels, kernel => kernel.Lanes == 2 ? 1 : 9) { SkipsShortWork = false };
         _pool = new(
             new()
@@ -152,12 +155,16 @@ public sealed class PoolOverloadTests : IDisposable
         job.End();
 
         Assert.Equal(new byte[4], job.Password);
-        Assert.Equal(new byte[256], System.Runtime.InteropServices.MemoryMarshal.AsBytes(new Span<Chain>(ref job.Chain)).ToArray());
+        Assert.Equal(
+            new byte[256],
+            System.Runtime.InteropServices.MemoryMarshal.AsBytes(new Span<Chain>(ref job.Chain)).ToArray()
+        );
     }
 
     private Task<byte[]> Short() => _pool.DeriveAsync("short", [], 500, Sha256, 32, Token);
 
-    private Task<byte[]> Endless(CancellationToken token) => _pool.DeriveAsync("long", [], int.MaxValue, Sha256, 32, token);
+    private Task<byte[]> Endless(CancellationToken token) =>
+        _pool.DeriveAsync("long", [], int.MaxValue, Sha256, 32, token);
 
     // Waits for a round of that many chains, and acts inside it.
     private Task RoundOf(int chains, Action? act = null)

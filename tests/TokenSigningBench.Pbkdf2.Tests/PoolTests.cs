@@ -12,7 +12,8 @@ public sealed class PoolTests
         Gen.OneOfConst("SHA1", "SHA256", "SHA384", "SHA512"),
         Gen.Int[0, 100],
         Gen.Int[0, 9],
-        (password, salt, iterations, hash, length, fate) => new Arrival(password, salt, iterations, new(hash), length, fate)
+        (password, salt, iterations, hash, length, fate) =>
+            new Arrival(password, salt, iterations, new(hash), length, fate)
     );
 
     private static CancellationToken Token => TestContext.Current.CancellationToken;
@@ -22,7 +23,11 @@ public sealed class PoolTests
     public async Task Any_mix_of_settings_arrivals_and_cancellations_equals_the_framework(Pbkdf2Path path)
     {
         PathTests.Forced(path, "SHA1");
-        using var pool = new Pbkdf2Pool(new() { Threads = 3 }, hash => PathTests.Forced(path, hash.Name!), roundIterations: 7);
+        using var pool = new Pbkdf2Pool(
+            new() { Threads = 3 },
+            hash => PathTests.Forced(path, hash.Name!),
+            roundIterations: 7
+        );
 
         await AssertAllRightAsync(pool);
     }
@@ -31,11 +36,16 @@ public sealed class PoolTests
     public async Task A_chain_keeps_its_bytes_as_it_moves_between_all_the_kernels()
     {
         var here = PathTests
-            .Available.Where(each => each.Path != Pbkdf2Path.Framework && (each.Path != Pbkdf2Path.LibCrypto || OperatingSystem.IsLinux()))
+            .Available.Where(each =>
+                each.Path != Pbkdf2Path.Framework && (each.Path != Pbkdf2Path.LibCrypto || OperatingSystem.IsLinux())
+            )
             .ToLookup(each => each.Hash, each => each.Path);
         var round = 0;
         Engine Next(HashAlgorithmName hash) =>
-            PathTests.Forced(here[hash.Name!].ElementAt(Interlocked.Increment(ref round) % here[hash.Name!].Count()), hash.Name!);
+            PathTests.Forced(
+                here[hash.Name!].ElementAt(Interlocked.Increment(ref round) % here[hash.Name!].Count()),
+                hash.Name!
+            );
         using var pool = new Pbkdf2Pool(new() { Threads = 2 }, Next, roundIterations: 5);
 
         await AssertAllRightAsync(pool);
@@ -73,9 +83,16 @@ public sealed class PoolTests
         await Assert.ThrowsAsync<ArgumentOutOfRangeException>(() => pool.DeriveAsync("a", [], 0, sha256, 32, Token));
         await Assert.ThrowsAsync<ArgumentOutOfRangeException>(() => pool.DeriveAsync("a", [], 1, sha256, -1, Token));
         await Assert.ThrowsAsync<ArgumentNullException>(() => pool.DeriveAsync("a", [], 1, default, 32, Token));
-        await Assert.ThrowsAsync<System.Text.EncoderFallbackException>(() => pool.DeriveAsync("\ud800", [], 1, sha256, 32, Token));
-        await Assert.ThrowsAsync<CryptographicException>(() => pool.DeriveAsync("a", [], 1, HashAlgorithmName.MD5, 32, Token));
-        Assert.Equal(Rfc2898DeriveBytes.Pbkdf2("a"u8, [], 9, sha256, 32), await pool.DeriveAsync("a", [], 9, sha256, 32, Token));
+        await Assert.ThrowsAsync<System.Text.EncoderFallbackException>(() =>
+            pool.DeriveAsync("\ud800", [], 1, sha256, 32, Token)
+        );
+        await Assert.ThrowsAsync<CryptographicException>(() =>
+            pool.DeriveAsync("a", [], 1, HashAlgorithmName.MD5, 32, Token)
+        );
+        Assert.Equal(
+            Rfc2898DeriveBytes.Pbkdf2("a"u8, [], 9, sha256, 32),
+            await pool.DeriveAsync("a", [], 9, sha256, 32, Token)
+        );
     }
 
     // Invented costs of a pass: 1 lane 0.55, 2 lanes 1.0, 4 lanes 1.02, 8 lanes 1.3.
@@ -118,7 +135,14 @@ public sealed class PoolTests
         foreach (var arrival in Arrivals.Take(300))
         {
             using var cancel = new CancellationTokenSource();
-            var deriving = pool.DeriveAsync(arrival.Password, arrival.Salt, arrival.Iterations, arrival.Hash, arrival.Length, cancel.Token);
+            var deriving = pool.DeriveAsync(
+                arrival.Password,
+                arrival.Salt,
+                arrival.Iterations,
+                arrival.Hash,
+                arrival.Length,
+                cancel.Token
+            );
             checks.Add(arrival.AssertRightAsync(deriving));
             if (arrival.WaitsForAnEarlierOne)
                 await checks[Math.Max(0, checks.Count - 20)];
@@ -129,7 +153,14 @@ public sealed class PoolTests
         await Task.WhenAll(checks);
     }
 
-    private sealed record Arrival(byte[] Password, byte[] Salt, int Iterations, HashAlgorithmName Hash, int Length, int Fate)
+    private sealed record Arrival(
+        byte[] Password,
+        byte[] Salt,
+        int Iterations,
+        HashAlgorithmName Hash,
+        int Length,
+        int Fate
+    )
     {
         public bool IsCancelled => Fate < 2;
         public bool WaitsForAnEarlierOne => Fate is 1 or 2;

@@ -37,7 +37,9 @@ public sealed class RegistrationTests : IDisposable
     [InlineData(false)]
     public async Task One_line_pools_the_checks_and_identity_still_rehashes(bool core)
     {
-        (core ? _services.AddIdentityCore<AppUser>() : _services.AddIdentity<AppUser, AppRole>()).AddFastPasswordHashing();
+        (
+            core ? _services.AddIdentityCore<AppUser>() : _services.AddIdentity<AppUser, AppRole>()
+        ).AddFastPasswordHashing();
         var (user, users) = (OldUser(), await StartAsync());
         var before = user.Hash;
 
@@ -45,7 +47,10 @@ public sealed class RegistrationTests : IDisposable
         Assert.False(await users.CheckPasswordAsync(new(), Password));
         Assert.Equal(before, user.Hash);
         Assert.True(await users.CheckPasswordAsync(user, Password));
-        Assert.Equal(PasswordVerificationResult.Success, Identitys(2000).VerifyHashedPassword(user, user.Hash!, Password));
+        Assert.Equal(
+            PasswordVerificationResult.Success,
+            Identitys(2000).VerifyHashedPassword(user, user.Hash!, Password)
+        );
         await AssertPooledAsync(users);
         Assert.Empty(_warnings.Lines);
     }
@@ -53,12 +58,22 @@ public sealed class RegistrationTests : IDisposable
     [Fact]
     public async Task A_full_pool_is_an_error_and_never_a_wrong_password()
     {
-        _services.Configure<Pbkdf2PoolOptions>(options => options.Capacity = 1).AddIdentityCore<AppUser>().AddFastPasswordHashing();
+        _services
+            .Configure<Pbkdf2PoolOptions>(options => options.Capacity = 1)
+            .AddIdentityCore<AppUser>()
+            .AddFastPasswordHashing();
         var users = await StartAsync();
         var pool = _provider!.GetRequiredService<Pbkdf2Pool>();
 
         // On the framework's path, over two million iterations would go to a queue of their own.
-        _ = pool.DeriveAsync("long", [], 1_900_000, HashAlgorithmName.SHA512, 32, TestContext.Current.CancellationToken);
+        _ = pool.DeriveAsync(
+            "long",
+            [],
+            1_900_000,
+            HashAlgorithmName.SHA512,
+            32,
+            TestContext.Current.CancellationToken
+        );
 
         await Assert.ThrowsAsync<Pbkdf2PoolFullException>(() => users.CheckPasswordAsync(OldUser(), Password));
     }
@@ -78,7 +93,11 @@ public sealed class RegistrationTests : IDisposable
         var users = await StartAsync();
 
         Assert.IsType<OwnHasher>(Assert.IsType<OwnManager>(users).PasswordHasher);
-        Assert.Collection(_warnings.Lines, line => Assert.Contains("OwnHasher", line), line => Assert.Contains("OwnManager", line));
+        Assert.Collection(
+            _warnings.Lines,
+            line => Assert.Contains("OwnHasher", line),
+            line => Assert.Contains("OwnManager", line)
+        );
     }
 
     [Fact]
@@ -119,7 +138,10 @@ public sealed class RegistrationTests : IDisposable
         _services.AddIdentityCore<AppUser>().AddFastPasswordHashing();
         await StartAsync();
         var sha256 = HashAlgorithmName.SHA256;
-        var broken = new ScriptedKernel(lanes: 1) { OnAdvance = _ => throw new InvalidOperationException("Out of order.") };
+        var broken = new ScriptedKernel(lanes: 1)
+        {
+            OnAdvance = _ => throw new InvalidOperationException("Out of order."),
+        };
         var engine = new Engine(new(new FrameworkKernel(sha256, 32), [broken]), kernel => kernel == broken ? 1 : 9);
         using var pool = new Pbkdf2Pool(new(), _ => engine, roundIterations: 50);
 
@@ -137,7 +159,9 @@ public sealed class RegistrationTests : IDisposable
 
         await hasher.VerifyDecoyAsync(Password, TestContext.Current.CancellationToken);
         _provider!.GetRequiredService<Pbkdf2Pool>().Dispose();
-        await Assert.ThrowsAsync<ObjectDisposedException>(() => hasher.VerifyDecoyAsync(Password, TestContext.Current.CancellationToken));
+        await Assert.ThrowsAsync<ObjectDisposedException>(() =>
+            hasher.VerifyDecoyAsync(Password, TestContext.Current.CancellationToken)
+        );
     }
 
     private static PasswordHasher<AppUser> Identitys(int iterations) =>
@@ -162,13 +186,21 @@ public sealed class RegistrationTests : IDisposable
 
     private sealed class OwnHasher : PasswordHasher<AppUser>;
 
-    private sealed class OwnManager(IUserStore<AppUser> store, IPasswordHasher<AppUser> hasher, ILogger<OwnManager> logger)
-        : UserManager<AppUser>(store, null!, hasher, [], [], null!, new(), null!, logger);
+    private sealed class OwnManager(
+        IUserStore<AppUser> store,
+        IPasswordHasher<AppUser> hasher,
+        ILogger<OwnManager> logger
+    ) : UserManager<AppUser>(store, null!, hasher, [], [], null!, new(), null!, logger);
 
-    private sealed class JoiningManager(IUserStore<AppUser> store, IPasswordHasher<AppUser> hasher, ILogger<JoiningManager> logger)
-        : PooledUserManager<AppUser>(store, null!, hasher, [], [], null!, new(), null!, logger);
+    private sealed class JoiningManager(
+        IUserStore<AppUser> store,
+        IPasswordHasher<AppUser> hasher,
+        ILogger<JoiningManager> logger
+    ) : PooledUserManager<AppUser>(store, null!, hasher, [], [], null!, new(), null!, logger);
 
-    private sealed class JoiningHasher(PooledPasswordHasher<AppUser> pooled) : PasswordHasher<AppUser>, IAsyncPasswordHasher<AppUser>
+    private sealed class JoiningHasher(PooledPasswordHasher<AppUser> pooled)
+        : PasswordHasher<AppUser>,
+            IAsyncPasswordHasher<AppUser>
     {
         public Task<PasswordVerificationResult> VerifyHashedPasswordAsync(
             AppUser user,

@@ -3,7 +3,8 @@ using System.Security.Cryptography;
 namespace TokenSigningBench.Pbkdf2.Tests;
 
 /// <summary>Real SHA-256 lanes, with a hook before each round that is given the number of chains.</summary>
-internal sealed class ScriptedKernel(int lanes) : ChainKernel(Pbkdf2Path.Lanes256, HashAlgorithmName.SHA256, 32, 64, lanes)
+internal sealed class ScriptedKernel(int lanes)
+    : ChainKernel(Pbkdf2Path.Lanes256, HashAlgorithmName.SHA256, 32, 64, lanes)
 {
     private static readonly ChainKernel Real = (ChainKernel)Engine.For(HashAlgorithmName.SHA256)!.Kernels.Fast[^2];
 

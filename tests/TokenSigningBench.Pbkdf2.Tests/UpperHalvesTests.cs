@@ -4,7 +4,9 @@ using TokenSigningBench.Pbkdf2.Native;
 
 namespace TokenSigningBench.Pbkdf2.Tests;
 
-/// <summary>Only Intel's cores are slowed by upper halves that are in use, but any x64 core can say whether they are.</summary>
+/// <summary>
+/// Only Intel's cores are slowed by upper halves that are in use, but any x64 core can say whether they are.
+/// </summary>
 public sealed unsafe class UpperHalvesTests
 {
     // In the result of XGETBV with ECX = 1 (Intel SDM, volume 1, section 13.6): YMM_Hi128 and ZMM_Hi256.

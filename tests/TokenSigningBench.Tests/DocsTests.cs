@@ -20,7 +20,8 @@ public sealed partial class DocsTests : IDisposable
 
     private static CancellationToken Token => TestContext.Current.CancellationToken;
 
-    private static IEnumerable<string> Pages => PageLink().Matches(Readme).Select(link => link.Groups[1].Value).Distinct();
+    private static IEnumerable<string> Pages =>
+        PageLink().Matches(Readme).Select(link => link.Groups[1].Value).Distinct();
 
     public void Dispose()
     {
@@ -53,7 +54,10 @@ public sealed partial class DocsTests : IDisposable
         )!["dependencies"]!["net10.0"]!.AsObject();
 
         Assert.Equal(
-            Directory.GetFiles(Path.Combine(Peer.Repository, "docs")).Select(file => $"docs/{Path.GetFileName(file)}").Order(),
+            Directory
+                .GetFiles(Path.Combine(Peer.Repository, "docs"))
+                .Select(file => $"docs/{Path.GetFileName(file)}")
+                .Order(),
             Pages.Order()
         );
         Assert.All(
@@ -65,7 +69,20 @@ public sealed partial class DocsTests : IDisposable
     [Fact]
     public async Task The_page_of_options_is_the_programs_own_help()
     {
-        foreach (var command in new[] { "diagnose", "size", "calibrate", "certs new", "certs rotate", "load", "serve", "bench", "report" })
+        foreach (
+            var command in new[]
+            {
+                "diagnose",
+                "size",
+                "calibrate",
+                "certs new",
+                "certs rotate",
+                "load",
+                "serve",
+                "bench",
+                "report",
+            }
+        )
         {
             var help = (await Tsb.Run([.. command.Split(' '), "--help"])).Out;
             var rows =
@@ -98,7 +115,8 @@ public sealed partial class DocsTests : IDisposable
     [Fact]
     public void The_page_of_causes_has_the_programs_own_causes()
     {
-        static string Fix(CauseType type) => Regex.Replace(type.Fix!.Replace("{poolSetting}", "the pool's size"), @" ?\{\w+\}", "").Trim();
+        static string Fix(CauseType type) =>
+            Regex.Replace(type.Fix!.Replace("{poolSetting}", "the pool's size"), @" ?\{\w+\}", "").Trim();
         static string Least(CauseType type) =>
             type.Kind is null || type.IsVague || type.Case is CauseCase.BlockedQuery or CauseCase.RedirectWait
                 ? ""
@@ -121,7 +139,8 @@ public sealed partial class DocsTests : IDisposable
     }
 
     // The docs' times give good figures, which are not the subject here.
-    private static string Hurried(string line) => line.Replace("--warm-up 30s --duration 10s", "--warm-up 5s --duration 5s");
+    private static string Hurried(string line) =>
+        line.Replace("--warm-up 30s --duration 10s", "--warm-up 5s --duration 5s");
 
     private static bool NeedsAnotherHostOrProcess(string[] words) =>
         words.Any(word =>
@@ -147,7 +166,10 @@ public sealed partial class DocsTests : IDisposable
     private static async Task CheckOptionsAsync(string[] words)
     {
         var help = (await Tsb.Run(words[0].StartsWith('-') ? "bench" : words[0], "--help")).Out;
-        Assert.All(words.Where(word => word.StartsWith("--", StringComparison.Ordinal)), option => Assert.Contains($"{option} ", help));
+        Assert.All(
+            words.Where(word => word.StartsWith("--", StringComparison.Ordinal)),
+            option => Assert.Contains($"{option} ", help)
+        );
     }
 
     private async Task ServeAsync(string[] words)

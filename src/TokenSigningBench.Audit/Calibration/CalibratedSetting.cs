@@ -5,7 +5,8 @@ using TokenSigningBench.Crypto.Timing;
 namespace TokenSigningBench.Audit.Calibration;
 
 /// <summary>
-/// The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the minimum.
+/// The strongest setting of one implementation that fits the budget. It is a recommendation only if it meets the
+/// minimum.
 /// </summary>
 public record CalibratedSetting : HashSetting
 {

@@ -12,7 +12,8 @@ public static class CalibrationReport
 {
     public const string Title = "Calibration";
 
-    private const string BcryptLimit = "bcrypt reads only the first 72 bytes of a password, and OWASP keeps it for legacy systems.";
+    private const string BcryptLimit =
+        "bcrypt reads only the first 72 bytes of a password, and OWASP keeps it for legacy systems.";
 
     public static Document Build(CalibrationResult result)
     {
@@ -34,7 +35,9 @@ public static class CalibrationReport
                 : "";
             return
             [
-                new Paragraph($"OWASP's minimum does not fit in {Format.Time(budget.TargetMs)} for {server.HasherName}.{remedy}"),
+                new Paragraph(
+                    $"OWASP's minimum does not fit in {Format.Time(budget.TargetMs)} for {server.HasherName}.{remedy}"
+                ),
                 new Paragraph("Do this: allow it that, and run this again. Do not go under the minimum."),
             ];
         }
@@ -46,7 +49,9 @@ public static class CalibrationReport
         string?[] notes =
         [
             setting.ExistingHashes,
-            setting.UsesOurLibrary ? "The minimum fits only with our faster PBKDF2, which gives the same hashes." : null,
+            setting.UsesOurLibrary
+                ? "The minimum fits only with our faster PBKDF2, which gives the same hashes."
+                : null,
             isPooled
                 ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors. A rehash is not pooled, so raise the count away from the peak."
                 : null,
@@ -54,7 +59,9 @@ public static class CalibrationReport
             setting.MemoryKiB * 1024.0 * budget.Cores is { } bytes
                 ? $"With one hash on each of {Format.Count(budget.Cores, "core")}, hashing holds {Format.Bytes(bytes)}. For a server with more cores, run this again with --cores."
                 : null,
-            server.Speed is { } speed ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})." : null,
+            server.Speed is { } speed
+                ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})."
+                : null,
         ];
         return
         [
@@ -70,7 +77,12 @@ public static class CalibrationReport
         ];
     }
 
-    private static Block[] Details(CalibrationResult result, HashBudget budget, IReadOnlyList<CalibratedSetting> settings, KeyAdvice key) =>
+    private static Block[] Details(
+        CalibrationResult result,
+        HashBudget budget,
+        IReadOnlyList<CalibratedSetting> settings,
+        KeyAdvice key
+    ) =>
         [
             new Heading("All that was measured"),
             new Paragraph(Describe(budget, settings.Any(setting => setting.MemoryKiB is not null))),
@@ -86,13 +98,20 @@ public static class CalibrationReport
                         + (setting.Noisy == true ? ", noisy" : ""),
                     IsNumeric: true
                 ),
-                new("Wall clock", setting => setting.WallMs is { } ms ? Format.Time(ms) : null, IsNumeric: true) { IsOptional = true },
+                new("Wall clock", setting => setting.WallMs is { } ms ? Format.Time(ms) : null, IsNumeric: true)
+                {
+                    IsOptional = true,
+                },
                 new("OWASP minimum", setting => setting.MeetsMinimum ? "met" : "NOT met")
             ),
-            new Paragraph($"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."),
+            new Paragraph(
+                $"Times were measured here, as the median CPU time. The minimums are published: {Owasp.Source}."
+            ),
             .. Shortfalls(budget, settings),
             .. settings.Where(setting => setting.MeetsMinimum).SelectMany(Paste),
-            .. ServerProfiles.All.Where(server => server.Speed is not null).SelectMany(server => Estimates(server, result)),
+            .. ServerProfiles
+                .All.Where(server => server.Speed is not null)
+                .SelectMany(server => Estimates(server, result)),
             .. Consequences([.. settings.Where(setting => setting.MeetsMinimum)]),
             new Heading($"Signing key of at least {key.StrengthBits}-bit strength"),
             Table.Of(
@@ -107,8 +126,14 @@ public static class CalibrationReport
     private static Block[] Paste(CalibratedSetting setting)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        var where = ServerProfiles.Default.HashSchemes.Contains(scheme) ? ServerProfiles.Default.HasherName : "your own code";
-        return [new Heading($"{scheme.DisplayName} in {where}, with {setting.Library}"), new Code("csharp", HashSnippets.For(setting))];
+        var where = ServerProfiles.Default.HashSchemes.Contains(scheme)
+            ? ServerProfiles.Default.HasherName
+            : "your own code";
+        return
+        [
+            new Heading($"{scheme.DisplayName} in {where}, with {setting.Library}"),
+            new Code("csharp", HashSnippets.For(setting)),
+        ];
     }
 
     private static IEnumerable<Block> Estimates(ServerProfile server, CalibrationResult result) =>
@@ -124,7 +149,9 @@ public static class CalibrationReport
                         $"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× the native time ({server.Speed?.Source})."
                     ),
                     setting.Needs is { } needs
-                        ? new Paragraph($"There OWASP's minimum does not fit the budget: it needs about {Format.Time(needs.BudgetMs)}.")
+                        ? new Paragraph(
+                            $"There OWASP's minimum does not fit the budget: it needs about {Format.Time(needs.BudgetMs)}."
+                        )
                         : new Code("", $"{server.HashSnippet(setting)}"),
                 }
             );
@@ -144,7 +171,9 @@ public static class CalibrationReport
         var share = budget.MemoryBytes is { } memory
             ? $"{Format.Bytes(memory)} shared by {Format.Count(budget.Cores, "core")}, and at most 1 GiB"
             : "set this with --memory";
-        return usesMemory ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})." : text;
+        return usesMemory
+            ? $"{text} Argon2id may use {Format.Bytes(budget.MemoryPerHashKiB * 1024.0)} a check ({share})."
+            : text;
     }
 
     private static IEnumerable<string> Cautions(IReadOnlyList<CalibratedSetting> settings, CalibrationCheck? check)
@@ -190,10 +219,14 @@ public static class CalibrationReport
             return [];
 
         var server = ServerProfiles.Default;
-        var areBuiltIn = sound.Select(setting => server.HashSchemes.Contains(PasswordSchemes.Get(setting.Scheme))).Distinct();
+        var areBuiltIn = sound
+            .Select(setting => server.HashSchemes.Contains(PasswordSchemes.Get(setting.Scheme)))
+            .Distinct();
         List<string> notes =
         [
-            .. areBuiltIn.Select(isBuiltIn => $"With {(isBuiltIn ? server.HasherName : "your own code")}: {server.Rehashing(isBuiltIn)}"),
+            .. areBuiltIn.Select(isBuiltIn =>
+                $"With {(isBuiltIn ? server.HasherName : "your own code")}: {server.Rehashing(isBuiltIn)}"
+            ),
         ];
         if (sound.Any(setting => setting.Scheme == BcryptScheme.Instance.Name))
             notes.Add(BcryptLimit);

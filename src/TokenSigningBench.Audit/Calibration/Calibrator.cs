@@ -8,7 +8,12 @@ namespace TokenSigningBench.Audit.Calibration;
 
 /// <summary>The content of <c>tsb calibrate --json</c>.</summary>
 /// <param name="Minimums">The source of the minimum settings.</param>
-public sealed record CalibrationResult(HashBudget Budget, string Minimums, IReadOnlyList<CalibratedSetting> Settings, KeyAdvice SigningKey)
+public sealed record CalibrationResult(
+    HashBudget Budget,
+    string Minimums,
+    IReadOnlyList<CalibratedSetting> Settings,
+    KeyAdvice SigningKey
+)
 {
     /// <summary>Null if the minimum does not fit the budget.</summary>
     [JsonPropertyOrder(-1)]
@@ -46,10 +51,14 @@ public static class Calibrator
 
     private static readonly string[] Families = ["pbkdf2", "argon2"];
 
-    /// <summary>The schemes to calibrate: one by name, a family such as <c>pbkdf2</c>, or with null the usual ones.</summary>
+    /// <summary>
+    /// The schemes to calibrate: one by name, a family such as <c>pbkdf2</c>, or with null the usual ones.
+    /// </summary>
     public static IReadOnlyList<PasswordScheme> Schemes(string? name)
     {
-        var tunable = PasswordSchemes.All.Where(scheme => scheme.Strongest(1, Argon2Scheme.LeastMemoryKiB) is not null).ToList();
+        var tunable = PasswordSchemes
+            .All.Where(scheme => scheme.Strongest(1, Argon2Scheme.LeastMemoryKiB) is not null)
+            .ToList();
         if (name is null || Families.Contains(name, StringComparer.OrdinalIgnoreCase))
         {
             return tunable.FindAll(scheme =>
@@ -58,7 +67,15 @@ public static class Calibrator
         }
 
         var named = tunable.Find(scheme => scheme == PasswordSchemes.Find(name));
-        return [named ?? throw Names.Unknown("scheme to calibrate", name, tunable.Select(scheme => scheme.Name).Prepend("pbkdf2"))];
+        return
+        [
+            named
+                ?? throw Names.Unknown(
+                    "scheme to calibrate",
+                    name,
+                    tunable.Select(scheme => scheme.Name).Prepend("pbkdf2")
+                ),
+        ];
     }
 
     public static CalibrationResult Calibrate(
@@ -75,7 +92,9 @@ public static class Calibrator
         List<SettingSearch> searches =
         [
             .. from scheme in schemes
-            from implementation in scheme is Pbkdf2Scheme pbkdf2 ? [pbkdf2.Framework, pbkdf2.Fast] : scheme.Implementations.Take(1)
+            from implementation in scheme is Pbkdf2Scheme pbkdf2
+                ? [pbkdf2.Framework, pbkdf2.Fast]
+                : scheme.Implementations.Take(1)
             select new SettingSearch(budget, scheme, implementation, new(sampler), cancellation),
         ];
 
@@ -96,7 +115,12 @@ public static class Calibrator
         // All are measured together over the time that is left, so that no answer rests on one moment.
         var roundMs = searches.Sum(search => Math.Min(search.TargetMs, longestMs));
         var calls = (int)Math.Clamp((TotalMs - searches.Sum(search => search.SpentMs)) / roundMs, 1, MostCalls);
-        var interruptible = aimed.ConvertAll(workload => workload with { Run = cancellation.ThrowIfCancellationRequested + workload.Run });
+        var interruptible = aimed.ConvertAll(workload =>
+            workload with
+            {
+                Run = cancellation.ThrowIfCancellationRequested + workload.Run,
+            }
+        );
         var costs = sampler.SampleTogether(interruptible, Effort.Exactly(calls));
         var settings = searches.Select((search, index) => search.Settle(aimed[index], costs[index])).ToList();
 
@@ -105,7 +129,9 @@ public static class Calibrator
         var keys = KeyAdvice.Measure(strengthBits, new(sampler, Effort.Brief));
 
         // The samples that chose a setting cannot vouch for it, so it is timed again, a moment later.
-        var chosen = settings.FindIndex(setting => (setting.Scheme, setting.Implementation) == (sound?.Scheme, sound?.Implementation));
+        var chosen = settings.FindIndex(setting =>
+            (setting.Scheme, setting.Implementation) == (sound?.Scheme, sound?.Implementation)
+        );
         CalibrationCheck? check = null;
         if (chosen >= 0)
         {
@@ -117,7 +143,10 @@ public static class Calibrator
         return new(budget, Owasp.Source, settings, keys)
         {
             Check = check,
-            FasterSigning = target.Server.IsDotNet && keys.Recommended.Key == RecommendedKey.Spec.Name ? sampler.Library.Advice : null,
+            FasterSigning =
+                target.Server.IsDotNet && keys.Recommended.Key == RecommendedKey.Spec.Name
+                    ? sampler.Library.Advice
+                    : null,
             Target = target,
             Recommended = sound is null ? null : target.Recommend(sound),
             Needs = sound is null ? candidates[0].Needs : null,

@@ -6,7 +6,9 @@ namespace TokenSigningBench.Audit.Calibration;
 
 /// <summary>What one password check may cost.</summary>
 /// <param name="Cores">The cores that hash at the same time.</param>
-/// <param name="Utilisation">The share of those cores that hashing may take at the peak. Near 1 the queue runs away.</param>
+/// <param name="Utilisation">
+/// The share of those cores that hashing may take at the peak. Near 1 the queue runs away.
+/// </param>
 /// <param name="MemoryBytes">For all concurrent hashes together; null for RFC 9106's 64 MiB each.</param>
 public sealed record HashBudget(
     double LatencyMs,
@@ -23,9 +25,12 @@ public sealed record HashBudget(
 
     public double TargetMs => Math.Min(LatencyMs, RateMs ?? LatencyMs);
 
-    public long MemoryPerHashKiB => (long)(Math.Min(MemoryBytes / Cores ?? 64 << 20, PasswordScheme.MostMemoryBytes) / 1024);
+    public long MemoryPerHashKiB =>
+        (long)(Math.Min(MemoryBytes / Cores ?? 64 << 20, PasswordScheme.MostMemoryBytes) / 1024);
 
-    /// <summary>Unless the memory was given, all hashes together get at most half of the server's default heap.</summary>
+    /// <summary>
+    /// Unless the memory was given, all hashes together get at most half of the server's default heap.
+    /// </summary>
     public HashBudget On(ServerProfile server) =>
         MemoryBytes is null && server.DefaultHeapBytes / 2 is { } half && half < MemoryPerHashKiB * 1024.0 * Cores
             ? this with
@@ -61,5 +66,6 @@ public sealed record HashBudget(
         return new(minimum, ms, cores, memory > MemoryBytes ? memory : null);
     }
 
-    private int? CoresFor(double ms) => LoginsPerSecond is { } rate ? (int)Math.Ceiling(rate * ms / 1000 / Utilisation) : null;
+    private int? CoresFor(double ms) =>
+        LoginsPerSecond is { } rate ? (int)Math.Ceiling(rate * ms / 1000 / Utilisation) : null;
 }

@@ -10,7 +10,8 @@ internal static class HashSnippets
     public static string For(CalibratedSetting setting)
     {
         var isFast = setting.UsesOurLibrary;
-        var iterations = $"services.Configure<PasswordHasherOptions>(options => options.IterationCount = {setting.Iterations});";
+        var iterations =
+            $"services.Configure<PasswordHasherOptions>(options => options.IterationCount = {setting.Iterations});";
         return PasswordSchemes.Get(setting.Scheme) switch
         {
             var scheme when scheme == Pbkdf2Scheme.Sha512 && isFast => $"""

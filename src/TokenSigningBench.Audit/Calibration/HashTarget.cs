@@ -11,9 +11,12 @@ public sealed record HashTarget(ServerProfile Server, IReadOnlyList<PasswordSche
 {
     private const string Identity = "identity";
 
-    public static IReadOnlyList<string> Names { get; } = [Identity, .. ServerProfiles.All.Select(server => server.Name)];
+    public static IReadOnlyList<string> Names { get; } =
+    [Identity, .. ServerProfiles.All.Select(server => server.Name)];
 
-    /// <param name="name">Null for ASP.NET Core Identity, or for the application's own code if that has none of the schemes.</param>
+    /// <param name="name">
+    /// Null for ASP.NET Core Identity, or for the application's own code if that has none of the schemes.
+    /// </param>
     /// <param name="schemes">Those that will be measured.</param>
     public static HashTarget For(string? name, IReadOnlyList<PasswordScheme> schemes)
     {
@@ -25,7 +28,9 @@ public sealed record HashTarget(ServerProfile Server, IReadOnlyList<PasswordSche
             return new(server, schemes);
 
         var own = Format.List(server.HashSchemes.Select(scheme => scheme.Name), "or");
-        throw new InputException($"For {server.HasherName} we can calibrate only {own}. Give that as --scheme, or leave --scheme out.");
+        throw new InputException(
+            $"For {server.HasherName} we can calibrate only {own}. Give that as --scheme, or leave --scheme out."
+        );
     }
 
     /// <summary>The settings that it can use, best first, each at the cost that fits on this server.</summary>
@@ -34,7 +39,9 @@ public sealed record HashTarget(ServerProfile Server, IReadOnlyList<PasswordSche
             .. Schemes
                 .SelectMany(scheme => measured.Where(setting => setting.Scheme == scheme.Name))
                 .Where(setting => Server.IsDotNet || !setting.UsesOurLibrary)
-                .Select(setting => Server.Speed?.Factor(setting) is { } factor ? Slowed(setting, factor, budget.On(Server)) : setting),
+                .Select(setting =>
+                    Server.Speed?.Factor(setting) is { } factor ? Slowed(setting, factor, budget.On(Server)) : setting
+                ),
         ];
 
     public RecommendedSetting Recommend(CalibratedSetting setting)

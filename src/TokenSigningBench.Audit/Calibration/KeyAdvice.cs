@@ -15,14 +15,17 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
     public static IReadOnlyList<int> Strengths { get; } = [112, 128, 192];
 
     /// <summary>That of <see cref="RecommendedKey"/>, unless more strength was asked for.</summary>
-    public TimedKey Recommended => Candidates.FirstOrDefault(candidate => candidate.Key == RecommendedKey.Spec.Name) ?? Cheapest;
+    public TimedKey Recommended =>
+        Candidates.FirstOrDefault(candidate => candidate.Key == RecommendedKey.Spec.Name) ?? Cheapest;
 
     public TimedKey Cheapest => Candidates[0];
 
     /// <summary>The choice where some client takes nothing but RS256.</summary>
     public TimedKey CheapestRs256 => Candidates.First(candidate => candidate.Algorithm == SigningAlgorithms.RS256.Name);
 
-    /// <summary>Only what IdentityModel, and so Duende and OpenIddict, can sign with. A larger RSA key is never cheaper.</summary>
+    /// <summary>
+    /// Only what IdentityModel, and so Duende and OpenIddict, can sign with. A larger RSA key is never cheaper.
+    /// </summary>
     public static KeyAdvice Measure(int strengthBits, SigningTimer timer)
     {
         var rsa = StandInKeys.Sizes.Select(KeySpec.Rsa).First(key => key.StrengthBits >= strengthBits);
@@ -33,7 +36,12 @@ public sealed record KeyAdvice(int StrengthBits, IReadOnlyList<TimedKey> Candida
         var timed = curves
             .Prepend(rsa)
             .Union(RecommendedKey.Spec.StrengthBits >= strengthBits ? [RecommendedKey.Spec] : [])
-            .Select(key => new TimedKey(key.Name, SigningAlgorithms.For(key).Name, key.StrengthBits, timer.TimeStandIn(key)));
+            .Select(key => new TimedKey(
+                key.Name,
+                SigningAlgorithms.For(key).Name,
+                key.StrengthBits,
+                timer.TimeStandIn(key)
+            ));
         return new(strengthBits, [.. timed.OrderBy(key => key.SignMs)]);
     }
 }

@@ -3,7 +3,9 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Audit.Calibration;
 
-/// <summary>Finds the strongest setting in a budget as cryptsetup does: probe, extrapolate, measure the answer, correct it.</summary>
+/// <summary>
+/// Finds the strongest setting in a budget as cryptsetup does: probe, extrapolate, measure the answer, correct it.
+/// </summary>
 internal sealed class SettingSearch(
     HashBudget budget,
     PasswordScheme scheme,
@@ -22,7 +24,10 @@ internal sealed class SettingSearch(
 
     public double SpentMs { get; private set; }
 
-    /// <summary>Finds a setting that takes about the target, or <paramref name="longestMs"/> if there is no time to measure that.</summary>
+    /// <summary>
+    /// Finds a setting that takes about the target, or <paramref name="longestMs"/> if there is no time to measure
+    /// that.
+    /// </summary>
     public Workload Aim(double longestMs)
     {
         scheme.CheckKnownAnswer(implementation);
@@ -32,7 +37,10 @@ internal sealed class SettingSearch(
 
         // Memory that outgrows the caches makes a hash dearer than a small probe says, so that is tried at full size.
         var targetMs = Math.Min(budget.TargetMs, longestMs);
-        tried = scheme.MemoryBytes(tried.Setting) > 0 ? Time(Correct(tried, targetMs), calls: 1) : Time(tried.Setting, calls: 7);
+        tried =
+            scheme.MemoryBytes(tried.Setting) > 0
+                ? Time(Correct(tried, targetMs), calls: 1)
+                : Time(tried.Setting, calls: 7);
         return HashTimer.Describe(Correct(tried, targetMs), implementation);
     }
 
@@ -41,7 +49,8 @@ internal sealed class SettingSearch(
     {
         var tried = new Trial(aimed.Hash ?? throw new ArgumentException("It is no hash.", nameof(aimed)), measured);
         var best = measured.Ms / budget.TargetMs is >= Floor and <= 1 ? tried.Setting : Correct(tried, budget.TargetMs);
-        var cost = best == tried.Setting ? measured : measured.Extrapolate(scheme.Work(best) / scheme.Work(tried.Setting));
+        var cost =
+            best == tried.Setting ? measured : measured.Extrapolate(scheme.Work(best) / scheme.Work(tried.Setting));
         return new(best, implementation, cost) { Needs = Owasp.IsMet(best) ? null : ShortfallOf(new(best, cost)) };
     }
 
@@ -52,11 +61,17 @@ internal sealed class SettingSearch(
         var setting = chosen.Setting;
         var cost = timer.Time(setting, implementation, new(mostMs / 2, Calls: 1), mostMs);
         var check = new CalibrationCheck(chosen.MeasuredMs, cost.Ms);
-        return (check, check.IsSteady || cost.Ms < chosen.MeasuredMs ? chosen : Settle(HashTimer.Describe(setting, implementation), cost));
+        return (
+            check,
+            check.IsSteady || cost.Ms < chosen.MeasuredMs
+                ? chosen
+                : Settle(HashTimer.Describe(setting, implementation), cost)
+        );
     }
 
     private HashSetting Strongest(double work) =>
-        scheme.Strongest(work, budget.MemoryPerHashKiB) ?? throw new InvalidOperationException($"{scheme} cannot be tuned.");
+        scheme.Strongest(work, budget.MemoryPerHashKiB)
+        ?? throw new InvalidOperationException($"{scheme} cannot be tuned.");
 
     // A cost that doubles at each step is not aimed: it takes the highest step that fits.
     private HashSetting Correct(Trial tried, double targetMs) =>

@@ -25,12 +25,16 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
     [JsonIgnore]
     public bool IssuesRefreshToken { get; init; }
 
-    /// <summary>Only a live login shows this. Keycloak gives even a client one, if it asks for the openid scope.</summary>
+    /// <summary>
+    /// Only a live login shows this. Keycloak gives even a client one, if it asks for the openid scope.
+    /// </summary>
     [JsonIgnore]
     public bool IssuesIdToken { get; init; }
 
     public IReadOnlyList<KeyOperations> Operations =>
-        Flow == Scenarios.ClientCredentials && IssuesIdToken ? [new(KeyOperations.Token, 2)] : Server.Operations(Flow, IssuesRefreshToken);
+        Flow == Scenarios.ClientCredentials && IssuesIdToken
+            ? [new(KeyOperations.Token, 2)]
+            : Server.Operations(Flow, IssuesRefreshToken);
 
     [JsonIgnore]
     public int Signatures => Operations.Sum(step => step.Signatures);
@@ -41,7 +45,9 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
     /// <summary>The same server under one of the <see cref="Scenarios"/>.</summary>
     public LoginModel For(string scenario) => scenario == Scenarios.Login ? this : this with { Flow = scenario };
 
-    /// <summary>What a live login did, else what the user said, else what the inputs show, else the commonest case.</summary>
+    /// <summary>
+    /// What a live login did, else what the user said, else what the inputs show, else the commonest case.
+    /// </summary>
     public static LoginModel Infer(
         Setup setup,
         ServerProfile? server,
@@ -51,7 +57,10 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
         bool issuesIdToken = false
     )
     {
-        var (chosenServer, whyServer) = (server, setup.Clues.Where(clue => clue.Server is not null).MinBy(clue => clue.IsWeak)) switch
+        var (chosenServer, whyServer) = (
+            server,
+            setup.Clues.Where(clue => clue.Server is not null).MinBy(clue => clue.IsWeak)
+        ) switch
         {
             ({ } given, _) => (given, "as given"),
             (_, { Server: { } shown } clue) => (shown, $"as {clue.Reason}"),
@@ -70,12 +79,15 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
             IssuesRefreshToken = issuesRefreshToken,
             IssuesIdToken = issuesIdToken,
         };
-        var steps = model.Operations.Select(step => $"{InWords(step.Signatures, step.Decryptions)} at the {step.Endpoint} endpoint");
+        var steps = model.Operations.Select(step =>
+            $"{InWords(step.Signatures, step.Decryptions)} at the {step.Endpoint} endpoint"
+        );
         var assumption =
             $"The server is {(server is null ? chosenServer.NameFromClues : chosenServer.DisplayName)} ({whyServer}) and the flow is '{chosenFlow}' ({whyFlow}): {string.Join(", then ", steps)}.";
         return model with { Assumption = assumption };
     }
 
     public static string InWords(int signatures, int decryptions) =>
-        Format.Count(signatures, "signature") + (decryptions > 0 ? $" and {Format.Count(decryptions, "decryption")}" : "");
+        Format.Count(signatures, "signature")
+        + (decryptions > 0 ? $" and {Format.Count(decryptions, "decryption")}" : "");
 }

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Costs;
 
-/// <summary>The user's own figure for a login, split into what cryptography explains on their kind of server, and the rest.</summary>
+/// <summary>
+/// The user's own figure for a login, split into what cryptography explains on their kind of server, and the rest.
+/// </summary>
 /// <param name="ReloadMs">What loading the key from a PFX for each signature would add.</param>
 public sealed record ObservedSplit(
     double ObservedMs,
@@ -20,13 +22,24 @@ public sealed record ObservedSplit(
     public static ObservedSplit Of(double observedMs, RequestCost login, UnitCosts costs)
     {
         var reloadMs = login.Model.Server.IsDotNet ? costs.ReloadMs * login.Model.Signatures : null;
-        var hashingMs = login.Of(PartName.PasswordCheck).Concat(login.Of(PartName.ClientSecret)).Sum(part => part.ServerMs);
+        var hashingMs = login
+            .Of(PartName.PasswordCheck)
+            .Concat(login.Of(PartName.ClientSecret))
+            .Sum(part => part.ServerMs);
         var unexplainedMs = Math.Max(0, observedMs - login.ServerMs);
-        return new(observedMs, hashingMs, login.ServerMs - hashingMs, unexplainedMs, reloadMs, Judge(observedMs, login, costs));
+        return new(
+            observedMs,
+            hashingMs,
+            login.ServerMs - hashingMs,
+            unexplainedMs,
+            reloadMs,
+            Judge(observedMs, login, costs)
+        );
     }
 
     private static string Largest(RequestCost login) =>
-        login.Of(PartName.ClientSecret).Sum(part => part.Ms) > Math.Max(login.HashingMs, login.SigningMs) ? "the client secret's hash"
+        login.Of(PartName.ClientSecret).Sum(part => part.Ms) > Math.Max(login.HashingMs, login.SigningMs)
+            ? "the client secret's hash"
         : login.HashingMs > login.SigningMs ? "the password hash"
         : "signing";
 

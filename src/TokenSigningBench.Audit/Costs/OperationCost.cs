@@ -7,7 +7,9 @@ namespace TokenSigningBench.Audit.Costs;
 
 /// <summary>One hash, signature or decryption, as a server has it.</summary>
 /// <param name="Native">Its time with the code that we time.</param>
-/// <param name="ServerFactor">How much longer the server's own code takes. Null if it runs the code that we time.</param>
+/// <param name="ServerFactor">
+/// How much longer the server's own code takes. Null if it runs the code that we time.
+/// </param>
 public sealed record OperationCost(string What, UnitCost Native, double? ServerFactor)
 {
     public double ServerMs => Native.Ms * (ServerFactor ?? 1);

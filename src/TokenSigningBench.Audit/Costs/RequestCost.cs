@@ -4,7 +4,9 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Audit.Costs;
 
-/// <summary>The cryptography of one request, or of all the requests of one login, by part. Every command counts it here.</summary>
+/// <summary>
+/// The cryptography of one request, or of all the requests of one login, by part. Every command counts it here.
+/// </summary>
 public sealed record RequestCost(LoginModel Model, IReadOnlyList<RequestPart> Parts)
 {
     public double HashingMs => Of(PartName.PasswordCheck).Sum(part => part.Ms);
@@ -38,7 +40,12 @@ public sealed record RequestCost(LoginModel Model, IReadOnlyList<RequestPart> Pa
         {
             Add(PartName.Signing, step.Endpoint, step.Signatures, costs.Sign);
             Add(PartName.Decryption, step.Endpoint, step.Decryptions, costs.Decrypt);
-            Add(PartName.ClientSecret, step.Endpoint, step.Endpoint is KeyOperations.Token or Scenarios.Introspect ? 1 : 0, costs.Secret);
+            Add(
+                PartName.ClientSecret,
+                step.Endpoint,
+                step.Endpoint is KeyOperations.Token or Scenarios.Introspect ? 1 : 0,
+                costs.Secret
+            );
         }
 
         return new(model, parts);

@@ -21,17 +21,22 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
 
     public UnitCosts Measure(Setup setup, bool withReload)
     {
-        // A signature costs the same with any key of a kind, so each kind is timed once, with a real key if there is one.
+        // A signature costs the same with any key of a kind, so each kind is timed once, with a real key if there is
+        // one.
         foreach (var key in setup.Keys.Where(key => key is { Load: not null, Holder: null }))
             Sign(key);
 
         var costs = new UnitCosts([.. setup.Keys.Select(Cost)], TimeHashes(PasswordHashes(setup)));
-        var reloadedBits = costs.Signer is { Spec.Type: KeyTypes.Rsa } signer ? signer.Spec.Bits : KeySpec.MinimumRsaBits;
+        var reloadedBits = costs.Signer is { Spec.Type: KeyTypes.Rsa } signer
+            ? signer.Spec.Bits
+            : KeySpec.MinimumRsaBits;
         return costs with
         {
             Library = sampler.Library,
             ClientSecrets = TimeHashes(setup.ClientSecrets),
-            RecommendedKeyMs = setup.Keys.Any(key => key.Spec.Type == KeyTypes.Rsa && key.Spec.Bits > RecommendedKey.Spec.Bits)
+            RecommendedKeyMs = setup.Keys.Any(key =>
+                key.Spec.Type == KeyTypes.Rsa && key.Spec.Bits > RecommendedKey.Spec.Bits
+            )
                 ? Sign(new(RecommendedKey.Spec))?.Ms ?? 0
                 : 0,
             UsualRsaMs = setup.Keys.Count > 0 ? Sign(new(SigningAlgorithms.RS256.DefaultKey))?.Ms ?? 0 : 0,
@@ -58,8 +63,16 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
             return null;
 
         if (!_kindsOfKey.TryGetValue((key.Spec, algorithm), out var cost))
-            _kindsOfKey[(key.Spec, algorithm)] = cost = TimeOwn(algorithm, key) ?? _signatures.TimeStandIn(key.Spec, algorithm);
-        return key.Load is null && cost.Source == TimingSource.Measured ? cost with { Source = TimingSource.StandIn } : cost;
+        {
+            _kindsOfKey[(key.Spec, algorithm)] = cost =
+                TimeOwn(algorithm, key) ?? _signatures.TimeStandIn(key.Spec, algorithm);
+        }
+        return key.Load is null && cost.Source == TimingSource.Measured
+            ? cost with
+            {
+                Source = TimingSource.StandIn,
+            }
+            : cost;
     }
 
     private UnitCost? TimeOwn(SigningAlgorithm algorithm, FoundKey key)
@@ -123,10 +136,13 @@ public sealed class SetupTimer(ISampler sampler, CancellationToken cancellation)
 
     private UnitCost Extrapolate(List<HashCost> timed, HashSetting setting)
     {
-        // The costlier is the better to scale from. A tiny setting is nearly all fixed cost, and would overstate a large one.
+        // The costlier is the better to scale from. A tiny setting is nearly all fixed cost, and would overstate a
+        // large one.
         var from = timed.OrderBy(cost => cost.Verify.Ms).Last();
         var (fromWork, work) = (from.Scheme.Work(from.Setting), from.Scheme.Work(setting));
         var isTiny = fromWork < 1000 && work > 10 * fromWork;
-        return isTiny ? new(work * _hashes.MsPerWork(from.Scheme), TimingSource.Extrapolated) : from.Verify.Extrapolate(work / fromWork);
+        return isTiny
+            ? new(work * _hashes.MsPerWork(from.Scheme), TimingSource.Extrapolated)
+            : from.Verify.Extrapolate(work / fromWork);
     }
 }

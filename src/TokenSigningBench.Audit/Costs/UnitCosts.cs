@@ -58,25 +58,40 @@ public sealed record UnitCosts(IReadOnlyList<KeyCost> Keys, IReadOnlyList<HashCo
     public KeyCost? Signer =>
         Keys.Where(key => key is { Key: { Use: FoundKey.ForSigning, Signs: not false }, Sign: not null })
             .OrderByDescending(key =>
-                (key.Spec.Type != KeyTypes.Symmetric, key.Key.Signs == true, key.Rates is not null, key.Key.HasPrivateKey, key.Sign?.Ms)
+                (
+                    key.Spec.Type != KeyTypes.Symmetric,
+                    key.Key.Signs == true,
+                    key.Rates is not null,
+                    key.Key.HasPrivateKey,
+                    key.Sign?.Ms
+                )
             )
             .FirstOrDefault();
 
     public KeyCost? Decrypter =>
-        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null }).MaxBy(key => key.Sign?.Ms);
+        Keys.Where(key => key is { Key.Use: FoundKey.ForEncryption, Spec.Type: KeyTypes.Rsa, Sign: not null })
+            .MaxBy(key => key.Sign?.Ms);
 
     /// <summary>The hash that most logins check.</summary>
     public HashCost? Typical => Hashes.Count > 0 ? Hashes[0] : null;
 
-    /// <summary>The operations of a login with these keys and the commonest hashes of a password and of a client's secret.</summary>
+    /// <summary>
+    /// The operations of a login with these keys and the commonest hashes of a password and of a client's secret.
+    /// </summary>
     public OperationCosts On(ServerProfile server)
     {
         var hash = Typical is { } typical ? OperationCost.Of(server, typical.Setting, typical.Verify) : null;
-        var secret = ClientSecrets is [var commonest, ..] ? OperationCost.Of(server, commonest.Setting, commonest.Verify) : null;
+        var secret = ClientSecrets is [var commonest, ..]
+            ? OperationCost.Of(server, commonest.Setting, commonest.Verify)
+            : null;
         if (Signer is not { Sign: { } sign } signer)
             return new(hash, Secret: secret);
 
-        var usual = OperationCost.Of(server, KeySpec.Rsa(KeySpec.MinimumRsaBits), new(UsualRsaMs, TimingSource.StandIn));
+        var usual = OperationCost.Of(
+            server,
+            KeySpec.Rsa(KeySpec.MinimumRsaBits),
+            new(UsualRsaMs, TimingSource.StandIn)
+        );
         var decrypt = Decrypter is { Sign: { } cost } key
             ? OperationCost.Of(server, key.Spec, cost)
             : usual with

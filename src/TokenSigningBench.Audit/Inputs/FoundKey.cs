@@ -14,7 +14,9 @@ public sealed record FoundKey(KeySpec Spec)
 
     public string Source { get; init; } = "";
 
-    /// <summary>RSA's modulus, an uncompressed point or a raw public key. Null where only the kind of key is known.</summary>
+    /// <summary>
+    /// RSA's modulus, an uncompressed point or a raw public key. Null where only the kind of key is known.
+    /// </summary>
     public byte[]? Public { get; init; }
 
     /// <summary>RSA's public exponent.</summary>
@@ -35,7 +37,9 @@ public sealed record FoundKey(KeySpec Spec)
 
     internal bool Encrypts => Use == ForEncryption;
 
-    /// <summary>Its certificate allows encryption and not signing, and no input shows it signing all the same.</summary>
+    /// <summary>
+    /// Its certificate allows encryption and not signing, and no input shows it signing all the same.
+    /// </summary>
     internal bool OnlyEnciphers =>
         Signs != true
         && Certificate?.Usage is { } usage

@@ -32,17 +32,26 @@ public sealed record FoundToken(
         try
         {
             if (Key.Type == KeyTypes.Okp)
-                return bytes.Length == Ed25519.PublicKeySize && Ed25519.Verify(Signature, 0, bytes, 0, data, 0, data.Length);
+            {
+                return bytes.Length == Ed25519.PublicKeySize
+                    && Ed25519.Verify(Signature, 0, bytes, 0, data, 0, data.Length);
+            }
             if (Key.Type == KeyTypes.Rsa)
             {
                 using var rsa = RSA.Create(new RSAParameters { Modulus = bytes, Exponent = key.Exponent });
-                return rsa.VerifyData(data, Signature, hash, Algorithm[0] == 'P' ? RSASignaturePadding.Pss : RSASignaturePadding.Pkcs1);
+                return rsa.VerifyData(
+                    data,
+                    Signature,
+                    hash,
+                    Algorithm[0] == 'P' ? RSASignaturePadding.Pss : RSASignaturePadding.Pkcs1
+                );
             }
 
             using var ecdsa = KeyMaterial.Ecdsa(key.Spec, bytes, secret: null);
             return ecdsa.VerifyData(data, Signature, hash);
         }
-        catch (Exception error) when (error is CryptographicException or InputException or PlatformNotSupportedException)
+        catch (Exception error)
+            when (error is CryptographicException or InputException or PlatformNotSupportedException)
         {
             // A key that the platform refuses has signed nothing that a client would accept.
             return false;

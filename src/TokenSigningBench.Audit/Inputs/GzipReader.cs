@@ -17,13 +17,14 @@ internal sealed class GzipReader(IReadOnlyList<IInputFormat> formats) : IInputFo
         using var readable = new UpToDamage(gzip);
         var unpacked = new InputStream(readable, input.Cancellation) { IsCutOff = () => readable.IsDamaged };
         var format = formats.FirstOrDefault(format => format.Recognises(unpacked));
-        (format ?? throw new InputException(readable.IsDamaged ? "It is a damaged gzip archive. Copy it again." : Unpack)).Read(
-            unpacked,
-            contents
-        );
+        (
+            format
+            ?? throw new InputException(readable.IsDamaged ? "It is a damaged gzip archive. Copy it again." : Unpack)
+        ).Read(unpacked, contents);
     }
 
-    // GZipStream reports a missing end only under the switch System.IO.Compression.UseStrictValidation, which the build sets.
+    // GZipStream reports a missing end only under the switch System.IO.Compression.UseStrictValidation, which the build
+    // sets.
     private sealed class UpToDamage(Stream gzip) : ForwardStream
     {
         public bool IsDamaged { get; private set; }

@@ -47,7 +47,8 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public long UnreadRows { get; private set; }
 
-    public bool IsEmpty => _keys.Count + Tokens.Count + _hashes.Count + _clientSecrets.Count + Realms.Count == 0 && Recording is null;
+    public bool IsEmpty =>
+        _keys.Count + Tokens.Count + _hashes.Count + _clientSecrets.Count + Realms.Count == 0 && Recording is null;
 
     public bool HasError => _error is not null;
 
@@ -90,7 +91,9 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public void Note(string text) => _notes.Add(text);
 
-    /// <summary>Reads one part of the input. If it fails, the first reason is kept and the other parts still count.</summary>
+    /// <summary>
+    /// Reads one part of the input. If it fails, the first reason is kept and the other parts still count.
+    /// </summary>
     public void Try(Action read)
     {
         try
@@ -107,7 +110,8 @@ public sealed class InputContents(string name, PasswordSource passwords)
 
     public InputSummary Summarise()
     {
-        string? Part(long count, string noun, string? plural = null) => count > 0 ? Format.Count(count, noun, plural) : null;
+        string? Part(long count, string noun, string? plural = null) =>
+            count > 0 ? Format.Count(count, noun, plural) : null;
         string?[] parts =
         [
             Recording,
@@ -128,9 +132,15 @@ public sealed class InputContents(string name, PasswordSource passwords)
     private void Count(HashSetting setting, Dictionary<HashSetting, long> counts)
     {
         if (counts.Count < Limits.DistinctSettings || counts.ContainsKey(setting))
+        {
             CollectionsMarshal.GetValueRefOrAddDefault(counts, setting, out _)++;
+        }
         else
-            Note($"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit.");
+        {
+            Note(
+                $"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit."
+            );
+        }
     }
 
     private bool IsChain(FoundKey key) => KeyMerger.IsChain(key, _keys);

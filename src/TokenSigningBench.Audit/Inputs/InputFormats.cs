@@ -7,7 +7,9 @@ namespace TokenSigningBench.Audit.Inputs;
 
 public interface IInputFormat
 {
-    /// <summary>Decides by <see cref="InputStream.Head"/> or <see cref="InputStream.FirstText"/>, and reads nothing.</summary>
+    /// <summary>
+    /// Decides by <see cref="InputStream.Head"/> or <see cref="InputStream.FirstText"/>, and reads nothing.
+    /// </summary>
     bool Recognises(InputStream input);
 
     /// <summary>Adds what the input holds. An <see cref="InputException"/> discards all that was added.</summary>
@@ -27,7 +29,10 @@ internal static class InputFormats
                     + "keytool -importkeystore -srckeystore FILE -destkeystore FILE.p12 -deststoretype PKCS12"
             ),
             new SqliteReader(),
-            new Refusal(SqliteReader.IsCompanion, "It is a SQLite database's journal, which is read when the database is. Give that."),
+            new Refusal(
+                SqliteReader.IsCompanion,
+                "It is a SQLite database's journal, which is read when the database is. Give that."
+            ),
             new GzipReader(recordings),
             new Refusal(input => input.Head is [(byte)'P', (byte)'K', 3, 4, ..], GzipReader.Unpack),
             .. recordings,

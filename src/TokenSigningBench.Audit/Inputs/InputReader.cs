@@ -3,11 +3,16 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Inputs;
 
-/// <summary>Recognises an input by its content, never by its name, and hands it to one of the <see cref="InputFormats"/>.</summary>
+/// <summary>
+/// Recognises an input by its content, never by its name, and hands it to one of the <see cref="InputFormats"/>.
+/// </summary>
 public static class InputReader
 {
-    public static Setup Read(IEnumerable<InputSource> sources, PasswordSource passwords, CancellationToken cancellation) =>
-        Setup.Of([.. sources.Select(source => Read(source, passwords, cancellation))]);
+    public static Setup Read(
+        IEnumerable<InputSource> sources,
+        PasswordSource passwords,
+        CancellationToken cancellation
+    ) => Setup.Of([.. sources.Select(source => Read(source, passwords, cancellation))]);
 
     public static InputContents Read(InputSource source, PasswordSource passwords, CancellationToken cancellation) =>
         Read(source, passwords, [], cancellation);

@@ -18,7 +18,8 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
 
     public static bool NamesHeldKey(string path) => HeldKey(path) is not null;
 
-    public static InputSource FromText(string name, string text) => new(name, () => new MemoryStream(Encoding.UTF8.GetBytes(text)));
+    public static InputSource FromText(string name, string text) =>
+        new(name, () => new MemoryStream(Encoding.UTF8.GetBytes(text)));
 
     /// <summary>A file, every file below a folder, or a key on a token or in the system's store.</summary>
     public static IEnumerable<InputSource> FromPath(string path)
@@ -62,14 +63,23 @@ public sealed partial record InputSource(string Name, Func<Stream> Open)
         var all = new FileSystemEnumerable<string>(path, (ref entry) => entry.ToSpecifiedFullPath(), options)
         {
             ShouldIncludePredicate = (ref entry) => !entry.IsDirectory,
-            ShouldRecursePredicate = (ref entry) => entry.FileName[0] != '.' && !entry.Attributes.HasFlag(FileAttributes.ReparsePoint),
+            ShouldRecursePredicate = (ref entry) =>
+                entry.FileName[0] != '.' && !entry.Attributes.HasFlag(FileAttributes.ReparsePoint),
         };
         var files = all.Take(Limits.FilesInFolder + 1).Order(StringComparer.Ordinal).ToList();
         var limit = Format.Whole(Limits.FilesInFolder);
         if (files.Count == 0)
             return [Refused(path, "The folder is empty.")];
         if (files.Count > Limits.FilesInFolder)
-            return [Refused(path, $"It has more than {limit} files, which is the limit for a folder. Name the files that matter.")];
+        {
+            return
+            [
+                Refused(
+                    path,
+                    $"It has more than {limit} files, which is the limit for a folder. Name the files that matter."
+                ),
+            ];
+        }
 
         return files.Select(file => SmallFile.HasContent(file) ? FromFile(file) : FromText(file, ""));
     }

@@ -4,8 +4,8 @@ using TokenSigningBench.Common.Files;
 namespace TokenSigningBench.Audit.Inputs;
 
 /// <summary>
-/// One input's bytes, whose start can be looked at before they are read, even on a pipe. PipeReader can look ahead too, but its
-/// stream can neither stop at the size limit nor cancel a reader that takes no token, such as StreamReader.
+/// One input's bytes, whose start can be looked at before they are read, even on a pipe. PipeReader can look ahead too,
+/// but its stream can neither stop at the size limit nor cancel a reader that takes no token, such as StreamReader.
 /// </summary>
 public sealed class InputStream : ForwardStream
 {
@@ -26,7 +26,10 @@ public sealed class InputStream : ForwardStream
         _rest = IsSmall ? Null : source;
         Cancellation = cancellation;
 
-        using var text = new StreamReader(new MemoryStream(_head, 0, headLength), new UTF8Encoding(encoderShouldEmitUTF8Identifier: false));
+        using var text = new StreamReader(
+            new MemoryStream(_head, 0, headLength),
+            new UTF8Encoding(encoderShouldEmitUTF8Identifier: false)
+        );
         var first = new char[4096];
         FirstText = new(first, 0, text.ReadBlock(first));
         Mark = text.CurrentEncoding switch
@@ -74,6 +77,10 @@ public sealed class InputStream : ForwardStream
     private static void RefuseBeyondLimit(long bytes)
     {
         if (bytes > Limits.ExportBytes)
-            throw new InputException($"{Limits.LargerThan(Limits.ExportBytes, "an export")} Split it, or export only the hash column.");
+        {
+            throw new InputException(
+                $"{Limits.LargerThan(Limits.ExportBytes, "an export")} Split it, or export only the hash column."
+            );
+        }
     }
 }

@@ -2,7 +2,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Audit.Inputs;
 
-/// <summary>Joins the forms of one key (its certificate, its private half, its JWK, the tokens that it signed) into one entry.</summary>
+/// <summary>
+/// Joins the forms of one key (its certificate, its private half, its JWK, the tokens that it signed) into one entry.
+/// </summary>
 public static class KeyMerger
 {
     public static IReadOnlyList<FoundKey> Merge(IReadOnlyList<FoundKey> found, IReadOnlyList<FoundToken> tokens)
@@ -17,7 +19,9 @@ public static class KeyMerger
                 Algorithms = [token.Algorithm],
                 Signs = true,
             };
-            var index = keys.FindIndex(key => token.IsSignedBy(key) || (key is { Public: null, Signs: true } && key.Spec == token.Key));
+            var index = keys.FindIndex(key =>
+                token.IsSignedBy(key) || (key is { Public: null, Signs: true } && key.Spec == token.Key)
+            );
             if (index >= 0)
                 keys[index] = Join(keys[index], signer);
             else
@@ -28,8 +32,8 @@ public static class KeyMerger
     }
 
     /// <summary>
-    /// What only the other inputs can tell: a CA's certificate is no token key, and beside a signing key an encipherment-only one
-    /// is for encryption.
+    /// What only the other inputs can tell: a CA's certificate is no token key, and beside a signing key an
+    /// encipherment-only one is for encryption.
     /// </summary>
     public static IReadOnlyList<FoundKey> AssignRoles(IReadOnlyList<FoundKey> keys)
     {
@@ -40,14 +44,17 @@ public static class KeyMerger
     }
 
     /// <summary>
-    /// Where a realm's signer is outside its export, it is the published key of that algorithm that the export lacks. An export without
-    /// key material shows its keys only by their kind, so each of those accounts for one published key of that kind.
+    /// Where a realm's signer is outside its export, it is the published key of that algorithm that the export lacks.
+    /// An export without key material shows its keys only by their kind, so each of those accounts for one published
+    /// key of that kind.
     /// </summary>
     public static IReadOnlyList<FoundKey> FindOutsideSigner(IReadOnlyList<FoundKey> keys, string algorithm)
     {
         var published = keys.Where(key => key is { Signs: null, Encrypts: false, KeyIds.Count: > 0 }).ToList();
         int Exported(KeySpec spec) =>
-            keys.Count(key => key is { Public: null, Signs: false } && key.Spec == spec && key.Algorithms.Contains(algorithm));
+            keys.Count(key =>
+                key is { Public: null, Signs: false } && key.Spec == spec && key.Algorithms.Contains(algorithm)
+            );
         var lacking = published
             .Where(key => key.Algorithms.Contains(algorithm))
             .GroupBy(key => key.Spec)
@@ -67,7 +74,9 @@ public static class KeyMerger
     public static bool IsChain(FoundKey key, IReadOnlyList<FoundKey> all) =>
         key.Certificate is { IsAuthority: true } certificate
         && all.Any(other =>
-            other.Certificate is { } issued && issued.Issuer == certificate.Subject && issued.Subject != certificate.Subject
+            other.Certificate is { } issued
+            && issued.Issuer == certificate.Subject
+            && issued.Subject != certificate.Subject
         )
         && !all.Any(other => other.HasPrivateKey && other.PublicId == key.PublicId);
 
@@ -78,7 +87,10 @@ public static class KeyMerger
             Primes = Math.Max(first.Primes, second.Primes),
             Load = second.Holder is null ? first.Load ?? second.Load : second.Load,
             Holder = second.Holder ?? first.Holder,
-            Use = second.Signs != true && (first.Encrypts || second.Encrypts) ? FoundKey.ForEncryption : FoundKey.ForSigning,
+            Use =
+                second.Signs != true && (first.Encrypts || second.Encrypts)
+                    ? FoundKey.ForEncryption
+                    : FoundKey.ForSigning,
             Algorithms = [.. first.Algorithms.Union(second.Algorithms)],
             KeyIds = [.. first.KeyIds.Union(second.KeyIds)],
 

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Inputs;
 
-/// <summary>Past a limit there is a quick refusal that names it. Below it, time grows linearly and memory stays flat.</summary>
+/// <summary>
+/// Past a limit there is a quick refusal that names it. Below it, time grows linearly and memory stays flat.
+/// </summary>
 public static class Limits
 {
     /// <summary>A user or realm export, which is streamed.</summary>

@@ -18,7 +18,11 @@ public sealed record PasswordSource(string? Given = null, Func<string, string>? 
         var opened = known.Select(open).FirstOrDefault(result => result is not null);
         if (opened is null && Given is null)
         {
-            var ask = Ask ?? throw new InputException("It needs a password. Give it with --password-env NAME or --password-file PATH.");
+            var ask =
+                Ask
+                ?? throw new InputException(
+                    "It needs a password. Give it with --password-env NAME or --password-file PATH."
+                );
             opened = open(ask(input));
         }
 

@@ -28,4 +28,10 @@ public sealed record Realm(string Name, string? Version, HashSetting? Policy, bo
 /// <param name="InUse">Every algorithm that some client's tokens are signed with.</param>
 /// <param name="Assumed">The one that a login's cost is worked out with.</param>
 /// <param name="Overriding">How many of the <paramref name="Clients"/> name another than the realm's.</param>
-public sealed record ClientAlgorithms(string RealmDefault, IReadOnlyList<string> InUse, string Assumed, int Overriding, int Clients);
+public sealed record ClientAlgorithms(
+    string RealmDefault,
+    IReadOnlyList<string> InUse,
+    string Assumed,
+    int Overriding,
+    int Clients
+);

@@ -51,8 +51,12 @@ public sealed record RealmAccounts(IReadOnlyList<RealmUser> Users, IReadOnlyList
         {
             foreach (var item in value.Items())
             {
-                users.AddRange((list == "users" ? item : item.Member("users")).Items().Where(IsEnabled).SelectMany(User));
-                clients.AddRange((list == "clients" ? item : item.Member("clients")).Items().Where(IsEnabled).SelectMany(Client));
+                users.AddRange(
+                    (list == "users" ? item : item.Member("users")).Items().Where(IsEnabled).SelectMany(User)
+                );
+                clients.AddRange(
+                    (list == "clients" ? item : item.Member("clients")).Items().Where(IsEnabled).SelectMany(Client)
+                );
             }
         }
 

@@ -14,8 +14,6 @@ public sealed record Setup(
     IReadOnlyList<ServerClue> Clues
 )
 {
-    
-
     /// <summary>How many clients' secrets are hashed with each setting.</summary>
     public IReadOnlyDictionary<HashSetting, long> ClientSecrets { get; init; } = new Dictionary<HashSetting, long>();
 
@@ -25,12 +23,18 @@ public sealed record Setup(
     public static Setup Of(IReadOnlyList<InputContents> inputs)
     {
         var read = inputs.Where(contents => !contents.IsEmpty).ToList();
-        var tokens = read.SelectMany(contents => contents.Tokens).DistinctBy(token => Convert.ToBase64String(token.Signature)).ToList();
+        var tokens = read.SelectMany(contents => contents.Tokens)
+            .DistinctBy(token => Convert.ToBase64String(token.Signature))
+            .ToList();
         var realms = read.SelectMany(contents => contents.Realms).ToList();
         var keys = KeyMerger.AssignRoles(KeyMerger.Merge([.. read.SelectMany(contents => contents.Keys)], tokens));
         return new(
             [.. inputs.Select(contents => contents.Summarise())],
-            realms.Select(realm => realm.OutsideSignerAlgorithm).OfType<string>().Distinct().Aggregate(keys, KeyMerger.FindOutsideSigner),
+            realms
+                .Select(realm => realm.OutsideSignerAlgorithm)
+                .OfType<string>()
+                .Distinct()
+                .Aggregate(keys, KeyMerger.FindOutsideSigner),
             tokens,
             Total(read.SelectMany(contents => contents.Hashes)),
             realms,
@@ -39,7 +43,6 @@ public sealed record Setup(
         {
             IdentityHashes = Total(read.SelectMany(contents => contents.IdentityHashes)),
             ClientSecrets = Total(read.SelectMany(contents => contents.ClientSecrets)),
-            
         };
     }
 
@@ -47,7 +50,9 @@ public sealed record Setup(
     public Setup RequireSomething() =>
         Inputs.Count == 0 || Inputs.Any(input => input.Holds is not null)
             ? this
-            : throw new InputException(string.Join(" ", Inputs.Take(10).Select(input => $"{input.Name}: {input.Error}")));
+            : throw new InputException(
+                string.Join(" ", Inputs.Take(10).Select(input => $"{input.Name}: {input.Error}"))
+            );
 
     private static Dictionary<HashSetting, long> Total(IEnumerable<KeyValuePair<HashSetting, long>> counts) =>
         counts.AggregateBy(pair => pair.Key, 0L, (count, pair) => count + pair.Value).ToDictionary();

@@ -7,7 +7,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Audit.Rotation;
 
-/// <summary>A change of the key that encrypts tokens. It is not published, so each node and API has to be given it.</summary>
+/// <summary>
+/// A change of the key that encrypts tokens. It is not published, so each node and API has to be given it.
+/// </summary>
 public sealed record EncryptionRotation(ServerProfile Server, Setup Old, NewCertificate New, TimeSpan TokenLifetime)
     : RotationOrder(Server, Old, New, Rollout, TokenLifetime)
 {
@@ -54,6 +56,8 @@ public sealed record EncryptionRotation(ServerProfile Server, Setup Old, NewCert
     private static bool MayEncrypt(FoundKey key) =>
         key is { Spec.Type: KeyTypes.Rsa, Signs: not true }
         && (
-            key.Certificate is { } certificate ? certificate.Usage?.HasFlag(X509KeyUsageFlags.KeyEncipherment) != false : key.HasPrivateKey
+            key.Certificate is { } certificate
+                ? certificate.Usage?.HasFlag(X509KeyUsageFlags.KeyEncipherment) != false
+                : key.HasPrivateKey
         );
 }

@@ -8,7 +8,13 @@ namespace TokenSigningBench.Audit.Rotation;
 /// <param name="Old">What holds the keys in use.</param>
 /// <param name="Notice">How long it takes until everything that reads tokens has the new key.</param>
 /// <param name="TokenLifetime">That of the longest-lived token.</param>
-public abstract record RotationOrder(ServerProfile Server, Setup Old, NewCertificate New, TimeSpan Notice, TimeSpan TokenLifetime)
+public abstract record RotationOrder(
+    ServerProfile Server,
+    Setup Old,
+    NewCertificate New,
+    TimeSpan Notice,
+    TimeSpan TokenLifetime
+)
 {
     protected abstract string Use { get; }
 
@@ -43,7 +49,11 @@ public abstract record RotationOrder(ServerProfile Server, Setup Old, NewCertifi
 
         New.Validate();
         if (TimeSpan.FromDays(New.Days) <= Notice + TokenLifetime)
-            throw new InputException($"With --days {New.Days}, the new certificate would expire before the last phase. Give more days.");
+        {
+            throw new InputException(
+                $"With --days {New.Days}, the new certificate would expire before the last phase. Give more days."
+            );
+        }
     }
 
     /// <param name="issued">Null for a server that makes its own keys.</param>

@@ -21,6 +21,14 @@ public sealed record RotationPlan(
 
 public sealed record OldKey(KeySpec Key, string? Kid);
 
-/// <param name="NotBefore">The earliest that is safe, if the phase before was live on every node at its own date.</param>
+/// <param name="NotBefore">
+/// The earliest that is safe, if the phase before was live on every node at its own date.
+/// </param>
 /// <param name="Check">What should then be true.</param>
-public sealed record RotationPhase(string Name, DateTimeOffset NotBefore, string Instruction, string? Code, string Check);
+public sealed record RotationPhase(
+    string Name,
+    DateTimeOffset NotBefore,
+    string Instruction,
+    string? Code,
+    string Check
+);

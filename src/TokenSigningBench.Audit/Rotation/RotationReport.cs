@@ -11,7 +11,9 @@ public static class RotationReport
     {
         var encrypts = plan.Use == FoundKey.ForEncryption;
         var from = Format.List(plan.OldKeys.Select(old => old.Key.DisplayName).Distinct(), "or");
-        var dates = plan.Phases.Select((phase, index) => $"{phase.Name} {(index == 0 ? "now" : $"from {Format.Moment(phase.NotBefore)}")}");
+        var dates = plan.Phases.Select(
+            (phase, index) => $"{phase.Name} {(index == 0 ? "now" : $"from {Format.Moment(phase.NotBefore)}")}"
+        );
         List<Block> blocks =
         [
             new Paragraph(
@@ -36,7 +38,11 @@ public static class RotationReport
             );
             if (phase.Code is { } code)
                 blocks.Add(new Code("csharp", code));
-            blocks.Add(new Paragraph($"Check {(encrypts ? "on every node" : "with tsb diagnose URL and a login")} that {phase.Check}."));
+            blocks.Add(
+                new Paragraph(
+                    $"Check {(encrypts ? "on every node" : "with tsb diagnose URL and a login")} that {phase.Check}."
+                )
+            );
         }
 
         return new("Key rotation", [.. blocks, new Heading("Notes"), new Bullets(plan.Notes)]);

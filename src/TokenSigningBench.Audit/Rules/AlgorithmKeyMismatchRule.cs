@@ -3,13 +3,17 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>IdentityModel signs ES256 with P-384 without complaint, and other libraries then refuse the token.</summary>
+/// <summary>
+/// IdentityModel signs ES256 with P-384 without complaint, and other libraries then refuse the token.
+/// </summary>
 internal sealed class AlgorithmKeyMismatchRule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>
         from key in facts.SigningKeys
         let named = key
-            .Key.Algorithms.Select(name => SigningAlgorithms.Find(name == "EdDSA" && key.Spec != KeySpec.Ed448 ? "Ed25519" : name))
+            .Key.Algorithms.Select(name =>
+                SigningAlgorithms.Find(name == "EdDSA" && key.Spec != KeySpec.Ed448 ? "Ed25519" : name)
+            )
             .OfType<SigningAlgorithm>()
         let wrong = named.FirstOrDefault(algorithm => !algorithm.Accepts(key.Spec))
         let right = SigningAlgorithms.All.FirstOrDefault(algorithm => algorithm.Accepts(key.Spec))

@@ -3,7 +3,10 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>Keycloak hashes with the policy's passes, but compares a stored hash with the server's (Argon2PasswordHashProvider.java).</summary>
+/// <summary>
+/// Keycloak hashes with the policy's passes, but compares a stored hash with the server's
+/// (Argon2PasswordHashProvider.java).
+/// </summary>
 internal sealed class Argon2RehashRule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>

@@ -10,9 +10,13 @@ internal sealed class BcryptProviderRule : IRule
     public IEnumerable<Finding> Judge(RuleFacts facts)
     {
         var hasHashes = facts.Setup.Hashes.Keys.Any(setting => setting.Scheme == BcryptScheme.Instance.Name);
-        var realms = facts.Setup.Realms.Where(realm => realm.PolicyNamesBcrypt || (facts.Setup.Realms.Count == 1 && hasHashes));
+        var realms = facts.Setup.Realms.Where(realm =>
+            realm.PolicyNamesBcrypt || (facts.Setup.Realms.Count == 1 && hasHashes)
+        );
         string[] loose =
-            hasHashes && facts.Setup.Realms.Count == 0 && facts.Login.Server is KeycloakProfile ? ["These credentials use"] : [];
+            hasHashes && facts.Setup.Realms.Count == 0 && facts.Login.Server is KeycloakProfile
+                ? ["These credentials use"]
+                : [];
         var findings =
             from subject in realms.Select(realm => $"Realm {realm.Name} uses").Concat(loose)
             select new Finding(

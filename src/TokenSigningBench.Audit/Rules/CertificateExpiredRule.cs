@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>OpenIddict will not start without a certificate that is valid now, and some clients check the dates too.</summary>
+/// <summary>
+/// OpenIddict will not start without a certificate that is valid now, and some clients check the dates too.
+/// </summary>
 internal sealed class CertificateExpiredRule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>

@@ -3,7 +3,10 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>A client's secret is checked at every token request, which a user's password is not. A random one needs no slow hash.</summary>
+/// <summary>
+/// A client's secret is checked at every token request, which a user's password is not. A random one needs no slow
+/// hash.
+/// </summary>
 internal sealed class ClientSecretHashesRule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>

@@ -3,8 +3,8 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Audit.Rules;
 
 /// <summary>
-/// Only where it was measured to be faster, as on some systems one derivation gains nothing; and only for hashes in Identity's own
-/// layout, as our hasher would refuse the right password for any other.
+/// Only where it was measured to be faster, as on some systems one derivation gains nothing; and only for hashes in
+/// Identity's own layout, as our hasher would refuse the right password for any other.
 /// </summary>
 internal sealed class FasterPbkdf2AvailableRule : IRule
 {
@@ -12,14 +12,28 @@ internal sealed class FasterPbkdf2AvailableRule : IRule
 
     public IEnumerable<Finding> Judge(RuleFacts facts)
     {
-        if (facts is not { Login: { IsDotNet: true, ChecksPassword: true }, Costs: { Typical: { } hash, FastHashMs: { } fastMs } })
+        if (
+            facts
+            is not {
+                Login: { IsDotNet: true, ChecksPassword: true },
+                Costs: { Typical: { } hash, FastHashMs: { } fastMs }
+            }
+        )
+        {
             yield break;
+        }
 
         var setup = facts.Setup;
-        if (hash.Verify.Ms <= LeastGain * fastMs || 2 * setup.IdentityHashes.GetValueOrDefault(hash.Setting) <= hash.Count)
+        if (
+            hash.Verify.Ms <= LeastGain * fastMs
+            || 2 * setup.IdentityHashes.GetValueOrDefault(hash.Setting) <= hash.Count
+        )
+        {
             yield break;
+        }
 
-        var others = setup.Hashes.Values.Sum() - setup.IdentityHashes.Values.Sum() + setup.Inputs.Sum(input => input.UnreadRows);
+        var others =
+            setup.Hashes.Values.Sum() - setup.IdentityHashes.Values.Sum() + setup.Inputs.Sum(input => input.UnreadRows);
         var caution =
             others == 0
                 ? "There is nothing to migrate."

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>Keycloak expands a user's roles for each token. Its issues 12885 and 16909 report seconds with 6,000 to 9,000 roles.</summary>
+/// <summary>
+/// Keycloak expands a user's roles for each token. Its issues 12885 and 16909 report seconds with 6,000 to 9,000 roles.
+/// </summary>
 internal sealed class ManyCompositeRolesRule : IRule
 {
     private const int Many = 1000;

@@ -3,7 +3,9 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>The defender computes every block of the output. An attacker needs only the first to reject a guess.</summary>
+/// <summary>
+/// The defender computes every block of the output. An attacker needs only the first to reject a guess.
+/// </summary>
 internal sealed class MultiBlockPbkdf2Rule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>

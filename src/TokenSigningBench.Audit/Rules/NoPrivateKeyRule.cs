@@ -3,7 +3,8 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Audit.Rules;
 
 /// <summary>
-/// A bare certificate is meant to be public. A PFX with no key is usually a failed export. A JWK has no business with either.
+/// A bare certificate is meant to be public. A PFX with no key is usually a failed export. A JWK has no business with
+/// either.
 /// </summary>
 internal sealed class NoPrivateKeyRule : IRule
 {

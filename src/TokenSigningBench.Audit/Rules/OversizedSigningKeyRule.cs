@@ -15,7 +15,11 @@ internal sealed class OversizedSigningKeyRule : IRule
             "oversized-signing-key",
             isOver ? Severity.Warning : Severity.Info,
             $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature here, {Format.Times(key.Sign.Ms / usualMs)} as long as {RecommendedKey.Spec}. "
-                + (isOver ? "Above 4096 bits, the cost buys strength that no common policy asks for." : "4096 bits is sound, but costly.")
+                + (
+                    isOver
+                        ? "Above 4096 bits, the cost buys strength that no common policy asks for."
+                        : "4096 bits is sound, but costly."
+                )
                 + (isOver && facts.Login.Server.IsDotNet ? $" {KeySpec.EmptySignatureWarning}" : ""),
             RecommendedKey.Rotate,
             ReferenceEquals(key, facts.Costs.Signer) && !facts.Costs.LibrariesDiffer

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Rules;
 
-/// <summary>3DES opens everywhere. The older and the newer ciphers each fail somewhere, with a misleading error.</summary>
+/// <summary>
+/// 3DES opens everywhere. The older and the newer ciphers each fail somewhere, with a misleading error.
+/// </summary>
 internal sealed class PfxCipherCompatibilityRule : IRule
 {
     public IEnumerable<Finding> Judge(RuleFacts facts) =>
@@ -20,7 +22,8 @@ internal sealed class PfxCipherCompatibilityRule : IRule
             : new Finding(
                 "pfx-cipher-compatibility",
                 Severity.Warning,
-                $"{key.PfxSource} is protected with {cipher}, " + "which is weak, and which OpenSSL 3 refuses without -legacy.",
+                $"{key.PfxSource} is protected with {cipher}, "
+                    + "which is weak, and which OpenSSL 3 refuses without -legacy.",
                 "Export it again with AES-256, or with 3DES for Windows Server 2016."
             );
 }

@@ -13,7 +13,8 @@ internal sealed class PfxOverLoaderLimitsRule : IRule
             ? $"{Format.Whole(pfx.Iterations.Max())} iterations, and the limit is 300,000"
         : pfx.Iterations.Sum(count => (long)count) > 1_000_000
             ? $"{Format.Whole(pfx.Iterations.Sum(count => (long)count))} iterations in all, and the limit is 1,000,000"
-        : Math.Max(pfx.Keys, pfx.Certificates) > 200 ? $"{Math.Max(pfx.Keys, pfx.Certificates)} keys or certificates, and the limit is 200"
+        : Math.Max(pfx.Keys, pfx.Certificates) > 200
+            ? $"{Math.Max(pfx.Keys, pfx.Certificates)} keys or certificates, and the limit is 200"
         : null
         where excess is not null
         select new Finding(

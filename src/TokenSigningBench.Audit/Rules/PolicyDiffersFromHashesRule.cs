@@ -4,8 +4,8 @@ using TokenSigningBench.Crypto.Passwords;
 namespace TokenSigningBench.Audit.Rules;
 
 /// <summary>
-/// A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export unless the policy
-/// sets its passes, so otherwise only its scheme is compared.
+/// A login costs what the stored hash says, not what the policy says. Argon2's cost is not in an export unless the
+/// policy sets its passes, so otherwise only its scheme is compared.
 /// </summary>
 internal sealed class PolicyDiffersFromHashesRule : IRule
 {

@@ -15,12 +15,19 @@ public sealed record RuleFacts(Setup Setup, UnitCosts Costs, LoginModel Login, d
     public string Rehashing(HashGroup hashes) =>
         Login.Server.Rehashing(isBuiltIn: hashes.Members.All(hash => Setup.IdentityHashes.ContainsKey(hash.Setting)));
 
-    /// <summary>The matching hashes by scheme, so that a table with thousands of settings gets a few findings.</summary>
+    /// <summary>
+    /// The matching hashes by scheme, so that a table with thousands of settings gets a few findings.
+    /// </summary>
     public IEnumerable<HashGroup> HashesWhere(Func<HashCost, bool> matches) =>
         Costs
             .Hashes.Where(matches)
             .GroupBy(hash => hash.Scheme)
-            .Select(group => new HashGroup(group.Key, [.. group], Costs.Hashes.Sum(hash => hash.Count), Login.ChecksPassword));
+            .Select(group => new HashGroup(
+                group.Key,
+                [.. group],
+                Costs.Hashes.Sum(hash => hash.Count),
+                Login.ChecksPassword
+            ));
 }
 
 /// <param name="Members">The commonest first.</param>
@@ -43,5 +50,7 @@ public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Me
 
     /// <summary>A saving per check, averaged over all users' logins; none in a flow that checks no password.</summary>
     public double PerLogin(Func<HashCost, double> savesMs) =>
-        !IsChecked ? 0 : Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
+        !IsChecked
+            ? 0
+            : Members.Sum(member => savesMs(member) * (AllHashes == 0 ? 1 : (double)member.Count / AllHashes));
 }

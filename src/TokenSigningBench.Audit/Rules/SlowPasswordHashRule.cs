@@ -14,7 +14,8 @@ internal sealed class SlowPasswordHashRule : IRule
             Severity.Warning,
             $"{slow.Who}. A check takes {(slow.Members.Count > 1 ? "up to " : "")}{Format.Time(slowest.Ms)} "
                 + $"({slowest.Source.InWords()}), and the budget is {Format.Time(facts.BudgetMs)}.",
-            "Lower the cost to what tsb calibrate finds, which says if that is still strong enough. " + facts.Rehashing(slow),
+            "Lower the cost to what tsb calibrate finds, which says if that is still strong enough. "
+                + facts.Rehashing(slow),
             slow.PerLogin(hash => hash.Verify.Ms - facts.BudgetMs)
         );
 }

@@ -10,7 +10,9 @@ internal sealed class WeakPasswordPolicyRule : IRule
         from realm in facts.Setup.Realms
         let policy = realm.Policy
         where policy is not null && !realm.PolicyIsDefault && !Owasp.IsMet(policy)
-        where facts.Setup.Hashes.Count > 0 && !facts.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
+        where
+            facts.Setup.Hashes.Count > 0
+            && !facts.Setup.Hashes.Keys.Any(stored => stored.Scheme == policy.Scheme && !Owasp.IsMet(stored))
         select new Finding(
             "weak-password-hash",
             Severity.Warning,

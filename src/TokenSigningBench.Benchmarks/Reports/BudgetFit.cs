@@ -4,9 +4,18 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Reports;
 
-/// <summary>The highest cost of one scheme that fits a budget on a run's machine, from the settings that the run timed.</summary>
+/// <summary>
+/// The highest cost of one scheme that fits a budget on a run's machine, from the settings that the run timed.
+/// </summary>
 /// <param name="Setting">Null if none fits.</param>
-public sealed record BudgetFit(string Run, double BudgetMs, string Scheme, HashSetting? Setting, double? Ms, TimingSource? Source)
+public sealed record BudgetFit(
+    string Run,
+    double BudgetMs,
+    string Scheme,
+    HashSetting? Setting,
+    double? Ms,
+    TimingSource? Source
+)
 {
     public bool MeetsMinimum => Setting is not null && Owasp.IsMet(Setting);
 
@@ -33,7 +42,8 @@ public sealed record BudgetFit(string Run, double BudgetMs, string Scheme, HashS
         var msPerWork = nearest.Ms / scheme.Work(nearest.Setting);
 
         // A memory-hard hash's time does not follow its memory, so only what was measured is offered.
-        var scaled = scheme.MemoryBytes(nearest.Setting) > 0 ? null : scheme.Strongest(budgetMs / msPerWork, memoryKiB: 0);
+        var scaled =
+            scheme.MemoryBytes(nearest.Setting) > 0 ? null : scheme.Strongest(budgetMs / msPerWork, memoryKiB: 0);
         if (scaled is not null && !timed.Exists(hash => hash.Setting == scaled))
             timed.Add(new(scaled, msPerWork * scheme.Work(scaled), TimingSource.Extrapolated));
 

@@ -18,7 +18,9 @@ public static class ComparisonReport
         var changes = comparison.Changes.ToLookup(change => change.Run);
         var byCase = comparison.Changes.ToDictionary(change => (change.Run, change.BaselineId ?? change.Id));
         string? Cell(Run run, Measurement m) =>
-            byCase.GetValueOrDefault((run.Label, m.Id)) is { } change ? Figures.Times(new Ratio(change.Ratio, change.Error)) : null;
+            byCase.GetValueOrDefault((run.Label, m.Id)) is { } change
+                ? Figures.Times(new Ratio(change.Ratio, change.Error))
+                : null;
         Block[] SideBySide(Run[] runs) =>
             baseline.Measurements.Where(m => runs.Any(run => Cell(run, m) is not null)).ToList() is not [_, ..] shared
                 ? []
@@ -30,7 +32,11 @@ public static class ComparisonReport
                         [
                             new("Case", m => m.Id),
                             new($"{baseline.Label}, ms", Sections.Columns.Cost, IsNumeric: true),
-                            .. runs.Select(run => new Column<Measurement>(run.Label, m => Cell(run, m), IsNumeric: true)),
+                            .. runs.Select(run => new Column<Measurement>(
+                                run.Label,
+                                m => Cell(run, m),
+                                IsNumeric: true
+                            )),
                         ]
                     ),
                 ];
@@ -44,7 +50,9 @@ public static class ComparisonReport
                 new Heading("Conclusions") { IsLead = true },
                 new Bullets([
                     .. others.Select(run => Conclude(run, [.. changes[run.Label]], baseline)),
-                    .. comparison.Changes.Where(change => change.BaselineId is not null).Select(change => OtherKey(change, baseline)),
+                    .. comparison
+                        .Changes.Where(change => change.BaselineId is not null)
+                        .Select(change => OtherKey(change, baseline)),
                     .. others.Select(run => OtherLibrary(run, baseline)).OfType<string>(),
                     .. others.Select(comparison.ClockNote).OfType<string>(),
                     .. comparison.Runs.Where(run => run.Partial).Select(run => $"{run.Label} is a partial run."),
@@ -72,7 +80,11 @@ public static class ComparisonReport
                 Table.Of(
                     fits,
                     new("Run", fit => fit.Run),
-                    new("Setting", fit => fit.Setting is { } setting ? PasswordSchemes.Describe(setting) : $"No {fit.Scheme} setting"),
+                    new(
+                        "Setting",
+                        fit =>
+                            fit.Setting is { } setting ? PasswordSchemes.Describe(setting) : $"No {fit.Scheme} setting"
+                    ),
                     new("Time", fit => fit.Ms is { } ms ? Format.Time(ms) : null, IsNumeric: true),
                     new("Source", fit => fit.Source is { } source ? Json.Name(source) : null),
                     new("OWASP minimum", fit => fit.MeetsMinimum ? "met" : "NOT met")
@@ -125,14 +137,18 @@ public static class ComparisonReport
                 : null;
         string?[] parts =
         [
-            Group("slower", [.. changes.Where(change => change.IsSlowerBy(0)).OrderByDescending(change => change.Ratio)]),
+            Group(
+                "slower",
+                [.. changes.Where(change => change.IsSlowerBy(0)).OrderByDescending(change => change.Ratio)]
+            ),
             Group("faster", [.. changes.Where(change => change.IsFaster).OrderBy(change => change.Ratio)]),
         ];
         var shared = $"Of {Format.Count(changes.Count, "shared case")}";
         var noisy = changes.Count(change => change.Measured.IsTooNoisy && !change.IsSlowerBy(0) && !change.IsFaster);
         var caveat = noisy > 0 ? $" {Format.Count(noisy, "case was", "cases were")} too noisy to judge." : "";
         return changes.Count == 0 ? $"{run.Label} has no case in common with {baseline.Label}."
-            : parts.All(part => part is null) ? $"{shared}, {run.Label} shows no measurable difference from {baseline.Label}.{caveat}"
+            : parts.All(part => part is null)
+                ? $"{shared}, {run.Label} shows no measurable difference from {baseline.Label}.{caveat}"
             : $"{shared}, {run.Label} is {Format.List(parts.OfType<string>())}.{caveat}";
     }
 

@@ -11,8 +11,12 @@ internal static class CsvRenderer
 {
     public static string Render(Run run)
     {
-        // A cell that starts like a formula gets a leading apostrophe, so that a spreadsheet shows it and does not run it.
-        var configuration = new CsvConfiguration(CultureInfo.InvariantCulture) { InjectionOptions = InjectionOptions.Escape };
+        // A cell that starts like a formula gets a leading apostrophe, so that a spreadsheet shows it and does not run
+        // it.
+        var configuration = new CsvConfiguration(CultureInfo.InvariantCulture)
+        {
+            InjectionOptions = InjectionOptions.Escape,
+        };
         using var text = new StringWriter(CultureInfo.InvariantCulture);
         using (var csv = new CsvWriter(text, configuration))
         {

@@ -8,7 +8,14 @@ namespace TokenSigningBench.Benchmarks.Reports;
 
 /// <summary>The cost of a million logins on a run's machine, with every core busy.</summary>
 /// <param name="Basis">What a login was taken to be.</param>
-public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, double Cores, double PerMillionLogins, string Basis)
+public sealed record LoginPrice(
+    string Run,
+    double PerHour,
+    double LoginCpuMs,
+    double Cores,
+    double PerMillionLogins,
+    string Basis
+)
 {
     private const double MsPerHour = 3_600_000;
 
@@ -20,7 +27,10 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
                 + "Run tsb with no filter, or tsb load at a lower rate."
         );
 
-    /// <summary>Where the runs have no whole login, it prices one hash: the same for all, and the costliest that fits the budget on all.</summary>
+    /// <summary>
+    /// Where the runs have no whole login, it prices one hash: the same for all, and the costliest that fits the budget
+    /// on all.
+    /// </summary>
     public static LoginPrice? TryOf(Run run, double perHour, IReadOnlyList<Run> all, double budgetMs)
     {
         if (OfWholeLogin(run, perHour) is { } whole)
@@ -29,7 +39,9 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
         double? SlowestMs(Measurement hash) =>
             all.Max(each => each.Measurements.FirstOrDefault(m => m.Id == hash.Id)?.CostMs ?? double.MaxValue);
         var hashes = run.Measurements.Where(m => m.Work.IsOneHash).OrderBy(SlowestMs).ToList();
-        return (hashes.FindLast(hash => SlowestMs(hash) <= budgetMs) ?? hashes.FirstOrDefault()) is { Work.Hash: { } setting } chosen
+        return
+            (hashes.FindLast(hash => SlowestMs(hash) <= budgetMs) ?? hashes.FirstOrDefault())
+                is { Work.Hash: { } setting } chosen
             ? At(
                 run,
                 perHour,
@@ -48,7 +60,9 @@ public sealed record LoginPrice(string Run, double PerHour, double LoginCpuMs, d
         // An overloaded server spends CPU on requests that it does not finish.
         var steps = run
             .Measurements.Select(m => m.Load)
-            .Where(step => step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0, Overloaded: false });
+            .Where(step =>
+                step is { Scenario: Scenarios.Login, CpuMsPerRequest: > 0, ServerCores: > 0, Overloaded: false }
+            );
         if (steps.MaxBy(step => step?.Throughput) is { CpuMsPerRequest: { } cpuMs, ServerCores: { } serverCores })
             return At(run, perHour, cpuMs, serverCores, "the server's CPU under load");
 

@@ -10,8 +10,14 @@ internal static class MachineFacts
         [
             ("CPU", machine.Cpu),
             ("Architecture", machine.Architecture ?? "unknown"),
-            ("SHA and vector extensions", machine.Extensions.Count > 0 ? string.Join(", ", machine.Extensions) : "none"),
-            ("Cores", $"{machine.Cores} logical{(machine.PhysicalCores is { } physical ? $", {physical} physical" : "")}"),
+            (
+                "SHA and vector extensions",
+                machine.Extensions.Count > 0 ? string.Join(", ", machine.Extensions) : "none"
+            ),
+            (
+                "Cores",
+                $"{machine.Cores} logical{(machine.PhysicalCores is { } physical ? $", {physical} physical" : "")}"
+            ),
             ("Container CPU quota", machine.CpuQuota is { } quota ? $"{Format.Trimmed(quota)} cores" : "none"),
             ("Operating system", machine.Os ?? "unknown"),
             ("Runtime", machine.Runtime ?? "unknown"),

@@ -26,11 +26,14 @@ public static class ReportFiles
             AtomicFile.Replace(path, ReportMark.Append(text));
     }
 
-    public static bool MayWrite(string folder, Document document) => Render(folder, document).Keys.All(ReportMark.MayReplace);
+    public static bool MayWrite(string folder, Document document) =>
+        Render(folder, document).Keys.All(ReportMark.MayReplace);
 
     private static Dictionary<string, string> Render(string folder, Document document)
     {
-        var files = document.Blocks.OfType<Chart>().ToDictionary(chart => Path.Combine(folder, chart.FileName), SvgRenderer.Render);
+        var files = document
+            .Blocks.OfType<Chart>()
+            .ToDictionary(chart => Path.Combine(folder, chart.FileName), SvgRenderer.Render);
         files[Path.Combine(folder, RunFolder.MarkdownFile)] = MarkdownRenderer.Render(document);
         files[Path.Combine(folder, RunFolder.HtmlFile)] = HtmlRenderer.Render(document);
         return files;

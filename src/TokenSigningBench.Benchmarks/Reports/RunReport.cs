@@ -16,7 +16,12 @@ public static class RunReport
         List<string> conclusions = [.. sections.SelectMany(section => section.Conclusions), .. Caveats(run)];
         List<Block> blocks = conclusions.Count > 0 ? [new Heading("Conclusions"), new Bullets(conclusions)] : [];
         if (run.Partial)
-            blocks.Insert(0, new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples."));
+        {
+            blocks.Insert(
+                0,
+                new Paragraph("Partial run: it was interrupted, so cases are missing or have fewer samples.")
+            );
+        }
         blocks.Add(new Paragraph(Summary(run)));
         blocks.AddRange(sections.SelectMany(section => section.Blocks));
         blocks.AddRange(Details(run).Select(block => block with { IsDetail = true }));

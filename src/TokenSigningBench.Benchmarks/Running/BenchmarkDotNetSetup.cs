@@ -12,14 +12,23 @@ using BenchmarkDotNet.Toolchains.InProcess.Emit;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
-/// <summary>Describes our cases to BenchmarkDotNet. In-process, because an installed tool has no project to build a child from.</summary>
+/// <summary>
+/// Describes our cases to BenchmarkDotNet. In-process, because an installed tool has no project to build a child from.
+/// </summary>
 internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, ILogger logger, string scratchFolder)
 {
     private static readonly Type Benchmark = typeof(OperationBenchmark);
     private static readonly SummaryStyle Style = SummaryStyle
         .Default.WithMaxParameterColumnWidth(120)
         .WithCultureInfo(CultureInfo.InvariantCulture);
-    private static readonly ParameterDefinition Parameter = new(nameof(OperationBenchmark.Case), false, [], false, typeof(PreparedCase), 0);
+    private static readonly ParameterDefinition Parameter = new(
+        nameof(OperationBenchmark.Case),
+        false,
+        [],
+        false,
+        typeof(PreparedCase),
+        0
+    );
 
     private readonly InProcessToolchain _toolchain = new(executor);
 
@@ -60,7 +69,10 @@ internal sealed class BenchmarkDotNetSetup(Rigour rigour, IExecutor executor, IL
                 .. cases.Select(prepared =>
                     BenchmarkCase.Create(
                         new Descriptor(Benchmark, invoke, setup, operationsPerInvoke: prepared.Operation.Count),
-                        JobFor(rigour, prepared.CallMs).WithClock(prepared.Clock).WithToolchain(_toolchain).WithId(rigour.Name),
+                        JobFor(rigour, prepared.CallMs)
+                            .WithClock(prepared.Clock)
+                            .WithToolchain(_toolchain)
+                            .WithId(rigour.Name),
                         new ParameterInstances([new ParameterInstance(Parameter, prepared, Style)]),
                         config
                     )

@@ -6,7 +6,9 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Benchmarks.Running;
 
-/// <summary>Adds a held key to a run. It takes no turns in the rounds, whose number of calls is not known beforehand.</summary>
+/// <summary>
+/// Adds a held key to a run. It takes no turns in the rounds, whose number of calls is not known beforehand.
+/// </summary>
 public static class HeldKeyRun
 {
     public static Run Add(Run run, KeySpec key, Func<SigningKey> load, CancellationToken cancellation)

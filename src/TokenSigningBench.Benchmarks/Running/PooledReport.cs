@@ -49,7 +49,8 @@ internal sealed class PooledReport
         var undisturbed = all.FindAll(sample => sample.Time <= fence);
         var times = undisturbed.ConvertAll(sample => sample.Time);
         var statistics = new Statistics(times);
-        var wall = NanosecondsPerMs * _case.Rounds.Sum(round => round.WallMs) / _samples.Sum(sample => sample.Operations);
+        var wall =
+            NanosecondsPerMs * _case.Rounds.Sum(round => round.WallMs) / _samples.Sum(sample => sample.Operations);
         return new()
         {
             Id = _case.Definition.Id,
@@ -68,7 +69,11 @@ internal sealed class PooledReport
             SampleRounds = [.. undisturbed.Select(sample => sample.Number)],
             DisturbedSamples = all.Count - undisturbed.Count,
             Sustained = new(Ms(sustained.Mean), Ms(sustained.StandardDeviation)),
-            Work = _case.Definition.Work with { TokenBytes = operation.TokenBytes, PeakMemoryBytes = operation.PeakMemoryBytes },
+            Work = _case.Definition.Work with
+            {
+                TokenBytes = operation.TokenBytes,
+                PeakMemoryBytes = operation.PeakMemoryBytes,
+            },
         };
     }
 }

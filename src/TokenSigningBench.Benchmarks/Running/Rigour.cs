@@ -6,7 +6,9 @@ namespace TokenSigningBench.Benchmarks.Running;
 /// </summary>
 /// <param name="SampleMs">The CPU time that one sample should last.</param>
 /// <param name="CaseLimitMs">A case that cannot give its fewest samples in this time is skipped.</param>
-/// <param name="LeastMs">A run of few cases gets more rounds, because a disturbance that lasts a second must not be all that it sees.</param>
+/// <param name="LeastMs">
+/// A run of few cases gets more rounds, because a disturbance that lasts a second must not be all that it sees.
+/// </param>
 /// <param name="MostMs">A run of many gets fewer.</param>
 public sealed record Rigour(
     string Name,
@@ -23,10 +25,14 @@ public sealed record Rigour(
     // A call that is longer than a sample gets at most this many times a quick case's time.
     private const int SlowShare = 14;
 
-    public static Rigour Quick { get; } = new("quick", Rounds: 30, SampleMs: 5, CaseLimitMs: 10_000, LeastMs: 2000, MostMs: 120_000);
-    public static Rigour Default { get; } = new("default", Rounds: 160, SampleMs: 5, CaseLimitMs: 90_000, LeastMs: 8000, MostMs: 300_000);
+    public static Rigour Quick { get; } =
+        new("quick", Rounds: 30, SampleMs: 5, CaseLimitMs: 10_000, LeastMs: 2000, MostMs: 120_000);
+    public static Rigour Default { get; } =
+        new("default", Rounds: 160, SampleMs: 5, CaseLimitMs: 90_000, LeastMs: 8000, MostMs: 300_000);
 
-    /// <summary>One pass with BenchmarkDotNet's default job, which picks its own counts. The time only estimates what is left.</summary>
+    /// <summary>
+    /// One pass with BenchmarkDotNet's default job, which picks its own counts. The time only estimates what is left.
+    /// </summary>
     public static Rigour Thorough { get; } = new("thorough", Rounds: 1, SampleMs: 20_000, CaseLimitMs: 90_000);
 
     /// <summary>With as many rounds as suit these cases.</summary>

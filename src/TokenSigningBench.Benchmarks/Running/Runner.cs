@@ -81,7 +81,8 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         return prepared;
     }
 
-    // Only quick calls spend a noticeable share in managed code that starts unoptimised. HashTimer warms up the managed hashes.
+    // Only quick calls spend a noticeable share in managed code that starts unoptimised. HashTimer warms up the managed
+    // hashes.
     private void WarmUp(List<PreparedCase> cases)
     {
         const double QuickCallMs = 3;
@@ -100,7 +101,10 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
 
         // A case in a managed library shares none of its code with the others, so it is optimised by itself.
         foreach (
-            var alike in cases.Where(c => c.CallMs < QuickCallMs).GroupBy(c => c.Definition.Work.Library).Select(group => group.ToList())
+            var alike in cases
+                .Where(c => c.CallMs < QuickCallMs)
+                .GroupBy(c => c.Definition.Work.Library)
+                .Select(group => group.ToList())
         )
         {
             Jit.WarmUp(() => alike.ForEach(c => Try(c, () => c.Operation.Invoke())));
@@ -119,7 +123,9 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         {
             // The plan, corrected by how far the clock has run ahead of it; the first seconds say little about that.
             var pace = (clock.Elapsed.TotalMilliseconds + 10_000) / (doneMs + 10_000);
-            progress(new(next.Definition.Id, doneMs / plannedMs, TimeSpan.FromMilliseconds((plannedMs - doneMs) * pace)));
+            progress(
+                new(next.Definition.Id, doneMs / plannedMs, TimeSpan.FromMilliseconds((plannedMs - doneMs) * pace))
+            );
             doneMs += rigour.RoundMs(next.CallMs);
         }
 
@@ -138,23 +144,37 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
         if (!cancellation.IsCancellationRequested)
         {
             cases.ForEach(c =>
-                c.Failure ??= c.Rounds.Count == 0 ? $"BenchmarkDotNet gave no result. See {BenchmarkDotNetFiles.Log}." : null
+                c.Failure ??=
+                    c.Rounds.Count == 0 ? $"BenchmarkDotNet gave no result. See {BenchmarkDotNetFiles.Log}." : null
             );
         }
-        _failed.AddRange(cases.Where(c => c.Failure is not null).Select(c => new Omission(c.Definition.Id, c.Failure!)));
+        _failed.AddRange(
+            cases.Where(c => c.Failure is not null).Select(c => new Omission(c.Definition.Id, c.Failure!))
+        );
 
         var finished = cases
-            .Where(c => c.Failure is null && c.Rounds.Sum(round => round.Results.Workload.Count) >= Rigour.FewestSamples)
+            .Where(c =>
+                c.Failure is null && c.Rounds.Sum(round => round.Results.Workload.Count) >= Rigour.FewestSamples
+            )
             .ToList();
-        var reports = finished.Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark)).ToList();
+        var reports = finished
+            .Zip(setup.Describe(finished).BenchmarksCases, (c, benchmark) => new PooledReport(c, benchmark))
+            .ToList();
         if (reports.Count > 0)
             BenchmarkDotNetFiles.Export([.. reports.Select(pooled => pooled.Report)], folder, clock.Elapsed);
 
         var contention = Contention(finished);
-        return new([.. reports.Select(pooled => pooled.ToMeasurement(contention))], _failed, _skipped, contention, yardstick.Ms);
+        return new(
+            [.. reports.Select(pooled => pooled.ToMeasurement(contention))],
+            _failed,
+            _skipped,
+            contention,
+            yardstick.Ms
+        );
     }
 
-    // A thread that is computing is off its core only because other work has it. A run with no such case spins to find out.
+    // A thread that is computing is off its core only because other work has it. A run with no such case spins to find
+    // out.
     private static double Contention(List<PreparedCase> cases)
     {
         var rounds = cases.Where(c => c.Operation.Clock == Clock.ThreadCpu).SelectMany(c => c.Rounds).ToList();

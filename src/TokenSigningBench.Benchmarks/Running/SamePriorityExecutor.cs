@@ -16,7 +16,10 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
 {
     private readonly Dictionary<PreparedCase, ExecuteParameters> _built = [];
 
-    /// <summary>BenchmarkDotNet's call, which is the first round. Its build is kept, so that a later round costs only its sample.</summary>
+    /// <summary>
+    /// BenchmarkDotNet's call, which is the first round. Its build is kept, so that a later round costs only its
+    /// sample.
+    /// </summary>
     public ExecuteResult Execute(ExecuteParameters executeParameters)
     {
         var prepared = (PreparedCase)executeParameters.BenchmarkCase.Parameters[nameof(OperationBenchmark.Case)];
@@ -29,8 +32,14 @@ internal sealed class SamePriorityExecutor(Action<PreparedCase> starting, Cancel
 
     public void Sample(PreparedCase prepared, int round)
     {
-        if (cancellation.IsCancellationRequested || prepared.Failure is not null || !_built.TryGetValue(prepared, out var built))
+        if (
+            cancellation.IsCancellationRequested
+            || prepared.Failure is not null
+            || !_built.TryGetValue(prepared, out var built)
+        )
+        {
             return;
+        }
 
         starting(prepared);
         using var host = new Host(built.Logger, cancellation);

@@ -15,7 +15,8 @@ public sealed class WorkerProcess : IDisposable
 {
     public const string CommandName = "worker";
 
-    // Not CliWrap: it has no blocking write and read, and its pipes would put thread-pool wake-ups inside the timed call.
+    // Not CliWrap: it has no blocking write and read, and its pipes would put thread-pool wake-ups inside the timed
+    // call.
     private readonly Process _process;
 
     public WorkerProcess(IReadOnlyList<string> self, GcMode mode, string certificates)
@@ -25,7 +26,11 @@ public sealed class WorkerProcess : IDisposable
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
             RedirectStandardError = true,
-            Environment = { ["DOTNET_gcServer"] = mode.Server ? "1" : "0", ["DOTNET_gcConcurrent"] = mode.Concurrent ? "1" : "0" },
+            Environment =
+            {
+                ["DOTNET_gcServer"] = mode.Server ? "1" : "0",
+                ["DOTNET_gcConcurrent"] = mode.Concurrent ? "1" : "0",
+            },
         };
         _process = new() { StartInfo = start };
         _process.Start();
@@ -49,7 +54,10 @@ public sealed class WorkerProcess : IDisposable
             return operation;
         }
 
-        var operations = DefaultSuite.Representative.ToDictionary(c => c.Id, c => new Lazy<Operation>(() => Prepare(c)));
+        var operations = DefaultSuite.Representative.ToDictionary(
+            c => c.Id,
+            c => new Lazy<Operation>(() => Prepare(c))
+        );
         output.WriteLine(GcMode.Current);
         while (input.ReadLine()?.Split(' ') is [var id, var calls])
         {

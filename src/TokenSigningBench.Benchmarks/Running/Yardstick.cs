@@ -6,8 +6,8 @@ using TokenSigningBench.Crypto.Timing;
 namespace TokenSigningBench.Benchmarks.Running;
 
 /// <summary>
-/// Fixed arithmetic that takes its turn in every round. No library or setting changes it, so between two runs it shows how much
-/// the core itself changed: by its clock rate, or by a sibling hyperthread that was busy throughout.
+/// Fixed arithmetic that takes its turn in every round. No library or setting changes it, so between two runs it shows
+/// how much the core itself changed: by its clock rate, or by a sibling hyperthread that was busy throughout.
 /// </summary>
 internal sealed class Yardstick
 {
@@ -27,7 +27,8 @@ internal sealed class Yardstick
         _samplesMs.Add(Clock.ThreadCpu.ReadMs() - startMs);
     }
 
-    // Independent chains of adding, rotating and xoring fill a core's units as a hash does, so a sibling slows it as much.
+    // Independent chains of adding, rotating and xoring fill a core's units as a hash does, so a sibling slows it as
+    // much.
     [MethodImpl(MethodImplOptions.AggressiveOptimization | MethodImplOptions.NoInlining)]
     private static ulong Mix(ulong seed)
     {

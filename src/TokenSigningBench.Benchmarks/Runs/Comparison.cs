@@ -50,7 +50,13 @@ public sealed partial record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<C
         List<Run> named =
         [
             .. runs.Select(
-                (run, index) => runs.Count(other => other.Label == run.Label) > 1 ? run with { Label = $"{run.Label} #{index + 1}" } : run
+                (run, index) =>
+                    runs.Count(other => other.Label == run.Label) > 1
+                        ? run with
+                        {
+                            Label = $"{run.Label} #{index + 1}",
+                        }
+                        : run
             ),
         ];
         var changes =
@@ -61,7 +67,9 @@ public sealed partial record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<C
         return new(named, [.. changes]);
     }
 
-    /// <summary>What cases are matched by: the id, but the user's key is one subject whatever its size or algorithm.</summary>
+    /// <summary>
+    /// What cases are matched by: the id, but the user's key is one subject whatever its size or algorithm.
+    /// </summary>
     public static string Subject(Measurement measurement) => UsersKey().Replace(measurement.Id, $"/{CaseNames.Yours}");
 
     /// <summary>Null if the run and the baseline timed their shared cases by the same clocks.</summary>
@@ -77,7 +85,9 @@ public sealed partial record Comparison(IReadOnlyList<Run> Runs, IReadOnlyList<C
     private static double? CoreRatio(Run run, Run baseline)
     {
         static (string, string?, string?) Kind(Machine machine) => (machine.Cpu, machine.Architecture, machine.Runtime);
-        return Kind(run.Machine) == Kind(baseline.Machine) && run.YardstickMs / baseline.YardstickMs is > 0.01 and < 100 and var ratio
+        return
+            Kind(run.Machine) == Kind(baseline.Machine)
+            && run.YardstickMs / baseline.YardstickMs is > 0.01 and < 100 and var ratio
             ? ratio
             : null;
     }

@@ -14,7 +14,10 @@ internal sealed record LinearFit(double Intercept, double Slope, double SlopeErr
     {
         static double Weight(Measurement y) => 1 / (y.CostMs * y.CostMs);
         var total = points.Sum(p => Weight(p.Y));
-        var (meanX, meanY) = (points.Sum(p => Weight(p.Y) * p.X) / total, points.Sum(p => Weight(p.Y) * p.Y.CostMs) / total);
+        var (meanX, meanY) = (
+            points.Sum(p => Weight(p.Y) * p.X) / total,
+            points.Sum(p => Weight(p.Y) * p.Y.CostMs) / total
+        );
         var spread = points.Sum(p => Weight(p.Y) * Math.Pow(p.X - meanX, 2));
         double Leverage((double X, Measurement Y) p) => Weight(p.Y) * (p.X - meanX) / spread;
 

@@ -35,14 +35,21 @@ public sealed record LoadResult(
 
     public bool GeneratorSaturated => GeneratorLoad > 0.85;
 
-    /// <summary>It fell behind. Arrivals are random, so the shortfall must be beyond what chance gives a short run.</summary>
+    /// <summary>
+    /// It fell behind. Arrivals are random, so the shortfall must be beyond what chance gives a short run.
+    /// </summary>
     public bool Overloaded =>
         !GeneratorSaturated
         && Offered is var offered
-        && (Dropped > 0.01 * offered || offered - Errors - (Throughput * Seconds) > Math.Max(0.1 * offered, 2 * Math.Sqrt(offered)));
+        && (
+            Dropped > 0.01 * offered
+            || offered - Errors - (Throughput * Seconds) > Math.Max(0.1 * offered, 2 * Math.Sqrt(offered))
+        );
 
     public bool? HoldsTarget =>
-        TargetP95Ms is { } target ? P95Ms <= target && Errors == 0 && Dropped == 0 && !Overloaded && !GeneratorSaturated : null;
+        TargetP95Ms is { } target
+            ? P95Ms <= target && Errors == 0 && Dropped == 0 && !Overloaded && !GeneratorSaturated
+            : null;
 
     /// <summary>A warning for whoever is shown its CPU time; null if the run was long enough.</summary>
     public string? Caution() =>

@@ -6,7 +6,9 @@ namespace TokenSigningBench.Benchmarks.Runs;
 /// <summary>The time of one operation.</summary>
 public sealed record Measurement
 {
-    /// <summary>An error above this share of the cost could hide a difference that the reports would call real.</summary>
+    /// <summary>
+    /// An error above this share of the cost could hide a difference that the reports would call real.
+    /// </summary>
     public const double NoisyError = 0.05;
 
     // Waiting for a core more than this share of the time makes a wall-clock figure the other work's, not ours.
@@ -55,7 +57,8 @@ public sealed record Measurement
     /// <summary>Over all samples, the disturbed ones too: what the core could keep up.</summary>
     public Spread? Sustained { get; init; }
 
-    public bool Noisy => Load is null && (RelativeError > NoisyError || IsMostlyDisturbed || Contention > BusyContention);
+    public bool Noisy =>
+        Load is null && (RelativeError > NoisyError || IsMostlyDisturbed || Contention > BusyContention);
 
     /// <summary>For a step of <c>tsb load</c>, whose times are latencies under that load.</summary>
     public LoadResult? Load { get; init; }
@@ -63,8 +66,8 @@ public sealed record Measurement
     public Work Work { get; init; } = new();
 
     /// <summary>
-    /// The figure that reports give: the median. It is the mean where the slow samples are the subject (collections, latency
-    /// under load), and in a run that has no error for the median.
+    /// The figure that reports give: the median. It is the mean where the slow samples are the subject (collections,
+    /// latency under load), and in a run that has no error for the median.
     /// </summary>
     [JsonIgnore]
     public double CostMs => GoesByMedian ? MedianMs : MeanMs;
@@ -75,7 +78,9 @@ public sealed record Measurement
     [JsonIgnore]
     public double RelativeError => CostErrorMs / CostMs;
 
-    /// <summary>It was timed by the wall clock, though it is one call at a time: the work is done outside the process.</summary>
+    /// <summary>
+    /// It was timed by the wall clock, though it is one call at a time: the work is done outside the process.
+    /// </summary>
     [JsonIgnore]
     public bool IsElsewhere => Clock == Clock.Wall && MedianErrorMs is not null && Work.Threads is null && Load is null;
 

@@ -5,7 +5,9 @@ namespace TokenSigningBench.Benchmarks.Runs;
 /// <summary>One time as a multiple of another, with its uncertainty.</summary>
 public readonly record struct Ratio(double Value, double Error)
 {
-    /// <summary>Runs on one machine differ by about this much, so a smaller difference is not worth acting on.</summary>
+    /// <summary>
+    /// Runs on one machine differ by about this much, so a smaller difference is not worth acting on.
+    /// </summary>
     public const double SmallestDifference = 0.05;
 
     // Another guest on the same physical core slows work by about this factor. Where it disturbs most samples, one case
@@ -26,15 +28,22 @@ public readonly record struct Ratio(double Value, double Error)
     private double Factor => Math.Max(Value, 1 / Value);
 
     /// <summary>
-    /// For two cases of one run: the median of their ratios round by round, so that a change in the machine's speed cancels.
+    /// For two cases of one run: the median of their ratios round by round, so that a change in the machine's speed
+    /// cancels.
     /// </summary>
     public static Ratio Of(Measurement measurement, Measurement baseline)
     {
-        var paired = ByRound(measurement).Join(ByRound(baseline), x => x.Round, y => y.Round, (x, y) => x.Ms / y.Ms).ToList();
-        return paired.Count >= FewestPairs ? new(paired.Median(), paired.MedianError()) : BetweenRuns(measurement, baseline);
+        var paired = ByRound(measurement)
+            .Join(ByRound(baseline), x => x.Round, y => y.Round, (x, y) => x.Ms / y.Ms)
+            .ToList();
+        return paired.Count >= FewestPairs
+            ? new(paired.Median(), paired.MedianError())
+            : BetweenRuns(measurement, baseline);
     }
 
-    /// <summary>Relative errors of independent terms add in quadrature (first-order propagation for a quotient).</summary>
+    /// <summary>
+    /// Relative errors of independent terms add in quadrature (first-order propagation for a quotient).
+    /// </summary>
     public static Ratio BetweenRuns(Measurement measurement, Measurement baseline)
     {
         var value = measurement.CostMs / baseline.CostMs;

@@ -5,7 +5,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Benchmarks.Runs;
 
-/// <summary>A folder claimed for one run. Claiming it first means that a bad path fails before the work, not after.</summary>
+/// <summary>
+/// A folder claimed for one run. Claiming it first means that a bad path fails before the work, not after.
+/// </summary>
 public sealed partial class RunFolder : IDisposable
 {
     public const string RunFile = "run.json";

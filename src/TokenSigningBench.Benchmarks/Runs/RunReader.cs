@@ -20,12 +20,19 @@ public static class RunReader
     {
         var file = Directory.Exists(path) ? Path.Combine(path, RunFolder.RunFile) : path;
         if (!File.Exists(file))
-            throw new InputException($"{path} is not a run. Name a folder that has a {RunFolder.RunFile}, or that file.");
+        {
+            throw new InputException(
+                $"{path} is not a run. Name a folder that has a {RunFolder.RunFile}, or that file."
+            );
+        }
 
         var text = SmallFile.ReadText(file, LargestBytes, $"The run {file}");
         try
         {
-            var json = JsonElement.Parse(text, new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true });
+            var json = JsonElement.Parse(
+                text,
+                new() { CommentHandling = JsonCommentHandling.Skip, AllowTrailingCommas = true }
+            );
             return json.Number("formatVersion") switch
             {
                 Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file), // Only JSON's null gives null, and that has no version.
@@ -48,8 +55,13 @@ public static class RunReader
 
     private static Run Check(Run run, string file)
     {
-        if (!run.Measurements.All(IsPossible) || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count)
+        if (
+            !run.Measurements.All(IsPossible)
+            || run.Measurements.DistinctBy(m => m.Id).Count() != run.Measurements.Count
+        )
+        {
             throw Damaged(file, "a measurement is repeated or has an impossible time");
+        }
 
         var byId = run.Measurements.ToLookup(m => m.Id);
         bool IsDescribed(SuiteCases? suite) =>

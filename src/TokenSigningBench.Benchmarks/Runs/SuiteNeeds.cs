@@ -15,8 +15,11 @@ internal static class SuiteNeeds
             SuiteNames.Default or SuiteNames.Gc => canListHash,
             SuiteNames.MemoryHard => canListHash && work.Hash is not null,
             SuiteNames.Bcrypt => canListHash && scheme is BcryptScheme,
-            SuiteNames.Pbkdf2 or SuiteNames.Iterations or SuiteNames.PasswordShape => canListHash && scheme is Pbkdf2Scheme,
-            SuiteNames.Threads => canListHash && work.Threads is not null && (work.Algorithm is not null || scheme is not null),
+            SuiteNames.Pbkdf2 or SuiteNames.Iterations or SuiteNames.PasswordShape => canListHash
+                && scheme is Pbkdf2Scheme,
+            SuiteNames.Threads => canListHash
+                && work.Threads is not null
+                && (work.Algorithm is not null || scheme is not null),
             _ => true,
         };
     }

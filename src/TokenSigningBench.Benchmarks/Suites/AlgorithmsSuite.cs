@@ -30,7 +30,9 @@ public static class AlgorithmsSuite
                 var token = IdToken.Signer(credentials)();
                 IdToken.Check(token, credentials);
                 var verify = IdToken.Verifier(credentials);
-                return new(() => verify(token) ? token : throw new InvalidOperationException("The token stopped verifying."));
+                return new(() =>
+                    verify(token) ? token : throw new InvalidOperationException("The token stopped verifying.")
+                );
             }
         );
 }

@@ -15,7 +15,9 @@ public static class DefaultSuite
             nameof(SuiteOptions.UserKey)
         );
 
-    /// <summary>For suites that vary the surroundings: the usual signature, one that is mostly allocation, and a hash.</summary>
+    /// <summary>
+    /// For suites that vary the surroundings: the usual signature, one that is mostly allocation, and a hash.
+    /// </summary>
     public static IReadOnlyList<Case> Representative { get; } =
     [Signer.Usual.Sign, Signer.Cheap.Sign, HashingCases.Hash(ServerDefaults.LegacyKeycloak)];
 
@@ -25,8 +27,11 @@ public static class DefaultSuite
                 .KeySizes.SelectMany(BenchCertificate.Pair)
                 .Select(certificate => Signer.With(SigningAlgorithms.RS256, certificate).Sign),
             // The certificate's hash plays no part in signing a token. The JWS algorithm's does.
-            .. BenchCertificate.KeySizes.Select(bits => Signer.With(SigningAlgorithms.Get("RS512"), new BenchCertificate(bits, 256)).Sign),
-            // The alternatives: the smallest RSA key of 128-bit strength, and the two algorithms that FAPI 2 and Duende both allow.
+            .. BenchCertificate.KeySizes.Select(bits =>
+                Signer.With(SigningAlgorithms.Get("RS512"), new BenchCertificate(bits, 256)).Sign
+            ),
+            // The alternatives: the smallest RSA key of 128-bit strength, and the two algorithms that FAPI 2 and Duende
+            // both allow.
             Signer.With(SigningAlgorithms.RS256, KeySpec.Rsa(3072)).Sign,
             Signer.With(SigningAlgorithms.Get("PS256")).Sign,
             Signer.Cheap.Sign,

@@ -5,15 +5,16 @@ using TokenSigningBench.Common.Statistics;
 namespace TokenSigningBench.Benchmarks.Suites;
 
 /// <summary>
-/// A process cannot change its collector, and BenchmarkDotNet's in-process toolchain ignores the request, so each mode is a child
-/// process.
+/// A process cannot change its collector, and BenchmarkDotNet's in-process toolchain ignores the request, so each mode
+/// is a child process.
 /// </summary>
 public static class GcSuite
 {
     // A round trip to the child takes about 0.1 ms.
     private const double MsPerRequest = 25;
 
-    public static Suite Suite { get; } = new(SuiteNames.Gc, "Signing and hashing under each garbage collector mode", Cases);
+    public static Suite Suite { get; } =
+        new(SuiteNames.Gc, "Signing and hashing under each garbage collector mode", Cases);
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from plain in DefaultSuite.Representative

@@ -6,7 +6,12 @@ namespace TokenSigningBench.Benchmarks.Suites;
 public static class IterationsSuite
 {
     public static Suite Suite { get; } =
-        new(SuiteNames.Iterations, "PBKDF2 by iteration count, with the fitted cost of one", Cases, nameof(SuiteOptions.Iterations));
+        new(
+            SuiteNames.Iterations,
+            "PBKDF2 by iteration count, with the fitted cost of one",
+            Cases,
+            nameof(SuiteOptions.Iterations)
+        );
 
     // A line needs fewer points, but these are the counts of the published Keycloak study (docs/published-results.md).
     private static IEnumerable<Case> Cases(SuiteOptions options) =>

@@ -9,10 +9,16 @@ namespace TokenSigningBench.Benchmarks.Suites;
 public static class KeyLoadingSuite
 {
     public static Suite Suite { get; } =
-        new(SuiteNames.KeyLoading, "A key that is kept, against one loaded for every token", Cases, nameof(SuiteOptions.KeySizes));
+        new(
+            SuiteNames.KeyLoading,
+            "A key that is kept, against one loaded for every token",
+            Cases,
+            nameof(SuiteOptions.KeySizes)
+        );
 
     // Two sizes show which part of the cost is fixed.
-    private static IEnumerable<Case> Cases(SuiteOptions options) => (options.KeySizes ?? [2048, 4096]).SelectMany(CasesOfSize);
+    private static IEnumerable<Case> Cases(SuiteOptions options) =>
+        (options.KeySizes ?? [2048, 4096]).SelectMany(CasesOfSize);
 
     private static Case[] CasesOfSize(int bits)
     {

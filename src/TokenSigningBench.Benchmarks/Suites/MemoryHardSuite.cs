@@ -7,9 +7,15 @@ namespace TokenSigningBench.Benchmarks.Suites;
 public static class MemoryHardSuite
 {
     public static Suite Suite { get; } =
-        new(SuiteNames.MemoryHard, "Argon2id in two libraries, and scrypt, with peak memory", Cases, nameof(SuiteOptions.Hashes));
+        new(
+            SuiteNames.MemoryHard,
+            "Argon2id in two libraries, and scrypt, with peak memory",
+            Cases,
+            nameof(SuiteOptions.Hashes)
+        );
 
-    // Keycloak's default is OWASP's last Argon2id setting. OWASP's first and last scrypt settings span its range of memory.
+    // Keycloak's default is OWASP's last Argon2id setting. OWASP's first and last scrypt settings span its range of
+    // memory.
     private static IEnumerable<Case> Cases(SuiteOptions options)
     {
         var scrypt = Owasp.For(ScryptScheme.Instance.Name);
@@ -37,7 +43,11 @@ public static class MemoryHardSuite
         const double Limit = PasswordScheme.MostMemoryBytes;
         var needed = PasswordSchemes.Get(setting.Scheme).MemoryBytes(setting);
         if (needed > Limit)
-            throw new CaseSkippedException($"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(Limit)}.");
+        {
+            throw new CaseSkippedException(
+                $"One call would take {Format.Bytes(needed)}, and the limit is {Format.Bytes(Limit)}."
+            );
+        }
 
         // A look can miss the peak but never overstate it, so the highest of a few calls counts.
         var operation = plain.Prepare(fixtures);

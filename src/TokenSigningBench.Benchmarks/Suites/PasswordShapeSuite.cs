@@ -18,7 +18,11 @@ public static class PasswordShapeSuite
     private static IEnumerable<Case> Inputs(SuiteOptions options) =>
         from iterations in options.Iterations ?? [1, 1_000, 15_000, 27_500]
         from length in options.PasswordLengths ?? [8, 666]
-        from salt in new[] { (Name: "a", Bytes: SampleCredentials.Salt), (Name: "b", Bytes: SampleCredentials.Bytes("some other salt!")) }
+        from salt in new[]
+        {
+            (Name: "a", Bytes: SampleCredentials.Salt),
+            (Name: "b", Bytes: SampleCredentials.Bytes("some other salt!")),
+        }
         select HashingCases.Hash(
             $"{Suite.Name}/{Pbkdf2Scheme.Sha1.Name}/{iterations}/password-{length}/salt-{salt.Name}",
             Pbkdf2Scheme.Sha1.At(iterations),

@@ -38,7 +38,8 @@ public static class Pbkdf2Suite
         Case Other(string name, string display, Func<Pbkdf2Scheme, HashSetting, byte[], byte[], byte[]> derive) =>
             Surveyed(new(name, display, (each, password, salt) => derive(scheme, each, password, salt)));
 
-        // The batch and the floor are no single hash, so they prepare themselves. The framework's time is their estimate.
+        // The batch and the floor are no single hash, so they prepare themselves. The framework's time is their
+        // estimate.
         var framework = HashingCases.Hash(setting);
         Case Bare(string name, string display, Func<Pbkdf2Scheme, HashSetting, Operation> prepare, string? path = null)
         {
@@ -54,7 +55,12 @@ public static class Pbkdf2Suite
             Other("key-derivation", "ASP.NET Core KeyDerivation", WithKeyDerivation),
             Surveyed(scheme.BouncyCastle),
             Surveyed(scheme.Fast, FastPbkdf2.GetPath(scheme.Hash).ToString()),
-            Bare(CaseNames.Batch, $"FastPbkdf2, batch of {BatchSize}", Batch, FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()),
+            Bare(
+                CaseNames.Batch,
+                $"FastPbkdf2, batch of {BatchSize}",
+                Batch,
+                FastPbkdf2.GetPath(scheme.Hash, BatchSize).ToString()
+            ),
             Bare(Pbkdf2Scheme.PooledName, $"Pbkdf2Pool, {BatchSize} at once", Pooled, scheme.PooledPath.ToString()),
             Bare(CaseNames.Floor, "Floor: 2 bare compressions", Floor),
         ];
@@ -63,7 +69,13 @@ public static class Pbkdf2Suite
     private static byte[] WithKeyDerivation(Pbkdf2Scheme scheme, HashSetting setting, byte[] password, byte[] salt)
     {
         var prf = Enum.Parse<KeyDerivationPrf>($"HMAC{scheme.Hash.Name}");
-        return KeyDerivation.Pbkdf2(Encoding.UTF8.GetString(password), salt, prf, setting.RequireIterations(), setting.DerivedBytes);
+        return KeyDerivation.Pbkdf2(
+            Encoding.UTF8.GetString(password),
+            salt,
+            prf,
+            setting.RequireIterations(),
+            setting.DerivedBytes
+        );
     }
 
     private static byte[] WithInstance(Pbkdf2Scheme scheme, HashSetting setting, byte[] password, byte[] salt)
@@ -95,7 +107,8 @@ public static class Pbkdf2Suite
     private static Operation Pooled(Pbkdf2Scheme scheme, HashSetting setting)
     {
         var (password, salt) = (SampleCredentials.Password, SampleCredentials.Salt);
-        Task<byte[]> One(int _) => OneThread.DeriveAsync(password, salt, setting.RequireIterations(), scheme.Hash, setting.DerivedBytes);
+        Task<byte[]> One(int _) =>
+            OneThread.DeriveAsync(password, salt, setting.RequireIterations(), scheme.Hash, setting.DerivedBytes);
         byte[][] Derive() => Task.WhenAll(Enumerable.Range(0, BatchSize).Select(One)).GetAwaiter().GetResult();
 
         var expected = scheme.Framework.Derive(setting, password, salt);

@@ -5,7 +5,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
-/// <summary>A key, an algorithm, and the plain signing case that they make, which has the same id in every suite.</summary>
+/// <summary>
+/// A key, an algorithm, and the plain signing case that they make, which has the same id in every suite.
+/// </summary>
 /// <param name="Path">The id without its first part.</param>
 public sealed record Signer(
     string Path,
@@ -47,11 +49,17 @@ public sealed record Signer(
         // Another library is other work, but only ML-DSA's differs between machines.
         var library = algorithm is MLDsaSigningAlgorithm { Library: not null } ? "/bouncy-castle" : "";
         var work = WorkOf(algorithm, key) with { Library = algorithm.Library };
-        return new($"{algorithm.Name}/{key.Name}{library}", work, algorithm, fixtures => fixtures.Generate(algorithm, key));
+        return new(
+            $"{algorithm.Name}/{key.Name}{library}",
+            work,
+            algorithm,
+            fixtures => fixtures.Generate(algorithm, key)
+        );
     }
 
     /// <summary>The user's own key, if there is one.</summary>
-    public static IEnumerable<Signer> Users(SuiteOptions options) => options.UserKey is { } key ? [Yours(key.Spec, _ => key)] : [];
+    public static IEnumerable<Signer> Users(SuiteOptions options) =>
+        options.UserKey is { } key ? [Yours(key.Spec, _ => key)] : [];
 
     public static Signer Yours(KeySpec spec, Func<Fixtures, SigningKey> key)
     {
@@ -71,5 +79,6 @@ public sealed record Signer(
     public Case Variant(string id, Work work, Func<SigningCredentials, Operation> prepare) =>
         new(id, work, fixtures => prepare(Algorithm.Credentials(Key(fixtures)))) { Certificate = Certificate };
 
-    private static Work WorkOf(SigningAlgorithm algorithm, KeySpec key) => new() { Algorithm = algorithm.Name, Key = key };
+    private static Work WorkOf(SigningAlgorithm algorithm, KeySpec key) =>
+        new() { Algorithm = algorithm.Name, Key = key };
 }

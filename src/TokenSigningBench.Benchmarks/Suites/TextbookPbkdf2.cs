@@ -4,14 +4,18 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Benchmarks.Suites;
 
-/// <summary>RFC 8018 over RFC 2104 as they are written: every HMAC hashes both key blocks again. For the survey only.</summary>
+/// <summary>
+/// RFC 8018 over RFC 2104 as they are written: every HMAC hashes both key blocks again. For the survey only.
+/// </summary>
 internal static class TextbookPbkdf2
 {
     public static byte[] Derive(Pbkdf2Scheme scheme, HashSetting setting, byte[] password, byte[] salt)
     {
         using var hash = IncrementalHash.CreateHash(scheme.Hash);
-        var key = password.Length > scheme.BlockBytes ? CryptographicOperations.HashData(scheme.Hash, password) : password;
-        byte[] Padded(int pad) => [.. Enumerable.Range(0, scheme.BlockBytes).Select(i => (byte)(key.ElementAtOrDefault(i) ^ pad))];
+        var key =
+            password.Length > scheme.BlockBytes ? CryptographicOperations.HashData(scheme.Hash, password) : password;
+        byte[] Padded(int pad) =>
+            [.. Enumerable.Range(0, scheme.BlockBytes).Select(i => (byte)(key.ElementAtOrDefault(i) ^ pad))];
         var (inner, outer, u) = (Padded(0x36), Padded(0x5c), new byte[scheme.HashBytes]);
         void Hmac(byte[] message)
         {

@@ -9,7 +9,12 @@ public static class ThreadsSuite
     private const double MsPerThread = 50;
 
     public static Suite Suite { get; } =
-        new(SuiteNames.Threads, "Throughput from one thread to all cores, sharing one key", Cases, nameof(SuiteOptions.Threads));
+        new(
+            SuiteNames.Threads,
+            "Throughput from one thread to all cores, sharing one key",
+            Cases,
+            nameof(SuiteOptions.Threads)
+        );
 
     private static IEnumerable<Case> Cases(SuiteOptions options) =>
         from plain in DefaultSuite.Representative
@@ -32,7 +37,8 @@ public static class ThreadsSuite
                 operation.Invoke();
         }
 
-        Task Start() => Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+        Task Start() =>
+            Task.Factory.StartNew(Work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
         object RunAll()
         {
             var tasks = Enumerable.Range(0, threads).Select(_ => Start()).ToArray();

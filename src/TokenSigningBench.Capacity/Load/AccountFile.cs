@@ -27,27 +27,41 @@ public static class AccountFile
     {
         var accounts = RealmAccounts.Open(
             path,
-            input => input.FirstText.TrimStart() is ['{' or '[', ..] ? RealmAccounts.Read(input) : new(ReadTable(input), []),
+            input =>
+                input.FirstText.TrimStart() is ['{' or '[', ..] ? RealmAccounts.Read(input) : new(ReadTable(input), []),
             cancellation
         );
         return accounts with
         {
-            Users = [.. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name)],
+            Users =
+            [
+                .. accounts.Users.Where(user => !string.IsNullOrEmpty(user.Password)).DistinctBy(user => user.Name),
+            ],
         };
     }
 
-    /// <summary>The realm that Keycloak expects in a file of this name; null if its directory import would pass the file over.</summary>
+    /// <summary>
+    /// The realm that Keycloak expects in a file of this name; null if its directory import would pass the file over.
+    /// </summary>
     public static string? RealmNamedBy(string path) =>
-        Path.GetFileName(path) is var name && name.Length > RealmSuffix.Length && name.EndsWith(RealmSuffix, StringComparison.Ordinal)
+        Path.GetFileName(path) is var name
+        && name.Length > RealmSuffix.Length
+        && name.EndsWith(RealmSuffix, StringComparison.Ordinal)
             ? name[..^RealmSuffix.Length]
             : null;
 
-    /// <summary>Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.</summary>
+    /// <summary>
+    /// Every client may use every scenario, and is its own tokens' audience, which Keycloak's introspection demands.
+    /// </summary>
     /// <returns>The new name of the file that was there, if one was. A real export holds private keys.</returns>
     public static string? MakeRealm(string path, int users, int clients, bool force)
     {
         if (Path.Exists(path) && !force)
-            throw new InputException($"{path} exists, and may hold the only copy of its passwords. Name another file, or add --force.");
+        {
+            throw new InputException(
+                $"{path} exists, and may hold the only copy of its passwords. Name another file, or add --force."
+            );
+        }
 
         var name = RealmNamedBy(path) ?? DefaultRealm;
         var role = JsonSerializer.Serialize($"default-roles-{name.ToLowerInvariant()}");
@@ -84,7 +98,9 @@ public static class AccountFile
     // A header names the columns, and whatever is above it is a title. With no header they are the first two.
     private static List<RealmUser> ReadTable(InputStream input)
     {
-        var text = SmallFile.AsText(SmallFile.ReadBytes(input, MostTableBytes, "The table of users")).ReplaceLineEndings("\n");
+        var text = SmallFile
+            .AsText(SmallFile.ReadBytes(input, MostTableBytes, "The table of users"))
+            .ReplaceLineEndings("\n");
 
         var start = text.Split('\n', HeaderLines + 1).Take(HeaderLines).ToList();
         var (headerAt, header) = start
@@ -97,7 +113,11 @@ public static class AccountFile
             columns.IndexOf(Column.Password)
         );
         if (name < 0 || password < 0)
-            throw new InputException("Its header names no column of users or of passwords. Call them username and password.");
+        {
+            throw new InputException(
+                "Its header names no column of users or of passwords. Call them username and password."
+            );
+        }
 
         // CsvHelper's DetectDelimiter wants the separator on every line, which a title breaks.
         var separator =
@@ -106,8 +126,15 @@ public static class AccountFile
                 start.Count(line => line.Contains(candidate) && !line.StartsWith("sep=", StringComparison.Ordinal))
             );
         var skipped = header is null ? 0 : headerAt + 1;
-        var dialect = new CsvConfiguration(CultureInfo.InvariantCulture) { Delimiter = $"{separator}", BadDataFound = null };
-        using var parser = new CsvParser(new StringReader(text.Split('\n', skipped + 1).ElementAtOrDefault(skipped) ?? ""), dialect);
+        var dialect = new CsvConfiguration(CultureInfo.InvariantCulture)
+        {
+            Delimiter = $"{separator}",
+            BadDataFound = null,
+        };
+        using var parser = new CsvParser(
+            new StringReader(text.Split('\n', skipped + 1).ElementAtOrDefault(skipped) ?? ""),
+            dialect
+        );
         List<RealmUser> users = [];
         while (parser.Read() && parser.Record is { } cells)
         {
@@ -120,7 +147,8 @@ public static class AccountFile
                 continue;
             }
 
-            // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the account's tries.
+            // StreamReader puts U+FFFD for a byte that is not UTF-8. The wrong password would spend one of the
+            // account's tries.
             if ((user + cells[password]).Contains('\ufffd'))
                 throw new InputException($"Its line {skipped + parser.RawRow} is not UTF-8. Save it as CSV UTF-8.");
             users.Add(new(user, cells[password], null));

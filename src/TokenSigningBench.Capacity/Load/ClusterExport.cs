@@ -4,7 +4,9 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>The scripts and a k6-operator TestRun, for more load than one machine makes. The accounts are only referred to.</summary>
+/// <summary>
+/// The scripts and a k6-operator TestRun, for more load than one machine makes. The accounts are only referred to.
+/// </summary>
 public static class ClusterExport
 {
     public const string TestRunFile = "testrun.yaml",
@@ -20,8 +22,13 @@ public static class ClusterExport
         List<string> mounted = [.. K6.Scripts, ConfigFile];
         if (authority is not null)
             mounted.Add(K6.AuthorityFile);
-        if (mounted.Append(TestRunFile).Select(name => Path.Combine(folder, name)).FirstOrDefault(File.Exists) is { } existing)
+        if (
+            mounted.Append(TestRunFile).Select(name => Path.Combine(folder, name)).FirstOrDefault(File.Exists) is
+            { } existing
+        )
+        {
             throw new InputException($"{existing} exists, and may have been edited. Name another folder.");
+        }
 
         K6.WriteScripts(folder);
         AtomicFile.Write(Path.Combine(folder, ConfigFile), plan.Config(provider));

@@ -8,7 +8,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>Runs one step of load in Grafana k6, and reads the server's CPU time at each end of the measured window.</summary>
+/// <summary>
+/// Runs one step of load in Grafana k6, and reads the server's CPU time at each end of the measured window.
+/// </summary>
 /// <param name="prometheus">A remote-write address to stream to.</param>
 /// <param name="authority">A private CA's certificates, in PEM: the only form that k6 reads.</param>
 public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, string? authority)
@@ -55,7 +57,9 @@ public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, stri
     {
         var folder = Directory.CreateTempSubdirectory("tsb-load-");
         using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
-        deadline.CancelAfter(TimeSpan.FromMilliseconds(plan.WarmUpMs + plan.DurationMs) + TimeSpan.FromMinutes(AllowanceMinutes));
+        deadline.CancelAfter(
+            TimeSpan.FromMilliseconds(plan.WarmUpMs + plan.DurationMs) + TimeSpan.FromMinutes(AllowanceMinutes)
+        );
         try
         {
             WriteScripts(folder.FullName);
@@ -64,19 +68,26 @@ public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, stri
             var summary = new StringBuilder();
             var output = new K6Output(plan, progress);
             var running = (
-                Describe(plan, folder.FullName) | (PipeTarget.ToStringBuilder(summary), PipeTarget.ToDelegate(output.ReadLog))
+                Describe(plan, folder.FullName)
+                | (PipeTarget.ToStringBuilder(summary), PipeTarget.ToDelegate(output.ReadLog))
             ).ExecuteAsync(deadline.Token);
             var cores = SampleAsync(running.ProcessId, output.WindowStart, plan.DurationMs, deadline.Token);
             var result = await running;
             if (output.Refusal is { } refusal)
                 throw refusal;
             if (!result.IsSuccess || !output.WindowStart.IsCompleted)
-                throw new MeasurementException($"k6 ended with code {result.ExitCode}: {plan.Login.Quote(output.LastLine)}");
+            {
+                throw new MeasurementException(
+                    $"k6 ended with code {result.ExitCode}: {plan.Login.Quote(output.LastLine)}"
+                );
+            }
             return output.Summarise(JsonMembers.ParseOrNothing(summary.ToString()), await cores);
         }
         catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
         {
-            throw new MeasurementException($"k6 was still running {AllowanceMinutes} minutes after it should have ended, and was stopped.");
+            throw new MeasurementException(
+                $"k6 was still running {AllowanceMinutes} minutes after it should have ended, and was stopped."
+            );
         }
         finally
         {
@@ -102,21 +113,35 @@ public sealed class K6(Provider? provider, ServerCpu? cpu, Uri? prometheus, stri
         // With no address, k6 opens no control port.
         string[] options = ["--quiet", "--no-usage-report", "--no-color", "--log-format", "raw", "--address", ""];
         string[] stream = prometheus is null ? [] : ["--out", "experimental-prometheus-rw"];
-        return Program.WithArguments(["run", .. options, .. stream, Path.Combine(folder, MainScript)]).WithEnvironmentVariables(variables);
+        return Program
+            .WithArguments(["run", .. options, .. stream, Path.Combine(folder, MainScript)])
+            .WithEnvironmentVariables(variables);
     }
 
     // The user's own k6 settings could replace the bounded scenario, and a proxy would be timed in place of the server.
     private static bool IsWithheld(string name) =>
         name.StartsWith("TSB_ACCOUNTS_", StringComparison.Ordinal)
         || name.EndsWith("_proxy", StringComparison.OrdinalIgnoreCase)
-        || (name.StartsWith("K6_", StringComparison.Ordinal) && !name.StartsWith("K6_PROMETHEUS_", StringComparison.Ordinal));
+        || (
+            name.StartsWith("K6_", StringComparison.Ordinal)
+            && !name.StartsWith("K6_PROMETHEUS_", StringComparison.Ordinal)
+        );
 
-    private async Task<CoresInUse> SampleAsync(int k6Id, Task<DateTimeOffset> window, double durationMs, CancellationToken cancellation)
+    private async Task<CoresInUse> SampleAsync(
+        int k6Id,
+        Task<DateTimeOffset> window,
+        double durationMs,
+        CancellationToken cancellation
+    )
     {
         async Task<Reading> ReadAsync(DateTimeOffset at)
         {
             await Task.Delay(TimeSpan.FromTicks(Math.Max(0, (at - DateTimeOffset.UtcNow).Ticks)), cancellation);
-            return new(ServerCpu.ProcessMs(k6Id), cpu is null ? null : await cpu.ReadMsAsync(cancellation), Stopwatch.GetTimestamp());
+            return new(
+                ServerCpu.ProcessMs(k6Id),
+                cpu is null ? null : await cpu.ReadMsAsync(cancellation),
+                Stopwatch.GetTimestamp()
+            );
         }
 
         var start = await window.WaitAsync(cancellation);

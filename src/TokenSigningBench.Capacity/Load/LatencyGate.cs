@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>Whether a step of load held a p95. Only successes have a time, so a step that lost requests does not pass.</summary>
+/// <summary>
+/// Whether a step of load held a p95. Only successes have a time, so a step that lost requests does not pass.
+/// </summary>
 public static class LatencyGate
 {
     // With this many, a server that is slow for one request in twenty shows it 95 times in 100.
@@ -18,7 +20,13 @@ public static class LatencyGate
         // A generator that is short of CPU adds latency and drops starts by itself.
         var blame = step.GeneratorSaturated ? GateVerdict.Inconclusive : GateVerdict.Failed;
         if (step.P95Ms > limitMs)
-            yield return new(blame, "p95", $"{at} the p95 is {Format.Time(step.P95Ms)}, which is past {Format.Time(limitMs)}.");
+        {
+            yield return new(
+                blame,
+                "p95",
+                $"{at} the p95 is {Format.Time(step.P95Ms)}, which is past {Format.Time(limitMs)}."
+            );
+        }
         if (step.Successes < FewestSuccesses)
         {
             yield return new(
@@ -30,10 +38,22 @@ public static class LatencyGate
         if (step.Errors > 0)
             yield return new(GateVerdict.Failed, "errors", $"{at}, {Format.Count(step.Errors, "request")} failed.");
         if (step.Dropped > 0)
-            yield return new(blame, "dropped", $"{at}, {Format.Count(step.Dropped, "start")} found no free virtual user.");
+        {
+            yield return new(
+                blame,
+                "dropped",
+                $"{at}, {Format.Count(step.Dropped, "start")} found no free virtual user."
+            );
+        }
         if (step.Overloaded)
             yield return new(GateVerdict.Failed, "overloaded", $"{at} the server fell behind.");
         if (step.GeneratorSaturated)
-            yield return new(GateVerdict.Inconclusive, "generator", $"{at} k6 itself was short of CPU. Give it more cores.");
+        {
+            yield return new(
+                GateVerdict.Inconclusive,
+                "generator",
+                $"{at} k6 itself was short of CPU. Give it more cores."
+            );
+        }
     }
 }

@@ -7,7 +7,9 @@ using TokenSigningBench.Crypto.Servers;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>Runs a plan at one rate or searches for the highest, and leaves out the users whom the server refuses.</summary>
+/// <summary>
+/// Runs a plan at one rate or searches for the highest, and leaves out the users whom the server refuses.
+/// </summary>
 public sealed class LoadDriver(LoadPlan plan, Action<string> progress, CancellationToken cancellation)
 {
     // More than this means a wrong file, not a few stale rows.
@@ -33,13 +35,19 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
         if (provider is null)
         {
             await CheckUsersAsync(user =>
-                new PlainLogin(http, plan.Login.PlainAddress!, plan.Login.For(plan.Clients[0], user), cancellation).RunAsync(new())
+                new PlainLogin(
+                    http,
+                    plan.Login.PlainAddress!,
+                    plan.Login.For(plan.Clients[0], user),
+                    cancellation
+                ).RunAsync(new())
             );
             return;
         }
 
         var keys = (await provider.ReadKeysAsync(http, cancellation)).Keys.ToList();
-        RelyingParty Party(RealmUser? user) => new(http, provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
+        RelyingParty Party(RealmUser? user) =>
+            new(http, provider, plan.Login.For(plan.Clients[0], user), keys, cancellation);
 
         var attempt = await CheckUsersAsync(user => Party(user).LogInAsync(new(), "code", mayLogIn: true));
         attempt ??= await Party(null).ClientCredentialsAsync();
@@ -88,7 +96,9 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
                 break;
             if (attempt is not null && clock.Elapsed >= CheckLimit)
             {
-                progress($"Checked {plan.CheckedUsers} of {plan.Users.Count} users. The rest first log in under load, and less often");
+                progress(
+                    $"Checked {plan.CheckedUsers} of {plan.Users.Count} users. The rest first log in under load, and less often"
+                );
                 break;
             }
             if (clock.Elapsed - toldAt >= ProgressInterval)
@@ -112,7 +122,8 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
                 }
                 plan = plan with { CheckedUsers = plan.CheckedUsers + 1 };
             }
-            catch (MeasurementException error) when (error.InnerException is RefusedUserException && plan.Users.Count > 1)
+            catch (MeasurementException error)
+                when (error.InnerException is RefusedUserException && plan.Users.Count > 1)
             {
                 Remove([user]);
                 CountRefusal(user);
@@ -131,7 +142,11 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
         Remove([.. refused, .. refusal.Unanswered.Select(index => plan.Users[index])]);
         refused.ForEach(CountRefusal);
         if (refusal.Unanswered.Count > 0)
-            progress($"Also leaving out {Format.Count(refusal.Unanswered.Count, "user")} whose first login had no answer yet");
+        {
+            progress(
+                $"Also leaving out {Format.Count(refusal.Unanswered.Count, "user")} whose first login had no answer yet"
+            );
+        }
     }
 
     private void Remove(HashSet<RealmUser> users) =>

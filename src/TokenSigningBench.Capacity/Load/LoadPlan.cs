@@ -6,9 +6,15 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Capacity.Load;
 
 /// <summary>One step of load, and how it is told to the k6 script.</summary>
-public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyList<RealmUser> Users, IReadOnlyList<RealmClient> Clients)
+public sealed record LoadPlan(
+    string Scenario,
+    LoginSettings Login,
+    IReadOnlyList<RealmUser> Users,
+    IReadOnlyList<RealmClient> Clients
+)
 {
-    // Secrets reach k6 in its environment, never on disk. Windows allows a variable 32,767 characters, and macOS a megabyte in all.
+    // Secrets reach k6 in its environment, never on disk. Windows allows a variable 32,767 characters, and macOS a
+    // megabyte in all.
     private const int PieceLength = 30_000,
         MostAccounts = 5000;
 
@@ -29,14 +35,16 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
     /// <summary>Each step is reported against it.</summary>
     public double? TargetP95Ms { get; init; }
 
-    /// <summary>The highest rate that holds the target is searched for, starting from <see cref="PerSecond"/>.</summary>
+    /// <summary>
+    /// The highest rate that holds the target is searched for, starting from <see cref="PerSecond"/>.
+    /// </summary>
     public bool FindsMax { get; init; }
 
     public int? ServerCores { get; init; }
 
     /// <summary>
-    /// The longest delay that makes arrivals random. It must fit in the warm-up, and ties up about a quarter of the virtual
-    /// users.
+    /// The longest delay that makes arrivals random. It must fit in the warm-up, and ties up about a quarter of the
+    /// virtual users.
     /// </summary>
     public double JitterMs => Math.Min(Math.Min(15_000, WarmUpMs), 1000 * Vus / 2.0 / PerSecond);
 
@@ -93,5 +101,10 @@ public sealed record LoadPlan(string Scenario, LoginSettings Login, IReadOnlyLis
     public static IReadOnlyList<T> Sample<T>(IReadOnlyList<T> accounts) =>
         accounts.Count <= MostAccounts
             ? accounts
-            : [.. Enumerable.Range(0, MostAccounts).Select(i => accounts[(int)((long)i * accounts.Count / MostAccounts)])];
+            :
+            [
+                .. Enumerable
+                    .Range(0, MostAccounts)
+                    .Select(i => accounts[(int)((long)i * accounts.Count / MostAccounts)]),
+            ];
 }

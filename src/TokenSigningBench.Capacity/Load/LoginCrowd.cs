@@ -29,12 +29,18 @@ internal sealed record Stretch(
 /// <summary>Makes logins side by side, each visitor over its own connection. The first error ends them all.</summary>
 internal sealed class LoginCrowd(Func<TimedHttpClient> connect, LoginFlows flows, LoginSettings login, ServerCpu cpu)
 {
-    /// <summary>Every login that it starts is finished and counted, so the server's CPU time is that of whole logins.</summary>
+    /// <summary>
+    /// Every login that it starts is finished and counted, so the server's CPU time is that of whole logins.
+    /// </summary>
     /// <param name="perSecond">Null for each visitor to log in again at once.</param>
     public async Task<Stretch> RunAsync(int atOnce, double seconds, double? perSecond, CancellationToken cancellation)
     {
         ConcurrentQueue<double> loginsMs = [];
-        var (serverMs, ownMs, clock) = (await ReadCpuAsync(cancellation), Environment.CpuUsage.TotalTime, Stopwatch.StartNew());
+        var (serverMs, ownMs, clock) = (
+            await ReadCpuAsync(cancellation),
+            Environment.CpuUsage.TotalTime,
+            Stopwatch.StartNew()
+        );
         var (waitedMs, compilerMs) = (cpu.WaitedMs(), cpu.CompilerMs());
         var visitors = new ParallelOptions { MaxDegreeOfParallelism = atOnce, CancellationToken = cancellation };
         await Parallel.ForAsync(
@@ -47,15 +53,20 @@ internal sealed class LoginCrowd(Func<TimedHttpClient> connect, LoginFlows flows
                 var flow = flows.Over(http, login.ForVisitor(visitor), stop);
                 for (
                     var turn = 0;
-                    turn == 0 || Math.Max(clock.Elapsed.TotalSeconds, ((turn * atOnce) + visitor) / perSecond ?? 0) < seconds;
+                    turn == 0
+                        || Math.Max(clock.Elapsed.TotalSeconds, ((turn * atOnce) + visitor) / perSecond ?? 0) < seconds;
                     turn++
                 )
                 {
                     await Task.Delay(
-                        TimeSpan.FromSeconds(Math.Max(0, (((turn * atOnce) + visitor) / perSecond) - clock.Elapsed.TotalSeconds ?? 0)),
+                        TimeSpan.FromSeconds(
+                            Math.Max(0, (((turn * atOnce) + visitor) / perSecond) - clock.Elapsed.TotalSeconds ?? 0)
+                        ),
                         stop
                     );
-                    loginsMs.Enqueue((await flow.RunAsync(login.NewSession(flows.Address))).Hops.Sum(hop => hop.Reply.Ms));
+                    loginsMs.Enqueue(
+                        (await flow.RunAsync(login.NewSession(flows.Address))).Hops.Sum(hop => hop.Reply.Ms)
+                    );
                 }
             }
         );

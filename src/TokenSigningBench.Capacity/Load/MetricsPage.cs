@@ -4,7 +4,9 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Capacity.Load;
 
 /// <summary>What a page in Prometheus's text format says about its process.</summary>
-/// <param name="Identity">Differs between processes, where the page tells: the start time, or OpenTelemetry's resource.</param>
+/// <param name="Identity">
+/// Differs between processes, where the page tells: the start time, or OpenTelemetry's resource.
+/// </param>
 public sealed partial record MetricsPage(double? CpuMs, string Identity, double Requests = 0)
 {
     // The first that a page has is used, as a page with two of them counts the same time twice.
@@ -33,7 +35,9 @@ public sealed partial record MetricsPage(double? CpuMs, string Identity, double 
         var samples = Sample().Matches(text).ToLookup(sample => sample.Groups["name"].Value);
         var (name, ms) = CpuMetrics.FirstOrDefault(metric => samples.Contains(metric.Name));
         var cpuMs = name is null ? double.NaN : samples[name].Sum(Value) * ms;
-        var identity = samples["process_start_time_seconds"].Concat(samples["target_info"]).Select(sample => sample.Value);
+        var identity = samples["process_start_time_seconds"]
+            .Concat(samples["target_info"])
+            .Select(sample => sample.Value);
         return new(
             double.IsFinite(cpuMs) ? cpuMs : null,
             string.Join('\n', identity),
@@ -42,7 +46,9 @@ public sealed partial record MetricsPage(double? CpuMs, string Identity, double 
     }
 
     private static double Value(Match sample) =>
-        double.TryParse(sample.Groups["value"].ValueSpan, CultureInfo.InvariantCulture, out var value) ? value : double.NaN;
+        double.TryParse(sample.Groups["value"].ValueSpan, CultureInfo.InvariantCulture, out var value)
+            ? value
+            : double.NaN;
 
     [GeneratedRegex(
         @"^(?<name>(?:dotnet_)?process_\w+|target_info|http_\w+_(?:count|total))(?:\{[^\n]*\})? +(?<value>\S+)",

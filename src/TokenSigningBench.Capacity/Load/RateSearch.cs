@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>Finds the highest rate that holds a target: it doubles until the target breaks, then halves the gap.</summary>
+/// <summary>
+/// Finds the highest rate that holds a target: it doubles until the target breaks, then halves the gap.
+/// </summary>
 public static class RateSearch
 {
     public const int MostSteps = 14;
@@ -21,7 +23,9 @@ public static class RateSearch
             ({ } low, { } high) when high > 1.1 * low => (low + high) / 2,
             _ => null,
         };
-        return tried.Count < MostSteps && next is { } rate ? double.Parse(Format.Trimmed(rate), CultureInfo.InvariantCulture) : null;
+        return tried.Count < MostSteps && next is { } rate
+            ? double.Parse(Format.Trimmed(rate), CultureInfo.InvariantCulture)
+            : null;
     }
 }
 

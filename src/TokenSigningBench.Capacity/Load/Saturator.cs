@@ -108,14 +108,21 @@ public sealed class Saturator(
 
         // The idler a server is, the more it spends on each login, as its threads spin and its caches go cold.
         progress("Measuring it below saturation");
-        var steadyPerSecond = Math.Clamp(peakPerSecond, LeastSteadyLoad * full.PerSecond, MostSteadyLoad * full.PerSecond);
+        var steadyPerSecond = Math.Clamp(
+            peakPerSecond,
+            LeastSteadyLoad * full.PerSecond,
+            MostSteadyLoad * full.PerSecond
+        );
         var steady = await LoadAsync(full.AtOnce, MeasureSeconds, steadyPerSecond);
         var alone = await LoadAsync(1, InTurnSeconds);
         var cpuMs = Math.Max(full.CpuMs, steady.CpuMs);
 
         // On one machine the load and the database take cores from the server too.
         var serverCores = cpu.Cores();
-        var available = Math.Min(serverCores ?? 1, flows.Address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue);
+        var available = Math.Min(
+            serverCores ?? 1,
+            flows.Address.IsLoopback ? Environment.ProcessorCount - full.OwnCores : double.MaxValue
+        );
         var usedFewCores = isLevel && full.BusyCores < SpareShare * Math.Max(available, Math.Min(serverCores ?? 1, 1));
         var lackedCores = full.ServerWaitMs > full.ServerCpuMs;
         var hasCpuToSpare = usedFewCores && !lackedCores;
@@ -160,7 +167,9 @@ public sealed class Saturator(
         return new(
             full.BusyCores > 0.005
                 ? cpuMs
-                : throw new MeasurementException("That process did no work during the logins. Name the one that serves this URL."),
+                : throw new MeasurementException(
+                    "That process did no work during the logins. Name the one that serves this URL."
+                ),
             waitMs,
             full.PerSecond,
             full.AtOnce,

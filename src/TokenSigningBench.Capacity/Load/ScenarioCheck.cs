@@ -4,10 +4,14 @@ using TokenSigningBench.Crypto.Servers;
 
 namespace TokenSigningBench.Capacity.Load;
 
-/// <summary>Makes the request that a scenario repeats, once, so that a fault is explained before there is any load.</summary>
+/// <summary>
+/// Makes the request that a scenario repeats, once, so that a fault is explained before there is any load.
+/// </summary>
 internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, LoadPlan plan, RelyingParty party)
 {
-    /// <param name="tokens">From a login or a client-credentials request, which is itself the check of those two scenarios.</param>
+    /// <param name="tokens">
+    /// From a login or a client-credentials request, which is itself the check of those two scenarios.
+    /// </param>
     public async Task RunAsync(Attempt tokens, CancellationToken cancellation)
     {
         if (tokens.Hops.Any(hop => hop.Step == Hop.Push))
@@ -31,7 +35,10 @@ internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, Loa
             const string NoToken = "Step token: the reply has no refresh token. Add --scope 'openid offline_access'.";
             var token = tokens.RefreshToken ?? throw new MeasurementException(NoToken);
             var endpoint = Provider.Listed(provider.Token, "token");
-            Require(await party.PostAsClientAsync(endpoint, ("grant_type", "refresh_token"), ("refresh_token", token)), "access_token");
+            Require(
+                await party.PostAsClientAsync(endpoint, ("grant_type", "refresh_token"), ("refresh_token", token)),
+                "access_token"
+            );
         }
         else if (plan.Scenario == Scenarios.Introspect)
         {
@@ -39,7 +46,11 @@ internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, Loa
                 Provider.Listed(provider.Introspection, "introspection"),
                 ("token", tokens.AccessToken)
             );
-            Require(reply, "active", " The client must be confidential, and in Keycloak must be in the token's audience.");
+            Require(
+                reply,
+                "active",
+                " The client must be confidential, and in Keycloak must be in the token's audience."
+            );
         }
         else if (plan.Scenario == Scenarios.UserInfo)
         {

@@ -36,11 +36,15 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
                 return new(http, [page], []);
         }
 
-        progress("No page gave one process's CPU time, so it will not be measured. Give --metrics or --pid for each node");
+        progress(
+            "No page gave one process's CPU time, so it will not be measured. Give --metrics or --pid for each node"
+        );
         return null;
     }
 
-    /// <summary>The cores that its processes may use, by their affinity and their quota. Null where that cannot be seen.</summary>
+    /// <summary>
+    /// The cores that its processes may use, by their affinity and their quota. Null where that cannot be seen.
+    /// </summary>
     public double? Cores()
     {
         if (metrics.Count > 0 || !(OperatingSystem.IsLinux() || OperatingSystem.IsWindows()))
@@ -50,7 +54,10 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
         foreach (var id in processIds)
         {
             using var process = Process.GetProcessById(id);
-            total += Math.Min(nint.PopCount(process.ProcessorAffinity), CpuGroup.Find(id, ProcFile.Read)?.QuotaCores ?? double.MaxValue);
+            total += Math.Min(
+                nint.PopCount(process.ProcessorAffinity),
+                CpuGroup.Find(id, ProcFile.Read)?.QuotaCores ?? double.MaxValue
+            );
         }
 
         return total;
@@ -64,14 +71,21 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
     /// <summary>The CPU time of each thread with which Java or .NET optimises hot code. They come and go.</summary>
     public Dictionary<string, double> CompilerMs() =>
         Threads
-            .Where(thread => ProcFile.Read($"{thread}/comm")?.TrimEnd() is "C1 CompilerThre" or "C2 CompilerThre" or ".NET Tiered Com")
+            .Where(thread =>
+                ProcFile.Read($"{thread}/comm")?.TrimEnd()
+                    is "C1 CompilerThre"
+                        or "C2 CompilerThre"
+                        or ".NET Tiered Com"
+            )
             .ToDictionary(thread => thread, thread => ScheduledMs(thread, field: 0));
 
     private IEnumerable<string> Threads => processIds.SelectMany(id => ProcFile.List($"/proc/{id}/task"));
 
     // The kernel's sched-stats.rst: the nanoseconds on a core, and those spent waiting for one.
     private static double ScheduledMs(string thread, int field) =>
-        long.TryParse(ProcFile.Read($"{thread}/schedstat")?.Split(' ')[field], out var nanoseconds) ? nanoseconds / 1e6 : 0;
+        long.TryParse(ProcFile.Read($"{thread}/schedstat")?.Split(' ')[field], out var nanoseconds)
+            ? nanoseconds / 1e6
+            : 0;
 
     /// <summary>Null if any node cannot be read: a part of the total would be a wrong number.</summary>
     public async Task<double?> ReadMsAsync(CancellationToken cancellation)
@@ -89,7 +103,9 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
         }
     }
 
-    /// <summary>How many requests the metrics pages count meanwhile; null if they count none but our own readings.</summary>
+    /// <summary>
+    /// How many requests the metrics pages count meanwhile; null if they count none but our own readings.
+    /// </summary>
     public async Task<int?> CountRequestsAsync(Func<Task> send, CancellationToken cancellation)
     {
         async Task<double> CountAsync()
@@ -123,9 +139,13 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
         }
     }
 
-    // Behind a load balancer each reading would be another node's. So several connections must agree on which process it is,
-    // and since OpenTelemetry need not say, its CPU time must never fall.
-    private static async Task<bool> IsOneProcessAsync(Func<TimedHttpClient> connect, Uri page, CancellationToken cancellation)
+    // Behind a load balancer each reading would be another node's. So several connections must agree on which process
+    // it is, and since OpenTelemetry need not say, its CPU time must never fall.
+    private static async Task<bool> IsOneProcessAsync(
+        Func<TimedHttpClient> connect,
+        Uri page,
+        CancellationToken cancellation
+    )
     {
         using var deadline = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
         deadline.CancelAfter(ProbeLimit);
@@ -136,14 +156,20 @@ public sealed class ServerCpu(TimedHttpClient http, IReadOnlyList<Uri> metrics, 
             {
                 using var fresh = connect();
                 var read = await ReadAsync(fresh, page, deadline.Token);
-                if (read.CpuMs is null || (last is not null && (read.Identity != last.Identity || read.CpuMs < last.CpuMs)))
+                if (
+                    read.CpuMs is null
+                    || (last is not null && (read.Identity != last.Identity || read.CpuMs < last.CpuMs))
+                )
+                {
                     return false;
+                }
                 last = read;
             }
 
             return true;
         }
-        catch (Exception error) when (error is MeasurementException or OperationCanceledException && !cancellation.IsCancellationRequested)
+        catch (Exception error)
+            when (error is MeasurementException or OperationCanceledException && !cancellation.IsCancellationRequested)
         {
             return false;
         }

@@ -7,7 +7,9 @@ using TokenSigningBench.Crypto.Timing;
 
 namespace TokenSigningBench.Capacity.Sizing;
 
-/// <summary>The key and hashes that a peak is sized with: the user's choice, else the inputs', else the server's default.</summary>
+/// <summary>
+/// The key and hashes that a peak is sized with: the user's choice, else the inputs', else the server's default.
+/// </summary>
 internal sealed class ChosenCosts
 {
     private static readonly KeySpec UsualKey = KeySpec.Rsa(KeySpec.MinimumRsaBits);
@@ -29,13 +31,16 @@ internal sealed class ChosenCosts
         var secret = choices.HashesSecrets is null ? server.ClientSecretHash : choices.SecretHash;
         Hash = hash ?? server.DefaultHash;
         OperationCost HashCost(Hasher hasher) =>
-            choices.Hash is null && found.Hashes.Count > 0 ? finder.Hash(found.Hashes, hasher) : finder.Hash(Hash, hasher);
+            choices.Hash is null && found.Hashes.Count > 0
+                ? finder.Hash(found.Hashes, hasher)
+                : finder.Hash(Hash, hasher);
 
         // Our package replaces only the hasher of passwords.
         Costs = new(
             HashCost(choices.Hasher),
             request.Goal.HasRemoteSigner ? null
-                : found.Signer is { Rates: not null, Sign: { } held } signer ? OperationCost.Of(server, signer.Spec, held)
+                : found.Signer is { Rates: not null, Sign: { } held } signer
+                    ? OperationCost.Of(server, signer.Spec, held)
                 : finder.Sign(key ?? UsualKey),
             finder.Sign(found.Decrypter?.Spec ?? UsualKey),
             secret is null ? null : finder.Hash(secret, Hasher.Framework)
@@ -43,7 +48,11 @@ internal sealed class ChosenCosts
 
         Assumptions.Add(login.Assumption);
         if (hash is null)
-            Assumptions.Add($"The hash is {server.HasherName}'s default, {PasswordSchemes.Describe(Hash)}. Set it with --hash.");
+        {
+            Assumptions.Add(
+                $"The hash is {server.HasherName}'s default, {PasswordSchemes.Describe(Hash)}. Set it with --hash."
+            );
+        }
         if (key is null && !request.Goal.HasRemoteSigner)
             Assumptions.Add("The key is RSA-2048. Set it with --key.");
         if (choices.HashesSecrets is null)
@@ -60,15 +69,25 @@ internal sealed class ChosenCosts
             );
         }
 
-        Assumptions.Add("A default overhead is another server's. For your own, give the server's URL, --user and --pid.");
+        Assumptions.Add(
+            "A default overhead is another server's. For your own, give the server's URL, --user and --pid."
+        );
 
         var isKeyHeld = request.Goal.HasRemoteSigner || found.Signer?.Rates is not null;
         KeySpec[] otherKeys = isKeyHeld ? [] : [RecommendedKey.Spec, KeySpec.Ec(256)];
         foreach (var other in otherKeys)
-            Consider($"{Saving.OfKey} {other}", Costs.Sign, finder.Sign(other), cheaper => Costs with { Sign = cheaper });
+        {
+            Consider(
+                $"{Saving.OfKey} {other}",
+                Costs.Sign,
+                finder.Sign(other),
+                cheaper => Costs with { Sign = cheaper }
+            );
+        }
 
         var cost = RequestCost.Of(login, Costs);
-        var isMostlyHashing = 2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs;
+        var isMostlyHashing =
+            2 * cost.Of(PartName.PasswordCheck).Sum(part => part.ServerMs) > cost.ServerMs + server.Overheads.LoginMs;
         foreach (var minimum in isMostlyHashing ? OtherMinimums() : [])
         {
             var after = finder.Hash(minimum, minimum.Scheme == Hash.Scheme ? choices.Hasher : Hasher.Framework);
@@ -82,8 +101,18 @@ internal sealed class ChosenCosts
 
         if (server.IsDotNet && PasswordSchemes.Get(Hash.Scheme) is Pbkdf2Scheme)
         {
-            Consider("The same hashes with FastPbkdf2", Costs.Hash, HashCost(Hasher.Fast), cheaper => Costs with { Hash = cheaper });
-            Consider("The same hashes with Pbkdf2Pool", Costs.Hash, HashCost(Hasher.Pooled), cheaper => Costs with { Hash = cheaper });
+            Consider(
+                "The same hashes with FastPbkdf2",
+                Costs.Hash,
+                HashCost(Hasher.Fast),
+                cheaper => Costs with { Hash = cheaper }
+            );
+            Consider(
+                "The same hashes with Pbkdf2Pool",
+                Costs.Hash,
+                HashCost(Hasher.Pooled),
+                cheaper => Costs with { Hash = cheaper }
+            );
         }
     }
 
@@ -100,10 +129,18 @@ internal sealed class ChosenCosts
     {
         HashSetting?[] minimums = [Owasp.For(Hash.Scheme).ElementAtOrDefault(0), Owasp.For(Argon2Scheme.Id.Name)[1]];
         bool IsPresent(HashSetting setting) => setting == Hash with { DerivedBytes = setting.DerivedBytes };
-        return minimums.OfType<HashSetting>().Where(minimum => !IsPresent(minimum)).DistinctBy(minimum => minimum.Scheme);
+        return minimums
+            .OfType<HashSetting>()
+            .Where(minimum => !IsPresent(minimum))
+            .DistinctBy(minimum => minimum.Scheme);
     }
 
-    private void Consider(string change, OperationCost? now, OperationCost after, Func<OperationCost, OperationCosts> apply)
+    private void Consider(
+        string change,
+        OperationCost? now,
+        OperationCost after,
+        Func<OperationCost, OperationCosts> apply
+    )
     {
         if (after.ServerMs < now?.ServerMs * (1 - Ratio.SmallestDifference))
             Alternatives[change] = apply(after);

@@ -4,10 +4,20 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Capacity.Sizing;
 
 /// <summary>The cores to deploy. With several nodes, the other figures are for the moment when one is lost.</summary>
-/// <param name="RunawayPerSecond">The leading kind's rate, with the others in proportion, at which the queue grows without end.</param>
-public sealed record Recommendation(int Cores, int CoresPerNode, double Utilisation, double P95Ms, double RunawayPerSecond);
+/// <param name="RunawayPerSecond">
+/// The leading kind's rate, with the others in proportion, at which the queue grows without end.
+/// </param>
+public sealed record Recommendation(
+    int Cores,
+    int CoresPerNode,
+    double Utilisation,
+    double P95Ms,
+    double RunawayPerSecond
+);
 
-/// <summary>The fewest cores that hold the target and are no busier than the goal allows, or why no number of cores would do.</summary>
+/// <summary>
+/// The fewest cores that hold the target and are no busier than the goal allows, or why no number of cores would do.
+/// </summary>
 public sealed record CoreCount(double BusyCores, Recommendation? Recommended, string? Obstacle)
 {
     private const double MostCores = 20_000;
@@ -19,7 +29,10 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
     {
         var growth = 1 + goal.Headroom;
         var servingNodes = Math.Max(1, goal.Nodes - 1);
-        Traffic[] perNode = [.. demands.Select(demand => new Traffic(demand.PerSecond * growth / servingNodes, demand.CpuMs))];
+        Traffic[] perNode =
+        [
+            .. demands.Select(demand => new Traffic(demand.PerSecond * growth / servingNodes, demand.CpuMs)),
+        ];
         var busyPerNode = new QueueModel(perNode, 1).BusyCores;
         var busy = busyPerNode * servingNodes;
         var leading = goal.Leading(demands);
@@ -32,9 +45,11 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         if ((TooSlowAlone(leading, aloneMs, goal) ?? PastLimit(leading, signatures, busy, goal)) is { } obstacle)
             return new(busy, null, obstacle);
 
-        double P95Ms(int cores) => ownMs + (leading.CpuMs * (new QueueModel(perNode, cores).P95Stretch(leading.Variation) - 1));
+        double P95Ms(int cores) =>
+            ownMs + (leading.CpuMs * (new QueueModel(perNode, cores).P95Stretch(leading.Variation) - 1));
 
-        // Rounded first, so that 7 busy cores at 70% are 10 and not 11. With enough cores hardly a request is held up, so the search ends.
+        // Rounded first, so that 7 busy cores at 70% are 10 and not 11. With enough cores hardly a request is held up,
+        // so the search ends.
         var withinUtilisation = Math.Max(1, (int)Math.Ceiling(Math.Round(busyPerNode / goal.Utilisation, 9)));
         var each = Enumerable.InfiniteSequence(withinUtilisation, 1).First(cores => P95Ms(cores) <= goal.P95Ms);
         var utilisation = busyPerNode / each;

@@ -18,11 +18,14 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
     public OperationCost Sign(KeySpec key)
     {
         var algorithm = SigningAlgorithms.For(key).Name;
-        var saved = Saved(m => m.Work.Key == key && m.Work.Algorithm == algorithm && m.Id.StartsWith("signing/", StringComparison.Ordinal));
+        var saved = Saved(m =>
+            m.Work.Key == key && m.Work.Algorithm == algorithm && m.Id.StartsWith("signing/", StringComparison.Ordinal)
+        );
         return OperationCost.Of(server, key, saved.FirstOrDefault()?.Cost ?? _signatures.TimeStandIn(key));
     }
 
-    public OperationCost Hash(HashSetting setting, Hasher hasher) => OperationCost.Of(server, setting, Native(setting, hasher));
+    public OperationCost Hash(HashSetting setting, Hasher hasher) =>
+        OperationCost.Of(server, setting, Native(setting, hasher));
 
     private UnitCost Native(HashSetting setting, Hasher hasher)
     {
@@ -36,7 +39,9 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
 
         // The very setting, or else the costliest, which has the least fixed cost to scale.
         var saved = Saved(m =>
-                m.Work.PasswordLength is null && m.Work.Hash?.Scheme == setting.Scheme && savedNames.Contains(m.Work.Implementation)
+                m.Work.PasswordLength is null
+                && m.Work.Hash?.Scheme == setting.Scheme
+                && savedNames.Contains(m.Work.Implementation)
             )
             .MaxBy(found => (found.Work.Hash == setting, found.Cost.Ms));
         if (saved is { Work.Hash: { } measured, Cost: var cost })
@@ -59,7 +64,10 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         return here with { Ms = here.Ms / lanes, Lanes = lanes };
     }
 
-    /// <summary>The average over a user table. Each scheme's commonest setting is timed at length, and scales the others' brief timings.</summary>
+    /// <summary>
+    /// The average over a user table. Each scheme's commonest setting is timed at length, and scales the others' brief
+    /// timings.
+    /// </summary>
     public OperationCost Hash(IReadOnlyList<HashCost> table, Hasher hasher)
     {
         var commonest = Hash(table[0].Setting, hasher);
@@ -71,8 +79,9 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
             .ToDictionary(hash => hash.Scheme, hash => (Cost: Hash(hash.Setting, hasher), BriefMs: hash.Verify.Ms));
         static double Users(HashCost hash) => Math.Max(1, hash.Count);
         double AverageMs(Func<OperationCost, double> ms) =>
-            table.Sum(hash => Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs)
-            / table.Sum(Users);
+            table.Sum(hash =>
+                Users(hash) * hash.Verify.Ms * ms(schemes[hash.Scheme].Cost) / schemes[hash.Scheme].BriefMs
+            ) / table.Sum(Users);
 
         var nativeMs = AverageMs(cost => cost.Native.Ms);
         return new(
@@ -86,7 +95,8 @@ internal sealed class CostFinder(IReadOnlyList<Run> runs, ServerProfile server, 
         )
         {
             IsGuess = schemes.Values.Any(scheme => scheme.Cost.IsGuess),
-            SlowStartFactor = AverageMs(cost => cost.ServerMs * cost.SlowStartFactor) / AverageMs(cost => cost.ServerMs),
+            SlowStartFactor =
+                AverageMs(cost => cost.ServerMs * cost.SlowStartFactor) / AverageMs(cost => cost.ServerMs),
         };
     }
 

@@ -8,7 +8,12 @@ namespace TokenSigningBench.Capacity.Sizing;
 /// <summary>Why costs that were added up from their parts may be far off.</summary>
 internal static class CostWarnings
 {
-    public static IEnumerable<string> For(SizingRequest request, LoginModel login, ChosenCosts chosen, IEnumerable<Peak> summed)
+    public static IEnumerable<string> For(
+        SizingRequest request,
+        LoginModel login,
+        ChosenCosts chosen,
+        IEnumerable<Peak> summed
+    )
     {
         var used = summed
             .SelectMany(peak => RequestCost.Of(login.For(peak.Scenario), chosen.Costs).Parts, (_, part) => part.Each)

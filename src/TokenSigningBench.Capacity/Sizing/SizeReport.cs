@@ -15,7 +15,13 @@ public static class SizeReport
             ? [new Paragraph(Advise(advice, result)), new Bullets([.. Explain(advice, result)])]
             : [new Paragraph($"{result.Obstacle}")];
         if (result.SignerRates is { } rates)
-            answer = [.. answer, new Paragraph($"The signer was measured {WorkElsewhere.InWords}. {SignerReport.Describe(rates)}")];
+        {
+            answer =
+            [
+                .. answer,
+                new Paragraph($"The signer was measured {WorkElsewhere.InWords}. {SignerReport.Describe(rates)}"),
+            ];
+        }
         Block[] costs =
         [
             new Heading("What a request costs"),
@@ -42,7 +48,11 @@ public static class SizeReport
                         IsNumeric: true
                     ),
                     new("× CPU each", demand => Format.Time(demand.CpuMs), IsNumeric: true),
-                    new("= Busy cores", demand => Format.Number(demand.PerSecond * growth * demand.CpuMs / 1000), IsNumeric: true)
+                    new(
+                        "= Busy cores",
+                        demand => Format.Number(demand.PerSecond * growth * demand.CpuMs / 1000),
+                        IsNumeric: true
+                    )
                 ),
                 new Heading("Assumptions"),
                 new Bullets(result.Assumptions),
@@ -78,7 +88,11 @@ public static class SizeReport
                     result.Savings,
                     new("Change", saving => saving.Change),
                     new("Busy cores", saving => Format.Number(saving.BusyCores), IsNumeric: true),
-                    new("vCPUs", saving => saving.RecommendedCores is { } needed ? Format.Whole(needed) : "none would do", IsNumeric: true)
+                    new(
+                        "vCPUs",
+                        saving => saving.RecommendedCores is { } needed ? Format.Whole(needed) : "none would do",
+                        IsNumeric: true
+                    )
                 ),
                 .. result.Savings.Any(saving => saving.Change.StartsWith(Saving.OfKey, StringComparison.Ordinal))
                     ? [new Paragraph(RecommendedKey.Why)]

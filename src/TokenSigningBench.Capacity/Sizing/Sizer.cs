@@ -33,7 +33,11 @@ public static class Sizer
         // Nothing is timed if every cost was given.
         var chosen = whole.Count < request.Peaks.Count ? new ChosenCosts(request, login, found, sampler) : null;
         if (chosen is not null)
-            warnings.AddRange(CostWarnings.For(request, login, chosen, request.Peaks.Where(peak => !whole.ContainsKey(peak.Scenario))));
+        {
+            warnings.AddRange(
+                CostWarnings.For(request, login, chosen, request.Peaks.Where(peak => !whole.ContainsKey(peak.Scenario)))
+            );
+        }
 
         Demand DemandOf(Peak peak, OperationCosts? costs)
         {
@@ -41,7 +45,11 @@ public static class Sizer
             if (costs is null || whole.ContainsKey(peak.Scenario))
                 return whole[peak.Scenario] with { Signatures = model.Signatures };
 
-            return Demand.Of(peak, RequestCost.Of(model, costs), Overhead(peak.Scenario, request, login.Server, costs.Sign?.Key));
+            return Demand.Of(
+                peak,
+                RequestCost.Of(model, costs),
+                Overhead(peak.Scenario, request, login.Server, costs.Sign?.Key)
+            );
         }
 
         List<Demand> Demands(OperationCosts? costs) => [.. request.Peaks.Select(peak => DemandOf(peak, costs))];
@@ -58,8 +66,13 @@ public static class Sizer
             where busy < likely.BusyCores
             select new Saving(change.Key, Safe(after).Recommended?.Cores, busy);
 
-        var commonest = request.Setup.Hashes.OrderByDescending(pair => pair.Value).Select(pair => pair.Key).FirstOrDefault();
-        var hash = request.Peaks.Any(peak => peak.Scenario == Scenarios.Login) ? chosen?.Hash ?? request.Choices.Hash ?? commonest : null;
+        var commonest = request
+            .Setup.Hashes.OrderByDescending(pair => pair.Value)
+            .Select(pair => pair.Key)
+            .FirstOrDefault();
+        var hash = request.Peaks.Any(peak => peak.Scenario == Scenarios.Login)
+            ? chosen?.Hash ?? request.Choices.Hash ?? commonest
+            : null;
         var bytesPerHash = hash is null ? 0 : PasswordSchemes.Get(hash.Scheme).MemoryBytes(hash);
         return new(
             count,
@@ -83,7 +96,11 @@ public static class Sizer
         if (signer is not { Rates: { } rates, Sign: { } cost })
             return request.Goal;
         if (request.Goal.HasRemoteSigner || request.Choices.Key is not null)
-            throw new InputException($"{signer.Key.Source} is timed, so leave out --key, --signer-latency and --signer-quota.");
+        {
+            throw new InputException(
+                $"{signer.Key.Source} is timed, so leave out --key, --signer-latency and --signer-quota."
+            );
+        }
         if (signer.Key.Holder == KeyHolder.Store || !cost.IsElsewhere)
             return request.Goal;
 

@@ -27,7 +27,9 @@ public sealed record SizingRequest(
 /// <param name="CpuMs">The whole cost of one request, if the user knows it.</param>
 public sealed record Peak(string Scenario, double PerSecond, double? CpuMs);
 
-/// <summary>What the user said of the cryptography. What is null comes from the inputs, or from the server's defaults.</summary>
+/// <summary>
+/// What the user said of the cryptography. What is null comes from the inputs, or from the server's defaults.
+/// </summary>
 /// <param name="HashesSecrets">Whether client secrets are hashed slowly.</param>
 public sealed record CostChoices(
     KeySpec? Key = null,
@@ -42,7 +44,13 @@ public sealed record CostChoices(
 /// <param name="Headroom">The share by which every rate is raised.</param>
 /// <param name="SignerLatencyMs">A remote signer's round trip, which costs time but no CPU.</param>
 /// <param name="SignerQuota">Its most signatures a second.</param>
-public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, double? SignerLatencyMs = null, double? SignerQuota = null)
+public sealed record Goal(
+    double P95Ms,
+    double Headroom = 0,
+    int Nodes = 1,
+    double? SignerLatencyMs = null,
+    double? SignerQuota = null
+)
 {
     /// <summary>The most that the recommended cores may be busy.</summary>
     public double Utilisation { get; init; } = 0.7;
@@ -63,5 +71,6 @@ public sealed record Goal(double P95Ms, double Headroom = 0, int Nodes = 1, doub
         demands.OrderByDescending(demand => (demand.Kind == Scenarios.Login, OwnMs(demand))).First();
 
     /// <summary>A request's time with no queue.</summary>
-    public double OwnMs(Demand demand) => demand.CpuMs + demand.WaitMs + demand.InLaneMs + (demand.Signatures * (SignerLatencyMs ?? 0));
+    public double OwnMs(Demand demand) =>
+        demand.CpuMs + demand.WaitMs + demand.InLaneMs + (demand.Signatures * (SignerLatencyMs ?? 0));
 }

@@ -23,7 +23,10 @@ public sealed record SizingResult(
     public double? RecommendedP95Ms => Count.Recommended?.P95Ms;
     public double? RecommendedRunawayPerSecond => Count.Recommended?.RunawayPerSecond;
 
-    /// <summary>Where costs are estimated: the cores if they are at the low end of their range. The recommendation is for the safe end.</summary>
+    /// <summary>
+    /// Where costs are estimated: the cores if they are at the low end of their range. The recommendation is for the
+    /// safe end.
+    /// </summary>
     public int? LowEstimateCores { get; init; }
 
     public string CoreKind { get; } = "vCPU";

@@ -4,7 +4,10 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Capacity.Sizing;
 
-/// <summary>The requests whose whole cost was given, or measured on the server just now or in the fastest clean step of a load run.</summary>
+/// <summary>
+/// The requests whose whole cost was given, or measured on the server just now or in the fastest clean step of a load
+/// run.
+/// </summary>
 internal static class WholeCosts
 {
     public static Dictionary<string, Demand> Find(SizingRequest request, List<string> warnings)
@@ -35,14 +38,21 @@ internal static class WholeCosts
                 ) with
                 {
                     // The model adds the cost's own variation, which a measured p95 already has.
-                    WaitMs = Math.Max(0, live.WaitMs - (live.CpuMs * (new QueueModel([], 1).P95Stretch(QueueModel.UsualVariation) - 1))),
+                    WaitMs = Math.Max(
+                        0,
+                        live.WaitMs - (live.CpuMs * (new QueueModel([], 1).P95Stretch(QueueModel.UsualVariation) - 1))
+                    ),
                     CeilingPerSecond = live.HasCpuToSpare ? live.PerSecond : null,
                 };
                 warnings.AddRange(live.Warnings);
             }
             else if (best is { CpuMsPerRequest: { } measured })
             {
-                whole[peak.Scenario] = Of(measured, $"measured under load in run '{label}'", QueueModel.UsualVariation) with
+                whole[peak.Scenario] = Of(
+                    measured,
+                    $"measured under load in run '{label}'",
+                    QueueModel.UsualVariation
+                ) with
                 {
                     WaitMs =
                         steps
@@ -81,7 +91,10 @@ internal static class WholeCosts
             : step.ServerCores is null || queue.Utilisation >= 1 ? Math.Max(0, step.P95Ms - cpuMs)
             : Math.Max(
                 0,
-                Math.Max(step.P95Ms - (cpuMs * queue.P95Stretch(QueueModel.UsualVariation)), step.P50Ms - (cpuMs / (1 - queue.Utilisation)))
+                Math.Max(
+                    step.P95Ms - (cpuMs * queue.P95Stretch(QueueModel.UsualVariation)),
+                    step.P50Ms - (cpuMs / (1 - queue.Utilisation))
+                )
             );
     }
 

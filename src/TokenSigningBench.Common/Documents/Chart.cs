@@ -20,7 +20,8 @@ public sealed record BarChart(
 /// <param name="Values">Null where a category has no bar.</param>
 public sealed record Bars(string? Title, IReadOnlyList<(double Value, double Error)?> Values);
 
-public sealed record LineChart(string Name, string Title, string XTitle, string YTitle, IReadOnlyList<Line> Series) : Chart(Name, Title)
+public sealed record LineChart(string Name, string Title, string XTitle, string YTitle, IReadOnlyList<Line> Series)
+    : Chart(Name, Title)
 {
     public bool IsLogX { get; init; }
 

@@ -32,16 +32,26 @@ public sealed record Table(IReadOnlyList<Column> Columns, IReadOnlyList<IReadOnl
     public static Table Of<T>(IEnumerable<T> items, params IReadOnlyList<Column<T>> columns)
     {
         var rows = items.ToList();
-        var shown = columns.Where(column => !column.IsOptional || rows.Exists(row => column.Cell(row) is not null)).ToList();
-        return new(shown, [.. rows.Select(row => (IReadOnlyList<string>)[.. shown.Select(column => column.Cell(row) ?? "")])]);
+        var shown = columns
+            .Where(column => !column.IsOptional || rows.Exists(row => column.Cell(row) is not null))
+            .ToList();
+        return new(
+            shown,
+            [.. rows.Select(row => (IReadOnlyList<string>)[.. shown.Select(column => column.Cell(row) ?? "")])]
+        );
     }
 }
 
 /// <param name="IsDrawn">Its cells are pictures made of characters, which need a fixed width.</param>
 public record Column(string Header, bool IsNumeric = false, bool IsDetail = false, bool IsDrawn = false);
 
-public sealed record Column<T>(string Header, Func<T, string?> Cell, bool IsNumeric = false, bool IsDetail = false, bool IsDrawn = false)
-    : Column(Header, IsNumeric, IsDetail, IsDrawn)
+public sealed record Column<T>(
+    string Header,
+    Func<T, string?> Cell,
+    bool IsNumeric = false,
+    bool IsDetail = false,
+    bool IsDrawn = false
+) : Column(Header, IsNumeric, IsDetail, IsDrawn)
 {
     /// <summary>Left out if no row has a cell for it.</summary>
     public bool IsOptional { get; init; }

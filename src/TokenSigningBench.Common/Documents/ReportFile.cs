@@ -24,7 +24,12 @@ public sealed class ReportFile
             ".JSON" => Json.Write(result),
             ".HTML" or ".HTM" => ReportMark.Append(HtmlRenderer.Render(document)),
             _ => ReportMark.Append(
-                MarkdownRenderer.Render(document with { Blocks = [.. document.Blocks.Where(block => block is not Chart)] })
+                MarkdownRenderer.Render(
+                    document with
+                    {
+                        Blocks = [.. document.Blocks.Where(block => block is not Chart)],
+                    }
+                )
             ),
         };
         RequireReplaceable(Location);
@@ -34,7 +39,11 @@ public sealed class ReportFile
     public static void RequireReplaceable(string path)
     {
         if (!ReportMark.MayReplace(path))
-            throw new InputException($"'{path}' exists and is no unedited report of ours, so it is not overwritten. Give another --out.");
+        {
+            throw new InputException(
+                $"'{path}' exists and is no unedited report of ours, so it is not overwritten. Give another --out."
+            );
+        }
     }
 
     private static ReportFile Claim(string path)

@@ -4,7 +4,10 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Common.Documents;
 
-/// <summary>The comment that ends a report or a chart. Its checksum shows that nobody has edited the file, which may then be replaced.</summary>
+/// <summary>
+/// The comment that ends a report or a chart. Its checksum shows that nobody has edited the file, which may then be
+/// replaced.
+/// </summary>
 public static class ReportMark
 {
     private const int LargestReportBytes = 64 << 20;

@@ -19,7 +19,10 @@ public static class SvgRenderer
     private const string Style = Background + "text{fill:#e6edf3}[style*='stroke:black']{stroke:#e6edf3!important}}";
 
     // Okabe and Ito's colours, which people with colour blindness can tell apart.
-    private static readonly OxyColor[] Palette = [.. new[] { "#2B8FD0", "#E69F00", "#009E73", "#CC79A7" }.Select(OxyColor.Parse)];
+    private static readonly OxyColor[] Palette =
+    [
+        .. new[] { "#2B8FD0", "#E69F00", "#009E73", "#CC79A7" }.Select(OxyColor.Parse),
+    ];
     private static readonly MarkerType[] Markers = [MarkerType.Circle, MarkerType.Square, MarkerType.Triangle];
     private static readonly OxyColor Grid = OxyColor.FromArgb(60, 128, 128, 128);
 
@@ -77,7 +80,9 @@ public static class SvgRenderer
         };
         categories.Labels.AddRange(chart.Categories.Select(Format.Printable));
         model.Axes.Add(categories);
-        model.Axes.Add(WithGrid(new LinearAxis { Minimum = 0, MaximumPadding = 0.14 }, AxisPosition.Bottom, chart.Unit));
+        model.Axes.Add(
+            WithGrid(new LinearAxis { Minimum = 0, MaximumPadding = 0.14 }, AxisPosition.Bottom, chart.Unit)
+        );
         foreach (var bars in chart.Series)
         {
             var series = chart.IsStacked ? new BarSeries { IsStacked = true } : new ErrorBarSeries { ErrorWidth = 0.3 };
@@ -128,7 +133,9 @@ public static class SvgRenderer
                 LineStyle = line.IsModel ? LineStyle.Dash : LineStyle.Solid,
                 MarkerType = line.IsModel ? MarkerType.None : Markers[index % Markers.Length],
             };
-            series.Points.AddRange(line.Points.OrderBy(point => point.X).Select(point => new DataPoint(point.X, point.Y)));
+            series.Points.AddRange(
+                line.Points.OrderBy(point => point.X).Select(point => new DataPoint(point.X, point.Y))
+            );
             model.Series.Add(series);
         }
 

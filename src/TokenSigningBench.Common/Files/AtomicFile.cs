@@ -5,7 +5,8 @@ namespace TokenSigningBench.Common.Files;
 /// <summary>Writes a file whole or not at all: to a temporary name first, then one rename.</summary>
 public static class AtomicFile
 {
-    public static void Write(string path, string text, bool ownerOnly = false) => Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
+    public static void Write(string path, string text, bool ownerOnly = false) =>
+        Write(path, Encoding.UTF8.GetBytes(text), ownerOnly);
 
     public static void Write(string path, ReadOnlySpan<byte> content, bool ownerOnly = false) =>
         Write(path, content, ownerOnly, overwrite: true);
@@ -46,7 +47,10 @@ public static class AtomicFile
         {
             if (File.Exists(temporary))
                 File.Delete(temporary);
-            var fix = !overwrite && Path.Exists(path) ? "Move it away, or choose another name." : "Choose a folder that you can write to.";
+            var fix =
+                !overwrite && Path.Exists(path)
+                    ? "Move it away, or choose another name."
+                    : "Choose a folder that you can write to.";
             throw new InputException($"Cannot write {path}: {FileErrors.Describe(error)} {fix}", error);
         }
     }

@@ -3,18 +3,25 @@ namespace TokenSigningBench.Common.Files;
 /// <summary>The cgroup whose CPU quota holds a process back (the kernel's cgroup-v2.rst and sched-bwc.rst).</summary>
 public sealed record CpuGroup(string Folder, double QuotaCores)
 {
-    /// <summary>The group with the tightest quota among the process's own and its ancestors; null if none has one.</summary>
+    /// <summary>
+    /// The group with the tightest quota among the process's own and its ancestors; null if none has one.
+    /// </summary>
     /// <param name="read">Returns a file's text, or null if it cannot be read.</param>
     public static CpuGroup? Find(int processId, Func<string, string?> read)
     {
-        // cgroups(7): "id:controllers:path", with no controllers for version 2. A version 1 hierarchy takes the controller from it.
-        var groups = Lines(read($"/proc/{processId}/cgroup")).Select(line => line.Split(':', 3)).Where(row => row.Length == 3).ToList();
+        // cgroups(7): "id:controllers:path", with no controllers for version 2. A version 1 hierarchy takes the
+        // controller from it.
+        var groups = Lines(read($"/proc/{processId}/cgroup"))
+            .Select(line => line.Split(':', 3))
+            .Where(row => row.Length == 3)
+            .ToList();
         var version1 = groups.Find(row => NamesCpu(row[1]));
         var group = version1 ?? groups.Find(row => row[1].Length == 0);
         if (group is null)
             return null;
 
-        // Our mounts show a container's ancestors from the host. From a sidecar only the container's own mounts show its group.
+        // Our mounts show a container's ancestors from the host. From a sidecar only the container's own mounts show
+        // its group.
         var ours = Mounts(read("/proc/self/mountinfo"), "", version1 is not null);
         var theirs = Mounts(read($"/proc/{processId}/mountinfo"), $"/proc/{processId}/root", version1 is not null);
         return ours.Concat(theirs)
@@ -24,7 +31,8 @@ public sealed record CpuGroup(string Folder, double QuotaCores)
             .MinBy(candidate => candidate.QuotaCores);
     }
 
-    // proc_pid_mountinfo(5): the fourth and fifth fields are the mount's root and place; the last three its type, source and options.
+    // proc_pid_mountinfo(5): the fourth and fifth fields are the mount's root and place; the last three its type,
+    // source and options.
     private static IEnumerable<Mount> Mounts(string? mountInfo, string prefix, bool version1) =>
         from line in Lines(mountInfo)
         let fields = line.Split(' ')
@@ -47,7 +55,8 @@ public sealed record CpuGroup(string Folder, double QuotaCores)
 
     private static CpuGroup? WithQuota(string folder, Func<string, string?> read)
     {
-        var limit = read($"{folder}/cpu.max") ?? $"{read($"{folder}/cpu.cfs_quota_us")} {read($"{folder}/cpu.cfs_period_us")}";
+        var limit =
+            read($"{folder}/cpu.max") ?? $"{read($"{folder}/cpu.cfs_quota_us")} {read($"{folder}/cpu.cfs_period_us")}";
         return CpuQuota.Parse(limit) is { } cores ? new(folder, cores) : null;
     }
 

@@ -27,13 +27,19 @@ public static class FolderLock
         }
     }
 
-    /// <summary>Creates the folder and proves that a file can be written there, so that a long job fails before it starts.</summary>
+    /// <summary>
+    /// Creates the folder and proves that a file can be written there, so that a long job fails before it starts.
+    /// </summary>
     public static void EnsureWritable(string folder)
     {
         try
         {
             Directory.CreateDirectory(folder);
-            using var probe = File.Create(Path.Combine(folder, $".{Path.GetRandomFileName()}"), 1, FileOptions.DeleteOnClose);
+            using var probe = File.Create(
+                Path.Combine(folder, $".{Path.GetRandomFileName()}"),
+                1,
+                FileOptions.DeleteOnClose
+            );
             probe.WriteByte(0);
         }
         catch (Exception error) when (error is IOException or UnauthorizedAccessException or ArgumentException)
@@ -42,7 +48,10 @@ public static class FolderLock
                 error is UnauthorizedAccessException ? "permission is denied"
                 : File.Exists(folder) ? "it is a file"
                 : "it cannot be created, or is full or read-only";
-            throw new InputException($"Cannot write to the folder '{folder}': {reason}. Name a folder that you can write to.", error);
+            throw new InputException(
+                $"Cannot write to the folder '{folder}': {reason}. Name a folder that you can write to.",
+                error
+            );
         }
     }
 }

@@ -7,7 +7,10 @@ public static class ReadAheadExtensions
     private const int Batch = 500;
     private const int BatchesAhead = 8;
 
-    /// <summary>Makes the items on another core, a little ahead of their use. PLINQ would keep neither their order nor flat memory.</summary>
+    /// <summary>
+    /// Makes the items on another core, a little ahead of their use. PLINQ would keep neither their order nor flat
+    /// memory.
+    /// </summary>
     public static IEnumerable<T> ReadAhead<T>(this IEnumerable<T> items)
     {
         using var ready = new BlockingCollection<T[]>(BatchesAhead);

@@ -2,7 +2,9 @@ namespace TokenSigningBench.Common.Files;
 
 public sealed record NewFile(string Path, byte[] Content, bool IsSecret);
 
-/// <summary>Writes files that belong together, all or none. A file in their way may be the only copy of a key, so it is renamed.</summary>
+/// <summary>
+/// Writes files that belong together, all or none. A file in their way may be the only copy of a key, so it is renamed.
+/// </summary>
 public static class SecretFiles
 {
     /// <returns>The new names of the files that were in the way.</returns>
@@ -51,7 +53,10 @@ public static class SecretFiles
         }
         catch (Exception error) when (FileErrors.Is(error))
         {
-            throw new InputException($"Cannot rename {from} to {to}: {FileErrors.Describe(error)} Rename it yourself.", error);
+            throw new InputException(
+                $"Cannot rename {from} to {to}: {FileErrors.Describe(error)} Rename it yourself.",
+                error
+            );
         }
     }
 }

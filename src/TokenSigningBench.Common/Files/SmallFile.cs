@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Common.Files;
 
-/// <summary>Reads a file whole, up to a limit. It counts what it reads, as a device or a pipe has no length to check first.</summary>
+/// <summary>
+/// Reads a file whole, up to a limit. It counts what it reads, as a device or a pipe has no length to check first.
+/// </summary>
 public static class SmallFile
 {
     /// <param name="name">What an error calls the file.</param>
@@ -38,9 +40,13 @@ public static class SmallFile
     public static FileStream Open(string path, string name) =>
         File.Exists(path)
             ? new(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite)
-            : throw new InputException($"{name} {(Directory.Exists(path) ? "is a folder. Name a file." : "does not exist.")}");
+            : throw new InputException(
+                $"{name} {(Directory.Exists(path) ? "is a folder. Name a file." : "does not exist.")}"
+            );
 
-    /// <summary>False for an empty file, a pipe, a device and a link to any of them. Opening a pipe could wait for ever.</summary>
+    /// <summary>
+    /// False for an empty file, a pipe, a device and a link to any of them. Opening a pipe could wait for ever.
+    /// </summary>
     public static bool HasContent(string path)
     {
         try

@@ -4,7 +4,8 @@ namespace TokenSigningBench.Common.Files;
 public static class Wildcards
 {
     /// <summary>What matches nothing stays as it is, for its reader to refuse.</summary>
-    public static string[] Expand(IEnumerable<string> paths) => [.. paths.SelectMany(path => Matches(path).DefaultIfEmpty(path))];
+    public static string[] Expand(IEnumerable<string> paths) =>
+        [.. paths.SelectMany(path => Matches(path).DefaultIfEmpty(path))];
 
     private static IEnumerable<string> Matches(string path)
     {

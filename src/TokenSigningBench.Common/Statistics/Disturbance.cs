@@ -1,8 +1,9 @@
 namespace TokenSigningBench.Common.Statistics;
 
 /// <summary>
-/// A CPU clock leaves out waiting for a core, but not a busy sibling hyperthread, which on a shared host makes the same work
-/// take up to 1.8 times as long for seconds at a time. That only adds time, so the samples near the fastest are the work's own.
+/// A CPU clock leaves out waiting for a core, but not a busy sibling hyperthread, which on a shared host makes the same
+/// work take up to 1.8 times as long for seconds at a time. That only adds time, so the samples near the fastest are
+/// the work's own.
 /// </summary>
 public static class Disturbance
 {

@@ -6,8 +6,8 @@ public static class Percentiles
     public static double Median(this IEnumerable<double> values) => values.Percentile(0.5);
 
     /// <summary>
-    /// Half the width of the median's 99.9% confidence interval, which assumes nothing of the distribution: the count of
-    /// samples below the true median is binomial. With a dozen samples or fewer it is half their range.
+    /// Half the width of the median's 99.9% confidence interval, which assumes nothing of the distribution: the count
+    /// of samples below the true median is binomial. With a dozen samples or fewer it is half their range.
     /// </summary>
     public static double MedianError(this IReadOnlyCollection<double> values)
     {

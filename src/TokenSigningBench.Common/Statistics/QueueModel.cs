@@ -6,7 +6,10 @@ public readonly record struct Traffic(double PerSecond, double CpuMs);
 /// <summary>Requests that share cores, as in a server that does not limit how many are under way.</summary>
 public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
 {
-    /// <summary>For a whole request's CPU time, which has no samples of its own. A hash's varies by about this much on a shared host.</summary>
+    /// <summary>
+    /// For a whole request's CPU time, which has no samples of its own. A hash's varies by about this much on a shared
+    /// host.
+    /// </summary>
     public const double UsualVariation = 0.15;
 
     /// <summary>The cores that the work keeps busy.</summary>
@@ -15,9 +18,9 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
     public double Utilisation => BusyCores / cores;
 
     /// <summary>
-    /// The factor by which 95% of requests are slowed at most, if all that are under way share the cores (processor sharing).
-    /// Their number is then distributed as in M/M/c, whatever they cost (Cohen, 1979), and each is taken to keep the company
-    /// that it found. The tests hold it against a simulation.
+    /// The factor by which 95% of requests are slowed at most, if all that are under way share the cores (processor
+    /// sharing). Their number is then distributed as in M/M/c, whatever they cost (Cohen, 1979), and each is taken to
+    /// keep the company that it found. The tests hold it against a simulation.
     /// </summary>
     public double P95Slowdown
     {
@@ -26,7 +29,8 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
             if (Utilisation >= 1)
                 return double.PositiveInfinity;
 
-            // A request is slowed by those that it finds and by those that find it, so about twice this share are slowed at all.
+            // A request is slowed by those that it finds and by those that find it, so about twice this share are
+            // slowed at all.
             var findsFull = ErlangC();
             if (findsFull <= 0.025)
                 return 1;
@@ -38,8 +42,9 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
     }
 
     /// <summary>
-    /// The same as <see cref="P95Slowdown"/>, as a multiple of the mean cost, for a request whose own cost is log-normal.
-    /// Under processor sharing the company that it keeps does not depend on its cost, so the two distributions multiply.
+    /// The same as <see cref="P95Slowdown"/>, as a multiple of the mean cost, for a request whose own cost is
+    /// log-normal. Under processor sharing the company that it keeps does not depend on its cost, so the two
+    /// distributions multiply.
     /// </summary>
     /// <param name="variation">The standard deviation of its cost, as a share of the mean.</param>
     public double P95Stretch(double variation)
@@ -59,7 +64,8 @@ public sealed class QueueModel(IReadOnlyList<Traffic> traffic, int cores)
             .Select(z => (Multiple: Math.Exp((sigma * z) - (sigma * sigma / 2)), Weight: Math.Exp(-z * z / 2)))
             .ToList();
         var allowed = 0.05 * costs.Sum(cost => cost.Weight);
-        bool IsPast(double stretch) => costs.Sum(cost => cost.Weight * SlowedBeyond(stretch / cost.Multiple)) <= allowed;
+        bool IsPast(double stretch) =>
+            costs.Sum(cost => cost.Weight * SlowedBeyond(stretch / cost.Multiple)) <= allowed;
         return Bisect(2 * costs[^1].Multiple * P95Slowdown, IsPast);
     }
 

@@ -51,9 +51,11 @@ public static class Format
         return $"{Fixed(value, decimals)} ± {Fixed(Math.Ceiling((error / step) - 1e-9) * step, decimals)}";
     }
 
-    public static string Date(DateTimeOffset time) => time.UtcDateTime.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture);
+    public static string Date(DateTimeOffset time) =>
+        time.UtcDateTime.ToString("yyyy-MM-dd", CultureInfo.InvariantCulture);
 
-    public static string Moment(DateTimeOffset time) => time.UtcDateTime.ToString("yyyy-MM-dd HH:mm 'UTC'", CultureInfo.InvariantCulture);
+    public static string Moment(DateTimeOffset time) =>
+        time.UtcDateTime.ToString("yyyy-MM-dd HH:mm 'UTC'", CultureInfo.InvariantCulture);
 
     public static string Second(DateTimeOffset time) =>
         time.UtcDateTime.ToString("yyyy-MM-dd HH:mm:ss 'UTC'", CultureInfo.InvariantCulture);
@@ -71,19 +73,29 @@ public static class Format
     public static string Trimmed(double value) =>
         Math.Round(value, Decimals(value, 3)).ToString("#,0.#########", CultureInfo.InvariantCulture);
 
-    /// <summary>Cuts a name from an input to the length of the longest usual key id, so that nothing large can leak through it.</summary>
-    public static string Shorten(string text) => text.Length <= 48 ? text : $"{text[..(char.IsHighSurrogate(text[46]) ? 46 : 47)]}…";
+    /// <summary>
+    /// Cuts a name from an input to the length of the longest usual key id, so that nothing large can leak through it.
+    /// </summary>
+    public static string Shorten(string text) =>
+        text.Length <= 48 ? text : $"{text[..(char.IsHighSurrogate(text[46]) ? 46 : 47)]}…";
 
-    /// <summary>Makes text from outside safe to print on one line: no line breaks, escape sequences or direction overrides.</summary>
+    /// <summary>
+    /// Makes text from outside safe to print on one line: no line breaks, escape sequences or direction overrides.
+    /// </summary>
     public static string Printable(string text) =>
         string.Concat(
             text.Select(letter =>
-                char.IsControl(letter) || letter is (>= '\u2028' and <= '\u202e') or (>= '\u2066' and <= '\u2069') ? ' ' : letter
+                char.IsControl(letter) || letter is (>= '\u2028' and <= '\u202e') or (>= '\u2066' and <= '\u2069')
+                    ? ' '
+                    : letter
             )
         );
 
-    private static string Fixed(double value, int decimals) => value.ToString($"N{decimals}", CultureInfo.InvariantCulture);
+    private static string Fixed(double value, int decimals) =>
+        value.ToString($"N{decimals}", CultureInfo.InvariantCulture);
 
     private static int Decimals(double value, int digits) =>
-        value == 0 || !double.IsFinite(value) ? 0 : Math.Clamp(digits - 1 - (int)Math.Floor(Math.Log10(Math.Abs(value) * 1.0005)), 0, 9);
+        value == 0 || !double.IsFinite(value)
+            ? 0
+            : Math.Clamp(digits - 1 - (int)Math.Floor(Math.Log10(Math.Abs(value) * 1.0005)), 0, 9);
 }

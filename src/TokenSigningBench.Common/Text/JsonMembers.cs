@@ -11,11 +11,15 @@ public static class JsonMembers
     {
         if (element.ValueKind != JsonValueKind.Object)
             return default;
-        var exact = Safely((element, name), static json => json.element.TryGetProperty(json.name, out var value) ? value : default);
+        var exact = Safely(
+            (element, name),
+            static json => json.element.TryGetProperty(json.name, out var value) ? value : default
+        );
         return exact.ValueKind == JsonValueKind.Undefined && anyCase ? InAnyCase(element, name) : exact;
     }
 
-    public static string? Text(this JsonElement element, string name, bool anyCase = false) => element.Member(name, anyCase).Text();
+    public static string? Text(this JsonElement element, string name, bool anyCase = false) =>
+        element.Member(name, anyCase).Text();
 
     /// <summary>A scalar as text. Keycloak wraps each setting in an array, so that is unwrapped.</summary>
     public static string? Text(this JsonElement value) =>
@@ -41,7 +45,9 @@ public static class JsonMembers
 
     /// <summary>An object that is given as itself, or as a string of JSON.</summary>
     public static JsonElement Nested(this JsonElement value) =>
-        value.ValueKind == JsonValueKind.String ? Safely(value, static text => JsonElement.Parse(text.GetString()!)) : value;
+        value.ValueKind == JsonValueKind.String
+            ? Safely(value, static text => JsonElement.Parse(text.GetString()!))
+            : value;
 
     /// <summary>An undefined element if the text is not JSON.</summary>
     public static JsonElement ParseOrNothing(string text) => Safely(text, static json => JsonElement.Parse(json));
@@ -49,7 +55,10 @@ public static class JsonMembers
     public static string SafeName(this JsonProperty member) => Safely(member, static each => each.Name) ?? "";
 
     private static JsonElement InAnyCase(JsonElement element, string name) =>
-        element.EnumerateObject().FirstOrDefault(member => member.SafeName().Equals(name, StringComparison.OrdinalIgnoreCase)).Value;
+        element
+            .EnumerateObject()
+            .FirstOrDefault(member => member.SafeName().Equals(name, StringComparison.OrdinalIgnoreCase))
+            .Value;
 
     // A string that is not valid Unicode throws only when it is read. A large export comes here too often for closures.
     private static T? Safely<TSource, T>(TSource source, Func<TSource, T?> read)

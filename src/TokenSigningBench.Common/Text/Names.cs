@@ -5,7 +5,8 @@ public static class Names
 {
     /// <summary>The choice that was named, in its own spelling.</summary>
     public static string Choose(string kind, string given, IReadOnlyList<string> choices) =>
-        choices.FirstOrDefault(choice => choice.Equals(given, StringComparison.OrdinalIgnoreCase)) ?? throw Unknown(kind, given, choices);
+        choices.FirstOrDefault(choice => choice.Equals(given, StringComparison.OrdinalIgnoreCase))
+        ?? throw Unknown(kind, given, choices);
 
     public static InputException Unknown(string kind, string given, IEnumerable<string> choices)
     {

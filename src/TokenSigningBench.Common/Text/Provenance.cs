@@ -8,14 +8,18 @@ public sealed record Provenance(DateTimeOffset At, IReadOnlyList<string> Subject
     private const int MostNamed = 3;
 
     public static string ToolVersion { get; } =
-        typeof(Provenance).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion ?? "";
+        typeof(Provenance).Assembly.GetCustomAttribute<AssemblyInformationalVersionAttribute>()?.InformationalVersion
+        ?? "";
 
     public static Provenance Of(IReadOnlyList<string> subjects, DateTimeOffset at) =>
         new(DateTimeOffset.FromUnixTimeSeconds(at.ToUnixTimeSeconds()), subjects, Environment.MachineName, ToolVersion);
 
     public override string ToString()
     {
-        var named = Subjects.Count > MostNamed + 1 ? [.. Subjects.Take(MostNamed), $"{Subjects.Count - MostNamed} more"] : Subjects;
+        var named =
+            Subjects.Count > MostNamed + 1
+                ? [.. Subjects.Take(MostNamed), $"{Subjects.Count - MostNamed} more"]
+                : Subjects;
         return $"Made at {Format.Moment(At)} on {Host} with tsb {Version.Split('+')[0]}{(named.Count > 0 ? $", from {Format.List(named)}" : "")}.";
     }
 }

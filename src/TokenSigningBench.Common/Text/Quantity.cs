@@ -3,7 +3,9 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Common.Text;
 
-/// <summary>Reads the numbers and quantities of the command line. Each error names the option, the value and a right spelling.</summary>
+/// <summary>
+/// Reads the numbers and quantities of the command line. Each error names the option, the value and a right spelling.
+/// </summary>
 public static partial class Quantity
 {
     private static readonly (string Name, double Size)[] TimeUnits =
@@ -16,7 +18,13 @@ public static partial class Quantity
         ("d", 86_400_000),
     ];
 
-    private static readonly (string Name, double Size)[] RateUnits = [("/s", 1), ("/m", 1.0 / 60), ("/min", 1.0 / 60), ("/h", 1.0 / 3600)];
+    private static readonly (string Name, double Size)[] RateUnits =
+    [
+        ("/s", 1),
+        ("/m", 1.0 / 60),
+        ("/min", 1.0 / 60),
+        ("/h", 1.0 / 3600),
+    ];
 
     private static readonly (string Name, double Size)[] SizeUnits =
     [
@@ -37,7 +45,8 @@ public static partial class Quantity
 
     public static double Bytes(string option, string text) => Parse(option, text, SizeUnits, "64MiB");
 
-    public static double Share(string option, string text) => Parse(option, text, [("%", 0.01)], "50%", mayBeZero: true);
+    public static double Share(string option, string text) =>
+        Parse(option, text, [("%", 0.01)], "50%", mayBeZero: true);
 
     public static int Count(string option, string text, int least, int most) =>
         long.TryParse(text.Replace("_", ""), NumberStyles.Integer, CultureInfo.InvariantCulture, out var value)
@@ -56,10 +65,19 @@ public static partial class Quantity
             )
             : text.Split(',', StringSplitOptions.TrimEntries);
 
-    private static double Parse(string option, string text, (string Name, double Size)[] units, string example, bool mayBeZero = false)
+    private static double Parse(
+        string option,
+        string text,
+        (string Name, double Size)[] units,
+        string example,
+        bool mayBeZero = false
+    )
     {
         var match = NumberAndUnit().Match(text);
-        var unit = Array.Find(units, unit => unit.Name.Equals(match.Groups[2].Value, StringComparison.OrdinalIgnoreCase));
+        var unit = Array.Find(
+            units,
+            unit => unit.Name.Equals(match.Groups[2].Value, StringComparison.OrdinalIgnoreCase)
+        );
         var value = match.Success ? double.Parse(match.Groups[1].ValueSpan, CultureInfo.InvariantCulture) : double.NaN;
         if (value < 0 || (value == 0 && !mayBeZero))
             throw new InputException($"{option} '{text}' must be above zero. For example: {option} {example}");
@@ -68,7 +86,9 @@ public static partial class Quantity
             : $"one of the units {string.Join(", ", units.Select(known => known.Name))}";
         return unit.Name is not null
             ? value * unit.Size
-            : throw new InputException($"{option} '{text}' must be a number and {wanted}. For example: {option} {example}");
+            : throw new InputException(
+                $"{option} '{text}' must be a number and {wanted}. For example: {option} {example}"
+            );
     }
 
     [GeneratedRegex(@"^\s*(-?(?:[0-9]{1,12}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}))\s*(\S*)\s*$")]

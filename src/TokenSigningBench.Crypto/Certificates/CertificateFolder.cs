@@ -63,7 +63,11 @@ public sealed class CertificateFolder(string folder, TimeProvider clock)
         }
     }
 
-    private async Task<IReadOnlyList<CertificateStatus>> EnsurePairAsync(int bits, Action<string> progress, CancellationToken cancellation)
+    private async Task<IReadOnlyList<CertificateStatus>> EnsurePairAsync(
+        int bits,
+        Action<string> progress,
+        CancellationToken cancellation
+    )
     {
         var pair = InspectPair(bits);
         if (pair.All(file => file.IsSound))

@@ -20,12 +20,17 @@ public static class CertificateReport
     public static Document Build(IssuedCertificate issued, string? cost)
     {
         var signs = issued.Use == "sig";
-        var servers = ServerProfiles.All.Where(server => !server.MakesOwnKeys && (signs || server.TakesEncryptionKey)).ToList();
+        var servers = ServerProfiles
+            .All.Where(server => !server.MakesOwnKeys && (signs || server.TakesEncryptionKey))
+            .ToList();
         (string Name, string Value)[] facts =
         [
             ("Subject", issued.Subject),
             ("Key", $"{issued.Key}, {issued.Key.StrengthBits}-bit strength, for {issued.Algorithm}"),
-            ("Valid", $"{Format.Moment(issued.NotBefore)} (early, to allow for clock skew) to {Format.Date(issued.NotAfter)}"),
+            (
+                "Valid",
+                $"{Format.Moment(issued.NotBefore)} (early, to allow for clock skew) to {Format.Date(issued.NotAfter)}"
+            ),
             ("Thumbprint", issued.Thumbprint),
             .. servers.Select(server => ($"kid in {server.ShortName}", issued.Kid[IssuedCertificate.FieldOf(server)])),
         ];
@@ -44,7 +49,10 @@ public static class CertificateReport
                     "",
                     string.Join(
                         '\n',
-                        issued.Files.Zip(Contents, (path, content) => $"{path.PadRight(issued.Files.Max(file => file.Length))}  {content}")
+                        issued.Files.Zip(
+                            Contents,
+                            (path, content) => $"{path.PadRight(issued.Files.Max(file => file.Length))}  {content}"
+                        )
                     )
                 ),
                 .. Backups(issued),

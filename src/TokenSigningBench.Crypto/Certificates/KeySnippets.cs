@@ -6,7 +6,11 @@ namespace TokenSigningBench.Crypto.Certificates;
 /// <summary>The C# that loads a new certificate. Tests compile it and run it on real servers.</summary>
 public static class KeySnippets
 {
-    private static readonly string[] Usings = ["System.Security.Cryptography.X509Certificates", "Microsoft.IdentityModel.Tokens"];
+    private static readonly string[] Usings =
+    [
+        "System.Security.Cryptography.X509Certificates",
+        "Microsoft.IdentityModel.Tokens",
+    ];
 
     /// <summary>Leaves the key in <c>credentials</c>, with the thumbprint as its <c>kid</c>.</summary>
     public static string Credentials(IssuedCertificate issued, string algorithm, IEnumerable<string> usings) =>

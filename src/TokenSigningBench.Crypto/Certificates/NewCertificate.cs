@@ -26,7 +26,8 @@ public sealed record IssuedCertificate(
 )
 {
     /// <summary>A server's name in <see cref="Kid"/>.</summary>
-    public static string FieldOf(ServerProfile server) => System.Text.Json.JsonNamingPolicy.CamelCase.ConvertName(server.ShortName);
+    public static string FieldOf(ServerProfile server) =>
+        System.Text.Json.JsonNamingPolicy.CamelCase.ConvertName(server.ShortName);
 }
 
 /// <summary>An order for a certificate to deploy.</summary>
@@ -108,13 +109,26 @@ public sealed partial record NewCertificate(
             FolderLock.TryAcquire(Folder)
             ?? throw new InputException($"Another run is writing to '{Folder}'. Try again when it has finished.");
         using AsymmetricAlgorithm key =
-            Key.Type == KeyTypes.Rsa ? await KeyGenerator.CreateRsaAsync(Key.Bits, cancellation) : KeyGenerator.CreateEcdsa(Key.Bits);
+            Key.Type == KeyTypes.Rsa
+                ? await KeyGenerator.CreateRsaAsync(Key.Bits, cancellation)
+                : KeyGenerator.CreateEcdsa(Key.Bits);
         var usage = ForEncryption ? X509KeyUsageFlags.KeyEncipherment : X509KeyUsageFlags.DigitalSignature;
-        using var certificate = KeyCertificates.SelfSign(key, ParseSubject(), ParseHash(), usage, now, TimeSpan.FromDays(Days));
+        using var certificate = KeyCertificates.SelfSign(
+            key,
+            ParseSubject(),
+            ParseHash(),
+            usage,
+            now,
+            TimeSpan.FromDays(Days)
+        );
 
         var (use, algorithm) = ForEncryption ? ("enc", EncryptionAlgorithm) : ("sig", SigningAlgorithms.For(Key).Name);
         var aes = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, PasswordIterations);
-        var tripleDes = new PbeParameters(PbeEncryptionAlgorithm.TripleDes3KeyPkcs12, HashAlgorithmName.SHA1, PasswordIterations);
+        var tripleDes = new PbeParameters(
+            PbeEncryptionAlgorithm.TripleDes3KeyPkcs12,
+            HashAlgorithmName.SHA1,
+            PasswordIterations
+        );
         (byte[] Content, bool IsSecret)[] files =
         [
             (certificate.ExportPkcs12(Legacy ? tripleDes : aes, password), true),
@@ -125,7 +139,9 @@ public sealed partial record NewCertificate(
 
         // Again, now that the folder is ours: another run may have finished while this one asked for the password.
         Validate();
-        var backups = SecretFiles.Write([.. Paths.Zip(files, (path, file) => new NewFile(path, file.Content, file.IsSecret))]);
+        var backups = SecretFiles.Write([
+            .. Paths.Zip(files, (path, file) => new NewFile(path, file.Content, file.IsSecret)),
+        ]);
         return new(
             Paths,
             Key,
@@ -135,7 +151,10 @@ public sealed partial record NewCertificate(
             certificate.NotBefore.ToUniversalTime(),
             certificate.NotAfter.ToUniversalTime(),
             certificate.Thumbprint,
-            ServerProfiles.All.ToDictionary(IssuedCertificate.FieldOf, server => server.KeyId(certificate, Key, algorithm)),
+            ServerProfiles.All.ToDictionary(
+                IssuedCertificate.FieldOf,
+                server => server.KeyId(certificate, Key, algorithm)
+            ),
             backups
         );
     }

@@ -7,7 +7,9 @@ using KonsciousArgon2 = Konscious.Security.Cryptography.Argon2;
 
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>Argon2, version 1.3 (RFC 9106). CPU time is in proportion to memory times passes, however many lanes share it.</summary>
+/// <summary>
+/// Argon2, version 1.3 (RFC 9106). CPU time is in proportion to memory times passes, however many lanes share it.
+/// </summary>
 public sealed class Argon2Scheme : PasswordScheme
 {
     public const int LeastMemoryKiB = 8;
@@ -16,8 +18,18 @@ public sealed class Argon2Scheme : PasswordScheme
         : base(name, displayName)
     {
         // RFC 9106's vectors use a secret and associated data, which libsodium does not take.
-        KnownAnswer = new("the reference argon2 program", At(64, 2), SampleCredentials.Bytes("password"), SampleCredentials.Salt, hex);
-        Konscious = new("konscious", "Konscious", (setting, password, salt) => DeriveWithKonscious(konscious(password), setting, salt))
+        KnownAnswer = new(
+            "the reference argon2 program",
+            At(64, 2),
+            SampleCredentials.Bytes("password"),
+            SampleCredentials.Salt,
+            hex
+        );
+        Konscious = new(
+            "konscious",
+            "Konscious",
+            (setting, password, salt) => DeriveWithKonscious(konscious(password), setting, salt)
+        )
         {
             // Its lanes are tasks, even if there is only one.
             Clock = Clock.ProcessCpu,
@@ -58,7 +70,11 @@ public sealed class Argon2Scheme : PasswordScheme
 
     /// <summary>Argon2id with one lane and a 16-byte salt only.</summary>
     public static HashImplementation Libsodium { get; } =
-        new("libsodium", "libsodium", DeriveWithLibsodium) { Supports = setting => setting.Parallelism == 1, StartsOptimised = true };
+        new("libsodium", "libsodium", DeriveWithLibsodium)
+        {
+            Supports = setting => setting.Parallelism == 1,
+            StartsOptimised = true,
+        };
 
     public HashImplementation Konscious { get; }
 
@@ -80,20 +96,29 @@ public sealed class Argon2Scheme : PasswordScheme
             DerivedBytes = 32,
         };
 
-    public override string FormatCost(HashSetting setting) => $"m{setting.MemoryKiB}-t{setting.Iterations}-p{setting.Parallelism}";
+    public override string FormatCost(HashSetting setting) =>
+        $"m{setting.MemoryKiB}-t{setting.Iterations}-p{setting.Parallelism}";
 
     public override HashSetting? ParseCost(string cost)
     {
-        if ((Numbers(cost, "m", "t", "p") ?? Numbers($"{cost}-p1", "m", "t", "p")) is not [var memory, var passes, var lanes])
+        if (
+            (Numbers(cost, "m", "t", "p") ?? Numbers($"{cost}-p1", "m", "t", "p"))
+            is not [var memory, var passes, var lanes]
+        )
+        {
             return null;
-        return passes >= 1 && lanes is >= 1 and < 1 << 24 && memory >= LeastMemoryKiB * lanes ? At(memory, passes, lanes) : null;
+        }
+        return passes >= 1 && lanes is >= 1 and < 1 << 24 && memory >= LeastMemoryKiB * lanes
+            ? At(memory, passes, lanes)
+            : null;
     }
 
     public override string DescribeCost(HashSetting setting) =>
         $"{Format.Bytes(MemoryBytes(setting))}, {Format.Count(setting.RequireIterations(), "pass", "passes")}"
         + (setting.Parallelism > 1 ? $", {setting.Parallelism} lanes" : "");
 
-    public override double Work(HashSetting setting) => (double)setting.RequireMemoryKiB() * setting.RequireIterations();
+    public override double Work(HashSetting setting) =>
+        (double)setting.RequireMemoryKiB() * setting.RequireIterations();
 
     public override double MemoryBytes(HashSetting setting) => setting.RequireMemoryKiB() * 1024.0;
 
@@ -101,7 +126,11 @@ public sealed class Argon2Scheme : PasswordScheme
     public override HashSetting Shrink(HashSetting setting, double work)
     {
         var passes = setting.RequireIterations();
-        var memory = (long)Math.Min(setting.RequireMemoryKiB(), Math.Clamp(work / passes, 1024, PasswordScheme.MostMemoryBytes / 1024));
+        var memory = (long)
+            Math.Min(
+                setting.RequireMemoryKiB(),
+                Math.Clamp(work / passes, 1024, PasswordScheme.MostMemoryBytes / 1024)
+            );
         return At(memory, (int)Math.Clamp(work / memory, 1, passes));
     }
 
@@ -129,7 +158,9 @@ public sealed class Argon2Scheme : PasswordScheme
             NumberOfPasses = setting.RequireIterations(),
             DegreeOfParallelism = setting.RequireParallelism(),
         };
-        return PasswordBasedKeyDerivationAlgorithm.Argon2id(parameters).DeriveBytes(password, salt, setting.DerivedBytes);
+        return PasswordBasedKeyDerivationAlgorithm
+            .Argon2id(parameters)
+            .DeriveBytes(password, salt, setting.DerivedBytes);
     }
 
     private static byte[] DeriveWithKonscious(KonsciousArgon2 keyed, HashSetting setting, byte[] salt)

@@ -3,7 +3,9 @@ using System.Text;
 
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>bcrypt (Provos and Mazières, 1999). Each step of the cost doubles the time. It reads 72 bytes of the password.</summary>
+/// <summary>
+/// bcrypt (Provos and Mazières, 1999). Each step of the cost doubles the time. It reads 72 bytes of the password.
+/// </summary>
 public sealed class BcryptScheme : PasswordScheme
 {
     public const int LeastCost = 4,
@@ -19,7 +21,10 @@ public sealed class BcryptScheme : PasswordScheme
     public static BcryptScheme Instance { get; } = new();
 
     public override IReadOnlyList<HashImplementation> Implementations { get; } =
-    [new("bcrypt-net", "BCrypt.Net", DeriveWithBcryptNet), new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle)];
+    [
+        new("bcrypt-net", "BCrypt.Net", DeriveWithBcryptNet),
+        new("bouncy-castle", "Bouncy Castle", DeriveWithBouncyCastle),
+    ];
 
     public override KnownAnswer KnownAnswer =>
         new(
@@ -59,15 +64,23 @@ public sealed class BcryptScheme : PasswordScheme
     private static byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
     {
         byte[] key = [.. password.Append((byte)0).Take(72)];
-        return Org.BouncyCastle.Crypto.Generators.BCrypt.Generate(key, salt, setting.RequireCost(), addTerminator: false)[..OutputBytes];
+        return Org.BouncyCastle.Crypto.Generators.BCrypt.Generate(
+            key,
+            salt,
+            setting.RequireCost(),
+            addTerminator: false
+        )[..OutputBytes];
     }
 
     // bcrypt's base64 is the usual one with another alphabet and no padding. BCrypt.Net keeps its own private.
     private static string Encode(byte[] bytes) =>
-        string.Concat(Convert.ToBase64String(bytes).TrimEnd('=').Select(letter => Alphabet[Base64Alphabet.IndexOf(letter)]));
+        string.Concat(
+            Convert.ToBase64String(bytes).TrimEnd('=').Select(letter => Alphabet[Base64Alphabet.IndexOf(letter)])
+        );
 
     private static byte[] Decode(string text) =>
         Convert.FromBase64String(
-            string.Concat(text.Select(letter => Base64Alphabet[Alphabet.IndexOf(letter)])).PadRight((text.Length + 3) & ~3, '=')
+            string.Concat(text.Select(letter => Base64Alphabet[Alphabet.IndexOf(letter)]))
+                .PadRight((text.Length + 3) & ~3, '=')
         );
 }

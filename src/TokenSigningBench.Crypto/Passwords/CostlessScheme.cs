@@ -1,7 +1,8 @@
 namespace TokenSigningBench.Crypto.Passwords;
 
 /// <summary>A scheme with no cost to raise, which is therefore always too weak.</summary>
-public abstract class CostlessScheme(string name, string displayName, int derivedBytes) : PasswordScheme(name, displayName)
+public abstract class CostlessScheme(string name, string displayName, int derivedBytes)
+    : PasswordScheme(name, displayName)
 {
     public override string CostSyntax => $"{Name}:";
 

@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>A password scheme with its cost: all that decides how long a check takes. Unused parameters are null.</summary>
+/// <summary>
+/// A password scheme with its cost: all that decides how long a check takes. Unused parameters are null.
+/// </summary>
 public record HashSetting(string Scheme)
 {
     /// <summary>PBKDF2's iterations, or Argon2's passes.</summary>

@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>The minimum settings of OWASP's Password Storage Cheat Sheet. Every verdict on strength comes from this table.</summary>
+/// <summary>
+/// The minimum settings of OWASP's Password Storage Cheat Sheet. Every verdict on strength comes from this table.
+/// </summary>
 public static class Owasp
 {
     public const string Source = "OWASP Password Storage Cheat Sheet, 2026-08-17";
@@ -23,9 +25,12 @@ public static class Owasp
         ScryptScheme.Instance.At(13, 8, 10),
     ];
 
-    public static IReadOnlyList<HashSetting> For(string scheme) => [.. Minimums.Where(minimum => minimum.Scheme == scheme)];
+    public static IReadOnlyList<HashSetting> For(string scheme) =>
+        [.. Minimums.Where(minimum => minimum.Scheme == scheme)];
 
-    /// <summary>Whether the setting is at least as costly as one of its scheme's minimums: in memory, and in passes over it.</summary>
+    /// <summary>
+    /// Whether the setting is at least as costly as one of its scheme's minimums: in memory, and in passes over it.
+    /// </summary>
     public static bool IsMet(HashSetting setting) => For(setting.Scheme).Any(minimum => Reaches(setting, minimum));
 
     private static bool Reaches(HashSetting setting, HashSetting minimum)

@@ -12,7 +12,9 @@ public abstract class PasswordScheme(string name, string displayName)
 
     public string DisplayName { get; } = displayName;
 
-    /// <summary>At least two, so that one can check another. The first is the one that a .NET server would use.</summary>
+    /// <summary>
+    /// At least two, so that one can check another. The first is the one that a .NET server would use.
+    /// </summary>
     public abstract IReadOnlyList<HashImplementation> Implementations { get; }
 
     public abstract KnownAnswer KnownAnswer { get; }
@@ -35,10 +37,15 @@ public abstract class PasswordScheme(string name, string displayName)
     /// <summary>A number in proportion to the CPU time of one check. A unit takes very roughly a microsecond.</summary>
     public abstract double Work(HashSetting setting);
 
-    /// <summary>The setting, made cheaper until its <see cref="Work"/> is about <paramref name="work"/> or it can shrink no more.</summary>
+    /// <summary>
+    /// The setting, made cheaper until its <see cref="Work"/> is about <paramref name="work"/> or it can shrink no
+    /// more.
+    /// </summary>
     public abstract HashSetting Shrink(HashSetting setting, double work);
 
-    /// <summary>The strongest setting within this work and memory, or null for a scheme that we do not calibrate.</summary>
+    /// <summary>
+    /// The strongest setting within this work and memory, or null for a scheme that we do not calibrate.
+    /// </summary>
     public virtual HashSetting? Strongest(double work, long memoryKiB) => null;
 
     /// <summary>The memory of one check, where it is enough to matter.</summary>
@@ -49,26 +56,43 @@ public abstract class PasswordScheme(string name, string displayName)
 
     public string Describe(HashSetting setting) => $"{DisplayName}, {DescribeCost(setting)}";
 
-    /// <summary>Proves that the implementation gives the published answer, and agrees with a second one on this very input.</summary>
+    /// <summary>
+    /// Proves that the implementation gives the published answer, and agrees with a second one on this very input.
+    /// </summary>
     /// <exception cref="MeasurementException">It does not.</exception>
     public void Check(HashImplementation implementation, HashSetting setting, byte[] password, byte[] salt)
     {
         CheckKnownAnswer(implementation);
         var second = Implementations.First(other => other != implementation && other.Supports(setting));
-        if (!implementation.Derive(setting, password, salt).AsSpan().SequenceEqual(second.Derive(setting, password, salt)))
-            throw new MeasurementException($"{implementation.DisplayName} and {second.DisplayName} disagree on {Describe(setting)}.");
+        if (
+            !implementation
+                .Derive(setting, password, salt)
+                .AsSpan()
+                .SequenceEqual(second.Derive(setting, password, salt))
+        )
+        {
+            throw new MeasurementException(
+                $"{implementation.DisplayName} and {second.DisplayName} disagree on {Describe(setting)}."
+            );
+        }
     }
 
     public void CheckKnownAnswer(HashImplementation implementation)
     {
         var known = KnownAnswer;
         if (Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)) != known.Hex)
-            throw new MeasurementException($"{implementation.DisplayName} does not give the {DisplayName} answer of {known.Source}.");
+        {
+            throw new MeasurementException(
+                $"{implementation.DisplayName} does not give the {DisplayName} answer of {known.Source}."
+            );
+        }
     }
 
     public override string ToString() => Name;
 
-    /// <summary>Reads named numbers in order, as in <c>m19456-t2</c> or <c>m=19456,t=2</c>; null if the text is anything else.</summary>
+    /// <summary>
+    /// Reads named numbers in order, as in <c>m19456-t2</c> or <c>m=19456,t=2</c>; null if the text is anything else.
+    /// </summary>
     protected static int[]? Numbers(string cost, params string[] names)
     {
         var parts = cost.Split('-', ',');
@@ -80,8 +104,17 @@ public abstract class PasswordScheme(string name, string displayName)
         {
             if (!parts[i].StartsWith(name, StringComparison.Ordinal))
                 return null;
-            if (!int.TryParse(parts[i][name.Length..].TrimStart('='), NumberStyles.None, CultureInfo.InvariantCulture, out numbers[i]))
+            if (
+                !int.TryParse(
+                    parts[i][name.Length..].TrimStart('='),
+                    NumberStyles.None,
+                    CultureInfo.InvariantCulture,
+                    out numbers[i]
+                )
+            )
+            {
                 return null;
+            }
         }
         return numbers;
     }

@@ -19,12 +19,16 @@ public static class PasswordSchemes
         PlainTextScheme.Instance,
     ];
 
-    /// <summary>Reads a setting as the command line spells it: <c>bcrypt:12</c>. A scheme alone means OWASP's minimum.</summary>
+    /// <summary>
+    /// Reads a setting as the command line spells it: <c>bcrypt:12</c>. A scheme alone means OWASP's minimum.
+    /// </summary>
     public static HashSetting ParseSetting(string option, string text)
     {
         var parts = text.Split(':', 2);
         var scheme = Get(parts[0]);
-        var setting = parts is [_, var cost] ? scheme.ParseCost(cost) : Owasp.Minimums.FirstOrDefault(m => m.Scheme == scheme.Name);
+        var setting = parts is [_, var cost]
+            ? scheme.ParseCost(cost)
+            : Owasp.Minimums.FirstOrDefault(m => m.Scheme == scheme.Name);
         return setting
             ?? throw new InputException(
                 $"{option} '{text}' has no valid cost for {scheme.DisplayName}. Write it like {scheme.CostSyntax}."

@@ -17,7 +17,15 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     // The widest kernel's, with SHA-256 on AVX-512.
     private const int MostLanes = 16;
 
-    private Pbkdf2Scheme(HashAlgorithmName hash, int hashBytes, string source, int iterations, string password, string salt, string hex)
+    private Pbkdf2Scheme(
+        HashAlgorithmName hash,
+        int hashBytes,
+        string source,
+        int iterations,
+        string password,
+        string salt,
+        string hex
+    )
         : base($"pbkdf2-{hash.Name}".ToLowerInvariant(), $"PBKDF2-{hash.Name}")
     {
         Hash = hash;
@@ -31,7 +39,15 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     }
 
     public static Pbkdf2Scheme Sha1 { get; } =
-        new(HashAlgorithmName.SHA1, 20, "RFC 6070", 4096, "password", "salt", "4b007901b765489abead49d926f721d065a429c1");
+        new(
+            HashAlgorithmName.SHA1,
+            20,
+            "RFC 6070",
+            4096,
+            "password",
+            "salt",
+            "4b007901b765489abead49d926f721d065a429c1"
+        );
 
     public static Pbkdf2Scheme Sha256 { get; } =
         new(
@@ -67,7 +83,9 @@ public sealed class Pbkdf2Scheme : PasswordScheme
 
     public HashImplementation Fast { get; }
 
-    /// <summary>One call is a pass with every lane full, so it takes as long as a check does at the peak, and does several.</summary>
+    /// <summary>
+    /// One call is a pass with every lane full, so it takes as long as a check does at the peak, and does several.
+    /// </summary>
     public HashImplementation Pooled { get; }
 
     public HashImplementation BouncyCastle { get; }
@@ -82,7 +100,8 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     public override string CostSyntax => $"{Name}:27500";
 
     /// <summary>The setting with one block of output, at most the 32 bytes that servers usually store.</summary>
-    public HashSetting At(int iterations) => new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
+    public HashSetting At(int iterations) =>
+        new(Name) { Iterations = iterations, DerivedBytes = Math.Min(HashBytes, 32) };
 
     public HashImplementation Of(Hasher hasher) =>
         hasher switch
@@ -92,7 +111,9 @@ public sealed class Pbkdf2Scheme : PasswordScheme
             _ => Framework,
         };
 
-    /// <summary>The most derivations that the path runs side by side. A lane holds one of the sixteen words of a block.</summary>
+    /// <summary>
+    /// The most derivations that the path runs side by side. A lane holds one of the sixteen words of a block.
+    /// </summary>
     public int Lanes(Pbkdf2Path path)
     {
         var wordBits = 8 * BlockBytes / 16;
@@ -117,9 +138,11 @@ public sealed class Pbkdf2Scheme : PasswordScheme
             Iterations = (int)Math.Clamp(work / Blocks(setting), 1, setting.RequireIterations()),
         };
 
-    public override HashSetting Strongest(double work, long memoryKiB) => At((int)Format.RoundDown(Math.Clamp(work, 1, int.MaxValue)));
+    public override HashSetting Strongest(double work, long memoryKiB) =>
+        At((int)Format.RoundDown(Math.Clamp(work, 1, int.MaxValue)));
 
-    public override HashSetting? ParseCost(string cost) => Numbers(cost, "") is [>= 1 and var iterations] ? At(iterations) : null;
+    public override HashSetting? ParseCost(string cost) =>
+        Numbers(cost, "") is [>= 1 and var iterations] ? At(iterations) : null;
 
     public override string FormatCost(HashSetting setting) => $"{setting.Iterations}";
 
@@ -134,7 +157,10 @@ public sealed class Pbkdf2Scheme : PasswordScheme
     private byte[] DeriveInEveryLane(HashSetting setting, byte[] password, byte[] salt)
     {
         var keys = Enumerable.Range(0, Lanes(PooledPath)).Select(_ => new byte[setting.DerivedBytes]).ToList();
-        FastPbkdf2.DeriveMany([.. keys.Select(key => new Pbkdf2Request(password, salt, setting.RequireIterations(), key))], Hash);
+        FastPbkdf2.DeriveMany(
+            [.. keys.Select(key => new Pbkdf2Request(password, salt, setting.RequireIterations(), key))],
+            Hash
+        );
         return keys[0];
     }
 

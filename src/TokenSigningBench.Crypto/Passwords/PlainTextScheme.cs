@@ -1,6 +1,9 @@
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>A password that is stored as it is, as under Spring's <c>{noop}</c>. It is a scheme so that it is counted like the rest.</summary>
+/// <summary>
+/// A password that is stored as it is, as under Spring's <c>{noop}</c>. It is a scheme so that it is counted like the
+/// rest.
+/// </summary>
 public sealed class PlainTextScheme() : CostlessScheme("plaintext", "Plain text", derivedBytes: 0)
 {
     public static PlainTextScheme Instance { get; } = new();

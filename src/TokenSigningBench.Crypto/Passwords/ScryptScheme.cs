@@ -41,7 +41,8 @@ public sealed class ScryptScheme : PasswordScheme
             DerivedBytes = 32,
         };
 
-    public override string FormatCost(HashSetting setting) => $"ln{setting.Cost}-r{setting.BlockSize}-p{setting.Parallelism}";
+    public override string FormatCost(HashSetting setting) =>
+        $"ln{setting.Cost}-r{setting.BlockSize}-p{setting.Parallelism}";
 
     // RFC 7914, section 2: N is under 2^(16r), and r·p is under 2^30.
     public override HashSetting? ParseCost(string cost)
@@ -51,18 +52,29 @@ public sealed class ScryptScheme : PasswordScheme
         return logN is >= 1 and < 64 && logN < 16L * r && p >= 1 && (long)r * p < 1 << 30 ? At(logN, r, p) : null;
     }
 
-    public override string DescribeCost(HashSetting setting) => $"N=2^{setting.Cost}, r={setting.BlockSize}, p={setting.Parallelism}";
+    public override string DescribeCost(HashSetting setting) =>
+        $"N=2^{setting.Cost}, r={setting.BlockSize}, p={setting.Parallelism}";
 
     public override double Work(HashSetting setting) =>
         Math.ScaleB((double)setting.RequireBlockSize() * setting.RequireParallelism(), setting.RequireCost() - 2);
 
-    public override double MemoryBytes(HashSetting setting) => Math.ScaleB(128.0 * setting.RequireBlockSize(), setting.RequireCost());
+    public override double MemoryBytes(HashSetting setting) =>
+        Math.ScaleB(128.0 * setting.RequireBlockSize(), setting.RequireCost());
 
     public override HashSetting Shrink(HashSetting setting, double work)
     {
         var r = Math.Min(setting.RequireBlockSize(), 64);
-        var logN = (int)Math.Clamp(Math.Log2(Math.Min(work * 4, PasswordScheme.MostMemoryBytes / 128) / r), 1, setting.RequireCost());
-        return At(logN, r, (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.RequireParallelism(), 1024)));
+        var logN = (int)
+            Math.Clamp(
+                Math.Log2(Math.Min(work * 4, PasswordScheme.MostMemoryBytes / 128) / r),
+                1,
+                setting.RequireCost()
+            );
+        return At(
+            logN,
+            r,
+            (int)Math.Clamp(work / Work(At(logN, r, 1)), 1, Math.Min(setting.RequireParallelism(), 1024))
+        );
     }
 
     private static byte[] DeriveWithLibsodium(HashSetting setting, byte[] password, byte[] salt)
@@ -79,6 +91,13 @@ public sealed class ScryptScheme : PasswordScheme
     private static byte[] DeriveWithBouncyCastle(HashSetting setting, byte[] password, byte[] salt)
     {
         var n = 1 << setting.RequireCost();
-        return SCrypt.Generate(password, salt, n, setting.RequireBlockSize(), setting.RequireParallelism(), setting.DerivedBytes);
+        return SCrypt.Generate(
+            password,
+            salt,
+            n,
+            setting.RequireBlockSize(),
+            setting.RequireParallelism(),
+            setting.DerivedBytes
+        );
     }
 }

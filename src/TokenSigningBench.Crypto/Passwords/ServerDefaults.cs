@@ -14,7 +14,9 @@ public static class ServerDefaults
     /// <summary>Keycloak 25 and later, outside FIPS mode.</summary>
     public static HashSetting Keycloak { get; } = Argon2Scheme.Id.At(7_168, 5);
 
-    /// <summary>Our reference server's hash for client secrets, which is ASP.NET Core Identity's older default.</summary>
+    /// <summary>
+    /// Our reference server's hash for client secrets, which is ASP.NET Core Identity's older default.
+    /// </summary>
     public static HashSetting ClientSecret { get; } = Pbkdf2Scheme.Sha256.At(10_000);
 
     /// <summary>Who uses or asks for exactly this setting, if anyone does.</summary>

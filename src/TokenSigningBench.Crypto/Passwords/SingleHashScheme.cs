@@ -3,7 +3,9 @@ using Org.BouncyCastle.Security;
 
 namespace TokenSigningBench.Crypto.Passwords;
 
-/// <summary>One hash of the password and any salt, as in LDAP's <c>{SSHA}</c> and <c>{MD5}</c>. The names are LDAP's.</summary>
+/// <summary>
+/// One hash of the password and any salt, as in LDAP's <c>{SSHA}</c> and <c>{MD5}</c>. The names are LDAP's.
+/// </summary>
 internal sealed class SingleHashScheme(string name, bool isSalted, HashAlgorithmName hash, string hexOfAbc)
     : CostlessScheme(name, $"{(isSalted ? "Salted" : "Unsalted")} {hash.Name}", hexOfAbc.Length / 2)
 {
@@ -25,13 +27,23 @@ internal sealed class SingleHashScheme(string name, bool isSalted, HashAlgorithm
         {
             StartsOptimised = true,
         },
-        new("bouncy-castle", "Bouncy Castle", (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, Salted(password, salt))),
+        new(
+            "bouncy-castle",
+            "Bouncy Castle",
+            (_, password, salt) => DigestUtilities.CalculateDigest(hash.Name, Salted(password, salt))
+        ),
     ];
 
     public override byte[] SampleSalt => isSalted ? base.SampleSalt : [];
 
     public override KnownAnswer KnownAnswer =>
-        new("the examples of FIPS 180-4 and RFC 1321", Only, SampleCredentials.Bytes("ab"), SampleCredentials.Bytes("c"), hexOfAbc);
+        new(
+            "the examples of FIPS 180-4 and RFC 1321",
+            Only,
+            SampleCredentials.Bytes("ab"),
+            SampleCredentials.Bytes("c"),
+            hexOfAbc
+        );
 
     public override string DescribeCost(HashSetting setting) => "one round";
 

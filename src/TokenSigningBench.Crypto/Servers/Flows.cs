@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Crypto.Servers;
 
-/// <summary>A flow is a response type, such as <c>code id_token</c>, or one of the <see cref="Scenarios"/> that is not a login.</summary>
+/// <summary>
+/// A flow is a response type, such as <c>code id_token</c>, or one of the <see cref="Scenarios"/> that is not a login.
+/// </summary>
 public static class Flows
 {
     public const string Code = "code";
@@ -18,7 +20,15 @@ public static class Flows
     public const string Json = "json";
 
     private static readonly string[] ResponseParts = [Code, "id_token", "token"];
-    private static readonly string[] Named = [Code, "implicit", "hybrid", "id_token", Scenarios.Refresh, Scenarios.ClientCredentials];
+    private static readonly string[] Named =
+    [
+        Code,
+        "implicit",
+        "hybrid",
+        "id_token",
+        Scenarios.Refresh,
+        Scenarios.ClientCredentials,
+    ];
 
     public static bool IsLogin(string flow) => flow.Split(' ').All(ResponseParts.Contains);
 

@@ -8,7 +8,9 @@ internal sealed class IdentityServer4Profile() : IdentityServerProfile("Identity
     protected override string RetireInstruction => "Delete the old key's lines. This stays:";
     protected override string RotationSource => "We run this code on IdentityServer4 3.0.";
 
-    /// <summary>Given credentials, it keeps their <c>kid</c>. Given a certificate, later versions append the algorithm to it.</summary>
+    /// <summary>
+    /// Given credentials, it keeps their <c>kid</c>. Given a certificate, later versions append the algorithm to it.
+    /// </summary>
     public override string? KeySnippet(KeyForm form, string algorithm) =>
         $"services.AddIdentityServerBuilder().AddSigningCredential({(form == KeyForm.SigningCertificate ? "new X509SigningCredentials(certificate)" : "credentials")});";
 }

@@ -11,8 +11,10 @@ public abstract class IdentityServerProfile(string shortName, string rootNamespa
     public override string StoreCachingAdvice =>
         "IdentityServer asks for the client and its scopes several times in one login: cache them with "
         + "AddInMemoryCaching().AddClientStoreCache<YourStore>(), or AddConfigurationStoreCache() for its EF Core stores.";
-    public override string KeyOnceAdvice => "Give it to AddSigningCredential, or keep it in a singleton ISigningCredentialStore.";
-    public override string FewerSignaturesAdvice => "A client with AccessTokenType.Reference needs only its id_token signed.";
+    public override string KeyOnceAdvice =>
+        "Give it to AddSigningCredential, or keep it in a singleton ISigningCredentialStore.";
+    public override string FewerSignaturesAdvice =>
+        "A client with AccessTokenType.Reference needs only its id_token signed.";
 
     /// <summary>Its password grant returns no id_token.</summary>
     public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken) =>
@@ -22,8 +24,9 @@ public abstract class IdentityServerProfile(string shortName, string rootNamespa
     protected abstract string RotationSource { get; }
 
     /// <summary>
-    /// Of two signing credentials, version 3.0 uses the last and later versions the first, so the switch removes the old one.
-    /// Its key stays published under the same <c>kid</c>, as AddSigningCredential registered it for validation too.
+    /// Of two signing credentials, version 3.0 uses the last and later versions the first, so the switch removes the
+    /// old one. Its key stays published under the same <c>kid</c>, as AddSigningCredential registered it for validation
+    /// too.
     /// </summary>
     public override KeyRotation Rotation(NextKey next) =>
         new(
@@ -45,6 +48,11 @@ public abstract class IdentityServerProfile(string shortName, string rootNamespa
             RotationSource
         )
         {
-            Usings = [$"{rootNamespace}.Models", $"{rootNamespace}.Stores", "Microsoft.Extensions.DependencyInjection.Extensions"],
+            Usings =
+            [
+                $"{rootNamespace}.Models",
+                $"{rootNamespace}.Stores",
+                "Microsoft.Extensions.DependencyInjection.Extensions",
+            ],
         };
 }

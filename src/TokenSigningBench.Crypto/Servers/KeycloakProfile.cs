@@ -8,7 +8,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Crypto.Servers;
 
-/// <summary>Keycloak 26. The figures are from our one study of its CPU time: one core, warm, with batches about 20% apart.</summary>
+/// <summary>
+/// Keycloak 26. The figures are from our one study of its CPU time: one core, warm, with batches about 20% apart.
+/// </summary>
 public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/openid-connect/certs")
 {
     public static KeycloakProfile Instance { get; } = new();
@@ -54,18 +56,27 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
         Base64Url.EncodeToString(SHA256.HashData(certificate.PublicKey.ExportSubjectPublicKeyInfo()));
 
     public override string? Recognise(JsonElement claims) =>
-        claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true ? "a token's issuer is a realm" : null;
+        claims.Text("iss")?.Contains("/realms/", StringComparison.Ordinal) == true
+            ? "a token's issuer is a realm"
+            : null;
 
     // Its management interface.
     public override int? MetricsPort => 9000;
 
     public override bool MakesOwnKeys => true;
 
-    /// <summary>Of the active keys for an algorithm, the highest priority signs. A passive key is published (its guide, "Rotating keys").</summary>
+    /// <summary>
+    /// Of the active keys for an algorithm, the highest priority signs. A passive key is published (its guide,
+    /// "Rotating keys").
+    /// </summary>
     public override KeyRotation Rotation(NextKey next)
     {
         if (next.Key is { Type: KeyTypes.Rsa, Bits: not (2048 or 3072 or 4096) })
-            throw new InputException($"Keycloak does not generate {next.Key}. Use --key rsa-2048, rsa-3072 or rsa-4096.");
+        {
+            throw new InputException(
+                $"Keycloak does not generate {next.Key}. Use --key rsa-2048, rsa-3072 or rsa-4096."
+            );
+        }
 
         var provider =
             next.Key.Type == KeyTypes.Rsa
@@ -78,9 +89,15 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
             Announce: new(
                 $"In Realm settings > Keys, add the provider {provider}. Give it a Priority above every other provider's, "
                     + "and turn Enabled on and Active off."
-                    + (next.Key.Bits == 3072 ? " Keycloak offers 3072 bits from version 26.4. Before that, choose 4096." : "")
+                    + (
+                        next.Key.Bits == 3072
+                            ? " Keycloak offers 3072 bits from version 26.4. Before that, choose 4096."
+                            : ""
+                    )
             ),
-            Switch: new($"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, and leave it Enabled."),
+            Switch: new(
+                $"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, and leave it Enabled."
+            ),
             Retire: new(
                 "Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are. If no RS256 key is left and something asks for one, Keycloak makes one by itself."
             ),

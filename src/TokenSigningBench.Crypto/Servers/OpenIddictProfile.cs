@@ -4,7 +4,9 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Crypto.Servers;
 
-/// <summary>OpenIddict 7, with RSA keys for both signing and encryption. A test counts its operations on a real server.</summary>
+/// <summary>
+/// OpenIddict 7, with RSA keys for both signing and encryption. A test counts its operations on a real server.
+/// </summary>
 public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-known/jwks")
 {
     // The two lists of keys in OpenIddictServerOptions.
@@ -21,7 +23,8 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
     public override IReadOnlyList<string> Namespaces => ["OpenIddict.Server"];
     public override string StoreCachingAdvice =>
         "OpenIddict's tables grow with every login: prune them with PruneAsync on its token and authorization managers, or with UseQuartz().";
-    public override string KeyOnceAdvice => "Give it to AddSigningCertificate or AddSigningKey, outside any handler or scoped service.";
+    public override string KeyOnceAdvice =>
+        "Give it to AddSigningCertificate or AddSigningKey, outside any handler or scoped service.";
     public override string FewerSignaturesAdvice =>
         "Add a symmetric key with AddSigningKey, and OpenIddict signs its codes and access tokens with that, which only suits APIs that introspect or share the key.";
 
@@ -82,14 +85,18 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
                     + "Keep the old key's lines, which now only decrypt. Replace phase 1's calls with:",
                 AddFirst(Encryption, "It encrypts.")
             ),
-            Retire: new("Delete the old encryption key's lines, on the server and in the APIs. This stays:", Add(Encryption)),
+            Retire: new(
+                "Delete the old encryption key's lines, on the server and in the APIs. This stays:",
+                Add(Encryption)
+            ),
             $"{RotationSource} The step for a separate API is not run."
         )
         {
             Usings = ["OpenIddict.Server"],
         };
 
-    private static string Add(string list) => $"services.AddOpenIddict().AddServer(server => server.Add{list}(credentials));";
+    private static string Add(string list) =>
+        $"services.AddOpenIddict().AddServer(server => server.Add{list}(credentials));";
 
     private static string AddLast(string list, string comment) => Placed(list, $"keys.Add(credentials); // {comment}");
 
@@ -97,8 +104,9 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
         Placed(list, $"keys.Insert(keys.Count(other => other.Key is SymmetricSecurityKey), credentials); // {comment}");
 
     /// <summary>
-    /// It sorts its keys when it starts: symmetric ones, then certificates by their expiry, then bare keys. So a new certificate
-    /// would be used at once, and a new ECDSA key never. A PostConfigure that is registered after its own has the last word.
+    /// It sorts its keys when it starts: symmetric ones, then certificates by their expiry, then bare keys. So a new
+    /// certificate would be used at once, and a new ECDSA key never. A PostConfigure that is registered after its own
+    /// has the last word.
     /// </summary>
     private static string Placed(string list, string placing) =>
         $$"""

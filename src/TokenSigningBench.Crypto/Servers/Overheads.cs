@@ -2,7 +2,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Crypto.Servers;
 
-/// <summary>A request's CPU time besides its cryptography, for when the user has measured none. It is another server's.</summary>
+/// <summary>
+/// A request's CPU time besides its cryptography, for when the user has measured none. It is another server's.
+/// </summary>
 public sealed record Overheads(
     string Source,
     double LoginMs,
@@ -12,7 +14,10 @@ public sealed record Overheads(
     double UserInfoMs
 )
 {
-    /// <summary>Those of tests/apps/OpenIddictApp. tools/lab/overhead.js writes them here and to results/reference/overhead.json.</summary>
+    /// <summary>
+    /// Those of tests/apps/OpenIddictApp. tools/lab/overhead.js writes them here and to
+    /// results/reference/overhead.json.
+    /// </summary>
     public static Overheads Reference { get; } =
         new(
             "an ordinary OpenIddict, Identity and EF Core application on PostgreSQL (docs/accuracy.md)",
@@ -23,12 +28,15 @@ public sealed record Overheads(
             UserInfoMs: 3
         );
 
-    /// <summary>What checking a P-256 token costs beyond an RSA one. By default, that of results/reference/all.</summary>
+    /// <summary>
+    /// What checking a P-256 token costs beyond an RSA one. By default, that of results/reference/all.
+    /// </summary>
     public double EcCheckMs { get; init; } = 0.054;
 
     /// <param name="key">Userinfo and introspection check a token that it signed.</param>
     public double Ms(string scenario, KeySpec? key) =>
-        Ms(scenario) + (key?.Type == KeyTypes.Ec && scenario is Scenarios.UserInfo or Scenarios.Introspect ? EcCheckMs : 0);
+        Ms(scenario)
+        + (key?.Type == KeyTypes.Ec && scenario is Scenarios.UserInfo or Scenarios.Introspect ? EcCheckMs : 0);
 
     public double Ms(string scenario) =>
         scenario switch

@@ -29,7 +29,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>One client may be allowed both the code flow and the hybrid flow.</summary>
     public virtual bool LetsClientMixFlows => true;
 
-    /// <summary>The audience of a client assertion is its token endpoint, as OpenID Connect Core 9 has it, and not its issuer.</summary>
+    /// <summary>
+    /// The audience of a client assertion is its token endpoint, as OpenID Connect Core 9 has it, and not its issuer.
+    /// </summary>
     public virtual bool WantsAssertionForTokenEndpoint => false;
 
     /// <summary>How to see inside it, where attaching to its process cannot.</summary>
@@ -72,7 +74,11 @@ public abstract class ServerProfile(string shortName, string jwksPath)
             Scenarios.Refresh or Flows.Password => [new(KeyOperations.Token, 2)],
             Scenarios.ClientCredentials => [new(KeyOperations.Token, 1)],
             Scenarios.Introspect or Scenarios.UserInfo => [new(flow, 0)],
-            _ when parts.Contains(Flows.Code) => [new(KeyOperations.Authorize, parts.Length - 1), new(KeyOperations.Token, 2)],
+            _ when parts.Contains(Flows.Code) =>
+            [
+                new(KeyOperations.Authorize, parts.Length - 1),
+                new(KeyOperations.Token, 2),
+            ],
             _ => [new(KeyOperations.Authorize, parts.Length)],
         };
     }
@@ -83,7 +89,9 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <summary>Why a token with these claims is taken to be its own; null if it is not.</summary>
     public virtual string? Recognise(JsonElement claims) => null;
 
-    /// <summary>C# that hands it a new key, which is in a variable named <c>certificate</c> or <c>credentials</c>.</summary>
+    /// <summary>
+    /// C# that hands it a new key, which is in a variable named <c>certificate</c> or <c>credentials</c>.
+    /// </summary>
     public virtual string? KeySnippet(KeyForm form, string algorithm) => null;
 
     /// <summary>Where it serves its metrics, if not beside its endpoints.</summary>

@@ -3,7 +3,8 @@ using NSec.Cryptography;
 namespace TokenSigningBench.Crypto.Signing;
 
 /// <summary>
-/// Ed25519 (RFC 8032), under the name that RFC 9864 gives it in place of <c>EdDSA</c>. Neither .NET nor IdentityModel has it.
+/// Ed25519 (RFC 8032), under the name that RFC 9864 gives it in place of <c>EdDSA</c>. Neither .NET nor IdentityModel
+/// has it.
 /// </summary>
 public sealed class Ed25519Algorithm() : SigningAlgorithm("Ed25519", new("ed25519", "Ed25519", KeyTypes.Okp, 256, 128))
 {

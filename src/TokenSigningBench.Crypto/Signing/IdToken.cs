@@ -21,7 +21,9 @@ public static class IdToken
             "sid":"6B1E0D5A3C9F48D2A7E4B8C01F2D9E36","sub":"4f9c2b7e-1d3a-4e86-9b50-7a6c8d2e0f14","auth_time":1767225598,"idp":"local"}
             """;
 
-    /// <summary>The payload with as many roles as make it exactly this long. Roles and groups are what make real tokens large.</summary>
+    /// <summary>
+    /// The payload with as many roles as make it exactly this long. Roles and groups are what make real tokens large.
+    /// </summary>
     public static string PayloadOfSize(int bytes)
     {
         var text = new StringBuilder(Payload[..^1]).Append(",\"role\":[");
@@ -30,7 +32,9 @@ public static class IdToken
         return text.Append('"').Append('x', bytes - text.Length - 3).Append("\"]}").ToString();
     }
 
-    /// <summary>Returns a function that makes the common mistake: it loads the key, signs one token and drops the key.</summary>
+    /// <summary>
+    /// Returns a function that makes the common mistake: it loads the key, signs one token and drops the key.
+    /// </summary>
     public static Func<string> ReloadingSigner(SigningAlgorithm algorithm, Func<SigningKey> load)
     {
         var handler = new JwtSecurityTokenHandler();
@@ -42,7 +46,9 @@ public static class IdToken
         };
     }
 
-    /// <summary>Returns a function that serialises, encodes and signs the payload through <see cref="JwtSecurityTokenHandler"/>.</summary>
+    /// <summary>
+    /// Returns a function that serialises, encodes and signs the payload through <see cref="JwtSecurityTokenHandler"/>.
+    /// </summary>
     public static Func<string> Signer(SigningCredentials credentials, string payload = Payload)
     {
         var handler = new JwtSecurityTokenHandler();
@@ -51,8 +57,8 @@ public static class IdToken
     }
 
     /// <summary>
-    /// Returns a function that checks a token's signature and algorithm as a client does. Its times are past, so they are not
-    /// checked.
+    /// Returns a function that checks a token's signature and algorithm as a client does. Its times are past, so they
+    /// are not checked.
     /// </summary>
     public static Func<string, bool> Verifier(SigningCredentials credentials)
     {
@@ -70,11 +76,18 @@ public static class IdToken
         return token => handler.ValidateTokenAsync(token, parameters).GetAwaiter().GetResult().IsValid;
     }
 
-    /// <exception cref="MeasurementException">The token does not carry exactly the payload under a valid signature.</exception>
+    /// <exception cref="MeasurementException">
+    /// The token does not carry exactly the payload under a valid signature.
+    /// </exception>
     public static void Check(string token, SigningCredentials credentials, string payload = Payload)
     {
-        if (token.Split('.') is not [_, var encoded, _] || encoded != Base64Url.EncodeToString(Encoding.UTF8.GetBytes(payload)))
+        if (
+            token.Split('.') is not [_, var encoded, _]
+            || encoded != Base64Url.EncodeToString(Encoding.UTF8.GetBytes(payload))
+        )
+        {
             throw new MeasurementException($"The {credentials.Algorithm} token does not carry the expected payload.");
+        }
         if (!Verifier(credentials)(token))
             throw new MeasurementException($"The {credentials.Algorithm} token's signature does not verify.");
     }

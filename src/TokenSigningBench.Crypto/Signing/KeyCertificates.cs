@@ -36,7 +36,9 @@ public static class KeyCertificates
         return request.CreateSelfSigned(now - ClockSkew, now + lifetime);
     }
 
-    /// <summary>The key in an ordinary PFX under <see cref="ThrowawayPassword"/>, for timing a load. It must stay in memory.</summary>
+    /// <summary>
+    /// The key in an ordinary PFX under <see cref="ThrowawayPassword"/>, for timing a load. It must stay in memory.
+    /// </summary>
     public static byte[] ThrowawayPfx(AsymmetricAlgorithm key)
     {
         using var certificate = SelfSign(
@@ -50,7 +52,9 @@ public static class KeyCertificates
         return certificate.ExportPkcs12(Pkcs12ExportPbeParameters.Pbes2Aes256Sha256, ThrowawayPassword);
     }
 
-    /// <summary>The hash of the certificate's own signature (RFC 3279, 4055, 5758), or null for another scheme.</summary>
+    /// <summary>
+    /// The hash of the certificate's own signature (RFC 3279, 4055, 5758), or null for another scheme.
+    /// </summary>
     public static string? SignatureHash(X509Certificate2 certificate) =>
         certificate.SignatureAlgorithm.Value switch
         {
@@ -62,7 +66,9 @@ public static class KeyCertificates
             "1.2.840.113549.1.1.10" => DigestUtilities
                 .GetAlgorithmName(
                     RsassaPssParameters
-                        .GetInstance(X509CertificateStructure.GetInstance(certificate.RawData).SignatureAlgorithm.Parameters)
+                        .GetInstance(
+                            X509CertificateStructure.GetInstance(certificate.RawData).SignatureAlgorithm.Parameters
+                        )
                         .HashAlgorithm.Algorithm
                 )
                 ?.Replace("-", ""),

@@ -14,10 +14,17 @@ public static class KeyGenerator
         return rsa;
     }
 
-    /// <summary>The search for primes cannot be interrupted, so it gets a background thread that may be abandoned.</summary>
+    /// <summary>
+    /// The search for primes cannot be interrupted, so it gets a background thread that may be abandoned.
+    /// </summary>
     public static Task<RSA> CreateRsaAsync(int bits, CancellationToken cancellation) =>
         Task
-            .Factory.StartNew(() => CreateRsa(bits), cancellation, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+            .Factory.StartNew(
+                () => CreateRsa(bits),
+                cancellation,
+                TaskCreationOptions.LongRunning,
+                TaskScheduler.Default
+            )
             .WaitAsync(cancellation);
 
     public static ECDsa CreateEcdsa(int bits) => ECDsa.Create(Curve(bits));

@@ -25,7 +25,8 @@ public sealed record KeySpec(string Name, string DisplayName, string Type, int B
 
     public static KeySpec Ec(int bits) => new($"ec-p{bits}", $"P-{bits}", KeyTypes.Ec, bits, Math.Min(bits / 2, 256));
 
-    public static KeySpec Symmetric(int bits) => new($"oct-{bits}", $"{bits}-bit secret", KeyTypes.Symmetric, bits, Math.Min(bits, 256));
+    public static KeySpec Symmetric(int bits) =>
+        new($"oct-{bits}", $"{bits}-bit secret", KeyTypes.Symmetric, bits, Math.Min(bits, 256));
 
     public override string ToString() => DisplayName;
 

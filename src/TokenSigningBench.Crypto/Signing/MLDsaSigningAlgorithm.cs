@@ -8,8 +8,8 @@ using Org.BouncyCastle.Security;
 namespace TokenSigningBench.Crypto.Signing;
 
 /// <summary>
-/// ML-DSA (FIPS 204; in JWS, RFC 9964). The platform has it from OpenSSL 3.5 and in recent Windows.
-/// Signing is hedged, not deterministic: it retries a random number of times, and one fixed message would freeze that luck.
+/// ML-DSA (FIPS 204; in JWS, RFC 9964). The platform has it from OpenSSL 3.5 and in recent Windows. Signing is hedged,
+/// not deterministic: it retries a random number of times, and one fixed message would freeze that luck.
 /// </summary>
 /// <param name="strengthBits">The AES key size that its NIST category matches or exceeds.</param>
 public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, int strengthBits)
@@ -22,14 +22,20 @@ public sealed class MLDsaSigningAlgorithm(int parameterSet, int publicKeyBytes, 
 
     public override bool TimeVaries => true;
 
-    public override SigningKey CreateKey(KeySpec spec) => MLDsa.IsSupported ? WithPlatform(spec) : WithBouncyCastle(spec);
+    public override SigningKey CreateKey(KeySpec spec) =>
+        MLDsa.IsSupported ? WithPlatform(spec) : WithBouncyCastle(spec);
 
     private SigningKey WithPlatform(KeySpec spec)
     {
         MLDsaAlgorithm[] sets = [MLDsaAlgorithm.MLDsa44, MLDsaAlgorithm.MLDsa65, MLDsaAlgorithm.MLDsa87];
         var key = MLDsa.GenerateKey(sets.Single(set => set.Name == Name));
         var publicKey = key.ExportMLDsaPublicKey();
-        var raw = new RawSecurityKey(Name, publicKey, data => key.SignData(data), (data, signature) => key.VerifyData(data, signature));
+        var raw = new RawSecurityKey(
+            Name,
+            publicKey,
+            data => key.SignData(data),
+            (data, signature) => key.VerifyData(data, signature)
+        );
         return new(spec, raw, key);
     }
 

@@ -3,9 +3,12 @@ using Microsoft.IdentityModel.Tokens;
 namespace TokenSigningBench.Crypto.Signing;
 
 /// <summary>Lets the token handlers sign with an algorithm that IdentityModel lacks on this platform.</summary>
-internal sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
-    : SecurityKey,
-        ICryptoProvider
+internal sealed class RawSecurityKey(
+    string algorithm,
+    byte[] publicKey,
+    Func<byte[], byte[]> sign,
+    Func<byte[], byte[], bool> verify
+) : SecurityKey, ICryptoProvider
 {
     public byte[] PublicKey => publicKey;
 
@@ -17,8 +20,12 @@ internal sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<by
 
     void ICryptoProvider.Release(object cryptoInstance) { }
 
-    private sealed class Provider(SecurityKey key, string algorithm, Func<byte[], byte[]> sign, Func<byte[], byte[], bool> verify)
-        : SignatureProvider(key, algorithm)
+    private sealed class Provider(
+        SecurityKey key,
+        string algorithm,
+        Func<byte[], byte[]> sign,
+        Func<byte[], byte[], bool> verify
+    ) : SignatureProvider(key, algorithm)
     {
         public override byte[] Sign(byte[] input) => sign(input);
 
@@ -31,7 +38,11 @@ internal sealed class RawSecurityKey(string algorithm, byte[] publicKey, Func<by
             byte[] signature,
             int signatureOffset,
             int signatureLength
-        ) => verify(input.AsSpan(inputOffset, inputLength).ToArray(), signature.AsSpan(signatureOffset, signatureLength).ToArray());
+        ) =>
+            verify(
+                input.AsSpan(inputOffset, inputLength).ToArray(),
+                signature.AsSpan(signatureOffset, signatureLength).ToArray()
+            );
 
         protected override void Dispose(bool disposing) { }
     }

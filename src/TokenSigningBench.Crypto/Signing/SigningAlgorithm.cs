@@ -16,7 +16,9 @@ public abstract class SigningAlgorithm(string name, KeySpec defaultKey)
     /// <summary>A signature takes a random number of tries.</summary>
     public virtual bool TimeVaries => false;
 
-    /// <summary>Whether the standard lets this algorithm use the key. IdentityModel does not check: it signs ES256 with P-384.</summary>
+    /// <summary>
+    /// Whether the standard lets this algorithm use the key. IdentityModel does not check: it signs ES256 with P-384.
+    /// </summary>
     public virtual bool Accepts(KeySpec key) => key == DefaultKey;
 
     public abstract SigningKey CreateKey(KeySpec spec);

@@ -11,7 +11,9 @@ public sealed class SigningKey : IDisposable
 
     private readonly IDisposable? _owned;
 
-    /// <param name="cacheProviders">False for a key that signs once, or to see what IdentityModel's cache saves.</param>
+    /// <param name="cacheProviders">
+    /// False for a key that signs once, or to see what IdentityModel's cache saves.
+    /// </param>
     public SigningKey(KeySpec spec, SecurityKey securityKey, IDisposable? owned, bool cacheProviders = true)
     {
         Spec = spec;
@@ -20,7 +22,9 @@ public sealed class SigningKey : IDisposable
 
         // The default factory caches providers by key material for the life of the process, so a key that is
         // disposed and loaded again would fail with ObjectDisposedException. A factory per key dies with the key.
-        securityKey.CryptoProviderFactory = cacheProviders ? new() { CustomCryptoProvider = securityKey as ICryptoProvider } : Uncached;
+        securityKey.CryptoProviderFactory = cacheProviders
+            ? new() { CustomCryptoProvider = securityKey as ICryptoProvider }
+            : Uncached;
     }
 
     public KeySpec Spec { get; }
@@ -45,7 +49,12 @@ public sealed class SigningKey : IDisposable
             ?? throw new InputException(
                 $"The certificate '{certificate.Subject}' has no RSA or ECDSA private key. Export it with its key."
             );
-        return new(KeySpec.Ec(ecdsa.KeySize), new ECDsaSecurityKey(ecdsa) { KeyId = certificate.Thumbprint }, certificate, cacheProviders);
+        return new(
+            KeySpec.Ec(ecdsa.KeySize),
+            new ECDsaSecurityKey(ecdsa) { KeyId = certificate.Thumbprint },
+            certificate,
+            cacheProviders
+        );
     }
 
     public static SigningKey FromPfx(byte[] pfx, string password, bool cacheProviders = true) =>

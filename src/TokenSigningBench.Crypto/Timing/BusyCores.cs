@@ -3,7 +3,10 @@ using TokenSigningBench.Crypto.Passwords;
 
 namespace TokenSigningBench.Crypto.Timing;
 
-/// <summary>Hashes on every core but one until it is disposed. Cores that share a physical one, a cache or a power budget are slower so.</summary>
+/// <summary>
+/// Hashes on every core but one until it is disposed. Cores that share a physical one, a cache or a power budget are
+/// slower so.
+/// </summary>
 public sealed class BusyCores : IDisposable
 {
     private const int Iterations = 2000;
@@ -13,7 +16,12 @@ public sealed class BusyCores : IDisposable
 
     public BusyCores()
     {
-        _threads = [.. Enumerable.Range(1, Environment.ProcessorCount - 1).Select(_ => new Thread(Work) { IsBackground = true })];
+        _threads =
+        [
+            .. Enumerable
+                .Range(1, Environment.ProcessorCount - 1)
+                .Select(_ => new Thread(Work) { IsBackground = true }),
+        ];
         Array.ForEach(_threads, thread => thread.Start());
     }
 

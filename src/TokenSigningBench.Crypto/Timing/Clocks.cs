@@ -31,11 +31,16 @@ public static class Clocks
         const nint ThisThread = -2,
             ThisProcess = -1;
         var succeeded =
-            clock == Clock.ThreadCpu ? QueryThreadCycleTime(ThisThread, out var cycles) : QueryProcessCycleTime(ThisProcess, out cycles);
-        return succeeded != 0 ? cycles : throw new MeasurementException("Windows gave no cycle count, so work cannot be timed.");
+            clock == Clock.ThreadCpu
+                ? QueryThreadCycleTime(ThisThread, out var cycles)
+                : QueryProcessCycleTime(ThisProcess, out cycles);
+        return succeeded != 0
+            ? cycles
+            : throw new MeasurementException("Windows gave no cycle count, so work cannot be timed.");
     }
 
-    // A spin that loses its core counts too few cycles, and nothing counts too many, so the highest of many is the rate.
+    // A spin that loses its core counts too few cycles, and nothing counts too many, so the highest of many is the
+    // rate.
     private static double CountCyclesPerMs() =>
         Enumerable
             .Range(0, 40)

@@ -5,7 +5,9 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Crypto.Timing;
 
-/// <summary>The library behind .NET's cryptography, on which a signature's time depends as much as on the key.</summary>
+/// <summary>
+/// The library behind .NET's cryptography, on which a signature's time depends as much as on the key.
+/// </summary>
 /// <param name="Name">With its version.</param>
 /// <param name="CpuHasIfma">The CPU has AVX-512's integer multiply-add.</param>
 public sealed partial record CryptoLibrary(string Name, bool CpuHasIfma)
@@ -21,7 +23,8 @@ public sealed partial record CryptoLibrary(string Name, bool CpuHasIfma)
         + "'openssl speed rsa3072' with 'docker run --rm alpine:3.22 sh -c \"apk add openssl && openssl speed rsa3072\"'.";
 
     // .NET has no class for it. It is CPUID leaf 7, EBX bit 21.
-    public static CryptoLibrary Here => field ??= new(OwnName(), Avx512F.IsSupported && (X86Base.CpuId(7, 0).Ebx & (1 << 21)) != 0);
+    public static CryptoLibrary Here =>
+        field ??= new(OwnName(), Avx512F.IsSupported && (X86Base.CpuId(7, 0).Ebx & (1 << 21)) != 0);
 
     /// <summary>Whether a newer version would sign much faster with the larger RSA keys.</summary>
     public bool HasFasterVersion => CpuHasIfma && BeforeFasterRsa().IsMatch(Name);
@@ -29,11 +32,14 @@ public sealed partial record CryptoLibrary(string Name, bool CpuHasIfma)
     /// <summary>Null unless a newer version would be faster.</summary>
     public string? Advice => HasFasterVersion ? $"This machine has {Name}. {NewerIsFaster} {HowToUpgrade}" : null;
 
-    /// <summary>The OpenSSL that a process on Linux has loaded, from the text in its file; null if that cannot be seen.</summary>
+    /// <summary>
+    /// The OpenSSL that a process on Linux has loaded, from the text in its file; null if that cannot be seen.
+    /// </summary>
     public static CryptoLibrary? LoadedBy(int processId)
     {
         var mapped = MappedFile().Match(ProcFile.Read($"/proc/{processId}/maps") ?? "");
-        var version = VersionText().Match(mapped.Success ? ProcFile.Read($"/proc/{processId}/root{mapped.Value}") ?? "" : "");
+        var version = VersionText()
+            .Match(mapped.Success ? ProcFile.Read($"/proc/{processId}/root{mapped.Value}") ?? "" : "");
         return version.Success ? Here with { Name = version.Value } : null;
     }
 

@@ -26,7 +26,10 @@ public sealed class HashTimer(ISampler sampler)
 
     public static HashTimer Here { get; } = new(Sampler.Instance);
 
-    /// <summary>Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller one.</summary>
+    /// <summary>
+    /// Runs the setting if that takes under <paramref name="mostMs"/> and a gibibyte; otherwise scales up a smaller
+    /// one.
+    /// </summary>
     public UnitCost Time(HashSetting setting, HashImplementation implementation, Effort effort, double mostMs = MostMs)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
@@ -36,10 +39,14 @@ public sealed class HashTimer(ISampler sampler)
         var fits = estimateMs < mostMs && scheme.MemoryBytes(setting) <= PasswordScheme.MostMemoryBytes;
         var timed = scheme.Shrink(setting, fits ? work : work * Math.Min(1, StandInMs / estimateMs));
         var cost = Run(timed, implementation, effort);
-        return timed with { DerivedBytes = setting.DerivedBytes } == setting ? cost : cost.Extrapolate(work / scheme.Work(timed));
+        return timed with { DerivedBytes = setting.DerivedBytes } == setting
+            ? cost
+            : cost.Extrapolate(work / scheme.Work(timed));
     }
 
-    /// <summary>Scales up the time of a small setting of the same scheme. After the warm-up it takes some tens of milliseconds.</summary>
+    /// <summary>
+    /// Scales up the time of a small setting of the same scheme. After the warm-up it takes some tens of milliseconds.
+    /// </summary>
     public double EstimateMs(HashSetting setting, HashImplementation implementation)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
@@ -78,7 +85,8 @@ public sealed class HashTimer(ISampler sampler)
     public static Workload Describe(HashSetting setting, HashImplementation implementation)
     {
         var scheme = PasswordSchemes.Get(setting.Scheme);
-        Action Derive(HashSetting cost) => () => implementation.Derive(cost, SampleCredentials.Password, scheme.SampleSalt);
+        Action Derive(HashSetting cost) =>
+            () => implementation.Derive(cost, SampleCredentials.Password, scheme.SampleSalt);
 
         // Until the JIT has optimised it, BCrypt.Net takes three times as long as it does in a server.
         var isCold = !implementation.StartsOptimised && !Warm.ContainsKey(implementation);

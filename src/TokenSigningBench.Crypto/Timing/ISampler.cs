@@ -9,7 +9,9 @@ public interface ISampler
 {
     UnitCost Sample(Workload workload, Effort effort) => SampleTogether([workload], effort)[0];
 
-    /// <summary>The workloads take turns, so that a slow moment falls on a few samples of each and not on all of one.</summary>
+    /// <summary>
+    /// The workloads take turns, so that a slow moment falls on a few samples of each and not on all of one.
+    /// </summary>
     IReadOnlyList<UnitCost> SampleTogether(IReadOnlyList<Workload> workloads, Effort effort);
 
     /// <summary>What the timed code runs on.</summary>
@@ -31,7 +33,9 @@ public sealed record Workload(Action Run)
     /// <summary>A short piece of the same work, for code that the JIT must optimise before it is timed.</summary>
     public Action? WarmUp { get; init; }
 
-    /// <summary>A long call is seldom undisturbed throughout. Where its time is in proportion to a count, pieces are timed too.</summary>
+    /// <summary>
+    /// A long call is seldom undisturbed throughout. Where its time is in proportion to a count, pieces are timed too.
+    /// </summary>
     public Piece? Piece { get; init; }
 
     /// <summary>Its slow samples are its own, as when it retries at random.</summary>
@@ -41,7 +45,10 @@ public sealed record Workload(Action Run)
 /// <param name="InWhole">How many such pieces make the whole operation.</param>
 public sealed record Piece(Action Run, double InWhole);
 
-/// <summary>Sampling goes on for <paramref name="Ms"/>, and then up to <paramref name="Calls"/> unless that passes <paramref name="MostMs"/>.</summary>
+/// <summary>
+/// Sampling goes on for <paramref name="Ms"/>, and then up to <paramref name="Calls"/> unless that passes
+/// <paramref name="MostMs"/>.
+/// </summary>
 public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValue)
 {
     /// <summary>The other cores work meanwhile, as they do at a peak.</summary>
@@ -53,7 +60,9 @@ public sealed record Effort(double Ms, int Calls, double MostMs = double.MaxValu
     /// <summary>For a figure that cores are counted from.</summary>
     public static Effort Sustained { get; } = new(1000, Calls: 1) { KeepsCoresBusy = true };
 
-    /// <summary>For the password hash, which is most of a login: long enough to see a shared host's slow and fast moments.</summary>
+    /// <summary>
+    /// For the password hash, which is most of a login: long enough to see a shared host's slow and fast moments.
+    /// </summary>
     public static Effort Patient { get; } = new(4000, Calls: 1) { KeepsCoresBusy = true };
 
     public static Effort Exactly(int calls) => new(0, calls);

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Statistics;
 
 namespace TokenSigningBench.Crypto.Timing;
 
-/// <summary>Times work as the median of its undisturbed slices, by a CPU clock unless the work is done elsewhere.</summary>
+/// <summary>
+/// Times work as the median of its undisturbed slices, by a CPU clock unless the work is done elsewhere.
+/// </summary>
 public sealed class Sampler : ISampler
 {
     // A thousand times what reading the clock costs.
@@ -17,7 +19,10 @@ public sealed class Sampler : ISampler
             Jit.WarmUp(warmUp);
 
         // The process's own clock would count the other threads' work.
-        using var others = effort.KeepsCoresBusy && workloads.All(workload => workload.Clock == Clock.ThreadCpu) ? new BusyCores() : null;
+        using var others =
+            effort.KeepsCoresBusy && workloads.All(workload => workload.Clock == Clock.ThreadCpu)
+                ? new BusyCores()
+                : null;
         var all = workloads.Select(workload => new Slices(workload)).ToList();
         var spentMs = 0.0;
         for (var round = 0; spentMs < effort.Ms || (round < effort.Calls && spentMs < effort.MostMs); round++)
@@ -34,7 +39,9 @@ public sealed class Sampler : ISampler
         {
             Slowdown = Math.Max(1, mean / median),
             Variation = Math.Sqrt(samplesMs.Average(ms => Math.Pow(ms - mean, 2))) / mean,
-            IsNoisy = undisturbed.MedianError() > NoisyError * median || undisturbed.Count < Disturbance.LeastShare * samplesMs.Count,
+            IsNoisy =
+                undisturbed.MedianError() > NoisyError * median
+                || undisturbed.Count < Disturbance.LeastShare * samplesMs.Count,
         };
     }
 
@@ -47,7 +54,9 @@ public sealed class Sampler : ISampler
         private int _calls = 1;
         private Clock _clock = workload.Clock;
 
-        /// <summary>Makes the whole call first, and later only pieces if it has them. Returns the CPU time that it spent.</summary>
+        /// <summary>
+        /// Makes the whole call first, and later only pieces if it has them. Returns the CPU time that it spent.
+        /// </summary>
         public double Take()
         {
             var (wallStartMs, startMs) = (Clock.Wall.ReadMs(), _cpuMs);
@@ -64,7 +73,11 @@ public sealed class Sampler : ISampler
 
             _wallMs += Clock.Wall.ReadMs() - wallStartMs;
             var spentMs = _cpuMs - startMs;
-            if (_wholesMs is [var firstMs] && _piecesMs.Count == 0 && WorkElsewhere.NeedsWallClock(_clock, firstMs, workload.Run))
+            if (
+                _wholesMs is [var firstMs]
+                && _piecesMs.Count == 0
+                && WorkElsewhere.NeedsWallClock(_clock, firstMs, workload.Run)
+            )
             {
                 (_clock, _cpuMs, _wallMs) = (Clock.Wall, 0, 0);
                 _wholesMs.Clear();
@@ -77,7 +90,11 @@ public sealed class Sampler : ISampler
         public UnitCost Cost()
         {
             var cost = Summarise([.. _wholesMs, .. _piecesMs], workload.Varies);
-            return cost with { WaitMs = cost.Ms * Math.Max(0, (_wallMs / _cpuMs) - 1), IsElsewhere = _clock != workload.Clock };
+            return cost with
+            {
+                WaitMs = cost.Ms * Math.Max(0, (_wallMs / _cpuMs) - 1),
+                IsElsewhere = _clock != workload.Clock,
+            };
         }
 
         private double Time(Action run, int calls)

@@ -24,7 +24,9 @@ public static class SignerTrial
 
     private static readonly int[] Crowds = [2, 4, 8, 16];
 
-    /// <summary>What to say before the first signature. One is made to check the key, and a few to choose the clock.</summary>
+    /// <summary>
+    /// What to say before the first signature. One is made to check the key, and a few to choose the clock.
+    /// </summary>
     public static string Notice(string source) =>
         $"Timing {source} with at most {Format.Whole(1 + WorkElsewhere.Calls + ((1 + Crowds.Length) * SignaturesPerLevel))} signatures. Nothing on it is changed.";
 
@@ -37,8 +39,12 @@ public static class SignerTrial
             var token = IdToken.Signer(credentials)();
             IdToken.Check(token, credentials);
 
-            // So few calls would leave the token handler unoptimised, which a server's is not. Warm, it adds microseconds.
-            var provider = credentials.Key.CryptoProviderFactory.CreateForSigning(credentials.Key, credentials.Algorithm);
+            // So few calls would leave the token handler unoptimised, which a server's is not. Warm, it adds
+            // microseconds.
+            var provider = credentials.Key.CryptoProviderFactory.CreateForSigning(
+                credentials.Key,
+                credentials.Algorithm
+            );
             var signed = Encoding.ASCII.GetBytes(token[..token.LastIndexOf('.')]);
             return Run(() =>
             {
@@ -46,9 +52,13 @@ public static class SignerTrial
                 provider.Sign(signed);
             });
         }
-        catch (Exception error) when (error is CryptographicException or NotSupportedException or InvalidOperationException)
+        catch (Exception error)
+            when (error is CryptographicException or NotSupportedException or InvalidOperationException)
         {
-            throw new MeasurementException($"The key would not sign. Check that this user may use it. {error.Message}", error);
+            throw new MeasurementException(
+                $"The key would not sign. Check that this user may use it. {error.Message}",
+                error
+            );
         }
     }
 
@@ -72,8 +82,13 @@ public static class SignerTrial
         }
 
         List<Reading> batches = [];
-        while (batches.Count * SignaturesPerBatch < SignaturesPerLevel && batches.Sum(batch => batch.WallMs) < LongestLevelMs)
+        while (
+            batches.Count * SignaturesPerBatch < SignaturesPerLevel
+            && batches.Sum(batch => batch.WallMs) < LongestLevelMs
+        )
+        {
             batches.Add(Reading.Of(SignBatch));
+        }
         return batches;
     }
 
@@ -89,7 +104,9 @@ public static class SignerTrial
             }
         }
 
-        var workers = Enumerable.Range(0, atOnce).Select(_ => Task.Factory.StartNew(Work, TaskCreationOptions.LongRunning));
+        var workers = Enumerable
+            .Range(0, atOnce)
+            .Select(_ => Task.Factory.StartNew(Work, TaskCreationOptions.LongRunning));
         Task.WhenAll(workers).GetAwaiter().GetResult();
         return new(atOnce, done / clock.Elapsed.TotalSeconds);
     }

@@ -28,7 +28,9 @@ public sealed class SigningTimer(ISampler sampler, Effort effort)
         );
     }
 
-    /// <summary>Times another key of the same kind, once: a key that both signs and decrypts must not be shown with two times.</summary>
+    /// <summary>
+    /// Times another key of the same kind, once: a key that both signs and decrypts must not be shown with two times.
+    /// </summary>
     public UnitCost TimeStandIn(KeySpec spec, SigningAlgorithm? algorithm = null)
     {
         algorithm ??= SigningAlgorithms.For(spec);
@@ -45,7 +47,9 @@ public sealed class SigningTimer(ISampler sampler, Effort effort)
         }
 
         // An RSA signature's time grows with the cube of the key's size.
-        return spec.Type == KeyTypes.Rsa && spec != nearest ? cost.Extrapolate(Math.Pow((double)spec.Bits / nearest.Bits, 3)) : cost;
+        return spec.Type == KeyTypes.Rsa && spec != nearest
+            ? cost.Extrapolate(Math.Pow((double)spec.Bits / nearest.Bits, 3))
+            : cost;
     }
 
     /// <summary>What loading an RSA key of about this size from a PFX adds to a signature.</summary>

@@ -9,7 +9,10 @@ public sealed record UnitCost(double Ms, TimingSource Source)
     /// <summary>How much longer it took by the wall clock, on average: other work held the core.</summary>
     public double WaitMs { get; init; }
 
-    /// <summary>The mean of all samples, as a multiple of <see cref="Ms"/>. What a core can sustain depends on its slow moments too.</summary>
+    /// <summary>
+    /// The mean of all samples, as a multiple of <see cref="Ms"/>. What a core can sustain depends on its slow moments
+    /// too.
+    /// </summary>
     public double Slowdown { get; init; } = 1;
 
     /// <summary>The standard deviation of all samples, as a share of their mean.</summary>

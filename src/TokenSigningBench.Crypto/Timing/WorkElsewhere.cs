@@ -35,7 +35,9 @@ public static class WorkElsewhere
     public static bool NeedsWallClock(Clock clock, double callMs, Action run) =>
         clock == Clock.ThreadCpu && callMs < LongestHandOverMs && IsDoneBy(run);
 
-    /// <summary>After each call it computes for as long as the call did, to see what waiting for a core adds just then.</summary>
+    /// <summary>
+    /// After each call it computes for as long as the call did, to see what waiting for a core adds just then.
+    /// </summary>
     public static bool IsDoneBy(Action run)
     {
         List<Reading> calls = [],
@@ -50,7 +52,9 @@ public static class WorkElsewhere
         return IsShownBy(calls, computing);
     }
 
-    /// <summary>Whether even the quietest call took clearly longer by the wall clock than plain computing usually did.</summary>
+    /// <summary>
+    /// Whether even the quietest call took clearly longer by the wall clock than plain computing usually did.
+    /// </summary>
     public static bool IsShownBy(IReadOnlyList<Reading> calls, IReadOnlyList<Reading> computing)
     {
         var quietest = calls.Min(call => call.WallMs) / calls.Min(call => call.CpuMs);

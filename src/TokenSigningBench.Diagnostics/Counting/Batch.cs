@@ -4,8 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Counting;
 
 /// <summary>
-/// Requests that are alike: in step, outcome and hour, and in time to within 2%. Together, batches are a histogram. HdrHistogram
-/// would need one of some hundred kilobytes for each step, outcome and hour, and would keep no first and last time.
+/// Requests that are alike: in step, outcome and hour, and in time to within 2%. Together, batches are a histogram.
+/// HdrHistogram would need one of some hundred kilobytes for each step, outcome and hour, and would keep no first and
+/// last time.
 /// </summary>
 /// <param name="Ms">Their mean. Null where the evidence gives no time.</param>
 public sealed record Batch(Step Step, Outcome Outcome, double? Ms)
@@ -80,7 +81,9 @@ internal static class Batches
     public static double MeanMs(this IEnumerable<Batch> batches) =>
         batches.Sum(batch => batch.Ms * batch.Count ?? 0) / Math.Max(1, batches.Total(batch => batch.Ms is not null));
 
-    /// <summary>The time that this share of the requests do not exceed, by nearest rank; 0 if none has a time.</summary>
+    /// <summary>
+    /// The time that this share of the requests do not exceed, by nearest rank; 0 if none has a time.
+    /// </summary>
     public static double PercentileMs(this IEnumerable<Batch> batches, double share)
     {
         var ascending = batches.Where(batch => batch.Ms is not null).OrderBy(batch => batch.Ms).ToList();

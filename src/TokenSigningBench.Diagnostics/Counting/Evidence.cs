@@ -4,7 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Counting;
 
-/// <summary>All that was counted in one kind of evidence. Different kinds may show the same logins, so they are never added up.</summary>
+/// <summary>
+/// All that was counted in one kind of evidence. Different kinds may show the same logins, so they are never added up.
+/// </summary>
 /// <param name="Sources">The files, or the process, as a report names them.</param>
 public sealed record Evidence(EvidenceKind Kind, IReadOnlyList<string> Sources)
 {
@@ -92,7 +94,8 @@ public sealed record OtherRoute(string Endpoint, long Requests, double MeanMs, d
 public sealed record Sighting(SightingKind Kind, Span Span)
 {
     /// <summary>It shows where the process stands, so it counts whatever its time is.</summary>
-    public bool IsOfThreads => Kind is SightingKind.Threads or SightingKind.HeldThreads or SightingKind.UnderWay or SightingKind.Frozen;
+    public bool IsOfThreads =>
+        Kind is SightingKind.Threads or SightingKind.HeldThreads or SightingKind.UnderWay or SightingKind.Frozen;
 
     public static Sighting UnderWay(int clients, double ms) =>
         new(SightingKind.UnderWay, new(SpanKind.Framework, ms) { Runs = clients, Basis = Basis.Suspected });
@@ -117,7 +120,9 @@ public enum SightingKind
 
 /// <param name="LoginMs">What a login's private-key operations take with it, by a timing on this machine.</param>
 /// <param name="UsualShare">The share of that time which the recommended key would take.</param>
-/// <param name="IsOtherLibrary">The server has another crypto library than this machine, so the timing is not its own.</param>
+/// <param name="IsOtherLibrary">
+/// The server has another crypto library than this machine, so the timing is not its own.
+/// </param>
 public sealed record TracedKey(KeySpec Spec, double LoginMs, double UsualShare, bool IsOtherLibrary);
 
 /// <summary>The database's connections, as all of the server's work uses them.</summary>

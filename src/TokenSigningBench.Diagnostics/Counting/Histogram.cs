@@ -32,7 +32,14 @@ internal sealed class Histogram
 }
 
 /// <summary>What requests must share to be counted or sampled together.</summary>
-internal readonly record struct Traits(Step Step, Outcome Outcome, int? Status, Warmth Warmth, bool IsCrowded, bool IsOurCrowd)
+internal readonly record struct Traits(
+    Step Step,
+    Outcome Outcome,
+    int? Status,
+    Warmth Warmth,
+    bool IsCrowded,
+    bool IsOurCrowd
+)
 {
     public static Traits Of(Batch request) =>
         new(request.Step, request.Outcome, request.Status, request.Warmth, request.IsCrowded, request.IsOurCrowd);

@@ -2,7 +2,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Counting;
 
-/// <summary>Groups the messages of all the evidence, as a server's log may explain the requests of its proxy's.</summary>
+/// <summary>
+/// Groups the messages of all the evidence, as a server's log may explain the requests of its proxy's.
+/// </summary>
 public sealed class MessageTally
 {
     private const int MostGroups = 1000;
@@ -35,7 +37,11 @@ public sealed class MessageTally
     public void Tie(IEnumerable<Message> messages)
     {
         foreach (var message in messages)
-            _groups.GetValueOrDefault(message.Known is null ? message : message with { Wording = "", Source = null })?.Tied += 1;
+        {
+            _groups
+                .GetValueOrDefault(message.Known is null ? message : message with { Wording = "", Source = null })
+                ?.Tied += 1;
+        }
     }
 
     public void Add(ServerChange change)
@@ -77,7 +83,9 @@ public sealed class MessageGroup(Occurrence earliest)
 
     private bool IsMostlyTied => 2 * Tied >= Count;
 
-    /// <summary>By the request's own messages where the evidence ties this one to requests, and otherwise by time.</summary>
+    /// <summary>
+    /// By the request's own messages where the evidence ties this one to requests, and otherwise by time.
+    /// </summary>
     public bool GoesWith(Example request)
     {
         if (request.Messages.Contains(Message))

@@ -16,7 +16,8 @@ internal static class Outcomes
     public static Step ByGrant(Step step, string? grant) =>
         (step.Kind, grant) switch
         {
-            (not StepKind.Token, _) or (_, null or "authorization_code" or "urn:ietf:params:oauth:grant-type:device_code") => step,
+            (not StepKind.Token, _)
+            or (_, null or "authorization_code" or "urn:ietf:params:oauth:grant-type:device_code") => step,
             (_, "password") => step with { Kind = StepKind.Password },
             _ => step with { Kind = StepKind.ServiceToken },
         };
@@ -30,7 +31,10 @@ internal static class Outcomes
         if (byStatus == Outcome.Refused && !step.IsInLogin)
             return byStatus;
 
-        var said = request.Messages.Where(message => message.Known?.Ends is not null).MaxBy(message => message.Telling)?.Known;
+        var said = request
+            .Messages.Where(message => message.Known?.Ends is not null)
+            .MaxBy(message => message.Telling)
+            ?.Known;
         return said?.Ends is { } ending && Overrules(said, byStatus, request.Status) ? ending : byStatus;
     }
 
@@ -50,14 +54,16 @@ internal static class Outcomes
             401 or 403 or 422 or 423 when step.ChecksSecret => Outcome.Refused,
 
             // To a form, a 400 means a lost cookie. To an API it may mean a wrong password.
-            400 when step.ChecksSecret && step.Success is not (SuccessReply.Redirect or SuccessReply.Pages) => Outcome.Refused,
+            400 when step.ChecksSecret && step.Success is not (SuccessReply.Redirect or SuccessReply.Pages) =>
+                Outcome.Refused,
             _ => Outcome.Failed,
         };
 
     private static bool Overrules(KnownMessage said, Outcome byStatus, int? status) =>
         byStatus switch
         {
-            // Errors and lock-outs are redirects too. A wrong password in a request that redirects was right for another store.
+            // Errors and lock-outs are redirects too. A wrong password in a request that redirects was right for
+            // another store.
             Outcome.Succeeded => status is null
                 || (status is >= 300 and < 400 && (said.Role != MessageRole.Routine || said.Ends != Outcome.Refused)),
             Outcome.Continued or Outcome.Refused => true,

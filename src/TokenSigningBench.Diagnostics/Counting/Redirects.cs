@@ -11,12 +11,14 @@ internal sealed class Redirects
     private bool _isSentAway;
 
     /// <summary>
-    /// A callback follows a sign-in's redirect at once. Its own sign-in is no later than the latest of all, so the time since that
-    /// one is the least that it waited.
+    /// A callback follows a sign-in's redirect at once. Its own sign-in is no later than the latest of all, so the time
+    /// since that one is the least that it waited.
     /// </summary>
     public Histogram Waits { get; } = new();
 
-    /// <summary>Any login ends in a page or a token. In a loop, one return follows another with only redirects between them.</summary>
+    /// <summary>
+    /// Any login ends in a page or a token. In a loop, one return follows another with only redirects between them.
+    /// </summary>
     public Histogram Rounds { get; } = new();
 
     public void SeeOther(Request request)

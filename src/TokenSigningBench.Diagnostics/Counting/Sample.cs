@@ -4,8 +4,8 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Counting;
 
 /// <summary>
-/// Keeps a few of each kind of request: by step, outcome, order of size and message. So rare failed and slow ones are all kept,
-/// and each has the weight of those like it.
+/// Keeps a few of each kind of request: by step, outcome, order of size and message. So rare failed and slow ones are
+/// all kept, and each has the weight of those like it.
 /// </summary>
 internal sealed class Sample
 {
@@ -22,8 +22,11 @@ internal sealed class Sample
     public void Offer(Batch counted, Request request)
     {
         var lead = _kept < MostKept ? request.Messages.MaxBy(message => message.Telling) : null;
-        var kind = CollectionsMarshal.GetValueRefOrAddDefault(_kinds, (Traits.Of(counted), Histogram.SizeOf(counted, 1), lead), out _) ??=
-            new();
+        var kind = CollectionsMarshal.GetValueRefOrAddDefault(
+            _kinds,
+            (Traits.Of(counted), Histogram.SizeOf(counted, 1), lead),
+            out _
+        ) ??= new();
         _kept += kind.Offer(new(counted, request), _random, mayGrow: _kept < MostKept) ? 1 : 0;
     }
 
@@ -33,7 +36,9 @@ internal sealed class Sample
             new(Counted with { Count = weight }, Spans.Fit(Request.Parts(), Counted.Ms ?? 0), Request.Messages);
     }
 
-    /// <summary>A fair sample by Vitter's algorithm R, and beside it the slowest, which stands only for itself.</summary>
+    /// <summary>
+    /// A fair sample by Vitter's algorithm R, and beside it the slowest, which stands only for itself.
+    /// </summary>
     private sealed class Reservoir
     {
         private readonly List<Kept> _others = [];
@@ -63,6 +68,8 @@ internal sealed class Sample
         }
 
         public IEnumerable<Example> Examples() =>
-            _others.Select(kept => kept.ToExample(_othersCount / _others.Count)).Append(_slowest!.ToExample(_slowest.Counted.Count));
+            _others
+                .Select(kept => kept.ToExample(_othersCount / _others.Count))
+                .Append(_slowest!.ToExample(_slowest.Counted.Count));
     }
 }

@@ -15,7 +15,11 @@ public sealed class Steps(IReadOnlyList<string> named, params IReadOnlyList<(str
 
     private readonly Route[] _routes =
     [
-        .. named.Select(path => new Route(path, new() { Kind = StepKind.Password, Success = SuccessReply.Either }, IsNamed: true)),
+        .. named.Select(path => new Route(
+            path,
+            new() { Kind = StepKind.Password, Success = SuccessReply.Either },
+            IsNamed: true
+        )),
         .. discovered.Select(each => new Route(each.Path, new() { Kind = each.Kind })),
         .. Servers
             .SelectMany(server => server.Steps)
@@ -57,11 +61,22 @@ public sealed class Steps(IReadOnlyList<string> named, params IReadOnlyList<(str
             (StepKind.SecondFactor, "GET") => StepKind.SecondFactorForm,
             _ => found.Row.Kind,
         };
-        var prefix = _byEndpoint.Count < MostSteps && !found.IsNamed ? Redaction.Path(string.Join('/', words[..^found.Words.Length])) : "";
-        var ending = found.Words.Zip(words[^found.Words.Length..], (word, seen) => word.EndsWith('*') ? word.Replace('*', '…') : seen);
-        var endpoint = $"{method} {prefix.TrimEnd('/')}/{string.Join('/', _byEndpoint.Count < MostSteps ? ending : found.Words)}";
+        var prefix =
+            _byEndpoint.Count < MostSteps && !found.IsNamed
+                ? Redaction.Path(string.Join('/', words[..^found.Words.Length]))
+                : "";
+        var ending = found.Words.Zip(
+            words[^found.Words.Length..],
+            (word, seen) => word.EndsWith('*') ? word.Replace('*', '…') : seen
+        );
+        var endpoint =
+            $"{method} {prefix.TrimEnd('/')}/{string.Join('/', _byEndpoint.Count < MostSteps ? ending : found.Words)}";
         var success = method == "POST" ? found.Row.Success : SuccessReply.Any;
-        return CollectionsMarshal.GetValueRefOrAddDefault(_byEndpoint, endpoint, out _) ??= new(endpoint, kind, success);
+        return CollectionsMarshal.GetValueRefOrAddDefault(_byEndpoint, endpoint, out _) ??= new(
+            endpoint,
+            kind,
+            success
+        );
     }
 
     /// <param name="IsNamed">What the user typed needs no hiding.</param>

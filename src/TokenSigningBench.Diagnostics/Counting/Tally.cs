@@ -26,7 +26,9 @@ internal sealed class Tally(EvidenceKind kind, Steps steps)
     /// <returns>Whether it has to do with logging in.</returns>
     public bool Add(Request request)
     {
-        var path = request.Path.AsSpan().IndexOfAny('?', '#', ';') is >= 0 and var end ? request.Path[..end] : request.Path;
+        var path = request.Path.AsSpan().IndexOfAny('?', '#', ';') is >= 0 and var end
+            ? request.Path[..end]
+            : request.Path;
         if ((request.Step ?? steps.Find(request.Method, path)) is { } step)
         {
             Add(request, Outcomes.ByGrant(step, request.Grant));
@@ -42,7 +44,8 @@ internal sealed class Tally(EvidenceKind kind, Steps steps)
 
     public Evidence ToEvidence()
     {
-        // Scanners try every server's paths, so a route that was never found is not this server's, unless it sent our own login there.
+        // Scanners try every server's paths, so a route that was never found is not this server's, unless it sent our
+        // own login there.
         var isFound = _histogram
             .Batches.Where(batch => batch.Status is not (404 or 405) || kind == EvidenceKind.Url)
             .Select(batch => batch.Step)
@@ -50,9 +53,13 @@ internal sealed class Tally(EvidenceKind kind, Steps steps)
         var isStep = _histogram.Batches.ToLookup(batch => isFound.Contains(batch.Step));
 
         // Where a right password is answered with a redirect, the form that comes back is a refusal.
-        var redirecting = isStep[true].Where(batch => batch.Status is >= 300 and < 400).Select(batch => batch.Step).ToHashSet();
+        var redirecting = isStep[true]
+            .Where(batch => batch.Status is >= 300 and < 400)
+            .Select(batch => batch.Step)
+            .ToHashSet();
         Batch Settle(Batch batch) =>
-            batch is { Status: 200, HasSucceeded: true, Step.Success: SuccessReply.Either } && redirecting.Contains(batch.Step)
+            batch is { Status: 200, HasSucceeded: true, Step.Success: SuccessReply.Either }
+            && redirecting.Contains(batch.Step)
                 ? batch with
                 {
                     Outcome = Outcome.Refused,
@@ -80,7 +87,12 @@ internal sealed class Tally(EvidenceKind kind, Steps steps)
     private void Add(Request request, Step step)
     {
         if (request.Messages.Count > 0)
-            request = request with { Messages = [.. request.Messages.Where(message => (message.Known?.At ?? step.Kind) == step.Kind)] };
+        {
+            request = request with
+            {
+                Messages = [.. request.Messages.Where(message => (message.Known?.At ?? step.Kind) == step.Kind)],
+            };
+        }
 
         // With no clock, the order is all that is known.
         var startMs = (request.Start - DateTimeOffset.UnixEpoch)?.TotalMilliseconds ?? _latestEndMs;

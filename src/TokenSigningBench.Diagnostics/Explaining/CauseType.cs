@@ -47,15 +47,18 @@ internal sealed record CauseType
     ];
 
     /// <summary>It is inferred from when the bad requests come.</summary>
-    public bool IsCircumstance => Case is CauseCase.UnderLoad or CauseCase.ColdStart or CauseCase.Occasional or CauseCase.AtHours;
+    public bool IsCircumstance =>
+        Case is CauseCase.UnderLoad or CauseCase.ColdStart or CauseCase.Occasional or CauseCase.AtHours;
 
     public static CauseType Of(CauseCase special) => All.First(type => type.Case == special);
 
     /// <summary>Null for time that is nobody's fault.</summary>
     public static CauseType? Of(SpanKind kind, Party? party) =>
-        All.Where(type => type.Kind == kind && type.Case is null).LastOrDefault(type => type.Party == party || type.Party is null);
+        All.Where(type => type.Kind == kind && type.Case is null)
+            .LastOrDefault(type => type.Party == party || type.Party is null);
 
-    public static CauseType? Of(KnownMessage known) => All.Where(type => type.Id == known.Id).MaxBy(type => type.Party == known.Party);
+    public static CauseType? Of(KnownMessage known) =>
+        All.Where(type => type.Id == known.Id).MaxBy(type => type.Party == known.Party);
 
     public double StandsOutAboveMs(Thresholds thresholds) =>
         Limit switch

@@ -29,7 +29,8 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
             { Kind: SpanKind.Signing } => OfSigning(span),
             { Kind: SpanKind.Framework } when request is not null => OfRest(request),
             { Kind: SpanKind.OutgoingCall, Party: null, Target: null, Caller: not null } => CauseCase.OwnWait,
-            { Kind: SpanKind.Logging } when span.Target?.StartsWith("Console", StringComparison.Ordinal) == true => CauseCase.Console,
+            { Kind: SpanKind.Logging } when span.Target?.StartsWith("Console", StringComparison.Ordinal) == true =>
+                CauseCase.Console,
             _ => null,
         };
 
@@ -66,7 +67,9 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
 
     private CauseCase? OfRest(Example request)
     {
-        var showsHash = evidence.Sees.Contains(SpanKind.PasswordHash) || request.Spans.Any(span => span.Kind == SpanKind.PasswordHash);
+        var showsHash =
+            evidence.Sees.Contains(SpanKind.PasswordHash)
+            || request.Spans.Any(span => span.Kind == SpanKind.PasswordHash);
         return request.Batch.Step.Kind switch
         {
             _ when evidence.Sees.Contains(SpanKind.OwnCode) => CauseCase.Framework,
@@ -77,17 +80,29 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
         };
     }
 
-    // The quickest statement's time is the way there and back, if that statement is known to be no work. Otherwise it is 0.
+    // The quickest statement's time is the way there and back, if that statement is known to be no work. Otherwise it
+    // is 0.
     private static double RoundTripMs(IEnumerable<Span> spans)
     {
         var statements = spans
             .Where(span => span is { Kind: SpanKind.Query, Shape: not null, IsUnfinished: false })
-            .GroupBy(span => span.Target ?? "", (target, runs) => (Target: target, Ms: runs.Select(run => run.Ms / run.Runs).Median()))
+            .GroupBy(
+                span => span.Target ?? "",
+                (target, runs) => (Target: target, Ms: runs.Select(run => run.Ms / run.Runs).Median())
+            )
             .OrderBy(statement => statement.Ms)
             .ToList();
-        if (statements is not [var quickest, var next, ..] || quickest.Ms < Criteria.FarDatabase || next.Ms > MostTrips * quickest.Ms)
+        if (
+            statements is not [var quickest, var next, ..]
+            || quickest.Ms < Criteria.FarDatabase
+            || next.Ms > MostTrips * quickest.Ms
+        )
+        {
             return 0;
-        var isNoWork = statements.Exists(statement => statement.Ms <= Criteria.Contrast * quickest.Ms && ByKey().IsMatch(statement.Target));
+        }
+        var isNoWork = statements.Exists(statement =>
+            statement.Ms <= Criteria.Contrast * quickest.Ms && ByKey().IsMatch(statement.Target)
+        );
         return isNoWork ? quickest.Ms : 0;
     }
 
@@ -95,6 +110,9 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
     private static partial Regex Write();
 
     // One row by its primary key, or by a column that Identity, OpenIddict, IdentityServer or Keycloak indexes.
-    [GeneratedRegex(@"^INSERT |^SELECT …$| WHERE (?:Id|Key|ClientId|client_id|Normalized\w+|username) = ", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"^INSERT |^SELECT …$| WHERE (?:Id|Key|ClientId|client_id|Normalized\w+|username) = ",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex ByKey();
 }

@@ -4,7 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Explaining;
 
-/// <summary>Finds the causes in one kind of evidence. Every symptom gets one, and a part may stand out where there is none.</summary>
+/// <summary>
+/// Finds the causes in one kind of evidence. Every symptom gets one, and a part may stand out where there is none.
+/// </summary>
 internal sealed class EvidenceExplainer
 {
     private const int MostSightings = 4;
@@ -51,12 +53,10 @@ internal sealed class EvidenceExplainer
         {
             not { } => false,
             { } kind when !evidence.Sees.Contains(kind) => false,
-            SpanKind.Starved or SpanKind.Queued or SpanKind.Lock or SpanKind.ConnectionWait or SpanKind.RateLimit => _crowd.Count > 0
-                || evidence.OurLogins.Count == 0,
-            SpanKind.Signing or SpanKind.KeyLoading or SpanKind.RemoteSigner or SpanKind.ClientSecretHash => Verdict.Steps.Any(step =>
-                step.Step.Kind == StepKind.Token
-            )
-                || Usual.MsOf(type.Id) > 0,
+            SpanKind.Starved or SpanKind.Queued or SpanKind.Lock or SpanKind.ConnectionWait or SpanKind.RateLimit =>
+                _crowd.Count > 0 || evidence.OurLogins.Count == 0,
+            SpanKind.Signing or SpanKind.KeyLoading or SpanKind.RemoteSigner or SpanKind.ClientSecretHash =>
+                Verdict.Steps.Any(step => step.Step.Kind == StepKind.Token) || Usual.MsOf(type.Id) > 0,
             SpanKind.Query => !Explanations.Any(cause => cause.Type?.Case == CauseCase.UnseenQuery),
             _ => true,
         };
@@ -84,8 +84,9 @@ internal sealed class EvidenceExplainer
             .Where(step => step.Timed.Total() >= Criteria.Fewest || Verdict.Logins.Count == 0)
             .SelectMany(step => StandingOut(new(Verdict, [step]), isLogin: false));
 
-    // Everything that computes is slower under load, so what load itself causes comes first. A starved pool lengthens waits too,
-    // so only without such a cause does a longer wait point to the other end: a row lock, or too few connections.
+    // Everything that computes is slower under load, so what load itself causes comes first. A starved pool lengthens
+    // waits too, so only without such a cause does a longer wait point to the other end: a row lock, or too few
+    // connections.
     private IEnumerable<Explanation> UnderLoad()
     {
         bool WaitGrew(Explanation cause) =>
@@ -100,8 +101,13 @@ internal sealed class EvidenceExplainer
 
     private List<Explanation> Explain(Symptom symptom, List<Explanation> steady)
     {
-        if (symptom is { At.IsOurCrowd: true, IsOutage: false } && steady.Exists(cause => cause.Concurrency is not null))
+        if (
+            symptom is { At.IsOurCrowd: true, IsOutage: false }
+            && steady.Exists(cause => cause.Concurrency is not null)
+        )
+        {
             return [];
+        }
         if (!symptom.IsSteady)
             return new SymptomExplainer(Verdict, symptom, _messages, _thresholds, []).Explain();
 
@@ -109,11 +115,15 @@ internal sealed class EvidenceExplainer
         var step = symptom.At.Step;
         List<Suspect> told =
         [
-            .. steady.Where(cause => cause.Concurrency is null).Select(cause => cause.Suspect!).Where(suspect => suspect.MsAt(step) > 0),
+            .. steady
+                .Where(cause => cause.Concurrency is null)
+                .Select(cause => cause.Suspect!)
+                .Where(suspect => suspect.MsAt(step) > 0),
         ];
         var restMs = Usual.Suspects.Where(suspect => suspect.Type.IsVague).Sum(suspect => suspect.MsAt(step));
         var isExplained =
-            told.Sum(suspect => suspect.MsAt(step)) >= Criteria.LeastPart * symptom.At.MedianMs && restMs <= symptom.At.LimitMs;
+            told.Sum(suspect => suspect.MsAt(step)) >= Criteria.LeastPart * symptom.At.MedianMs
+            && restMs <= symptom.At.LimitMs;
         return isExplained ? [] : new SymptomExplainer(Verdict, symptom, _messages, _thresholds, told).Explain();
     }
 
@@ -123,7 +133,9 @@ internal sealed class EvidenceExplainer
         var isAnyWrong = Verdict.Symptoms.Count > 0 || Verdict.Logins.Count == 0;
         var found =
             from seen in Verdict.Evidence.Sightings
-            let type = seen.Kind == SightingKind.UnderWay ? CauseType.Of(CauseCase.UnderWay) : classifier.TypeOf(seen.Span)
+            let type = seen.Kind == SightingKind.UnderWay
+                ? CauseType.Of(CauseCase.UnderWay)
+                : classifier.TypeOf(seen.Span)
             where type is not null && (seen.Kind != SightingKind.LooseWork || isAnyWrong)
             where seen.IsOfThreads || seen.Span.Ms > type.StandsOutAboveMs(_thresholds)
             orderby seen.IsOfThreads ? seen.Span.Runs : seen.Span.Ms descending

@@ -14,10 +14,14 @@ internal sealed class Explainer
     public Explainer(Judgement judgement, Thresholds thresholds)
     {
         _judgement = judgement;
-        Each = [.. judgement.Verdicts.Select(verdict => new EvidenceExplainer(verdict, judgement.Messages, thresholds))];
+        Each =
+        [
+            .. judgement.Verdicts.Select(verdict => new EvidenceExplainer(verdict, judgement.Messages, thresholds)),
+        ];
         var causes = WorstFirst([.. Each.SelectMany(one => one.Explanations)]);
 
-        // Where no request says why, the server's own messages still may. They follow the symptom that they may explain.
+        // Where no request says why, the server's own messages still may. They follow the symptom that they may
+        // explain.
         if (judgement.Health != Health.Healthy && !causes.Exists(NeedsNoMessage))
         {
             var leadsWithTrouble = causes is [{ Symptom: not null } or { Sighting.IsOfThreads: true }, ..];
@@ -59,11 +63,18 @@ internal sealed class Explainer
 
         var threads = all.Find(cause => cause is { IsVague: false, Sighting.Kind: SightingKind.Threads });
         var open = all.Where(cause => !IsExplainedElsewhere(cause, all)).Select(cause => WithThreads(cause, threads));
-        return [.. open.OrderByDescending(KeepsPeopleOut).ThenBy(IsOnlySighted).ThenByDescending(Weight).DistinctBy(Identity)];
+        return
+        [
+            .. open.OrderByDescending(KeepsPeopleOut)
+                .ThenBy(IsOnlySighted)
+                .ThenByDescending(Weight)
+                .DistinctBy(Identity),
+        ];
     }
 
     // It says why already, or it is about time, which a stray error seldom explains.
-    private static bool NeedsNoMessage(Explanation cause) => cause is { IsVague: false, Sighting: null } or { Symptom.IsOutage: false };
+    private static bool NeedsNoMessage(Explanation cause) =>
+        cause is { IsVague: false, Sighting: null } or { Symptom.IsOutage: false };
 
     // Failures go by the share of logins that they end, and times by what they cost all logins.
     private static double Weight(Explanation cause) =>
@@ -84,7 +95,11 @@ internal sealed class Explainer
                 cause.Symptom?.Kind
             ),
             { IsVague: true } => (cause.Id, null, null),
-            { Suspect.Type.IsVague: false } or { Sighting: not null } => (cause.Id, cause.Span?.Target ?? cause.Span?.Caller, null),
+            { Suspect.Type.IsVague: false } or { Sighting: not null } => (
+                cause.Id,
+                cause.Span?.Target ?? cause.Span?.Caller,
+                null
+            ),
             _ => (cause.Id, null, cause.Known ?? (object?)cause.Said),
         };
 
@@ -129,7 +144,9 @@ internal sealed class Explainer
         var grave = Ranked().Where(group => group.Message.Telling >= Telling.Error).Take(MostMessages).ToList();
         var isAlone = grave.Count == 0 && _judgement.Verdicts.All(verdict => verdict.Logins.Succeeded == 0);
         var groups = isAlone
-            ? Ranked().Where(group => group.Message.Telling > Telling.Remark || _judgement.Messages.Groups.Count == 1).Take(1)
+            ? Ranked()
+                .Where(group => group.Message.Telling > Telling.Remark || _judgement.Messages.Groups.Count == 1)
+                .Take(1)
             : grave;
         return [.. groups.Select(group => Explanation.Of(group, Each[^1].Verdict))];
     }

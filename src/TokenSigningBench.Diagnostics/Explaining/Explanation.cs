@@ -4,7 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Explaining;
 
-/// <summary>A cause, before it is put into words. It has a symptom, a part that stands out, a message or a sighting, or several.</summary>
+/// <summary>
+/// A cause, before it is put into words. It has a symptom, a part that stands out, a message or a sighting, or several.
+/// </summary>
 internal sealed record Explanation(Verdict Verdict, CauseType? Type)
 {
     public Symptom? Symptom { get; init; }

@@ -18,7 +18,8 @@ internal sealed record Suspect(CauseType Type, string? Key, IReadOnlyList<Part> 
     public double Ms { get; } = Parts.Sum(part => part.Ms);
 
     /// <summary>The wait for a core that would go if this work did. A password hash is meant to be there.</summary>
-    public double CoreWaitMs => Type.Kind == SpanKind.PasswordHash ? 0 : Parts.Sum(part => part.Span.CoreWaitMs * part.Weight);
+    public double CoreWaitMs =>
+        Type.Kind == SpanKind.PasswordHash ? 0 : Parts.Sum(part => part.Span.CoreWaitMs * part.Weight);
 
     public double Runs => Parts.Sum(part => part.Span.Runs * part.Weight);
 
@@ -26,7 +27,8 @@ internal sealed record Suspect(CauseType Type, string? Key, IReadOnlyList<Part> 
     public Step Step => Costliest(part => part.Step).Step;
 
     /// <summary>It stands for all. A place is named only if it has more of the time than "nowhere" has.</summary>
-    public Span Main => Costliest(part => (part.Span.Target, part.Span.Caller, part.Span.Basis, part.Span.Gap is null)).Span;
+    public Span Main =>
+        Costliest(part => (part.Span.Target, part.Span.Caller, part.Span.Basis, part.Span.Gap is null)).Span;
 
     public double MsAt(Step step) => Parts.Where(part => part.Step == step).Sum(part => part.Ms);
 
@@ -36,7 +38,11 @@ internal sealed record Suspect(CauseType Type, string? Key, IReadOnlyList<Part> 
 
     /// <summary>The spans of some requests by their explanation, the costliest first.</summary>
     /// <param name="weight">How often one login has a request that is like this one.</param>
-    public static List<Suspect> Among(IEnumerable<Example> requests, Func<Example, double> weight, Classifier classifier) =>
+    public static List<Suspect> Among(
+        IEnumerable<Example> requests,
+        Func<Example, double> weight,
+        Classifier classifier
+    ) =>
         [
             .. from request in requests
             from span in request.Spans
@@ -59,5 +65,6 @@ internal sealed record Suspect(CauseType Type, string? Key, IReadOnlyList<Part> 
             _ => null,
         };
 
-    private Part Costliest<T>(Func<Part, T> key) => Parts.GroupBy(key).MaxBy(alike => alike.Sum(part => part.Ms))!.MaxBy(part => part.Ms)!;
+    private Part Costliest<T>(Func<Part, T> key) =>
+        Parts.GroupBy(key).MaxBy(alike => alike.Sum(part => part.Ms))!.MaxBy(part => part.Ms)!;
 }

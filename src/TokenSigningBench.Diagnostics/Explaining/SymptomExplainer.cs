@@ -4,7 +4,10 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Explaining;
 
-/// <summary>Explains one symptom. Each of its sampled requests has a reason: a message that goes with it, its largest part, or both.</summary>
+/// <summary>
+/// Explains one symptom. Each of its sampled requests has a reason: a message that goes with it, its largest part, or
+/// both.
+/// </summary>
 /// <param name="told">Parts that are causes already, as they stand out in usual logins too.</param>
 internal sealed class SymptomExplainer(
     Verdict verdict,
@@ -21,7 +24,9 @@ internal sealed class SymptomExplainer(
     /// <summary>At least one explanation, even if it only says that there is none.</summary>
     public List<Explanation> Explain()
     {
-        var bad = _evidence.Examples.Where(request => symptom.At.Holds(request.Batch) && symptom.Shows(request.Batch)).ToList();
+        var bad = _evidence
+            .Examples.Where(request => symptom.At.Holds(request.Batch) && symptom.Shows(request.Batch))
+            .ToList();
         if (bad.Count == 0)
             return [ByCircumstances(bad) with { WholeMs = symptom.Batches.MeanMs() }];
 
@@ -42,7 +47,8 @@ internal sealed class SymptomExplainer(
     private List<MessageGroup> MessagesThatGoWith(List<Example> bad)
     {
         // Where logins end at the error page, any redirect may have led there.
-        bool MayBeBad(Batch request) => symptom.At.Step.Kind == StepKind.ErrorPage && request.Status is >= 300 and < 400;
+        bool MayBeBad(Batch request) =>
+            symptom.At.Step.Kind == StepKind.ErrorPage && request.Status is >= 300 and < 400;
         bool IsGood(Batch request) =>
             request.HasSucceeded && request.Ms <= symptom.At.LimitMs && !symptom.Shows(request) && !MayBeBad(request);
         var good = _evidence.Examples.Where(request => IsGood(request.Batch)).ToList();
@@ -59,14 +65,16 @@ internal sealed class SymptomExplainer(
         ];
     }
 
-    // Null if nothing in those requests took long. A refusal is an answer, so only a wait that ran out can be why it was given.
+    // Null if nothing in those requests took long. A refusal is an answer, so only a wait that ran out can be why it
+    // was given.
     private Suspect? Largest(List<Example> requests, Classifier classifier)
     {
         var total = requests.Total();
         var suspects = Suspect
             .Among(requests, request => request.Batch.Count / total, classifier)
             .FindAll(suspect => !told.Any(suspect.IsLike));
-        var largest = suspects.Find(suspect => suspect.Main.IsUnfinished && !suspect.Type.IsVague) ?? suspects.FirstOrDefault();
+        var largest =
+            suspects.Find(suspect => suspect.Main.IsUnfinished && !suspect.Type.IsVague) ?? suspects.FirstOrDefault();
         var tookLong = largest switch
         {
             null => false,
@@ -82,7 +90,9 @@ internal sealed class SymptomExplainer(
         var suspect = Largest(requests, classifier);
         var known =
             message?.Message.Known
-            ?? KnownMessage.All.FirstOrDefault(each => each.Status is not null && each.Status == requests[0].Batch.Status);
+            ?? KnownMessage.All.FirstOrDefault(each =>
+                each.Status is not null && each.Status == requests[0].Batch.Status
+            );
         var found = ByCircumstances(requests) with
         {
             Suspect = suspect,

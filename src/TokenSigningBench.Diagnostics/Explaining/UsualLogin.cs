@@ -39,7 +39,8 @@ internal sealed class UsualLogin
     public IReadOnlyList<Part> Blameless { get; }
 
     /// <summary>How many logins it stands for.</summary>
-    public double Count => _requests.GroupBy(request => request.Batch.Step).Select(step => step.Total()).DefaultIfEmpty().Min();
+    public double Count =>
+        _requests.GroupBy(request => request.Batch.Step).Select(step => step.Total()).DefaultIfEmpty().Min();
 
     public double MsOf(string id) => Suspects.Where(suspect => suspect.Type.Id == id).Sum(suspect => suspect.Ms);
 
@@ -58,7 +59,9 @@ internal sealed class UsualLogin
         }
     }
 
-    /// <summary>The share of logins that have nearly all of a suspect's time, if the others are spared; else 1.</summary>
+    /// <summary>
+    /// The share of logins that have nearly all of a suspect's time, if the others are spared; else 1.
+    /// </summary>
     public static double Affects(Suspect suspect, Thresholds thresholds)
     {
         var hit = suspect.Parts.Where(part => part.Span.Ms > suspect.Type.StandsOutAboveMs(thresholds)).ToList();
@@ -69,11 +72,14 @@ internal sealed class UsualLogin
 
     private double Weight(Example request) => request.Batch.Count * _weights[request.Batch.Step];
 
-    // Requests that have a symptom of their own, or came while the server was cold or overloaded, say little of the others.
+    // Requests that have a symptom of their own, or came while the server was cold or overloaded, say little of the
+    // others.
     private static List<Example> UsualAt(Verdict verdict, StepCounts step)
     {
         var apart = verdict
-            .Symptoms.Where(symptom => symptom.At == step && (symptom.Kind != SymptomKind.Slow || symptom.Circumstances.HasAny))
+            .Symptoms.Where(symptom =>
+                symptom.At == step && (symptom.Kind != SymptomKind.Slow || symptom.Circumstances.HasAny)
+            )
             .ToList();
         var isLoadApart = verdict.Symptoms.Any(symptom => symptom.Circumstances.Crowd is not null);
         bool IsUsual(Batch request) =>

@@ -20,8 +20,10 @@ internal sealed record Circumstances(IReadOnlyList<int> Hours, double? Rise, int
     {
         var shown = all.Where(shows).ToList();
         var hours = WorstHours(all, shows);
-        var isThen = all.GroupBy(batch => batch.Hour).ToLookup(hour => hours.Contains(hour.Key ?? -1), hour => hour.Total());
-        var isAtHours = isThen[false].Any() && shown.ShareThat(batch => hours.Contains(batch.Hour ?? -1)) >= Criteria.NearlyAll;
+        var isThen = all.GroupBy(batch => batch.Hour)
+            .ToLookup(hour => hours.Contains(hour.Key ?? -1), hour => hour.Total());
+        var isAtHours =
+            isThen[false].Any() && shown.ShareThat(batch => hours.Contains(batch.Hour ?? -1)) >= Criteria.NearlyAll;
         var isCold = shown.ShareThat(IsCold) >= Criteria.NearlyAll && all.ShareThat(IsCold) <= 0.5;
         return new(
             isAtHours ? hours : [],
@@ -36,7 +38,8 @@ internal sealed record Circumstances(IReadOnlyList<int> Hours, double? Rise, int
     private static List<int> WorstHours(IReadOnlyList<Batch> all, Func<Batch, bool> shows)
     {
         var overall = all.ShareThat(shows);
-        var worst = all.GroupBy(batch => batch.Hour).Where(hour => hour.Total(shows) >= Criteria.Fewest && hour.ShareThat(shows) > overall);
+        var worst = all.GroupBy(batch => batch.Hour)
+            .Where(hour => hour.Total(shows) >= Criteria.Fewest && hour.ShareThat(shows) > overall);
         return [.. worst.Select(hour => hour.Key).OfType<int>().Order()];
     }
 

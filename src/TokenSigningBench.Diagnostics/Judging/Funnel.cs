@@ -5,7 +5,8 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Judging;
 
 /// <summary>
-/// How many logins there were and how they ended, by comparing the counts of their steps. No request is paired with another.
+/// How many logins there were and how they ended, by comparing the counts of their steps. No request is paired with
+/// another.
 /// </summary>
 internal sealed class Funnel
 {
@@ -26,15 +27,22 @@ internal sealed class Funnel
         Entrance = Array.Find(Entrances, kinds => kinds.Any(_at.Contains)) ?? Entrances[0];
     }
 
-    /// <summary>Where logins are counted: the first of the steps that each takes once, of those that the evidence has.</summary>
+    /// <summary>
+    /// Where logins are counted: the first of the steps that each takes once, of those that the evidence has.
+    /// </summary>
     public StepKind[] Entrance { get; }
 
     /// <summary>Those who passed the entrance.</summary>
     public double Entered => Entrance.Sum(Passed);
 
-    /// <summary>The token requests that logins should have made. An application and its server may be in one log, so not the sum.</summary>
+    /// <summary>
+    /// The token requests that logins should have made. An application and its server may be in one log, so not the
+    /// sum.
+    /// </summary>
     public double DueAtToken =>
-        CountsAtToken ? Passed(StepKind.Authorize) : Math.Max(0, Entrance.Max(kind => _at[kind].Total(LeadsToToken)) - LostOnTheWay);
+        CountsAtToken
+            ? Passed(StepKind.Authorize)
+            : Math.Max(0, Entrance.Max(kind => _at[kind].Total(LeadsToToken)) - LostOnTheWay);
 
     /// <summary>The token endpoint's rejections that were logins', as fewer tokens were issued than were due.</summary>
     public double RejectedLogins =>
@@ -46,12 +54,15 @@ internal sealed class Funnel
     public double SentToErrorPage =>
         Math.Max(
             0,
-            _at[StepKind.ErrorPage].Total() - _evidence.Batches.Total(batch => batch is { Step.IsInLogin: true, Outcome: Outcome.Failed })
+            _at[StepKind.ErrorPage].Total()
+                - _evidence.Batches.Total(batch => batch is { Step.IsInLogin: true, Outcome: Outcome.Failed })
         );
 
     public bool CountsAtToken => Entrance[0] >= StepKind.Token;
 
-    /// <summary>The stretches of a login that lead away from the server, with how many set out and how many never arrived.</summary>
+    /// <summary>
+    /// The stretches of a login that lead away from the server, with how many set out and how many never arrived.
+    /// </summary>
     public IEnumerable<(StepKind To, double Due, double Missing)> Legs
     {
         get
@@ -59,7 +70,8 @@ internal sealed class Funnel
             var sentOut = Passed(StepKind.Provider);
             yield return (StepKind.ProviderReturn, sentOut, sentOut - _at[StepKind.ProviderReturn].Total());
 
-            // A browser does not see its application's token request, and only a login that began at authorize makes one.
+            // A browser does not see its application's token request, and only a login that began at authorize makes
+            // one.
             var due = Math.Min(DueAtToken, Math.Max(Passed(StepKind.Authorize), Passed(StepKind.Callback)));
             if (!CountsAtToken && _evidence.Kind != EvidenceKind.Har)
                 yield return (StepKind.Token, due, due - _at[StepKind.Token].Total());
@@ -69,8 +81,9 @@ internal sealed class Funnel
     private double Shortfall => Math.Max(0, DueAtToken - Passed(StepKind.Token));
 
     private double LostOnTheWay =>
-        _evidence.Batches.Total(batch => batch.Step.Kind > Entrance[^1] && batch.Step.Kind < StepKind.Token && IsLost(batch))
-        + SentToErrorPage;
+        _evidence.Batches.Total(batch =>
+            batch.Step.Kind > Entrance[^1] && batch.Step.Kind < StepKind.Token && IsLost(batch)
+        ) + SentToErrorPage;
 
     public double Passed(StepKind kind) => Count(kind, Outcome.Succeeded);
 
@@ -82,7 +95,12 @@ internal sealed class Funnel
     {
         var outcomes = Enum.GetValues<Outcome>().ToDictionary(outcome => outcome, _ => 0.0);
         if (_evidence.OurLogins.Count > 0)
-            return outcomes.ToDictionary(each => each.Key, each => _evidence.OurLogins.Total(login => login.Outcome == each.Key));
+        {
+            return outcomes.ToDictionary(
+                each => each.Key,
+                each => _evidence.OurLogins.Total(login => login.Outcome == each.Key)
+            );
+        }
 
         outcomes[Outcome.Succeeded] = Entered;
         foreach (var (how, count) in KeptOut(symptoms))
@@ -113,15 +131,25 @@ internal sealed class Funnel
             yield return (Outcome.Failed, RejectedLogins);
 
         // A page that could be the next one is a refusal, if nearly nobody gets past it.
-        foreach (var symptom in symptoms.Where(each => each is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.Password }))
+        foreach (
+            var symptom in symptoms.Where(each =>
+                each is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.Password }
+            )
+        )
+        {
             yield return (Outcome.Refused, symptom.Batches.Total(batch => batch.Outcome == Outcome.Continued));
+        }
     }
 
     private IEnumerable<(Outcome How, double Count)> LostAfterEntering(IReadOnlyList<Symptom> symptoms)
     {
         // Services ask for tokens too, so no more logins were lost there than are missing.
         var missingTokens = Shortfall;
-        foreach (var batch in _evidence.Batches.Where(batch => batch.Step.IsInLogin && batch.Step.Kind > Entrance[^1] && IsLost(batch)))
+        foreach (
+            var batch in _evidence.Batches.Where(batch =>
+                batch.Step.IsInLogin && batch.Step.Kind > Entrance[^1] && IsLost(batch)
+            )
+        )
         {
             var isToken = batch.Step.Kind == StepKind.Token;
             var lost = isToken ? Math.Min(missingTokens, batch.Count) : batch.Count;
@@ -145,7 +173,8 @@ internal sealed class Funnel
 
     // With nothing before the token endpoint, its rejections may as well be wrong passwords.
     private bool IsRefusal(Batch batch) =>
-        batch.Outcome == Outcome.Refused || (batch.Outcome == Outcome.Rejected && batch.Status != 429 && DueAtToken == 0);
+        batch.Outcome == Outcome.Refused
+        || (batch.Outcome == Outcome.Rejected && batch.Status != 429 && DueAtToken == 0);
 
     // A password grant has its token already.
     private static bool LeadsToToken(Batch batch) =>

@@ -14,7 +14,10 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
     {
         List<StepCounts> steps =
         [
-            .. evidence.Batches.GroupBy(batch => (batch.Step, batch.IsOurCrowd)).Select(Count).OrderBy(step => step.Step.Kind),
+            .. evidence
+                .Batches.GroupBy(batch => (batch.Step, batch.IsOurCrowd))
+                .Select(Count)
+                .OrderBy(step => step.Step.Kind),
         ];
         var inTurn = steps.FindAll(step => !step.IsOurCrowd);
         List<Symptom> symptoms = [.. inTurn.SelectMany(step => Search(step).Find())];
@@ -62,7 +65,13 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         var mayHash = step.Kind == StepKind.Token && isOnlyWayIn && evidence.Kind != EvidenceKind.Url;
         var isCostly = mayHash || step.Kind is StepKind.Password or StepKind.ProviderReturn or StepKind.Metadata;
         var limitMs = (isCostly ? thresholds.PasswordCheckMs : thresholds.ElsewhereMs) + evidence.RoundTripMs;
-        return new(step, isOurCrowd, [.. requests], limitMs, PerLogin(step, isOurCrowd, requests.Total(batch => batch.HasSucceeded)));
+        return new(
+            step,
+            isOurCrowd,
+            [.. requests],
+            limitMs,
+            PerLogin(step, isOurCrowd, requests.Total(batch => batch.HasSucceeded))
+        );
     }
 
     private double PerLogin(Step step, bool isOurCrowd, double passed)
@@ -70,9 +79,14 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         if (!step.IsInLogin && !_funnel.Entrance.Contains(step.Kind))
             return 0;
 
-        // A step that some of our logins did without, as all but the first do without consent, is no part of a usual one.
+        // A step that some of our logins did without, as all but the first do without consent, is no part of a usual
+        // one.
         if (evidence.OurLogins.Where(login => login.IsOurCrowd == isOurCrowd).ToList() is [_, ..] ours)
-            return passed < ours.Total(login => login.HasSucceeded) ? 0 : Math.Max(1, Math.Floor(passed / ours.Total()));
+        {
+            return passed < ours.Total(login => login.HasSucceeded)
+                ? 0
+                : Math.Max(1, Math.Floor(passed / ours.Total()));
+        }
 
         // Of each kind of step, a usual login takes the busiest, if most logins take one at all.
         var ofKind = evidence.Batches.Where(batch => batch.Step.Kind == step.Kind);
@@ -84,7 +98,9 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         // The login with which we warm a server up is not one that people wait for.
         var ours = evidence.OurLogins.Where(login => login.HasSucceeded && !login.IsOurCrowd).ToList();
         var warm = ours.FindAll(login => login.Warmth == Warmth.Warm);
-        return evidence.OurLogins.Count > 0 ? [warm.Count > 0 ? warm : ours] : usual.ConvertAll(step => step.Timed.ToList());
+        return evidence.OurLogins.Count > 0
+            ? [warm.Count > 0 ? warm : ours]
+            : usual.ConvertAll(step => step.Timed.ToList());
     }
 
     private IEnumerable<Caveat> Caveats(List<StepCounts> steps, LoginStatistics logins, List<Symptom> symptoms)
@@ -95,8 +111,13 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
         if (evidence.OurLogins.Count > 0 || logins.Count == 0)
             yield break;
 
-        if (evidence.Batches.Total(batch => batch is { Status: null, HasSucceeded: true }) > Criteria.Tolerated * requests)
+        if (
+            evidence.Batches.Total(batch => batch is { Status: null, HasSucceeded: true })
+            > Criteria.Tolerated * requests
+        )
+        {
             yield return new(CaveatKind.NoStatuses);
+        }
         if (evidence.Batches.Total(batch => batch.Ms is null) is var untimed && untimed > Criteria.Tolerated * requests)
             yield return new(untimed == requests ? CaveatKind.NoDurations : CaveatKind.LostRequests, Count: untimed);
         if (symptoms.Exists(symptom => symptom.IsOutage))
@@ -112,7 +133,8 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
             yield return rejections;
     }
 
-    // A route that only ever answers 200 may be a form that always comes back, unless a later step shows that people got in.
+    // A route that only ever answers 200 may be a form that always comes back, unless a later step shows that people
+    // got in.
     private bool HidesOutcomes(StepCounts step)
     {
         var mayBeForm = step.Step.Success switch

@@ -5,7 +5,9 @@ namespace TokenSigningBench.Diagnostics.Judging;
 
 /// <summary>How the logins ended, and what they took.</summary>
 /// <param name="P50Ms">Unless we made the logins, the sum of their steps' medians.</param>
-/// <param name="P95Ms">The same, with one step at its p95: the one that then adds most. So is <paramref name="MaxMs"/>.</param>
+/// <param name="P95Ms">
+/// The same, with one step at its p95: the one that then adds most. So is <paramref name="MaxMs"/>.
+/// </param>
 public sealed record LoginStatistics(
     long Count,
     long Succeeded,
@@ -44,7 +46,9 @@ public sealed record LoginStatistics(
         )
         {
             MeanMs = Math.Round(parts.Sum(part => part.MeanMs()), 3),
-            MeanErrorMs = parts.Exists(part => part.Total() > 1) ? Math.Round(Math.Sqrt(parts.Sum(SquaredError)), 3) : null,
+            MeanErrorMs = parts.Exists(part => part.Total() > 1)
+                ? Math.Round(Math.Sqrt(parts.Sum(SquaredError)), 3)
+                : null,
         };
     }
 

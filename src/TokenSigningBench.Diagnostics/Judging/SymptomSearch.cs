@@ -20,7 +20,8 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
         List<Symptom?> outages = [Failing(), Counted(SymptomKind.Hangs, Hangs), Refusing(), Stopping(), Looping()];
 
         // A slow failure that is too rare to be an outage is still a slow request.
-        bool IsOutage(Batch batch) => outages.Exists(outage => outage?.Kind <= SymptomKind.Hangs && outage.Shows(batch));
+        bool IsOutage(Batch batch) =>
+            outages.Exists(outage => outage?.Kind <= SymptomKind.Hangs && outage.Shows(batch));
         var slow = Slow();
         var atTimes = SlowAtTimes(isAlwaysSlow: slow is not null, IsOutage);
         return outages.Concat([slow, atTimes, ComingLate()]).OfType<Symptom>();
@@ -43,7 +44,8 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
         }
 
         var rejected = at.Step.Kind == StepKind.Token && evidence.OurLogins.Count == 0 ? funnel.RejectedLogins : 0;
-        bool Fails(Batch batch) => batch.Outcome == Outcome.Failed || (batch.Outcome == Outcome.Rejected && rejected > 0);
+        bool Fails(Batch batch) =>
+            batch.Outcome == Outcome.Failed || (batch.Outcome == Outcome.Rejected && rejected > 0);
         return Counted(SymptomKind.Fails, Fails, at.Batches.Total(batch => batch.Outcome == Outcome.Failed) + rejected);
     }
 
@@ -91,7 +93,9 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     private Symptom? Stopping()
     {
         var leg = funnel.Legs.FirstOrDefault(leg => leg.To == at.Step.Kind);
-        return leg.Missing >= Criteria.Fewest ? Sized(SymptomKind.Stops, _ => false, leg.Missing, leg.Due, Criteria.Many) : null;
+        return leg.Missing >= Criteria.Fewest
+            ? Sized(SymptomKind.Stops, _ => false, leg.Missing, leg.Due, Criteria.Many)
+            : null;
     }
 
     // The first return of a loop is no repeat.
@@ -152,7 +156,8 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
     // A share of the whole that is too small for a symptom may be large in one hour.
     private Symptom? Counted(SymptomKind kind, Func<Batch, bool> shows, double? count = null)
     {
-        bool IsBadHour(IEnumerable<Batch> hour) => hour.Total(shows) >= Criteria.Fewest && hour.ShareThat(shows) >= Criteria.Stray;
+        bool IsBadHour(IEnumerable<Batch> hour) =>
+            hour.Total(shows) >= Criteria.Fewest && hour.ShareThat(shows) >= Criteria.Stray;
         var hasBadHour = at.Batches.GroupBy(batch => batch.Hour).Any(IsBadHour);
         return Sized(kind, shows, count ?? at.Batches.Total(shows), _weighedAgainst, hasBadHour ? 0.0 : Criteria.Stray);
     }

@@ -16,7 +16,8 @@ internal sealed record Verdict(
     public bool HasGap => Caveats.Any(caveat => caveat.IsGap);
 
     /// <summary>Enough logins reached their last step, and the evidence has their times.</summary>
-    public bool IsEnough => Logins.Succeeded >= Criteria.Fewest && Steps.Any(step => step.PerLogin > 0 && step.Timed.Any());
+    public bool IsEnough =>
+        Logins.Succeeded >= Criteria.Fewest && Steps.Any(step => step.PerLogin > 0 && step.Timed.Any());
 }
 
 /// <summary>From best to worst.</summary>
@@ -32,7 +33,13 @@ public enum Health
 /// <summary>The requests to one step. Those of logins that we made at once are counted apart.</summary>
 /// <param name="LimitMs">Above this, most of its requests should not be.</param>
 /// <param name="PerLogin">How often a usual login takes it; 0 if it is no part of one.</param>
-internal sealed record StepCounts(Step Step, bool IsOurCrowd, IReadOnlyList<Batch> Batches, double LimitMs, double PerLogin)
+internal sealed record StepCounts(
+    Step Step,
+    bool IsOurCrowd,
+    IReadOnlyList<Batch> Batches,
+    double LimitMs,
+    double PerLogin
+)
 {
     /// <summary>Those whose time says what people wait.</summary>
     public IEnumerable<Batch> Timed => Batches.Where(IsTimed);

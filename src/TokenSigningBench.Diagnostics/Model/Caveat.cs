@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Diagnostics.Model;
 
-/// <summary>Something that limits what a piece of evidence can show. Reports/Caveats.cs has the words for each kind.</summary>
+/// <summary>
+/// Something that limits what a piece of evidence can show. Reports/Caveats.cs has the words for each kind.
+/// </summary>
 /// <param name="Subject">The file, the process or the step that it is about.</param>
 public sealed record Caveat(CaveatKind Kind, string? Subject = null, double Count = 0, double Of = 0)
 {

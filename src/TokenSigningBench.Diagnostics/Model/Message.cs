@@ -38,7 +38,9 @@ public enum Level
     Error,
 }
 
-/// <summary>From least to most. An exception outranks an event, since servers report a broken user store as a wrong password.</summary>
+/// <summary>
+/// From least to most. An exception outranks an event, since servers report a broken user store as a wrong password.
+/// </summary>
 public enum Telling
 {
     Remark,

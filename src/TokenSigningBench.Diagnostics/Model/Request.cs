@@ -8,7 +8,9 @@ namespace TokenSigningBench.Diagnostics.Model;
 /// <param name="Ms">Null where the evidence gives no time.</param>
 public sealed record Request(string Method, string Path, DateTimeOffset? Start, double? Ms, int? Status)
 {
-    /// <summary>Set where the evidence says more than the status does, as when the request threw or never ended.</summary>
+    /// <summary>
+    /// Set where the evidence says more than the status does, as when the request threw or never ended.
+    /// </summary>
     public Outcome? Outcome { get; init; }
 
     /// <summary>Set where its path need not tell: we made the request, or saw a password being checked in it.</summary>
@@ -20,7 +22,9 @@ public sealed record Request(string Method, string Path, DateTimeOffset? Start, 
     /// <summary>Those that are known to be its own.</summary>
     public IReadOnlyList<Message> Messages { get; init; } = [];
 
-    /// <summary>What it spent its time on, which may overlap or fall short. Only the sampled requests are asked.</summary>
+    /// <summary>
+    /// What it spent its time on, which may overlap or fall short. Only the sampled requests are asked.
+    /// </summary>
     public Func<IEnumerable<Span>> Parts { get; init; } = () => [];
 
     /// <summary>How many requests it stands for, where the evidence is itself a sample.</summary>

@@ -16,7 +16,9 @@ public sealed record Span(SpanKind Kind, double Ms, string? Target = null, strin
     /// <summary>For a wait for a connection: the application's method that gave one back at last.</summary>
     public string? Holder { get; init; }
 
-    /// <summary>How long this work also waited for a core. That time is another span's, and would go with the work.</summary>
+    /// <summary>
+    /// How long this work also waited for a core. That time is another span's, and would go with the work.
+    /// </summary>
     public double CoreWaitMs { get; init; }
 
     /// <summary>A thread was held for the wait.</summary>
@@ -38,7 +40,14 @@ public sealed record Location(string File, long Line);
 /// <summary>The time between two lines of a log.</summary>
 /// <param name="FromCategory">Null where the log shows none.</param>
 /// <param name="IsInRequest">Both lines are known to be one request's. Otherwise the server may have been idle.</param>
-public sealed record Gap(double Ms, long FromLine, string? FromCategory, long ToLine, string? ToCategory, bool IsInRequest);
+public sealed record Gap(
+    double Ms,
+    long FromLine,
+    string? FromCategory,
+    long ToLine,
+    string? ToCategory,
+    bool IsInRequest
+);
 
 public enum Basis
 {

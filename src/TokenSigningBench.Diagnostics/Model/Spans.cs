@@ -14,7 +14,8 @@ internal static class Spans
             : new(SpanKind.Query, ms, Redaction.Sql(sql)) { Shape = Redaction.SqlShape(sql) };
 
     /// <param name="target">From <see cref="Target"/>.</param>
-    public static Span Call(string? target, double ms) => new(IsSigner(target) ? SpanKind.RemoteSigner : SpanKind.OutgoingCall, ms, target);
+    public static Span Call(string? target, double ms) =>
+        new(IsSigner(target) ? SpanKind.RemoteSigner : SpanKind.OutgoingCall, ms, target);
 
     /// <summary>What may be printed of a URL that was called.</summary>
     public static string? Target(string? url) =>
@@ -25,7 +26,9 @@ internal static class Spans
     /// <summary>The signing addresses of Key Vault, Cloud HSM and HashiCorp Vault have this word.</summary>
     public static bool IsSigner(string? target) => $"{target}/".Contains("/sign/", StringComparison.OrdinalIgnoreCase);
 
-    /// <summary>Joins alike parts, shrinks parts that overlapped, and gives the rest of the request to the framework.</summary>
+    /// <summary>
+    /// Joins alike parts, shrinks parts that overlapped, and gives the rest of the request to the framework.
+    /// </summary>
     public static List<Span> Fit(IEnumerable<Span> parts, double requestMs)
     {
         var joined = parts
@@ -36,7 +39,11 @@ internal static class Spans
             .ToList();
         var partsMs = joined.Sum(part => part.Ms);
         var scale = partsMs > requestMs ? requestMs / partsMs : 1;
-        return [.. joined.Select(part => part with { Ms = part.Ms * scale }), new(SpanKind.Framework, Math.Max(0, requestMs - partsMs))];
+        return
+        [
+            .. joined.Select(part => part with { Ms = part.Ms * scale }),
+            new(SpanKind.Framework, Math.Max(0, requestMs - partsMs)),
+        ];
     }
 
     private static Span Join(IEnumerable<Span> alike) =>

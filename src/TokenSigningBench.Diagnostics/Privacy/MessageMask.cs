@@ -3,7 +3,10 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Privacy;
 
-/// <summary>Makes a server's message fit to print. It keeps error codes and the ordinary words of Data/words.txt, and nothing else.</summary>
+/// <summary>
+/// Makes a server's message fit to print. It keeps error codes and the ordinary words of Data/words.txt, and nothing
+/// else.
+/// </summary>
 internal static partial class MessageMask
 {
     private const string Hidden = "…";
@@ -11,21 +14,37 @@ internal static partial class MessageMask
     private const int LongestWritten = 240;
 
     private static readonly HashSet<string> Words = new(
-        DataFile.Text("words.txt").Split('\n').Where(line => !line.StartsWith('#')).SelectMany(line => line.TrimEnd().Split(' ')),
+        DataFile
+            .Text("words.txt")
+            .Split('\n')
+            .Where(line => !line.StartsWith('#'))
+            .SelectMany(line => line.TrimEnd().Split(' ')),
         StringComparer.OrdinalIgnoreCase
     );
 
     // The fields in which OAuth, Keycloak and IdentityServer state a reason.
     private static readonly HashSet<string> Reasons = new(
-        ["type", "error", "error_description", "ErrorDescription", "error_uri", "reason", "message", "details", "detail"],
+        [
+            "type",
+            "error",
+            "error_description",
+            "ErrorDescription",
+            "error_uri",
+            "reason",
+            "message",
+            "details",
+            "detail",
+        ],
         StringComparer.OrdinalIgnoreCase
     );
 
     public static string Of(string message)
     {
         var text = message[..Math.Min(message.Length, LongestRead)];
-        text = Field().Replace(text, field => Reasons.Contains(field.Groups["key"].Value) ? Reason(field) : Unnamed(field));
-        text = Quoted().Replace(text, quoted => IsParameter(quoted.Groups["value"].Value) ? quoted.Groups["value"].Value : Hidden);
+        text = Field()
+            .Replace(text, field => Reasons.Contains(field.Groups["key"].Value) ? Reason(field) : Unnamed(field));
+        text = Quoted()
+            .Replace(text, quoted => IsParameter(quoted.Groups["value"].Value) ? quoted.Groups["value"].Value : Hidden);
         text = Token().Replace(text, token => Keep(token.Value));
         text = Debris().Replace(Spaces().Replace(text, " "), "");
         text = HiddenRun().Replace(text, Hidden).TrimStart('…', ' ', ':', ',', '.', ')').TrimEnd(' ', ':', ',', '(');
@@ -36,10 +55,15 @@ internal static partial class MessageMask
         return $"{text[..(lastBreak > 0 ? lastBreak : LongestWritten)]} {Hidden}";
     }
 
-    /// <summary>It is an ordinary word, or several run together, as in <c>ValidIssuer</c> or <c>invalid_grant</c>.</summary>
+    /// <summary>
+    /// It is an ordinary word, or several run together, as in <c>ValidIssuer</c> or <c>invalid_grant</c>.
+    /// </summary>
     internal static bool IsOrdinary(string word) =>
         Words.Contains(word)
-        || (Compound().Match(word) is { Success: true } parts && parts.Groups["part"].Captures.All(part => Words.Contains(part.Value)));
+        || (
+            Compound().Match(word) is { Success: true } parts
+            && parts.Groups["part"].Captures.All(part => Words.Contains(part.Value))
+        );
 
     private static string Reason(Match field) =>
         field.Groups["value"].Value is "" or "null" ? " " : $" {field.Groups["key"]}: {field.Groups["value"]}, ";
@@ -49,7 +73,8 @@ internal static partial class MessageMask
         field.Value.Contains(": '", StringComparison.Ordinal) ? $"{field.Groups["key"]}: {Hidden}" : " ";
 
     // Any other quoted text is a value, even if it is made of ordinary words.
-    private static bool IsParameter(string value) => value.Contains('_', StringComparison.Ordinal) && Words.Contains(value);
+    private static bool IsParameter(string value) =>
+        value.Contains('_', StringComparison.Ordinal) && Words.Contains(value);
 
     private static string Keep(string token)
     {
@@ -81,10 +106,13 @@ internal static partial class MessageMask
     private static partial Regex Quoted();
 
     // It passes over an HTTP status, which is known by the word before it.
-    [GeneratedRegex(@"(?<![^\s,;(){}\[\]|])(?!(?<=(?i:HTTP|status|code|success):? )[45][0-9]{2}\.?(?:\s|$))[^\s,;(){}\[\]|]+")]
+    [GeneratedRegex(
+        @"(?<![^\s,;(){}\[\]|])(?!(?<=(?i:HTTP|status|code|success):? )[45][0-9]{2}\.?(?:\s|$))[^\s,;(){}\[\]|]+"
+    )]
     private static partial Regex Token();
 
-    // Two words with a hyphen or an apostrophe, a code in one case, or a name in code. A longer chain of words may be a passphrase.
+    // Two words with a hyphen or an apostrophe, a code in one case, or a name in code. A longer chain of words may be a
+    // passphrase.
     [GeneratedRegex(
         """
             ^(?:(?<part>[A-Za-z]+)(?:-(?<part>[a-z]+)|'[st])

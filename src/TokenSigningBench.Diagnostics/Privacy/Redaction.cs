@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Diagnostics.Privacy;
 
-/// <summary>Makes a server's SQL and URLs fit to print. Each keeps only what it knows to be safe, and writes … for the rest.</summary>
+/// <summary>
+/// Makes a server's SQL and URLs fit to print. Each keeps only what it knows to be safe, and writes … for the rest.
+/// </summary>
 internal static partial class Redaction
 {
     private const string Hidden = "…";
@@ -21,19 +23,31 @@ internal static partial class Redaction
         StringComparer.OrdinalIgnoreCase
     );
 
-    /// <summary>One line of at most 160 characters, such as <c>SELECT … FROM "Orders" WHERE Id = …</c>, with no literal or comment.</summary>
+    /// <summary>
+    /// One line of at most 160 characters, such as <c>SELECT … FROM "Orders" WHERE Id = …</c>, with no literal or
+    /// comment.
+    /// </summary>
     public static string Sql(string commandText) => SqlOutline.Write(commandText);
 
-    /// <summary>A key that is equal for statements that differ only in literals, parameter names, comments or layout.</summary>
+    /// <summary>
+    /// A key that is equal for statements that differ only in literals, parameter names, comments or layout.
+    /// </summary>
     public static string SqlShape(string commandText) => SqlFingerprint.Of(commandText);
 
     internal static bool IsWellKnown(string word) => Vocabulary.Contains(word);
 
-    /// <summary>Keeps generic prefixes and well-known words: <c>/api/users/…/roles</c>. Any other word may be a name or a secret.</summary>
+    /// <summary>
+    /// Keeps generic prefixes and well-known words: <c>/api/users/…/roles</c>. Any other word may be a name or a
+    /// secret.
+    /// </summary>
     public static string Path(string path) => Path(path, Vocabulary.Contains);
 
-    /// <summary>The same for one of the server's own routes, which keeps ordinary words too, so that its owner can tell which it is.</summary>
-    public static string PostedPath(string path) => Path(path, word => Vocabulary.Contains(word) || MessageMask.IsOrdinary(word));
+    /// <summary>
+    /// The same for one of the server's own routes, which keeps ordinary words too, so that its owner can tell which it
+    /// is.
+    /// </summary>
+    public static string PostedPath(string path) =>
+        Path(path, word => Vocabulary.Contains(word) || MessageMask.IsOrdinary(word));
 
     private static string Path(string path, Func<string, bool> isKnown)
     {
@@ -64,7 +78,10 @@ internal static partial class Redaction
             + Path(path, word => Vocabulary.Contains(word) || (word == first && MessageMask.IsOrdinary(word)));
     }
 
-    [GeneratedRegex(@"^(?:api|rest|connect|oauth2?|oidc|\.well-known|v[0-9]{1,2}(?:\.[0-9])?)\z", RegexOptions.IgnoreCase)]
+    [GeneratedRegex(
+        @"^(?:api|rest|connect|oauth2?|oidc|\.well-known|v[0-9]{1,2}(?:\.[0-9])?)\z",
+        RegexOptions.IgnoreCase
+    )]
     private static partial Regex GenericPrefix();
 
     [GeneratedRegex(@"^(?:[^/?#]*@)?(?<host>(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(?::[0-9]{1,5})?)\z")]

@@ -9,7 +9,10 @@ internal static class SqlFilter
         "= < > ! LIKE ILIKE IN IS BETWEEN".Split(' '),
         StringComparer.OrdinalIgnoreCase
     );
-    private static readonly HashSet<string> Openers = new("WHERE AND OR NOT".Split(' '), StringComparer.OrdinalIgnoreCase);
+    private static readonly HashSet<string> Openers = new(
+        "WHERE AND OR NOT".Split(' '),
+        StringComparer.OrdinalIgnoreCase
+    );
 
     /// <summary>Such as <c> WHERE Email = … AND upper(Name) = …</c>, or nothing if it has no WHERE.</summary>
     /// <param name="room">Columns that would make it longer than this are left out.</param>
@@ -45,10 +48,17 @@ internal static class SqlFilter
             return null;
 
         var next = function is not null && names.Is(end, ")") ? end + 1 : end;
-        if (next + 1 >= statement.Count || !Comparisons.Contains(statement[next].Text) || (function is not null && next == end))
+        if (
+            next + 1 >= statement.Count
+            || !Comparisons.Contains(statement[next].Text)
+            || (function is not null && next == end)
+        )
+        {
             return null;
+        }
 
-        // To MySQL and SQLite, a word alone in double quotes may be a string. Then a column would follow it, and no value.
+        // To MySQL and SQLite, a word alone in double quotes may be a string. Then a column would follow it, and no
+        // value.
         var column = statement[end - 1].Text;
         var isBeforeValue = statement.Skip(next + 1).Take(2).Any(token => token.Kind == SqlKind.Value);
         if (column[0] == '"' && end == start + 1 && !(isBeforeValue && statement[next + 1].Kind != SqlKind.Word))

@@ -9,7 +9,8 @@ internal static class SqlFingerprint
     private const string Value = "?";
 
     // Past an ambiguous token the shape may hold part of a literal, so only its hash is kept.
-    public static string Of(string sql) => Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(string.Join(' ', Shape(sql)))));
+    public static string Of(string sql) =>
+        Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(string.Join(' ', Shape(sql)))));
 
     private static List<string> Shape(string sql)
     {

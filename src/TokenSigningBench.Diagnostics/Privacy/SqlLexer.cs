@@ -17,7 +17,9 @@ internal enum SqlKind
 }
 
 /// <param name="Text">Empty for a value or a comment.</param>
-/// <param name="IsAmbiguous">Dialects disagree on where it ends, so what follows may be the inside of a string or a comment.</param>
+/// <param name="IsAmbiguous">
+/// Dialects disagree on where it ends, so what follows may be the inside of a string or a comment.
+/// </param>
 internal readonly record struct SqlToken(SqlKind Kind, string Text, bool IsAmbiguous = false)
 {
     public bool Is(string keywordOrSymbol) => string.Equals(Text, keywordOrSymbol, StringComparison.OrdinalIgnoreCase);
@@ -122,7 +124,8 @@ internal static partial class SqlLexer
         var end = rest.IndexOf('\n');
         var line = end < 0 ? rest : rest[..end];
 
-        // MySQL needs a space after --, only MySQL knows #, and only some dialects end a comment at a lone carriage return.
+        // MySQL needs a space after --, only MySQL knows #, and only some dialects end a comment at a lone carriage
+        // return.
         var mayBeCode = !line.StartsWith("-- ", StringComparison.Ordinal) && line.ContainsAny(MayOpenText);
         return new(SqlKind.Comment, line.Length, mayBeCode || line.TrimEnd('\r').Contains('\r'));
     }

@@ -9,7 +9,8 @@ internal static class SqlOutline
 
     private static readonly HashSet<string> Verbs = Words("SELECT INSERT UPDATE DELETE MERGE EXEC EXECUTE CALL");
 
-    // A verb may follow these in one statement, as SQL Server needs no semicolons. After GRANT or CREATE it is not the statement's.
+    // A verb may follow these in one statement, as SQL Server needs no semicolons. After GRANT or CREATE it is not the
+    // statement's.
     private static readonly HashSet<string> Preambles = Words("WITH SET DECLARE BEGIN IF USE { (");
 
     private static readonly HashSet<string> OtherVerbs = Words(
@@ -17,7 +18,9 @@ internal static class SqlOutline
             + "SAVEPOINT SET SHOW START TRUNCATE USE VACUUM WAITFOR WITH"
     );
 
-    private static readonly HashSet<string> Modifiers = Words("INTO FROM OR IGNORE REPLACE ABORT FAIL ROLLBACK ONLY LOW_PRIORITY");
+    private static readonly HashSet<string> Modifiers = Words(
+        "INTO FROM OR IGNORE REPLACE ABORT FAIL ROLLBACK ONLY LOW_PRIORITY"
+    );
 
     public static string Write(string sql)
     {

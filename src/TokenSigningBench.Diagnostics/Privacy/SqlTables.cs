@@ -9,7 +9,9 @@ internal sealed partial class SqlTables
     private const int LongName = 60;
 
     private static readonly HashSet<string> Keywords = new(
-        "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON ORDER RIGHT SELECT SET UNION USING VALUES WHERE WITH".Split(' '),
+        "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON ORDER RIGHT SELECT SET UNION USING VALUES WHERE WITH".Split(
+            ' '
+        ),
         StringComparer.OrdinalIgnoreCase
     );
 
@@ -42,7 +44,9 @@ internal sealed partial class SqlTables
 
     public bool HasWhere { get; private set; }
 
-    /// <summary>The tables of the outer query, with those it derives; or, if it has none, those of its subqueries.</summary>
+    /// <summary>
+    /// The tables of the outer query, with those it derives; or, if it has none, those of its subqueries.
+    /// </summary>
     public List<string> Main()
     {
         var real = _tables.FindAll(table => !_expressions.Contains(table.Name));
@@ -112,7 +116,16 @@ internal sealed partial class SqlTables
     }
 
     private bool OpensTable(int at) =>
-        at == 0 || _tokens[at - 1].Text.ToUpperInvariant() is "FROM" or "JOIN" or "LATERAL" or "APPLY" or "AS" or "UNION" or "ALL" or "(";
+        at == 0
+        || _tokens[at - 1].Text.ToUpperInvariant()
+            is "FROM"
+                or "JOIN"
+                or "LATERAL"
+                or "APPLY"
+                or "AS"
+                or "UNION"
+                or "ALL"
+                or "(";
 
     private bool IsName(int at) =>
         at >= 0

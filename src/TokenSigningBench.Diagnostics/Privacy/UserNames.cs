@@ -4,8 +4,8 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Diagnostics.Privacy;
 
 /// <summary>
-/// The names that evidence shows to be users'. A plain word in a path, a host, a category or a schema looks like any other, so
-/// these are masked by name, and addresses and ids by their shape.
+/// The names that evidence shows to be users'. A plain word in a path, a host, a category or a schema looks like any
+/// other, so these are masked by name, and addresses and ids by their shape.
 /// </summary>
 public sealed partial class UserNames
 {
@@ -23,7 +23,19 @@ public sealed partial class UserNames
 
     // Far quicker to look for than the pattern.
     private static readonly SearchValues<string> Labels = SearchValues.Create(
-        ["username", "user_name", "user=", "user:", "user '", "user \"", "user\":", "user\\", "upn", "login_hint", "subjectid"],
+        [
+            "username",
+            "user_name",
+            "user=",
+            "user:",
+            "user '",
+            "user \"",
+            "user\":",
+            "user\\",
+            "upn",
+            "login_hint",
+            "subjectid",
+        ],
         StringComparison.OrdinalIgnoreCase
     );
 
@@ -31,7 +43,8 @@ public sealed partial class UserNames
 
     /// <summary>The name that a log's text gives for a user, if it gives one.</summary>
     public static string? In(string text) =>
-        text.AsSpan().ContainsAny(Labels) && Labelled().Match(text) is { Success: true } labelled ? labelled.Groups[1].Value
+        text.AsSpan().ContainsAny(Labels) && Labelled().Match(text) is { Success: true } labelled
+            ? labelled.Groups[1].Value
         : Domain().Match(text) is { Success: true } domain
         && Address().Match(text, Math.Max(0, domain.Index - 64)) is { Success: true } address
             ? address.Value
@@ -50,7 +63,10 @@ public sealed partial class UserNames
             return;
 
         // An address's domain, or a Windows account's, is the company's.
-        var words = Word().Matches(Uri.UnescapeDataString(name).Split('@')[0].Split('\\')[^1]).Select(word => word.Value).ToList();
+        var words = Word()
+            .Matches(Uri.UnescapeDataString(name).Split('@')[0].Split('\\')[^1])
+            .Select(word => word.Value)
+            .ToList();
         _words.UnionWith(
             words
                 .Append(string.Concat(words))
@@ -62,7 +78,9 @@ public sealed partial class UserNames
     public string? Mask(string? text)
     {
         string MaskWord(Match word) =>
-            _words.Contains(word.Value) ? Hidden : Hump().Replace(word.Value, hump => _words.Contains(hump.Value) ? Hidden : hump.Value);
+            _words.Contains(word.Value)
+                ? Hidden
+                : Hump().Replace(word.Value, hump => _words.Contains(hump.Value) ? Hidden : hump.Value);
         return text is null ? null : Word().Replace(Id().Replace(Address().Replace(text, Hidden), Hidden), MaskWord);
     }
 

@@ -13,7 +13,8 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
 {
     private const int MostRemembered = 500;
 
-    // Servers state many of their reasons below the level of a warning. These words tell such a message from their routine.
+    // Servers state many of their reasons below the level of a warning. These words tell such a message from their
+    // routine.
     private static readonly string[] Hints =
     [
         .. "Exception|rror|ERROR|ailed|ailure|ejected|nvalid|enied|efused|xpired|annot |ould not|nable to|not allowed|imeout |imed out".Split(
@@ -26,7 +27,10 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
     private readonly Lazy<(IReadOnlyList<KnownMessage> Entries, SearchValues<string> Signs)> _known = new(() =>
     {
         var entries = catalogue ?? KnownMessage.All;
-        return (entries, SearchValues.Create([.. Hints, .. entries.SelectMany(entry => entry.Signs)], StringComparison.Ordinal));
+        return (
+            entries,
+            SearchValues.Create([.. Hints, .. entries.SelectMany(entry => entry.Signs)], StringComparison.Ordinal)
+        );
     });
 
     private readonly Dictionary<(Level, string? Source, string Text), Occurrence?> _remembered = [];
@@ -35,7 +39,9 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
 
     /// <summary>OAuth's <c>grant_type</c>, if the text states one.</summary>
     public static string? GrantIn(string text) =>
-        text.Contains("rant", StringComparison.Ordinal) && Grant().Match(text) is { Success: true } grant ? grant.Groups[1].Value : null;
+        text.Contains("rant", StringComparison.Ordinal) && Grant().Match(text) is { Success: true } grant
+            ? grant.Groups[1].Value
+            : null;
 
     public static bool HasException(string text) => ExceptionType().IsMatch(text);
 
@@ -68,7 +74,11 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
         var said = text[from..PrintedStack.Start(text, from)];
         var frames = _stacks.In(text);
         var stack = StackFacts.Of(frames.Where(frame => !frame.Marks.HasFlag(Marks.Resumed)));
-        var message = new Message(level, source, MessageMask.Of(innermost is null ? said : said.TrimStart().Split('\n')[0]))
+        var message = new Message(
+            level,
+            source,
+            MessageMask.Of(innermost is null ? said : said.TrimStart().Split('\n')[0])
+        )
         {
             Known = known,
             Exception = innermost?.Groups[1].Value ?? (frames.Count > 1 ? nameof(Exception) : null),
@@ -82,10 +92,15 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
 
     private (KnownMessage? Entry, GroupCollection Found) Find(string text)
     {
-        foreach (var entry in _known.Value.Entries.Where(entry => entry.Signs.Any(sign => text.Contains(sign, StringComparison.Ordinal))))
+        foreach (
+            var entry in _known.Value.Entries.Where(entry =>
+                entry.Signs.Any(sign => text.Contains(sign, StringComparison.Ordinal))
+            )
+        )
         {
             var pattern = entry.Pattern ?? "";
-            var regex = _patterns.GetValueOrDefault(pattern) ?? (_patterns[pattern] = new(pattern, RegexOptions.Singleline));
+            var regex =
+                _patterns.GetValueOrDefault(pattern) ?? (_patterns[pattern] = new(pattern, RegexOptions.Singleline));
             var found = regex.Match(text).Groups;
             var failsComparison = Number(found["more"]) <= Number(found["less"]);
             if (found[0].Success && !failsComparison)
@@ -96,13 +111,15 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
     }
 
     private static double? Number(Group group) =>
-        double.TryParse(group.Value.Replace(',', '.'), CultureInfo.InvariantCulture, out var value) && value < 1e9 ? value : null;
+        double.TryParse(group.Value.Replace(',', '.'), CultureInfo.InvariantCulture, out var value) && value < 1e9
+            ? value
+            : null;
 
     [GeneratedRegex("""[Gg]rant_?[Tt]ype"?\x20?[:=]\x20?"?(?!null)([\w:-]+)""")]
     private static partial Regex Grant();
 
-    // A logger's category, such as ExceptionHandlerMiddleware, does not end as a type does. An error page leaves out the namespace.
-    // What Java suppressed came after the fault, and is not its cause.
+    // A logger's category, such as ExceptionHandlerMiddleware, does not end as a type does. An error page leaves out
+    // the namespace. What Java suppressed came after the fault, and is not its cause.
     [GeneratedRegex(
         @"(?<![\w.]|Suppressed: )((?:[A-Za-z]\w{0,60}[.+$]){1,9}\w{0,60}(?:Exception|Error)|(?!Inner|Unhandled)[A-Z]\w{1,60}Exception)"
             + @"(?:`\d\[[^]]*\])?(?: \([\w ,]+\))?(?::|(?=\r?\n\s*at )|(?<=type: \S+)\s)"

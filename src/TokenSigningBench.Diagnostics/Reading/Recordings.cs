@@ -7,7 +7,9 @@ using TokenSigningBench.Diagnostics.Reading.Logs;
 
 namespace TokenSigningBench.Diagnostics.Reading;
 
-/// <summary>All that the readers find. Files of one kind are counted together, as the days of a log or the nodes of a farm are.</summary>
+/// <summary>
+/// All that the readers find. Files of one kind are counted together, as the days of a log or the nodes of a farm are.
+/// </summary>
 public sealed class Recordings
 {
     private readonly MessageReader _reader;

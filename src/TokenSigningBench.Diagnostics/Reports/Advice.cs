@@ -36,7 +36,8 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
             "each" => Format.Time(cause.Ms / Runs),
             "next" => NextSteps.For(cause.Verdict, server),
             "reason" => Reason(),
-            "joins" when _span.Target?.Contains("JOIN", StringComparison.Ordinal) == true && server?.IsDotNet != false =>
+            "joins"
+                when _span.Target?.Contains("JOIN", StringComparison.Ordinal) == true && server?.IsDotNet != false =>
                 "If EF Core joins several collections in it, add AsSplitQuery().",
             "stores" when Store().IsMatch($"{_span.Target} {_span.Caller}") => server?.StoreCachingAdvice,
             "storeCaching" => server?.StoreCachingAdvice,
@@ -46,7 +47,8 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
                 ?? "Max Pool Size in the connection string (Maximum Pool Size for Npgsql; 100 by default)",
             "blocks" when _span.Blocks && server?.IsDotNet != false =>
                 "It also blocks a thread, which starves the pool under load: await it.",
-            "reuse" when _evidence.Kind == EvidenceKind.Har => "The server never saw this time, which passed on the browser's way to it.",
+            "reuse" when _evidence.Kind == EvidenceKind.Har =>
+                "The server never saw this time, which passed on the browser's way to it.",
             "reuse" when cause.Suspect is not null =>
                 "Keep connections open, so that a login needs no new one: share one HttpClient or use IHttpClientFactory, and leave the database's pooling on.",
             "key" => $"{_evidence.Key?.Spec}",
@@ -86,13 +88,16 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
 
     private string Pool()
     {
-        var size = (_evidence.Pool?.Size ?? cause.Said?.PoolSize) is { } most ? $"The pool holds {Format.Count(most, "connection")}. " : "";
+        var size = (_evidence.Pool?.Size ?? cause.Said?.PoolSize) is { } most
+            ? $"The pool holds {Format.Count(most, "connection")}. "
+            : "";
         return size
             + (_span.Holder, _evidence.Pool?.BusiestStatement) switch
             {
                 ({ } method, { } statement) =>
                     $"They are held by {method}, and mostly for {statement}. Make that quicker, or give it a pool of its own.",
-                (null, { } statement) => $"They are held mostly for {statement}. Make that quicker, or give it a pool of its own.",
+                (null, { } statement) =>
+                    $"They are held mostly for {statement}. Make that quicker, or give it a pool of its own.",
                 ({ } method, null) =>
                     $"They are held by {method}. Let it open its connection late and dispose it early, with no slow call between.",
                 _ =>
@@ -107,6 +112,8 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
     private static partial Regex Spaces();
 
     // The tables and the stores that hold a server's clients and scopes.
-    [GeneratedRegex(@"\b(?:[Cc]lients\b|Client[A-Z]\w+s\b)|(?:Client|Resource)Store|(?:Api|Identity)(?:Resource|Scope)|OpenIddict")]
+    [GeneratedRegex(
+        @"\b(?:[Cc]lients\b|Client[A-Z]\w+s\b)|(?:Client|Resource)Store|(?:Api|Identity)(?:Resource|Scope)|OpenIddict"
+    )]
     private static partial Regex Store();
 }

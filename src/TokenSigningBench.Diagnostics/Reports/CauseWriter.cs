@@ -17,7 +17,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
     private const double UsualHashMs = 250;
     private const double NearDatabaseMs = 2;
 
-    private readonly bool _namesFiles = judgement.Verdicts.SelectMany(verdict => verdict.Evidence.Sources).Distinct().Count() > 1;
+    private readonly bool _namesFiles =
+        judgement.Verdicts.SelectMany(verdict => verdict.Evidence.Sources).Distinct().Count() > 1;
 
     public Cause Write(Explanation cause)
     {
@@ -57,7 +58,12 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         var cause = Explanation.Of(error, judgement.Verdicts[^1]);
         var written = Write(cause);
         var severity = cause.Known?.Finding == true ? Severity.Error : Severity.Warning;
-        return new(cause.Known?.Id ?? "unknown-exception", severity, $"{written.InOneLine().TrimEnd('.')}.", written.Fix);
+        return new(
+            cause.Known?.Id ?? "unknown-exception",
+            severity,
+            $"{written.InOneLine().TrimEnd('.')}.",
+            written.Fix
+        );
     }
 
     private static Basis BasisOf(Explanation cause) =>
@@ -90,7 +96,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         var time = Format.Time(cause.WholeMs);
         return cause switch
         {
-            { Symptom: { } symptom, Sighting: { } seen } => $"{SymptomWords.Of(cause, symptom)}. {Sighted(cause, seen, advice)}",
+            { Symptom: { } symptom, Sighting: { } seen } =>
+                $"{SymptomWords.Of(cause, symptom)}. {Sighted(cause, seen, advice)}",
             { Symptom: { } symptom } => SymptomWords.Of(cause, symptom),
             { Sighting: { } seen } => Sighted(cause, seen, advice),
             { Suspect: null } => null,
@@ -111,7 +118,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             SightingKind.Connecting => $"From here, each new connection to the server spends {time} {what}",
             SightingKind.KeyAlone =>
                 $"No login was timed. With this key, one would spend about {time} on signing, by a timing on this machine",
-            SightingKind.Threads => $"{Format.Count(seen.Span.Runs, "thread spends its", "threads spend their")} time on {what}",
+            SightingKind.Threads =>
+                $"{Format.Count(seen.Span.Runs, "thread spends its", "threads spend their")} time on {what}",
             SightingKind.HeldThreads =>
                 $"{threads} stuck in work that began before the watch did, and had not ended after {time}. It is {what}",
             SightingKind.UnderWay =>
@@ -130,8 +138,15 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             _ => $"{Format.Time(suspect.Ms)} of that",
         };
         var what = advice.Fill(suspect.Type.What ?? suspect.Type.Name ?? "");
-        if (suspect.Type is { Id: "unexplained", Kind: SpanKind.Framework } || (suspect.Type.IsVague && suspect.Type != cause.Type))
-            return cause.Said is null && cause.Known is null ? "This evidence does not show why" : $"{amount} is unexplained";
+        if (
+            suspect.Type is { Id: "unexplained", Kind: SpanKind.Framework }
+            || (suspect.Type.IsVague && suspect.Type != cause.Type)
+        )
+        {
+            return cause.Said is null && cause.Known is null
+                ? "This evidence does not show why"
+                : $"{amount} is unexplained";
+        }
 
         var hedge = suspect is { Main.Basis: Basis.Suspected, Type.IsVague: false } ? " probably" : "";
         var isSpread = suspect.MsAt(suspect.Step) < Criteria.NearlyAll * suspect.Ms;
@@ -140,7 +155,10 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             : isSpread ? $", mostly in {suspect.Step.Endpoint}"
             : $" in {suspect.Step.Endpoint}";
         var now = suspect.Main.IsUnfinished ? ", where it is still waiting" : "";
-        var wait = suspect.CoreWaitMs > Criteria.Noticeable ? $". That work also waits {Format.Time(suspect.CoreWaitMs)} for a core" : "";
+        var wait =
+            suspect.CoreWaitMs > Criteria.Noticeable
+                ? $". That work also waits {Format.Time(suspect.CoreWaitMs)} for a core"
+                : "";
         return $"{amount} is{hedge} {(isSpread || place == "" ? what.TrimEnd(',') : what)}{place}{now}{wait}";
     }
 
@@ -151,7 +169,9 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
             var times = group.Count > 1 ? $" {Format.Whole(group.Count)} times" : "";
             var (source, words) = (
                 users.Mask(message.Source),
-                users.Mask($"{message.Exception}{(message.Exception is null ? "" : ": ")}{message.Wording.TrimEnd('.')}")
+                users.Mask(
+                    $"{message.Exception}{(message.Exception is null ? "" : ": ")}{message.Wording.TrimEnd('.')}"
+                )
             );
             yield return cause.Symptom is null
                 ? $"{source ?? "The server"} said this{times}{SymptomWords.Period(group.First, group.Last)}: \"{words}\""
@@ -159,7 +179,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         }
         yield return cause.Known?.Meaning;
 
-        var began = cause.Said?.First ?? cause.Symptom?.Batches.Min(batch => batch.First?.AddMilliseconds(batch.Ms ?? 0));
+        var began =
+            cause.Said?.First ?? cause.Symptom?.Batches.Min(batch => batch.First?.AddMilliseconds(batch.Ms ?? 0));
         var change = judgement.Messages.Changes.LastOrDefault(each =>
             each.At <= began && (began - each.At)?.TotalMilliseconds < Criteria.Idle
         );
@@ -173,7 +194,10 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
 
     private string? Where(Explanation cause)
     {
-        var span = cause is { Suspect.Type.IsVague: false, IsVague: true } || cause.Type?.Case == CauseCase.FarDatabase ? null : cause.Span;
+        var span =
+            cause is { Suspect.Type.IsVague: false, IsVague: true } || cause.Type?.Case == CauseCase.FarDatabase
+                ? null
+                : cause.Span;
         if (span?.Gap is { } gap && cause.Said is null)
         {
             return users.Mask(

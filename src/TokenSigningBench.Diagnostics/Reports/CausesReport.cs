@@ -69,10 +69,14 @@ internal static class CausesReport
             (logins.Abandoned, "given up"),
             (logins.Running, "still running"),
         ];
-        var counts = Format.List(outcomes.Where(each => each.Count > 0).Select(each => $"{Format.Whole(each.Count)} {each.Word}"));
+        var counts = Format.List(
+            outcomes.Where(each => each.Count > 0).Select(each => $"{Format.Whole(each.Count)} {each.Word}")
+        );
         var times =
             $" The median is {Format.Time(logins.P50Ms)}, the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
-        return logins.Count == 0 ? [] : [new Paragraph($"Logins: {counts}.{(logins is { Succeeded: > 0, MaxMs: > 0 } ? times : "")}")];
+        return logins.Count == 0
+            ? []
+            : [new Paragraph($"Logins: {counts}.{(logins is { Succeeded: > 0, MaxMs: > 0 } ? times : "")}")];
     }
 
     private static Block[] Routes(LoginDiagnosis found) =>
@@ -96,7 +100,9 @@ internal static class CausesReport
     private static Block[] Fine(IReadOnlyList<RuledOut> parts)
     {
         var isSeen = parts.ToLookup(part => part.Ms >= 0.5);
-        var absent = isSeen[false].Any() ? $" Next to nothing: {Format.List(isSeen[false].Select(part => $"{part.Name}"))}." : "";
+        var absent = isSeen[false].Any()
+            ? $" Next to nothing: {Format.List(isSeen[false].Select(part => $"{part.Name}"))}."
+            : "";
         var seen = string.Join(", ", isSeen[true].Select(part => $"{part.Name} {Format.Time(part.Ms)}"));
         return isSeen[true].Any() ? [new Paragraph($"Measured and fine: {seen}.{absent}")] : [];
     }
@@ -133,8 +139,15 @@ internal static class CausesReport
                 new("Logins", hour => Format.Whole(hour.Logins), IsNumeric: true),
                 new("Median", hour => Format.Time(hour.LoginMs), IsNumeric: true),
                 new("p95", hour => Format.Time(hour.P95Ms), IsNumeric: true),
-                new("Starts", hour => hour.Starts > 0 ? Format.Whole(hour.Starts) : null, IsNumeric: true) { IsOptional = true },
-                new("Median, drawn", hour => Bar(0, hour.LoginMs, hours.Max(each => each.LoginMs), width: 24), IsDrawn: true)
+                new("Starts", hour => hour.Starts > 0 ? Format.Whole(hour.Starts) : null, IsNumeric: true)
+                {
+                    IsOptional = true,
+                },
+                new(
+                    "Median, drawn",
+                    hour => Bar(0, hour.LoginMs, hours.Max(each => each.LoginMs), width: 24),
+                    IsDrawn: true
+                )
             ),
         ];
 
@@ -157,6 +170,7 @@ internal static class CausesReport
     private static string Bar(double startMs, double ms, double totalMs, int width)
     {
         var start = Math.Min(width - 1, (int)(startMs / totalMs * width));
-        return new string('·', start) + new string('█', Math.Clamp((int)Math.Round(ms / totalMs * width), 1, width - start));
+        return new string('·', start)
+            + new string('█', Math.Clamp((int)Math.Round(ms / totalMs * width), 1, width - start));
     }
 }

@@ -17,12 +17,15 @@ internal static class Caveats
             UnreadLines => $"{count} of the {of} lines of {subject} could not be read.",
             UnreadTimes => $"The times of {count} lines of {subject} could not be read, so a slow hour may be hidden.",
             LostRequests => $"{count} of the requests could not be read whole, so some logins may be missing.",
-            LostEvents => $"{count} events were lost, so some logins or their parts may be missing. Watch at a quieter hour.",
+            LostEvents =>
+                $"{count} events were lost, so some logins or their parts may be missing. Watch at a quieter hour.",
             NoStatuses => "The evidence has no status codes, so a login that failed may look like any other.",
             UnitInDoubt => $"The access log does not say in which unit its times are. They were read as {subject}.",
             ProcessExited => $"The watch ended early, because {subject} exited. Its log should say why.",
-            EventsBrokeOff => $"The watch ended early, because the events of {subject} broke off. It may be shutting down.",
-            KeepFailed => $"The file of --keep-trace could not be written, so it is cut off and the watch ended. {subject}",
+            EventsBrokeOff =>
+                $"The watch ended early, because the events of {subject} broke off. It may be shutting down.",
+            KeepFailed =>
+                $"The file of --keep-trace could not be written, so it is cut off and the watch ended. {subject}",
             MethodsUnnamed => "The process did not list its methods at the end, so none can be named.",
             NotReached =>
                 $"{count} of our {of} requests did not reach {subject}. Name the process that serves this URL, and if there are several nodes, that node's own address. A proxy must pass on the traceparent header.",
@@ -47,7 +50,8 @@ internal static class Caveats
             SigningEstimated => $"Signing was not measured on the server, and is estimated. {subject}",
             InTurnOnly =>
                 $"We made {count} logins in turn. Raise --samples to catch a rarer fault, or add --concurrency 24 to see what appears only under load.",
-            ProbeRefused => $"The server did not grant an optional probe with response type '{subject}', so it was not repeated.",
+            ProbeRefused =>
+                $"The server did not grant an optional probe with response type '{subject}', so it was not repeated.",
             _ => $"The discovery document at that address names the issuer {subject}, which is what was diagnosed.",
         };
     }

@@ -18,7 +18,10 @@ public static class ChangeReport
         [
             Table.Of(
                 change.Changes,
-                new("Cause", cause => cause.Basis == Basis.Measured ? cause.Id : $"{cause.Id} ({Json.Name(cause.Basis)})"),
+                new(
+                    "Cause",
+                    cause => cause.Basis == Basis.Measured ? cause.Id : $"{cause.Id} ({Json.Name(cause.Basis)})"
+                ),
                 new("Before", cause => Time(cause.BeforeMs), IsNumeric: true),
                 new("After", cause => Time(cause.AfterMs), IsNumeric: true),
                 new("Where", cause => cause.Where) { IsOptional = true }

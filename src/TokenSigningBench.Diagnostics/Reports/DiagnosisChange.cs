@@ -15,7 +15,9 @@ public enum Trend
     Same,
     Slower,
 
-    /// <summary>The times cannot be compared: a side has too few logins that succeeded, or another kind of evidence.</summary>
+    /// <summary>
+    /// The times cannot be compared: a side has too few logins that succeeded, or another kind of evidence.
+    /// </summary>
     Unknown,
 }
 
@@ -51,7 +53,13 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     /// <summary>A change must be larger than this to count.</summary>
     public double? NoiseMs =>
         (Before.Logins.MeanErrorMs, After.Logins.MeanErrorMs) is ({ } before, { } after)
-            ? Math.Round(Math.Max(Errors * double.Hypot(before, after), Drift * Math.Max(Before.Logins.MeanMs, After.Logins.MeanMs)), 3)
+            ? Math.Round(
+                Math.Max(
+                    Errors * double.Hypot(before, after),
+                    Drift * Math.Max(Before.Logins.MeanMs, After.Logins.MeanMs)
+                ),
+                3
+            )
             : null;
 
     public Trend Trend
@@ -85,7 +93,13 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
             .. Before
                 .Causes.Concat(After.Causes)
                 .DistinctBy(cause => cause.Id)
-                .Select(cause => new CauseChange(cause.Id, Ms(Before, cause.Id), Ms(After, cause.Id), cause.Where, cause.Basis)),
+                .Select(cause => new CauseChange(
+                    cause.Id,
+                    Ms(Before, cause.Id),
+                    Ms(After, cause.Id),
+                    cause.Where,
+                    cause.Basis
+                )),
         ];
 
     public string Summary
@@ -119,15 +133,20 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
         if (Cure == Cure.Worse)
             return new([new(GateVerdict.Failed, "symptom", Summary)]);
         var cannotTell =
-            Cure == Cure.CannotTell || (Trend == Trend.Unknown && Cure != Cure.Fixed) || After.Coverage.Any(each => each.Doubts.Count > 0);
+            Cure == Cure.CannotTell
+            || (Trend == Trend.Unknown && Cure != Cure.Fixed)
+            || After.Coverage.Any(each => each.Doubts.Count > 0);
         return new(cannotTell ? [new(GateVerdict.Inconclusive, "too-few", Summary)] : []);
     }
 
-    private static double Ms(SavedDiagnosis side, string id) => side.Causes.Where(cause => cause.Id == id).Sum(cause => cause.Ms);
+    private static double Ms(SavedDiagnosis side, string id) =>
+        side.Causes.Where(cause => cause.Id == id).Sum(cause => cause.Ms);
 
     // Any evidence ends in the middle of some logins, so they count only where they are most.
     private static long Lost(SavedDiagnosis side) =>
-        side.Logins.Failed + side.Logins.Abandoned + (side.Logins.Running > side.Logins.Succeeded ? side.Logins.Running : 0);
+        side.Logins.Failed
+        + side.Logins.Abandoned
+        + (side.Logins.Running > side.Logins.Succeeded ? side.Logins.Running : 0);
 
     private static double Share(SavedDiagnosis side, long count) => (double)count / Math.Max(1, side.Logins.Count);
 
@@ -138,10 +157,12 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     private static bool IsTimedByClient(SavedDiagnosis side) =>
         side.Coverage.Any(each => each.Kind == EvidenceKind.Har)
         || side.Made.Subjects.Any(subject =>
-            subject.Contains("://", StringComparison.Ordinal) || subject.EndsWith(".har", StringComparison.OrdinalIgnoreCase)
+            subject.Contains("://", StringComparison.Ordinal)
+            || subject.EndsWith(".har", StringComparison.OrdinalIgnoreCase)
         );
 
-    private static IEnumerable<StepEntry> Steps(SavedDiagnosis side) => side.Coverage.SelectMany(each => each.Steps ?? []);
+    private static IEnumerable<StepEntry> Steps(SavedDiagnosis side) =>
+        side.Coverage.SelectMany(each => each.Steps ?? []);
 
     // The step of the one side's usual login that the other side lacks.
     private static StepEntry? StepOnlyIn(SavedDiagnosis one, SavedDiagnosis other) =>
@@ -159,14 +180,20 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
         if (IsTimedByClient(Before) != IsTimedByClient(After))
             return "One side was timed by a client and one by the server";
 
-        return (StepOnlyIn(Before, After) ?? StepOnlyIn(After, Before)) is { } step ? $"Only one side has {step.Endpoint}" : null;
+        return (StepOnlyIn(Before, After) ?? StepOnlyIn(After, Before)) is { } step
+            ? $"Only one side has {step.Endpoint}"
+            : null;
     }
 
-    // A step that was always slow and now is so at times has nothing new. An older diagnosis has only its causes to go by.
+    // A step that was always slow and now is so at times has nothing new. An older diagnosis has only its causes to go
+    // by.
     private bool IsNew(SymptomEntry now) =>
         Before.Symptoms is { } earlier
-            ? !earlier.Any(then => then.Endpoint == now.Endpoint && (then.Kind == now.Kind || now.Kind >= SymptomKind.Slow))
-            : !Before.Causes.Any(cause => cause.Endpoint == now.Endpoint) || (now.Kind < SymptomKind.Slow && Lost(Before) == 0);
+            ? !earlier.Any(then =>
+                then.Endpoint == now.Endpoint && (then.Kind == now.Kind || now.Kind >= SymptomKind.Slow)
+            )
+            : !Before.Causes.Any(cause => cause.Endpoint == now.Endpoint)
+                || (now.Kind < SymptomKind.Slow && Lost(Before) == 0);
 
     // Why the later evidence could not have seen the earlier fault; null if it could.
     private string? Blindness()
@@ -177,20 +204,31 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
             return "The later evidence has too few logins with their times.";
 
         var hours = After.Coverage.SelectMany(each => each.Hours ?? []);
-        if ((Before.Symptoms ?? []).FirstOrDefault(symptom => symptom.Hours?.Intersect(hours).Any() == false) is { Hours: [var hour, ..] })
+        if (
+            (Before.Symptoms ?? []).FirstOrDefault(symptom => symptom.Hours?.Intersect(hours).Any() == false) is
+            { Hours: [var hour, ..] }
+        )
+        {
             return $"The fault came from {hour:00}:00, and the later evidence does not cover that hour.";
+        }
         return Before.Causes.Select(Blindness).FirstOrDefault(why => why is not null);
     }
 
     private string? Blindness(Cause fault)
     {
-        var steps = Steps(After).Where(step => step.Endpoint.Equals(fault.Endpoint, StringComparison.OrdinalIgnoreCase)).ToList();
+        var steps = Steps(After)
+            .Where(step => step.Endpoint.Equals(fault.Endpoint, StringComparison.OrdinalIgnoreCase))
+            .ToList();
         var hasSteps = After.Symptoms is not null && fault.Endpoint is not null;
         var requests = hasSteps ? steps.Sum(step => step.Requests) : After.Logins.Count;
         if (requests == 0)
             return $"The later evidence has no request to {fault.Endpoint}.";
         if (fault.Id == CauseType.Of(CauseCase.ColdStart).Id)
-            return steps.Exists(step => step.Cold > 0) ? null : "The later evidence shows no login after a start or a long quiet.";
+        {
+            return steps.Exists(step => step.Cold > 0)
+                ? null
+                : "The later evidence shows no login after a start or a long quiet.";
+        }
         if (requests * (fault.Affects ?? 1) < ExpectedSightings)
             return $"The fault hit {Format.Percent(fault.Affects ?? 1)} of logins, so {Format.Count(requests, "request")} could have missed it.";
         if (hasSteps && Criteria.Contrast * steps.Max(step => step.AtOnce ?? 1) < fault.Concurrency)

@@ -49,7 +49,12 @@ public static class DiagnosisReport
             .. result.Keys.Select(Signer),
             .. findings.Skip(findingsFirst),
             result is { Findings: [], Causes: null }
-                ? [new Paragraph("No findings. To see why a login is slow, give the server's URL, its log or its --pid.")]
+                ?
+                [
+                    new Paragraph(
+                        "No findings. To see why a login is slow, give the server's URL, its log or its --pid."
+                    ),
+                ]
                 : [],
             .. found is null ? [] : CausesReport.Limits(found, result.Notes ?? []),
             .. found is null ? [] : CausesReport.Tables(found),
@@ -76,7 +81,9 @@ public static class DiagnosisReport
                 ?
                 [
                     new Paragraph(observed.Verdict),
-                    new Paragraph("Do this: give tsb diagnose the server's log, or its URL, --user and --pid, to name the cause."),
+                    new Paragraph(
+                        "Do this: give tsb diagnose the server's log, or its URL, --user and --pid, to name the cause."
+                    ),
                 ]
                 : [new Paragraph(observed.Verdict)];
         }
@@ -99,12 +106,16 @@ public static class DiagnosisReport
     {
         string[] more =
             unread.Count > WarningsShown
-                ? [$"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read."]
+                ?
+                [
+                    $"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read.",
+                ]
                 : [];
         return unread.Count == 0 ? [] : [new Bullets([.. unread.Take(WarningsShown).Select(Describe), .. more])];
     }
 
-    private static Block[] KeyInUse(DiagnosisResult result) => result.KeyInUse is { } words ? [new Paragraph(words)] : [];
+    private static Block[] KeyInUse(DiagnosisResult result) =>
+        result.KeyInUse is { } words ? [new Paragraph(words)] : [];
 
     private static Block[] Signer(KeyEntry key)
     {
@@ -113,7 +124,10 @@ public static class DiagnosisReport
 
         var clock = key.SignsElsewhere is null ? "" : $" {WorkElsewhere.InWords}";
         var rates = key.Rates is null ? "" : $" {SignerReport.Describe(key.Rates)}";
-        return [new Paragraph($"The {key.Name} key in {key.Source} makes a signature in {Format.Time(ms)}{clock}.{rates}")];
+        return
+        [
+            new Paragraph($"The {key.Name} key in {key.Source} makes a signature in {Format.Time(ms)}{clock}.{rates}"),
+        ];
     }
 
     private static string NameOf(RequestPart part) => Json.Name(part.Name).Replace('-', ' ');
@@ -127,7 +141,10 @@ public static class DiagnosisReport
                 new("Use", key => key.Signs && !result.IsSignerAssumed ? "signs" : Describe(key.Use)),
                 new("Algorithm", key => key.Algorithm),
                 new("Private key", key => key.HasPrivateKey ? "yes" : "no"),
-                new("Certificate", key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null),
+                new(
+                    "Certificate",
+                    key => key.NotAfter is { } end ? $"{key.CertificateHash} to {Format.Date(end)}".Trim() : null
+                ),
                 new("Signature", key => key.SignMs is { } ms ? Format.Time(ms) : "not timed", IsNumeric: true),
                 new("Source", key => Describe(key.TimingSource, key.WallMs, key.Noisy))
             ),
@@ -142,7 +159,11 @@ public static class DiagnosisReport
             ),
         ];
 
-    private static Block[] Tabulate<T>(string heading, IReadOnlyList<T> rows, params IReadOnlyList<Column<T>> columns) =>
+    private static Block[] Tabulate<T>(
+        string heading,
+        IReadOnlyList<T> rows,
+        params IReadOnlyList<Column<T>> columns
+    ) =>
         rows.Count == 0
             ? []
             :
@@ -179,7 +200,9 @@ public static class DiagnosisReport
                 new("Time", part => Format.Time(part.Ms), IsNumeric: true),
                 new("Share", part => Format.Percent(part.Ms / login.TotalMs), IsNumeric: true)
             ),
-            new Paragraph(login.Model.Assumption + (result.PasswordHashes.Count > 1 ? " The hash is the commonest one." : "")),
+            new Paragraph(
+                login.Model.Assumption + (result.PasswordHashes.Count > 1 ? " The hash is the commonest one." : "")
+            ),
             new Paragraph(caveat),
         ];
     }
@@ -208,7 +231,9 @@ public static class DiagnosisReport
         ];
 
     private static string Describe(TimingSource? source, double? wallMs, bool? noisy) =>
-        source?.InWords() + (noisy == true ? ", noisy" : "") + (wallMs is { } ms ? $"; {Format.Time(ms)} with waiting" : "");
+        source?.InWords()
+        + (noisy == true ? ", noisy" : "")
+        + (wallMs is { } ms ? $"; {Format.Time(ms)} with waiting" : "");
 
     private static string Describe(string keyUse) => keyUse == FoundKey.ForEncryption ? "encrypts" : "could sign";
 
@@ -223,7 +248,9 @@ public static class DiagnosisReport
             input.Holds is null ? "not read." : $"{input.Holds}.",
             input.Holds is not null && input.Error is not null ? "A part was not read." : null,
             input.Error,
-            input.UnreadRows > 0 && input.Holds is not null ? $"{Format.Count(input.UnreadRows, "row")} could not be read{lines}." : null,
+            input.UnreadRows > 0 && input.Holds is not null
+                ? $"{Format.Count(input.UnreadRows, "row")} could not be read{lines}."
+                : null,
             .. input.Notes,
             input.Normalised.Count > 0 && input.Holds is not null
                 ? $"Normalised: {Format.List(input.Normalised)}. Your server may be stricter."

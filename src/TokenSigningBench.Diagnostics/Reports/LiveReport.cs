@@ -23,7 +23,12 @@ internal static class LiveReport
 
     private static string? Reported(TimedStep step)
     {
-        var largest = step.ServerTimingMs?.Where(metric => metric.Value >= 1).OrderByDescending(metric => metric.Value).Take(MetricsShown);
-        return largest is null ? null : string.Join(", ", largest.Select(metric => $"{metric.Key} {Format.Time(metric.Value)}"));
+        var largest = step
+            .ServerTimingMs?.Where(metric => metric.Value >= 1)
+            .OrderByDescending(metric => metric.Value)
+            .Take(MetricsShown);
+        return largest is null
+            ? null
+            : string.Join(", ", largest.Select(metric => $"{metric.Key} {Format.Time(metric.Value)}"));
     }
 }

@@ -6,7 +6,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reports;
 
-/// <summary>What all the evidence says of the logins, in words. It holds no user name, literal, query string, token or secret.</summary>
+/// <summary>
+/// What all the evidence says of the logins, in words. It holds no user name, literal, query string, token or secret.
+/// </summary>
 /// <param name="Inside">The evidence that shows the worst, to which <paramref name="Logins"/> belongs too.</param>
 public sealed record LoginDiagnosis(
     Health Health,
@@ -75,7 +77,8 @@ public sealed record Cause(
         : $"{Message}: {Where}";
 
     /// <summary>Itself, and then each rival as a suspected cause.</summary>
-    public IEnumerable<Cause> WithRivals() => [this, .. Rivals.Select(id => this with { Id = id, Basis = Basis.Suspected })];
+    public IEnumerable<Cause> WithRivals() =>
+        [this, .. Rivals.Select(id => this with { Id = id, Basis = Basis.Suspected })];
 }
 
 /// <param name="Requests">How many have it.</param>
@@ -124,7 +127,9 @@ public sealed record Coverage(
     /// <summary>The share of a usual login's time that no part accounts for.</summary>
     public double? Unattributed { get; init; }
 
-    /// <summary>The other routes that are posted to: those that are slow or fail, or the busiest if no login was seen.</summary>
+    /// <summary>
+    /// The other routes that are posted to: those that are slow or fail, or the busiest if no login was seen.
+    /// </summary>
     public IReadOnlyList<OtherRoute>? OtherRoutes { get; init; }
 }
 

@@ -14,7 +14,8 @@ internal static class NextSteps
     public static string For(Verdict verdict, ServerProfile? server) =>
         (verdict.Evidence.Kind, verdict.Logins.Count > 0) switch
         {
-            (EvidenceKind.Url, false) => "To time one, add --user NAME, and for OpenID Connect --client-id ID --redirect-uri URI.",
+            (EvidenceKind.Url, false) =>
+                "To time one, add --user NAME, and for OpenID Connect --client-id ID --redirect-uri URI.",
             (EvidenceKind.Watch, false) =>
                 "Watch again while people log in, name the login's route with --login-path, or give its URL and a user beside --pid.",
             (EvidenceKind.Watch or EvidenceKind.Url, _) when verdict.Evidence.Sees.Count > 0 =>
@@ -22,9 +23,11 @@ internal static class NextSteps
             (EvidenceKind.Watch, _) => "Wait again, for longer or with a lower --when-slower.",
             (EvidenceKind.Har, _) =>
                 $"A browser sees neither inside a request nor an application's own call to the token endpoint. Give tsb diagnose the server's log, or {Attach}.",
-            (EvidenceKind.Threads, _) => "A dump has no times. Take several while a login is slow, a second apart, and give them together.",
-            (EvidenceKind.AccessLog, _) when verdict.Caveats.Any(caveat => caveat.Kind == CaveatKind.NoDurations) => server?.AccessLogAdvice
-                ?? "Add each request's time to this access log: $request_time in nginx's log_format, time-taken in IIS, or a field duration_ms.",
+            (EvidenceKind.Threads, _) =>
+                "A dump has no times. Take several while a login is slow, a second apart, and give them together.",
+            (EvidenceKind.AccessLog, _) when verdict.Caveats.Any(caveat => caveat.Kind == CaveatKind.NoDurations) =>
+                server?.AccessLogAdvice
+                    ?? "Add each request's time to this access log: $request_time in nginx's log_format, time-taken in IIS, or a field duration_ms.",
             (EvidenceKind.Spans, _) when server is { IsDotNet: false } =>
                 "Take a thread dump during a slow login, with jcmd PID Thread.print, and give it to tsb diagnose.",
             (EvidenceKind.Spans, _) =>
@@ -44,7 +47,11 @@ internal static class NextSteps
             return $"Give tsb diagnose the login server's {(verdict.Evidence.Kind == EvidenceKind.AccessLog ? "own log, its " : "")}URL and a user, or an export of its traces.";
 
         (LogTraits Trait, string Category)[] wanted = traits.HasFlag(LogTraits.Requests)
-            ? [(LogTraits.Queries, "Microsoft.EntityFrameworkCore.Database.Command"), (LogTraits.Calls, "System.Net.Http.HttpClient")]
+            ?
+            [
+                (LogTraits.Queries, "Microsoft.EntityFrameworkCore.Database.Command"),
+                (LogTraits.Calls, "System.Net.Http.HttpClient"),
+            ]
             : [(LogTraits.Requests, "Microsoft.AspNetCore.Hosting")];
         var missing = wanted.Where(each => !traits.HasFlag(each.Trait)).Select(each => each.Category).ToList();
         var setting =

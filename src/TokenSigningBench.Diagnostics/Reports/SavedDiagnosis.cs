@@ -21,18 +21,31 @@ public sealed record SavedDiagnosis(
 
     private const int LargestBytes = 64 << 20;
 
-    private static readonly JsonSerializerOptions Strict = new(Json.Options) { RespectRequiredConstructorParameters = true };
+    private static readonly JsonSerializerOptions Strict = new(Json.Options)
+    {
+        RespectRequiredConstructorParameters = true,
+    };
 
     /// <summary>Null if the path is not a diagnosis at all.</summary>
     public static SavedDiagnosis? Read(string path)
     {
-        var json = File.Exists(path) ? JsonMembers.ParseOrNothing(SmallFile.ReadText(path, LargestBytes, path)) : default;
+        var json = File.Exists(path)
+            ? JsonMembers.ParseOrNothing(SmallFile.ReadText(path, LargestBytes, path))
+            : default;
         if (json.Member("findings").ValueKind != JsonValueKind.Array)
             return null;
         if (json.Number("formatVersion") is not { } version)
-            throw new InputException($"{path} has no formatVersion, so it is from before tsb 2.0. Run that diagnosis again.");
+        {
+            throw new InputException(
+                $"{path} has no formatVersion, so it is from before tsb 2.0. Run that diagnosis again."
+            );
+        }
         if (version > CurrentFormat)
-            throw new InputException($"{path} has format version {version}, and this tsb reads up to {CurrentFormat}. Update tsb.");
+        {
+            throw new InputException(
+                $"{path} has format version {version}, and this tsb reads up to {CurrentFormat}. Update tsb."
+            );
+        }
         if (json.Member("logins").ValueKind == JsonValueKind.Undefined)
             throw new InputException($"{path} has no logins to compare. Diagnose a URL, a process, a log or a trace.");
         try
@@ -41,7 +54,9 @@ public sealed record SavedDiagnosis(
         }
         catch (JsonException error)
         {
-            throw new InputException($"{path} is damaged: {Format.Shorten(error.Path ?? "$")} is missing something or has the wrong type.");
+            throw new InputException(
+                $"{path} is damaged: {Format.Shorten(error.Path ?? "$")} is missing something or has the wrong type."
+            );
         }
     }
 }

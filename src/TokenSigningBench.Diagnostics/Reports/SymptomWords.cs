@@ -21,15 +21,18 @@ internal static class SymptomWords
         var status = symptom.Batches.Commonest(batch => batch.Status);
         var what = (symptom.Kind, symptom.Batches.Commonest(batch => batch.Outcome)) switch
         {
-            (SymptomKind.Fails, _) when symptom.At.Step.Kind == StepKind.ErrorPage => $"ended at the error page, {endpoint}{when}",
+            (SymptomKind.Fails, _) when symptom.At.Step.Kind == StepKind.ErrorPage =>
+                $"ended at the error page, {endpoint}{when}",
             (SymptomKind.Fails, _) => $"failed{(status >= 400 ? $" with {status}" : "")}{place}{when}{after}",
             (SymptomKind.Hangs, Outcome.Abandoned) => $"got no reply{place} before the client gave up{when}{after}",
             (SymptomKind.Hangs, Outcome.Unended) => $"began{place}{when}, and had no last line when the log ended",
             (SymptomKind.Hangs, _) => $"had still not ended{place}{after}",
             (SymptomKind.Refuses, _) => $"did not get past {endpoint}{when}",
             (SymptomKind.Stops, _) => $"passed the step before {endpoint}, and never arrived there",
-            (SymptomKind.Loops, _) => $"went round in a loop: {endpoint} was followed by nothing but redirects, and then by itself again",
-            (SymptomKind.ComesLate, _) => $"waited {time} between the sign-in's redirect and {endpoint}, outside the server",
+            (SymptomKind.Loops, _) =>
+                $"went round in a loop: {endpoint} was followed by nothing but redirects, and then by itself again",
+            (SymptomKind.ComesLate, _) =>
+                $"waited {time} between the sign-in's redirect and {endpoint}, outside the server",
             _ => $"took {time}{place}{when}{Usually(symptom, cause.WholeMs)}",
         };
         return $"{who} {what}{Meaning(symptom.Circumstances)}";
@@ -50,10 +53,15 @@ internal static class SymptomWords
 
     private static (string Who, string Place) Who(Explanation cause, Symptom symptom)
     {
-        var (step, count, all) = (symptom.At.Step, Math.Max(1, Math.Round(symptom.Count * cause.Portion)), symptom.At.Batches.Total());
+        var (step, count, all) = (
+            symptom.At.Step,
+            Math.Max(1, Math.Round(symptom.Count * cause.Portion)),
+            symptom.At.Batches.Total()
+        );
         var ours = cause.Verdict.Evidence.OurLogins.Total(login => login.IsOurCrowd == symptom.At.IsOurCrowd);
         var logins = ours > 0 ? ours : cause.Verdict.Logins.Count;
-        var isOfLogins = (step.IsInLogin || step.Kind == StepKind.ErrorPage) && (all <= logins || symptom.Kind == SymptomKind.Stops);
+        var isOfLogins =
+            (step.IsInLogin || step.Kind == StepKind.ErrorPage) && (all <= logins || symptom.Kind == SymptomKind.Stops);
         var crowd = symptom.At.IsOurCrowd ? " that were made at once" : "";
         return (isOfLogins, isOfLogins ? logins : all) switch
         {
@@ -80,14 +88,16 @@ internal static class SymptomWords
     }
 
     private static string Usually(Symptom symptom, double slowMs) =>
-        symptom.At.Timed.Where(batch => !symptom.Shows(batch)).PercentileMs(0.5) is > 0 and var ms && Criteria.Contrast * ms < slowMs
+        symptom.At.Timed.Where(batch => !symptom.Shows(batch)).PercentileMs(0.5) is > 0 and var ms
+        && Criteria.Contrast * ms < slowMs
             ? $", where the others take {Format.Time(ms)}"
             : "";
 
     private static string Meaning(Circumstances circumstances) =>
         circumstances switch
         {
-            { IsPeak: true, Rise: { } rise } => $". There are {Format.Times(rise)} as many logins then, so it is a peak",
+            { IsPeak: true, Rise: { } rise } =>
+                $". There are {Format.Times(rise)} as many logins then, so it is a peak",
             { Crowd: { } most } => $". That happens only beside other logins, up to {most} at once",
             { Warmth: Warmth.AfterStart } => ". The server had just started",
             { Warmth: not Warmth.Warm } => ". That was the first request there, or the first after a long quiet",

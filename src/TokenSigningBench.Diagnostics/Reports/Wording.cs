@@ -9,7 +9,9 @@ using TokenSigningBench.Diagnostics.Privacy;
 
 namespace TokenSigningBench.Diagnostics.Reports;
 
-/// <summary>The last stage. It decides nothing, and it is the one place where the evidence's own words are made fit to print.</summary>
+/// <summary>
+/// The last stage. It decides nothing, and it is the one place where the evidence's own words are made fit to print.
+/// </summary>
 internal sealed class Wording
 {
     private const int MostListed = 5;
@@ -23,7 +25,9 @@ internal sealed class Wording
     private Wording(Judgement judgement, Explainer explainer, UserNames users, ServerProfile? server)
     {
         (_judgement, _explainer, _users, _lead) = (judgement, explainer, users, explainer.Lead.Verdict);
-        _server = server ?? judgement.Verdicts.Select(verdict => verdict.Evidence.Server).FirstOrDefault(seen => seen is not null);
+        _server =
+            server
+            ?? judgement.Verdicts.Select(verdict => verdict.Evidence.Server).FirstOrDefault(seen => seen is not null);
     }
 
     /// <param name="gateMs">The time that a login must not exceed.</param>
@@ -99,7 +103,10 @@ internal sealed class Wording
     {
         var logins = _lead.Logins;
         var steps = Format.List(
-            _lead.Steps.Where(step => step is { PerLogin: > 0, IsOurCrowd: false }).Select(step => step.Step.Endpoint).Distinct()
+            _lead
+                .Steps.Where(step => step is { PerLogin: > 0, IsOurCrowd: false })
+                .Select(step => step.Step.Endpoint)
+                .Distinct()
         );
         var time =
             $"{Format.Time(logins.P50Ms)}, as {(_lead.Evidence.OurLogins.Count > 0 ? "the median" : "the sum of its steps' medians")}";
@@ -111,7 +118,8 @@ internal sealed class Wording
             { Succeeded: 0 } => $"Of {Format.Count(logins.Count, "login")}, none was seen to succeed.",
             _ when _judgement.Health == Health.Healthy =>
                 $"Your login takes {time}. No step is slow or failing, and no part stands out. That covers {Format.Count(logins.Succeeded, "login")} through {steps}.",
-            { MaxMs: 0 } => $"{Format.Count(logins.Succeeded, "login")} showed no failure, in evidence that gives no times.",
+            { MaxMs: 0 } =>
+                $"{Format.Count(logins.Succeeded, "login")} showed no failure, in evidence that gives no times.",
             _ =>
                 $"A login takes {time}. {Format.Whole(logins.Succeeded)} succeeded, which shows no cause, and is too little to call the server healthy.",
         };
@@ -139,7 +147,11 @@ internal sealed class Wording
             _ =>
                 $"--fail-on cannot be judged. {doubts.FirstOrDefault() ?? $"It needs {Criteria.Fewest.Value} completed logins, with their times."}",
         };
-        return new(verdict == GateVerdict.Passed ? [] : [new(verdict, verdict == GateVerdict.Failed ? "login" : "coverage", reason)]);
+        return new(
+            verdict == GateVerdict.Passed
+                ? []
+                : [new(verdict, verdict == GateVerdict.Failed ? "login" : "coverage", reason)]
+        );
     }
 
     private Coverage Cover(EvidenceExplainer one)
@@ -155,7 +167,9 @@ internal sealed class Wording
             (long)step.Batches.Total(batch => batch.HasSucceeded),
             step.Timed.Any() ? Math.Round(step.MedianMs, 3) : null,
             step.Batches.Max(batch => batch.AtOnce) is > 1 and var most ? most : null,
-            (long)step.Batches.Total(batch => batch.Warmth is Warmth.AfterIdle or Warmth.AfterStart) is > 0 and var cold ? cold : null
+            (long)step.Batches.Total(batch => batch.Warmth is Warmth.AfterIdle or Warmth.AfterStart) is > 0 and var cold
+                ? cold
+                : null
         ));
         return new(
             SourceOf(evidence),
@@ -174,10 +188,19 @@ internal sealed class Wording
             LostLines = evidence.LostLines,
             Unattributed =
                 one.Usual.Ms > 0
-                    ? Math.Round(one.Usual.Suspects.Where(suspect => suspect.Type.IsVague).Sum(suspect => suspect.Ms) / one.Usual.Ms, 3)
+                    ? Math.Round(
+                        one.Usual.Suspects.Where(suspect => suspect.Type.IsVague).Sum(suspect => suspect.Ms)
+                            / one.Usual.Ms,
+                        3
+                    )
                     : null,
             OtherRoutes = routes.Any()
-                ? [.. routes.Take(2 * MostListed).Select(route => route with { Endpoint = _users.Mask(route.Endpoint) })]
+                ?
+                [
+                    .. routes
+                        .Take(2 * MostListed)
+                        .Select(route => route with { Endpoint = _users.Mask(route.Endpoint) }),
+                ]
                 : null,
         };
     }
@@ -185,9 +208,14 @@ internal sealed class Wording
     private Attribution Inside()
     {
         var (usual, evidence) = (_explainer.Lead.Usual, _lead.Evidence);
-        var parts = usual.Suspects.SelectMany(suspect => suspect.Parts, (suspect, part) => (Part: part, suspect.Type.Name));
+        var parts = usual.Suspects.SelectMany(
+            suspect => suspect.Parts,
+            (suspect, part) => (Part: part, suspect.Type.Name)
+        );
         var waterfall =
-            from each in parts.Concat(usual.Blameless.Select(part => (Part: part, Name: (string?)NameOf(part.Span.Kind))))
+            from each in parts.Concat(
+                usual.Blameless.Select(part => (Part: part, Name: (string?)NameOf(part.Span.Kind)))
+            )
             group each.Part by (each.Part.Step, each.Name) into stage
             orderby stage.Key.Step.Kind, stage.Key.Step.Endpoint, stage.Sum(part => part.Ms) descending
             select new Stage(stage.Key.Step.Endpoint, stage.Key.Name ?? "", Math.Round(stage.Sum(part => part.Ms), 3));
@@ -201,10 +229,15 @@ internal sealed class Wording
         return new(SourceOf(evidence), Math.Round(usual.Ms, 3), (int)Math.Round(usual.Count), [.. waterfall])
         {
             Hours = Hours() is { Count: > 1 } hours ? hours : null,
-            Gaps = evidence.Gaps.Count > 0 && (_lead.Logins.Count > 0 || _explainer.Causes.Count == 0) ? [.. gaps] : null,
+            Gaps =
+                evidence.Gaps.Count > 0 && (_lead.Logins.Count > 0 || _explainer.Causes.Count == 0) ? [.. gaps] : null,
             NextStep =
                 (evidence.Sees.Contains(SpanKind.OwnCode) && _lead.Logins.Count > 0)
-                || (evidence.Kind == EvidenceKind.Spans && _judgement.Health == Health.Healthy && _explainer.Causes.Count == 0)
+                || (
+                    evidence.Kind == EvidenceKind.Spans
+                    && _judgement.Health == Health.Healthy
+                    && _explainer.Causes.Count == 0
+                )
                     ? null
                     : NextSteps.For(_lead, _server),
         };

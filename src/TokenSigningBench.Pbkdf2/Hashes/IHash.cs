@@ -3,7 +3,9 @@ using System.Security.Cryptography;
 
 namespace TokenSigningBench.Pbkdf2.Hashes;
 
-/// <summary>The constants of a SHA function (FIPS 180-4). Implementations are structs, so the JIT compiles a kernel for each.</summary>
+/// <summary>
+/// The constants of a SHA function (FIPS 180-4). Implementations are structs, so the JIT compiles a kernel for each.
+/// </summary>
 /// <typeparam name="TWord">The word, of which a block has sixteen.</typeparam>
 internal interface IHash<TWord>
     where TWord : unmanaged

@@ -12,7 +12,8 @@ internal readonly struct Sha1 : IHash<uint>
 
     public static string Transform => "SHA1_Transform";
 
-    public static ImmutableArray<uint> InitialState { get; } = [0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0];
+    public static ImmutableArray<uint> InitialState { get; } =
+    [0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0];
 
     public static ImmutableArray<uint> RoundConstants { get; } = [0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xca62c1d6];
 }

@@ -23,7 +23,10 @@ internal interface IOps<TVector>
     /// <summary>Rotates 64-bit words by 8 bits: one shuffle where a rotation would be three instructions.</summary>
     static abstract TVector RotateRightOneByte(TVector x);
 
-    /// <summary>Each bit from <paramref name="y"/> where <paramref name="x"/> has a one, and otherwise from <paramref name="z"/>.</summary>
+    /// <summary>
+    /// Each bit from <paramref name="y"/> where <paramref name="x"/> has a one, and otherwise from
+    /// <paramref name="z"/>.
+    /// </summary>
     static abstract TVector Choose(TVector x, TVector y, TVector z);
 
     /// <summary>(x &amp; y) ^ z</summary>

@@ -6,7 +6,9 @@ using TokenSigningBench.Pbkdf2.Hashes;
 
 namespace TokenSigningBench.Pbkdf2.Lanes;
 
-/// <summary>Runs one chain in each lane of a vector. Word i of every chain lies in vector i, so no lane ever meets another.</summary>
+/// <summary>
+/// Runs one chain in each lane of a vector. Word i of every chain lies in vector i, so no lane ever meets another.
+/// </summary>
 internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path path)
     : ChainKernel(path, THash.Name, THash.DigestBytes, 16 * sizeof(TWord), sizeof(TVector) / sizeof(TWord))
     where THash : struct, IHash<TWord>
@@ -14,8 +16,9 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
     where TVector : unmanaged
     where TOps : struct, IOps<TVector>
 {
-    // The workspace, in vectors: the states after the two key blocks, a compression's result, the running XOR, the schedule,
-    // and the round constants, spread over the lanes once because a broadcast in each round would take a shift unit.
+    // The workspace, in vectors: the states after the two key blocks, a compression's result, the running XOR, the
+    // schedule, and the round constants, spread over the lanes once because a broadcast in each round would take a
+    // shift unit.
     private const int Inner = 0,
         Outer = 8,
         Result = 16,
@@ -119,7 +122,12 @@ internal sealed unsafe class LaneKernel<THash, TWord, TVector, TOps>(Pbkdf2Path 
     private static void WriteLane(ReadOnlySpan<byte> bytes, TVector* vectors, int lane)
     {
         for (var i = 0; i < bytes.Length / sizeof(TWord); i++)
-            ((TWord*)(vectors + i))[lane] = TWord.ReadBigEndian(bytes.Slice(i * sizeof(TWord), sizeof(TWord)), isUnsigned: true);
+        {
+            ((TWord*)(vectors + i))[lane] = TWord.ReadBigEndian(
+                bytes.Slice(i * sizeof(TWord), sizeof(TWord)),
+                isUnsigned: true
+            );
+        }
     }
 
     private static void ReadLane(TVector* vectors, int lane, Span<byte> bytes)

@@ -23,14 +23,18 @@ internal readonly struct Ops128<TWord> : IOps<Vector128<TWord>>
     public static Vector128<TWord> ShiftRight(Vector128<TWord> x, int bits) => x >>> bits;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Vector128<TWord> RotateRight(Vector128<TWord> x, int bits) => (x >>> bits) | (x << ((8 * Unsafe.SizeOf<TWord>()) - bits));
+    public static Vector128<TWord> RotateRight(Vector128<TWord> x, int bits) =>
+        (x >>> bits) | (x << ((8 * Unsafe.SizeOf<TWord>()) - bits));
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Vector128<TWord> RotateRightOneByte(Vector128<TWord> x) =>
-        Vector128.Shuffle(x.AsByte(), Vector128.Create(0x0007060504030201, 0x080f0e0d0c0b0a09ul).AsByte()).As<byte, TWord>();
+        Vector128
+            .Shuffle(x.AsByte(), Vector128.Create(0x0007060504030201, 0x080f0e0d0c0b0a09ul).AsByte())
+            .As<byte, TWord>();
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Vector128<TWord> Choose(Vector128<TWord> x, Vector128<TWord> y, Vector128<TWord> z) => ((y ^ z) & x) ^ z;
+    public static Vector128<TWord> Choose(Vector128<TWord> x, Vector128<TWord> y, Vector128<TWord> z) =>
+        ((y ^ z) & x) ^ z;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Vector128<TWord> AndXor(Vector128<TWord> x, Vector128<TWord> y, Vector128<TWord> z) => (x & y) ^ z;

@@ -7,7 +7,8 @@ namespace TokenSigningBench.Pbkdf2.Lanes;
 /// The two differ only in word size, rotations and round count, and the JIT folds those away.
 /// </summary>
 /// <remarks>
-/// AVX2 has no rotate instruction, so on Zen 3 SHA-512 is bound by the two vector units that can shift, not by instruction order.
+/// AVX2 has no rotate instruction, so on Zen 3 SHA-512 is bound by the two vector units that can shift, not by
+/// instruction order.
 /// </remarks>
 internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
     where TWord : unmanaged
@@ -86,7 +87,11 @@ internal static unsafe class Sha2Rounds<TWord, TVector, TOps>
         TVector w
     )
     {
-        h = TOps.Add(TOps.Add(h, *k, w), TOps.Choose(e, f, g), sizeof(TWord) == 4 ? BigSigma(e, 6, 11, 25) : BigSigma(e, 14, 18, 41));
+        h = TOps.Add(
+            TOps.Add(h, *k, w),
+            TOps.Choose(e, f, g),
+            sizeof(TWord) == 4 ? BigSigma(e, 6, 11, 25) : BigSigma(e, 14, 18, 41)
+        );
         d = TOps.Add(d, h);
 
         // Maj(a, b, c) = ((a ^ b) & (b ^ c)) ^ b, and this round's a ^ b is the next one's b ^ c.

@@ -16,10 +16,14 @@ internal sealed unsafe partial record Fips(bool? InSystem, bool? InOpenSsl, stri
     public string? Objection =>
         this switch
         {
-            { InSystem: true } or { InOpenSsl: true } => "The system is in FIPS mode, and only its validated module may derive keys.",
-            { InSystem: null } or { InOpenSsl: null } or { Provider: null } => "It could not be told whether the system is in FIPS mode.",
-            // Azure Linux has SymCrypt, a validated module, compute for .NET even outside FIPS mode. Our paths would go round it.
-            { Provider: not OwnProvider } => $"OpenSSL is set to compute with {Provider}, and only the framework goes through that.",
+            { InSystem: true } or { InOpenSsl: true } =>
+                "The system is in FIPS mode, and only its validated module may derive keys.",
+            { InSystem: null } or { InOpenSsl: null } or { Provider: null } =>
+                "It could not be told whether the system is in FIPS mode.",
+            // Azure Linux has SymCrypt, a validated module, compute for .NET even outside FIPS mode. Our paths would go
+            // round it.
+            { Provider: not OwnProvider } =>
+                $"OpenSSL is set to compute with {Provider}, and only the framework goes through that.",
             _ => null,
         };
 
@@ -58,7 +62,8 @@ internal sealed unsafe partial record Fips(bool? InSystem, bool? InOpenSsl, stri
 
     private static bool? AskOpenSsl()
     {
-        // OpenSSL 3 is in FIPS mode if its default properties say so, or if the FIPS provider is loaded (fips_module(7)).
+        // OpenSSL 3 is in FIPS mode if its default properties say so, or if the FIPS provider is loaded
+        // (fips_module(7)).
         var byProperty = (delegate* unmanaged<nint, int>)LibCrypto.Export("EVP_default_properties_is_fips_enabled");
         var hasProvider = (delegate* unmanaged<nint, byte*, int>)LibCrypto.Export("OSSL_PROVIDER_available");
         if (byProperty != null && hasProvider != null)

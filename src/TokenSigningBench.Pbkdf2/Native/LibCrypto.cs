@@ -5,7 +5,8 @@ using System.Text;
 namespace TokenSigningBench.Pbkdf2.Native;
 
 /// <summary>
-/// The copy of OpenSSL's libcrypto that .NET has loaded. Never another: on macOS, loading the system's aborts the process.
+/// The copy of OpenSSL's libcrypto that .NET has loaded. Never another: on macOS, loading the system's aborts the
+/// process.
 /// </summary>
 internal static unsafe class LibCrypto
 {

@@ -6,9 +6,9 @@ using TokenSigningBench.Pbkdf2.Hashes;
 namespace TokenSigningBench.Pbkdf2.Native;
 
 /// <summary>
-/// Runs chains over <c>SHAnnn_Transform(context, block)</c>, which reaches the SHA extensions that .NET does not expose.
-/// A context begins with the hash's state words (openssl/sha.h), and the function uses nothing else of it.
-/// With those extensions a compression mostly waits on itself, so the CPU overlaps the calls of chains that take turns.
+/// Runs chains over <c>SHAnnn_Transform(context, block)</c>, which reaches the SHA extensions that .NET does not
+/// expose. A context begins with the hash's state words (openssl/sha.h), and the function uses nothing else of it. With
+/// those extensions a compression mostly waits on itself, so the CPU overlaps the calls of chains that take turns.
 /// </summary>
 internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int lanes)
     : ChainKernel(Pbkdf2Path.LibCrypto, THash.Name, THash.DigestBytes, 16 * sizeof(TWord), lanes)
@@ -24,10 +24,8 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
         Size = 36;
 
     // A call lasts under a microsecond and cannot block, so it may skip the switch of GC mode.
-    private readonly delegate* unmanaged[SuppressGCTransition]<void*, void*, void> _transform = (delegate* unmanaged[SuppressGCTransition]<
-        void*,
-        void*,
-        void>)transform;
+    private readonly delegate* unmanaged[SuppressGCTransition]<void*, void*, void> _transform =
+        (delegate* unmanaged[SuppressGCTransition]<void*, void*, void>)transform;
 
     public override bool IsAccelerated => Vector128.IsHardwareAccelerated;
 
@@ -117,13 +115,19 @@ internal sealed unsafe class LibCryptoKernel<THash, TWord>(nint transform, int l
         for (var i = 0; i < THash.DigestBytes / 16; i++)
         {
             work[Block + i] = ToBigEndian(
-                sizeof(TWord) == 4 ? work[Context + i] : Vector128.Create(((ulong*)words)[2 * i], ((ulong*)words)[(2 * i) + 1]).AsByte()
+                sizeof(TWord) == 4
+                    ? work[Context + i]
+                    : Vector128.Create(((ulong*)words)[2 * i], ((ulong*)words)[(2 * i) + 1]).AsByte()
             );
         }
 
         // SHA-1's fifth word shares its piece with the first byte of the padding.
         if (typeof(THash) == typeof(Sha1))
-            work[Block + 1] = ToBigEndian(Vector128.CreateScalar(((uint*)words)[4]).AsByte()) | Vector128.Create(0u, 0x80, 0, 0).AsByte();
+        {
+            work[Block + 1] =
+                ToBigEndian(Vector128.CreateScalar(((uint*)words)[4]).AsByte())
+                | Vector128.Create(0u, 0x80, 0, 0).AsByte();
+        }
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

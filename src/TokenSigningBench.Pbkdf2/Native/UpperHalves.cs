@@ -5,8 +5,9 @@ using System.Runtime.Intrinsics.X86;
 namespace TokenSigningBench.Pbkdf2.Native;
 
 /// <summary>
-/// OpenSSL's code for the SHA extensions is legacy SSE, which Intel's cores run about three times slower while the upper halves
-/// of the vector registers are in use. Any copy of a large struct leaves them so, and the JIT does not clear them for our calls.
+/// OpenSSL's code for the SHA extensions is legacy SSE, which Intel's cores run about three times slower while the
+/// upper halves of the vector registers are in use. Any copy of a large struct leaves them so, and the JIT does not
+/// clear them for our calls.
 /// </summary>
 internal static class UpperHalves
 {

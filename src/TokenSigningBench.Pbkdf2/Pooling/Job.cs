@@ -3,8 +3,8 @@ using System.Security.Cryptography;
 namespace TokenSigningBench.Pbkdf2.Pooling;
 
 /// <summary>
-/// One derivation in the pool. It takes one lane, and computes its blocks of output in turn.
-/// Its secrets are pinned, so that the collector leaves no copy, and only the queue or the one worker that took it touches them.
+/// One derivation in the pool. It takes one lane, and computes its blocks of output in turn. Its secrets are pinned, so
+/// that the collector leaves no copy, and only the queue or the one worker that took it touches them.
 /// </summary>
 internal sealed class Job
 {
@@ -22,7 +22,13 @@ internal sealed class Job
     private readonly Chain[] _chain = GC.AllocateArray<Chain>(1, pinned: true);
     private int _block;
 
-    public Job(ReadOnlySpan<byte> password, ReadOnlySpan<byte> salt, int iterations, HashAlgorithmName hashAlgorithm, int outputLength)
+    public Job(
+        ReadOnlySpan<byte> password,
+        ReadOnlySpan<byte> salt,
+        int iterations,
+        HashAlgorithmName hashAlgorithm,
+        int outputLength
+    )
     {
         ArgumentOutOfRangeException.ThrowIfNegativeOrZero(iterations);
         ArgumentOutOfRangeException.ThrowIfNegative(outputLength);

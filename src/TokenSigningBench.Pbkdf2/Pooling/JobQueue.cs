@@ -5,8 +5,9 @@ namespace TokenSigningBench.Pbkdf2.Pooling;
 /// lanes, kernels and cores as others come and go.
 /// </summary>
 /// <remarks>
-/// Jobs run in the order in which they would finish if all shared the lanes equally (Friedman and Henderson's fair sojourn
-/// protocol, simplified). So equal jobs go first come, first served, a short one passes a long one, and none starves.
+/// Jobs run in the order in which they would finish if all shared the lanes equally (Friedman and Henderson's fair
+/// sojourn protocol, simplified). So equal jobs go first come, first served, a short one passes a long one, and none
+/// starves.
 /// </remarks>
 internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> startWorker)
 {
@@ -14,7 +15,9 @@ internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> start
     private const int Lookahead = 4 * Kernel.MostLanes;
 
     private readonly object _gate = new();
-    private readonly SortedSet<Job> _waiting = new(Comparer<Job>.Create((one, other) => one.Turn.CompareTo(other.Turn)));
+    private readonly SortedSet<Job> _waiting = new(
+        Comparer<Job>.Create((one, other) => one.Turn.CompareTo(other.Turn))
+    );
     private readonly HashSet<Job> _running = [];
 
     // The iterations that each job would have had so far, with equal shares.
@@ -113,7 +116,9 @@ internal sealed class JobQueue(int threads, int capacity, Action<JobQueue> start
     }
 
     /// <summary>Waits for the job whose turn it is; null when the pool is closed.</summary>
-    /// <param name="share">How many jobs of its hash one worker should run, if all were spread over all the threads.</param>
+    /// <param name="share">
+    /// How many jobs of its hash one worker should run, if all were spread over all the threads.
+    /// </param>
     public Job? Peek(out int share)
     {
         lock (_gate)

@@ -7,7 +7,11 @@ internal sealed class Worker(JobQueue queue, Func<HashAlgorithmName, Engine?> en
 {
     // Not the thread pool's: these are busy for as long as a peak lasts, and would starve the requests that feed them.
     public static void Start(JobQueue queue, Func<HashAlgorithmName, Engine?> engines, int roundIterations) =>
-        new Thread(new Worker(queue, engines, roundIterations).Run) { IsBackground = true, Name = "PBKDF2 pool" }.UnsafeStart();
+        new Thread(new Worker(queue, engines, roundIterations).Run)
+        {
+            IsBackground = true,
+            Name = "PBKDF2 pool",
+        }.UnsafeStart();
 
     private static int RunInFramework(Job[] jobs)
     {
@@ -44,7 +48,8 @@ internal sealed class Worker(JobQueue queue, Func<HashAlgorithmName, Engine?> en
         try
         {
             // The framework cannot take over a chain, and would keep the thread until a long job is done.
-            return engines(first.Hash)?.Quickest(share, mayUseFramework: !first.IsUnderWay && !first.IsLong) as ChainKernel;
+            return engines(first.Hash)?.Quickest(share, mayUseFramework: !first.IsUnderWay && !first.IsLong)
+                as ChainKernel;
         }
         catch (Exception error)
         {

@@ -44,10 +44,14 @@ internal static class AuthorizeEndpoint
             return Results.Refuse(Errors.LoginRequired, "The user is not logged in.");
 
         // The login that follows satisfies prompt and max_age, so they must not ask for another.
-        var parameters = context.Request.HasFormContentType ? context.Request.Form.AsEnumerable() : context.Request.Query;
+        var parameters = context.Request.HasFormContentType
+            ? context.Request.Form.AsEnumerable()
+            : context.Request.Query;
         return LoginPage.Show(
             context,
-            QueryString.Create(parameters.Where(parameter => parameter.Key is not (Parameters.Prompt or Parameters.MaxAge))).Value
+            QueryString
+                .Create(parameters.Where(parameter => parameter.Key is not (Parameters.Prompt or Parameters.MaxAge)))
+                .Value
         );
     }
 }

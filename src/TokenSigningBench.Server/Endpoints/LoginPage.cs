@@ -47,14 +47,26 @@ internal static class LoginPage
     private static async Task<IResult> LogInAsync(HttpContext context, IAntiforgery antiforgery, IUserDirectory users)
     {
         if (!context.Request.HasFormContentType || !await antiforgery.IsRequestValidAsync(context))
-            return TypedResults.Text("The login form has expired. Load it again.", statusCode: StatusCodes.Status400BadRequest);
+        {
+            return TypedResults.Text(
+                "The login form has expired. Load it again.",
+                statusCode: StatusCodes.Status400BadRequest
+            );
+        }
 
         var form = context.Request.Form;
         var (name, query) = (form["username"].ToString().Trim().ToLowerInvariant(), form["request"].ToString());
-        if (name.Any(char.IsControl) || !await users.CheckAsync(name, form["password"].ToString(), context.RequestAborted))
+        if (
+            name.Any(char.IsControl)
+            || !await users.CheckAsync(name, form["password"].ToString(), context.RequestAborted)
+        )
+        {
             return Show(context, query, "The user name or password is wrong.");
+        }
 
-        await context.SignInAsync(new(new ClaimsIdentity([new(Claims.Subject, name)], CookieAuthenticationDefaults.AuthenticationScheme)));
+        await context.SignInAsync(
+            new(new ClaimsIdentity([new(Claims.Subject, name)], CookieAuthenticationDefaults.AuthenticationScheme))
+        );
         return query.StartsWith('?') && query.All(letter => letter is > ' ' and <= '~')
             ? TypedResults.Redirect(AuthorizeEndpoint.Path + query)
             : Page($"<h1>Logged in as {WebUtility.HtmlEncode(name)}</h1>");

@@ -3,7 +3,9 @@ using Microsoft.AspNetCore.Http.Extensions;
 
 namespace TokenSigningBench.Server.Endpoints;
 
-/// <summary>Answers 400 to a request whose address or form cannot be read. OpenIddict and the antiforgery check would throw.</summary>
+/// <summary>
+/// Answers 400 to a request whose address or form cannot be read. OpenIddict and the antiforgery check would throw.
+/// </summary>
 internal static class MalformedRequests
 {
     public static async Task RefuseAsync(HttpContext context, RequestDelegate next)
@@ -24,7 +26,13 @@ internal static class MalformedRequests
             return Uri.TryCreate(request.GetEncodedUrl(), UriKind.Absolute, out _);
         }
         catch (Exception error)
-            when (error is InvalidDataException or IOException or NotSupportedException or InvalidOperationException or ArgumentException)
+            when (error
+                    is InvalidDataException
+                        or IOException
+                        or NotSupportedException
+                        or InvalidOperationException
+                        or ArgumentException
+            )
         {
             return false;
         }

@@ -11,11 +11,17 @@ internal static class Results
 {
     public const string Scheme = OpenIddictServerAspNetCoreDefaults.AuthenticationScheme;
 
-    /// <summary>The demo API is every token's audience, so that it may introspect them. A client may introspect its own.</summary>
+    /// <summary>
+    /// The demo API is every token's audience, so that it may introspect them. A client may introspect its own.
+    /// </summary>
     public static ClaimsIdentity Identity(string subject, OpenIddictRequest request) =>
-        new ClaimsIdentity(Scheme).SetClaim(Claims.Subject, subject).SetScopes(request.GetScopes()).SetResources(Population.DemoApi);
+        new ClaimsIdentity(Scheme)
+            .SetClaim(Claims.Subject, subject)
+            .SetScopes(request.GetScopes())
+            .SetResources(Population.DemoApi);
 
-    public static IResult Issue(ClaimsPrincipal principal) => TypedResults.SignIn(principal, authenticationScheme: Scheme);
+    public static IResult Issue(ClaimsPrincipal principal) =>
+        TypedResults.SignIn(principal, authenticationScheme: Scheme);
 
     public static IResult Refuse(string error, string description) =>
         TypedResults.Forbid(

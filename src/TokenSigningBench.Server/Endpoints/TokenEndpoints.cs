@@ -8,7 +8,9 @@ using static OpenIddict.Abstractions.OpenIddictConstants;
 
 namespace TokenSigningBench.Server.Endpoints;
 
-/// <summary>Token and userinfo. OpenIddict has checked the client and the presented token, and answers introspection by itself.</summary>
+/// <summary>
+/// Token and userinfo. OpenIddict has checked the client and the presented token, and answers introspection by itself.
+/// </summary>
 internal static class TokenEndpoints
 {
     public static void MapTokens(this IEndpointRouteBuilder routes)
@@ -30,6 +32,8 @@ internal static class TokenEndpoints
     private static async Task<IResult> UserInfoAsync(HttpContext context)
     {
         var subject = (await context.AuthenticateAsync(Results.Scheme)).Principal!.GetClaim(Claims.Subject);
-        return TypedResults.Json(new Dictionary<string, string?> { [Claims.Subject] = subject, [Claims.PreferredUsername] = subject });
+        return TypedResults.Json(
+            new Dictionary<string, string?> { [Claims.Subject] = subject, [Claims.PreferredUsername] = subject }
+        );
     }
 }

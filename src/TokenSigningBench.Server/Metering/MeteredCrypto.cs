@@ -15,10 +15,15 @@ internal sealed class MeteredCrypto(Func<SigningKey>? reload) : CryptoProviderFa
     public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm, bool cacheProvider) =>
         new Signer(key, algorithm, _inner, reload);
 
-    public override KeyWrapProvider CreateKeyWrapProviderForUnwrap(SecurityKey key, string algorithm) => new Unwrapper(key, algorithm);
+    public override KeyWrapProvider CreateKeyWrapProviderForUnwrap(SecurityKey key, string algorithm) =>
+        new Unwrapper(key, algorithm);
 
-    private sealed class Signer(SecurityKey key, string algorithm, CryptoProviderFactory cached, Func<SigningKey>? reload)
-        : SignatureProvider(key, algorithm)
+    private sealed class Signer(
+        SecurityKey key,
+        string algorithm,
+        CryptoProviderFactory cached,
+        Func<SigningKey>? reload
+    ) : SignatureProvider(key, algorithm)
     {
         public override byte[] Sign(byte[] input)
         {
@@ -51,12 +56,14 @@ internal sealed class MeteredCrypto(Func<SigningKey>? reload) : CryptoProviderFa
             return true;
         }
 
-        public override bool Verify(byte[] input, byte[] signature) => throw new NotSupportedException("This provider only signs.");
+        public override bool Verify(byte[] input, byte[] signature) =>
+            throw new NotSupportedException("This provider only signs.");
 
         protected override void Dispose(bool disposing) { }
     }
 
-    private sealed class Unwrapper(SecurityKey key, string algorithm) : RsaKeyWrapProvider(key, algorithm, willUnwrap: true)
+    private sealed class Unwrapper(SecurityKey key, string algorithm)
+        : RsaKeyWrapProvider(key, algorithm, willUnwrap: true)
     {
         public override byte[] UnwrapKey(byte[] keyBytes)
         {

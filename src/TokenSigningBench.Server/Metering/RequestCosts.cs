@@ -5,7 +5,9 @@ using Prometheus;
 
 namespace TokenSigningBench.Server.Metering;
 
-/// <summary>The parts of a request that are timed. Their lower-case names appear in <c>Server-Timing</c> and the metrics.</summary>
+/// <summary>
+/// The parts of a request that are timed. Their lower-case names appear in <c>Server-Timing</c> and the metrics.
+/// </summary>
 internal enum Part
 {
     Hash,
@@ -15,7 +17,9 @@ internal enum Part
     Store,
 }
 
-/// <summary>What the current request has spent on each part: the ground truth that black-box estimates are held against.</summary>
+/// <summary>
+/// What the current request has spent on each part: the ground truth that black-box estimates are held against.
+/// </summary>
 internal sealed class RequestCosts
 {
     private static readonly AsyncLocal<RequestCosts?> Ambient = new();
@@ -36,14 +40,24 @@ internal sealed class RequestCosts
         _counts[(int)part]++;
     }
 
-    /// <summary>Middleware that adds <c>Server-Timing</c> to every reply, and serves the totals at <c>/metrics</c>.</summary>
+    /// <summary>
+    /// Middleware that adds <c>Server-Timing</c> to every reply, and serves the totals at <c>/metrics</c>.
+    /// </summary>
     public static Func<HttpContext, RequestDelegate, Task> Middleware()
     {
         var registry = Metrics.NewCustomRegistry();
         DotNetStats.Register(registry);
         var metrics = Metrics.WithCustomRegistry(registry);
-        var seconds = metrics.CreateCounter("tsb_part_seconds_total", "Wall-clock time in each part of a request.", "part");
-        var operations = metrics.CreateCounter("tsb_part_operations_total", "Hashes, signatures, decryptions and store commands.", "part");
+        var seconds = metrics.CreateCounter(
+            "tsb_part_seconds_total",
+            "Wall-clock time in each part of a request.",
+            "part"
+        );
+        var operations = metrics.CreateCounter(
+            "tsb_part_operations_total",
+            "Hashes, signatures, decryptions and store commands.",
+            "part"
+        );
         var requests = metrics.CreateCounter("tsb_requests_total", "Requests answered, by status.", "status");
 
         return async (context, next) =>
@@ -77,7 +91,11 @@ internal sealed class RequestCosts
         string.Join(
             ", ",
             PartNames.Select(
-                (name, part) => string.Create(CultureInfo.InvariantCulture, $"{name};dur={_ms[part]:0.###};desc=\"{_counts[part]}\"")
+                (name, part) =>
+                    string.Create(
+                        CultureInfo.InvariantCulture,
+                        $"{name};dur={_ms[part]:0.###};desc=\"{_counts[part]}\""
+                    )
             )
         );
 

@@ -5,7 +5,9 @@ using Authorization = OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFram
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>OpenIddict's authorization store, with plain SQL for what a request needs. It lives for one request.</summary>
+/// <summary>
+/// OpenIddict's authorization store, with plain SQL for what a request needs. It lives for one request.
+/// </summary>
 internal sealed class AuthorizationStore(
     IMemoryCache cache,
     IOpenIddictEntityFrameworkCoreContext context,
@@ -28,13 +30,24 @@ internal sealed class AuthorizationStore(
     public override async ValueTask CreateAsync(Authorization authorization, CancellationToken cancellationToken) =>
         await sql.ExecuteAsync(Insert, _last = (Row)authorization, cancellationToken);
 
-    public override async ValueTask<Authorization?> FindByIdAsync(string identifier, CancellationToken cancellationToken) =>
-        _last?.Id == identifier ? _last : _last = await sql.FindAsync<Row>(ById, identifier, cancellationToken);
+    public override async ValueTask<Authorization?> FindByIdAsync(
+        string identifier,
+        CancellationToken cancellationToken
+    ) => _last?.Id == identifier ? _last : _last = await sql.FindAsync<Row>(ById, identifier, cancellationToken);
 
-    public override ValueTask<string?> GetApplicationIdAsync(Authorization authorization, CancellationToken cancellationToken) =>
-        authorization is Row row ? new(row.ApplicationId) : base.GetApplicationIdAsync(authorization, cancellationToken);
+    public override ValueTask<string?> GetApplicationIdAsync(
+        Authorization authorization,
+        CancellationToken cancellationToken
+    ) =>
+        authorization is Row row
+            ? new(row.ApplicationId)
+            : base.GetApplicationIdAsync(authorization, cancellationToken);
 
-    public override ValueTask SetApplicationIdAsync(Authorization authorization, string? identifier, CancellationToken cancellationToken)
+    public override ValueTask SetApplicationIdAsync(
+        Authorization authorization,
+        string? identifier,
+        CancellationToken cancellationToken
+    )
     {
         ((Row)authorization).ApplicationId = identifier;
         return default;

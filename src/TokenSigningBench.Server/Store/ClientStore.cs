@@ -5,7 +5,9 @@ using Application = OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFramew
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>Keeps clients in memory, as three of a login's four requests look theirs up and the server never changes one.</summary>
+/// <summary>
+/// Keeps clients in memory, as three of a login's four requests look theirs up and the server never changes one.
+/// </summary>
 internal sealed class ClientStore(
     IMemoryCache cache,
     IOpenIddictEntityFrameworkCoreContext context,
@@ -24,8 +26,10 @@ internal sealed class ClientStore(
     public override ValueTask<Application?> FindByIdAsync(string identifier, CancellationToken cancellationToken) =>
         FindAsync(ById, identifier, cancellationToken);
 
-    public override ValueTask<Application?> FindByClientIdAsync(string identifier, CancellationToken cancellationToken) =>
-        FindAsync(ByClientId, identifier, cancellationToken);
+    public override ValueTask<Application?> FindByClientIdAsync(
+        string identifier,
+        CancellationToken cancellationToken
+    ) => FindAsync(ByClientId, identifier, cancellationToken);
 
     // Unknown clients are not remembered, so made-up names cannot fill the memory.
     private async ValueTask<Application?> FindAsync(string query, string key, CancellationToken cancellation)

@@ -8,7 +8,8 @@ using TokenSigningBench.Common.Files;
 namespace TokenSigningBench.Server.Store;
 
 /// <summary>
-/// The server's database: PostgreSQL, MariaDB, a SQLite file, or by default a SQLite file that lasts as long as the server.
+/// The server's database: PostgreSQL, MariaDB, a SQLite file, or by default a SQLite file that lasts as long as the
+/// server.
 /// </summary>
 internal sealed class Database : IDisposable
 {
@@ -77,7 +78,9 @@ internal sealed class Database : IDisposable
         MariaDb,
     }
 
-    /// <summary>SQLite has one writer at a time, and its driver makes the others sleep for 150 ms. They wait here instead.</summary>
+    /// <summary>
+    /// SQLite has one writer at a time, and its driver makes the others sleep for 150 ms. They wait here instead.
+    /// </summary>
     public SemaphoreSlim? WritersTurn { get; }
 
     public DbContextOptionsBuilder Configure(DbContextOptionsBuilder builder) =>
@@ -117,8 +120,9 @@ internal sealed class Database : IDisposable
             // Another program's database lacks one of these, and is refused before anything is changed.
             _ = await db.Secrets.OrderBy(secret => secret.Name).FirstOrDefaultAsync(cancellation);
             var hasUsers = await db.Users.AnyAsync(cancellation);
-            var hasClients = await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>()
-                .AnyAsync(cancellation);
+            var hasClients =
+                await db.Set<OpenIddict.EntityFrameworkCore.Models.OpenIddictEntityFrameworkCoreApplication>()
+                    .AnyAsync(cancellation);
 
             // Without a write-ahead log, each write blocks every reader.
             if (db.Database.IsSqlite())

@@ -4,7 +4,9 @@ using Microsoft.AspNetCore.DataProtection.Repositories;
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>Keeps the keys of cookies and antiforgery tokens in the database, and not in the user's home folder.</summary>
+/// <summary>
+/// Keeps the keys of cookies and antiforgery tokens in the database, and not in the user's home folder.
+/// </summary>
 internal sealed class KeyRingRepository(Database database) : IXmlRepository
 {
     private const string Prefix = "data-protection/";

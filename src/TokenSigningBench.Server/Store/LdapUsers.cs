@@ -5,8 +5,12 @@ using TokenSigningBench.Server.Metering;
 
 namespace TokenSigningBench.Server.Store;
 
-/// <summary>Checks a password by binding to a directory as the user, so the hash is the directory's cost and not ours.</summary>
-/// <param name="directory">Its address, with the users' parent entry as the path: <c>ldap://127.0.0.1/ou=people,dc=example</c>.</param>
+/// <summary>
+/// Checks a password by binding to a directory as the user, so the hash is the directory's cost and not ours.
+/// </summary>
+/// <param name="directory">
+/// Its address, with the users' parent entry as the path: <c>ldap://127.0.0.1/ou=people,dc=example</c>.
+/// </param>
 internal sealed class LdapUsers(Uri directory) : IUserDirectory, IDisposable
 {
     private const int InvalidCredentials = 49;
@@ -26,7 +30,9 @@ internal sealed class LdapUsers(Uri directory) : IUserDirectory, IDisposable
         var isRight = true;
         try
         {
-            connection.Bind(new NetworkCredential($"uid={escaped},{Uri.UnescapeDataString(directory.AbsolutePath[1..])}", password));
+            connection.Bind(
+                new NetworkCredential($"uid={escaped},{Uri.UnescapeDataString(directory.AbsolutePath[1..])}", password)
+            );
         }
         catch (LdapException error) when (error.ErrorCode == InvalidCredentials)
         {

@@ -20,11 +20,16 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
         users = options.Ldap is null ? users : [];
         var usable = users
             .Where(user =>
-                user.Password is not null || (user.Stored is { Salt.Length: > 0 } stored && HashTimer.Here.IsServable(stored.Setting))
+                user.Password is not null
+                || (user.Stored is { Salt.Length: > 0 } stored && HashTimer.Here.IsServable(stored.Setting))
             )
             .ToList();
         if (usable.Count < users.Count)
-            progress($"Left out {Format.Count(users.Count - usable.Count, "user")} with no password hash that can be checked here.");
+        {
+            progress(
+                $"Left out {Format.Count(users.Count - usable.Count, "user")} with no password hash that can be checked here."
+            );
+        }
         if (usable.Count + clients.Count == 0)
         {
             throw new InputException(
@@ -44,7 +49,10 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
             );
             await SaveAsync(
                 db,
-                chunk.Select(user => new User(user.Name, user.Password is null ? SecretHasher.Encode(user.Stored!) : hashes.Dequeue())),
+                chunk.Select(user => new User(
+                    user.Name,
+                    user.Password is null ? SecretHasher.Encode(user.Stored!) : hashes.Dequeue()
+                )),
                 cancellation
             );
         }
@@ -52,9 +60,17 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
         foreach (var chunk in clients.Chunk(RowsPerSave))
         {
             var hashes = new Queue<string>(
-                hasher.HashAll(options.ClientSecretHash, [.. chunk.Select(client => client.Secret).OfType<string>()], cancellation)
+                hasher.HashAll(
+                    options.ClientSecretHash,
+                    [.. chunk.Select(client => client.Secret).OfType<string>()],
+                    cancellation
+                )
             );
-            await SaveAsync(db, chunk.Select(client => Application(client, client.Secret is null ? null : hashes.Dequeue())), cancellation);
+            await SaveAsync(
+                db,
+                chunk.Select(client => Application(client, client.Secret is null ? null : hashes.Dequeue())),
+                cancellation
+            );
         }
 
         await transaction.CommitAsync(cancellation);
@@ -93,7 +109,9 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
             Permissions.Endpoints.Token,
             Permissions.Endpoints.Introspection,
             Permissions.GrantTypes.RefreshToken,
-            .. client.Code ? [Permissions.GrantTypes.AuthorizationCode, Permissions.ResponseTypes.Code] : Array.Empty<string>(),
+            .. client.Code
+                ? [Permissions.GrantTypes.AuthorizationCode, Permissions.ResponseTypes.Code]
+                : Array.Empty<string>(),
             .. client.ServiceAccount ? [Permissions.GrantTypes.ClientCredentials] : Array.Empty<string>(),
             .. !client.Implicit
                 ? Array.Empty<string>()

@@ -4,8 +4,8 @@ using TokenSigningBench.Server.Metering;
 namespace TokenSigningBench.Server.Store;
 
 /// <summary>
-/// Runs the statements of a request, and times them. EF Core owns the schema and the rare operations, but its query building
-/// and change tracking cost a login more CPU than all its cryptography.
+/// Runs the statements of a request, and times them. EF Core owns the schema and the rare operations, but its query
+/// building and change tracking cost a login more CPU than all its cryptography.
 /// </summary>
 /// <param name="plantedDelay">The wait of <c>--store-delay</c>.</param>
 internal sealed class Sql(Database database, TimeSpan plantedDelay)
@@ -18,7 +18,9 @@ internal sealed class Sql(Database database, TimeSpan plantedDelay)
         try
         {
             await using var connection = database.Connect();
-            return await connection.ExecuteAsync(new(database.InDialect(statement), parameters, cancellationToken: cancellation));
+            return await connection.ExecuteAsync(
+                new(database.InDialect(statement), parameters, cancellationToken: cancellation)
+            );
         }
         finally
         {

@@ -43,9 +43,15 @@ internal sealed class TokenStore(
     public override async ValueTask<Token?> FindByIdAsync(string identifier, CancellationToken cancellationToken) =>
         _last?.Id == identifier ? _last : _last = await sql.FindAsync<Row>(ById, identifier, cancellationToken);
 
-    // Before each update OpenIddict looks for another token with the same reference, which the table's unique index also forbids.
-    public override async ValueTask<Token?> FindByReferenceIdAsync(string identifier, CancellationToken cancellationToken) =>
-        _last?.ReferenceId == identifier ? _last : _last = await sql.FindAsync<Row>(ByReference, identifier, cancellationToken);
+    // Before each update OpenIddict looks for another token with the same reference, which the table's unique index
+    // also forbids.
+    public override async ValueTask<Token?> FindByReferenceIdAsync(
+        string identifier,
+        CancellationToken cancellationToken
+    ) =>
+        _last?.ReferenceId == identifier
+            ? _last
+            : _last = await sql.FindAsync<Row>(ByReference, identifier, cancellationToken);
 
     public override async ValueTask UpdateAsync(Token token, CancellationToken cancellationToken)
     {
@@ -67,13 +73,21 @@ internal sealed class TokenStore(
     public override ValueTask<string?> GetAuthorizationIdAsync(Token token, CancellationToken cancellationToken) =>
         token is Row row ? new(row.AuthorizationId) : base.GetAuthorizationIdAsync(token, cancellationToken);
 
-    public override ValueTask SetApplicationIdAsync(Token token, string? identifier, CancellationToken cancellationToken)
+    public override ValueTask SetApplicationIdAsync(
+        Token token,
+        string? identifier,
+        CancellationToken cancellationToken
+    )
     {
         ((Row)token).ApplicationId = identifier;
         return default;
     }
 
-    public override ValueTask SetAuthorizationIdAsync(Token token, string? identifier, CancellationToken cancellationToken)
+    public override ValueTask SetAuthorizationIdAsync(
+        Token token,
+        string? identifier,
+        CancellationToken cancellationToken
+    )
     {
         ((Row)token).AuthorizationId = identifier;
         return default;

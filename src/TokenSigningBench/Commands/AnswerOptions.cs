@@ -8,7 +8,10 @@ namespace TokenSigningBench.Commands;
 /// <param name="name">Of the report, as in "Diagnosis".</param>
 internal sealed class AnswerOptions(string name, Terminal terminal)
 {
-    private readonly Option<bool> _details = new("--details") { Description = "Also print the figures behind the answer" };
+    private readonly Option<bool> _details = new("--details")
+    {
+        Description = "Also print the figures behind the answer",
+    };
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
@@ -27,7 +30,10 @@ internal sealed class AnswerOptions(string name, Terminal terminal)
     public void Show<T>(ParseResult parsed, T result, Document report, IReadOnlyList<ReportFile> files)
     {
         var isWhole = parsed.GetValue(_details) || report.Blocks.All(block => block.IsLead);
-        var brief = report with { Blocks = [.. report.Blocks.Where(block => block.IsLead), new Paragraph("Add --details for the rest.")] };
+        var brief = report with
+        {
+            Blocks = [.. report.Blocks.Where(block => block.IsLead), new Paragraph("Add --details for the rest.")],
+        };
         terminal.Show(WantsJson(parsed), result, () => isWhole ? report : brief);
         foreach (var file in files)
             file.Write(result, report);

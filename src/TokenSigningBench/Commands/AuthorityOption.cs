@@ -17,7 +17,10 @@ internal sealed class AuthorityOption : Option<string>
         if (parsed.GetValue(this) is not { } path)
             return null;
 
-        var bytes = Invocation.Interruptibly(parsed, _ => SmallFile.ReadBytes(path, Limits.ItemBytes, $"--ca '{path}'"));
+        var bytes = Invocation.Interruptibly(
+            parsed,
+            _ => SmallFile.ReadBytes(path, Limits.ItemBytes, $"--ca '{path}'")
+        );
         try
         {
             X509Certificate2Collection authorities = [];

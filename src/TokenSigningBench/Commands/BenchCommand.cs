@@ -15,13 +15,19 @@ internal sealed class BenchCommand : CommandWithExamples
     public const string Summary = "Time token signing and password hashing on this machine.";
 
     private readonly Option<bool> _quick = new("--quick") { Description = "Fewer and shorter samples" };
-    private readonly Option<bool> _thorough = new("--thorough") { Description = "BenchmarkDotNet's own default rigour: about 20 s a case" };
+    private readonly Option<bool> _thorough = new("--thorough")
+    {
+        Description = "BenchmarkDotNet's own default rigour: about 20 s a case",
+    };
     private readonly Option<string[]> _filter = new("--filter")
     {
         Description = "Only cases whose id contains this; * is a wildcard; repeatable",
         HelpName = "PATTERN",
     };
-    private readonly Option<bool> _list = new("--list") { Description = "Describe the suites, list the cases and run nothing" };
+    private readonly Option<bool> _list = new("--list")
+    {
+        Description = "Describe the suites, list the cases and run nothing",
+    };
     private readonly Option<string> _certs = SharedOptions.Certs();
     private readonly SuiteArguments _suites;
     private readonly HostOptions _hosts;
@@ -56,13 +62,18 @@ internal sealed class BenchCommand : CommandWithExamples
         if (_hosts.Ec2.WantsCleanup(parsed))
         {
             // Each of these would seem to narrow what is removed.
-            parsed.RefuseUnused(this.Named("--ec2", "--subnet", "--security-group", "--ami", "--label"), "with --ec2-cleanup");
+            parsed.RefuseUnused(
+                this.Named("--ec2", "--subnet", "--security-group", "--ami", "--label"),
+                "with --ec2-cleanup"
+            );
             return await _hosts.Ec2.CleanUpAsync(parsed, _run.WantsJson(parsed));
         }
 
         var rigour = (parsed.GetValue(_quick), parsed.GetValue(_thorough)) switch
         {
-            (true, true) => throw new InputException("--quick and --thorough exclude each other. Give one, or neither."),
+            (true, true) => throw new InputException(
+                "--quick and --thorough exclude each other. Give one, or neither."
+            ),
             (true, _) => Rigour.Quick,
             (_, true) => Rigour.Thorough,
             _ => Rigour.Default,
@@ -80,11 +91,20 @@ internal sealed class BenchCommand : CommandWithExamples
         if (_hosts.HasHosts(parsed))
         {
             if (held is not null)
-                throw new InputException("A key on a token or in a store is timed only where it is held. Run tsb there.");
+            {
+                throw new InputException(
+                    "A key on a token or in a store is timed only where it is held. Run tsb there."
+                );
+            }
 
             var flags = new[] { _quick, _thorough }.Where(parsed.GetValue).Select(option => option.Name);
             var filters = (parsed.GetValue(_filter) ?? []).Select(filter => $"{_filter.Name}={filter}");
-            return await _hosts.RunAsync(parsed, plan, [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters], cancellation);
+            return await _hosts.RunAsync(
+                parsed,
+                plan,
+                [.. _suites.ForAnotherMachine(parsed, options), .. flags, .. filters],
+                cancellation
+            );
         }
 
         _terminal.AnnounceSignatures(held is null ? [] : [held]);
@@ -117,7 +137,11 @@ internal sealed class BenchCommand : CommandWithExamples
 
         cancellation.ThrowIfCancellationRequested();
         if (run.Failed is [var failed, ..])
-            throw new MeasurementException($"{Format.Count(run.Failed.Count, "case")} failed. {failed.Id}: {failed.Reason}");
+        {
+            throw new MeasurementException(
+                $"{Format.Count(run.Failed.Count, "case")} failed. {failed.Id}: {failed.Reason}"
+            );
+        }
         return run.Measurements.Count > 0
             ? ExitCode.Done
             : throw new MeasurementException($"Nothing was measured. {run.Skipped[0].Id}: {run.Skipped[0].Reason}");

@@ -11,22 +11,34 @@ namespace TokenSigningBench.Commands;
 internal sealed class CalibrateCommand : CommandWithExamples
 {
     public const string Verb = "calibrate";
-    public const string Summary = "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.";
+    public const string Summary =
+        "Find the strongest password hash, and the cheapest signing key, that fit your budget on this machine.";
 
-    private readonly Option<double> _budget = TypedOption.Time("--budget", "How long one password check may take", "250ms");
+    private readonly Option<double> _budget = TypedOption.Time(
+        "--budget",
+        "How long one password check may take",
+        "250ms"
+    );
     private readonly Option<string> _scheme = SharedOptions.Text(
         "--scheme",
         "NAME",
         "Only pbkdf2, pbkdf2-sha1, pbkdf2-sha256, pbkdf2-sha512, bcrypt or argon2id"
     );
-    private readonly Option<double?> _logins = TypedOption.Rate("--logins", "The peak rate of password logins, such as 50/s");
+    private readonly Option<double?> _logins = TypedOption.Rate(
+        "--logins",
+        "The peak rate of password logins, such as 50/s"
+    );
     private readonly Option<int?> _cores = TypedOption.Count(
         "--cores",
         "The cores that check passwords (default: this machine's)",
         least: 1,
         most: 100_000
     );
-    private readonly Option<double> _utilisation = TypedOption.Share("--utilisation", "How busy hashing may keep them at the peak", "70%");
+    private readonly Option<double> _utilisation = TypedOption.Share(
+        "--utilisation",
+        "How busy hashing may keep them at the peak",
+        "70%"
+    );
     private readonly Option<double?> _memory = TypedOption.Size(
         "--memory",
         "Argon2id's memory for all cores together (default: 64MiB each, and for Keycloak at most 256MiB in all)"
@@ -66,12 +78,18 @@ internal sealed class CalibrateCommand : CommandWithExamples
             parsed.GetValue(_logins),
             parsed.GetValue(_utilisation) is > 0 and <= 1 and var share
                 ? share
-                : throw new InputException($"--utilisation '{parsed.AsTyped(_utilisation)}' must be above 0% and at most 100%."),
+                : throw new InputException(
+                    $"--utilisation '{parsed.AsTyped(_utilisation)}' must be above 0% and at most 100%."
+                ),
             parsed.GetValue(_memory)
         );
         budget.Validate(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes);
         var strength = int.Parse(
-            Names.Choose("strength", parsed.GetRequiredValue(_strength), [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]),
+            Names.Choose(
+                "strength",
+                parsed.GetRequiredValue(_strength),
+                [.. KeyAdvice.Strengths.Select(bits => $"{bits}")]
+            ),
             CultureInfo.InvariantCulture
         );
         var schemes = Calibrator.Schemes(parsed.GetValue(_scheme));

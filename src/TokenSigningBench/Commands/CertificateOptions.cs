@@ -17,7 +17,9 @@ internal sealed class CertificateOptions
 
     public Option<string> File { get; }
 
-    /// <summary>The file's signing key, preferably one with its private half; null if there is no <c>--cert</c>.</summary>
+    /// <summary>
+    /// The file's signing key, preferably one with its private half; null if there is no <c>--cert</c>.
+    /// </summary>
     public FoundKey? Read(ParseResult parsed, Terminal terminal)
     {
         if (parsed.GetValue(File) is not { } path)

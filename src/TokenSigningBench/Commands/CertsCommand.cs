@@ -58,9 +58,16 @@ internal sealed class CertsCommand : CommandWithExamples
         CancellationToken cancellation
     )
     {
-        var files = await ProgressDisplay.SpinAsync(terminal, progress => folder.EnsureAsync(keySizes, progress, cancellation));
+        var files = await ProgressDisplay.SpinAsync(
+            terminal,
+            progress => folder.EnsureAsync(keySizes, progress, cancellation)
+        );
         foreach (var file in files.Where(file => file.Replaced is not null))
-            terminal.Warn($"{file.Path} {file.Replaced}, so it was made again. The old file is {Path.GetFileName(file.Backup)}.");
+        {
+            terminal.Warn(
+                $"{file.Path} {file.Replaced}, so it was made again. The old file is {Path.GetFileName(file.Backup)}."
+            );
+        }
         return files;
     }
 
@@ -68,7 +75,9 @@ internal sealed class CertsCommand : CommandWithExamples
         new(
             "Benchmark certificates",
             [
-                new Paragraph($"{Format.Count(files.Count, "certificate")} for benchmarks are ready. Do this: run tsb to time them."),
+                new Paragraph(
+                    $"{Format.Count(files.Count, "certificate")} for benchmarks are ready. Do this: run tsb to time them."
+                ),
                 Table.Of(
                     files,
                     new("File", file => file.Certificate.FileName),
@@ -78,7 +87,9 @@ internal sealed class CertsCommand : CommandWithExamples
                     new("State", file => file.Created ? "made" : "reused")
                 ),
                 new Code("", $"Folder: {Path.GetDirectoryName(files[0].Path)}"),
-                new Paragraph($"The password is '{BenchCertificate.Password}'. These are for benchmarks only: never deploy one."),
+                new Paragraph(
+                    $"The password is '{BenchCertificate.Password}'. These are for benchmarks only: never deploy one."
+                ),
             ]
         );
 }

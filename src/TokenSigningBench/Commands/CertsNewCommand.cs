@@ -8,15 +8,27 @@ namespace TokenSigningBench.Commands;
 
 internal sealed class CertsNewCommand : CommandWithExamples
 {
-    private readonly Option<string> _name = SharedOptions.Text("--name", "NAME", "The files' name (default: signing, or encryption)");
-    private readonly Option<string> _use = SharedOptions.Text("--use", "sig|enc", "For signing tokens, or for encrypting them", "sig");
+    private readonly Option<string> _name = SharedOptions.Text(
+        "--name",
+        "NAME",
+        "The files' name (default: signing, or encryption)"
+    );
+    private readonly Option<string> _use = SharedOptions.Text(
+        "--use",
+        "sig|enc",
+        "For signing tokens, or for encrypting them",
+        "sig"
+    );
     private readonly Option<string> _out = new("--out")
     {
         Description = "The folder to write to",
         HelpName = "DIR",
         Required = true,
     };
-    private readonly Option<bool> _force = new("--force") { Description = "Replace files of the same name, and keep them as FILE.old" };
+    private readonly Option<bool> _force = new("--force")
+    {
+        Description = "Replace files of the same name, and keep them as FILE.old",
+    };
     private readonly Option<bool> _json = SharedOptions.Json();
     private readonly NewKeyOptions _key;
     private readonly Terminal _terminal;

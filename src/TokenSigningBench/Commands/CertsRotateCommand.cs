@@ -37,7 +37,12 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         "The longest that a client or API keeps the JWKS",
         "24h"
     );
-    private readonly Option<string> _lifetime = SharedOptions.Text("--token-lifetime", "TIME", "The longest that a token is used", "14d");
+    private readonly Option<string> _lifetime = SharedOptions.Text(
+        "--token-lifetime",
+        "TIME",
+        "The longest that a token is used",
+        "14d"
+    );
     private readonly Option<string> _out = SharedOptions.Text("--out", "DIR", "The folder for the new key", "keys");
     private readonly Option<string> _name = SharedOptions.Text(
         "--name",
@@ -59,7 +64,10 @@ internal sealed class CertsRotateCommand : CommandWithExamples
         _terminal = terminal;
         Examples =
         [
-            ("tsb certs rotate --from https://login.example.com --key ec-p256 --server openiddict", "Asks for the new files' password"),
+            (
+                "tsb certs rotate --from https://login.example.com --key ec-p256 --server openiddict",
+                "Asks for the new files' password"
+            ),
             ("tsb certs rotate --from old.crt --server duende --token-lifetime 12h", "Retires the old key sooner"),
             ("tsb certs rotate --from encryption.crt --server openiddict", "OpenIddict's encryption certificate"),
         ];
@@ -80,7 +88,9 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var now = DateTimeOffset.UtcNow;
-        var use = parsed.GetValue(_use) is { } given ? Names.Choose("key use", given, [FoundKey.ForSigning, FoundKey.ForEncryption]) : null;
+        var use = parsed.GetValue(_use) is { } given
+            ? Names.Choose("key use", given, [FoundKey.ForSigning, FoundKey.ForEncryption])
+            : null;
         var (cacheTime, lifetime) = (Wait(parsed, _cache), Wait(parsed, _lifetime));
         var named = parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
         var old = await ReadOldAsync(parsed, cancellation);
@@ -115,7 +125,12 @@ internal sealed class CertsRotateCommand : CommandWithExamples
             return Invocation
                 .Interruptibly(
                     parsed,
-                    token => InputReader.Read(InputSource.FromKeyPath(from), _oldPassword.ForInputs(parsed, _terminal), token)
+                    token =>
+                        InputReader.Read(
+                            InputSource.FromKeyPath(from),
+                            _oldPassword.ForInputs(parsed, _terminal),
+                            token
+                        )
                 )
                 .RequireSomething();
         }

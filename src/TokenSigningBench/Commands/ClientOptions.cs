@@ -19,8 +19,16 @@ internal sealed class ClientOptions
         "One of its registered redirect URIs. It is never fetched"
     );
     private readonly Option<string> _scope = Text("--scope", "SCOPES", "The scopes (default for a login: openid)");
-    private readonly Option<string> _responseType = Text("--response-type", "TYPE", "Such as 'code id_token' (default: code)");
-    private readonly Option<string> _responseMode = Text("--response-mode", "MODE", "query, fragment or form_post (default: the server's)");
+    private readonly Option<string> _responseType = Text(
+        "--response-type",
+        "TYPE",
+        "Such as 'code id_token' (default: code)"
+    );
+    private readonly Option<string> _responseMode = Text(
+        "--response-mode",
+        "MODE",
+        "query, fragment or form_post (default: the server's)"
+    );
     private readonly Option<string> _user = Text("--user", "NAME", "The user to log in as");
     private readonly Option<string> _userField = Text(
         "--user-field",
@@ -45,7 +53,11 @@ internal sealed class ClientOptions
 
     /// <summary>For a command that makes logins at once from here.</summary>
     public Option<string> Accounts { get; } =
-        Text("--accounts", "FILE", "In place of --user, a CSV or realm file of users with passwords, so that logins at once share none");
+        Text(
+            "--accounts",
+            "FILE",
+            "In place of --user, a CSV or realm file of users with passwords, so that logins at once share none"
+        );
 
     public ClientOptions(Command command)
     {
@@ -54,7 +66,10 @@ internal sealed class ClientOptions
         _totp = new(command, "totp-secret", "the key of the user's authenticator app");
         _secret = new(command, "client-secret", "the client's secret");
         _cookie = new(command, "cookie", "a browser's Cookie header, in place of a password");
-        Array.ForEach<Option>([_scope, _responseType, _responseMode, _userField, _passwordField, _allowOrigin, _authority], command.Add);
+        Array.ForEach<Option>(
+            [_scope, _responseType, _responseMode, _userField, _passwordField, _allowOrigin, _authority],
+            command.Add
+        );
     }
 
     public bool NamesClient(ParseResult parsed) =>
@@ -71,7 +86,9 @@ internal sealed class ClientOptions
         return () => new TimedHttpClient(authorities, limit);
     }
 
-    /// <summary>Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.</summary>
+    /// <summary>
+    /// Null if there is nobody to log in as. A pasted authorize address supplies what the options leave out.
+    /// </summary>
     /// <param name="fileClient">With <paramref name="fileUser"/>, supplies what is still missing.</param>
     public LoginSettings? Read(
         ParseResult parsed,
@@ -92,7 +109,8 @@ internal sealed class ClientOptions
         string? Value(Option<string> option) => parsed.GetValue(option) ?? pasted[option.Name[2..].Replace('-', '_')];
 
         var user = parsed.GetValue(_user) ?? fileUser?.Name;
-        var password = parsed.GetValue(_user) is null && fileUser is not null ? fileUser.Password : _password.Read(parsed);
+        var password =
+            parsed.GetValue(_user) is null && fileUser is not null ? fileUser.Password : _password.Read(parsed);
         var secret = _secret.Read(parsed) ?? fileClient?.Secret;
         var cookie = _cookie.Read(parsed);
         if ((user ?? password ?? secret ?? cookie) is null && protocol.Key is null)
@@ -132,7 +150,13 @@ internal sealed class ClientOptions
         Option[] forClients = [_clientId, _redirectUri, _scope, _responseType, _responseMode];
         if (
             isPlain
-            && (user is null || secret is not null || protocol.Key is not null || protocol.Pushes || forClients.Any(parsed.WasGiven))
+            && (
+                user is null
+                || secret is not null
+                || protocol.Key is not null
+                || protocol.Pushes
+                || forClients.Any(parsed.WasGiven)
+            )
         )
         {
             throw new InputException(
@@ -160,9 +184,15 @@ internal sealed class ClientOptions
 
         var redirectUri = Value(_redirectUri) ?? fileClient?.RedirectUris.ElementAtOrDefault(0) ?? "";
         if (logsIn && !(redirectUri.Contains(':') && Uri.IsWellFormedUriString(redirectUri, UriKind.Absolute)))
-            throw new InputException("A login needs --redirect-uri: an absolute URI that is registered for the client.");
+        {
+            throw new InputException(
+                "A login needs --redirect-uri: an absolute URI that is registered for the client."
+            );
+        }
 
-        var allowed = (parsed.GetValue(_allowOrigin) ?? []).Select(origin => Trust.ParseHttp(_allowOrigin.Name, origin));
+        var allowed = (parsed.GetValue(_allowOrigin) ?? []).Select(origin =>
+            Trust.ParseHttp(_allowOrigin.Name, origin)
+        );
         var trust = new Trust([address, .. allowed]);
         trust.Require(address);
 
@@ -210,6 +240,8 @@ internal sealed class ClientOptions
 
         parsed.RefuseUnused([_user], "beside --accounts");
         var users = Invocation.Interruptibly(parsed, token => AccountFile.Read(path, token)).Users;
-        return users.Count > 0 ? users : throw new InputException($"--accounts '{path}' has no user with a plain password.");
+        return users.Count > 0
+            ? users
+            : throw new InputException($"--accounts '{path}' has no user with a plain password.");
     }
 }

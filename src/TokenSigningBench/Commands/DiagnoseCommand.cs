@@ -27,10 +27,15 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         "--observed",
         "How long a login takes on your server, to be split into its parts"
     );
-    private readonly Option<double> _budget = TypedOption.Time("--budget", "The longest that a password check should take", "1s");
+    private readonly Option<double> _budget = TypedOption.Time(
+        "--budget",
+        "The longest that a password check should take",
+        "1s"
+    );
     private readonly Option<string[]> _failOn = new("--fail-on")
     {
-        Description = "Exit with 1 if there is a finding this grave, if over 5% of logins take longer, or in an outage; repeatable",
+        Description =
+            "Exit with 1 if there is a finding this grave, if over 5% of logins take longer, or in an outage; repeatable",
         HelpName = "warning|error|login:TIME",
     };
     private readonly Option<string[]> _loginPath = new("--login-path")
@@ -50,7 +55,11 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         "Its password check stands out above this",
         "500ms"
     );
-    private readonly Option<double> _elsewhereLimit = TypedOption.Time("--elsewhere-limit", "The rest stands out above this", "200ms");
+    private readonly Option<double> _elsewhereLimit = TypedOption.Time(
+        "--elsewhere-limit",
+        "The rest stands out above this",
+        "200ms"
+    );
     private readonly InputOptions _inputs;
     private readonly LiveOptions _live;
     private readonly Terminal _terminal;
@@ -74,9 +83,15 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121",
                 "The same on the server: name the query, the call or the method"
             ),
-            ("tsb diagnose https://shop.example.com/orders --user test --pid 4121", "An application with a login form of its own"),
+            (
+                "tsb diagnose https://shop.example.com/orders --user test --pid 4121",
+                "An application with a login form of its own"
+            ),
             ("tsb diagnose --pid 4121 --duration 60s", "Watch real users' logins, and send nothing"),
-            ("tsb diagnose --pid 4121 --when-slower 1s --duration 12h --out morning.html", "Wait for the slow login, then explain it"),
+            (
+                "tsb diagnose --pid 4121 --when-slower 1s --duration 12h --out morning.html",
+                "Wait for the slow login, then explain it"
+            ),
             ("tsb diagnose server.log", "A log, a pasted exception, an OTLP or Jaeger export, or a HAR"),
             ("tsb diagnose login.nettrace", "A trace taken elsewhere"),
         ];
@@ -102,7 +117,10 @@ internal sealed class DiagnoseCommand : CommandWithExamples
                 "--client-id --redirect-uri --client-secret-env --client-secret-file --scope --response-type --response-mode --par --client-key --client-key-id --client-key-algorithm"
             ),
             ("How many logins", "--samples --concurrency --accounts --timeout --yes"),
-            ("Looking inside a .NET process", "--pid --diagnostic-port --duration --when-slower --login-path --keep-trace"),
+            (
+                "Looking inside a .NET process",
+                "--pid --diagnostic-port --duration --when-slower --login-path --keep-trace"
+            ),
             ("Keys, hashes and other files", "--from-env --password-env --password-file --server --observed --budget"),
             ("What stands out", "--signing-limit --password-limit --elsewhere-limit --fail-on"),
         ];
@@ -112,10 +130,17 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private async Task<int> RunAsync(ParseResult parsed, CancellationToken cancellation)
     {
         var (observedMs, budgetMs) = (parsed.GetValue(_observed), parsed.GetValue(_budget));
-        var gates = (parsed.GetValue(_failOn) ?? []).ToLookup(gate => gate.StartsWith(LoginGate, StringComparison.OrdinalIgnoreCase));
+        var gates = (parsed.GetValue(_failOn) ?? []).ToLookup(gate =>
+            gate.StartsWith(LoginGate, StringComparison.OrdinalIgnoreCase)
+        );
         var failOn = gates[false].Min(gate => (Severity?)ParseSeverity(gate));
-        var loginLimitMs = gates[true].Min(gate => (double?)Quantity.Milliseconds(_failOn.Name, gate[LoginGate.Length..]));
-        var thresholds = new Thresholds(parsed.GetValue(_signingLimit), parsed.GetValue(_passwordLimit), parsed.GetValue(_elsewhereLimit));
+        var loginLimitMs = gates[true]
+            .Min(gate => (double?)Quantity.Milliseconds(_failOn.Name, gate[LoginGate.Length..]));
+        var thresholds = new Thresholds(
+            parsed.GetValue(_signingLimit),
+            parsed.GetValue(_passwordLimit),
+            parsed.GetValue(_elsewhereLimit)
+        );
         _live.Inside.Thresholds = thresholds;
         var (server, flow) = (_inputs.Server(parsed), _inputs.Flow(parsed));
         var (address, paths) = _inputs.AddressAndPaths(parsed);
@@ -124,13 +149,20 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         var traces = isTrace[true].Count() + (_live.Inside.NamesProcess(parsed) ? 1 : 0);
         if (
             address is null
-            && (_live.Client.ClientId(parsed) is not null || (_live.Client.NamesClient(parsed) && sources.Count + traces == 0))
+            && (
+                _live.Client.ClientId(parsed) is not null
+                || (_live.Client.NamesClient(parsed) && sources.Count + traces == 0)
+            )
         )
         {
             throw new InputException("A live diagnosis takes exactly one URL, starting with https:// or http://.");
         }
         if (traces > 1 || (isTrace[true].Any() && _live.Client.NamesClient(parsed)))
-            throw new InputException("A trace file stands alone: give no second one, no process and no login beside it.");
+        {
+            throw new InputException(
+                "A trace file stands alone: give no second one, no process and no login beside it."
+            );
+        }
         if (sources.Count + traces == 0 && address is null)
         {
             throw new InputException(
@@ -141,7 +173,11 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
         var loginPaths = parsed.GetValue(_loginPath) ?? [];
         if (Array.Find(loginPaths, path => path is not ['/', _, ..] || path.Contains('?')) is { } bad)
-            throw new InputException($"--login-path '{Format.Shorten(bad.Split('?')[0])}' must be a path alone, such as /members/enter.");
+        {
+            throw new InputException(
+                $"--login-path '{Format.Shorten(bad.Split('?')[0])}' must be a path alone, such as /members/enter."
+            );
+        }
 
         var files = _answer.Claim(parsed);
         _live.Inside.RequireOwnTraceFile(parsed, files.Select(report => report.Location));
@@ -204,7 +240,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
 
         foreach (var unread in setup.Inputs.Where(input => _answer.WantsJson(parsed) && input.Error is not null))
             _terminal.Warn($"{unread.Name}: {unread.Error}");
-        // A refusal is worth a diagnosis only if the server gave a reason other than the password, which may be mistyped.
+        // A refusal is worth a diagnosis only if the server gave a reason other than the password, which may be
+        // mistyped.
         if (seen?.Refusal is null || result.Answer?.HasKnownReason == true)
             _answer.Show(parsed, result, DiagnosisReport.Build(result), files);
 
@@ -222,5 +259,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     }
 
     private Severity ParseSeverity(string text) =>
-        Enum.Parse<Severity>(Names.Choose(_failOn.Name, text, ["warning", "error", $"{LoginGate}TIME"]), ignoreCase: true);
+        Enum.Parse<Severity>(
+            Names.Choose(_failOn.Name, text, ["warning", "error", $"{LoginGate}TIME"]),
+            ignoreCase: true
+        );
 }

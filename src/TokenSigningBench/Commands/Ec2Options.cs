@@ -28,12 +28,24 @@ internal sealed partial class Ec2Options
         "CIDR",
         "Your address as AWS sees it, which alone may reach the instances"
     );
-    private readonly Option<string> _group = Text("--security-group", "ID", "A group of yours that lets ssh in, in place of --ssh-from");
+    private readonly Option<string> _group = Text(
+        "--security-group",
+        "ID",
+        "A group of yours that lets ssh in, in place of --ssh-from"
+    );
     private readonly Option<string> _region = Text("--region", "NAME", "The AWS region (default: your profile's)");
     private readonly Option<string> _subnet = Text("--subnet", "ID", "The subnet (default: one of the default VPC)");
     private readonly Option<string> _image = Text("--ami", "ID", "The image (default: the current Amazon Linux 2023)");
-    private readonly Option<double> _wait = TypedOption.Time("--ec2-wait", "How long an instance may take to answer", "5m");
-    private readonly Option<string> _owner = Text("--ec2-owner", "NAME", "Whose instances are started or removed (default: user@machine)");
+    private readonly Option<double> _wait = TypedOption.Time(
+        "--ec2-wait",
+        "How long an instance may take to answer",
+        "5m"
+    );
+    private readonly Option<string> _owner = Text(
+        "--ec2-owner",
+        "NAME",
+        "Whose instances are started or removed (default: user@machine)"
+    );
     private readonly Option<bool> _yes = new("--yes") { Description = "Start or remove instances without asking" };
     private readonly Option<bool> _cleanup = new("--ec2-cleanup")
     {
@@ -44,7 +56,10 @@ internal sealed partial class Ec2Options
     public Ec2Options(Command command, Terminal terminal)
     {
         _terminal = terminal;
-        Array.ForEach<Option>([_types, _sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes, _cleanup], command.Add);
+        Array.ForEach<Option>(
+            [_types, _sshFrom, _group, _region, _subnet, _image, _wait, _owner, _yes, _cleanup],
+            command.Add
+        );
     }
 
     public List<string> Types(ParseResult parsed) => [.. (parsed.GetValue(_types) ?? []).Distinct()];
@@ -72,7 +87,11 @@ internal sealed partial class Ec2Options
         if (types.Find(type => !InstanceType().IsMatch(type)) is { } bad)
             throw new InputException($"--ec2 '{bad}' is not an instance type, such as c7a.large.");
         if (parsed.GetValue(_sshFrom) is null == parsed.GetValue(_group) is null)
-            throw new InputException("--ec2 needs either --ssh-from with your address, such as 203.0.113.7/32, or --security-group.");
+        {
+            throw new InputException(
+                "--ec2 needs either --ssh-from with your address, such as 203.0.113.7/32, or --security-group."
+            );
+        }
 
         var waitMs = parsed.GetValue(_wait);
         if (waitMs > LongestWait.TotalMilliseconds)
@@ -92,7 +111,11 @@ internal sealed partial class Ec2Options
     {
         using var account = new Account(Region(parsed));
         await new Ec2Bench(account, request, hosts, _terminal, cancellation).RunAsync(() =>
-            Confirm(parsed, "Start them?", "Nothing was started. Instances cost money, so they need confirmation or --yes.")
+            Confirm(
+                parsed,
+                "Start them?",
+                "Nothing was started. Instances cost money, so they need confirmation or --yes."
+            )
         );
     }
 
@@ -104,7 +127,12 @@ internal sealed partial class Ec2Options
         var owner = ReadOwner(parsed);
         using var account = new Account(Region(parsed));
         await new Ec2Cleanup(account, owner, _terminal).RunAsync(
-            () => Confirm(parsed, "Remove them?", "Nothing was removed. A run may be under way, so this needs confirmation or --yes."),
+            () =>
+                Confirm(
+                    parsed,
+                    "Remove them?",
+                    "Nothing was removed. A run may be under way, so this needs confirmation or --yes."
+                ),
             json
         );
         return ExitCode.Done;
@@ -121,7 +149,9 @@ internal sealed partial class Ec2Options
         {
             null => Owner.Caller,
             { Length: > 0 and <= LongestOwner } name => new(name),
-            var name => throw new InputException($"--ec2-owner '{name}' must have 1 to {LongestOwner} characters, such as nightly-ci."),
+            var name => throw new InputException(
+                $"--ec2-owner '{name}' must have 1 to {LongestOwner} characters, such as nightly-ci."
+            ),
         };
 
     private static string? Id(ParseResult parsed, Option<string> option, string prefix) =>
@@ -132,8 +162,13 @@ internal sealed partial class Ec2Options
     private IPNetwork Network(string text)
     {
         // The parser drops the bits past the prefix, which would turn a mistyped /3 into an eighth of the internet.
-        if (!IPNetwork.TryParse(text, out var network) || !IPAddress.Parse(text.Split('/')[0]).Equals(network.BaseAddress))
+        if (
+            !IPNetwork.TryParse(text, out var network)
+            || !IPAddress.Parse(text.Split('/')[0]).Equals(network.BaseAddress)
+        )
+        {
             throw new InputException($"--ssh-from '{text}' must be a network, such as 203.0.113.7/32 for one address.");
+        }
         if (network.BaseAddress.AddressFamily != System.Net.Sockets.AddressFamily.InterNetwork)
             throw new InputException($"--ssh-from '{text}' must be IPv4, by which the instances are reached.");
         if (network.PrefixLength == 0)

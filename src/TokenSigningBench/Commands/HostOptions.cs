@@ -16,13 +16,21 @@ internal sealed class HostOptions
         Description = "Benchmark on this host, not here; repeatable",
         HelpName = "HOST",
     };
-    private readonly Option<string> _config = Text("--ssh-config", "FILE", "The ssh configuration (default: your own; none with --ec2)");
+    private readonly Option<string> _config = Text(
+        "--ssh-config",
+        "FILE",
+        "The ssh configuration (default: your own; none with --ec2)"
+    );
     private readonly Option<string> _bundle = Text(
         "--bundle",
         "PATH",
         "tsb's single file, or its folder, for a host of another kind with no .NET"
     );
-    private readonly Option<double> _budget = TypedOption.Time("--budget", "Give each host's highest hash cost that fits this", "250ms");
+    private readonly Option<double> _budget = TypedOption.Time(
+        "--budget",
+        "Give each host's highest hash cost that fits this",
+        "250ms"
+    );
     private readonly PriceOption _prices;
     private readonly RunOptions _run;
     private readonly Terminal _terminal;
@@ -48,7 +56,12 @@ internal sealed class HostOptions
     }
 
     /// <param name="arguments">The benchmark's own arguments, with nothing in them that names a file here.</param>
-    public async Task<int> RunAsync(ParseResult parsed, Plan plan, IReadOnlyList<string> arguments, CancellationToken cancellation)
+    public async Task<int> RunAsync(
+        ParseResult parsed,
+        Plan plan,
+        IReadOnlyList<string> arguments,
+        CancellationToken cancellation
+    )
     {
         var hosts = (parsed.GetValue(_hosts) ?? []).Distinct().ToList();
         if (hosts.Find(host => host is "" or ['-', ..] || host.Any(char.IsWhiteSpace)) is { } bad)
@@ -59,7 +72,11 @@ internal sealed class HostOptions
         var budgetMs = parsed.GetValue(_budget);
         var prices = _prices.Read(parsed, names, "host");
         if (prices.Count > 0 && !plan.Cases.Any(each => each.Work.IsOneHash))
-            throw new InputException("--price needs a password hash among the cases. Name a suite that has one, or drop --filter.");
+        {
+            throw new InputException(
+                "--price needs a password hash among the cases. Name a suite that has one, or drop --filter."
+            );
+        }
 
         if (parsed.GetValue(_config) is { } config and not "none")
             CheckSshConfig(parsed, config);

@@ -41,7 +41,8 @@ internal sealed partial class InputOptions
         command.Add(_flow);
     }
 
-    public string[] Arguments(ParseResult parsed) => Wildcards.Expand(UsageError.RefuseOptions(_command, parsed.GetValue(_inputs)));
+    public string[] Arguments(ParseResult parsed) =>
+        Wildcards.Expand(UsageError.RefuseOptions(_command, parsed.GetValue(_inputs)));
 
     /// <summary>The server's address among the arguments, if there is one, and the others.</summary>
     public (Uri? Address, List<string> Paths) AddressAndPaths(ParseResult parsed)
@@ -49,7 +50,8 @@ internal sealed partial class InputOptions
         if (
             Array.Exists(
                 Arguments(parsed),
-                argument => UserInformation().IsMatch(argument) && !Path.Exists(argument) && !InputSource.NamesHeldKey(argument)
+                argument =>
+                    UserInformation().IsMatch(argument) && !Path.Exists(argument) && !InputSource.NamesHeldKey(argument)
             )
         )
         {
@@ -64,16 +66,20 @@ internal sealed partial class InputOptions
             : (isUrl[true].FirstOrDefault() is { } url ? Trust.ParseHttp("The URL", url) : null, [.. isUrl[false]]);
     }
 
-    public ServerProfile? Server(ParseResult parsed) => parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
+    public ServerProfile? Server(ParseResult parsed) =>
+        parsed.GetValue(_server) is { } name ? ServerProfiles.Get(name) : null;
 
-    public string? Flow(ParseResult parsed) => parsed.GetValue(_flow) is { } name ? Flows.Parse(name, _moreFlows) : null;
+    public string? Flow(ParseResult parsed) =>
+        parsed.GetValue(_flow) is { } name ? Flows.Parse(name, _moreFlows) : null;
 
     /// <summary>A file that is named twice, or also through its folder, is read once.</summary>
     public IReadOnlyList<InputSource> Sources(ParseResult parsed, IEnumerable<string> paths) =>
         [
             .. paths
                 .SelectMany(path =>
-                    path == "-" ? [new InputSource("standard input", Console.OpenStandardInput)] : InputSource.FromPath(path)
+                    path == "-"
+                        ? [new InputSource("standard input", Console.OpenStandardInput)]
+                        : InputSource.FromPath(path)
                 )
                 .DistinctBy(source => File.Exists(source.Name) ? Path.GetFullPath(source.Name) : source.Name),
             .. (parsed.GetValue(_fromEnv) ?? [])
@@ -100,7 +106,10 @@ internal sealed partial class InputOptions
     {
         var passwords = _password.ForInputs(parsed, terminal);
         recordings ??= new(new([]));
-        return Task.Run(() => sources.Select(source => recordings.Read(source, passwords, cancellation)).ToList(), cancellation)
+        return Task.Run(
+                () => sources.Select(source => recordings.Read(source, passwords, cancellation)).ToList(),
+                cancellation
+            )
             .WaitAsync(cancellation);
     }
 

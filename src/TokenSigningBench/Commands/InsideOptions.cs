@@ -21,7 +21,11 @@ internal sealed class InsideOptions
         most: int.MaxValue,
         helpName: "ID"
     );
-    private readonly Option<string> _port = Text("--diagnostic-port", "PATH", "The same through a diagnostic socket, as for a container");
+    private readonly Option<string> _port = Text(
+        "--diagnostic-port",
+        "PATH",
+        "The same through a diagnostic socket, as for a container"
+    );
     private readonly Option<double?> _duration = TypedOption.Time(
         "--duration",
         "With no login of our own, how long to watch other people's (default: 30s; with --when-slower, 24h)"
@@ -36,7 +40,8 @@ internal sealed class InsideOptions
         "Also save the raw trace, which holds connection strings and other secrets"
     );
 
-    public InsideOptions(Command command) => Array.ForEach<Option>([_pid, _port, _duration, _whenSlower, _keep], command.Add);
+    public InsideOptions(Command command) =>
+        Array.ForEach<Option>([_pid, _port, _duration, _whenSlower, _keep], command.Add);
 
     /// <summary>Above these, a wait counts a slow login as explained.</summary>
     public Thresholds Thresholds { get; set; } = Thresholds.Default;
@@ -51,7 +56,11 @@ internal sealed class InsideOptions
         if (Path.Exists(keep))
             throw new InputException($"--keep-trace '{keep}' exists, and is not overwritten. Name another file.");
         if (reports.Any(report => Path.GetRelativePath(report, keep) == "."))
-            throw new InputException($"--keep-trace '{keep}' is also where --out writes, and each needs its own file. Name another.");
+        {
+            throw new InputException(
+                $"--keep-trace '{keep}' is also where --out writes, and each needs its own file. Name another."
+            );
+        }
     }
 
     /// <summary>Null if no process is named. It comes before any login, so that a wrong one costs nothing.</summary>
@@ -79,7 +88,9 @@ internal sealed class InsideOptions
         }
     }
 
-    /// <summary>Watches while we log in or, with no login of ours, for the duration. Ctrl+C ends the watch, and loses nothing.</summary>
+    /// <summary>
+    /// Watches while we log in or, with no login of ours, for the duration. Ctrl+C ends the watch, and loses nothing.
+    /// </summary>
     public async Task<WatchedProcess> WatchAsync(
         ParseResult parsed,
         ProcessTarget target,
@@ -120,7 +131,9 @@ internal sealed class InsideOptions
         using var watch = await ProcessWatch.StartAsync(target, steps, recordings, keep, cancellation);
         if (logIn is null)
         {
-            terminal.Note($"Watching {target.Name} for {Format.Time(duration.TotalMilliseconds)}. Ctrl+C gives the answer so far.");
+            terminal.Note(
+                $"Watching {target.Name} for {Format.Time(duration.TotalMilliseconds)}. Ctrl+C gives the answer so far."
+            );
             await Task.WhenAny(watch.Ended, Task.Delay(duration, cancellation));
         }
         else

@@ -11,7 +11,11 @@ namespace TokenSigningBench.Commands;
 
 /// <summary>What was seen of a running server, from outside and from inside.</summary>
 /// <param name="Found">Its keys and a token, as inputs to judge.</param>
-internal sealed record LiveEvidence(Observations? Seen, IReadOnlyList<InputContents> Found, WatchedProcess? Watched = null);
+internal sealed record LiveEvidence(
+    Observations? Seen,
+    IReadOnlyList<InputContents> Found,
+    WatchedProcess? Watched = null
+);
 
 /// <summary>The options with which <c>diagnose</c> gathers evidence from a URL, a process or both.</summary>
 internal sealed class LiveOptions
@@ -71,7 +75,17 @@ internal sealed class LiveOptions
             return new(
                 null,
                 [],
-                target is null ? null : await Inside.WatchAsync(parsed, target, recordings.Steps, recordings, null, _terminal, cancellation)
+                target is null
+                    ? null
+                    : await Inside.WatchAsync(
+                        parsed,
+                        target,
+                        recordings.Steps,
+                        recordings,
+                        null,
+                        _terminal,
+                        cancellation
+                    )
             );
         }
 

@@ -29,8 +29,15 @@ internal sealed class LoadCommand : CommandWithExamples
         most: 20_000
     );
     private readonly Option<string> _prometheus = Text("--prometheus", "URL", "Stream k6's metrics to this Prometheus");
-    private readonly Option<string> _export = Text("--export", "DIR", "Write the scripts and a k6-operator TestRun, and make no load");
-    private readonly Option<bool> _yes = new("--yes") { Description = "Do not ask before loading a server that is not on loopback" };
+    private readonly Option<string> _export = Text(
+        "--export",
+        "DIR",
+        "Write the scripts and a k6-operator TestRun, and make no load"
+    );
+    private readonly Option<bool> _yes = new("--yes")
+    {
+        Description = "Do not ask before loading a server that is not on loopback",
+    };
     private readonly Option<string> _makeRealm = Text(
         "--make-realm",
         "FILE",
@@ -43,7 +50,10 @@ internal sealed class LoadCommand : CommandWithExamples
         most: 20_000,
         byDefault: 10
     );
-    private readonly Option<bool> _force = new("--force") { Description = "Let --make-realm replace its file, and keep that as FILE.old" };
+    private readonly Option<bool> _force = new("--force")
+    {
+        Description = "Let --make-realm replace its file, and keep that as FILE.old",
+    };
     private readonly Option<string> _failOn = Text(
         "--fail-on",
         "p95[:TIME]",
@@ -90,7 +100,8 @@ internal sealed class LoadCommand : CommandWithExamples
         Task<Provider?> DiscoverAsync() => Provider.ForAsync(http, address, plan.Login, cancellation);
         if (parsed.GetValue(_export) is { } export)
         {
-            const string Next = "To start it on a cluster that has k6-operator, run the kubectl commands at its top, in that folder.";
+            const string Next =
+                "To start it on a cluster that has k6-operator, run the kubectl commands at its top, in that folder.";
             ClusterExport.Write(export, plan, await DiscoverAsync(), prometheus, authority);
             return ShowWritten(parsed, "TestRun", Path.Combine(export, ClusterExport.TestRunFile), new Paragraph(Next));
         }
@@ -110,7 +121,15 @@ internal sealed class LoadCommand : CommandWithExamples
             cancellation
         );
         if (cpu is not null)
-            await ServerCpuOptions.RequireEveryNodeAsync(cpu, provider?.Reply?.Uri ?? address, connect, _terminal, cancellation);
+        {
+            await ServerCpuOptions.RequireEveryNodeAsync(
+                cpu,
+                provider?.Reply?.Uri ?? address,
+                connect,
+                _terminal,
+                cancellation
+            );
+        }
         var cores =
             givenCores
             ?? (
@@ -161,14 +180,24 @@ internal sealed class LoadCommand : CommandWithExamples
     {
         if (parsed.WasGiven(_makeRealm))
         {
-            parsed.RefuseUnused(Options.Except([_makeRealm, _plan.Users, _clients, _force, .. this.Named("--json")]), "with --make-realm");
+            parsed.RefuseUnused(
+                Options.Except([_makeRealm, _plan.Users, _clients, _force, .. this.Named("--json")]),
+                "with --make-realm"
+            );
             if (hasUrl)
                 throw new InputException("The URL has no effect with --make-realm. Leave it out.");
             return;
         }
 
         parsed.RefuseUnused([_clients, _force], "without --make-realm");
-        Option[] forRunning = [.. _cpu.All, _failOn, _cores, _yes, .. this.Named("--find-max", "--p95", "--label", "--out")];
+        Option[] forRunning =
+        [
+            .. _cpu.All,
+            _failOn,
+            _cores,
+            _yes,
+            .. this.Named("--find-max", "--p95", "--label", "--out"),
+        ];
         if (parsed.WasGiven(_export))
             parsed.RefuseUnused(forRunning, "with --export");
     }
@@ -192,7 +221,9 @@ internal sealed class LoadCommand : CommandWithExamples
             parsed,
             "Realm",
             path,
-            new Paragraph($"It holds plain passwords. {import}, or serve it here. Then load that server from another terminal:"),
+            new Paragraph(
+                $"It holds plain passwords. {import}, or serve it here. Then load that server from another terminal:"
+            ),
             new Code("sh", $"tsb serve --realm {file}\ntsb load http://127.0.0.1:5080 --realm {file}")
         );
     }

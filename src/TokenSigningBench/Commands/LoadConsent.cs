@@ -11,7 +11,11 @@ internal static class LoadConsent
     {
         var what = $"{Trust.Origin(address)} for over a minute";
         if (terminal.Confirm?.Invoke($"This saturates {what}, and real users will wait. Is it yours to load?") != true)
-            throw new InputException($"Nothing was sent. Saturating {what} makes real users wait, so it needs confirmation or --yes.");
+        {
+            throw new InputException(
+                $"Nothing was sent. Saturating {what} makes real users wait, so it needs confirmation or --yes."
+            );
+        }
     }
 
     /// <param name="load">What would be sent: "24 logins at once".</param>
@@ -19,7 +23,14 @@ internal static class LoadConsent
     {
         var remote = trust.PrivateOrigins.Where(origin => !new Uri(origin).IsLoopback).ToList();
         var what = $"{load} to {Format.List(remote)}";
-        if (remote.Count > 0 && terminal.Confirm?.Invoke($"This sends {what}, and can take it down. Is it yours to load?") != true)
-            throw new InputException($"Nothing was sent. Sending {what} can take it down, so it needs confirmation or --yes.");
+        if (
+            remote.Count > 0
+            && terminal.Confirm?.Invoke($"This sends {what}, and can take it down. Is it yours to load?") != true
+        )
+        {
+            throw new InputException(
+                $"Nothing was sent. Sending {what} can take it down, so it needs confirmation or --yes."
+            );
+        }
     }
 }

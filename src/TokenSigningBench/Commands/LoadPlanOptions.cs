@@ -9,12 +9,19 @@ using static TokenSigningBench.Commands.SharedOptions;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>The options of <c>tsb load</c> that say what load to make, and as whom. Reading them sends nothing.</summary>
+/// <summary>
+/// The options of <c>tsb load</c> that say what load to make, and as whom. Reading them sends nothing.
+/// </summary>
 internal sealed class LoadPlanOptions
 {
     private const double LongestMs = 4 * 3_600_000;
 
-    private readonly Option<string> _scenario = Text("--scenario", "NAME", Format.List(Scenarios.All, "or"), Scenarios.Login);
+    private readonly Option<string> _scenario = Text(
+        "--scenario",
+        "NAME",
+        Format.List(Scenarios.All, "or"),
+        Scenarios.Login
+    );
     private readonly Option<string> _flow = Text(
         "--flow",
         "form|json",
@@ -29,8 +36,15 @@ internal sealed class LoadPlanOptions
     );
     private readonly Option<double> _duration = TypedOption.Time("--duration", "How long each rate is measured", "20s");
     private readonly Option<double> _warmUp = TypedOption.Time("--warm-up", "How long it runs before that", "5s");
-    private readonly Option<bool> _findMax = new("--find-max") { Description = "Search for the highest rate that holds --p95" };
-    private readonly Option<double> _p95 = TypedOption.Time("--p95", "The target for the 95th percentile of latency", "500ms");
+    private readonly Option<bool> _findMax = new("--find-max")
+    {
+        Description = "Search for the highest rate that holds --p95",
+    };
+    private readonly Option<double> _p95 = TypedOption.Time(
+        "--p95",
+        "The target for the 95th percentile of latency",
+        "500ms"
+    );
     private readonly Option<int> _vus = TypedOption.Count(
         "--vus",
         "k6's virtual users: the most requests under way",
@@ -38,11 +52,18 @@ internal sealed class LoadPlanOptions
         most: 10_000,
         byDefault: 100
     );
-    private readonly Option<string> _realm = Text("--realm", "FILE", "A realm file of users and clients, as --make-realm writes");
+    private readonly Option<string> _realm = Text(
+        "--realm",
+        "FILE",
+        "A realm file of users and clients, as --make-realm writes"
+    );
 
     public LoadPlanOptions(Command command)
     {
-        Array.ForEach<Option>([_scenario, _flow, _rate, _duration, _warmUp, _findMax, _p95, _vus, Users, _realm], command.Add);
+        Array.ForEach<Option>(
+            [_scenario, _flow, _rate, _duration, _warmUp, _findMax, _p95, _vus, Users, _realm],
+            command.Add
+        );
         Client = new(command);
     }
 
@@ -66,13 +87,29 @@ internal sealed class LoadPlanOptions
         var flow = parsed.GetValue(_flow) is { } name ? Names.Choose("flow", name, [Flows.Form, Flows.Json]) : null;
         var (users, clients) = ReadAccounts(parsed, scenario);
         var login =
-            Client.Read(parsed, address, terminal, clients.ElementAtOrDefault(0), users.ElementAtOrDefault(0), new(flow), isLoad: true)
-            ?? throw new InputException("Load needs accounts: --realm FILE, --users FILE, --user, or --client-id with a client secret.");
+            Client.Read(
+                parsed,
+                address,
+                terminal,
+                clients.ElementAtOrDefault(0),
+                users.ElementAtOrDefault(0),
+                new(flow),
+                isLoad: true
+            )
+            ?? throw new InputException(
+                "Load needs accounts: --realm FILE, --users FILE, --user, or --client-id with a client secret."
+            );
         RequireUsable(login, scenario);
 
         // The file's accounts take turns, unless an option has put another in place of the first.
-        if (scenario != Scenarios.ClientCredentials && login.User is not null && login.User != users.ElementAtOrDefault(0)?.Name)
+        if (
+            scenario != Scenarios.ClientCredentials
+            && login.User is not null
+            && login.User != users.ElementAtOrDefault(0)?.Name
+        )
+        {
             users = [new(login.User, login.Password, null)];
+        }
         if (Client.ClientId(parsed) is not null || clients is not [var first, ..] || !Matches(first, login))
             clients = [new(login.ClientId, login.ClientSecret, login.RedirectUri is null ? [] : [login.RedirectUri])];
 
@@ -102,7 +139,9 @@ internal sealed class LoadPlanOptions
         var realm = parsed.GetValue(_realm) is { } realmPath
             ? Invocation.Interruptibly(parsed, token => AccountFile.Read(realmPath, token))
             : null;
-        var table = usersPath is null ? null : Invocation.Interruptibly(parsed, token => AccountFile.Read(usersPath, token));
+        var table = usersPath is null
+            ? null
+            : Invocation.Interruptibly(parsed, token => AccountFile.Read(usersPath, token));
         var logsIn = scenario != Scenarios.ClientCredentials;
         var clients = ((realm ?? table)?.Clients ?? [])
             .Where(client => Client.ClientId(parsed) is not { } id || client.Id == id)
@@ -113,9 +152,14 @@ internal sealed class LoadPlanOptions
 
     private static void RequireUsable(LoginSettings login, string scenario)
     {
-        const string Passwords = "users with plain passwords, which an export lacks: --users CSV, --user, or a realm from --make-realm";
+        const string Passwords =
+            "users with plain passwords, which an export lacks: --users CSV, --user, or a realm from --make-realm";
         if (login.Cookie is not null || login.ResponseType != "code" || login.ResponseMode is not (null or "query"))
-            throw new InputException("Load runs the whole code flow, so it takes no cookie, and no other response type or mode.");
+        {
+            throw new InputException(
+                "Load runs the whole code flow, so it takes no cookie, and no other response type or mode."
+            );
+        }
         if (login.PlainAddress is not null && scenario != Scenarios.Login)
             throw new InputException($"The {scenario} scenario needs a client: --client-id ID.");
         if (NeedsSecret(scenario) && login.ClientSecret is null)

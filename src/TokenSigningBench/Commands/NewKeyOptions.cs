@@ -21,9 +21,22 @@ internal sealed class NewKeyOptions
         "HASH",
         "The certificate's own signature: sha256, sha384 or sha512. It does not affect tokens"
     );
-    private readonly Option<string> _subject = SharedOptions.Text("--subject", "NAME", "The certificate's subject (default: CN=<name>)");
-    private readonly Option<int> _days = TypedOption.Count("--days", "How long it is valid", least: 1, most: 36_500, byDefault: 730);
-    private readonly Option<bool> _legacy = new("--legacy") { Description = "Protect the PFX with 3DES, for Windows Server 2016" };
+    private readonly Option<string> _subject = SharedOptions.Text(
+        "--subject",
+        "NAME",
+        "The certificate's subject (default: CN=<name>)"
+    );
+    private readonly Option<int> _days = TypedOption.Count(
+        "--days",
+        "How long it is valid",
+        least: 1,
+        most: 36_500,
+        byDefault: 730
+    );
+    private readonly Option<bool> _legacy = new("--legacy")
+    {
+        Description = "Protect the PFX with 3DES, for Windows Server 2016",
+    };
     private readonly SecretOptions _password;
     private readonly Terminal _terminal;
     private readonly ISampler _sampler;
@@ -56,7 +69,11 @@ internal sealed class NewKeyOptions
         order.Validate();
         var password = _password.Read(parsed) ?? AskTwice();
         if (password.Length == 0)
-            throw new InputException("The password is empty, which would leave the private key unprotected. Choose one.");
+        {
+            throw new InputException(
+                "The password is empty, which would leave the private key unprotected. Choose one."
+            );
+        }
 
         var cost = CostOfOversized(order.Key);
         var issued = await ProgressDisplay.SpinAsync(
@@ -74,7 +91,9 @@ internal sealed class NewKeyOptions
     {
         var ask =
             _terminal.AskSecret
-            ?? throw new InputException($"The new files need a password, and there is no default. Give {_password.Usage}.");
+            ?? throw new InputException(
+                $"The new files need a password, and there is no default. Give {_password.Usage}."
+            );
         var password = ask("Password for the new files:");
         return password == ask("Again:")
             ? password

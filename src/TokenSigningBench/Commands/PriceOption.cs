@@ -27,8 +27,14 @@ internal sealed class PriceOption
             out var perHour
         );
         if (split <= 0 || !isNumber || perHour is not (> 0 and < 1e9))
-            throw new InputException($"--price '{text}' must be a run's label and a price an hour, like {names[0]}=0.096.");
+        {
+            throw new InputException(
+                $"--price '{text}' must be a run's label and a price an hour, like {names[0]}=0.096."
+            );
+        }
 
-        return names.Contains(text[..split]) ? new(text[..split], perHour) : throw Names.Unknown(kind, text[..split], names);
+        return names.Contains(text[..split])
+            ? new(text[..split], perHour)
+            : throw Names.Unknown(kind, text[..split], names);
     }
 }

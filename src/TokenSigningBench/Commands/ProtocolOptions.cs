@@ -9,10 +9,25 @@ namespace TokenSigningBench.Commands;
 /// <summary>What a client may require beyond a secret and a browser, which only <c>diagnose</c> can do.</summary>
 internal sealed class ProtocolOptions
 {
-    private readonly Option<bool> _par = new("--par") { Description = "Push authorization requests (default: if the server requires it)" };
-    private readonly Option<string> _key = Text("--client-key", "FILE", "The client's private key for private_key_jwt: PEM, PFX or JWK");
-    private readonly Option<string> _keyId = Text("--client-key-id", "KID", "The kid under which it is registered (default: the file's)");
-    private readonly Option<string> _algorithm = Text("--client-key-algorithm", "ALG", "Such as PS256 (default: the key's usual one)");
+    private readonly Option<bool> _par = new("--par")
+    {
+        Description = "Push authorization requests (default: if the server requires it)",
+    };
+    private readonly Option<string> _key = Text(
+        "--client-key",
+        "FILE",
+        "The client's private key for private_key_jwt: PEM, PFX or JWK"
+    );
+    private readonly Option<string> _keyId = Text(
+        "--client-key-id",
+        "KID",
+        "The kid under which it is registered (default: the file's)"
+    );
+    private readonly Option<string> _algorithm = Text(
+        "--client-key-algorithm",
+        "ALG",
+        "Such as PS256 (default: the key's usual one)"
+    );
     private readonly InputOptions _inputs;
 
     public ProtocolOptions(Command command, InputOptions inputs)

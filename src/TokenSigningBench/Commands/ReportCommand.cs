@@ -75,12 +75,18 @@ internal sealed class ReportCommand : CommandWithExamples
             && (own is null || Path.GetRelativePath(own, named) != ".")
         )
         {
-            throw new InputException($"--out '{named}' holds another run, whose report is never overwritten. Name another folder.");
+            throw new InputException(
+                $"--out '{named}' holds another run, whose report is never overwritten. Name another folder."
+            );
         }
 
-        // A run's own report may have been edited, or be from a release that could not tell. Then the run is only printed.
-        using var fresh = (named ?? own) is null ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison") : null;
-        var folder = named ?? fresh?.Location ?? (own is not null && ReportFiles.MayWrite(own, output.Document) ? own : null);
+        // A run's own report may have been edited, or be from a release that could not tell. Then the run is only
+        // printed.
+        using var fresh = (named ?? own) is null
+            ? RunFolder.ClaimBelow("results", DateTimeOffset.UtcNow, "comparison")
+            : null;
+        var folder =
+            named ?? fresh?.Location ?? (own is not null && ReportFiles.MayWrite(own, output.Document) ? own : null);
         output.Publish(folder, _terminal, parsed.GetValue(_json));
         return gate?.Announce(_terminal) ?? ExitCode.Done;
     }
@@ -93,7 +99,9 @@ internal sealed class ReportCommand : CommandWithExamples
         {
             (_, not null) => ((object)change, ChangeReport.Build(change)),
             ([var only], _) when limit is null => (only, ChangeReport.Build(only)),
-            _ => throw new InputException("A diagnosis is compared with exactly one other: tsb report before.json after.json."),
+            _ => throw new InputException(
+                "A diagnosis is compared with exactly one other: tsb report before.json after.json."
+            ),
         };
         foreach (var file in parsed.GetValue(_out) is { } path ? ReportFile.Claim(path, "change") : [])
             file.Write(result, document);

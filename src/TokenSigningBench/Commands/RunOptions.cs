@@ -32,7 +32,8 @@ internal sealed class RunOptions
 
     public bool WantsJson(ParseResult parsed) => parsed.GetValue(_json);
 
-    public string? Label(ParseResult parsed) => parsed.GetValue(_label) is { } given && !string.IsNullOrWhiteSpace(given) ? given : null;
+    public string? Label(ParseResult parsed) =>
+        parsed.GetValue(_label) is { } given && !string.IsNullOrWhiteSpace(given) ? given : null;
 
     public RunFolder Claim(ParseResult parsed, DateTimeOffset startedAt, string name) =>
         parsed.GetValue(_out) is { } path ? RunFolder.Claim(path) : RunFolder.ClaimBelow("results", startedAt, name);
@@ -58,7 +59,13 @@ internal sealed class RunOptions
 
     /// <summary>Saves the run, then prints its report and where it is.</summary>
     /// <param name="answer">Printed above the report.</param>
-    public void Finish(ParseResult parsed, Terminal terminal, RunFolder folder, Run run, params IReadOnlyList<Block> answer)
+    public void Finish(
+        ParseResult parsed,
+        Terminal terminal,
+        RunFolder folder,
+        Run run,
+        params IReadOnlyList<Block> answer
+    )
     {
         ReportFiles.Save(folder, run);
         var report = RunReport.Build(run);

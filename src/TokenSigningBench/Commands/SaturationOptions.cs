@@ -26,13 +26,20 @@ internal sealed class SaturationOptions
     public IReadOnlyList<Option> All { get; }
 
     /// <summary>Adds to the request what was measured, and the command that would diagnose the same login.</summary>
-    public async Task<SizingRequest> MeasureAsync(ParseResult parsed, Uri address, SizingRequest request, CancellationToken cancellation)
+    public async Task<SizingRequest> MeasureAsync(
+        ParseResult parsed,
+        Uri address,
+        SizingRequest request,
+        CancellationToken cancellation
+    )
     {
         var protocol = await _protocol.ReadAsync(parsed, _terminal, cancellation);
         using var key = protocol.Key;
         var login =
             _client.Read(parsed, address, _terminal, protocol: protocol, isLoad: true)
-            ?? throw new InputException("Sizing from a URL logs in, so it needs --user and a password, or a client and its secret.");
+            ?? throw new InputException(
+                "Sizing from a URL logs in, so it needs --user and a password, or a client and its secret."
+            );
         if (request.Peaks.FirstOrDefault(each => each.Scenario == login.Scenario) is not { CpuMs: null } peak)
         {
             throw new InputException(
@@ -48,13 +55,28 @@ internal sealed class SaturationOptions
         using var http = connect();
         var provider = await Provider.ForAsync(http, address, login, cancellation);
         var cpu =
-            await _cpu.FindAsync(parsed, http, connect, ServerCpu.UsualPages(address, provider?.Server), _terminal.Note, cancellation)
+            await _cpu.FindAsync(
+                parsed,
+                http,
+                connect,
+                ServerCpu.UsualPages(address, provider?.Server),
+                _terminal.Note,
+                cancellation
+            )
             ?? throw new InputException(
                 "Sizing needs the server's CPU time. Give --pid ID on its machine, or --metrics URL, for each node."
             );
-        await ServerCpuOptions.RequireEveryNodeAsync(cpu, provider?.Reply?.Uri ?? address, connect, _terminal, cancellation);
+        await ServerCpuOptions.RequireEveryNodeAsync(
+            cpu,
+            provider?.Reply?.Uri ?? address,
+            connect,
+            _terminal,
+            cancellation
+        );
         var flows = await LoginFlows.ForAsync(http, address, provider, cancellation);
-        var measured = await new Saturator(connect, flows, login, cpu, peak.PerSecond, _terminal.Note).RunAsync(cancellation);
+        var measured = await new Saturator(connect, flows, login, cpu, peak.PerSecond, _terminal.Note).RunAsync(
+            cancellation
+        );
         return request with
         {
             Goal = request.Goal with
@@ -85,7 +107,9 @@ internal sealed class SaturationOptions
                     ? [option.Name]
                     : parsed
                         .GetResult(option)
-                        ?.Tokens.Select(token => $"{option.Name} {(option.Name == "--user" ? "NAME" : ShellWord.Quote(token.Value))}")
+                        ?.Tokens.Select(token =>
+                            $"{option.Name} {(option.Name == "--user" ? "NAME" : ShellWord.Quote(token.Value))}"
+                        )
                         ?? []
             );
         var flow = parsed.GetValue<string>("--flow") is { } name ? $" --flow {ShellWord.Quote(name)}" : "";

@@ -29,7 +29,11 @@ internal sealed class ServeCommand : CommandWithExamples
         "Listen on this IP address. Beyond loopback it refuses the demo passwords",
         "127.0.0.1"
     );
-    private readonly Option<string> _algorithm = Text("--algorithm", "NAME", "The JWS algorithm (default: RS256, or the one for --cert)");
+    private readonly Option<string> _algorithm = Text(
+        "--algorithm",
+        "NAME",
+        "The JWS algorithm (default: RS256, or the one for --cert)"
+    );
     private readonly Option<bool> _reloadKey = new("--reload-key")
     {
         Description = "Make the common mistake: load the key from a PFX for every token",
@@ -40,7 +44,12 @@ internal sealed class ServeCommand : CommandWithExamples
         "How codes and tokens are encrypted",
         "rsa"
     );
-    private readonly Option<string> _hash = Text("--hash", "SCHEME:COST", "The password hash, such as bcrypt:12", "pbkdf2-sha512:100000");
+    private readonly Option<string> _hash = Text(
+        "--hash",
+        "SCHEME:COST",
+        "The password hash, such as bcrypt:12",
+        "pbkdf2-sha512:100000"
+    );
     private readonly Option<string> _hasher = Hasher();
     private readonly Option<string> _secretHash = Text(
         "--client-secret-hash",
@@ -52,15 +61,33 @@ internal sealed class ServeCommand : CommandWithExamples
         "--store-delay",
         "Wait this long, once in each request that touches the store"
     );
-    private readonly Option<int?> _users = TypedOption.Count("--users", "Add user1 to userN", least: 0, most: 1_000_000);
-    private readonly Option<int?> _clients = TypedOption.Count("--clients", "Add client1 to clientN", least: 0, most: 100_000);
-    private readonly Option<string> _realm = Text("--realm", "FILE", "Take the users and clients of a Keycloak export, and no demo ones");
+    private readonly Option<int?> _users = TypedOption.Count(
+        "--users",
+        "Add user1 to userN",
+        least: 0,
+        most: 1_000_000
+    );
+    private readonly Option<int?> _clients = TypedOption.Count(
+        "--clients",
+        "Add client1 to clientN",
+        least: 0,
+        most: 100_000
+    );
+    private readonly Option<string> _realm = Text(
+        "--realm",
+        "FILE",
+        "Take the users and clients of a Keycloak export, and no demo ones"
+    );
     private readonly Option<string> _database = Text(
         "--database",
         "URL",
         "postgres://USER@HOST/NAME, mariadb://… or sqlite:FILE. Nodes that share it share their keys"
     );
-    private readonly Option<string> _ldap = Text("--ldap", "URL", "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN");
+    private readonly Option<string> _ldap = Text(
+        "--ldap",
+        "URL",
+        "Check passwords by binding as uid=NAME below ldap://HOST/PARENT-DN"
+    );
     private readonly Option<bool> _offlineTokens = new("--offline-tokens")
     {
         Description = "Keep refresh tokens whole in the database, for a year",
@@ -97,7 +124,11 @@ internal sealed class ServeCommand : CommandWithExamples
         var options = Read(parsed);
         await using var server = await ReferenceServer.StartAsync(options, _terminal.Note, cancellation);
         var issuer = server.Address;
-        _terminal.Show(parsed.GetValue(_json), new { issuer, processId = Environment.ProcessId }, () => Describe(server, options));
+        _terminal.Show(
+            parsed.GetValue(_json),
+            new { issuer, processId = Environment.ProcessId },
+            () => Describe(server, options)
+        );
         _terminal.Out.Flush();
         await Task.Delay(Timeout.Infinite, cancellation);
         return ExitCode.Done;
@@ -178,14 +209,20 @@ internal sealed class ServeCommand : CommandWithExamples
     {
         List<Block> blocks =
         [
-            .. options.Population.RealmPath is { } realm ? NextWithRealm(server.Address, realm) : NextWithDemo(server.Address, options),
+            .. options.Population.RealmPath is { } realm
+                ? NextWithRealm(server.Address, realm)
+                : NextWithDemo(server.Address, options),
             new Paragraph(
                 $"It signs {server.Signing}, and hashes new passwords with {PasswordSchemes.Describe(options.Hash)}. "
                     + "Metrics are at /metrics. Ctrl+C stops it."
             ),
         ];
         if (!IPAddress.IsLoopback(options.Listen.Address))
-            blocks.Add(new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password."));
+        {
+            blocks.Add(
+                new Paragraph("It speaks plain HTTP. Put a TLS proxy in front before anyone sends it a real password.")
+            );
+        }
         return new($"Listening on {server.Address}", blocks);
     }
 
@@ -195,13 +232,17 @@ internal sealed class ServeCommand : CommandWithExamples
         var setPassword = OperatingSystem.IsWindows()
             ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
             : $"TSB_PASSWORD={Population.DemoPassword} ";
-        var account = $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
+        var account =
+            $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
         return
         [
             new Paragraph(
                 $"Leave it running, and diagnose a login from another terminal{(isDemo ? "" : ", with your password in TSB_PASSWORD")}:"
             ),
-            new Code("sh", $"{(isDemo ? setPassword : "")}tsb diagnose {address} {account} --user-password-env TSB_PASSWORD"),
+            new Code(
+                "sh",
+                $"{(isDemo ? setPassword : "")}tsb diagnose {address} {account} --user-password-env TSB_PASSWORD"
+            ),
         ];
     }
 

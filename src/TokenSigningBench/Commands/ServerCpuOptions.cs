@@ -61,8 +61,14 @@ internal sealed class ServerCpuOptions
         CancellationToken cancellation
     )
     {
-        var pages = (parsed.GetValue(_metrics) ?? []).Distinct().Select(page => Trust.ParseHttp(_metrics.Name, page)).ToList();
-        var ids = (parsed.GetValue(_pid) ?? []).Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue)).Distinct().ToList();
+        var pages = (parsed.GetValue(_metrics) ?? [])
+            .Distinct()
+            .Select(page => Trust.ParseHttp(_metrics.Name, page))
+            .ToList();
+        var ids = (parsed.GetValue(_pid) ?? [])
+            .Select(id => Quantity.Count(_pid.Name, id, 1, int.MaxValue))
+            .Distinct()
+            .ToList();
         if (pages.Count + ids.Count == 0)
             return await ServerCpu.FindAsync(http, connect, usualPages, progress, cancellation);
 

@@ -11,7 +11,8 @@ internal static class SharedOptions
 
     public static Option<string> Certs() => Text("--certs", "DIR", "The folder of the benchmark certificates", "certs");
 
-    public static Option<string> Hasher() => Text("--hasher", "framework|fast|pooled", "Whose PBKDF2", Pbkdf2Scheme.FrameworkName);
+    public static Option<string> Hasher() =>
+        Text("--hasher", "framework|fast|pooled", "Whose PBKDF2", Pbkdf2Scheme.FrameworkName);
 
     public static Option<string> Text(string name, string helpName, string description, string? byDefault = null) =>
         new(name)
@@ -29,7 +30,11 @@ internal static class SharedOptions
                 Names.Choose(
                     option.Name,
                     text,
-                    [.. (allowed is [] ? Enum.GetValues<T>() : allowed).Select(value => value.ToString().ToLowerInvariant())]
+                    [
+                        .. (allowed is [] ? Enum.GetValues<T>() : allowed).Select(value =>
+                            value.ToString().ToLowerInvariant()
+                        ),
+                    ]
                 ),
                 ignoreCase: true
             );

@@ -31,7 +31,11 @@ internal sealed class SizeCommand : CommandWithExamples
         most: int.MaxValue
     );
     private readonly Option<double?> _window = TypedOption.Time("--window", "The length of the peak, such as 15m");
-    private readonly Option<double> _p95 = TypedOption.Time("--p95", "The target for a login's 95th percentile", "500ms");
+    private readonly Option<double> _p95 = TypedOption.Time(
+        "--p95",
+        "The target for a login's 95th percentile",
+        "500ms"
+    );
     private readonly Option<double> _headroom = TypedOption.Share("--headroom", "Raise every rate by this much", "0%");
     private readonly Option<double> _utilisation = TypedOption.Of(
         "--utilisation",
@@ -53,8 +57,14 @@ internal sealed class SizeCommand : CommandWithExamples
         Description = "Take costs from this saved bench or load run; repeatable",
         HelpName = "RUN",
     };
-    private readonly Option<double?> _signerLatency = TypedOption.Time("--signer-latency", "A remote signer's round trip");
-    private readonly Option<double?> _signerQuota = TypedOption.Rate("--signer-quota", "A remote signer's most signatures, such as 500/s");
+    private readonly Option<double?> _signerLatency = TypedOption.Time(
+        "--signer-latency",
+        "A remote signer's round trip"
+    );
+    private readonly Option<double?> _signerQuota = TypedOption.Rate(
+        "--signer-quota",
+        "A remote signer's most signatures, such as 500/s"
+    );
     private readonly AnswerOptions _answer;
     private readonly InputOptions _inputs;
     private readonly SaturationOptions _server;
@@ -67,7 +77,10 @@ internal sealed class SizeCommand : CommandWithExamples
         (_terminal, _sampler, _answer) = (terminal, sampler, new("Sizing", terminal));
         Examples =
         [
-            ("tsb size https://shop.example.com/orders --user test --pid 4121 --logins 200/s --p95 800ms", "Measure the real server"),
+            (
+                "tsb size https://shop.example.com/orders --user test --pid 4121 --logins 200/s --p95 800ms",
+                "Measure the real server"
+            ),
             ("tsb size --logins 200/s", "An estimate, with the usual key and hash"),
             ("tsb size realm.json --users 5000 --window 15m --nodes 3 --headroom 50%", "With your own"),
             ("tsb size --logins 200/s --from results/my-load-run", "With what tsb load measured"),
@@ -80,7 +93,14 @@ internal sealed class SizeCommand : CommandWithExamples
             Flows.Form,
             Flows.Json
         );
-        AddAll([.. _costs.All, _from, .. _kinds.Select(kind => kind.Cpu), _signerLatency, _signerQuota, .. _answer.All]);
+        AddAll([
+            .. _costs.All,
+            _from,
+            .. _kinds.Select(kind => kind.Cpu),
+            _signerLatency,
+            _signerQuota,
+            .. _answer.All,
+        ]);
         _server = new(this, _inputs, terminal);
         Groups =
         [
@@ -91,7 +111,10 @@ internal sealed class SizeCommand : CommandWithExamples
                 "Estimating without one",
                 $"--server --from-env --password-env --password-file {string.Join(' ', _costs.All.Select(option => option.Name))}"
             ),
-            ("Costs that you know", $"--from {string.Join(' ', _kinds.Select(kind => kind.Cpu.Name))} --signer-latency --signer-quota"),
+            (
+                "Costs that you know",
+                $"--from {string.Join(' ', _kinds.Select(kind => kind.Cpu.Name))} --signer-latency --signer-quota"
+            ),
         ];
         SetAction(RunAsync);
     }
@@ -141,7 +164,10 @@ internal sealed class SizeCommand : CommandWithExamples
             _terminal.Warn($"{unread.Name}: {unread.Error}");
 
         _terminal.AnnounceSignatures(setup.Keys);
-        List<Run> runs = Invocation.Interruptibly(parsed, _ => (parsed.GetValue(_from) ?? []).Select(RunReader.Read).ToList());
+        List<Run> runs = Invocation.Interruptibly(
+            parsed,
+            _ => (parsed.GetValue(_from) ?? []).Select(RunReader.Read).ToList()
+        );
         var request = new SizingRequest(
             peaks,
             goal,
@@ -166,7 +192,9 @@ internal sealed class SizeCommand : CommandWithExamples
     private static double Utilisation(string option, string text)
     {
         var share = Quantity.Share(option, text);
-        return share is >= 0.05 and <= 1 ? share : throw new InputException($"{option} '{text}' must be from 5% to 100%.");
+        return share is >= 0.05 and <= 1
+            ? share
+            : throw new InputException($"{option} '{text}' must be from 5% to 100%.");
     }
 
     private List<Peak> ReadPeaks(ParseResult parsed)

@@ -23,7 +23,11 @@ internal sealed class SuiteArguments
     private readonly Option<string[]> _keys = List("--key", "rsa-2048, rsa-4096 or rsa-8192", "KEY,…");
     private readonly Option<string[]> _lengths = List("--password-length", "Password lengths");
     private readonly Option<string[]> _costs = List("--cost", "bcrypt costs");
-    private readonly Option<string[]> _hashes = List("--hash", "A setting, such as argon2id:m65536-t3-p1; repeatable", "SCHEME:COST");
+    private readonly Option<string[]> _hashes = List(
+        "--hash",
+        "A setting, such as argon2id:m65536-t3-p1; repeatable",
+        "SCHEME:COST"
+    );
     private readonly Option<string[]> _threads = List("--threads", "Thread counts");
     private readonly Option<string> _standIn = new("--stand-in") { Hidden = true };
     private readonly CertificateOptions _certificate;
@@ -54,15 +58,26 @@ internal sealed class SuiteArguments
 
     public bool NamesAny(ParseResult parsed) => parsed.GetValue(_names) is [_, ..];
 
-    /// <returns>Beside the suites and their values, the key of <c>--cert</c> if a token or the system's store holds it.</returns>
-    public (IReadOnlyList<Suite> Suites, SuiteOptions Options, FoundKey? Held) Read(ParseResult parsed, Terminal terminal)
+    /// <returns>
+    /// Beside the suites and their values, the key of <c>--cert</c> if a token or the system's store holds it.
+    /// </returns>
+    public (IReadOnlyList<Suite> Suites, SuiteOptions Options, FoundKey? Held) Read(
+        ParseResult parsed,
+        Terminal terminal
+    )
     {
         var suites = SuiteCatalogue.Select(UsageError.RefuseOptions(_command, parsed.GetValue(_names)));
-        foreach (var (option, property) in Replacements.Where(replacement => parsed.GetResult(replacement.Option) is not null))
+        foreach (
+            var (option, property) in Replacements.Where(replacement =>
+                parsed.GetResult(replacement.Option) is not null
+            )
+        )
         {
             if (!suites.Any(suite => suite.Options.Contains(property)))
             {
-                var users = SuiteCatalogue.All.Where(suite => suite.Options.Contains(property)).Select(suite => $"'{suite.Name}'");
+                var users = SuiteCatalogue
+                    .All.Where(suite => suite.Options.Contains(property))
+                    .Select(suite => $"'{suite.Name}'");
                 throw new InputException(
                     $"{option.Name} changes nothing in the chosen suites. "
                         + $"It belongs to {Format.List(users)}: name one after 'tsb bench'."
@@ -93,7 +108,11 @@ internal sealed class SuiteArguments
                     text =>
                         SigningAlgorithms
                             .ParseKey(
-                                Names.Choose("benchmark key", text, [.. BenchCertificate.KeySizes.Select(bits => KeySpec.Rsa(bits).Name)])
+                                Names.Choose(
+                                    "benchmark key",
+                                    text,
+                                    [.. BenchCertificate.KeySizes.Select(bits => KeySpec.Rsa(bits).Name)]
+                                )
                             )
                             .Bits
                 ),
@@ -128,7 +147,9 @@ internal sealed class SuiteArguments
         ];
 
     public IEnumerable<string> OptionsOf(Suite suite) =>
-        Replacements.Where(replacement => suite.Options.Contains(replacement.Property)).Select(replacement => replacement.Option.Name);
+        Replacements
+            .Where(replacement => suite.Options.Contains(replacement.Property))
+            .Select(replacement => replacement.Option.Name);
 
     private static SigningKey StandIn(KeySpec spec, Terminal terminal)
     {

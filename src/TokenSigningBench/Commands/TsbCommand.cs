@@ -13,8 +13,16 @@ internal sealed class TsbCommand : CommandWithExamples
     private static readonly Entry[] Entries =
     [
         new(BenchCommand.Verb, BenchCommand.Summary, (terminal, _) => new BenchCommand(terminal)),
-        new(DiagnoseCommand.Verb, DiagnoseCommand.Summary, (terminal, sampler) => new DiagnoseCommand(terminal, sampler)),
-        new(CalibrateCommand.Verb, CalibrateCommand.Summary, (terminal, sampler) => new CalibrateCommand(terminal, sampler)),
+        new(
+            DiagnoseCommand.Verb,
+            DiagnoseCommand.Summary,
+            (terminal, sampler) => new DiagnoseCommand(terminal, sampler)
+        ),
+        new(
+            CalibrateCommand.Verb,
+            CalibrateCommand.Summary,
+            (terminal, sampler) => new CalibrateCommand(terminal, sampler)
+        ),
         new(CertsCommand.Verb, CertsCommand.Summary, (terminal, sampler) => new CertsCommand(terminal, sampler)),
         new(SizeCommand.Verb, SizeCommand.Summary, (terminal, sampler) => new SizeCommand(terminal, sampler)),
         new(ServeCommand.Verb, ServeCommand.Summary, (terminal, _) => new ServeCommand(terminal)),
@@ -32,8 +40,8 @@ internal sealed class TsbCommand : CommandWithExamples
     }
 
     /// <summary>
-    /// The first thing that a newcomer sees. It avoids the parser, whose help takes longer to compile than the runtime takes to
-    /// start.
+    /// The first thing that a newcomer sees. It avoids the parser, whose help takes longer to compile than the runtime
+    /// takes to start.
     /// </summary>
     public static void WriteHelp(TextWriter output)
     {

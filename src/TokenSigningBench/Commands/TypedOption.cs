@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>Options whose values are quantities. Each kind has one parser, and with a default its value is never null.</summary>
+/// <summary>
+/// Options whose values are quantities. Each kind has one parser, and with a default its value is never null.
+/// </summary>
 internal static class TypedOption
 {
     /// <summary>In milliseconds.</summary>
@@ -27,11 +29,25 @@ internal static class TypedOption
     public static Option<int?> Count(string name, string description, int least, int most, string helpName = "N") =>
         Of<int?>(name, helpName, description, text => Quantity.Count(name, text, least, most));
 
-    public static Option<int> Count(string name, string description, int least, int most, int byDefault, string helpName = "N") =>
-        Of(name, helpName, description, text => Quantity.Count(name, text, least, most), $"{byDefault}");
+    public static Option<int> Count(
+        string name,
+        string description,
+        int least,
+        int most,
+        int byDefault,
+        string helpName = "N"
+    ) => Of(name, helpName, description, text => Quantity.Count(name, text, least, most), $"{byDefault}");
 
-    /// <param name="parse">Throws an <see cref="InputException"/> that names the option, the value and a right spelling.</param>
-    public static Option<T> Of<T>(string name, string helpName, string description, Func<string, T> parse, string? byDefault = null) =>
+    /// <param name="parse">
+    /// Throws an <see cref="InputException"/> that names the option, the value and a right spelling.
+    /// </param>
+    public static Option<T> Of<T>(
+        string name,
+        string helpName,
+        string description,
+        Func<string, T> parse,
+        string? byDefault = null
+    ) =>
         new(name)
         {
             HelpName = helpName,

@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Commands;
 
-/// <summary>An option that cannot apply is an error, as whoever gave it expects something that will not happen.</summary>
+/// <summary>
+/// An option that cannot apply is an error, as whoever gave it expects something that will not happen.
+/// </summary>
 internal static class UnusedOptions
 {
     // A script gives these in case it is asked.
@@ -16,7 +18,8 @@ internal static class UnusedOptions
         "--user-password-file",
     ];
 
-    public static bool WasGiven(this ParseResult parsed, Option option) => parsed.GetResult(option) is { Implicit: false };
+    public static bool WasGiven(this ParseResult parsed, Option option) =>
+        parsed.GetResult(option) is { Implicit: false };
 
     /// <param name="when">Ends the sentence, as in "without a URL".</param>
     public static void RefuseUnused(this ParseResult parsed, IEnumerable<Option> options, string when)

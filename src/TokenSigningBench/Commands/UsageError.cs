@@ -10,7 +10,9 @@ internal static class UsageError
     public static InputException From(ParseResult parsed)
     {
         var command = parsed.CommandResult.Command;
-        return parsed.UnmatchedTokens is [var token, ..] ? Unknown(command, token) : new($"{parsed.Errors[0].Message} {SeeHelp(command)}");
+        return parsed.UnmatchedTokens is [var token, ..]
+            ? Unknown(command, token)
+            : new($"{parsed.Errors[0].Message} {SeeHelp(command)}");
     }
 
     /// <summary>The parser hands a mistyped option to a command's list of arguments. This catches it there.</summary>
@@ -22,12 +24,19 @@ internal static class UsageError
     /// <summary>The options that name a file or a folder, which their help shows.</summary>
     public static bool TakesPath(Option option) => option.HelpName?.Split('|')[0] is "FILE" or "DIR" or "PATH" or "RUN";
 
-    /// <summary>An unset shell variable gives an empty path, which would mean the current folder to some calls and crash others.</summary>
+    /// <summary>
+    /// An unset shell variable gives an empty path, which would mean the current folder to some calls and crash others.
+    /// </summary>
     public static void RefuseEmptyPaths(ParseResult parsed)
     {
         var given = parsed.CommandResult.Children.OfType<OptionResult>().Where(result => TakesPath(result.Option));
-        if (given.FirstOrDefault(result => result.Tokens.Any(token => string.IsNullOrWhiteSpace(token.Value))) is { } empty)
+        if (
+            given.FirstOrDefault(result => result.Tokens.Any(token => string.IsNullOrWhiteSpace(token.Value))) is
+            { } empty
+        )
+        {
             throw new InputException($"{empty.Option.Name} is empty. Give it a path.");
+        }
     }
 
     private static InputException Unknown(Command command, string token)
@@ -53,5 +62,7 @@ internal static class UsageError
     private static string SeeHelp(Command command) => $"See '{FullName(command)} --help'.";
 
     public static string FullName(Command command) =>
-        command.Parents.OfType<Command>().FirstOrDefault() is { } parent ? $"{FullName(parent)} {command.Name}" : command.Name;
+        command.Parents.OfType<Command>().FirstOrDefault() is { } parent
+            ? $"{FullName(parent)} {command.Name}"
+            : command.Name;
 }

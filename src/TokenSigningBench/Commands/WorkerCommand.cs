@@ -16,7 +16,9 @@ internal sealed class WorkerCommand : CommandWithExamples
         SetAction(parsed => WorkerProcess.Serve(Console.In, Console.Out, parsed.GetRequiredValue(certificates)));
     }
 
-    /// <summary>The command line that starts this program: its own executable, or <c>dotnet</c> and its assembly.</summary>
+    /// <summary>
+    /// The command line that starts this program: its own executable, or <c>dotnet</c> and its assembly.
+    /// </summary>
     public static IReadOnlyList<string> Self()
     {
         var ours = typeof(WorkerCommand).Assembly;

@@ -8,7 +8,8 @@ namespace TokenSigningBench.Ec2;
 /// <summary>One region of an AWS account, by the SDK's usual credentials, and what its errors mean.</summary>
 internal sealed class Account : IDisposable
 {
-    // The SDK backs off and retries when it is throttled. Twenty launches at once are past RunInstances's burst of five.
+    // The SDK backs off and retries when it is throttled. Twenty launches at once are past RunInstances's burst of
+    // five.
     private const int Retries = 8;
 
     private static readonly TimeSpan Pause = TimeSpan.FromSeconds(2);
@@ -21,8 +22,12 @@ internal sealed class Account : IDisposable
     {
         try
         {
-            var endpoint = region is null ? FallbackRegionFactory.GetRegionEndpoint() : RegionEndpoint.GetBySystemName(region);
-            Region = endpoint?.SystemName ?? throw new InputException("No AWS region is set. Give --region, such as eu-west-1.");
+            var endpoint = region is null
+                ? FallbackRegionFactory.GetRegionEndpoint()
+                : RegionEndpoint.GetBySystemName(region);
+            Region =
+                endpoint?.SystemName
+                ?? throw new InputException("No AWS region is set. Give --region, such as eu-west-1.");
             Ec2 = new(Configure(new AmazonEC2Config(), endpoint));
             Parameters = new(Configure(new AmazonSimpleSystemsManagementConfig(), endpoint));
         }
@@ -40,7 +45,9 @@ internal sealed class Account : IDisposable
 
     /// <summary>Makes a call, and turns its failure into one that names the action.</summary>
     /// <param name="action">As an IAM policy spells it.</param>
-    /// <param name="notYet">The error that means only that something which we just made is not known everywhere yet.</param>
+    /// <param name="notYet">
+    /// The error that means only that something which we just made is not known everywhere yet.
+    /// </param>
     public static async Task<T> CallAsync<T>(string action, Func<Task<T>> call, params string[] notYet)
     {
         var deadline = DateTime.UtcNow + Propagation;

@@ -6,7 +6,13 @@ using TokenSigningBench.Remote;
 namespace TokenSigningBench.Ec2;
 
 /// <summary>Rents an instance of each type, benchmarks them side by side, and gives them back.</summary>
-internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hosts, Terminal terminal, CancellationToken cancellation)
+internal sealed class Ec2Bench(
+    Account account,
+    Ec2Request request,
+    HostRuns hosts,
+    Terminal terminal,
+    CancellationToken cancellation
+)
 {
     // Amazon Linux keeps /tmp in memory, of which a small instance has too little for the tool.
     private const string OnDisk = "/var/tmp";
@@ -15,7 +21,8 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
     private const string WaitForBoot = "sudo -n cloud-init status --wait";
     private const int BootedWithWarnings = 2;
 
-    private readonly string _run = $"tsb-{DateTime.UtcNow:yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(6, lowercase: true)}";
+    private readonly string _run =
+        $"tsb-{DateTime.UtcNow:yyyyMMdd-HHmmss}-{RandomNumberGenerator.GetHexString(6, lowercase: true)}";
 
     /// <param name="confirm">Called when the plan has been shown. It throws unless the user agrees.</param>
     public async Task RunAsync(Action confirm)
@@ -49,12 +56,16 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
             }
         }
 
-        return offers.Count > 0 ? offers : throw new InputException("No type of --ec2 can be started. Check their names, and --region.");
+        return offers.Count > 0
+            ? offers
+            : throw new InputException("No type of --ec2 can be started. Check their names, and --region.");
     }
 
     private void Announce(List<Offer> offers)
     {
-        terminal.Note($"This starts {Format.Count(offers.Count, "instance")} in {account.Region}, billed to your account:");
+        terminal.Note(
+            $"This starts {Format.Count(offers.Count, "instance")} in {account.Region}, billed to your account:"
+        );
         foreach (var offer in offers)
             terminal.Note($"  {offer.Type}: {Format.Count(offer.Cpus, "vCPU")}, {offer.Platform}, {offer.Image}");
         terminal.Note(
@@ -62,7 +73,11 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
                 + $"and shuts itself down after {Format.Whole(request.Lifetime.TotalMinutes)} minutes at the latest."
         );
         foreach (var offer in offers.Where(offer => offer.IsBurstable))
-            terminal.Warn($"{offer.Type} is burstable: its timings depend on its CPU credits, and it may not sustain them.");
+        {
+            terminal.Warn(
+                $"{offer.Type} is burstable: its timings depend on its CPU credits, and it may not sustain them."
+            );
+        }
     }
 
     private async Task RentAsync(List<Offer> offers, string? vpc, RunKeys keys)
@@ -73,7 +88,9 @@ internal sealed class Ec2Bench(Account account, Ec2Request request, HostRuns hos
         try
         {
             await fleet.PrepareAsync(vpc);
-            await Task.WhenAll(offers.Select(offer => hosts.TryAsync(offer.Type, () => BenchAsync(offer, fleet, sweeper, keys))));
+            await Task.WhenAll(
+                offers.Select(offer => hosts.TryAsync(offer.Type, () => BenchAsync(offer, fleet, sweeper, keys)))
+            );
         }
         finally
         {

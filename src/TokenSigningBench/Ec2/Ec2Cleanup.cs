@@ -22,7 +22,9 @@ internal sealed class Ec2Cleanup(Account account, Owner owner, Terminal terminal
 
         if (owned.Count > 0)
         {
-            terminal.Note($"This removes what {owner.Name} has in {account.Region}, and ends any of these runs that is under way:");
+            terminal.Note(
+                $"This removes what {owner.Name} has in {account.Region}, and ends any of these runs that is under way:"
+            );
             ListByRun(owned);
             confirm();
         }

@@ -2,7 +2,9 @@ using System.Net;
 
 namespace TokenSigningBench.Ec2;
 
-/// <summary>What the user asked to rent. It names no type of the AWS SDK, so that other commands never load that.</summary>
+/// <summary>
+/// What the user asked to rent. It names no type of the AWS SDK, so that other commands never load that.
+/// </summary>
 /// <param name="Wait">For an instance's ssh to answer.</param>
 internal sealed record Ec2Request(IReadOnlyList<string> Types, TimeSpan Wait, int Cases, Owner Owner)
 {

@@ -7,8 +7,8 @@ using static TokenSigningBench.Ec2.Account;
 namespace TokenSigningBench.Ec2;
 
 /// <summary>
-/// Makes one run's key pair, security group and instances. Each is tagged as it is made, and no call that makes one can be
-/// cancelled, so that the <see cref="Sweeper"/> knows of all that exists.
+/// Makes one run's key pair, security group and instances. Each is tagged as it is made, and no call that makes one can
+/// be cancelled, so that the <see cref="Sweeper"/> knows of all that exists.
 /// </summary>
 internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, Sweeper sweeper, string run)
 {
@@ -23,7 +23,9 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
         {
             TagSpecifications = [Tags(ResourceType.KeyPair)],
         };
-        sweeper.Expect(Resource.KeyPair((await MakeAsync("ec2:ImportKeyPair", () => account.Ec2.ImportKeyPairAsync(key))).KeyName));
+        sweeper.Expect(
+            Resource.KeyPair((await MakeAsync("ec2:ImportKeyPair", () => account.Ec2.ImportKeyPairAsync(key))).KeyName)
+        );
         if (request.SshFrom is not { } network)
             return;
 
@@ -32,7 +34,9 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
             VpcId = vpc,
             TagSpecifications = [Tags(ResourceType.SecurityGroup)],
         };
-        _group = (await MakeAsync("ec2:CreateSecurityGroup", () => account.Ec2.CreateSecurityGroupAsync(group))).GroupId;
+        _group = (
+            await MakeAsync("ec2:CreateSecurityGroup", () => account.Ec2.CreateSecurityGroupAsync(group))
+        ).GroupId;
         sweeper.Expect(Resource.Group(_group));
 
         var ingress = new AuthorizeSecurityGroupIngressRequest { GroupId = _group, IpPermissions = [SshFrom(network)] };
@@ -129,5 +133,9 @@ internal sealed class Fleet(Account account, Ec2Request request, RunKeys keys, S
     }
 
     private TagSpecification Tags(ResourceType type) =>
-        new() { ResourceType = type, Tags = [new(Inventory.RunTag, run), new(Inventory.OwnerTag, request.Owner.Name), new("Name", run)] };
+        new()
+        {
+            ResourceType = type,
+            Tags = [new(Inventory.RunTag, run), new(Inventory.OwnerTag, request.Owner.Name), new("Name", run)],
+        };
 }

@@ -27,12 +27,13 @@ internal sealed record Inventory(IReadOnlyList<TaggedResource> Found, IReadOnlyL
                 .SelectMany(reservation => reservation.Instances ?? [])
                 .Select(instance => (Resource.Instance(instance.InstanceId), instance.Tags));
         async Task<IEnumerable<(Resource, List<Tag>)>> KeyPairs() =>
-            ((await account.Ec2.DescribeKeyPairsAsync(new DescribeKeyPairsRequest { Filters = [ours] })).KeyPairs ?? []).Select(key =>
-                (Resource.KeyPair(key.KeyName), key.Tags)
-            );
+            (
+                (await account.Ec2.DescribeKeyPairsAsync(new DescribeKeyPairsRequest { Filters = [ours] })).KeyPairs
+                ?? []
+            ).Select(key => (Resource.KeyPair(key.KeyName), key.Tags));
         async Task<IEnumerable<(Resource, List<Tag>)>> Groups() =>
-            (await pages.DescribeSecurityGroups(new() { Filters = [ours] }).SecurityGroups.ToListAsync()).Select(group =>
-                (Resource.Group(group.GroupId), group.Tags)
+            (await pages.DescribeSecurityGroups(new() { Filters = [ours] }).SecurityGroups.ToListAsync()).Select(
+                group => (Resource.Group(group.GroupId), group.Tags)
             );
 
         async Task FindAsync(string action, Func<Task<IEnumerable<(Resource, List<Tag>)>>> search)
@@ -43,7 +44,11 @@ internal sealed record Inventory(IReadOnlyList<TaggedResource> Found, IReadOnlyL
                 {
                     // The tag is checked again here, as a filter that was ignored would have us remove everything.
                     if (ValueOf(tags, RunTag) is { } itsRun && (run is null || itsRun == run))
-                        found.Add(new(resource, itsRun, ValueOf(tags, OwnerTag) is { } name ? new(name) : Owner.Unknown));
+                    {
+                        found.Add(
+                            new(resource, itsRun, ValueOf(tags, OwnerTag) is { } name ? new(name) : Owner.Unknown)
+                        );
+                    }
                 }
             }
             catch (Exception error) when (IsFailure(error))

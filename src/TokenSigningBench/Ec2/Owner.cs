@@ -6,8 +6,8 @@ namespace TokenSigningBench.Ec2;
 internal sealed record Owner(string Name)
 {
     /// <summary>
-    /// The user and the machine. The AWS identity would not do: colleagues share a role, and the name of its session is the
-    /// same for all of them or new for each process.
+    /// The user and the machine. The AWS identity would not do: colleagues share a role, and the name of its session is
+    /// the same for all of them or new for each process.
     /// </summary>
     public static Owner Caller => new($"{Environment.UserName}@{Environment.MachineName}");
 
@@ -15,5 +15,6 @@ internal sealed record Owner(string Name)
     public static Owner Unknown { get; } = new("unknown");
 
     /// <summary>It names the owner, so that it also works when pasted from a log on another machine.</summary>
-    public string CleanupCommand(string region) => $"tsb bench --ec2-cleanup --region {region} --ec2-owner {ShellWord.Quote(Name)}";
+    public string CleanupCommand(string region) =>
+        $"tsb bench --ec2-cleanup --region {region} --ec2-owner {ShellWord.Quote(Name)}";
 }

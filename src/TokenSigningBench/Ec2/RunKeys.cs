@@ -27,7 +27,9 @@ internal sealed class RunKeys : IDisposable
     public async Task CreateAsync(string? usersConfig, CancellationToken cancellation)
     {
         // A copy, as ssh checks the mode of a file that it includes, and reads the path as a pattern.
-        var theirs = usersConfig is null or "none" ? [] : SmallFile.ReadBytes(usersConfig, Limits.ItemBytes, "--ssh-config");
+        var theirs = usersConfig is null or "none"
+            ? []
+            : SmallFile.ReadBytes(usersConfig, Limits.ItemBytes, "--ssh-config");
         AtomicFile.Write(In("users_config"), theirs, ownerOnly: true);
         foreach (var name in new[] { "client", "host" })
         {
@@ -50,8 +52,8 @@ internal sealed class RunKeys : IDisposable
     }
 
     /// <summary>
-    /// Writes an ssh configuration for one instance, and returns its path. ssh takes the first value of a setting, so the
-    /// user's own can route us but cannot weaken the checks.
+    /// Writes an ssh configuration for one instance, and returns its path. ssh takes the first value of a setting, so
+    /// the user's own can route us but cannot weaken the checks.
     /// </summary>
     public string Configure(string address)
     {

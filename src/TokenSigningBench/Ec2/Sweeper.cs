@@ -17,7 +17,8 @@ internal sealed class Sweeper(Account account, Owner owner, Action<string> progr
     public IEnumerable<Resource> Removed =>
         _isGone.Where(each => each.Value).Select(each => each.Key).OrderBy(each => (each.Kind, each.Id));
 
-    private List<Resource> Left => [.. _isGone.Where(each => !each.Value).Select(each => each.Key).OrderBy(each => each.Kind)];
+    private List<Resource> Left =>
+        [.. _isGone.Where(each => !each.Value).Select(each => each.Key).OrderBy(each => each.Kind)];
 
     public void Expect(Resource resource) => _isGone.TryAdd(resource, false);
 
@@ -42,7 +43,9 @@ internal sealed class Sweeper(Account account, Owner owner, Action<string> progr
     }
 
     /// <summary>Goes on past a failure, so that as little as possible is left, and cannot be cancelled.</summary>
-    /// <exception cref="MeasurementException">Something may be left. The message says what, and how to remove it.</exception>
+    /// <exception cref="MeasurementException">
+    /// Something may be left. The message says what, and how to remove it.
+    /// </exception>
     public async Task SweepAsync(Func<Task<Inventory>> search)
     {
         if (_mayHaveUnknown)
@@ -94,7 +97,13 @@ internal sealed class Sweeper(Account account, Owner owner, Action<string> progr
                 () => account.Ec2.TerminateInstancesAsync(new([resource.Id])),
                 "InvalidInstanceID.NotFound"
             ),
-            ResourceKind.KeyPair => CallAsync("ec2:DeleteKeyPair", () => account.Ec2.DeleteKeyPairAsync(new(resource.Id))),
-            _ => CallAsync("ec2:DeleteSecurityGroup", () => account.Ec2.DeleteSecurityGroupAsync(new() { GroupId = resource.Id })),
+            ResourceKind.KeyPair => CallAsync(
+                "ec2:DeleteKeyPair",
+                () => account.Ec2.DeleteKeyPairAsync(new(resource.Id))
+            ),
+            _ => CallAsync(
+                "ec2:DeleteSecurityGroup",
+                () => account.Ec2.DeleteSecurityGroupAsync(new() { GroupId = resource.Id })
+            ),
         };
 }

@@ -16,7 +16,10 @@ internal sealed record ComparisonOutput(Comparison Comparison)
         get
         {
             var report = Comparison.Runs is [var only] ? RunReport.Build(only) : ComparisonReport.Build(Comparison);
-            return report with { Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. report.Blocks, .. ComparisonReport.Prices(Prices)] };
+            return report with
+            {
+                Blocks = [.. ComparisonReport.Fits(Fits ?? []), .. report.Blocks, .. ComparisonReport.Prices(Prices)],
+            };
         }
     }
 

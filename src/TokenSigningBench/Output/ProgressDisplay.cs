@@ -22,7 +22,11 @@ internal static class ProgressDisplay
             .Progress()
             .AutoRefresh(false)
             .AutoClear(true)
-            .Columns(new ProgressBarColumn { Width = 20 }, new PercentageColumn(), new TaskDescriptionColumn { Alignment = Justify.Left })
+            .Columns(
+                new ProgressBarColumn { Width = 20 },
+                new PercentageColumn(),
+                new TaskDescriptionColumn { Alignment = Justify.Left }
+            )
             .Start(context =>
             {
                 var task = context.AddTask("Starting", maxValue: 1);
@@ -47,7 +51,9 @@ internal static class ProgressDisplay
             return work(terminal.Note);
 
         var console = Terminal.CreateConsole(terminal.Error, styled: true);
-        return console.Status().StartAsync("Working", _ => work(message => console.WriteLine(Format.Printable(message))));
+        return console
+            .Status()
+            .StartAsync("Working", _ => work(message => console.WriteLine(Format.Printable(message))));
     }
 
     private static Action<RunProgress> PlainLines(Terminal terminal)

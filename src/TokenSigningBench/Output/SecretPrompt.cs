@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Output;
 
-/// <summary>Reads a secret from the keyboard with no echo. Spectre's prompt needs colour, and does not return on Ctrl+C.</summary>
+/// <summary>
+/// Reads a secret from the keyboard with no echo. Spectre's prompt needs colour, and does not return on Ctrl+C.
+/// </summary>
 internal static class SecretPrompt
 {
     public static string Ask(string question)

@@ -11,7 +11,12 @@ namespace TokenSigningBench.Output;
 /// <summary>Results go to standard output; progress, warnings and errors go to standard error.</summary>
 /// <param name="StyledOut">Standard output is a terminal that wants colour.</param>
 /// <param name="StyledError">Standard error is a terminal that wants colour and animation.</param>
-internal sealed partial record Terminal(TextWriter Out, TextWriter Error, bool StyledOut = false, bool StyledError = false)
+internal sealed partial record Terminal(
+    TextWriter Out,
+    TextWriter Error,
+    bool StyledOut = false,
+    bool StyledError = false
+)
 {
     private const int MaximumWidth = 100;
 
@@ -22,13 +27,20 @@ internal sealed partial record Terminal(TextWriter Out, TextWriter Error, bool S
     public Func<string, bool>? Confirm =>
         AskSecret is null
             ? null
-            : question => AskSecret($"{question} Type yes (it is not shown):").Trim().ToUpperInvariant() is "Y" or "YES";
+            : question =>
+                AskSecret($"{question} Type yes (it is not shown):").Trim().ToUpperInvariant() is "Y" or "YES";
 
     public static Terminal ForConsole()
     {
         var wanted =
-            string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR")) && Environment.GetEnvironmentVariable("TERM") != "dumb";
-        return new(Console.Out, Console.Error, wanted && !Console.IsOutputRedirected, wanted && !Console.IsErrorRedirected)
+            string.IsNullOrEmpty(Environment.GetEnvironmentVariable("NO_COLOR"))
+            && Environment.GetEnvironmentVariable("TERM") != "dumb";
+        return new(
+            Console.Out,
+            Console.Error,
+            wanted && !Console.IsOutputRedirected,
+            wanted && !Console.IsErrorRedirected
+        )
         {
             AskSecret = Console.IsInputRedirected || Console.IsErrorRedirected ? null : SecretPrompt.Ask,
         };
@@ -44,7 +56,8 @@ internal sealed partial record Terminal(TextWriter Out, TextWriter Error, bool S
     }
 
     /// <summary>Says where a file is, without spoiling a JSON document on standard output.</summary>
-    public void ShowPath(bool json, string what, string path) => (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
+    public void ShowPath(bool json, string what, string path) =>
+        (json ? Error : Out).WriteLine(Format.Printable($"{what}: {path}"));
 
     public void ShowReport(bool json, string folder) =>
         ShowPath(json, "Report", $"{Path.Combine(folder, RunFolder.MarkdownFile)} and {RunFolder.HtmlFile}");

@@ -70,10 +70,21 @@ internal sealed class TerminalRenderer(IAnsiConsole console)
         var shown = table.Columns.Index().Where(column => !column.Item.IsDetail).ToList();
         var grid = new Grid();
         foreach (var (_, column) in shown)
-            grid.AddColumn(new GridColumn { Alignment = column.IsNumeric ? Justify.Right : Justify.Left, NoWrap = column.IsNumeric });
+        {
+            grid.AddColumn(
+                new GridColumn
+                {
+                    Alignment = column.IsNumeric ? Justify.Right : Justify.Left,
+                    NoWrap = column.IsNumeric,
+                }
+            );
+        }
 
         grid.AddRow([
-            .. shown.Select(column => new Text(Format.Printable(column.Item.Header), new Style(decoration: Decoration.Underline))),
+            .. shown.Select(column => new Text(
+                Format.Printable(column.Item.Header),
+                new Style(decoration: Decoration.Underline)
+            )),
         ]);
         foreach (var row in table.Rows)
             grid.AddRow([.. shown.Select(column => new Text(Format.Printable(row[column.Index])))]);

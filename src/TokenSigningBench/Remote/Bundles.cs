@@ -5,7 +5,10 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Remote;
 
-/// <summary>Copies of this tool for hosts with no .NET. The runtime here is never sent, as a distribution's own build may not run elsewhere.</summary>
+/// <summary>
+/// Copies of this tool for hosts with no .NET. The runtime here is never sent, as a distribution's own build may not
+/// run elsewhere.
+/// </summary>
 /// <param name="given">The user's own single file, or its folder.</param>
 internal sealed class Bundles(string? given, Action<string> progress) : IDisposable
 {
@@ -46,7 +49,9 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
         return Payload.OfFolder(_made[platform], platform);
     }
 
-    /// <summary>For hosts that will have no .NET: finds which bundles must be made, and says so, or refuses if they cannot be.</summary>
+    /// <summary>
+    /// For hosts that will have no .NET: finds which bundles must be made, and says so, or refuses if they cannot be.
+    /// </summary>
     public async Task CheckAsync(IReadOnlyList<string> platforms, CancellationToken cancellation)
     {
         if (given is not null && !platforms.Any(platform => IsFor(Given, platform)))
@@ -104,12 +109,21 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
             "-p:ImportDirectoryPackagesProps=false",
             "-noAutoResponse",
         ];
-        var published = await Dotnet(["publish", "-o", folder, "--disable-build-servers", $"-p:Ours={AppContext.BaseDirectory}.", .. alone])
+        var published = await Dotnet([
+                "publish",
+                "-o",
+                folder,
+                "--disable-build-servers",
+                $"-p:Ours={AppContext.BaseDirectory}.",
+                .. alone,
+            ])
             .WithWorkingDirectory(source)
             .ExecuteBufferedAsync(cancellation);
         if (!published.IsSuccess)
         {
-            var error = published.StandardOutput.Split('\n').FirstOrDefault(line => line.Contains("error", StringComparison.Ordinal));
+            var error = published
+                .StandardOutput.Split('\n')
+                .FirstOrDefault(line => line.Contains("error", StringComparison.Ordinal));
             throw new MeasurementException($"The tool could not be packed for {platform}. {error?.Trim()}");
         }
 
@@ -139,7 +153,9 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
         try
         {
             var sdks = (await Dotnet(["--list-sdks"]).ExecuteBufferedAsync(cancellation)).StandardOutput.Split('\n');
-            return sdks.Any(line => int.TryParse(line.Split('.')[0], out var major) && major >= Environment.Version.Major);
+            return sdks.Any(line =>
+                int.TryParse(line.Split('.')[0], out var major) && major >= Environment.Version.Major
+            );
         }
         catch (Win32Exception)
         {
@@ -150,7 +166,8 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
     private static Command Dotnet(string[] arguments) =>
         new Command("dotnet").WithArguments(arguments).WithValidation(CommandResultValidation.None);
 
-    private static bool IsFor(string? file, string platform) => File.Exists(file) && SingleFile.PlatformOf(file) == platform;
+    private static bool IsFor(string? file, string platform) =>
+        File.Exists(file) && SingleFile.PlatformOf(file) == platform;
 
     private string? FileFor(string platform) => Array.Find([Given, SingleFile.Ours], file => IsFor(file, platform));
 }

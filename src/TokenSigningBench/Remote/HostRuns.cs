@@ -5,7 +5,9 @@ using TokenSigningBench.Output;
 
 namespace TokenSigningBench.Remote;
 
-/// <summary>The same benchmark on several hosts, which may run at once. One host's failure loses no other's run.</summary>
+/// <summary>
+/// The same benchmark on several hosts, which may run at once. One host's failure loses no other's run.
+/// </summary>
 /// <param name="arguments">The benchmark's own arguments, with nothing in them that names a file here.</param>
 /// <param name="label">Goes before each host's name.</param>
 internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, string? label, Terminal terminal)
@@ -20,7 +22,11 @@ internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, s
 
     /// <summary>Null if no host gave a run.</summary>
     /// <param name="hosts">In the order to show them.</param>
-    public ComparisonOutput? Compare(IEnumerable<string> hosts, IEnumerable<KeyValuePair<string, double>> prices, double budgetMs)
+    public ComparisonOutput? Compare(
+        IEnumerable<string> hosts,
+        IEnumerable<KeyValuePair<string, double>> prices,
+        double budgetMs
+    )
     {
         if (hosts.Select(_runs.GetValueOrDefault).OfType<Run>().ToList() is not [_, ..] runs)
             return null;
@@ -28,7 +34,11 @@ internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, s
         var priced = prices
             .Where(price => _runs.ContainsKey(price.Key))
             .Select(price => LoginPrice.TryOf(_runs[price.Key], price.Value, runs, budgetMs));
-        return new(Comparison.Of(runs)) { Prices = [.. priced.OfType<LoginPrice>()], Fits = BudgetFit.Of(runs, budgetMs) };
+        return new(Comparison.Of(runs))
+        {
+            Prices = [.. priced.OfType<LoginPrice>()],
+            Fits = BudgetFit.Of(runs, budgetMs),
+        };
     }
 
     public async Task BenchAsync(string host, Ssh ssh, CancellationToken cancellation, string usualTemporary = "/tmp")
@@ -59,7 +69,8 @@ internal sealed class HostRuns(IReadOnlyList<string> arguments, string parent, s
         {
             await work();
         }
-        catch (Exception error) when (error is InputException or MeasurementException or IOException or InvalidDataException)
+        catch (Exception error)
+            when (error is InputException or MeasurementException or IOException or InvalidDataException)
         {
             Fail(host, error.Message, error is InputException ? ExitCode.BadInput : ExitCode.CouldNotMeasure);
         }

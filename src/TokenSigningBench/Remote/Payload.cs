@@ -19,7 +19,10 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
     public static Payload? OnRuntimeOf(string platform, string runtimes) =>
         SingleFile.Ours is null
         && Frameworks.All(name => runtimes.Contains($"{name} {Environment.Version.Major}.", StringComparison.Ordinal))
-            ? new(Tool(Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory), platform), $"dotnet tool/{Program}.dll")
+            ? new(
+                Tool(Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory), platform),
+                $"dotnet tool/{Program}.dll"
+            )
             : null;
 
     public async Task WriteAsync(Stream stream, CancellationToken cancellation)
@@ -49,6 +52,8 @@ internal sealed record Payload(Dictionary<string, string> Files, string Command)
                 Path.GetExtension(path) is ".dll" or ".so" or ".dylib"
                 || Path.GetFileName(path) is Program or $"{Program}.deps.json" or $"{Program}.runtimeconfig.json"
             );
-        return own.Concat(native).Distinct().ToDictionary(path => $"tool/{Path.GetRelativePath(folder, path).Replace('\\', '/')}");
+        return own.Concat(native)
+            .Distinct()
+            .ToDictionary(path => $"tool/{Path.GetRelativePath(folder, path).Replace('\\', '/')}");
     }
 }

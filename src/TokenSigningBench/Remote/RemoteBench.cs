@@ -8,7 +8,9 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Remote;
 
-/// <summary>Copies the tool to a temporary folder on a host, benchmarks there, brings the run back and cleans up.</summary>
+/// <summary>
+/// Copies the tool to a temporary folder on a host, benchmarks there, brings the run back and cleans up.
+/// </summary>
 /// <param name="usualTemporary">The temporary folder of a host that sets no TMPDIR.</param>
 internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progress, string usualTemporary)
 {
@@ -36,7 +38,8 @@ internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progr
             if (copy.ExitCode != 0)
                 throw new MeasurementException($"The tool could not be copied: {copy.LastError}");
 
-            // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes with the shell.
+            // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes
+            // with the shell.
             var run = await ssh.RunAsync(
                 $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; exec 3<&0; "
                     + $"{payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run --json >/dev/null & tool=$!; "
@@ -45,7 +48,8 @@ internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progr
                 cancellation,
                 progress: progress
             );
-            return Unpack(AfterMark(run.Output), into) ?? throw new MeasurementException($"The benchmark gave no run: {run.LastError}");
+            return Unpack(AfterMark(run.Output), into)
+                ?? throw new MeasurementException($"The benchmark gave no run: {run.LastError}");
         }
         finally
         {
@@ -61,7 +65,11 @@ internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progr
         var probe = await ssh.RunAsync($"echo {Mark.Trim()}; {facts}", cancellation);
         var lines = Encoding.UTF8.GetString(AfterMark(probe.Output)).Split('\n', 5);
         if (lines is not ["Linux" or "Darwin", var cpu, var libc, var temporary, var runtimes])
-            throw new InputException("It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report.");
+        {
+            throw new InputException(
+                "It is not Linux or macOS with a POSIX shell. Run tsb there yourself, and compare with tsb report."
+            );
+        }
 
         var architecture = cpu switch
         {
@@ -79,7 +87,8 @@ internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progr
         return at < 0 ? [] : output[(at + Mark.Length)..];
     }
 
-    // Only files of known names are taken, and the reports are made again here: the host is not trusted with paths or HTML.
+    // Only files of known names are taken, and the reports are made again here: the host is not trusted with paths or
+    // HTML.
     private static Run? Unpack(byte[] archive, RunFolder into)
     {
         using var tar = new TarReader(new MemoryStream(archive));

@@ -13,19 +13,28 @@ internal static class SingleFile
     /// <summary>Null unless that is how we are running.</summary>
     public static string? Ours => LocationOf(typeof(SingleFile).Assembly).Length == 0 ? Environment.ProcessPath : null;
 
-    public static string HowToMake(string platform) => $"dotnet publish src/TokenSigningBench -r {platform} -o dist/{platform}";
+    public static string HowToMake(string platform) =>
+        $"dotnet publish src/TokenSigningBench -r {platform} -o dist/{platform}";
 
     /// <summary>Empty inside a single file.</summary>
-    [UnconditionalSuppressMessage("SingleFile", "IL3000", Justification = "The empty string is how a single file is recognised.")]
+    [UnconditionalSuppressMessage(
+        "SingleFile",
+        "IL3000",
+        Justification = "The empty string is how a single file is recognised."
+    )]
     public static string LocationOf(System.Reflection.Assembly assembly) => assembly.Location;
 
-    /// <summary>The runtime identifier that a program is for, by its ELF or Mach-O header; null if it has neither.</summary>
+    /// <summary>
+    /// The runtime identifier that a program is for, by its ELF or Mach-O header; null if it has neither.
+    /// </summary>
     public static string? PlatformOf(string path)
     {
         using var file = File.OpenRead(path);
         var header = new byte[HeaderBytes];
         file.ReadAtLeast(header, HeaderBytes, throwOnEndOfStream: false);
-        var linux = Encoding.ASCII.GetString(header).Contains("ld-musl", StringComparison.Ordinal) ? "linux-musl" : "linux";
+        var linux = Encoding.ASCII.GetString(header).Contains("ld-musl", StringComparison.Ordinal)
+            ? "linux-musl"
+            : "linux";
         return (header, header[18]) switch
         {
             ([0x7F, (byte)'E', (byte)'L', (byte)'F', ..], 62) => $"{linux}-x64",

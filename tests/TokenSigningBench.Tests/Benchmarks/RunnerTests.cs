@@ -61,7 +61,13 @@ public sealed class RunnerTests : IDisposable
         }
 
         HashSet<(ProcessPriorityClass, ThreadPriority)> seen = [Priority()];
-        Assert.Single(Run([Doing("case", () => seen.Add(Priority()))], _ => { }, TestContext.Current.CancellationToken).Measurements);
+        Assert.Single(
+            Run(
+                [Doing("case", () => seen.Add(Priority()))],
+                _ => { },
+                TestContext.Current.CancellationToken
+            ).Measurements
+        );
 
         Assert.Single(seen);
     }
@@ -81,7 +87,10 @@ public sealed class RunnerTests : IDisposable
         Assert.All(order.Chunk(6), round => Assert.Equal("abcdef", string.Concat(round.Order())));
         Assert.NotEqual(1, order.Chunk(6).Select(round => string.Concat(round)).Distinct().Count());
         Assert.All(outcome.Measurements, m => Assert.Equal(Enumerable.Range(0, 8), m.SampleRounds));
-        Assert.All(outcome.Measurements, m => Assert.Equal((Clock.ThreadCpu, 8, 0), (m.Clock, m.SamplesMs.Count, m.DisturbedSamples)));
+        Assert.All(
+            outcome.Measurements,
+            m => Assert.Equal((Clock.ThreadCpu, 8, 0), (m.Clock, m.SamplesMs.Count, m.DisturbedSamples))
+        );
     }
 
     [Fact]

@@ -15,7 +15,15 @@ public sealed class SuiteTests
     {
         Iterations = [50],
         Costs = [4],
-        Hashes = [Argon2Scheme.Id.At(1024, 1), Argon2Scheme.Id.At(1024, 1) with { Parallelism = 2 }, ScryptScheme.Instance.At(8, 8, 1)],
+        Hashes =
+        [
+            Argon2Scheme.Id.At(1024, 1),
+            Argon2Scheme.Id.At(1024, 1) with
+            {
+                Parallelism = 2,
+            },
+            ScryptScheme.Instance.At(8, 8, 1),
+        ],
         Threads = [2],
         Self = WorkerCommand.Self(),
     };
@@ -29,7 +37,10 @@ public sealed class SuiteTests
         Assert.SkipWhen(name == "gc" && Environment.ProcessorCount == 1, "Server GC needs two cores.");
         using var fixtures = new Fixtures(await SharedCertificates.GetAsync());
 
-        Assert.All(Plan.Create(SuiteCatalogue.Select([name]), Small, []).Cases, c => Assert.NotNull(c.Prepare(fixtures).Invoke()));
+        Assert.All(
+            Plan.Create(SuiteCatalogue.Select([name]), Small, []).Cases,
+            c => Assert.NotNull(c.Prepare(fixtures).Invoke())
+        );
     }
 
     [Fact]
@@ -48,14 +59,20 @@ public sealed class SuiteTests
 
         Assert.All(
             run.Measurements,
-            m => Assert.Contains(RunReport.Build(run with { Measurements = [m] }).Blocks, block => block is Table { IsDetail: false })
+            m =>
+                Assert.Contains(
+                    RunReport.Build(run with { Measurements = [m] }).Blocks,
+                    block => block is Table { IsDetail: false }
+                )
         );
         Assert.All(
             run.Measurements,
             m =>
                 Assert.DoesNotContain(
                     "NaN",
-                    MarkdownRenderer.Render(RunReport.Build(run with { Measurements = [.. run.Measurements.Where(other => other != m)] }))
+                    MarkdownRenderer.Render(
+                        RunReport.Build(run with { Measurements = [.. run.Measurements.Where(other => other != m)] })
+                    )
                 )
         );
     }
@@ -67,7 +84,10 @@ public sealed class SuiteTests
             .. new[] { 1.0, 10, 1000, 100_000 }.Select(x => (x, Invented.Measurement("", 0.002 + (0.0003 * x), new()))),
         ]);
 
-        Assert.Equal((0.002, 0.0003, 0), (Math.Round(line.Intercept, 9), Math.Round(line.Slope, 9), Math.Round(line.WorstMiss, 9)));
+        Assert.Equal(
+            (0.002, 0.0003, 0),
+            (Math.Round(line.Intercept, 9), Math.Round(line.Slope, 9), Math.Round(line.WorstMiss, 9))
+        );
     }
 
     [Theory]
@@ -86,7 +106,8 @@ public sealed class SuiteTests
                 {
                     { Implementation: "fast" or "floor" } => Invented.TypicalMs(c) / 3,
                     { Implementation: "konscious", Hash: { } hash } => Argon2Scheme.Id.Work(hash) / 500,
-                    { Hash: { } hash, Threads: null } when !hash.Scheme.StartsWith("pbkdf2", StringComparison.Ordinal) => PasswordSchemes
+                    { Hash: { } hash, Threads: null }
+                        when !hash.Scheme.StartsWith("pbkdf2", StringComparison.Ordinal) => PasswordSchemes
                         .Get(hash.Scheme)
                         .Work(hash) / 1000,
                     { Threads: 4, Hash: not null } => Invented.TypicalMs(c) / 1.5,

@@ -3,7 +3,10 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Tests.Client;
 
-/// <summary>Real servers whose logins fail. Each reason comes from the log and from --pid, and from the URL if the reply states it.</summary>
+/// <summary>
+/// Real servers whose logins fail. Each reason comes from the log and from --pid, and from the URL if the reply states
+/// it.
+/// </summary>
 public sealed class BrokenServerTests : IDisposable
 {
     private static readonly string[] Settings = ["--Breakable=true", "--Logging:LogLevel:Default=Information"];
@@ -57,7 +60,11 @@ public sealed class BrokenServerTests : IDisposable
     {
         await using var app = await Applications.StartAsync(
             Applications.Identity,
-            [.. Settings, "--Identity:SignIn:RequireConfirmedEmail=true", "--Logging:LogLevel:Microsoft.AspNetCore.Identity=Debug"]
+            [
+                .. Settings,
+                "--Identity:SignIn:RequireConfirmedEmail=true",
+                "--Logging:LogLevel:Microsoft.AspNetCore.Identity=Debug",
+            ]
         );
         const string Mend = "UPDATE AspNetUsers SET EmailConfirmed = 1, LockoutEnd = NULL";
         app.Execute(Mend);
@@ -65,7 +72,11 @@ public sealed class BrokenServerTests : IDisposable
         await TryAsync(
             app,
             [$"{app.Address}/orders", "--user", "alice@example.com", .. app.Login[^2..]],
-            new("account-not-confirmed") { Sql = ("UPDATE AspNetUsers SET EmailConfirmed = 0", Mend), IsInReply = false },
+            new("account-not-confirmed")
+            {
+                Sql = ("UPDATE AspNetUsers SET EmailConfirmed = 0", Mend),
+                IsInReply = false,
+            },
             new("account-locked") { Sql = ("UPDATE AspNetUsers SET LockoutEnd = '2999-01-01 00:00:00+00:00'", Mend) },
             new("database-schema")
             {
@@ -96,7 +107,10 @@ public sealed class BrokenServerTests : IDisposable
                     : login;
             string[] broken = ["diagnose", .. others, .. fault.Option, "--json"];
             await SwitchAsync(app, fault.Switch, fault.Sql.Break);
-            var (outside, inside) = (await Tsb.RunInvented(broken), await Tsb.RunInvented([.. broken, "--pid", $"{app.Pid}"]));
+            var (outside, inside) = (
+                await Tsb.RunInvented(broken),
+                await Tsb.RunInvented([.. broken, "--pid", $"{app.Pid}"])
+            );
             await SwitchAsync(app, "none", fault.Sql.Mend);
 
             answers.Add(($"--pid: {fault.Id}", $"--pid: {FirstCause(inside, fault.FixNames)}"));
@@ -111,7 +125,11 @@ public sealed class BrokenServerTests : IDisposable
         var stretches = Regex.Split(await app.Log, ".*Request finished .*/break/.*\n");
         foreach (var (index, fault) in faults.Index())
         {
-            var logged = await Tsb.RunInvented("diagnose", _temp.Write("app.log", stretches[(2 * index) + 1]), "--json");
+            var logged = await Tsb.RunInvented(
+                "diagnose",
+                _temp.Write("app.log", stretches[(2 * index) + 1]),
+                "--json"
+            );
             answers.Add(($"log: {fault.Id}", $"log: {FirstCause(logged, fault.FixNames)}"));
         }
 
@@ -120,7 +138,11 @@ public sealed class BrokenServerTests : IDisposable
 
     private async Task SwitchAsync(RunningApplication app, string name, string? sql)
     {
-        using var reply = await _http.PostAsync($"{app.Address}/break/{name}", null, TestContext.Current.CancellationToken);
+        using var reply = await _http.PostAsync(
+            $"{app.Address}/break/{name}",
+            null,
+            TestContext.Current.CancellationToken
+        );
         if (sql is not null)
             app.Execute(sql);
     }

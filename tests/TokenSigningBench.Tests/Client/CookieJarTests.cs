@@ -27,5 +27,8 @@ public sealed class CookieJarTests
     [InlineData("http://login.example/authorize", "")]
     [InlineData("https://sub.login.example/authorize", "")]
     public void A_pasted_cookie_goes_only_to_its_host_and_never_in_the_clear(string to, string expected) =>
-        Assert.Equal(expected, CookieJar.FromHeader("Cookie: a=1; b=2", new("https://login.example")).HeaderFor(new(to)));
+        Assert.Equal(
+            expected,
+            CookieJar.FromHeader("Cookie: a=1; b=2", new("https://login.example")).HeaderFor(new(to))
+        );
 }

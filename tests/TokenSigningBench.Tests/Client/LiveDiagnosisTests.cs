@@ -39,7 +39,10 @@ public sealed class LiveDiagnosisTests : IDisposable
             "--json"
         );
 
-        Assert.Contains(steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token", StepNames(run));
+        Assert.Contains(
+            steps.Replace("callback", "callback consent") + " authorize-with-session authorize-with-id-token",
+            StepNames(run)
+        );
         Assert.EndsWith(
             "jwks token",
             StepNames(
@@ -64,7 +67,11 @@ public sealed class LiveDiagnosisTests : IDisposable
         await using var server = await Servers.StartAsync();
         using var http = new TimedHttpClient();
         var session = new CookieJar();
-        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(session, "code", mayLogIn: true);
+        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(
+            session,
+            "code",
+            mayLogIn: true
+        );
         Task<Tsb> With(string cookie) =>
             Tsb.Run(
                 "diagnose",
@@ -84,7 +91,8 @@ public sealed class LiveDiagnosisTests : IDisposable
         (await With("other=cookie")).AssertRefused("not a live session", exit: 3);
     }
 
-    // Keycloak's page and cookies as it sends them over plain loopback HTTP; then Duende's; then a name before the password.
+    // Keycloak's page and cookies as it sends them over plain loopback HTTP; then Duende's; then a name before the
+    // password.
     [Theory]
     [InlineData(
         """<form id="kc-form-login" action="/post?session_code=a&amp;tab_id=b" method="post"><input name="username" type="text"><input name="password" type="password"><button type="button">Show</button><input type="hidden" name="credentialId"/><button name="login" type="submit">Sign In</button></form>""",
@@ -113,10 +121,13 @@ public sealed class LiveDiagnosisTests : IDisposable
         using var http = new TimedHttpClient();
         var address = new Uri(mock.Urls.First());
 
-        var response = await new Browser(http, Servers.Login(address), new(), [], TestContext.Current.CancellationToken).AuthorizeAsync(
-            new(address, "/authorize"),
-            mayLogIn: true
-        );
+        var response = await new Browser(
+            http,
+            Servers.Login(address),
+            new(),
+            [],
+            TestContext.Current.CancellationToken
+        ).AuthorizeAsync(new(address, "/authorize"), mayLogIn: true);
 
         Assert.Equal(("c", $"HASH=\"a/b\" {expected}"), (response["code"], posted));
     }
@@ -134,7 +145,12 @@ public sealed class LiveDiagnosisTests : IDisposable
     [InlineData(Form, "<h1>Something broke</h1>", "Something broke", 1)]
     [InlineData(Form + """<div class="g-recaptcha"></div>""", "", "CAPTCHA", 0)]
     [InlineData("""<div id="app"></div><script src="app.js"></script>""", "", "only a script", 0)]
-    public async Task A_failure_is_never_a_timing_and_a_password_is_sent_once(string page, string answer, string message, int posts)
+    public async Task A_failure_is_never_a_timing_and_a_password_is_sent_once(
+        string page,
+        string answer,
+        string message,
+        int posts
+    )
     {
         await using var mock = await MockAsync(page, Answer(answer));
 
@@ -152,7 +168,11 @@ public sealed class LiveDiagnosisTests : IDisposable
     )]
     [InlineData("<p role=alert>The store is closed.</p>", "logged-error", "The store is closed")]
     [InlineData("302 /loop", "login-loop", "redirect loop")]
-    public async Task What_the_server_says_of_a_login_that_fails_is_the_diagnosis(string answer, string id, string words)
+    public async Task What_the_server_says_of_a_login_that_fails_is_the_diagnosis(
+        string answer,
+        string id,
+        string words
+    )
     {
         await using var mock = await MockAsync(Form, Answer(answer, status: 400));
 
@@ -171,7 +191,9 @@ public sealed class LiveDiagnosisTests : IDisposable
     public async Task Credentials_go_to_no_other_origin(bool byRedirect)
     {
         var reached = 0;
-        await using var other = await Servers.MockAsync(app => app.Run(context => context.Response.WriteAsync($"{++reached}")));
+        await using var other = await Servers.MockAsync(app =>
+            app.Run(context => context.Response.WriteAsync($"{++reached}"))
+        );
         await using var mock = await MockAsync(
             byRedirect ? Form : Form.Replace("/post", other.Urls.First()),
             context => Results.Redirect(other.Urls.First(), preserveMethod: true).ExecuteAsync(context)
@@ -182,7 +204,11 @@ public sealed class LiveDiagnosisTests : IDisposable
         Assert.Equal(0, reached);
         Assert.Contains(
             "plain HTTP",
-            Assert.Throws<InputException>(() => new Trust([new("http://login.example")]).Require(new("http://login.example"))).Message
+            Assert
+                .Throws<InputException>(() =>
+                    new Trust([new("http://login.example")]).Require(new("http://login.example"))
+                )
+                .Message
         );
     }
 
@@ -235,10 +261,13 @@ public sealed class LiveDiagnosisTests : IDisposable
 
     private static RequestDelegate Answer(string text, int status = 200) =>
         (
-            text.Split(' ', 2) is ["302", var to] ? Results.Redirect(to) : Results.Content(text, "text/html", statusCode: status)
+            text.Split(' ', 2) is ["302", var to]
+                ? Results.Redirect(to)
+                : Results.Content(text, "text/html", statusCode: status)
         ).ExecuteAsync;
 
-    private static string StepNames(Tsb run) => string.Join(' ', run.Json["steps"]!.AsArray().Select(step => (string?)step!["name"]));
+    private static string StepNames(Tsb run) =>
+        string.Join(' ', run.Json["steps"]!.AsArray().Select(step => (string?)step!["name"]));
 
     private Task<Tsb> LogInTo(WebApplication mock, params string[] more) =>
         Tsb.Run([

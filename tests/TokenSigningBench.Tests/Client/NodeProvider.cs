@@ -18,7 +18,9 @@ public sealed class NodeProvider(Process process, string issuer) : IDisposable
                 return new(process, line[Announcement.Length..]);
         }
 
-        throw new InvalidOperationException(await process.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken));
+        throw new InvalidOperationException(
+            await process.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken)
+        );
     }
 
     public void Dispose()

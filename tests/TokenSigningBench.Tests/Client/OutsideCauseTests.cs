@@ -5,7 +5,9 @@ using static TokenSigningBench.Tests.Client.ScriptedProvider;
 
 namespace TokenSigningBench.Tests.Client;
 
-/// <summary>From the URL alone. Other tests share the cores, so these check that the planted cause is named, and never its time.</summary>
+/// <summary>
+/// From the URL alone. Other tests share the cores, so these check that the planted cause is named, and never its time.
+/// </summary>
 public sealed class OutsideCauseTests
 {
     [Fact]
@@ -15,7 +17,10 @@ public sealed class OutsideCauseTests
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "1", "--json"]);
 
-        Assert.Equal(("suspected", "suspected"), (Field(run, "key-loading", "basis"), Field(run, "remote-signer", "basis")));
+        Assert.Equal(
+            ("suspected", "suspected"),
+            (Field(run, "key-loading", "basis"), Field(run, "remote-signer", "basis"))
+        );
         Assert.Equal("POST /token", Field(run, "unexplained", "endpoint"));
         Assert.Contains("--pid ID", Field(run, "unexplained", "fix"));
         Assert.Empty(run.Json["ruledOut"]!.AsArray());
@@ -59,7 +64,10 @@ public sealed class OutsideCauseTests
     [Fact]
     public async Task A_request_past_the_limit_is_a_stall_and_the_good_samples_are_kept()
     {
-        await using var server = new ScriptedProvider { Before = { [Token] = Wait(Timeout.Infinite, visit => visit == 2) } };
+        await using var server = new ScriptedProvider
+        {
+            Before = { [Token] = Wait(Timeout.Infinite, visit => visit == 2) },
+        };
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--timeout", "3s", "--details"]);
 
@@ -135,7 +143,10 @@ public sealed class OutsideCauseTests
 
         Assert.Equal(
             590,
-            (double)run.Json["steps"]!.AsArray().Single(step => (string?)step!["name"] == "password")!["serverTimingMs"]!["ldap"]!
+            (double)
+                run.Json["steps"]!.AsArray().Single(step => (string?)step!["name"] == "password")!["serverTimingMs"]![
+                    "ldap"
+                ]!
         );
         Assert.Empty(run.Json["ruledOut"]!.AsArray());
     }
@@ -143,7 +154,10 @@ public sealed class OutsideCauseTests
     [Fact]
     public async Task A_server_that_fails_every_login_gets_three_passwords_and_an_answer()
     {
-        await using var server = new ScriptedProvider { Before = { [Form] = (context, _) => Results.Problem().ExecuteAsync(context) } };
+        await using var server = new ScriptedProvider
+        {
+            Before = { [Form] = (context, _) => Results.Problem().ExecuteAsync(context) },
+        };
         var run = await server.DiagnoseAsync([.. server.Login, "--concurrency", "9", "--fail-on", "login:1s"]);
 
         Assert.Contains("3 of 3 logins failed with 500", run.Text);

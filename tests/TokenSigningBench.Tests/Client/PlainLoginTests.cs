@@ -40,7 +40,21 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     public async Task Load_drives_the_same_logins(string path, string flow)
     {
         Peer.Find("k6");
-        string[] load = ["--flow", flow, "--rate", "5/s", "--duration", "2s", "--warm-up", "1s", "--vus", "10", "--pid", $"{shop.App.Pid}"];
+        string[] load =
+        [
+            "--flow",
+            flow,
+            "--rate",
+            "5/s",
+            "--duration",
+            "2s",
+            "--warm-up",
+            "1s",
+            "--vus",
+            "10",
+            "--pid",
+            $"{shop.App.Pid}",
+        ];
         var run = await Tsb.Run(["load", .. As(path), .. load, "--out", _temp["run"], "--json"]);
 
         var measured = run.Json["measurements"]![0]!["load"]!;
@@ -51,8 +65,14 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     [Theory]
     [InlineData("/login", "--flow", "json", "--user-field", "name", "The password was not tried again")]
     [InlineData("/nowhere", "--flow", "form", "--samples", "1", "with no login form")]
-    public async Task What_does_not_log_in_is_an_error(string path, string a, string b, string c, string d, string message) =>
-        (await Tsb.RunInvented(["diagnose", .. As(path), a, b, c, d])).AssertRefused(message, exit: 3);
+    public async Task What_does_not_log_in_is_an_error(
+        string path,
+        string a,
+        string b,
+        string c,
+        string d,
+        string message
+    ) => (await Tsb.RunInvented(["diagnose", .. As(path), a, b, c, d])).AssertRefused(message, exit: 3);
 
     [Theory]
     [InlineData("""{"error":"Invalid credentials"}""", "AWSALB")]
@@ -61,7 +81,12 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     public async Task A_refusal_with_status_200_and_a_cookie_is_a_refusal(string body, string cookie)
     {
         var posts = 0;
-        var builder = WebApplication.CreateSlimBuilder(["--urls", "http://127.0.0.1:0", "--Logging:LogLevel:Default", "None"]);
+        var builder = WebApplication.CreateSlimBuilder([
+            "--urls",
+            "http://127.0.0.1:0",
+            "--Logging:LogLevel:Default",
+            "None",
+        ]);
         await using var server = builder.Build();
         server.MapPost(
             "/login",
@@ -73,7 +98,13 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
         );
         await server.StartAsync(TestContext.Current.CancellationToken);
 
-        var run = await Tsb.RunInvented(["diagnose", $"{server.Urls.Single()}/login", .. As("")[1..], "--flow", "json"]);
+        var run = await Tsb.RunInvented([
+            "diagnose",
+            $"{server.Urls.Single()}/login",
+            .. As("")[1..],
+            "--flow",
+            "json",
+        ]);
 
         run.AssertRefused("not tried again", exit: 3);
         Assert.Equal(1, posts);
@@ -85,7 +116,12 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     [InlineData("/api", "json")]
     public async Task A_login_is_no_refusal_for_words_within_words_or_a_late_refresh(string path, string flow)
     {
-        var builder = WebApplication.CreateSlimBuilder(["--urls", "http://127.0.0.1:0", "--Logging:LogLevel:Default", "None"]);
+        var builder = WebApplication.CreateSlimBuilder([
+            "--urls",
+            "http://127.0.0.1:0",
+            "--Logging:LogLevel:Default",
+            "None",
+        ]);
         await using var server = builder.Build();
         static IResult Html(string body) => Results.Content(body, "text/html");
         server.MapGet(
@@ -121,14 +157,17 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
 
     [Fact]
     public async Task One_field_cannot_hold_both_the_user_and_the_password() =>
-        (await Tsb.RunInvented(["diagnose", .. As("/login"), "--flow", "json", "--user-field", "password"])).AssertRefused(
-            "the same field"
-        );
+        (
+            await Tsb.RunInvented(["diagnose", .. As("/login"), "--flow", "json", "--user-field", "password"])
+        ).AssertRefused("the same field");
 
     [Fact]
     public async Task A_watch_knows_a_login_by_its_password_check_and_otherwise_lists_the_routes()
     {
-        using var http = new HttpClient(new HttpClientHandler { AllowAutoRedirect = false }) { BaseAddress = new(shop.App.Address) };
+        using var http = new HttpClient(new HttpClientHandler { AllowAutoRedirect = false })
+        {
+            BaseAddress = new(shop.App.Address),
+        };
         using var form = new FormUrlEncodedContent([new("who", "alice@example.com"), new("phrase", "alice-password")]);
 
         var found = await WatchAsync(() => http.PostAsync("members/enter", form));
@@ -136,10 +175,16 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
 
         Assert.Equal(
             (3, 0),
-            (found.Batches.Total(batch => batch is { HasSucceeded: true, Step.Kind: StepKind.Password }), found.OtherRequests)
+            (
+                found.Batches.Total(batch => batch is { HasSucceeded: true, Step.Kind: StepKind.Password }),
+                found.OtherRequests
+            )
         );
         Assert.Empty(unfound.Batches);
-        Assert.Equal(("POST /refresh", 3), unfound.OtherRoutes.Select(route => (route.Endpoint, route.Requests)).Single());
+        Assert.Equal(
+            ("POST /refresh", 3),
+            unfound.OtherRoutes.Select(route => (route.Endpoint, route.Requests)).Single()
+        );
     }
 
     [Fact]
@@ -160,16 +205,25 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
                         """
                 );
             var log = _temp.Write($"{name}.log", string.Join('\n', lines));
-            return _temp.Write($"{name}.json", (await Tsb.RunInvented("diagnose", log, "--login-path", "/members/enter", "--json")).Out);
+            return _temp.Write(
+                $"{name}.json",
+                (await Tsb.RunInvented("diagnose", log, "--login-path", "/members/enter", "--json")).Out
+            );
         }
 
         var (before, after) = (await SaveAsync("before", 900), await SaveAsync("after", 2));
 
-        Assert.StartsWith("It is fixed. Logins got faster by 898 ms (91%)", (await Tsb.Run("report", before, after)).Text);
+        Assert.StartsWith(
+            "It is fixed. Logins got faster by 898 ms (91%)",
+            (await Tsb.Run("report", before, after)).Text
+        );
         Assert.StartsWith("Logins are no faster and no slower", (await Tsb.Run("report", after, after)).Text);
         Assert.Equal(1, (await Tsb.Run("report", after, before, "--fail-on", "slower:10%")).Exit);
         var change = (await Tsb.Run("report", before, after, "--json")).Json["changes"]!.AsArray().Single()!;
-        Assert.Equal(("slow-query", 900, 0), ((string?)change["id"], (double)change["beforeMs"]!, (double)change["afterMs"]!));
+        Assert.Equal(
+            ("slow-query", 900, 0),
+            ((string?)change["id"], (double)change["beforeMs"]!, (double)change["afterMs"]!)
+        );
         Assert.EndsWith("WHERE NormalizedEmail = …", $"{change["where"]}".Split(" (")[0]);
 
         var future = JsonNode.Parse(File.ReadAllText(after))!;
@@ -180,20 +234,33 @@ public sealed class PlainLoginTests(PlainLoginTests.Shop shop) : IClassFixture<P
     private async Task<Evidence> WatchAsync(Func<Task<HttpResponseMessage>> send)
     {
         await using var target = ProcessTarget.ById(shop.App.Pid);
-        using var watch = await ProcessWatch.StartAsync(target, new([]), new(new([])), null, TestContext.Current.CancellationToken);
+        using var watch = await ProcessWatch.StartAsync(
+            target,
+            new([]),
+            new(new([])),
+            null,
+            TestContext.Current.CancellationToken
+        );
         for (var turn = 0; turn < 3; turn++)
             (await send()).Dispose();
         return (await watch.StopAsync()).Evidence;
     }
 
     private string[] As(string path, string password = "alice-password") =>
-        [shop.App.Address + path, "--user", "alice@example.com", "--user-password-file", _temp.Write(password, password)];
+        [
+            shop.App.Address + path,
+            "--user",
+            "alice@example.com",
+            "--user-password-file",
+            _temp.Write(password, password),
+        ];
 
     public sealed class Shop : IAsyncLifetime
     {
         public RunningApplication App { get; private set; } = null!;
 
-        public async ValueTask InitializeAsync() => App = await Applications.StartAsync(Applications.Identity, "--Iterations=20000");
+        public async ValueTask InitializeAsync() =>
+            App = await Applications.StartAsync(Applications.Identity, "--Iterations=20000");
 
         public ValueTask DisposeAsync() => App.DisposeAsync();
     }

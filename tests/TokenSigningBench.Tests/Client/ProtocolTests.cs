@@ -15,11 +15,24 @@ public sealed class ProtocolTests : IDisposable
     [Theory]
     [InlineData("required", "ES256")]
     [InlineData("optional", "PS256")]
-    public async Task It_pushes_its_request_and_signs_its_assertion_for_the_oidc_provider_package(string pushing, string algorithm)
+    public async Task It_pushes_its_request_and_signs_its_assertion_for_the_oidc_provider_package(
+        string pushing,
+        string algorithm
+    )
     {
-        using AsymmetricAlgorithm key = algorithm == "ES256" ? ECDsa.Create(ECCurve.NamedCurves.nistP256) : RSA.Create(2048);
-        using var provider = await NodeProvider.StartAsync(_temp.Write("public.pem", key.ExportSubjectPublicKeyInfoPem()), pushing);
-        string[] client = ["--client-id", "signed", "--client-key", _temp.Write("client.pem", key.ExportPkcs8PrivateKeyPem())];
+        using AsymmetricAlgorithm key =
+            algorithm == "ES256" ? ECDsa.Create(ECCurve.NamedCurves.nistP256) : RSA.Create(2048);
+        using var provider = await NodeProvider.StartAsync(
+            _temp.Write("public.pem", key.ExportSubjectPublicKeyInfoPem()),
+            pushing
+        );
+        string[] client =
+        [
+            "--client-id",
+            "signed",
+            "--client-key",
+            _temp.Write("client.pem", key.ExportPkcs8PrivateKeyPem()),
+        ];
         string[] user =
         [
             "--redirect-uri",
@@ -31,9 +44,21 @@ public sealed class ProtocolTests : IDisposable
         ];
         string[] options = pushing == "optional" ? ["--par", "--client-key-algorithm", algorithm] : [];
 
-        var run = await Tsb.RunInvented(["diagnose", provider.Issuer, .. client, .. user, .. options, "--samples", "1", "--json"]);
+        var run = await Tsb.RunInvented([
+            "diagnose",
+            provider.Issuer,
+            .. client,
+            .. user,
+            .. options,
+            "--samples",
+            "1",
+            "--json",
+        ]);
 
-        Assert.Contains("push authorize password", string.Join(' ', run.Json["steps"]!.AsArray().Select(step => step!["name"])));
+        Assert.Contains(
+            "push authorize password",
+            string.Join(' ', run.Json["steps"]!.AsArray().Select(step => step!["name"]))
+        );
     }
 
     [Fact]
@@ -57,9 +82,19 @@ public sealed class ProtocolTests : IDisposable
         await using var server = new ScriptedProvider { Before = { [Token] = Wait(600) } };
         string[] wrong = ["--user", "ann", "--user-password-file", _temp.Write("p", "wrong")];
 
-        (await server.DiagnoseAsync([.. server.Client, .. wrong, "--flow", "password"])).AssertRefused("invalid_grant", exit: 3);
+        (await server.DiagnoseAsync([.. server.Client, .. wrong, "--flow", "password"])).AssertRefused(
+            "invalid_grant",
+            exit: 3
+        );
         Assert.Equal(1, server.Visits(Token));
-        var run = await server.DiagnoseAsync([.. server.Client, .. server.User, "--flow", "password", "--samples", "1"]);
+        var run = await server.DiagnoseAsync([
+            .. server.Client,
+            .. server.User,
+            "--flow",
+            "password",
+            "--samples",
+            "1",
+        ]);
 
         Assert.Matches("in POST /token. [^.]* is the password step", run.Text);
         Assert.Contains("or a remote signer", run.Text);
@@ -76,12 +111,16 @@ public sealed class ProtocolTests : IDisposable
         server.Before[Token] = async (context, _) =>
         {
             using var reader = new StreamReader(context.Request.Body);
-            var fields = (await reader.ReadToEndAsync()).Split('&').Where(field => field.Split('=')[0] is "password" or "client_assertion");
+            var fields = (await reader.ReadToEndAsync())
+                .Split('&')
+                .Where(field => field.Split('=')[0] is "password" or "client_assertion");
             var echo =
                 $"{context.Request.Headers.Authorization.ToString().TrimEnd('=')} {string.Join("& ", fields)}& {Password} https://u:p@host/";
             await Results.BadRequest(new { error = code, error_description = echo }).ExecuteAsync(context);
         };
-        var client = hasKey ? ["--client-id", "web", "--client-key", _temp.Write("key.pem", Samples.PrivatePem())] : server.Client;
+        var client = hasKey
+            ? ["--client-id", "web", "--client-key", _temp.Write("key.pem", Samples.PrivatePem())]
+            : server.Client;
 
         string[] login = [.. client, .. server.User, "--flow", "password"];
 
@@ -113,7 +152,12 @@ public sealed class ProtocolTests : IDisposable
                 }
             );
 
-        var run = await server.DiagnoseAsync("--client-id", "web", "--client-key", _temp.Write("key.pem", Samples.PrivatePem()));
+        var run = await server.DiagnoseAsync(
+            "--client-id",
+            "web",
+            "--client-key",
+            _temp.Write("key.pem", Samples.PrivatePem())
+        );
 
         run.AssertRefused($"--allow-origin {other.Address}");
         Assert.Equal(0, server.Visits(Token));

@@ -10,7 +10,10 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Tests.Client;
 
-/// <summary>A provider with the code flow and the password grant that does next to no work, so that a test decides where the time goes.</summary>
+/// <summary>
+/// A provider with the code flow and the password grant that does next to no work, so that a test decides where the
+/// time goes.
+/// </summary>
 public sealed class ScriptedProvider : IAsyncDisposable
 {
     public const string Discovery = "/.well-known/openid-configuration";
@@ -30,7 +33,10 @@ public sealed class ScriptedProvider : IAsyncDisposable
     private readonly TempFolder _temp = new();
     private WebApplication? _app;
 
-    /// <summary>Runs before each request to a path, with the number of earlier ones. It may wait, or answer in the provider's place.</summary>
+    /// <summary>
+    /// Runs before each request to a path, with the number of earlier ones. It may wait, or answer in the provider's
+    /// place.
+    /// </summary>
     public Dictionary<string, Func<HttpContext, int, Task>> Before { get; } = [];
 
     public string Page { get; init; } =
@@ -93,7 +99,10 @@ public sealed class ScriptedProvider : IAsyncDisposable
                 return Results.Content(Page, "text/html");
             }
         );
-        app.MapPost(Form, (HttpRequest request) => Results.Redirect($"{RealmClient.LoopbackRedirect}?{request.Cookies["response"]}"));
+        app.MapPost(
+            Form,
+            (HttpRequest request) => Results.Redirect($"{RealmClient.LoopbackRedirect}?{request.Cookies["response"]}")
+        );
         app.MapPost(Token, IssueAsync);
     }
 
@@ -122,7 +131,9 @@ public sealed class ScriptedProvider : IAsyncDisposable
         };
         if (form.TryGetValue("code", out var code))
             claims["nonce"] = code.ToString();
-        return Results.Json(new { access_token = "opaque", id_token = IdToken.Signer(Credentials, claims.ToJsonString())() });
+        return Results.Json(
+            new { access_token = "opaque", id_token = IdToken.Signer(Credentials, claims.ToJsonString())() }
+        );
     }
 
     private string Jwks()

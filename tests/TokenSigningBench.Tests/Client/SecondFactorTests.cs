@@ -5,16 +5,20 @@ using TokenSigningBench.Audit.Inputs;
 
 namespace TokenSigningBench.Tests.Client;
 
-/// <summary>Logins that take more than a form: a one-time code, or a script that posts JSON before the code flow.</summary>
+/// <summary>
+/// Logins that take more than a form: a one-time code, or a script that posts JSON before the code flow.
+/// </summary>
 public sealed class SecondFactorTests : IAsyncDisposable
 {
     private const string Key = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP";
-    private const string CodeForm = """<form method="post" action="/login"><input name="otp" autocomplete="one-time-code"></form>""";
+    private const string CodeForm =
+        """<form method="post" action="/login"><input name="otp" autocomplete="one-time-code"></form>""";
 
     private readonly TempFolder _temp = new();
     private readonly ScriptedProvider _server = new()
     {
-        Page = """<form method="post" action="/first"><input name="username"><input type="password" name="password"></form>""",
+        Page =
+            """<form method="post" action="/first"><input name="username"><input type="password" name="password"></form>""",
     };
     private int _refusals;
 
@@ -35,7 +39,11 @@ public sealed class SecondFactorTests : IAsyncDisposable
         Assert.DoesNotContain(Key, run.Out + run.Error);
     }
 
-    [Theory, InlineData("AAAAAAAAAAAAAAAA", "refused the code", 3, 1), InlineData("no key 1!", "must be the Base32 key", 2, 0)]
+    [
+        Theory,
+        InlineData("AAAAAAAAAAAAAAAA", "refused the code", 3, 1),
+        InlineData("no key 1!", "must be the Base32 key", 2, 0)
+    ]
     public async Task A_wrong_secret_is_tried_once_at_most(string key, string message, int exit, int refusals)
     {
         (await _server.DiagnoseAsync(AskForCodes(false, 30, key))).AssertRefused(message, exit);
@@ -79,31 +87,63 @@ public sealed class SecondFactorTests : IAsyncDisposable
                     : Results.BadRequest(new { error = "invalid_request" })
             );
         await _server.StartAsync();
-        string[] login = [.. _server.User, "--client-id", "web", "--redirect-uri", RealmClient.LoopbackRedirect, "--flow", "json"];
+        string[] login =
+        [
+            .. _server.User,
+            "--client-id",
+            "web",
+            "--redirect-uri",
+            RealmClient.LoopbackRedirect,
+            "--flow",
+            "json",
+        ];
 
-        var run = await Tsb.RunInvented(["diagnose", $"{_server.Address}/office/login", .. login, "--samples", "2", "--json"]);
+        var run = await Tsb.RunInvented([
+            "diagnose",
+            $"{_server.Address}/office/login",
+            .. login,
+            "--samples",
+            "2",
+            "--json",
+        ]);
         var load = await LoadAsync("/office/login", login);
 
         Assert.Equal(3, (int)run.Json["logins"]!["succeeded"]!);
-        Assert.Equal((0, 0), ((int)load.Json["measurements"]![0]!["load"]!["errors"]!, _server.Visits(ScriptedProvider.Token)));
+        Assert.Equal(
+            (0, 0),
+            ((int)load.Json["measurements"]![0]!["load"]!["errors"]!, _server.Visits(ScriptedProvider.Token))
+        );
     }
 
     [Fact]
     public async Task Keycloak_is_named_at_its_root_and_so_is_what_it_requires_of_a_user()
     {
         const string Action = "/realms/shop/login-actions/required-action";
-        _server.Before["/first"] = (context, _) => AnswerAsync(context, Results.Redirect($"{Action}?execution=UPDATE_PASSWORD"));
+        _server.Before["/first"] = (context, _) =>
+            AnswerAsync(context, Results.Redirect($"{Action}?execution=UPDATE_PASSWORD"));
         _server.Before[Action] = (context, _) =>
             AnswerAsync(
                 context,
-                Results.Content("<form method=post><input type=password name=a><input type=password name=b></form>", "text/html")
+                Results.Content(
+                    "<form method=post><input type=password name=a><input type=password name=b></form>",
+                    "text/html"
+                )
             );
         await using var root = await Servers.MockAsync(app =>
-            app.MapGet($"/realms/master{ScriptedProvider.Discovery}", () => new { issuer = "master", jwks_uri = "http://127.0.0.1/certs" })
+            app.MapGet(
+                $"/realms/master{ScriptedProvider.Discovery}",
+                () => new { issuer = "master", jwks_uri = "http://127.0.0.1/certs" }
+            )
         );
 
-        (await _server.DiagnoseAsync(_server.Login)).AssertRefused("This user must change their password first", exit: 3);
-        (await Tsb.RunInvented("diagnose", root.Urls.First())).AssertRefused($"issuer is {root.Urls.First()}/realms/NAME", exit: 3);
+        (await _server.DiagnoseAsync(_server.Login)).AssertRefused(
+            "This user must change their password first",
+            exit: 3
+        );
+        (await Tsb.RunInvented("diagnose", root.Urls.First())).AssertRefused(
+            $"issuer is {root.Urls.First()}/realms/NAME",
+            exit: 3
+        );
     }
 
     private static async Task AnswerAsync(HttpContext context, IResult answer)
@@ -145,8 +185,16 @@ public sealed class SecondFactorTests : IAsyncDisposable
             if (totp.VerifyTotp(code, out _, new(previous: 30 / period)) && (!takesOnce || used.Add(code)))
                 return;
             _refusals++;
-            await AnswerAsync(context, Results.Content($"<p class=error>Invalid authenticator code.</p>{CodeForm}", "text/html"));
+            await AnswerAsync(
+                context,
+                Results.Content($"<p class=error>Invalid authenticator code.</p>{CodeForm}", "text/html")
+            );
         };
-        return [.. _server.Login, "--totp-secret-file", _temp.Write("totp", $"otpauth://totp/ann?secret={key}&period={period}")];
+        return
+        [
+            .. _server.Login,
+            "--totp-secret-file",
+            _temp.Write("totp", $"otpauth://totp/ann?secret={key}&period={period}"),
+        ];
     }
 }

@@ -44,7 +44,10 @@ public sealed class UrlTraceTests
 
     [Fact]
     public void Without_a_probe_the_key_is_timed_here() =>
-        Assert.Equal(96 + DecryptionMs, Ms(Diagnose(Seen(35, 70, 0, 0) with { Probes = [] }, Samples.Jwks(8192)), "signing"));
+        Assert.Equal(
+            96 + DecryptionMs,
+            Ms(Diagnose(Seen(35, 70, 0, 0) with { Probes = [] }, Samples.Jwks(8192)), "signing")
+        );
 
     [Fact]
     public void A_stored_hash_tells_a_slow_lookup_from_a_slow_hash() =>
@@ -54,7 +57,10 @@ public sealed class UrlTraceTests
     public void Keycloaks_password_request_also_holds_an_authorize()
     {
         var login = Login((Hop.Authorize, 20), (Hop.Password, 700), (Hop.Token, 20));
-        var found = Diagnose(new([], [login, login], [new(TimedStep.SessionWithCode, 600, 600)], "code", []), Samples.Jwks());
+        var found = Diagnose(
+            new([], [login, login], [new(TimedStep.SessionWithCode, 600, 600)], "code", []),
+            Samples.Jwks()
+        );
 
         Assert.Equal(("unexplained", 100), (found.Causes[0].Id, Ms(found, "the password step")));
     }
@@ -63,7 +69,9 @@ public sealed class UrlTraceTests
     public void Tokens_signed_in_the_password_request_are_signing_even_with_no_probe()
     {
         var seen = new Observations([], [Login((Hop.Authorize, 5), (Hop.Password, 100))], [], "id_token token", []);
-        var found = RuleTests.Diagnose(new(Samples.Read(Samples.Jwks(8192))) { Server = KeycloakProfile.Instance, Seen = seen }).Answer!;
+        var found = RuleTests
+            .Diagnose(new(Samples.Read(Samples.Jwks(8192))) { Server = KeycloakProfile.Instance, Seen = seen })
+            .Answer!;
 
         Assert.Equal(("signing", 96, 4), (found.Causes[0].Id, Ms(found, "signing"), Ms(found, "the password step")));
     }
@@ -96,7 +104,9 @@ public sealed class UrlTraceTests
     public void Stalls_in_a_crowd_are_not_queueing()
     {
         IEnumerable<SeenLogin> Logins(int count, int atOnce) =>
-            Enumerable.Range(1, count).Select(number => Login((Hop.Token, number % 5 == 0 ? 3000 : 50)) with { AtOnce = atOnce });
+            Enumerable
+                .Range(1, count)
+                .Select(number => Login((Hop.Token, number % 5 == 0 ? 3000 : 50)) with { AtOnce = atOnce });
 
         Assert.Equal("stalls", Causes(new([], [.. Logins(15, 1), .. Logins(24, 24)], [], "client-credentials", [])));
     }
@@ -111,7 +121,10 @@ public sealed class UrlTraceTests
         ]);
 
     private static string Causes(Observations seen) =>
-        string.Join(' ', RuleTests.Diagnose(new(Samples.Read(Samples.Jwks())) { Seen = seen }).Causes!.Select(cause => cause.Id));
+        string.Join(
+            ' ',
+            RuleTests.Diagnose(new(Samples.Read(Samples.Jwks())) { Seen = seen }).Causes!.Select(cause => cause.Id)
+        );
 
     private static Observations Seen(double signMs, double hashMs, double storeMs, double rttMs)
     {

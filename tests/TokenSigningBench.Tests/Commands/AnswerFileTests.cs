@@ -68,8 +68,12 @@ public sealed class AnswerFileTests : IDisposable
     [InlineData("--keep-trace @./x --out @x")]
     [InlineData("--keep-trace @folder/diagnosis.md --out @folder/")]
     public async Task The_trace_and_the_report_cannot_share_a_file(string options) =>
-        (await Run($"diagnose --pid {Environment.ProcessId} --duration 1ms {options}")).AssertRefused("each needs its own file");
+        (await Run($"diagnose --pid {Environment.ProcessId} --duration 1ms {options}")).AssertRefused(
+            "each needs its own file"
+        );
 
     private Task<Tsb> Run(string line) =>
-        Tsb.RunInvented([.. line.Split(' ').Select(word => word.StartsWith('@') ? Path.Join(_temp.Root, word[1..]) : word)]);
+        Tsb.RunInvented([
+            .. line.Split(' ').Select(word => word.StartsWith('@') ? Path.Join(_temp.Root, word[1..]) : word),
+        ]);
 }

@@ -29,7 +29,10 @@ public sealed class BenchCommandTests : IDisposable
 
         var run = await Tsb.Run(line);
 
-        Assert.Equal("signing/RS256/rsa-2048/cert-sha256", (string?)Assert.Single(run.Json["measurements"]!.AsArray())!["id"]);
+        Assert.Equal(
+            "signing/RS256/rsa-2048/cert-sha256",
+            (string?)Assert.Single(run.Json["measurements"]!.AsArray())!["id"]
+        );
         Assert.Equal(["idsrv-256-2048.pfx", "idsrv-512-2048.pfx"], Names("certs"));
         Assert.Equal(
             [
@@ -64,16 +67,19 @@ public sealed class BenchCommandTests : IDisposable
     [InlineData("--quik", "Did you mean '--quick'?")]
     [InlineData("cert", "Did you mean 'certs'?")]
     [InlineData("bench --label", "--label")]
-    public async Task Bad_usage_is_explained(string line, string message) => (await Tsb.Run(line.Split(' '))).AssertRefused(message);
+    public async Task Bad_usage_is_explained(string line, string message) =>
+        (await Tsb.Run(line.Split(' '))).AssertRefused(message);
 
     [Theory]
     [InlineData("--help")]
     [InlineData("bench --help")]
     [InlineData("certs -h")]
-    public async Task Help_opens_with_examples(string line) => Assert.StartsWith("Examples:", (await Tsb.Run(line.Split(' '))).Out);
+    public async Task Help_opens_with_examples(string line) =>
+        Assert.StartsWith("Examples:", (await Tsb.Run(line.Split(' '))).Out);
 
     [Fact]
-    public async Task List_names_the_cases() => Assert.Contains("hashing/pbkdf2-sha512/100000", (await Tsb.Run("--list")).Out);
+    public async Task List_names_the_cases() =>
+        Assert.Contains("hashing/pbkdf2-sha512/100000", (await Tsb.Run("--list")).Out);
 
     private IEnumerable<string> Names(string folder) =>
         Directory.GetFiles(_temp[folder]).Select(path => Path.GetFileName(path)).Order(StringComparer.Ordinal);

@@ -24,7 +24,10 @@ public sealed class CertsNewCommandTests : IDisposable
 
         Assert.Equal(0, made.Exit);
         Assert.DoesNotContain(Password, made.Out + made.Error);
-        using var info = Peer.Start("openssl", ["pkcs12", "-in", _temp["out/k.pfx"], "-passin", passin, "-info", "-noout"]);
+        using var info = Peer.Start(
+            "openssl",
+            ["pkcs12", "-in", _temp["out/k.pfx"], "-passin", passin, "-info", "-noout"]
+        );
         Assert.Contains(cipher, await info.StandardError.ReadToEndAsync(TestContext.Current.CancellationToken));
         Assert.Contains("PRIVATE KEY", Peer.OpenSsl("pkcs12", "-in", _temp["out/k.pfx"], "-passin", passin, "-noenc"));
         Assert.Contains(usage, Peer.OpenSsl("x509", "-in", _temp["out/k.crt"], "-noout", "-text"));
@@ -102,5 +105,13 @@ public sealed class CertsNewCommandTests : IDisposable
         (await Tsb.Run("certs", "new", "--out", _temp["out"])).AssertRefused("there is no default");
 
     private Task<Tsb> New(string line) =>
-        Tsb.Run(["certs", "new", "--out", _temp["out"], "--password-file", _temp.Write("password", Password + "\n"), .. line.Split(' ')]);
+        Tsb.Run([
+            "certs",
+            "new",
+            "--out",
+            _temp["out"],
+            "--password-file",
+            _temp.Write("password", Password + "\n"),
+            .. line.Split(' '),
+        ]);
 }

@@ -10,13 +10,29 @@ public sealed class DiagnoseCommandTests : IDisposable
     public async Task A_folder_is_read_and_an_unreadable_file_is_named()
     {
         _temp.Write("in/wrong.extension", Samples.Token(4096));
-        _temp.Write("in/deeper/users.csv", string.Join('\n', Enumerable.Range(1, 500).Select(iterations => Samples.Identity(iterations))));
+        _temp.Write(
+            "in/deeper/users.csv",
+            string.Join('\n', Enumerable.Range(1, 500).Select(iterations => Samples.Identity(iterations)))
+        );
         _temp.Write("in/notes.txt", "Nothing to see.");
 
-        var run = await Tsb.Run("diagnose", _temp["in"], _temp["in/wrong.extension"], "--json", "--out", _temp["ticket.md"]);
+        var run = await Tsb.Run(
+            "diagnose",
+            _temp["in"],
+            _temp["in/wrong.extension"],
+            "--json",
+            "--out",
+            _temp["ticket.md"]
+        );
 
-        Assert.Equal((4096, "stand-in"), ((int)run.Json["keys"]![0]!["bits"]!, (string?)run.Json["keys"]![0]!["timingSource"]));
-        Assert.Equal(498, run.Json["passwordHashes"]!.AsArray().Count(hash => (string?)hash!["timingSource"] == "extrapolated"));
+        Assert.Equal(
+            (4096, "stand-in"),
+            ((int)run.Json["keys"]![0]!["bits"]!, (string?)run.Json["keys"]![0]!["timingSource"])
+        );
+        Assert.Equal(
+            498,
+            run.Json["passwordHashes"]!.AsArray().Count(hash => (string?)hash!["timingSource"] == "extrapolated")
+        );
         Assert.Contains("notes.txt", run.Error);
         Assert.StartsWith("# Diagnosis", File.ReadAllText(_temp["ticket.md"]));
     }
@@ -43,7 +59,9 @@ public sealed class DiagnoseCommandTests : IDisposable
         var password = _temp.Write("password", "a password");
         await Tsb.Run("certs", "new", "--key", "ec-p256", "--out", _temp["keys"], "--password-file", password);
 
-        var findings = (await Tsb.Run("diagnose", _temp["keys"], "--password-file", password, "--json")).Json["findings"]!;
+        var findings = (await Tsb.Run("diagnose", _temp["keys"], "--password-file", password, "--json")).Json[
+            "findings"
+        ]!;
 
         Assert.Contains("signing.pfx is protected with AES", findings.ToJsonString());
     }

@@ -13,7 +13,10 @@ public sealed class GateTests : IDisposable
 {
     private static readonly Measurement A = new() { Id = "my/a", MeanMs = 1 };
     private static readonly Measurement B = new() { Id = "my/b", MeanMs = 1 };
-    private static readonly LoadResult Healthy = new("login", 10, 20, 10, 50, 60, 70, 200, 0, 0, 40, 0.1, null) { ServerCores = 2 };
+    private static readonly LoadResult Healthy = new("login", 10, 20, 10, 50, 60, 70, 200, 0, 0, 40, 0.1, null)
+    {
+        ServerCores = 2,
+    };
 
     private readonly TempFolder _temp = new();
 
@@ -25,10 +28,19 @@ public sealed class GateTests : IDisposable
     [InlineData(1.60, 1.70, "Example CPU", GateVerdict.Inconclusive)]
     [InlineData(2.20, 1.70, "Example CPU", GateVerdict.Failed)]
     [InlineData(1.18, 1.18, "Another CPU", GateVerdict.Failed)]
-    public void The_cores_own_change_of_speed_is_not_blamed_on_the_work(double ratio, double core, string cpu, GateVerdict verdict)
+    public void The_cores_own_change_of_speed_is_not_blamed_on_the_work(
+        double ratio,
+        double core,
+        string cpu,
+        GateVerdict verdict
+    )
     {
         var baseline = Of(A) with { Machine = Invented.Machine, YardstickMs = 1 };
-        var later = Of(A with { MeanMs = ratio }) with { Machine = Invented.Machine with { Cpu = cpu }, YardstickMs = core };
+        var later = Of(A with { MeanMs = ratio }) with
+        {
+            Machine = Invented.Machine with { Cpu = cpu },
+            YardstickMs = core,
+        };
 
         Assert.Equal(verdict, SlowdownGate.Judge(Comparison.Of([baseline, later]), 0.1).Verdict);
     }
@@ -57,16 +69,30 @@ public sealed class GateTests : IDisposable
         var run = await Gate(Of(A, B), later);
 
         var gate = JsonNode.Parse(run.Out)!["gate"]!;
-        Assert.Equal((exit, verdict, kind), (run.Exit, (string?)gate["verdict"], (string?)gate["reasons"]![0]!["kind"]));
+        Assert.Equal(
+            (exit, verdict, kind),
+            (run.Exit, (string?)gate["verdict"], (string?)gate["reasons"]![0]!["kind"])
+        );
     }
 
     [Fact]
-    public async Task Runs_with_no_case_in_common_do_not_pass() => (await Gate(Of(A), Of(B))).AssertRefused("share a case");
+    public async Task Runs_with_no_case_in_common_do_not_pass() =>
+        (await Gate(Of(A), Of(B))).AssertRefused("share a case");
 
     [Fact]
     public async Task The_users_key_is_compared_with_the_users_key()
     {
-        var (before, after) = (A with { Id = "signing/ES256/ec-p256/yours" }, A with { Id = "signing/RS256/rsa-8192/yours", MeanMs = 20 });
+        var (before, after) = (
+            A with
+            {
+                Id = "signing/ES256/ec-p256/yours",
+            },
+            A with
+            {
+                Id = "signing/RS256/rsa-8192/yours",
+                MeanMs = 20,
+            }
+        );
 
         var run = await Gate(Of(before), Of(after));
 
@@ -77,7 +103,10 @@ public sealed class GateTests : IDisposable
     [Fact]
     public void A_price_comes_from_no_overloaded_step()
     {
-        var overloaded = B with { Load = Healthy with { OfferedPerSecond = 40, Throughput = 20, CpuMsPerRequest = 90 } };
+        var overloaded = B with
+        {
+            Load = Healthy with { OfferedPerSecond = 40, Throughput = 20, CpuMsPerRequest = 90 },
+        };
 
         Assert.Equal(40, LoginPrice.Of(Of(A with { Load = Healthy }, overloaded), 1).LoginCpuMs);
         Assert.Throws<InputException>(() => LoginPrice.Of(Of(overloaded), 1));
@@ -114,10 +143,19 @@ public sealed class GateTests : IDisposable
     [Fact]
     public async Task A_time_gate_with_nothing_timed_is_refused()
     {
-        (await Tsb.Run("diagnose", _temp.Write("hash", Samples.Bcrypt), "--fail-on", "error", "--fail-on", "login:1s")).AssertRefused(
-            "needs a timed login"
+        (
+            await Tsb.Run(
+                "diagnose",
+                _temp.Write("hash", Samples.Bcrypt),
+                "--fail-on",
+                "error",
+                "--fail-on",
+                "login:1s"
+            )
+        ).AssertRefused("needs a timed login");
+        (await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--fail-on", "p95")).AssertRefused(
+            "--fail-on has no effect"
         );
-        (await Tsb.Run("load", "--make-realm", _temp["realm.json"], "--fail-on", "p95")).AssertRefused("--fail-on has no effect");
     }
 
     [Fact]

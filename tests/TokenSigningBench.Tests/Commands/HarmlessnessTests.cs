@@ -45,7 +45,10 @@ public sealed class HarmlessnessTests : IDisposable
     {
         _temp.Write("run/key-size.svg", "Mine");
 
-        Assert.Contains("SVG chart", Assert.Throws<TokenSigningBench.Common.InputException>(() => RunFolder.Claim(_temp["run"])).Message);
+        Assert.Contains(
+            "SVG chart",
+            Assert.Throws<TokenSigningBench.Common.InputException>(() => RunFolder.Claim(_temp["run"])).Message
+        );
     }
 
     [Fact]
@@ -72,7 +75,9 @@ public sealed class HarmlessnessTests : IDisposable
 
         var before = File.ReadAllBytes(_temp["theirs.db"]);
 
-        (await Tsb.Run("serve", "--port", "0", "--database", $"sqlite:{_temp["theirs.db"]}")).AssertRefused("empty or made by tsb serve");
+        (await Tsb.Run("serve", "--port", "0", "--database", $"sqlite:{_temp["theirs.db"]}")).AssertRefused(
+            "empty or made by tsb serve"
+        );
 
         Assert.Equal(before, File.ReadAllBytes(Assert.Single(Directory.GetFiles(_temp.Root))));
     }
@@ -98,7 +103,10 @@ public sealed class HarmlessnessTests : IDisposable
         Assert.Contains("bcrypt", Shell("mkfifo pipe; ln -s ../pipe inputs/link; tsb diagnose inputs"));
 
         // Opening the other end returns once tsb has opened its own, and so is reading.
-        Assert.Equal("130\n", Shell("\"$@\" diagnose inputs --password-file pipe & exec 3>pipe; kill $!; wait $!; echo $?"));
+        Assert.Equal(
+            "130\n",
+            Shell("\"$@\" diagnose inputs --password-file pipe & exec 3>pipe; kill $!; wait $!; echo $?")
+        );
     }
 
     [Theory]
@@ -122,7 +130,12 @@ public sealed class HarmlessnessTests : IDisposable
         Assert.SkipUnless(OperatingSystem.IsLinux(), "This needs Linux's devices.");
         return Peer.Run(
             "bash",
-            ["-c", $"cd \"$0\"; self=(\"$@\"); tsb() {{ \"${{self[@]}}\" \"$@\"; }}; {script}", _temp.Root, .. WorkerCommand.Self()]
+            [
+                "-c",
+                $"cd \"$0\"; self=(\"$@\"); tsb() {{ \"${{self[@]}}\" \"$@\"; }}; {script}",
+                _temp.Root,
+                .. WorkerCommand.Self(),
+            ]
         );
     }
 }

@@ -24,11 +24,19 @@ public sealed class KeyBackupTests : IDisposable
         Assert.All(first, file => Assert.Equal(file.Value, last[$"{file.Key}.old"]));
         Assert.All(first.Keys, path => Assert.Equal(second[path], last[$"{path}.old2"]));
         Assert.Contains("signing.pfx.old", shown.Out);
-        Assert.Equal(first.Keys.Select(path => $"{path}.old2").Order(), json["backups"]!.AsArray().Select(path => $"{path}").Order());
+        Assert.Equal(
+            first.Keys.Select(path => $"{path}.old2").Order(),
+            json["backups"]!.AsArray().Select(path => $"{path}").Order()
+        );
         foreach (var name in new[] { "signing.pfx.old", "signing.key.old", "signing.pfx.old2", "signing.key.old2" })
         {
             if (!OperatingSystem.IsWindows())
-                Assert.Equal(UnixFileMode.UserRead | UnixFileMode.UserWrite, File.GetUnixFileMode(_temp[$"keys/{name}"]));
+            {
+                Assert.Equal(
+                    UnixFileMode.UserRead | UnixFileMode.UserWrite,
+                    File.GetUnixFileMode(_temp[$"keys/{name}"])
+                );
+            }
         }
     }
 
@@ -73,7 +81,11 @@ public sealed class KeyBackupTests : IDisposable
     }
 
     private SortedDictionary<string, string> Keys() =>
-        new(Directory.GetFiles(_temp["keys"]).ToDictionary(path => path, path => Convert.ToHexString(File.ReadAllBytes(path))));
+        new(
+            Directory
+                .GetFiles(_temp["keys"])
+                .ToDictionary(path => path, path => Convert.ToHexString(File.ReadAllBytes(path)))
+        );
 
     private Task<Tsb> Run(string line) =>
         Tsb.RunInvented([.. line.Split(' ').Select(word => word.StartsWith('@') ? _temp[word[1..]] : word)]);

@@ -10,7 +10,8 @@ namespace TokenSigningBench.Tests.Commands;
 /// <summary>Follows the advice of answers, in the situation that printed it.</summary>
 public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFixture<PlainLoginTests.Shop>, IDisposable
 {
-    private const string Form = """<form method="post"><input name="username"><input type="password" name="password"></form>""";
+    private const string Form =
+        """<form method="post"><input name="username"><input type="password" name="password"></form>""";
 
     private readonly TempFolder _temp = new();
     private readonly HashSet<string> _followed = [];
@@ -26,11 +27,19 @@ public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFix
         await using var reference = await Servers.StartAsync();
         await using var site = await Servers.MockAsync(MapPages);
         await Task.WhenAll(provider.StartAsync(), guarded.StartAsync());
-        string[] alice = ["--user", "alice@example.com", "--user-password-file", _temp.Write("alice", "alice-password")];
+        string[] alice =
+        [
+            "--user",
+            "alice@example.com",
+            "--user-password-file",
+            _temp.Write("alice", "alice-password"),
+        ];
         string Evidence(string form, double queryMs) =>
             _temp.Write(
                 $"{form} {queryMs}",
-                new Traffic(Enumerable.Range(0, 12).SelectMany(minute => Visit.Login(Visit.Monday.AddMinutes(minute), queryMs))).As(form)
+                new Traffic(
+                    Enumerable.Range(0, 12).SelectMany(minute => Visit.Login(Visit.Monday.AddMinutes(minute), queryMs))
+                ).As(form)
             );
 
         string[][] situations =
@@ -45,7 +54,9 @@ public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFix
             ["diagnose", _temp.Write("key.pem", Samples.PrivatePem(4096))],
             ["calibrate"],
             ["size", "--logins", "50/s"],
-            .. from form in Traffic.Forms from queryMs in new[] { 0, 900 } select (string[])["diagnose", Evidence(form, queryMs)],
+            .. from form in Traffic.Forms
+            from queryMs in new[] { 0, 900 }
+            select (string[])["diagnose", Evidence(form, queryMs)],
         ];
         Dictionary<string, string> values = new()
         {
@@ -104,7 +115,10 @@ public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFix
     {
         foreach (var (path, page) in Pages)
             app.MapGet(path, () => Results.Content(page, "text/html"));
-        app.MapPost("/2fa", () => Results.Content("<form method=post action=/done><input name=otp></form>", "text/html"));
+        app.MapPost(
+            "/2fa",
+            () => Results.Content("<form method=post action=/done><input name=otp></form>", "text/html")
+        );
     }
 
     private async Task FollowAsync(string[] given, Dictionary<string, string> values)
@@ -115,29 +129,48 @@ public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFix
             var parts = Command().Split(sentence);
             var lines = parts.Skip(1).Chunk(2).Select(part => Complete(part[0].Split(' '), part[1], values)).ToList();
             if (Option().IsMatch(parts[0]))
-                lines.Add(Complete(sentence.Contains("in place of the user") ? Without(given, "--user") : given, parts[0], values));
+            {
+                lines.Add(
+                    Complete(
+                        sentence.Contains("in place of the user") ? Without(given, "--user") : given,
+                        parts[0],
+                        values
+                    )
+                );
+            }
             foreach (var line in lines.Where(line => _followed.Add(string.Join(' ', line))))
             {
                 var next = await Tsb.RunInvented(line);
 
-                var isAgain = line.Length > 1 && line[1] == given.ElementAtOrDefault(1) && Advice(next).Contains(sentence);
+                var isAgain =
+                    line.Length > 1 && line[1] == given.ElementAtOrDefault(1) && Advice(next).Contains(sentence);
                 if (next.Exit == 2 || isAgain)
-                    _deadEnds.Add($"'{sentence}' led to: tsb {string.Join(' ', line)}: {(isAgain ? "the same advice" : next.Error)}");
+                {
+                    _deadEnds.Add(
+                        $"'{sentence}' led to: tsb {string.Join(' ', line)}: {(isAgain ? "the same advice" : next.Error)}"
+                    );
+                }
             }
         }
     }
 
     private string[] Complete(string[] start, string words, Dictionary<string, string> values)
     {
-        List<string> line = [.. start, .. words.StartsWith(" FILE", StringComparison.Ordinal) ? [values["FILE"]] : Array.Empty<string>()];
+        List<string> line =
+        [
+            .. start,
+            .. words.StartsWith(" FILE", StringComparison.Ordinal) ? [values["FILE"]] : Array.Empty<string>(),
+        ];
         foreach (var option in Option().Matches(words).Select(match => match.Value).Distinct())
         {
             line = [.. Without([.. line], option)];
             line.AddRange(
                 !values.TryGetValue(option, out var value) ? [option]
                 : option == "--from-env" ? [_temp.Write("token", value)]
-                : option.EndsWith("-env", StringComparison.Ordinal) ? [option.Replace("-env", "-file"), _temp.Write(option, value)]
-                : option == "--user" ? [option, value, "--user-password-file", _temp.Write("ann", ScriptedProvider.Password)]
+                : option.EndsWith("-env", StringComparison.Ordinal)
+                    ? [option.Replace("-env", "-file"), _temp.Write(option, value)]
+                : option == "--user"
+                    ? [option, value, "--user-password-file", _temp.Write("ann", ScriptedProvider.Password)]
                 : [option, value]
             );
         }
@@ -145,7 +178,12 @@ public sealed partial class NextStepTests(PlainLoginTests.Shop shop) : IClassFix
         // These answer prompts, or keep the test short.
         return line switch
         {
-            ["diagnose", .., "--pid", _] when !line.Contains("--user") && !line.Contains("--duration") => [.. line, "--duration", "500ms"],
+            ["diagnose", .., "--pid", _] when !line.Contains("--user") && !line.Contains("--duration") =>
+            [
+                .. line,
+                "--duration",
+                "500ms",
+            ],
             ["certs", ..] =>
             [
                 .. Without([.. line], "--out"),

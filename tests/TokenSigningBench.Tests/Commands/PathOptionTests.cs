@@ -37,11 +37,23 @@ public sealed class PathOptionTests : IDisposable
                 command
                     .Options.Where(UsageError.TakesPath)
                     .Select(option => (path, option.Name))
-                    .Concat(command.Subcommands.Where(each => !each.Hidden).SelectMany(each => Walk(each, $"{path} {each.Name}".Trim())));
+                    .Concat(
+                        command
+                            .Subcommands.Where(each => !each.Hidden)
+                            .SelectMany(each => Walk(each, $"{path} {each.Name}".Trim()))
+                    );
 
             var terminal = new Terminal(TextWriter.Null, TextWriter.Null);
-            string[] verbs = [.. new TsbCommand(terminal, new InventedSampler(), []).Subcommands.Select(command => command.Name)];
-            return [.. Walk(new TsbCommand(terminal, new InventedSampler(), verbs), ""), ("serve", "--database"), ("report", "")];
+            string[] verbs =
+            [
+                .. new TsbCommand(terminal, new InventedSampler(), []).Subcommands.Select(command => command.Name),
+            ];
+            return
+            [
+                .. Walk(new TsbCommand(terminal, new InventedSampler(), verbs), ""),
+                ("serve", "--database"),
+                ("report", ""),
+            ];
         }
     }
 
@@ -61,14 +73,29 @@ public sealed class PathOptionTests : IDisposable
 
         // Through a link, so that a fault could replace only that.
         var endless = File.CreateSymbolicLink(_temp["endless"], "/dev/zero").FullName;
-        foreach (var path in new[] { "", Directory.CreateDirectory(_temp["folder"]).FullName, _temp["no/such/file"], endless })
+        foreach (
+            var path in new[]
+            {
+                "",
+                Directory.CreateDirectory(_temp["folder"]).FullName,
+                _temp["no/such/file"],
+                endless,
+            }
+        )
         {
             // Some of these are good values, whose work need not be finished.
-            using var enough = new CancellationTokenSource(TimeSpan.FromSeconds(command is "certs" or "serve" && path != "" ? 1 : 60));
+            using var enough = new CancellationTokenSource(
+                TimeSpan.FromSeconds(command is "certs" or "serve" && path != "" ? 1 : 60)
+            );
             using var errors = new StringWriter();
             var line = Line(command, option, option == "--database" ? $"sqlite:{path}" : path);
 
-            var exit = await Cli.RunAsync(line, new(TextWriter.Null, TextWriter.Synchronized(errors)), new InventedSampler(), enough.Token);
+            var exit = await Cli.RunAsync(
+                line,
+                new(TextWriter.Null, TextWriter.Synchronized(errors)),
+                new InventedSampler(),
+                enough.Token
+            );
 
             Assert.False(errors.ToString().Contains("Unexpected", StringComparison.Ordinal), $"'{path}': {errors}");
             Assert.True(path != "" || exit == 2, $"An empty path gave exit {exit}: {errors}");

@@ -23,7 +23,10 @@ public sealed class ReportCommandTests : IDisposable
     [InlineData(1.30, 0.15, 3)]
     [InlineData(0.5, 0.001, 0)]
     public async Task The_gate_passes_fails_or_cannot_tell_by_the_interval(double factor, double error, int exit) =>
-        Assert.Equal(exit, (await Report(Saved("a", 1, error), Saved("b", factor, error), "--fail-on", "slower:10%")).Exit);
+        Assert.Equal(
+            exit,
+            (await Report(Saved("a", 1, error), Saved("b", factor, error), "--fail-on", "slower:10%")).Exit
+        );
 
     [Fact]
     public async Task A_comparison_matches_its_snapshot()
@@ -34,7 +37,13 @@ public sealed class ReportCommandTests : IDisposable
         );
         _temp.Write(
             "b/run.json",
-            Json.Write(other with { Label = "<b>|=1", Machine = other.Machine with { Cpu = "Another CPU", CpuQuota = null } })
+            Json.Write(
+                other with
+                {
+                    Label = "<b>|=1",
+                    Machine = other.Machine with { Cpu = "Another CPU", CpuQuota = null },
+                }
+            )
         );
 
         var run = await Report(Saved("a", 1), _temp["b"], "--price", "<b>|=1=0.36", "--json");
@@ -78,9 +87,11 @@ public sealed class ReportCommandTests : IDisposable
     [InlineData("\"meanMs\": 0.5,", "\"meanMs\": \"fast\",", "wrong type")]
     [InlineData("\"skipped\": []\n}", "", "not valid JSON")]
     public async Task A_damaged_or_newer_run_is_named(string from, string to, string message) =>
-        (await Report(_temp.Write("bad.json", File.ReadAllText(Path.Combine(Saved("a", 1), "run.json")).Replace(from, to)))).AssertRefused(
-            message
-        );
+        (
+            await Report(
+                _temp.Write("bad.json", File.ReadAllText(Path.Combine(Saved("a", 1), "run.json")).Replace(from, to))
+            )
+        ).AssertRefused(message);
 
     [Fact]
     public async Task A_gate_with_nothing_to_compare_does_not_pass() =>
@@ -93,7 +104,11 @@ public sealed class ReportCommandTests : IDisposable
             _temp.Write(
                 $"{label}/run.json",
                 Json.Write(
-                    Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), c => factor * Invented.TypicalMs(c), error) with
+                    Invented.Run(
+                        Plan.Create([DefaultSuite.Suite], new(), []),
+                        c => factor * Invented.TypicalMs(c),
+                        error
+                    ) with
                     {
                         Label = label,
                     }

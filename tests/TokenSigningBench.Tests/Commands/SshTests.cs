@@ -80,7 +80,10 @@ public sealed class SshTests
         Assert.SkipWhen(OperatingSystem.IsWindows(), "This needs mkfifo.");
         using var temp = new TempFolder();
         Peer.Run("mkfifo", [temp["config"]]);
-        var writing = Task.Run(() => File.WriteAllText(temp["config"], "User test\n"), TestContext.Current.CancellationToken);
+        var writing = Task.Run(
+            () => File.WriteAllText(temp["config"], "User test\n"),
+            TestContext.Current.CancellationToken
+        );
 
         var run = await Tsb.Run("bench", "--ssh", "127.0.0.1", "--ssh-config", temp["config"], "--out", temp["out"]);
 

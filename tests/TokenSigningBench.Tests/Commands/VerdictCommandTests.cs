@@ -13,13 +13,22 @@ public sealed class VerdictCommandTests : IDisposable
         string[] gate = ["diagnose", Day("monday", 302, 90), "--fail-on", "login:1s"];
 
         Assert.Equal(0, (await Tsb.RunInvented(gate)).Exit);
-        (await Tsb.RunInvented([.. gate, _temp["tuesday.log"]])).AssertRefused("tuesday.log could not be read", exit: 3);
+        (await Tsb.RunInvented([.. gate, _temp["tuesday.log"]])).AssertRefused(
+            "tuesday.log could not be read",
+            exit: 3
+        );
     }
 
     [Fact]
     public async Task An_outage_after_a_slow_day_is_no_speed_up()
     {
-        var run = await Tsb.Run("report", await SaveAsync("slow", 302, 1500), await SaveAsync("outage", 500, 3), "--fail-on", "slower:10%");
+        var run = await Tsb.Run(
+            "report",
+            await SaveAsync("slow", 302, 1500),
+            await SaveAsync("outage", 500, 3),
+            "--fail-on",
+            "slower:10%"
+        );
 
         Assert.StartsWith("There is a new fault. 20 of 20 logins now fail", run.Text);
         Assert.DoesNotContain("faster", run.Text);
@@ -29,7 +38,13 @@ public sealed class VerdictCommandTests : IDisposable
     [Fact]
     public async Task A_diagnosis_that_the_last_release_saved_opens_and_compares()
     {
-        var old = Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Commands", "diagnosis-0b98407.json");
+        var old = Path.Combine(
+            Peer.Repository,
+            "tests",
+            "TokenSigningBench.Tests",
+            "Commands",
+            "diagnosis-0b98407.json"
+        );
 
         var better = await Tsb.Run("report", old, await SaveAsync("quick", 302, 90), "--fail-on", "slower:10%");
         var worse = await Tsb.Run("report", old, await SaveAsync("outage", 500, 3), "--fail-on", "slower:10%");

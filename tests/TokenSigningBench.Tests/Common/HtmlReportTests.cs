@@ -31,7 +31,10 @@ public sealed class HtmlReportTests
             Assert.Equal($"TokenSigningBench: {Label}", await page.Locator("h1").TextContentAsync());
             Assert.Equal("Conclusions", await page.Locator("h2").First.TextContentAsync());
             Assert.Equal(0, await page.Locator("script").CountAsync());
-            Assert.Equal(6, await page.EvaluateAsync<int>("[...document.images].filter(image => image.naturalWidth > 0).length"));
+            Assert.Equal(
+                6,
+                await page.EvaluateAsync<int>("[...document.images].filter(image => image.naturalWidth > 0).length")
+            );
             Assert.Equal(375, await page.EvaluateAsync<int>("document.documentElement.scrollWidth"));
             await page.SetViewportSizeAsync(1280, 700);
             Assert.Equal(
@@ -40,7 +43,10 @@ public sealed class HtmlReportTests
                     "[...document.querySelectorAll('.wide')].filter(box => box.scrollWidth > box.clientWidth).length"
                 )
             );
-            Assert.Equal("rgb(13, 17, 23)", await page.EvaluateAsync<string>("getComputedStyle(document.documentElement).backgroundColor"));
+            Assert.Equal(
+                "rgb(13, 17, 23)",
+                await page.EvaluateAsync<string>("getComputedStyle(document.documentElement).backgroundColor")
+            );
         });
         Assert.All(
             Directory.GetFiles(temp.Root, "*.svg"),

@@ -42,7 +42,10 @@ public sealed class RunReportTests
     {
         var run = Invented.Run(Default, c => Invented.TypicalMs(c) * (c.Work.Algorithm == "RS512" ? factor : 1), error);
 
-        Assert.Contains(Conclusions(run), sentence => sentence.StartsWith($"RS512 in place of RS256 {verdict}", StringComparison.Ordinal));
+        Assert.Contains(
+            Conclusions(run),
+            sentence => sentence.StartsWith($"RS512 in place of RS256 {verdict}", StringComparison.Ordinal)
+        );
         Assert.Equal(error > 0.05, Conclusions(run).Any(sentence => sentence.Contains("noisy")));
     }
 
@@ -92,7 +95,8 @@ public sealed class RunReportTests
     [InlineData(9.996, "10.0")]
     [InlineData(1234.5678, "1,235")]
     [InlineData(0, "0")]
-    public void Numbers_have_three_significant_digits(double value, string text) => Assert.Equal(text, Format.Number(value));
+    public void Numbers_have_three_significant_digits(double value, string text) =>
+        Assert.Equal(text, Format.Number(value));
 
     internal static IReadOnlyList<string> Conclusions(Run run) =>
         RunReport.Build(run).Blocks.OfType<Bullets>().SingleOrDefault()?.Items ?? [];

@@ -3,11 +3,14 @@ using Microsoft.Extensions.Options;
 
 namespace TokenSigningBench.Tests.PooledLogins;
 
-/// <summary>Runs the same random requests on a stock application and a pooled one. Ours may only be stricter about lockout.</summary>
+/// <summary>
+/// Runs the same random requests on a stock application and a pooled one. Ours may only be stricter about lockout.
+/// </summary>
 public sealed class IdentityOracleTests
 {
     private const string Password = "Correct-horse-1";
-    private const string Strikes = "SELECT CASE WHEN LockoutEnd IS NULL THEN AccessFailedCount ELSE 100 END FROM AspNetUsers";
+    private const string Strikes =
+        "SELECT CASE WHEN LockoutEnd IS NULL THEN AccessFailedCount ELSE 100 END FROM AspNetUsers";
 
     private enum Act
     {
@@ -34,25 +37,45 @@ public sealed class IdentityOracleTests
                 site.Sql("DELETE FROM AspNetUsers");
                 await site.RequestAsync(
                     (signIn, _) =>
-                        signIn.UserManager.CreateAsync(new(IdentitySite.Name) { Email = "a@example.com", EmailConfirmed = true }, Password)
+                        signIn.UserManager.CreateAsync(
+                            new(IdentitySite.Name) { Email = "a@example.com", EmailConfirmed = true },
+                            Password
+                        )
                 );
             }
 
             for (var step = 0; step < 25; step++)
             {
                 var act = (Act)random.Next(random.Next(2) == 0 ? 4 : 8);
-                await CompareAsync(stock, pooled, act, anotherNodeSaves: random.Next(4) == 0, $"seed {seed}, step {step}");
+                await CompareAsync(
+                    stock,
+                    pooled,
+                    act,
+                    anotherNodeSaves: random.Next(4) == 0,
+                    $"seed {seed}, step {step}"
+                );
             }
         }
     }
 
-    private static async Task CompareAsync(IdentitySite stock, IdentitySite pooled, Act act, bool anotherNodeSaves, string where)
+    private static async Task CompareAsync(
+        IdentitySite stock,
+        IdentitySite pooled,
+        Act act,
+        bool anotherNodeSaves,
+        string where
+    )
     {
-        var (expected, seen) = (await RunAsync(stock, act, anotherNodeSaves), await RunAsync(pooled, act, anotherNodeSaves));
+        var (expected, seen) = (
+            await RunAsync(stock, act, anotherNodeSaves),
+            await RunAsync(pooled, act, anotherNodeSaves)
+        );
 
         // Identity loses a failure that it cannot save, and we count it.
         var isStricter =
-            anotherNodeSaves && act is Act.WrongPassword or Act.WrongCode && (long)pooled.Sql(Strikes)! > (long)stock.Sql(Strikes)!;
+            anotherNodeSaves
+            && act is Act.WrongPassword or Act.WrongCode
+            && (long)pooled.Sql(Strikes)! > (long)stock.Sql(Strikes)!;
         if (!isStricter)
         {
             Assert.Equal($"{where}, {act}: {expected}", $"{where}, {act}: {seen}");
@@ -81,7 +104,9 @@ public sealed class IdentityOracleTests
 
                 // The application's own save, as of an audit row.
                 database.Roles.Add(new($"{Guid.NewGuid()}"));
-                site.Observed.Add($"saved: {(await Record.ExceptionAsync(() => database.SaveChangesAsync()))?.GetType().Name}");
+                site.Observed.Add(
+                    $"saved: {(await Record.ExceptionAsync(() => database.SaveChangesAsync()))?.GetType().Name}"
+                );
             }
         );
         var row = site.Sql(
@@ -96,12 +121,21 @@ public sealed class IdentityOracleTests
         switch (act)
         {
             case Act.RightPassword or Act.WrongPassword:
-                return await signIn.PasswordSignInAsync(user, act == Act.RightPassword ? Password : "wrong", false, lockoutOnFailure: true);
+                return await signIn.PasswordSignInAsync(
+                    user,
+                    act == Act.RightPassword ? Password : "wrong",
+                    false,
+                    lockoutOnFailure: true
+                );
             case Act.RightCode or Act.WrongCode:
                 var code = act == Act.RightCode ? await users.GenerateTwoFactorTokenAsync(user, "Email") : "wrong";
                 return await signIn.TwoFactorSignInAsync("Email", code, false, false);
             case Act.ResetPassword:
-                return await users.ResetPasswordAsync(user, await users.GeneratePasswordResetTokenAsync(user), Password);
+                return await users.ResetPasswordAsync(
+                    user,
+                    await users.GeneratePasswordResetTokenAsync(user),
+                    Password
+                );
             case Act.Unlock:
                 await users.SetLockoutEndDateAsync(user, null);
                 return await users.ResetAccessFailedCountAsync(user);

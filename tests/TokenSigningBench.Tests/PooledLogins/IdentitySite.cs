@@ -9,7 +9,9 @@ using Microsoft.Extensions.Logging;
 
 namespace TokenSigningBench.Tests.PooledLogins;
 
-/// <summary>Identity on EF Core with one user, stock or with the pooled hasher. It notes all that an application could observe.</summary>
+/// <summary>
+/// Identity on EF Core with one user, stock or with the pooled hasher. It notes all that an application could observe.
+/// </summary>
 internal sealed class IdentitySite : IUserValidator<IdentityUser>, ILoggerProvider, ILogger
 {
     public const string Name = "alice";
@@ -20,7 +22,9 @@ internal sealed class IdentitySite : IUserValidator<IdentityUser>, ILoggerProvid
     public IdentitySite(bool isPooled)
     {
         _database.Open();
-        var services = new ServiceCollection().AddLogging(logging => logging.AddProvider(this).SetMinimumLevel(LogLevel.Debug));
+        var services = new ServiceCollection().AddLogging(logging =>
+            logging.AddProvider(this).SetMinimumLevel(LogLevel.Debug)
+        );
         services.AddDataProtection().UseEphemeralDataProtectionProvider();
         services.AddDbContext<IdentityDbContext>(options => options.UseSqlite(_database));
         services.AddSingleton<IUserValidator<IdentityUser>>(this);
@@ -45,7 +49,11 @@ internal sealed class IdentitySite : IUserValidator<IdentityUser>, ILoggerProvid
     public async Task RequestAsync(Func<SignInManager<IdentityUser>, IdentityDbContext, Task> work)
     {
         await using var scope = _services.CreateAsyncScope();
-        var context = new DefaultHttpContext { RequestServices = scope.ServiceProvider, Request = { Headers = { Cookie = Cookies } } };
+        var context = new DefaultHttpContext
+        {
+            RequestServices = scope.ServiceProvider,
+            Request = { Headers = { Cookie = Cookies } },
+        };
         _services.GetRequiredService<IHttpContextAccessor>().HttpContext = context;
         await work(
             scope.ServiceProvider.GetRequiredService<SignInManager<IdentityUser>>(),

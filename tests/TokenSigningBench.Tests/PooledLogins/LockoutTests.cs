@@ -36,7 +36,10 @@ public sealed class LockoutTests
     {
         await using var shop = await StartAsync([.. Patient, "--Iterations", "10000"]);
 
-        Assert.All(await AtOnce(60, guess => shop.EnterAsync(Alice, $"guess {guess}")), status => Assert.Equal(OK, status));
+        Assert.All(
+            await AtOnce(60, guess => shop.EnterAsync(Alice, $"guess {guess}")),
+            status => Assert.Equal(OK, status)
+        );
 
         Assert.Equal(Redirect, await shop.EnterAsync(Alice, Password));
         Assert.Equal(new(Waiting: 0, Checked: 61, Failures: 0, Locked: 0), await shop.CountsAsync());
@@ -48,7 +51,10 @@ public sealed class LockoutTests
         static string Read(string path) => string.Concat(File.ReadAllText(Path.Combine(Peer.Repository, path)).Split());
         var manager = Read("tests/apps/IdentityApp/Hashing/ShopUserManager.cs");
 
-        Assert.Contains(manager[manager.IndexOf("protectedoverride", StringComparison.Ordinal)..^1], Read("docs/fast-pbkdf2.md"));
+        Assert.Contains(
+            manager[manager.IndexOf("protectedoverride", StringComparison.Ordinal)..^1],
+            Read("docs/fast-pbkdf2.md")
+        );
     }
 
     private static async Task AssertLockedByAsync(PooledShop shop, string user, int guesses, TimeSpan apart)

@@ -33,11 +33,21 @@ public sealed class OverloadTests
     {
         const int MoreThanTheLanes = 17;
         await using var shop = await StartAsync([
-            .. new[] { "--Users", $"{MoreThanTheLanes}", "--Iterations", $"{int.MaxValue}", "--ErrorPage", hasErrorPage },
+            .. new[]
+            {
+                "--Users",
+                $"{MoreThanTheLanes}",
+                "--Iterations",
+                $"{int.MaxValue}",
+                "--ErrorPage",
+                hasErrorPage,
+            },
             .. new[] { "--Pool:Threads", "1", "--Pool:MaxWait", "00:00:00.3", "--OwnManager", hasErrorPage },
         ]);
         using var leaving = new CancellationTokenSource();
-        var flood = Enumerable.Range(1, MoreThanTheLanes).Select(user => shop.LogInAsync($"user{user}@example.com", "?", leaving.Token));
+        var flood = Enumerable
+            .Range(1, MoreThanTheLanes)
+            .Select(user => shop.LogInAsync($"user{user}@example.com", "?", leaving.Token));
         Assert.Equal(ServiceUnavailable, await await Task.WhenAny(flood));
 
         var replies = await Task.WhenAll(

@@ -17,9 +17,15 @@ internal sealed class PooledShop(RunningApplication app) : IAsyncDisposable
     private static CancellationToken Token => TestContext.Current.CancellationToken;
 
     public static async Task<PooledShop> StartAsync(params string[] settings) =>
-        new(await Applications.StartAsync(Applications.Identity, ["--Pooled", "true", "--CountChecks", "true", .. settings]));
+        new(
+            await Applications.StartAsync(
+                Applications.Identity,
+                ["--Pooled", "true", "--CountChecks", "true", .. settings]
+            )
+        );
 
-    public static Task<T[]> AtOnce<T>(int count, Func<int, Task<T>> send) => Task.WhenAll(Enumerable.Range(1, count).Select(send));
+    public static Task<T[]> AtOnce<T>(int count, Func<int, Task<T>> send) =>
+        Task.WhenAll(Enumerable.Range(1, count).Select(send));
 
     /// <summary>Through MapIdentityApi, which uses lockout.</summary>
     public async Task<HttpStatusCode> LogInAsync(string email, string password, CancellationToken? cancellation = null)
@@ -43,7 +49,10 @@ internal sealed class PooledShop(RunningApplication app) : IAsyncDisposable
     public async Task<HttpStatusCode> UsePageAsync(string email, string password)
     {
         const string Page = "/Identity/Account/Login";
-        using var browser = new HttpClient(new SocketsHttpHandler { AllowAutoRedirect = false }) { BaseAddress = _http.BaseAddress };
+        using var browser = new HttpClient(new SocketsHttpHandler { AllowAutoRedirect = false })
+        {
+            BaseAddress = _http.BaseAddress,
+        };
         var page = new AngleSharp.Html.Parser.HtmlParser().ParseDocument(await browser.GetStringAsync(Page, Token));
         var antiforgery = page.QuerySelector("[name=__RequestVerificationToken]")!.GetAttribute("value")!;
         FormUrlEncodedContent form = new([

@@ -23,7 +23,16 @@ public sealed class MalformedRequestTests
     {
         await using var server = await Servers.StartAsync();
         using var http = new HttpClient(new SocketsHttpHandler { UseProxy = false });
-        foreach (var path in new[] { "connect/token", "connect/authorize", "connect/introspect", "connect/userinfo", "login" })
+        foreach (
+            var path in new[]
+            {
+                "connect/token",
+                "connect/authorize",
+                "connect/introspect",
+                "connect/userinfo",
+                "login",
+            }
+        )
         {
             foreach (var (type, body, host) in Requests)
             {
@@ -37,7 +46,10 @@ public sealed class MalformedRequestTests
 
                 using var reply = await http.SendAsync(request, TestContext.Current.CancellationToken);
 
-                Assert.True(reply.StatusCode == HttpStatusCode.BadRequest, $"{path}, {type}, {host}: {reply.StatusCode}");
+                Assert.True(
+                    reply.StatusCode == HttpStatusCode.BadRequest,
+                    $"{path}, {type}, {host}: {reply.StatusCode}"
+                );
             }
         }
     }

@@ -35,7 +35,11 @@ public sealed class ReferenceServerTests : IDisposable
             server.Address,
             Servers.Login(server.Address, client: "demo-api", secret: "demo-secret")
         );
-        var offline = await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, scope: "openid offline_access"));
+        var offline = await Servers.PartyAsync(
+            _http,
+            server.Address,
+            Servers.Login(server.Address, scope: "openid offline_access")
+        );
         static void AssertCounts(string flow, params IEnumerable<Hop> hops) =>
             Assert.Equal(
                 new LoginModel(OpenIddictProfile.Instance, flow, "").Operations,
@@ -43,8 +47,20 @@ public sealed class ReferenceServerTests : IDisposable
                     .Select(at => new KeyOperations(at.Key, Count(at, "sign"), Count(at, "decrypt")))
             );
 
-        foreach (var type in new[] { "code", "id_token", "id_token token", "code id_token", "code token", "code id_token token" })
+        foreach (
+            var type in new[]
+            {
+                "code",
+                "id_token",
+                "id_token token",
+                "code id_token",
+                "code token",
+                "code id_token token",
+            }
+        )
+        {
             AssertCounts(type, (await party.LogInAsync(new(), type, mayLogIn: true)).Hops);
+        }
         AssertCounts(Scenarios.ClientCredentials, (await party.ClientCredentialsAsync()).Hops);
 
         var withRefresh = await offline.LogInAsync(new(), "code", mayLogIn: true);
@@ -83,11 +99,9 @@ public sealed class ReferenceServerTests : IDisposable
             }
         );
 
-        var login = await (await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, "User3"))).LogInAsync(
-            new(),
-            "code",
-            mayLogIn: true
-        );
+        var login = await (
+            await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, "User3"))
+        ).LogInAsync(new(), "code", mayLogIn: true);
 
         Assert.Equal(algorithm, Samples.Read(login.IdToken!).Tokens[0].Algorithm);
         Assert.Equal(encryption == TokenEncryption.None ? 3 : 5, login.AccessToken!.Split('.').Length);
@@ -143,15 +157,18 @@ public sealed class ReferenceServerTests : IDisposable
             }
         );
         async Task<Attempt> LogIn(string user, string password) =>
-            await (await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, user, password, "web"))).LogInAsync(
-                new(),
-                "code",
-                mayLogIn: true
-            );
+            await (
+                await Servers.PartyAsync(_http, server.Address, Servers.Login(server.Address, user, password, "web"))
+            ).LogInAsync(new(), "code", mayLogIn: true);
 
         Assert.NotNull((await LogIn("ann", "password")).IdToken);
         foreach (var (user, password) in new[] { ("ann", "other"), ("bo", "password"), ("demo", "demo-password") })
-            Assert.Contains("is wrong", (await Assert.ThrowsAsync<MeasurementException>(() => LogIn(user, password))).Message);
+        {
+            Assert.Contains(
+                "is wrong",
+                (await Assert.ThrowsAsync<MeasurementException>(() => LogIn(user, password))).Message
+            );
+        }
     }
 
     [Fact]
@@ -164,7 +181,10 @@ public sealed class ReferenceServerTests : IDisposable
         var callback = $"{client.Urls.First()}/callback";
         var realm = new
         {
-            users = new[] { new { username = "ann", credentials = new[] { new { type = "password", value = "pässword" } } } },
+            users = new[]
+            {
+                new { username = "ann", credentials = new[] { new { type = "password", value = "pässword" } } },
+            },
             clients = new[]
             {
                 new
@@ -181,7 +201,8 @@ public sealed class ReferenceServerTests : IDisposable
                 Population = new() { RealmPath = temp.Write("realm.json", JsonSerializer.Serialize(realm)) },
             }
         );
-        var authorize = $"{own.Address}connect/authorize?client_id=web&response_type=code&scope=openid&redirect_uri={callback}";
+        var authorize =
+            $"{own.Address}connect/authorize?client_id=web&response_type=code&scope=openid&redirect_uri={callback}";
 
         await Browsers.WithPageAsync(async page =>
         {

@@ -26,7 +26,10 @@ public sealed class StoreTests : IDisposable
         var refreshed = await RefreshAsync(server, (string)(await RedeemAsync(server, code))["refresh_token"]!);
 
         Assert.Equal("invalid_grant", (string?)(await RedeemAsync(server, code))["error"]);
-        Assert.Equal("invalid_grant", (string?)(await RefreshAsync(server, (string)refreshed["refresh_token"]!))["error"]);
+        Assert.Equal(
+            "invalid_grant",
+            (string?)(await RefreshAsync(server, (string)refreshed["refresh_token"]!))["error"]
+        );
     }
 
     [Fact]
@@ -51,7 +54,8 @@ public sealed class StoreTests : IDisposable
             Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Server", "version-1.sql"),
             Cancellation
         );
-        string Noted(string name) => dump.Single(line => line.StartsWith($"-- {name}: ", StringComparison.Ordinal)).Split(' ')[^1];
+        string Noted(string name) =>
+            dump.Single(line => line.StartsWith($"-- {name}: ", StringComparison.Ordinal)).Split(' ')[^1];
         await using (var connection = new SqliteConnection($"Data Source={temp["server.db"]};Pooling=False"))
         {
             await connection.OpenAsync(Cancellation);
@@ -77,11 +81,20 @@ public sealed class StoreTests : IDisposable
     {
         using var http = new TimedHttpClient();
         var cookies = new CookieJar();
-        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(cookies, "code", mayLogIn: true);
+        await (await Servers.PartyAsync(http, server.Address, Servers.Login(server.Address))).LogInAsync(
+            cookies,
+            "code",
+            mayLogIn: true
+        );
 
         // Without PKCE, so that the code is all that a request needs.
-        var query = $"client_id=demo&response_type=code&scope=openid+offline_access&redirect_uri={RealmClient.LoopbackRedirect}";
-        var reply = await http.SendAsync(new(server.Address, $"connect/authorize?{query}"), Cancellation, cookies: cookies);
+        var query =
+            $"client_id=demo&response_type=code&scope=openid+offline_access&redirect_uri={RealmClient.LoopbackRedirect}";
+        var reply = await http.SendAsync(
+            new(server.Address, $"connect/authorize?{query}"),
+            Cancellation,
+            cookies: cookies
+        );
         return HttpUtility.ParseQueryString(reply.Location!.Query)["code"]!;
     }
 

@@ -11,7 +11,9 @@ using TokenSigningBench.Tests.Benchmarks;
 
 namespace TokenSigningBench.Tests.Snapshots;
 
-/// <summary>What each command prints, as text and as JSON, from invented timings. Scripts and people rely on both.</summary>
+/// <summary>
+/// What each command prints, as text and as JSON, from invented timings. Scripts and people rely on both.
+/// </summary>
 public sealed partial class CommandSnapshots : IDisposable
 {
     private readonly TempFolder _temp = new();
@@ -20,7 +22,10 @@ public sealed partial class CommandSnapshots : IDisposable
     {
         _temp.Write("token", Samples.Token(8192));
         _temp.Write("jwks", Samples.Jwks(4096));
-        _temp.Write("users", $"{Samples.Identity()}\n{Samples.Identity()}\n{Samples.Identity(10_000, prf: 1)}\n{Samples.Bcrypt}\n");
+        _temp.Write(
+            "users",
+            $"{Samples.Identity()}\n{Samples.Identity()}\n{Samples.Identity(10_000, prf: 1)}\n{Samples.Bcrypt}\n"
+        );
         _temp.Write("realm", Samples.Realm());
         _temp.Write("password", "a password");
         var everything = SuiteTests.Everything();
@@ -30,7 +35,13 @@ public sealed partial class CommandSnapshots : IDisposable
             Load = new("login", 5, 20, 5, 50, 60, 70, 100, 0, 0, 40, 0.1, null) { ServerCores = 2 },
         };
         Save("before", usual);
-        Save("after", usual with { Measurements = [.. usual.Measurements.Take(3).Select(m => m with { MeanMs = 2 * m.MeanMs })] });
+        Save(
+            "after",
+            usual with
+            {
+                Measurements = [.. usual.Measurements.Take(3).Select(m => m with { MeanMs = 2 * m.MeanMs })],
+            }
+        );
         Save("load", usual with { Measurements = [load], Suites = [new("load", [load.Id])] });
     }
 
@@ -58,7 +69,10 @@ public sealed partial class CommandSnapshots : IDisposable
     [InlineData("certs-rsa", "certs new --key rsa-2048 --out @keys --password-file @password")]
     [InlineData("certs-ec", "certs new --key ec-p256 --out @keys --password-file @password")]
     [InlineData("certs-enc", "certs new --key rsa-2048 --use enc --out @keys --password-file @password")]
-    [InlineData("certs-rotate", "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password")]
+    [InlineData(
+        "certs-rotate",
+        "certs rotate --from @jwks --server openiddict --key ec-p256 --out @keys --password-file @password"
+    )]
     [InlineData("certs-rotate-keycloak", "certs rotate --from @jwks --server keycloak")]
     [InlineData("load-realm", "load --make-realm @made.json")]
     public async Task Output(string name, string line)
@@ -76,7 +90,9 @@ public sealed partial class CommandSnapshots : IDisposable
             Assert.InRange(lines.Length, 3, 40);
             Assert.Contains(
                 lines.Take(8),
-                first => first.Contains("Do this", StringComparison.Ordinal) || first.Contains("Fix:", StringComparison.Ordinal)
+                first =>
+                    first.Contains("Do this", StringComparison.Ordinal)
+                    || first.Contains("Fix:", StringComparison.Ordinal)
             );
         }
 
@@ -95,7 +111,10 @@ public sealed partial class CommandSnapshots : IDisposable
             foreach (var option in command.Options.OrderBy(option => option.Name, StringComparer.Ordinal))
             {
                 var byDefault = option.HasDefaultValue ? $" = {option.GetDefaultValue()}" : "";
-                list.AppendLine(CultureInfo.InvariantCulture, $"{path} {string.Join('|', [option.Name, .. option.Aliases])}{byDefault}");
+                list.AppendLine(
+                    CultureInfo.InvariantCulture,
+                    $"{path} {string.Join('|', [option.Name, .. option.Aliases])}{byDefault}"
+                );
             }
 
             foreach (var subcommand in command.Subcommands)
@@ -103,7 +122,10 @@ public sealed partial class CommandSnapshots : IDisposable
         }
 
         var terminal = new Terminal(TextWriter.Null, TextWriter.Null);
-        string[] verbs = [.. new TsbCommand(terminal, Sampler.Instance, []).Subcommands.Select(command => command.Name)];
+        string[] verbs =
+        [
+            .. new TsbCommand(terminal, Sampler.Instance, []).Subcommands.Select(command => command.Name),
+        ];
         Walk(new TsbCommand(terminal, Sampler.Instance, verbs), "tsb");
         return Verify(list.ToString()).UseFileName("flags");
     }
@@ -116,14 +138,20 @@ public sealed partial class CommandSnapshots : IDisposable
             Directory.Delete(folder, recursive: true);
     }
 
-    private void Save(string label, Run run) => _temp.Write($"{label}/run.json", Json.Write(run with { Label = label }));
+    private void Save(string label, Run run) =>
+        _temp.Write($"{label}/run.json", Json.Write(run with { Label = label }));
 
     private string Steady(string text, bool hasNewKey)
     {
         text = text.Replace(_temp.Root.Replace(@"\", @"\\"), "@").Replace(_temp.Root, "@");
         text = Separator().Replace(text, "@/");
         text = LongFraction()
-            .Replace(text, digits => double.Parse(digits.Value, CultureInfo.InvariantCulture).ToString("G7", CultureInfo.InvariantCulture));
+            .Replace(
+                text,
+                digits =>
+                    double.Parse(digits.Value, CultureInfo.InvariantCulture)
+                        .ToString("G7", CultureInfo.InvariantCulture)
+            );
         text = hasNewKey ? DateOrKeyId().Replace(text, "…") : text;
         return TrailingSpace().Replace(text.ReplaceLineEndings("\n"), "");
     }

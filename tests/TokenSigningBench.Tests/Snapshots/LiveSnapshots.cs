@@ -41,6 +41,7 @@ public sealed class LiveSnapshots
         };
         var result = RuleTests.Diagnose(request);
 
-        return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(result)).UseFileName($"diagnose-url-{server}");
+        return Verify(MarkdownRenderer.Render(DiagnosisReport.Build(result)) + Json.Write(result))
+            .UseFileName($"diagnose-url-{server}");
     }
 }

@@ -3,7 +3,9 @@ using System.Net.Http.Json;
 
 namespace TokenSigningBench.Tests.Support;
 
-/// <summary>Starts the login servers of tests/apps, each with a new database. A setting is such as "--Faults", "fraud-check".</summary>
+/// <summary>
+/// Starts the login servers of tests/apps, each with a new database. A setting is such as "--Faults", "fraud-check".
+/// </summary>
 public static class Applications
 {
     public const string Identity = "IdentityApp";
@@ -13,13 +15,17 @@ public static class Applications
     /// <summary>For the setting that makes an application log and export.</summary>
     public static string Observers => AssemblyOf("Observers");
 
-    public static Task<RunningApplication> StartAsync(string name, params string[] settings) => LaunchAsync("dotnet", name, settings);
+    public static Task<RunningApplication> StartAsync(string name, params string[] settings) =>
+        LaunchAsync("dotnet", name, settings);
 
     /// <summary>Starts the IdentityServer4 application on the runtime that .ci/install provides.</summary>
     public static Task<RunningApplication> StartOnNet8Async(params string[] settings)
     {
         var host = Path.Combine(Peer.Repository, "artifacts", "dotnet8", "lib", "dotnet", "dotnet");
-        Assert.SkipUnless(File.Exists(host), "The .NET 8 runtime is missing: .ci/install puts it in artifacts/dotnet8.");
+        Assert.SkipUnless(
+            File.Exists(host),
+            "The .NET 8 runtime is missing: .ci/install puts it in artifacts/dotnet8."
+        );
         return LaunchAsync(host, IdentityServer, settings);
     }
 
@@ -34,7 +40,10 @@ public static class Applications
     {
         var program = AssemblyOf(name);
         var folder = new TempFolder();
-        var process = Peer.Start(host, [program, "--ConnectionStrings:Sqlite", $"Data Source={folder["app.db"]}", .. settings]);
+        var process = Peer.Start(
+            host,
+            [program, "--ConnectionStrings:Sqlite", $"Data Source={folder["app.db"]}", .. settings]
+        );
         var application = new RunningApplication(process, folder);
         try
         {
@@ -67,7 +76,9 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
     /// <summary>Changes its SQLite database.</summary>
     public void Execute(string sql)
     {
-        using var database = new Microsoft.Data.Sqlite.SqliteConnection($"Data Source={folder["app.db"]};Pooling=false");
+        using var database = new Microsoft.Data.Sqlite.SqliteConnection(
+            $"Data Source={folder["app.db"]};Pooling=false"
+        );
         database.Open();
         using var command = new Microsoft.Data.Sqlite.SqliteCommand(sql, database);
         command.ExecuteNonQuery();
@@ -85,8 +96,10 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
     public async Task<Dictionary<string, PlantedCost>> TakePlantedAsync()
     {
         using var http = new HttpClient();
-        return await http.GetFromJsonAsync<Dictionary<string, PlantedCost>>($"{Address}/planted", TestContext.Current.CancellationToken)
-            ?? [];
+        return await http.GetFromJsonAsync<Dictionary<string, PlantedCost>>(
+                $"{Address}/planted",
+                TestContext.Current.CancellationToken
+            ) ?? [];
     }
 
     /// <summary>Lets it write the rest of its log first.</summary>

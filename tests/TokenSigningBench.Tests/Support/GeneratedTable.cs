@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Tests.Support;
 
-/// <summary>A table in the docs whose rows come from the program. With TSB_WRITE_DOCS=1, a test writes them anew.</summary>
+/// <summary>
+/// A table in the docs whose rows come from the program. With TSB_WRITE_DOCS=1, a test writes them anew.
+/// </summary>
 internal static class GeneratedTable
 {
     /// <param name="heading">The table's first line, by which it is found.</param>

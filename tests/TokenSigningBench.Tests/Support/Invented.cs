@@ -53,7 +53,8 @@ public static class Invented
         c.Work switch
         {
             { Key.Type: "RSA" } => 0.5 * Math.Pow(c.Work.Key.Bits / 2048.0, 3),
-            { Hash.Iterations: { } iterations } => iterations * (c.Work.Hash.Scheme == "pbkdf2-sha512" ? 0.0006 : 0.0003),
+            { Hash.Iterations: { } iterations } => iterations
+                * (c.Work.Hash.Scheme == "pbkdf2-sha512" ? 0.0006 : 0.0003),
             _ => 0.04,
         };
 }

@@ -4,7 +4,9 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Tests.Support;
 
-/// <summary>Seeded damage to a sample: cuts, splices, changed bytes and extreme values. TSB_MUTATIONS multiplies their number.</summary>
+/// <summary>
+/// Seeded damage to a sample: cuts, splices, changed bytes and extreme values. TSB_MUTATIONS multiplies their number.
+/// </summary>
 public static partial class Mutations
 {
     private static readonly string[] Extremes =
@@ -45,7 +47,11 @@ public static partial class Mutations
                 2 => [.. seed[..to], .. seed[at..]],
                 3 => [.. seed[..at], "\"{[$.=9\n\\"u8[random.Next(9)], .. seed[(at + 1)..]],
                 4 => [.. seed[..at], .. seed[random.Next(seed.Length)..]],
-                5 or 6 when values.Count > 0 => Replace(seed, values[random.Next(values.Count)], Extremes[random.Next(Extremes.Length)]),
+                5 or 6 when values.Count > 0 => Replace(
+                    seed,
+                    values[random.Next(values.Count)],
+                    Extremes[random.Next(Extremes.Length)]
+                ),
                 _ => [.. seed[..at], (byte)random.Next(256), .. seed[(at + 1)..]],
             };
         }

@@ -6,17 +6,27 @@ using Microsoft.Extensions.DependencyInjection;
 
 namespace TokenSigningBench.Tests.Support;
 
-/// <summary>Compiles printed C# as the body of <c>Pasted.Run(services)</c>, with the usings that a web project has by itself.</summary>
+/// <summary>
+/// Compiles printed C# as the body of <c>Pasted.Run(services)</c>, with the usings that a web project has by itself.
+/// </summary>
 public static class Pasted
 {
-    private static readonly string[] ImplicitUsings = ["System", "System.Linq", "System.IO", "Microsoft.Extensions.DependencyInjection"];
+    private static readonly string[] ImplicitUsings =
+    [
+        "System",
+        "System.Linq",
+        "System.IO",
+        "Microsoft.Extensions.DependencyInjection",
+    ];
 
-    private static readonly System.Collections.Concurrent.ConcurrentDictionary<string, MetadataReference[]> References = new();
+    private static readonly System.Collections.Concurrent.ConcurrentDictionary<string, MetadataReference[]> References =
+        new();
 
     /// <param name="libraries">The folder of the application that it is pasted into.</param>
     public static byte[] Compile(string code, string libraries)
     {
-        var isUsing = code.Split('\n').ToLookup(line => line.StartsWith("using ", StringComparison.Ordinal) && !line.Contains('('));
+        var isUsing = code.Split('\n')
+            .ToLookup(line => line.StartsWith("using ", StringComparison.Ordinal) && !line.Contains('('));
         var usings = ImplicitUsings.Select(name => $"using {name};").Concat(isUsing[true]).Distinct();
         var source = $$"""
             {{string.Join('\n', usings)}}
@@ -46,7 +56,11 @@ public static class Pasted
 
     /// <summary>Runs it in this process, beside the libraries of the tests.</summary>
     public static void Run(string code, IServiceCollection services) =>
-        Assembly.Load(Compile(code, AppContext.BaseDirectory)).GetType("Pasted")!.GetMethod("Run")!.Invoke(null, [services]);
+        Assembly
+            .Load(Compile(code, AppContext.BaseDirectory))
+            .GetType("Pasted")!
+            .GetMethod("Run")!
+            .Invoke(null, [services]);
 
     private static MetadataReference[] ReferencesOf(string libraries)
     {

@@ -30,7 +30,10 @@ public static class Peer
 
     public static string OpenSsl(params string[] arguments)
     {
-        Assert.SkipUnless(Run("openssl", ["version"]).StartsWith("OpenSSL 3", StringComparison.Ordinal), "openssl is not OpenSSL 3.");
+        Assert.SkipUnless(
+            Run("openssl", ["version"]).StartsWith("OpenSSL 3", StringComparison.Ordinal),
+            "openssl is not OpenSSL 3."
+        );
         return Run("openssl", arguments);
     }
 
@@ -70,5 +73,7 @@ public static class Peer
     }
 
     private static string FindRepository(DirectoryInfo folder) =>
-        File.Exists(Path.Combine(folder.FullName, "TokenSigningBench.sln")) ? folder.FullName : FindRepository(folder.Parent!);
+        File.Exists(Path.Combine(folder.FullName, "TokenSigningBench.sln"))
+            ? folder.FullName
+            : FindRepository(folder.Parent!);
 }

@@ -52,7 +52,11 @@ public static class Samples
     }
 
     public static byte[] Pfx(int iterations = 10) =>
-        Certificate().ExportPkcs12(new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, iterations), Password);
+        Certificate()
+            .ExportPkcs12(
+                new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, iterations),
+                Password
+            );
 
     public static string PrivatePem(int bits = 2048) => StandInKeys.Create(bits).ExportPkcs8PrivateKeyPem();
 
@@ -80,7 +84,10 @@ public static class Samples
                         kty = "RSA",
                         kid,
                         alg,
-                        n = Moduli.GetOrAdd(bits, _ => Base64Url.EncodeToString(StandInKeys.Create(bits).ExportParameters(false).Modulus)),
+                        n = Moduli.GetOrAdd(
+                            bits,
+                            _ => Base64Url.EncodeToString(StandInKeys.Create(bits).ExportParameters(false).Modulus)
+                        ),
                         e = "AQAB",
                     },
                 },
@@ -133,7 +140,9 @@ public static class Samples
                             new
                             {
                                 type = "password",
-                                secretData = JsonSerializer.Serialize(new { value = new byte[64], salt = new byte[16] }),
+                                secretData = JsonSerializer.Serialize(
+                                    new { value = new byte[64], salt = new byte[16] }
+                                ),
                                 credentialData = """{"hashIterations":27500,"algorithm":"pbkdf2-sha256"}""",
                             },
                         },
@@ -142,7 +151,11 @@ public static class Samples
                 {
                     ["org.keycloak.keys.KeyProvider"] =
                     [
-                        new { providerId = "rsa-generated", config = new { priority = new[] { "1" }, keySize = new[] { "4096" } } },
+                        new
+                        {
+                            providerId = "rsa-generated",
+                            config = new { priority = new[] { "1" }, keySize = new[] { "4096" } },
+                        },
                         new
                         {
                             providerId = "rsa",

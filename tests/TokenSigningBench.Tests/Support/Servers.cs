@@ -14,7 +14,8 @@ namespace TokenSigningBench.Tests.Support;
 /// <summary>Servers on free loopback ports.</summary>
 public static class Servers
 {
-    public static ServerOptions Cheap { get; } = new() { Hash = Pbkdf2Scheme.Sha256.At(10), ClientSecretHash = Pbkdf2Scheme.Sha256.At(10) };
+    public static ServerOptions Cheap { get; } =
+        new() { Hash = Pbkdf2Scheme.Sha256.At(10), ClientSecretHash = Pbkdf2Scheme.Sha256.At(10) };
 
     public static Task<ReferenceServer> StartAsync(ServerOptions? options = null) =>
         ReferenceServer.StartAsync(options ?? Cheap, _ => { }, TestContext.Current.CancellationToken);
@@ -26,7 +27,11 @@ public static class Servers
             .WebHost.UseKestrelCore()
             .UseKestrelHttpsConfiguration()
             .ConfigureKestrel(kestrel =>
-                kestrel.Listen(IPAddress.Loopback, 0, listen => _ = certificate is null ? listen : listen.UseHttps(certificate))
+                kestrel.Listen(
+                    IPAddress.Loopback,
+                    0,
+                    listen => _ = certificate is null ? listen : listen.UseHttps(certificate)
+                )
             );
         builder.Services.AddRouting();
         var app = builder.Build();

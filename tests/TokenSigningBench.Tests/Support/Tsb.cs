@@ -8,7 +8,8 @@ namespace TokenSigningBench.Tests.Support;
 /// <summary>Runs a command line in this process.</summary>
 public sealed record Tsb(int Exit, string Out, string Error)
 {
-    public JsonNode Json => Exit == 0 ? JsonNode.Parse(Out)! : throw new InvalidOperationException($"Exit {Exit}: {Error}");
+    public JsonNode Json =>
+        Exit == 0 ? JsonNode.Parse(Out)! : throw new InvalidOperationException($"Exit {Exit}: {Error}");
 
     /// <summary>Standard output with the terminal's line wrapping undone.</summary>
     public string Text => string.Join(' ', Out.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));

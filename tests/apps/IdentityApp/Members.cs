@@ -20,7 +20,8 @@ internal static class Members
         app.MapPost(
                 "/members/enter",
                 async ([FromForm] string who, [FromForm] string phrase, SignInManager<IdentityUser> signIn) =>
-                    await signIn.PasswordSignInAsync(who, phrase, isPersistent: false, lockoutOnFailure: false) is { Succeeded: true }
+                    await signIn.PasswordSignInAsync(who, phrase, isPersistent: false, lockoutOnFailure: false)
+                        is { Succeeded: true }
                         ? Results.Redirect("/orders")
                         : Results.Content($"<p>Try again.</p>{Form}", "text/html")
             )

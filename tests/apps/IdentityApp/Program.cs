@@ -13,7 +13,9 @@ if (RemoteParties.AreAskedFor(args))
 
 var builder = WebApplication.CreateBuilder(args);
 var settings = builder.Configuration;
-builder.Logging.SetMinimumLevel(LogLevel.Warning).AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace);
+builder
+    .Logging.SetMinimumLevel(LogLevel.Warning)
+    .AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace);
 builder.WebHost.ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, settings.GetValue("Port", 0)));
 
 builder.Services.AddRazorPages();
@@ -25,9 +27,14 @@ builder.Services.AddDbContext<ShopDbContext>(options =>
         options.UseSqlite(settings.GetConnectionString("Sqlite") ?? "Data Source=app.db");
 });
 
-var identity = builder.Services.AddDefaultIdentity<IdentityUser>().AddEntityFrameworkStores<ShopDbContext>().AddApiEndpoints();
+var identity = builder
+    .Services.AddDefaultIdentity<IdentityUser>()
+    .AddEntityFrameworkStores<ShopDbContext>()
+    .AddApiEndpoints();
 builder.Services.AddAuthentication().AddBearerToken(IdentityConstants.BearerScheme);
-builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount));
+builder.Services.Configure<PasswordHasherOptions>(hasher =>
+    hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount)
+);
 builder.Services.Configure<IdentityOptions>(settings.GetSection("Identity"));
 if (settings.GetValue<bool>("Pooled"))
     identity.AddPooledHashing(settings);

@@ -18,7 +18,8 @@ internal static class Seed
             db.Add(new Account($"{Guid.NewGuid()}", user.Username, passwords.Hash(user.Credentials[0].Value)));
 
         var secrets =
-            services.GetService<SecretScheme>() ?? new(IdentityServerConstants.SecretTypes.SharedSecret, secret => secret.Sha256());
+            services.GetService<SecretScheme>()
+            ?? new(IdentityServerConstants.SecretTypes.SharedSecret, secret => secret.Sha256());
         foreach (var client in realm.Clients)
         {
             var redirectUris = string.Join<Uri>(' ', client.RedirectUris);

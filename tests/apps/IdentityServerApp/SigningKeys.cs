@@ -13,6 +13,8 @@ internal static class SigningKeys
     {
         key.KeyId = KeyId;
         services.RemoveAll<ISigningCredentialStore>().RemoveAll<IValidationKeysStore>();
-        services.AddIdentityServerBuilder().AddSigningCredential(new SigningCredentials(key, SecurityAlgorithms.RsaSha256));
+        services
+            .AddIdentityServerBuilder()
+            .AddSigningCredential(new SigningCredentials(key, SecurityAlgorithms.RsaSha256));
     }
 }

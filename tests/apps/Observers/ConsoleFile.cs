@@ -4,7 +4,9 @@ using Microsoft.Extensions.Logging.Console;
 
 namespace Observers;
 
-/// <summary>Sends what a console formatter writes to a file, as a process has one console and there are three formatters.</summary>
+/// <summary>
+/// Sends what a console formatter writes to a file, as a process has one console and there are three formatters.
+/// </summary>
 internal sealed class ConsoleFile(ConsoleFormatter formatter, string path) : ILoggerProvider
 {
     private readonly StreamWriter _file = new(path);
@@ -30,7 +32,11 @@ internal sealed class ConsoleFile(ConsoleFormatter formatter, string path) : ILo
         {
             lock (file)
             {
-                format.Write(new LogEntry<TState>(logLevel, category, eventId, state, exception, formatter), null, file);
+                format.Write(
+                    new LogEntry<TState>(logLevel, category, eventId, state, exception, formatter),
+                    null,
+                    file
+                );
                 file.Flush();
             }
         }

@@ -14,9 +14,18 @@ internal static class LogFiles
     public static void AddTo(ILoggingBuilder logging, string folder)
     {
         string In(string name) => Path.Combine(folder, name);
-        logging.SetMinimumLevel(LogLevel.Information).AddFilter<ConsoleLoggerProvider>(level => level >= LogLevel.Warning);
+        logging
+            .SetMinimumLevel(LogLevel.Information)
+            .AddFilter<ConsoleLoggerProvider>(level => level >= LogLevel.Warning);
 
-        foreach (var name in new[] { ConsoleFormatterNames.Simple, ConsoleFormatterNames.Systemd, ConsoleFormatterNames.Json })
+        foreach (
+            var name in new[]
+            {
+                ConsoleFormatterNames.Simple,
+                ConsoleFormatterNames.Systemd,
+                ConsoleFormatterNames.Json,
+            }
+        )
         {
             logging.Services.AddSingleton<ILoggerProvider>(services => new ConsoleFile(
                 services.GetServices<ConsoleFormatter>().First(formatter => formatter.Name == name),
@@ -28,7 +37,9 @@ internal static class LogFiles
             .Enrich.FromLogContext()
             .WriteTo.File(In("serilog-text.log"), formatProvider: CultureInfo.InvariantCulture)
             .WriteTo.File(new CompactJsonFormatter(), In("serilog-compact.log"));
-        logging.AddSerilog(serilog.CreateLogger()).AddFilter<Serilog.Extensions.Logging.SerilogLoggerProvider>(null, LogLevel.Information);
+        logging
+            .AddSerilog(serilog.CreateLogger())
+            .AddFilter<Serilog.Extensions.Logging.SerilogLoggerProvider>(null, LogLevel.Information);
 
         var nlog = new NLog.Config.LoggingConfiguration();
         nlog.AddRuleForAllLevels(new NLog.Targets.FileTarget("file") { FileName = In("nlog.log") });

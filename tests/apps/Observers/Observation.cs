@@ -5,7 +5,9 @@ using OpenTelemetry.Trace;
 
 namespace Observers;
 
-/// <summary>Makes an application log through each real logger, and export its traces with the OpenTelemetry SDK.</summary>
+/// <summary>
+/// Makes an application log through each real logger, and export its traces with the OpenTelemetry SDK.
+/// </summary>
 public static class Observation
 {
     public static void AddTo(WebApplicationBuilder builder)
@@ -22,7 +24,10 @@ public static class Observation
             .WithTracing(tracing =>
             {
                 tracing.SetSampler(new AlwaysOnSampler()).AddSource("Npgsql");
-                tracing.AddAspNetCoreInstrumentation().AddHttpClientInstrumentation().AddEntityFrameworkCoreInstrumentation();
+                tracing
+                    .AddAspNetCoreInstrumentation()
+                    .AddHttpClientInstrumentation()
+                    .AddEntityFrameworkCoreInstrumentation();
                 if (settings["Otlp"] is { } otlp)
                 {
                     tracing.AddOtlpExporter(exporter =>

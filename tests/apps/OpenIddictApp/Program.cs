@@ -15,7 +15,9 @@ if (RemoteParties.AreAskedFor(args))
 
 var builder = WebApplication.CreateBuilder(args);
 var settings = builder.Configuration;
-builder.Logging.SetMinimumLevel(LogLevel.Warning).AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace);
+builder
+    .Logging.SetMinimumLevel(LogLevel.Warning)
+    .AddConsole(console => console.LogToStandardErrorThreshold = LogLevel.Trace);
 builder.WebHost.ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, settings.GetValue("Port", 0)));
 
 builder.Services.AddControllers();
@@ -29,10 +31,14 @@ builder.Services.AddDbContext<ApplicationDbContext>(options =>
     options.UseOpenIddict();
 });
 
-var identity = builder.Services.AddIdentity<ApplicationUser, IdentityRole>().AddEntityFrameworkStores<ApplicationDbContext>();
+var identity = builder
+    .Services.AddIdentity<ApplicationUser, IdentityRole>()
+    .AddEntityFrameworkStores<ApplicationDbContext>();
 if (settings.GetValue<bool>("Pooled"))
     identity.AddFastPasswordHashing();
-builder.Services.Configure<PasswordHasherOptions>(hasher => hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount));
+builder.Services.Configure<PasswordHasherOptions>(hasher =>
+    hasher.IterationCount = settings.GetValue("Iterations", hasher.IterationCount)
+);
 
 builder
     .Services.AddOpenIddict()
@@ -44,7 +50,11 @@ builder
             .SetTokenEndpointUris("connect/token")
             .SetIntrospectionEndpointUris("connect/introspect")
             .SetUserInfoEndpointUris("connect/userinfo");
-        server.AllowAuthorizationCodeFlow().RequireProofKeyForCodeExchange().AllowRefreshTokenFlow().AllowClientCredentialsFlow();
+        server
+            .AllowAuthorizationCodeFlow()
+            .RequireProofKeyForCodeExchange()
+            .AllowRefreshTokenFlow()
+            .AllowClientCredentialsFlow();
 
         var keySize = settings.GetValue("KeySize", 2048);
         if (settings["Pasted"] is null)

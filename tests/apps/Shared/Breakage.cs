@@ -1,6 +1,8 @@
 namespace Apps.Shared;
 
-/// <summary>Faults of a server's surroundings, which <c>POST /break/NAME</c> switches on, and <c>/break/none</c> off.</summary>
+/// <summary>
+/// Faults of a server's surroundings, which <c>POST /break/NAME</c> switches on, and <c>/break/none</c> off.
+/// </summary>
 internal sealed class Breakage(IHttpContextAccessor requests) : TimeProvider
 {
     public string Name { get; set; } = "none";

@@ -3,8 +3,8 @@ using System.Diagnostics;
 namespace Apps.Shared;
 
 /// <summary>
-/// Switches faults on, and keeps what each truly cost. Work is timed by a scope and not by a wrapper, so that the timing
-/// puts no frame on the stacks that a tracer sees.
+/// Switches faults on, and keeps what each truly cost. Work is timed by a scope and not by a wrapper, so that the
+/// timing puts no frame on the stacks that a tracer sees.
 /// </summary>
 internal static class Planted
 {
@@ -12,12 +12,19 @@ internal static class Planted
     private static int _logins;
     private static bool _countsOnlyTagged;
 
-    public static void AddFaults(this WebApplicationBuilder builder, Dictionary<string, Action<WebApplicationBuilder>> catalogue)
+    public static void AddFaults(
+        this WebApplicationBuilder builder,
+        Dictionary<string, Action<WebApplicationBuilder>> catalogue
+    )
     {
         foreach (var name in (builder.Configuration["Faults"] ?? "").Split(',', StringSplitOptions.RemoveEmptyEntries))
         {
             if (!catalogue.TryGetValue(name, out var add))
-                throw new InvalidOperationException($"There is no fault '{name}'. Choose from {string.Join(", ", catalogue.Keys)}.");
+            {
+                throw new InvalidOperationException(
+                    $"There is no fault '{name}'. Choose from {string.Join(", ", catalogue.Keys)}."
+                );
+            }
             Costs[name] = TimeSpan.Zero;
             add(builder);
         }
@@ -39,7 +46,8 @@ internal static class Planted
         return new(fault, () => GC.GetTotalPauseDuration() - before);
     }
 
-    // A client that sends a traceparent header with some logins is measuring just those, so from then on only they count.
+    // A client that sends a traceparent header with some logins is measuring just those, so from then on only they
+    // count.
     private static void Count(Action add)
     {
         var isTagged = Activity.Current?.ParentId is not null;

@@ -10,7 +10,8 @@ internal sealed record Realm(RealmUser[] Users, RealmClient[] Clients)
     public static Realm Read(IConfiguration settings)
     {
         var path = settings["Realm"] ?? Path.Combine(AppContext.BaseDirectory, "accounts.json");
-        return JsonSerializer.Deserialize<Realm>(File.ReadAllText(path), Json) ?? throw new InvalidDataException($"{path} holds no realm.");
+        return JsonSerializer.Deserialize<Realm>(File.ReadAllText(path), Json)
+            ?? throw new InvalidDataException($"{path} holds no realm.");
     }
 }
 

@@ -7,8 +7,8 @@ using System.Security.Cryptography;
 namespace Apps.Shared;
 
 /// <summary>
-/// A slow vault, web services and a directory, on loopback. They run in a second copy of the program, so that neither their
-/// requests nor their threads are in the application's process. The copy ends when the application does.
+/// A slow vault, web services and a directory, on loopback. They run in a second copy of the program, so that neither
+/// their requests nor their threads are in the application's process. The copy ends when the application does.
 /// </summary>
 internal sealed record RemoteParties(Process Process, Uri Web, int DirectoryPort)
 {
@@ -46,13 +46,18 @@ internal sealed record RemoteParties(Process Process, Uri Web, int DirectoryPort
 
     private static RemoteParties Start()
     {
-        var program = new ProcessStartInfo(Environment.ProcessPath ?? "dotnet", [typeof(RemoteParties).Assembly.Location, Switch])
+        var program = new ProcessStartInfo(
+            Environment.ProcessPath ?? "dotnet",
+            [typeof(RemoteParties).Assembly.Location, Switch]
+        )
         {
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
         };
-        var process = Process.Start(program) ?? throw new InvalidOperationException("The remote parties did not start.");
-        string NextLine() => process.StandardOutput.ReadLine() ?? throw new InvalidOperationException("The remote parties ended.");
+        var process =
+            Process.Start(program) ?? throw new InvalidOperationException("The remote parties did not start.");
+        string NextLine() =>
+            process.StandardOutput.ReadLine() ?? throw new InvalidOperationException("The remote parties ended.");
         return new(process, new Uri(NextLine()), int.Parse(NextLine(), CultureInfo.InvariantCulture));
     }
 

@@ -1,6 +1,8 @@
 namespace Apps.Shared;
 
-/// <summary>Traffic that has nothing to do with logging in: one quick endpoint, one that waits and one that computes.</summary>
+/// <summary>
+/// Traffic that has nothing to do with logging in: one quick endpoint, one that waits and one that computes.
+/// </summary>
 internal static class ShopEndpoints
 {
     public static void MapShop(this WebApplication app)

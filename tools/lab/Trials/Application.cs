@@ -23,7 +23,9 @@ internal sealed class Application : IDisposable
     public async Task<bool> CheckAsync(string hash, string password)
     {
         using var scope = _services.CreateScope();
-        return await scope.ServiceProvider.GetRequiredService<UserManager<AppUser>>().CheckPasswordAsync(new() { Hash = hash }, password);
+        return await scope
+            .ServiceProvider.GetRequiredService<UserManager<AppUser>>()
+            .CheckPasswordAsync(new() { Hash = hash }, password);
     }
 
     public string Hash(string password)

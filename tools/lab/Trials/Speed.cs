@@ -5,7 +5,10 @@ using TokenSigningBench.Pbkdf2;
 
 namespace Trials;
 
-/// <summary>Wall-clock time for each hash, with Identity's default setting. The ways take turns, so each ratio is from one moment.</summary>
+/// <summary>
+/// Wall-clock time for each hash, with Identity's default setting. The ways take turns, so each ratio is from one
+/// moment.
+/// </summary>
 internal static class Speed
 {
     private const int AtOnce = 32;
@@ -19,7 +22,10 @@ internal static class Speed
         using var pooled = new Application(isPooled: true, iterations);
         var hash = framework.Hash(Password);
         var salt = new byte[16];
-        Pbkdf2Request[] batch = [.. Enumerable.Range(0, AtOnce).Select(_ => new Pbkdf2Request(salt, salt, iterations, new byte[32]))];
+        Pbkdf2Request[] batch =
+        [
+            .. Enumerable.Range(0, AtOnce).Select(_ => new Pbkdf2Request(salt, salt, iterations, new byte[32])),
+        ];
 
         List<object> rounds = [];
         for (var round = 0; round < Rounds; round++)
@@ -54,7 +60,9 @@ internal static class Speed
     private static async Task<double> CheckMsAsync(Application application, string hash, int count)
     {
         var started = Stopwatch.GetTimestamp();
-        var verdicts = await Task.WhenAll(Enumerable.Range(0, count).Select(_ => application.CheckAsync(hash, Password)));
+        var verdicts = await Task.WhenAll(
+            Enumerable.Range(0, count).Select(_ => application.CheckAsync(hash, Password))
+        );
         return verdicts.Contains(false)
             ? throw new InvalidOperationException("The right password was refused.")
             : Stopwatch.GetElapsedTime(started).TotalMilliseconds / count;

@@ -17,7 +17,9 @@ internal sealed class DerReader : IInputFormat
     public void Read(InputStream input, InputContents contents) =>
         Read(input.IsSmall ? input.Head.ToArray() : throw new InputException(Limits.ItemTooLarge), contents);
 
-    /// <summary>A SEQUENCE whose first member is an INTEGER, an OID or a SEQUENCE. Text that starts with '0' is not one.</summary>
+    /// <summary>
+    /// A SEQUENCE whose first member is an INTEGER, an OID or a SEQUENCE. Text that starts with '0' is not one.
+    /// </summary>
     public static bool IsDer(ReadOnlySpan<byte> bytes)
     {
         if (bytes is not [0x30, >= 0x80 and <= 0x84, ..])
@@ -27,9 +29,12 @@ internal sealed class DerReader : IInputFormat
         return bytes.Length <= header || bytes[header] is 0x02 or 0x06 or 0x30;
     }
 
-    /// <summary>The whole value's length by its own header; null if it is no SEQUENCE, or has BER's indefinite length.</summary>
+    /// <summary>
+    /// The whole value's length by its own header; null if it is no SEQUENCE, or has BER's indefinite length.
+    /// </summary>
     public static long? DeclaredLength(ReadOnlySpan<byte> bytes) =>
-        bytes is [0x30, <= 0x84, ..] && AsnDecoder.TryDecodeLength(bytes[1..], AsnEncodingRules.BER, out var content, out var lengthBytes)
+        bytes is [0x30, <= 0x84, ..]
+        && AsnDecoder.TryDecodeLength(bytes[1..], AsnEncodingRules.BER, out var content, out var lengthBytes)
             ? 1L + lengthBytes + content
             : null;
 
@@ -47,9 +52,12 @@ internal sealed class DerReader : IInputFormat
             certificate.NotAfter.ToUniversalTime(),
             KeyCertificates.SignatureHash(certificate),
             certificate.Extensions.OfType<X509KeyUsageExtension>().FirstOrDefault()?.KeyUsages,
-            certificate.Extensions.OfType<X509BasicConstraintsExtension>().FirstOrDefault()?.CertificateAuthority ?? certificate.Version < 3
+            certificate.Extensions.OfType<X509BasicConstraintsExtension>().FirstOrDefault()?.CertificateAuthority
+                ?? certificate.Version < 3
         );
-        return KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(certificate.PublicKey.ExportSubjectPublicKeyInfo())) with
+        return KeyMaterial.FromPublic(
+            SubjectPublicKeyInfo.GetInstance(certificate.PublicKey.ExportSubjectPublicKeyInfo())
+        ) with
         {
             Certificate = facts,
         };
@@ -88,27 +96,43 @@ internal sealed class DerReader : IInputFormat
         var sequence = (Asn1Sequence)stream.ReadObject();
         return sequence.ToArray() switch
         {
-            [DerInteger, Asn1Sequence, Asn1OctetString, ..] => [KeyMaterial.FromPrivate(PrivateKeyInfo.GetInstance(sequence))],
+            [DerInteger, Asn1Sequence, Asn1OctetString, ..] =>
+            [
+                KeyMaterial.FromPrivate(PrivateKeyInfo.GetInstance(sequence)),
+            ],
             [DerInteger, Asn1Sequence, ..] => PfxReader.Read(sequence, contents),
             [DerInteger, Asn1OctetString, ..] => [Sec1Key(ECPrivateKeyStructure.GetInstance(sequence))],
-            [DerInteger modulus, DerInteger exponent] => [KeyMaterial.Rsa(modulus.PositiveValue, exponent.PositiveValue)],
+            [DerInteger modulus, DerInteger exponent] =>
+            [
+                KeyMaterial.Rsa(modulus.PositiveValue, exponent.PositiveValue),
+            ],
             [DerInteger, DerInteger, ..] and { Length: >= 9 } => [KeyMaterial.Rsa(sequence)],
             [Asn1Sequence, DerBitString] => [KeyMaterial.FromPublic(SubjectPublicKeyInfo.GetInstance(sequence))],
             [Asn1Sequence, Asn1OctetString] => EncryptedKey(EncryptedPrivateKeyInfo.GetInstance(sequence), contents),
             [Asn1Sequence, Asn1Sequence, DerBitString] => [Certificate(sequence.GetEncoded())],
-            [DerObjectIdentifier type, _] when type.Equals(PkcsObjectIdentifiers.SignedData) => Pkcs7(ContentInfo.GetInstance(sequence)),
+            [DerObjectIdentifier type, _] when type.Equals(PkcsObjectIdentifiers.SignedData) => Pkcs7(
+                ContentInfo.GetInstance(sequence)
+            ),
             _ => throw new InputException("It is DER, but no certificate, key or PFX."),
         };
     }
 
-    private static FoundKey Sec1Key(ECPrivateKeyStructure key) => KeyMaterial.Ec(key.Parameters as DerObjectIdentifier, key.GetKey());
+    private static FoundKey Sec1Key(ECPrivateKeyStructure key) =>
+        KeyMaterial.Ec(key.Parameters as DerObjectIdentifier, key.GetKey());
 
     private static List<FoundKey> EncryptedKey(EncryptedPrivateKeyInfo key, InputContents contents) =>
         Parse(
-            contents.Passwords.Open(contents.Name, new PasswordCipher(key.EncryptionAlgorithm, key.GetEncryptedData()).Decrypt),
+            contents.Passwords.Open(
+                contents.Name,
+                new PasswordCipher(key.EncryptionAlgorithm, key.GetEncryptedData()).Decrypt
+            ),
             contents
         );
 
     private static List<FoundKey> Pkcs7(ContentInfo bundle) =>
-        [.. SignedData.GetInstance(bundle.Content).Certificates.Select(certificate => Certificate(certificate.GetEncoded()))];
+        [
+            .. SignedData
+                .GetInstance(bundle.Content)
+                .Certificates.Select(certificate => Certificate(certificate.GetEncoded())),
+        ];
 }

@@ -39,7 +39,9 @@ internal static class KeyMaterial
             Exponent = exponent.SignValue > 0 ? exponent.ToByteArrayUnsigned() : throw new FormatException(),
         };
 
-    /// <param name="secrets">In the order of PKCS #1. A key may have d without the other five, and the platform cannot import that.</param>
+    /// <param name="secrets">
+    /// In the order of PKCS #1. A key may have d without the other five, and the platform cannot import that.
+    /// </param>
     public static FoundKey Rsa(byte[]? modulus, byte[]? exponent, IEnumerable<byte[]?> secrets)
     {
         var (n, e) = (Unsigned(modulus), Unsigned(exponent));
@@ -51,10 +53,13 @@ internal static class KeyMaterial
             };
     }
 
-    /// <summary>PKCS #1's RSAPrivateKey (RFC 8017, appendix A.1.2). Bouncy Castle reads only the form with two primes.</summary>
+    /// <summary>
+    /// PKCS #1's RSAPrivateKey (RFC 8017, appendix A.1.2). Bouncy Castle reads only the form with two primes.
+    /// </summary>
     public static FoundKey Rsa(Asn1Sequence key) =>
         key.Count > TwoPrimeMembers
-        && key.ToArray() is [DerInteger, DerInteger modulus, DerInteger exponent, .., Asn1Sequence { Count: > 0 } others]
+        && key.ToArray()
+            is [DerInteger, DerInteger modulus, DerInteger exponent, .., Asn1Sequence { Count: > 0 } others]
             ? MultiPrimeRsa(modulus.PositiveValue, exponent.PositiveValue, others.Count)
             : TwoPrimeRsa(RsaPrivateKeyStructure.GetInstance(key));
 
@@ -84,7 +89,10 @@ internal static class KeyMaterial
         var point = ECNamedCurveTable.GetByOid(curve).G.Multiply(scalar).GetEncoded(compressed: false);
         var key = new FoundKey(spec) { HasPrivateKey = true, Public = point };
         return SigningAlgorithms.All.Any(algorithm => algorithm.Accepts(spec))
-            ? WithPrivate(key, () => SigningKey.From(Ecdsa(spec, point, BigIntegers.AsUnsignedByteArray(point.Length / 2, scalar))))
+            ? WithPrivate(
+                key,
+                () => SigningKey.From(Ecdsa(spec, point, BigIntegers.AsUnsignedByteArray(point.Length / 2, scalar)))
+            )
             : key;
     }
 
@@ -125,7 +133,10 @@ internal static class KeyMaterial
 
         var curve = info.Algorithm.Parameters as DerObjectIdentifier;
         return algorithm.Equals(X9ObjectIdentifiers.IdECPublicKey)
-            ? new(Curve(curve)) { Public = ECNamedCurveTable.GetByOid(curve).Curve.DecodePoint(bytes).GetEncoded(compressed: false) }
+            ? new(Curve(curve))
+            {
+                Public = ECNamedCurveTable.GetByOid(curve).Curve.DecodePoint(bytes).GetEncoded(compressed: false),
+            }
             : new(Other(algorithm)) { Public = bytes };
     }
 

@@ -14,8 +14,8 @@ using TokenSigningBench.Pbkdf2;
 namespace TokenSigningBench.Audit.Inputs.Der;
 
 /// <summary>
-/// Data under a password: PBES2 (RFC 8018), or the older schemes of PKCS #12 (RFC 7292) and PKCS #5. The libraries' one-call
-/// decryption neither tells the cipher and its iterations nor limits them.
+/// Data under a password: PBES2 (RFC 8018), or the older schemes of PKCS #12 (RFC 7292) and PKCS #5. The libraries'
+/// one-call decryption neither tells the cipher and its iterations nor limits them.
 /// </summary>
 internal sealed class PasswordCipher
 {
@@ -45,7 +45,9 @@ internal sealed class PasswordCipher
         [PkcsObjectIdentifiers.IdHmacWithSha512] = HashAlgorithmName.SHA512,
     };
 
-    /// <summary>Reads the parameters, and refuses an unknown cipher or an endless derivation before any password is tried.</summary>
+    /// <summary>
+    /// Reads the parameters, and refuses an unknown cipher or an endless derivation before any password is tried.
+    /// </summary>
     public PasswordCipher(AlgorithmIdentifier algorithm, byte[] data)
     {
         if (OlderSchemes.TryGetValue(algorithm.Algorithm, out var family))
@@ -66,7 +68,13 @@ internal sealed class PasswordCipher
         var iv = Asn1OctetString.GetInstance(scheme.EncryptionScheme.Parameters).GetOctets();
         Decrypt = password =>
         {
-            var key = FastPbkdf2.Pbkdf2(Encoding.UTF8.GetBytes(password), kdf.GetSalt(), Iterations, prf, cipher.KeyBytes);
+            var key = FastPbkdf2.Pbkdf2(
+                Encoding.UTF8.GetBytes(password),
+                kdf.GetSalt(),
+                Iterations,
+                prf,
+                cipher.KeyBytes
+            );
             return Run(CipherUtilities.GetCipher(cipher.Oid), new ParametersWithIV(new KeyParameter(key), iv), data);
         };
     }
@@ -88,7 +96,9 @@ internal sealed class PasswordCipher
         return Run(CipherUtilities.GetCipher(cipher.Oid), new ParametersWithIV(key, iv), data);
     }
 
-    /// <summary>PKCS #12 ends a password with two zero bytes, and writers differ on whether an empty one has them.</summary>
+    /// <summary>
+    /// PKCS #12 ends a password with two zero bytes, and writers differ on whether an empty one has them.
+    /// </summary>
     public static bool[] Terminations(string password) => password.Length == 0 ? [true, false] : [true];
 
     public static int CheckIterations(Org.BouncyCastle.Math.BigInteger count) =>

@@ -65,12 +65,19 @@ internal sealed class PfxReader
         var reader = new PfxReader();
         foreach (var safe in AuthenticatedSafe.GetInstance(content).GetContentInfo())
         {
-            var encrypted = safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData) ? EncryptedData.GetInstance(safe.Content) : null;
+            var encrypted = safe.ContentType.Equals(PkcsObjectIdentifiers.EncryptedData)
+                ? EncryptedData.GetInstance(safe.Content)
+                : null;
             var bags = encrypted is null
                 ? Asn1OctetString.GetInstance(safe.Content).GetOctets()
                 : reader.Decrypt(new(encrypted.EncryptionAlgorithm, encrypted.Content.GetOctets()), password);
-            if (bags is null || !Asn1Sequence.GetInstance(bags).All(bag => reader.ReadBag(SafeBag.GetInstance(bag), password)))
+            if (
+                bags is null
+                || !Asn1Sequence.GetInstance(bags).All(bag => reader.ReadBag(SafeBag.GetInstance(bag), password))
+            )
+            {
                 return null;
+            }
         }
 
         return reader;

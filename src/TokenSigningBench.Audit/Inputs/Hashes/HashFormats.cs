@@ -9,8 +9,8 @@ namespace TokenSigningBench.Audit.Inputs.Hashes;
 public readonly record struct FoundHash(HashSetting Setting, ServerClue? Clue, string? Note);
 
 /// <summary>
-/// The spellings of stored hashes. Each is found by its own shape, so the separators, quotes and columns around it do not matter,
-/// nor do wrappers such as Django's <c>argon2$</c> and Spring's <c>{bcrypt}</c>.
+/// The spellings of stored hashes. Each is found by its own shape, so the separators, quotes and columns around it do
+/// not matter, nor do wrappers such as Django's <c>argon2$</c> and Spring's <c>{bcrypt}</c>.
 /// </summary>
 public static partial class HashFormats
 {
@@ -28,12 +28,20 @@ public static partial class HashFormats
         new(IdentityV2(), _ => Pbkdf2Scheme.Sha1.At(1000) with { DerivedBytes = 32 }, Identity),
         new(MembershipReboot(), MembershipRebootHash, Note: GrowingCount),
         new(Bcrypt(), groups => BcryptScheme.Instance.ParseCost(groups["cost"].Value)),
-        new(Argon2(), groups => Setting(groups["scheme"].Value, $"m{groups["m"]}-t{groups["t"]}-p{groups["p"]}", groups)),
+        new(
+            Argon2(),
+            groups => Setting(groups["scheme"].Value, $"m{groups["m"]}-t{groups["t"]}-p{groups["p"]}", groups)
+        ),
         new(Scrypt(), groups => Setting("scrypt", groups["cost"].Value, groups)),
         new(DjangoScrypt(), DjangoScryptHash),
         new(
             Pbkdf2(),
-            groups => Setting(groups["sha"].Success ? $"pbkdf2-sha{groups["sha"]}" : "pbkdf2-sha1", groups["cost"].Value, groups)
+            groups =>
+                Setting(
+                    groups["sha"].Success ? $"pbkdf2-sha{groups["sha"]}" : "pbkdf2-sha1",
+                    groups["cost"].Value,
+                    groups
+                )
         ),
         new(SpringPbkdf2(), groups => SpringDefault(isVersion5: groups["v5"].Success) with { DerivedBytes = 32 }),
         new(SpringScrypt(), SpringScryptHash),
@@ -41,7 +49,11 @@ public static partial class HashFormats
         new(UnsaltedDigest(), SingleHash),
         new(SpringDigest(), SingleHash),
         new(DjangoDigest(), SingleHash),
-        new(SqlMembership(), groups => PasswordSchemes.Get(groups["sha1"].Success ? "ssha" : "ssha256").ParseCost(""), Note: Migrated),
+        new(
+            SqlMembership(),
+            groups => PasswordSchemes.Get(groups["sha1"].Success ? "ssha" : "ssha256").ParseCost(""),
+            Note: Migrated
+        ),
         new(PlainText(), _ => PlainTextScheme.Instance.Only),
     ];
 
@@ -88,7 +100,12 @@ public static partial class HashFormats
 
     // The count in hexadecimal, a dot, and the layout of Identity's V2 (DefaultCrypto.cs).
     private static HashSetting? MembershipRebootHash(GroupCollection groups) =>
-        Convert.ToInt32(groups["count"].Value, 16) is > 0 and var count ? Pbkdf2Scheme.Sha1.At(count) with { DerivedBytes = 32 } : null;
+        Convert.ToInt32(groups["count"].Value, 16) is > 0 and var count
+            ? Pbkdf2Scheme.Sha1.At(count) with
+            {
+                DerivedBytes = 32,
+            }
+            : null;
 
     private static HashSetting? SingleHash(GroupCollection groups)
     {
@@ -111,7 +128,8 @@ public static partial class HashFormats
     private static HashSetting SpringDefault(bool isVersion5) =>
         isVersion5 ? Pbkdf2Scheme.Sha256.At(310_000) : Pbkdf2Scheme.Sha1.At(185_000);
 
-    // 0x01; the PRF, the iterations and the salt's length as big-endian 32-bit numbers; salt; subkey (PasswordHasher.cs).
+    // 0x01; the PRF, the iterations and the salt's length as big-endian 32-bit numbers; salt; subkey
+    // (PasswordHasher.cs).
     private static HashSetting? IdentityHash(string text)
     {
         if (text.Length % 4 != 0 || Base64Text.Decode(text[..20]) is not { } header)
@@ -166,7 +184,9 @@ public static partial class HashFormats
     [GeneratedRegex(@"\{pbkdf2(?:\}[0-9a-fA-F]{80}|(?<v5>@SpringSecurity_v5_8)\}[0-9a-fA-F]{96})(?![0-9a-fA-F])")]
     private static partial Regex SpringPbkdf2();
 
-    [GeneratedRegex(@"\{scrypt(?:@SpringSecurity_v5_8)?\}\$(?<packed>[0-9a-f]{5,6})\$[A-Za-z0-9+/=]+\$(?<hash>[A-Za-z0-9+/]{16,})")]
+    [GeneratedRegex(
+        @"\{scrypt(?:@SpringSecurity_v5_8)?\}\$(?<packed>[0-9a-f]{5,6})\$[A-Za-z0-9+/=]+\$(?<hash>[A-Za-z0-9+/]{16,})"
+    )]
     private static partial Regex SpringScrypt();
 
     [GeneratedRegex(@"\{(?<scheme>(?i:SSHA(?:256|512)?|SMD5))\}[A-Za-z0-9+/]{24,}")]
@@ -179,18 +199,28 @@ public static partial class HashFormats
     private static partial Regex UnsaltedDigest();
 
     // MessageDigestPasswordEncoder: any salt in braces, then hexadecimal.
-    [GeneratedRegex(@"\{(?<digest>MD5|SHA-1|SHA-256)\}(?:\{(?<salt>[^{}\s]{1,100})\})?[0-9a-fA-F]{32,64}(?![A-Za-z0-9+/])")]
+    [GeneratedRegex(
+        @"\{(?<digest>MD5|SHA-1|SHA-256)\}(?:\{(?<salt>[^{}\s]{1,100})\})?[0-9a-fA-F]{32,64}(?![A-Za-z0-9+/])"
+    )]
     private static partial Regex SpringDigest();
 
-    [GeneratedRegex(@"(?<![\w$-])(?:unsalted_)?(?<digest>md5|sha1)\$(?<salt>[A-Za-z0-9]{0,100})\$[0-9a-f]{32,40}(?![A-Za-z0-9+/])")]
+    [GeneratedRegex(
+        @"(?<![\w$-])(?:unsalted_)?(?<digest>md5|sha1)\$(?<salt>[A-Za-z0-9]{0,100})\$[0-9a-f]{32,40}(?![A-Za-z0-9+/])"
+    )]
     private static partial Regex DjangoDigest();
 
-    // The digest, the format (1 is hashed) and the salt, as Microsoft's guide to migrating from SQL Membership joins them.
+    // The digest, the format (1 is hashed) and the salt, as Microsoft's guide to migrating from SQL Membership joins
+    // them.
     [GeneratedRegex(@"(?<![A-Za-z0-9+/])(?:(?<sha1>[A-Za-z0-9+/]{27})|[A-Za-z0-9+/]{43})=[|,]1[|,][A-Za-z0-9+/]{22}==")]
     private static partial Regex SqlMembership();
 
     [GeneratedRegex(@"\{(?:noop|CLEARTEXT|CLEAR|PLAIN)\}(?=\S)")]
     private static partial Regex PlainText();
 
-    private sealed record Spelling(Regex Shape, Func<GroupCollection, HashSetting?> Read, ServerClue? Clue = null, string? Note = null);
+    private sealed record Spelling(
+        Regex Shape,
+        Func<GroupCollection, HashSetting?> Read,
+        ServerClue? Clue = null,
+        string? Note = null
+    );
 }

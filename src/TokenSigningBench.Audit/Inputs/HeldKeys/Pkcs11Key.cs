@@ -14,10 +14,18 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
 {
     public const string Scheme = "pkcs11:";
 
-    /// <summary>Without its query, where a PIN may stand, and with no attribute that a mistyped PIN could be in.</summary>
+    /// <summary>
+    /// Without its query, where a PIN may stand, and with no attribute that a mistyped PIN could be in.
+    /// </summary>
     public static string NameOf(string uri) =>
         Scheme
-        + string.Join(';', uri[Scheme.Length..].Split('?')[0].Split(';').Where(part => part.Split('=')[0] is "token" or "object" or "id"));
+        + string.Join(
+            ';',
+            uri[Scheme.Length..]
+                .Split('?')[0]
+                .Split(';')
+                .Where(part => part.Split('=')[0] is "token" or "object" or "id")
+        );
 
     public static FoundKey Read(string text, PasswordSource passwords)
     {
@@ -39,11 +47,15 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
         }
         catch (Pkcs11UriException)
         {
-            throw new InputException("It is no PKCS #11 URI. Write it as 'pkcs11:token=LABEL;object=LABEL?module-path=PATH', in quotes.");
+            throw new InputException(
+                "It is no PKCS #11 URI. Write it as 'pkcs11:token=LABEL;object=LABEL?module-path=PATH', in quotes."
+            );
         }
         catch (UnmanagedException)
         {
-            throw new InputException("Its module-path cannot be loaded. Name the token's PKCS #11 library for this system.");
+            throw new InputException(
+                "Its module-path cannot be loaded. Name the token's PKCS #11 library for this system."
+            );
         }
         catch (Pkcs11Exception error)
         {
@@ -65,7 +77,10 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
         }
         catch (Pkcs11Exception error)
         {
-            throw new MeasurementException($"The token would not sign: it answered {error.Method} with {error.RV}.", error);
+            throw new MeasurementException(
+                $"The token would not sign: it answered {error.Method} with {error.RV}.",
+                error
+            );
         }
     }
 
@@ -79,26 +94,41 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
                 .. id is null or [] ? [] : new[] { attributes.Create(CKA.CKA_ID, id) },
             ]);
         byte[]? Value(IObjectHandle? of, CKA name) =>
-            of is not null && session.GetAttributeValue(of, [name]) is [{ CannotBeRead: false } value] ? value.GetValueAsByteArray() : null;
+            of is not null && session.GetAttributeValue(of, [name]) is [{ CannotBeRead: false } value]
+                ? value.GetValueAsByteArray()
+                : null;
 
         var matches = Objects(CKO.CKO_PRIVATE_KEY, uri.Object, uri.Id);
         if (matches is not [var handle])
-            throw new InputException($"It matches {Format.Count(matches.Count, "private key")}. Name one with object=LABEL or id=%01.");
+        {
+            throw new InputException(
+                $"It matches {Format.Count(matches.Count, "private key")}. Name one with object=LABEL or id=%01."
+            );
+        }
 
         // A key's other objects share its id. Only RSA's private key tells its own public half.
         var id = Value(handle, CKA.CKA_ID);
         IObjectHandle? Sibling(CKO kind) => Objects(kind, id is [_, ..] ? null : uri.Object, id).FirstOrDefault();
         var found = DerReader.Guard(() =>
             Value(Sibling(CKO.CKO_CERTIFICATE), CKA.CKA_VALUE) is { } certificate ? DerReader.Certificate(certificate)
-            : Value(Sibling(CKO.CKO_PUBLIC_KEY), CKA.CKA_EC_POINT) is { } point ? EcKey(Value(handle, CKA.CKA_EC_PARAMS), point)
-            : Value(handle, CKA.CKA_MODULUS) is { } modulus ? KeyMaterial.Rsa(modulus, Value(handle, CKA.CKA_PUBLIC_EXPONENT), [null])
-            : throw new InputException("The token has neither its public key nor its certificate. Add one, with the same id.")
+            : Value(Sibling(CKO.CKO_PUBLIC_KEY), CKA.CKA_EC_POINT) is { } point
+                ? EcKey(Value(handle, CKA.CKA_EC_PARAMS), point)
+            : Value(handle, CKA.CKA_MODULUS) is { } modulus
+                ? KeyMaterial.Rsa(modulus, Value(handle, CKA.CKA_PUBLIC_EXPONENT), [null])
+            : throw new InputException(
+                "The token has neither its public key nor its certificate. Add one, with the same id."
+            )
         );
 
         var key = new Pkcs11Key(token, handle);
         SigningKey Load() =>
             found.Spec.Type == KeyTypes.Rsa
-                ? SigningKey.From(new TokenRsa(key, RSA.Create(new RSAParameters { Modulus = found.Public, Exponent = found.Exponent })))
+                ? SigningKey.From(
+                    new TokenRsa(
+                        key,
+                        RSA.Create(new RSAParameters { Modulus = found.Public, Exponent = found.Exponent })
+                    )
+                )
                 : SigningKey.From(new TokenEcdsa(key, KeyMaterial.Ecdsa(found.Spec, found.Public ?? [], secret: null)));
 
         return found.Spec.Type is KeyTypes.Rsa or KeyTypes.Ec
@@ -112,5 +142,8 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
     }
 
     private static FoundKey EcKey(byte[]? curve, byte[] point) =>
-        new(KeyMaterial.Curve(DerObjectIdentifier.GetInstance(curve))) { Public = Asn1OctetString.GetInstance(point).GetOctets() };
+        new(KeyMaterial.Curve(DerObjectIdentifier.GetInstance(curve)))
+        {
+            Public = Asn1OctetString.GetInstance(point).GetOctets(),
+        };
 }

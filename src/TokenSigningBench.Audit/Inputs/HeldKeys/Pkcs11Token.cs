@@ -23,7 +23,11 @@ internal sealed class Pkcs11Token
         _slot = slot;
         var token = slot.GetTokenInfo();
         if (token.TokenFlags.UserPinFinalTry || token.TokenFlags.UserPinLocked)
-            throw new InputException("The token is locked, or one wrong PIN would lock it. Log in with its maker's tool first.");
+        {
+            throw new InputException(
+                "The token is locked, or one wrong PIN would lock it. Log in with its maker's tool first."
+            );
+        }
         if (!token.TokenFlags.LoginRequired)
             return;
 
@@ -47,13 +51,19 @@ internal sealed class Pkcs11Token
 
     public static Pkcs11Token Open(Pkcs11Uri uri, PasswordSource passwords)
     {
-        var path = uri.ModulePath ?? throw new InputException("It names no module. Add ?module-path=PATH, the maker's library.");
+        var path =
+            uri.ModulePath
+            ?? throw new InputException("It names no module. Add ?module-path=PATH, the maker's library.");
         var module = Modules.GetOrAdd(Path.GetFullPath(path), Load).Value;
         var slots = Pkcs11UriUtils
             .GetMatchingSlotList(uri, module, SlotsType.WithTokenPresent)
             .FindAll(slot => slot.GetTokenInfo().TokenFlags.TokenInitialized);
         if (slots is not [var only])
-            throw new InputException($"It matches {Format.Count(slots.Count, "token")}. Name one with token=LABEL or serial=NUMBER.");
+        {
+            throw new InputException(
+                $"It matches {Format.Count(slots.Count, "token")}. Name one with token=LABEL or serial=NUMBER."
+            );
+        }
 
         var token = only.GetTokenInfo();
         return Tokens.GetOrAdd((token.SerialNumber, token.Label), _ => new(() => new(only, passwords))).Value;

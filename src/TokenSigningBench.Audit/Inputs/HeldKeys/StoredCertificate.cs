@@ -5,7 +5,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Audit.Inputs.HeldKeys;
 
-/// <summary>A certificate in the system's store, named as PowerShell names it: <c>Cert:\LocalMachine\My\THUMBPRINT</c>.</summary>
+/// <summary>
+/// A certificate in the system's store, named as PowerShell names it: <c>Cert:\LocalMachine\My\THUMBPRINT</c>.
+/// </summary>
 internal static class StoredCertificate
 {
     public const string Scheme = "cert:";
@@ -23,7 +25,9 @@ internal static class StoredCertificate
         X509Certificate2 Open()
         {
             using var opened = new X509Store(store, location, OpenFlags.ReadOnly | OpenFlags.OpenExistingOnly);
-            return opened.Certificates.Find(X509FindType.FindByThumbprint, thumbprint, validOnly: false).FirstOrDefault()
+            return opened
+                    .Certificates.Find(X509FindType.FindByThumbprint, thumbprint, validOnly: false)
+                    .FirstOrDefault()
                 ?? throw new InputException("That store has no certificate with that thumbprint.");
         }
 

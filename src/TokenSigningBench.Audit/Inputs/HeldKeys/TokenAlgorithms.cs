@@ -15,7 +15,10 @@ internal sealed class TokenRsa(Pkcs11Key key, RSA publicKey) : RSA
     {
         if (padding == RSASignaturePadding.Pkcs1)
         {
-            var digest = new AlgorithmIdentifier(DigestUtilities.GetObjectIdentifier(hashAlgorithm.Name), DerNull.Instance);
+            var digest = new AlgorithmIdentifier(
+                DigestUtilities.GetObjectIdentifier(hashAlgorithm.Name),
+                DerNull.Instance
+            );
             return key.Sign(CKM.CKM_RSA_PKCS, new DigestInfo(digest, hash).GetDerEncoded());
         }
 
@@ -27,10 +30,15 @@ internal sealed class TokenRsa(Pkcs11Key key, RSA publicKey) : RSA
         return key.Sign(CKM.CKM_RSA_PKCS_PSS, hash, pss);
     }
 
-    public override bool VerifyHash(byte[] hash, byte[] signature, HashAlgorithmName hashAlgorithm, RSASignaturePadding padding) =>
-        publicKey.VerifyHash(hash, signature, hashAlgorithm, padding);
+    public override bool VerifyHash(
+        byte[] hash,
+        byte[] signature,
+        HashAlgorithmName hashAlgorithm,
+        RSASignaturePadding padding
+    ) => publicKey.VerifyHash(hash, signature, hashAlgorithm, padding);
 
-    public override RSAParameters ExportParameters(bool includePrivateParameters) => publicKey.ExportParameters(includePrivateParameters);
+    public override RSAParameters ExportParameters(bool includePrivateParameters) =>
+        publicKey.ExportParameters(includePrivateParameters);
 
     public override void ImportParameters(RSAParameters parameters) => throw new NotSupportedException();
 }
@@ -44,5 +52,6 @@ internal sealed class TokenEcdsa(Pkcs11Key key, ECDsa publicKey) : ECDsa
 
     public override bool VerifyHash(byte[] hash, byte[] signature) => publicKey.VerifyHash(hash, signature);
 
-    public override ECParameters ExportParameters(bool includePrivateParameters) => publicKey.ExportParameters(includePrivateParameters);
+    public override ECParameters ExportParameters(bool includePrivateParameters) =>
+        publicKey.ExportParameters(includePrivateParameters);
 }

@@ -6,9 +6,10 @@ using TokenSigningBench.Common.Text;
 namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 
 /// <summary>
-/// Streams JSON of any size as values that fit in memory. An array that is too large is given item by item.
-/// An object that is too large is given last, without the members that were themselves too large.
-/// JsonSerializer.DeserializeAsyncEnumerable streams only an array at the top, and a realm's users are inside an object.
+/// Streams JSON of any size as values that fit in memory. An array that is too large is given item by item. An object
+/// that is too large is given last, without the members that were themselves too large.
+/// JsonSerializer.DeserializeAsyncEnumerable streams only an array at the top, and a realm's users are inside an
+/// object.
 /// </summary>
 public sealed class JsonChunks(Action<JsonElement, string?> visit)
 {
@@ -24,12 +25,21 @@ public sealed class JsonChunks(Action<JsonElement, string?> visit)
     private JsonReaderState _state = new(Lenient);
     private byte[] _memberName = [];
 
-    /// <summary>Visits each value, with the name of the array that it is an item of. The value is valid only during the call.</summary>
-    public static void Read(TextReader text, Action<JsonElement, string?> visit) => Read(text, visit, isTolerant: false);
+    /// <summary>
+    /// Visits each value, with the name of the array that it is an item of. The value is valid only during the call.
+    /// </summary>
+    public static void Read(TextReader text, Action<JsonElement, string?> visit) =>
+        Read(text, visit, isTolerant: false);
 
-    /// <summary>The same for a recording, of which a part is of use. A string past the limit, such as a page in a HAR, is read as empty.</summary>
-    /// <returns>Whether it was whole. An object that is cut off is left out, but for the items of its last array.</returns>
-    public static bool ReadWhatIsThere(TextReader text, Action<JsonElement, string?> visit) => Read(text, visit, isTolerant: true);
+    /// <summary>
+    /// The same for a recording, of which a part is of use. A string past the limit, such as a page in a HAR, is read
+    /// as empty.
+    /// </summary>
+    /// <returns>
+    /// Whether it was whole. An object that is cut off is left out, but for the items of its last array.
+    /// </returns>
+    public static bool ReadWhatIsThere(TextReader text, Action<JsonElement, string?> visit) =>
+        Read(text, visit, isTolerant: true);
 
     public static InputException CutOff() => new("It is cut off: the JSON ends early. Export or copy it again, whole.");
 
@@ -133,7 +143,10 @@ public sealed class JsonChunks(Action<JsonElement, string?> visit)
 
     private void Enter(bool isObject)
     {
-        var name = _open.TryPeek(out var parent) && parent.Members is null ? parent.Name : Encoding.UTF8.GetString(_memberName);
+        var name =
+            _open.TryPeek(out var parent) && parent.Members is null
+                ? parent.Name
+                : Encoding.UTF8.GetString(_memberName);
         _open.Push(new(name, isObject ? new() : null));
     }
 
@@ -163,7 +176,10 @@ public sealed class JsonChunks(Action<JsonElement, string?> visit)
 
     private void Visit(ReadOnlyMemory<byte> value, string? array)
     {
-        using var document = JsonDocument.Parse(value, new() { CommentHandling = Lenient.CommentHandling, AllowTrailingCommas = true });
+        using var document = JsonDocument.Parse(
+            value,
+            new() { CommentHandling = Lenient.CommentHandling, AllowTrailingCommas = true }
+        );
         visit(document.RootElement, array);
     }
 

@@ -46,7 +46,8 @@ internal static class JsonKeyReader
     private static FoundKey Jwk(JsonElement jwk, InputContents contents)
     {
         byte[]? Optional(string name) => Base64Text.Decode(jwk.Text(name));
-        byte[] Required(string name) => Optional(name) ?? throw new InputException($"It is damaged: a JWK has no valid '{name}'.");
+        byte[] Required(string name) =>
+            Optional(name) ?? throw new InputException($"It is damaged: a JWK has no valid '{name}'.");
 
         var algorithm = jwk.Text("alg");
         var curve = jwk.Text("crv");
@@ -58,22 +59,34 @@ internal static class JsonKeyReader
                 others
             ),
             KeyTypes.Rsa => KeyMaterial.Rsa(Required("n"), Required("e"), JwkSecrets.Select(Optional)),
-            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(ECNamedCurveTable.GetOid(curve), KeyMaterial.Unsigned(d)),
+            KeyTypes.Ec when Optional("d") is { } d => KeyMaterial.Ec(
+                ECNamedCurveTable.GetOid(curve),
+                KeyMaterial.Unsigned(d)
+            ),
             KeyTypes.Ec => EcPublic(KeyMaterial.Curve(curve), Required("x"), Required("y")),
-            KeyTypes.Okp => new(KeyMaterial.Curve(curve)) { Public = Required("x"), HasPrivateKey = Optional("d") is not null },
+            KeyTypes.Okp => new(KeyMaterial.Curve(curve))
+            {
+                Public = Required("x"),
+                HasPrivateKey = Optional("d") is not null,
+            },
             KeyTypes.Akp when SigningAlgorithms.Find(algorithm) is { } known => new(known.DefaultKey)
             {
                 Public = Required("pub"),
                 HasPrivateKey = Optional("priv") is not null,
             },
             KeyTypes.Symmetric => new(KeySpec.Symmetric(Required("k").Length * 8)) { HasPrivateKey = true },
-            _ => throw new InputException("It has a JWK of an unknown key type. The known ones are RSA, EC, OKP, AKP and oct."),
+            _ => throw new InputException(
+                "It has a JWK of an unknown key type. The known ones are RSA, EC, OKP, AKP and oct."
+            ),
         };
 
         var encrypts = jwk.Text("use") is { } use
             ? use == FoundKey.ForEncryption
             : algorithm is not null
-                && (algorithm.StartsWith("RSA", StringComparison.Ordinal) || algorithm.StartsWith("ECDH", StringComparison.Ordinal));
+                && (
+                    algorithm.StartsWith("RSA", StringComparison.Ordinal)
+                    || algorithm.StartsWith("ECDH", StringComparison.Ordinal)
+                );
         CertificateFacts? certificate = null;
         if (Optional("x5c") is { } der)
             contents.Try(() => certificate = DerReader.Keys(der, contents).FirstOrDefault()?.Certificate);
@@ -98,23 +111,32 @@ internal static class JsonKeyReader
         var parameters = container.Member("Parameters", anyCase: true);
         var algorithm = container.Text("Algorithm", anyCase: true);
         var id = container.Text("Id", anyCase: true) ?? container.Text("KeyId", anyCase: true);
-        byte[]? Part(string name) => Base64Text.Decode(parameters.Text(name, anyCase: true) ?? container.Text(name, anyCase: true));
+        byte[]? Part(string name) =>
+            Base64Text.Decode(parameters.Text(name, anyCase: true) ?? container.Text(name, anyCase: true));
 
         contents.Clues.Add(new(DuendeProfile.Instance, "there is an IdentityServer key file"));
         if (Part("CertificateRawData") is { } pfx)
             return [.. DerReader.Keys(pfx, contents).Select(key => key.Named(id, algorithm) with { Pfx = null })];
         if (Part("Modulus") is { } modulus)
-            return [KeyMaterial.Rsa(modulus, Part("Exponent"), KeyMaterial.DotNetSecrets.Select(Part)).Named(id, algorithm)];
+        {
+            return
+            [
+                KeyMaterial.Rsa(modulus, Part("Exponent"), KeyMaterial.DotNetSecrets.Select(Part)).Named(id, algorithm),
+            ];
+        }
 
         // An EC key's curve is told only by its algorithm.
-        var curve = NistNamedCurves.GetOid(SigningAlgorithms.Find(algorithm)?.DefaultKey.DisplayName ?? throw new FormatException());
+        var curve = NistNamedCurves.GetOid(
+            SigningAlgorithms.Find(algorithm)?.DefaultKey.DisplayName ?? throw new FormatException()
+        );
         return [KeyMaterial.Ec(curve, KeyMaterial.Unsigned(Part("D"))).Named(id, algorithm)];
     }
 
     // Some writers drop a coordinate's leading zeros.
     private static FoundKey EcPublic(KeySpec curve, byte[] x, byte[] y)
     {
-        byte[] Padded(byte[] coordinate) => BigIntegers.AsUnsignedByteArray((curve.Bits + 7) / 8, KeyMaterial.Unsigned(coordinate));
+        byte[] Padded(byte[] coordinate) =>
+            BigIntegers.AsUnsignedByteArray((curve.Bits + 7) / 8, KeyMaterial.Unsigned(coordinate));
         return new(curve) { Public = [4, .. Padded(x), .. Padded(y)] };
     }
 }

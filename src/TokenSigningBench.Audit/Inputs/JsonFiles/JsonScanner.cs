@@ -72,9 +72,12 @@ public sealed partial class JsonScanner : IInputFormat
     }
 
     public static bool StartsLikeJson(string text) =>
-        Start().Match(text) is { Success: true } start && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
+        Start().Match(text) is { Success: true } start
+        && string.IsNullOrWhiteSpace(Comment().Replace(text[..start.Index], ""));
 
-    /// <param name="isMember">It is the value of another object's member, as a section of settings is and a table's row is not.</param>
+    /// <param name="isMember">
+    /// It is the value of another object's member, as a section of settings is and a table's row is not.
+    /// </param>
     public static void Walk(JsonElement value, InputContents contents, int depth, bool isMember = false)
     {
         switch (value.ValueKind)
@@ -83,12 +86,14 @@ public sealed partial class JsonScanner : IInputFormat
                 foreach (var item in value.EnumerateArray())
                     Walk(item, contents, depth);
                 break;
-            case JsonValueKind.Object when !RealmReader.TryRead(value, contents) && !JsonKeyReader.TryRead(value, contents):
+            case JsonValueKind.Object
+                when !RealmReader.TryRead(value, contents) && !JsonKeyReader.TryRead(value, contents):
                 var isRow = TryReadRow(value, contents, depth, isMember);
                 foreach (var member in value.EnumerateObject().Where(member => !isRow || !IsCell(member)))
                     WalkMember(member, contents, depth);
                 break;
-            case JsonValueKind.String when value.Text() is { } text && (text.Length >= ShortestFind || text.StartsWith('{')):
+            case JsonValueKind.String
+                when value.Text() is { } text && (text.Length >= ShortestFind || text.StartsWith('{')):
                 TextScanner.Scan(text, contents, depth + 1);
                 break;
         }
@@ -118,7 +123,8 @@ public sealed partial class JsonScanner : IInputFormat
 
     // Some exports unpack the JSON in Keycloak's two columns.
     private static bool IsCell(JsonProperty member) =>
-        member.Value.ValueKind is not (JsonValueKind.Object or JsonValueKind.Array) || JsonColumn().IsMatch(member.SafeName());
+        member.Value.ValueKind is not (JsonValueKind.Object or JsonValueKind.Array)
+        || JsonColumn().IsMatch(member.SafeName());
 
     private static void WalkMember(JsonProperty member, InputContents contents, int depth)
     {
@@ -132,7 +138,11 @@ public sealed partial class JsonScanner : IInputFormat
         if (name is "kubectl.kubernetes.io/last-applied-configuration")
             return;
         if (name is "jwks_uri")
-            contents.Fail("It is a discovery document, which holds no keys. Give the JWKS at its jwks_uri, or the issuer's URL.");
+        {
+            contents.Fail(
+                "It is a discovery document, which holds no keys. Give the JWKS at its jwks_uri, or the issuer's URL."
+            );
+        }
         Walk(member.Value, contents, depth, isMember: true);
     }
 

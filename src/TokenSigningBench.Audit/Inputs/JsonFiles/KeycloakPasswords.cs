@@ -10,13 +10,17 @@ namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 /// <summary>A stored hash with what is needed to check a password against it.</summary>
 public sealed record StoredPassword(HashSetting Setting, byte[] Salt, byte[] Hash);
 
-/// <summary>Keycloak's password credentials and policy. The defaults are from its upgrading notes for 24 and 25.</summary>
+/// <summary>
+/// Keycloak's password credentials and policy. The defaults are from its upgrading notes for 24 and 25.
+/// </summary>
 internal static partial class KeycloakPasswords
 {
     // Above this, Keycloak takes the policy's count to be meant for PBKDF2 (Argon2PasswordHashProvider.java).
     private const int MostArgon2Passes = 100;
 
-    /// <summary>Null if the credential holds no hash that we know. Before version 8 its fields were not nested.</summary>
+    /// <summary>
+    /// Null if the credential holds no hash that we know. Before version 8 its fields were not nested.
+    /// </summary>
     public static StoredPassword? Stored(JsonElement credential)
     {
         var isNested = credential.Member("credentialData").ValueKind != JsonValueKind.Undefined;
@@ -29,11 +33,24 @@ internal static partial class KeycloakPasswords
     {
         var value = secret.Text(hashMember);
         if (data.Text("algorithm") == "bcrypt")
-            return Hashes.HashFormats.Find(value ?? "").Select(found => new StoredPassword(found.Setting, [], [])).FirstOrDefault();
-        if (Base64Text.Decode(value) is not { Length: > 0 } hash || data.Number("hashIterations") is not (> 0 and var iterations))
+        {
+            return Hashes
+                .HashFormats.Find(value ?? "")
+                .Select(found => new StoredPassword(found.Setting, [], []))
+                .FirstOrDefault();
+        }
+        if (
+            Base64Text.Decode(value) is not { Length: > 0 } hash
+            || data.Number("hashIterations") is not (> 0 and var iterations)
+        )
+        {
             return null;
+        }
 
-        var setting = data.Text("algorithm") == "argon2" ? Argon2(data, iterations) : Pbkdf2(data.Text("algorithm"))?.At(iterations);
+        var setting =
+            data.Text("algorithm") == "argon2"
+                ? Argon2(data, iterations)
+                : Pbkdf2(data.Text("algorithm"))?.At(iterations);
         var salt = Base64Text.Decode(secret.Text("salt")) ?? [];
 
         // Keycloak derives as many bytes as the stored hash has.
@@ -70,14 +87,20 @@ internal static partial class KeycloakPasswords
         if (setting is not null && iterations <= MostArgon2Passes)
             setting = setting with { Iterations = iterations };
         if (iterations is not null && Pbkdf2(provider) is { } scheme)
-            setting = scheme.At(iterations.Value) with { DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64 };
+        {
+            setting = scheme.At(iterations.Value) with
+            {
+                DerivedBytes = scheme == Pbkdf2Scheme.Sha256 && major is null or >= 21 ? 32 : 64,
+            };
+        }
         return new(name, version is null ? null : Format.Shorten(version), setting, terms.Count == 0)
         {
             PolicyNamesBcrypt = provider == "bcrypt",
         };
     }
 
-    private static int? Number(string? text) => int.TryParse(text, CultureInfo.InvariantCulture, out var number) ? number : null;
+    private static int? Number(string? text) =>
+        int.TryParse(text, CultureInfo.InvariantCulture, out var number) ? number : null;
 
     private static HashSetting? Argon2(JsonElement data, int iterations)
     {

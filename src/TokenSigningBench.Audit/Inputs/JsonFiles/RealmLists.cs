@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 
-/// <summary>What a realm's clients and roles add up to. In a large export they arrive one by one, before the realm itself.</summary>
+/// <summary>
+/// What a realm's clients and roles add up to. In a large export they arrive one by one, before the realm itself.
+/// </summary>
 internal sealed class RealmLists
 {
     // Every realm has these, and no application's users log in to them.
@@ -25,7 +27,9 @@ internal sealed class RealmLists
 
     public int CompositeRoles { get; private set; }
 
-    /// <summary>Takes a part of a large realm, given the name that it stood under. False if it is something else.</summary>
+    /// <summary>
+    /// Takes a part of a large realm, given the name that it stood under. False if it is something else.
+    /// </summary>
     public bool TryAdd(JsonElement value, string? list)
     {
         if (list == "clients" && value.Text("clientId") is not null && value.Text("clientSecret") is null)
@@ -39,12 +43,17 @@ internal sealed class RealmLists
 
     public void AddClient(JsonElement client)
     {
-        var getsTokens = client.Text("enabled") != "false" && client.Text("protocol") != "saml" && client.Text("bearerOnly") != "true";
+        var getsTokens =
+            client.Text("enabled") != "false"
+            && client.Text("protocol") != "saml"
+            && client.Text("bearerOnly") != "true";
         if (!getsTokens || BuiltInClients.Contains(client.Text("clientId")))
             return;
 
         string? Algorithm(string token) =>
-            client.Member("attributes").Text($"{token}.token.signed.response.alg") is [_, ..] name ? Format.Shorten(name) : null;
+            client.Member("attributes").Text($"{token}.token.signed.response.alg") is [_, ..] name
+                ? Format.Shorten(name)
+                : null;
         var algorithms = (Algorithm("id"), Algorithm("access"));
         _clients[algorithms] = _clients.GetValueOrDefault(algorithms) + 1;
     }
@@ -61,12 +70,17 @@ internal sealed class RealmLists
         }
     }
 
-    /// <summary>A client's algorithm wins over the realm's (DefaultTokenManager.java). Null if none differs from it.</summary>
+    /// <summary>
+    /// A client's algorithm wins over the realm's (DefaultTokenManager.java). Null if none differs from it.
+    /// </summary>
     public ClientAlgorithms? Overrides(string realmDefault)
     {
         var uses = _clients
             .Select(entry =>
-                (Names: new[] { entry.Key.IdToken ?? realmDefault, entry.Key.AccessToken ?? realmDefault }, Clients: entry.Value)
+                (
+                    Names: new[] { entry.Key.IdToken ?? realmDefault, entry.Key.AccessToken ?? realmDefault },
+                    Clients: entry.Value
+                )
             )
             .ToList();
         var overriding = uses.Where(use => use.Names.Any(name => name != realmDefault)).Sum(use => use.Clients);

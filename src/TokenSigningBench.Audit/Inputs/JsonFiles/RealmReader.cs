@@ -35,7 +35,10 @@ internal static class RealmReader
 
     public static bool TryRead(JsonElement json, InputContents contents)
     {
-        if (json.Member("credentials").ValueKind == JsonValueKind.Array && (json.Text("username") ?? json.Text("id")) is not null)
+        if (
+            json.Member("credentials").ValueKind == JsonValueKind.Array
+            && (json.Text("username") ?? json.Text("id")) is not null
+        )
         {
             ReadUser(json, contents);
             return true;
@@ -62,7 +65,9 @@ internal static class RealmReader
         foreach (var client in realm.Member("clients").Items())
             lists.AddClient(client);
 
-        var realmAlgorithm = realm.Text("defaultSignatureAlgorithm") is [_, ..] named ? Format.Shorten(named) : DefaultRsaAlgorithm;
+        var realmAlgorithm = realm.Text("defaultSignatureAlgorithm") is [_, ..] named
+            ? Format.Shorten(named)
+            : DefaultRsaAlgorithm;
         var overrides = lists.Overrides(realmAlgorithm);
         var algorithm = overrides?.Assumed ?? realmAlgorithm;
         var isSignerOutside = ReadKeys(realm, algorithm, contents);
@@ -82,26 +87,44 @@ internal static class RealmReader
 
     private static void ReadUser(JsonElement user, InputContents contents)
     {
-        foreach (var credential in user.Member("credentials").Items().Where(credential => credential.Text("type") == "password"))
+        foreach (
+            var credential in user.Member("credentials")
+                .Items()
+                .Where(credential => credential.Text("type") == "password")
+        )
         {
             contents.Clues.Add(Clue);
             if (KeycloakPasswords.Stored(credential) is { } stored)
+            {
                 contents.Add(stored.Setting);
+            }
             else if (credential.Text("value") is not null)
-                contents.Note("Some users have plain passwords, which Keycloak hashes by the policy when it imports them.");
+            {
+                contents.Note(
+                    "Some users have plain passwords, which Keycloak hashes by the policy when it imports them."
+                );
+            }
             else
+            {
                 contents.AddUnread(1, []);
+            }
         }
     }
 
-    // Tokens are signed by the active key of their algorithm that has the highest priority, then the first id (DefaultKeyManager.java).
-    // Returns whether that key is kept outside the export.
+    // Tokens are signed by the active key of their algorithm that has the highest priority, then the first id
+    // (DefaultKeyManager.java). Returns whether that key is kept outside the export.
     private static bool ReadKeys(JsonElement realm, string wanted, InputContents contents)
     {
         var (signerFound, isSignerOutside) = (false, false);
         var providers = realm.Member("components").Member("org.keycloak.keys.KeyProvider").Items();
-        foreach (var provider in providers.OrderByDescending(Priority).ThenBy(provider => provider.Text("id"), StringComparer.Ordinal))
+        foreach (
+            var provider in providers
+                .OrderByDescending(Priority)
+                .ThenBy(provider => provider.Text("id"), StringComparer.Ordinal)
+        )
+        {
             contents.Try(() => ReadKey(provider.Text("providerId") ?? "", provider.Member("config")));
+        }
         return isSignerOutside;
 
         void ReadKey(string kind, JsonElement config)
@@ -121,18 +144,26 @@ internal static class RealmReader
             signerFound |= signs;
             isSignerOutside |= signs && forms.Count == 0;
             if (forms.Count == 0)
-                contents.Note("One of its keys is kept outside the export, which does not show its size. The realm's JWKS does.");
+            {
+                contents.Note(
+                    "One of its keys is kept outside the export, which does not show its size. The realm's JWKS does."
+                );
+            }
             foreach (var form in forms)
                 contents.Add(form.Named(null, algorithm) with { Use = use, Signs = signs });
         }
     }
 
     private static long Priority(JsonElement provider) =>
-        long.TryParse(provider.Member("config").Text("priority"), CultureInfo.InvariantCulture, out var priority) ? priority : 0;
+        long.TryParse(provider.Member("config").Text("priority"), CultureInfo.InvariantCulture, out var priority)
+            ? priority
+            : 0;
 
-    private static string DefaultAlgorithm(KeySpec key) => key.Type == KeyTypes.Okp ? "EdDSA" : SigningAlgorithms.For(key).Name;
+    private static string DefaultAlgorithm(KeySpec key) =>
+        key.Type == KeyTypes.Okp ? "EdDSA" : SigningAlgorithms.For(key).Name;
 
-    // A partial export has the settings but no material, or asterisks in its place. Empty for a key that is kept elsewhere.
+    // A partial export has the settings but no material, or asterisks in its place. Empty for a key that is kept
+    // elsewhere.
     private static List<FoundKey> Forms(string kind, JsonElement config, InputContents contents)
     {
         var material = MaterialSettings
@@ -147,10 +178,14 @@ internal static class RealmReader
         var curve = config.Text("ecdsaEllipticCurveKey") ?? config.Text("ecdhEllipticCurveKey") ?? "P-256";
         var spec = kind switch
         {
-            "rsa-generated" or "rsa-enc-generated" when bits is >= 256 and <= KeySpec.MaximumRsaBits => KeySpec.Rsa(bits),
+            "rsa-generated" or "rsa-enc-generated" when bits is >= 256 and <= KeySpec.MaximumRsaBits => KeySpec.Rsa(
+                bits
+            ),
             "ecdsa-generated" or "ecdh-generated" => KeyMaterial.Curve(curve),
             "eddsa-generated" => KeyMaterial.Curve(config.Text("eddsaEllipticCurveKey") ?? "Ed25519"),
-            "hmac-generated" => KeySpec.Symmetric(8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)),
+            "hmac-generated" => KeySpec.Symmetric(
+                8 * Math.Clamp(secret?.Length ?? config.Number("secretSize") ?? 64, 1, 4096)
+            ),
             _ => null,
         };
         return spec is null ? [] : [new(spec) { HasPrivateKey = secret is not null }];

@@ -8,7 +8,8 @@ using YamlDotNet.Core.Events;
 namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 
 /// <summary>
-/// Writes each YAML document as a JSON value, with every scalar as a string. YamlDotNet's own conversion expands aliases with no bound.
+/// Writes each YAML document as a JSON value, with every scalar as a string. YamlDotNet's own conversion expands
+/// aliases with no bound.
 /// </summary>
 internal sealed class YamlAsJson(IParser parser, ArrayBufferWriter<byte> output, Utf8JsonWriter json)
 {
@@ -31,7 +32,9 @@ internal sealed class YamlAsJson(IParser parser, ArrayBufferWriter<byte> output,
         {
             // The parser's own words quote the input.
             var line = (error as YamlException)?.Start.Line ?? parser.Current?.End.Line;
-            throw new InputException($"It is damaged: line {line} is not valid YAML. If it is a template, give what it renders to.");
+            throw new InputException(
+                $"It is damaged: line {line} is not valid YAML. If it is a template, give what it renders to."
+            );
         }
     }
 
@@ -99,7 +102,9 @@ internal sealed class YamlAsJson(IParser parser, ArrayBufferWriter<byte> output,
         }
 
         // A mapping's own members win over merged ones, and earlier merged ones over later.
-        foreach (var mapping in merged.Select(alias => JsonMembers.ParseOrNothing(Encoding.UTF8.GetString(Expand(alias)))))
+        foreach (
+            var mapping in merged.Select(alias => JsonMembers.ParseOrNothing(Encoding.UTF8.GetString(Expand(alias))))
+        )
         {
             foreach (var member in mapping.EnumerateObject().Where(member => names.Add(member.Name)))
                 member.WriteTo(json);
@@ -128,7 +133,9 @@ internal sealed class YamlAsJson(IParser parser, ArrayBufferWriter<byte> output,
         _expandedBytes += value.Length;
         return _expandedBytes <= Limits.YamlAliasBytes
             ? value.ToArray()
-            : throw new InputException($"Its YAML aliases expand to more than {Format.Bytes(Limits.YamlAliasBytes)}, which is the limit.");
+            : throw new InputException(
+                $"Its YAML aliases expand to more than {Format.Bytes(Limits.YamlAliasBytes)}, which is the limit."
+            );
     }
 
     private int Position() => output.WrittenCount + json.BytesPending;

@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Audit.Inputs.JsonFiles;
 
-/// <summary>A Keycloak realm in YAML, alone or in the operator's KeycloakRealmImport. It becomes JSON, and is read as that.</summary>
+/// <summary>
+/// A Keycloak realm in YAML, alone or in the operator's KeycloakRealmImport. It becomes JSON, and is read as that.
+/// </summary>
 internal sealed partial class YamlReader : IInputFormat
 {
     public bool Recognises(InputStream input)
@@ -41,6 +43,9 @@ internal sealed partial class YamlReader : IInputFormat
     [GeneratedRegex(@"^ *realm: *\S", RegexOptions.Multiline)]
     private static partial Regex RealmName();
 
-    [GeneratedRegex(@"^ *(?:passwordPolicy|org\.keycloak\.keys\.KeyProvider|(?:- )?credentialData):", RegexOptions.Multiline)]
+    [GeneratedRegex(
+        @"^ *(?:passwordPolicy|org\.keycloak\.keys\.KeyProvider|(?:- )?credentialData):",
+        RegexOptions.Multiline
+    )]
     private static partial Regex RealmPart();
 }

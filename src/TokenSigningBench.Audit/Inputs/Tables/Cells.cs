@@ -26,7 +26,9 @@ public sealed partial class Cells : TextReader
     private bool _hasEnded;
     private ReadOnlyMemory<char> _unread;
 
-    /// <param name="separator">A space stands for a run of them. Null where no header has shown it, and then any will do.</param>
+    /// <param name="separator">
+    /// A space stands for a run of them. Null where no header has shown it, and then any will do.
+    /// </param>
     public List<string> Split(string row, char? separator)
     {
         var text = separator is null ? OtherSeparator().Replace(row, ",") : row;
@@ -59,15 +61,19 @@ public sealed partial class Cells : TextReader
     private static string Quote(Match cell)
     {
         var json = cell.Groups["json"].Value;
-        var plain = json.StartsWith("{\\\"", StringComparison.Ordinal) ? json.Replace("\\\"", "\"", StringComparison.Ordinal) : json;
+        var plain = json.StartsWith("{\\\"", StringComparison.Ordinal)
+            ? json.Replace("\\\"", "\"", StringComparison.Ordinal)
+            : json;
         return $"\"{plain.Replace("\"", "\"\"", StringComparison.Ordinal)}\"";
     }
 
     [GeneratedRegex("[\t;|]")]
     private static partial Regex OtherSeparator();
 
-    // Database clients print JSON bare, or in quotes with its own left alone or behind backslashes. So only brackets can be counted.
-    // JSON whose quotes are doubled, as RFC 4180 asks, is left as it is.
-    [GeneratedRegex("""(?<=^|[\t,;| ])"?(?<json>[{[](?=\\?"[^"])(?>[^][{}]+|(?<open>[{[])|(?<-open>[]}]))*(?:[]}]|$))"?""")]
+    // Database clients print JSON bare, or in quotes with its own left alone or behind backslashes. So only brackets
+    // can be counted. JSON whose quotes are doubled, as RFC 4180 asks, is left as it is.
+    [GeneratedRegex(
+        """(?<=^|[\t,;| ])"?(?<json>[{[](?=\\?"[^"])(?>[^][{}]+|(?<open>[{[])|(?<-open>[]}]))*(?:[]}]|$))"?"""
+    )]
     private static partial Regex LooseJson();
 }

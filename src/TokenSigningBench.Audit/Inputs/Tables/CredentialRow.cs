@@ -5,7 +5,10 @@ using TokenSigningBench.Crypto.Servers;
 
 namespace TokenSigningBench.Audit.Inputs.Tables;
 
-/// <summary>A row of Keycloak's CREDENTIAL table (CredentialEntity.java). Its two JSON cells are known by content, so need no header.</summary>
+/// <summary>
+/// A row of Keycloak's CREDENTIAL table (CredentialEntity.java). Its two JSON cells are known by content, so need no
+/// header.
+/// </summary>
 internal static class CredentialRow
 {
     private const string Iterations = "hashIterations";
@@ -24,14 +27,16 @@ internal static class CredentialRow
         "webauthn-passwordless",
     ];
 
-    public static bool Recognises(Row row) => row.Has(Column.CredentialData) || (row.Columns.Count == 0 && row.Cells.Any(IsCredentialData));
+    public static bool Recognises(Row row) =>
+        row.Has(Column.CredentialData) || (row.Columns.Count == 0 && row.Cells.Any(IsCredentialData));
 
     public static RowOutcome Read(Row row, InputContents contents)
     {
         var isPassword =
             row.IsAligned && row.Has(Column.Type)
                 ? row.Values(Column.Type).Contains("password")
-                : !row.Cells.Any(OtherTypes.Contains) && row.Cells.Any(cell => cell.Contains(Iterations, StringComparison.Ordinal));
+                : !row.Cells.Any(OtherTypes.Contains)
+                    && row.Cells.Any(cell => cell.Contains(Iterations, StringComparison.Ordinal));
         if (!isPassword)
             return RowOutcome.Other;
 

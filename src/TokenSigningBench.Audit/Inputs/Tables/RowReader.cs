@@ -6,7 +6,9 @@ using TokenSigningBench.Crypto.Servers;
 
 namespace TokenSigningBench.Audit.Inputs.Tables;
 
-/// <summary>Says what a row holds. Every container comes here, so one table gives one answer however it was saved.</summary>
+/// <summary>
+/// Says what a row holds. Every container comes here, so one table gives one answer however it was saved.
+/// </summary>
 internal static class RowReader
 {
     // Nothing shorter is a key or a token.
@@ -27,8 +29,13 @@ internal static class RowReader
     {
         if (CredentialRow.Recognises(row))
             return CredentialRow.Read(row, contents);
-        if (row.Has(Column.DataProtected) && row.Cells.Any(cell => cell.StartsWith(ProtectedPrefix, StringComparison.Ordinal)))
+        if (
+            row.Has(Column.DataProtected)
+            && row.Cells.Any(cell => cell.StartsWith(ProtectedPrefix, StringComparison.Ordinal))
+        )
+        {
             contents.Fail(JsonKeyReader.UnderDataProtection);
+        }
         if (row.Has(Column.Password))
             return ReadUser(row, contents);
         if (row.Has(Column.ClientSecret) || IsUnnamedApplication(row))
@@ -68,15 +75,20 @@ internal static class RowReader
     }
 
     // As database clients print a null. Such a user logs in elsewhere, or not yet.
-    private static bool IsNoPassword(string value) => value is "NULL" or "null" or @"\N" or "(null)" or "[NULL]" or "<null>";
+    private static bool IsNoPassword(string value) =>
+        value is "NULL" or "null" or @"\N" or "(null)" or "[NULL]" or "<null>";
 
     private static RowOutcome ReadClient(Row row, InputContents contents)
     {
-        foreach (var hash in row.Values(Column.ClientSecret).SelectMany(value => HashFormats.Find(Escapes.Undo(value, contents))))
+        foreach (
+            var hash in row.Values(Column.ClientSecret)
+                .SelectMany(value => HashFormats.Find(Escapes.Undo(value, contents)))
+        )
         {
             contents.AddClientSecret(hash.Setting);
 
-            // OpenIddict stores a secret in the layout of ASP.NET Core Identity's hashes (OpenIddictApplicationManager.cs).
+            // OpenIddict stores a secret in the layout of ASP.NET Core Identity's hashes
+            // (OpenIddictApplicationManager.cs).
             if (hash.Clue is not null)
                 contents.Clues.Add(OpenIddict);
         }
@@ -86,5 +98,6 @@ internal static class RowReader
 
     // OpenIddictApplications with no header still has its ClientType, or permissions such as "ept:token".
     private static bool IsUnnamedApplication(Row row) =>
-        row.Columns.Count == 0 && row.Cells.Any(cell => cell == "confidential" || cell.Contains("\"ept:", StringComparison.Ordinal));
+        row.Columns.Count == 0
+        && row.Cells.Any(cell => cell == "confidential" || cell.Contains("\"ept:", StringComparison.Ordinal));
 }

@@ -5,7 +5,9 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Audit.Inputs.Tables;
 
-/// <summary>The rows of INSERT and COPY statements, as pg_dump, mysqldump, sqlite3 and SQL Server's scripts write them.</summary>
+/// <summary>
+/// The rows of INSERT and COPY statements, as pg_dump, mysqldump, sqlite3 and SQL Server's scripts write them.
+/// </summary>
 public sealed partial class SqlDumpReader : IInputFormat
 {
     private const string TableName = """(?<table>(?>"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]|[\w.$#]+)+)""";
@@ -85,7 +87,9 @@ public sealed partial class SqlDumpReader : IInputFormat
             if (_tables.TryAdd(name, new(contents)) && _tables.Count > MostTables)
                 throw new InputException($"It has more than {Format.Whole(MostTables)} tables, which is the limit.");
 
-            var named = head.Groups["columns"].Success ? head.Groups["columns"].Value.Split(',').Select(Columns.Of).ToList() : null;
+            var named = head.Groups["columns"].Success
+                ? head.Groups["columns"].Value.Split(',').Select(Columns.Of).ToList()
+                : null;
             if (head.Groups["insert"].Success)
                 ReadInsert(name, named);
             else if (head.Groups["copy"].Success)
@@ -97,7 +101,8 @@ public sealed partial class SqlDumpReader : IInputFormat
         private void ReadInsert(string table, List<Column>? named)
         {
             // A word that is no number is NULL, DEFAULT or a variable.
-            static string Cell(SqlValue value) => value.Literal ?? (value.Bare is [>= '0' and <= '9', ..] or ['"', ..] ? value.Bare : "");
+            static string Cell(SqlValue value) =>
+                value.Literal ?? (value.Bare is [>= '0' and <= '9', ..] or ['"', ..] ? value.Bare : "");
 
             do
             {
@@ -109,7 +114,9 @@ public sealed partial class SqlDumpReader : IInputFormat
         private void ReadCopy(string table, List<Column>? named)
         {
             static string Cell(string text) =>
-                text == @"\N" ? "" : CopyEscape().Replace(text, escape => SqlText.Unescape(escape.ValueSpan[1]).ToString());
+                text == @"\N"
+                    ? ""
+                    : CopyEscape().Replace(text, escape => SqlText.Unescape(escape.ValueSpan[1]).ToString());
 
             while (!sql.IsAtEnd)
             {
@@ -120,7 +127,9 @@ public sealed partial class SqlDumpReader : IInputFormat
                 Add(table, named, [.. text.Split('\t').Select(Cell)], line);
             }
 
-            throw new InputException(@"It is cut off: a COPY has no \. line at its end. Export or copy it again, whole.");
+            throw new InputException(
+                @"It is cut off: a COPY has no \. line at its end. Export or copy it again, whole."
+            );
         }
 
         private void Add(string table, List<Column>? named, List<string> cells, long line)
@@ -137,7 +146,10 @@ public sealed partial class SqlDumpReader : IInputFormat
             var text = sql.TakeThrough(isComment ? "\n" : ";\n");
             sql.BackslashEscapes |=
                 isComment
-                && (text.StartsWith("MySQL dump", StringComparison.Ordinal) || text.StartsWith("MariaDB dump", StringComparison.Ordinal));
+                && (
+                    text.StartsWith("MySQL dump", StringComparison.Ordinal)
+                    || text.StartsWith("MariaDB dump", StringComparison.Ordinal)
+                );
             _between.Append(text);
 
             // No key is split by scanning at the end of a statement.

@@ -4,7 +4,8 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Audit.Inputs.Tables;
 
 /// <summary>
-/// A cursor over a SQL dump. One INSERT may be a line of a gigabyte, and SQL parsers hold a whole statement and know one dialect.
+/// A cursor over a SQL dump. One INSERT may be a line of a gigabyte, and SQL parsers hold a whole statement and know
+/// one dialect.
 /// </summary>
 internal sealed class SqlText(TextReader reader)
 {
@@ -24,7 +25,8 @@ internal sealed class SqlText(TextReader reader)
 
     public bool IsAtEnd => Ahead.IsEmpty;
 
-    private static InputException CutOff => new("It is cut off: a SQL statement ends early. Export or copy it again, whole.");
+    private static InputException CutOff =>
+        new("It is cut off: a SQL statement ends early. Export or copy it again, whole.");
 
     private ReadOnlySpan<char> Ahead
     {

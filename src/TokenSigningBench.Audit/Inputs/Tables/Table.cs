@@ -1,8 +1,8 @@
 namespace TokenSigningBench.Audit.Inputs.Tables;
 
 /// <summary>
-/// Reads one table's rows. Without a header, only the end shows whether it was a table of hashes, so the rows that have none are
-/// held back until then.
+/// Reads one table's rows. Without a header, only the end shows whether it was a table of hashes, so the rows that have
+/// none are held back until then.
 /// </summary>
 public sealed class Table(InputContents contents)
 {

@@ -50,8 +50,10 @@ internal static partial class TableRows
         if (linesSoFar >= MostJoined && !row.Contains("-----END", StringComparison.Ordinal))
             return null;
 
-        // The rest of a wrapped hash is a bare word that is no hash itself, after a row whose own hash is missing or oddly short.
-        var mayBeWrapped = row.Length >= 40 && BareWord().IsMatch(next) && !HashFormats.Find(next).Any() && !HasWholeHash(row);
+        // The rest of a wrapped hash is a bare word that is no hash itself, after a row whose own hash is missing or
+        // oddly short.
+        var mayBeWrapped =
+            row.Length >= 40 && BareWord().IsMatch(next) && !HashFormats.Find(next).Any() && !HasWholeHash(row);
         if (mayBeWrapped && HasWholeHash(row.TrimEnd() + next.Trim()))
         {
             contents.Normalised("wrapped lines");
@@ -59,7 +61,8 @@ internal static partial class TableRows
         }
 
         var lastQuote = row.LastIndexOf('"');
-        var endsInQuotedCell = row.Count('"') % 2 == 1 && (lastQuote == 0 || row[lastQuote - 1] is ',' or ';' or '\t' or '|' or '"');
+        var endsInQuotedCell =
+            row.Count('"') % 2 == 1 && (lastQuote == 0 || row[lastQuote - 1] is ',' or ';' or '\t' or '|' or '"');
         return endsInQuotedCell ? $"{row} {next}" : null;
     }
 

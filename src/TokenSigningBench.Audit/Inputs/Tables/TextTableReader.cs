@@ -9,10 +9,16 @@ public sealed partial class TextTableReader : IInputFormat
 {
     private const int MostTitleLines = 20;
 
-    /// <summary>Other text with no header is first searched for keys and tokens, and what is left of it comes to <see cref="ReadLines"/>.</summary>
+    /// <summary>
+    /// Other text with no header is first searched for keys and tokens, and what is left of it comes to
+    /// <see cref="ReadLines"/>.
+    /// </summary>
     public bool Recognises(InputStream input)
     {
-        var lines = input.FirstText.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries).Take(MostTitleLines).ToList();
+        var lines = input
+            .FirstText.Split(['\r', '\n'], StringSplitOptions.RemoveEmptyEntries)
+            .Take(MostTitleLines)
+            .ToList();
         if (JsonScanner.StartsLikeJson(input.FirstText))
             return CredentialCellsFirst().IsMatch(lines[0]);
         return lines.Exists(line => TableHeader.Of(line) is { Columns.Count: > 1 } || JsonCell().IsMatch(line));
@@ -21,7 +27,8 @@ public sealed partial class TextTableReader : IInputFormat
     public void Read(InputStream input, InputContents contents)
     {
         using var text = new StreamReader(input, bufferSize: 1 << 16);
-        ReadLines(Lines.Read(text, contents), contents, row => RowReader.ReadItems(row, contents, input.Depth)).ReportUnread();
+        ReadLines(Lines.Read(text, contents), contents, row => RowReader.ReadItems(row, contents, input.Depth))
+            .ReportUnread();
     }
 
     public static Table ReadLines(IEnumerable<string> lines, InputContents contents, Action<Row>? readItems = null)
@@ -44,7 +51,10 @@ public sealed partial class TextTableReader : IInputFormat
             followsBreak = NotARow().IsMatch(text);
             var cells = splitter.Split(text, header?.Separator);
             var isPemAlone = text.StartsWith("-----BEGIN", StringComparison.Ordinal);
-            var isTitle = header is null && table.Counted == 0 && text.Contains(cells.Count == 1 ? " " : ", ", StringComparison.Ordinal);
+            var isTitle =
+                header is null
+                && table.Counted == 0
+                && text.Contains(cells.Count == 1 ? " " : ", ", StringComparison.Ordinal);
             var row = new Row(header?.Columns ?? [], cells);
             readItems?.Invoke(row);
             table.Add(row, line, mayBeProse: followsBreak || YamlMember().IsMatch(text) || isPemAlone || isTitle);

@@ -2,7 +2,10 @@ namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
 public static class Base64Text
 {
-    /// <summary>Null if the text is not base64. Convert and Base64Url each take one alphabet, and this takes either, padded or not.</summary>
+    /// <summary>
+    /// Null if the text is not base64. Convert and Base64Url each take one alphabet, and this takes either, padded or
+    /// not.
+    /// </summary>
     public static byte[]? Decode(string? text)
     {
         if (text is null)

@@ -6,8 +6,9 @@ using System.Text.RegularExpressions;
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
 /// <summary>
-/// Undoes the escaping of JSON, C, shells, URLs and XML, and the invisible characters that copying from a page or a terminal adds.
-/// Regex.Unescape throws at a Windows path and knows no doubled backslashes, so only the escapes that hide keys are undone.
+/// Undoes the escaping of JSON, C, shells, URLs and XML, and the invisible characters that copying from a page or a
+/// terminal adds. Regex.Unescape throws at a Windows path and knows no doubled backslashes, so only the escapes that
+/// hide keys are undone.
 /// </summary>
 internal static partial class Escapes
 {

@@ -21,7 +21,11 @@ internal static partial class JwtReader
         var found = false;
         foreach (var lines in SplitTokens(run))
         {
-            if (string.Concat(lines).Split('.') is [var first, _, ..] && Parse(first) is { } header && header.Text("alg") is { } algorithm)
+            if (
+                string.Concat(lines).Split('.') is [var first, _, ..]
+                && Parse(first) is { } header
+                && header.Text("alg") is { } algorithm
+            )
             {
                 found = true;
                 contents.Try(() => Read(lines, header, algorithm, contents));
@@ -70,7 +74,8 @@ internal static partial class JwtReader
             return;
         }
 
-        // The longest reading that ends in a whole signature. Even the largest signature, wrapped narrowly, has few hundred lines.
+        // The longest reading that ends in a whole signature. Even the largest signature, wrapped narrowly, has few
+        // hundred lines.
         for (var count = Math.Min(lines.Count, 1000); count > 0; count--)
         {
             if (string.Concat(lines[..count]).TrimEnd('.').Split('.') is not [var head, var payload, var last])
@@ -82,19 +87,31 @@ internal static partial class JwtReader
 
             var claims = Parse(payload) ?? default;
             var isHybrid = claims.Text("c_hash") is not null;
-            contents.Tokens.Add(new(contents.Name, algorithm, header.Text("kid"), key, $"{head}.{payload}", signature, isHybrid));
+            contents.Tokens.Add(
+                new(contents.Name, algorithm, header.Text("kid"), key, $"{head}.{payload}", signature, isHybrid)
+            );
             if (ServerProfiles.ClueInToken(claims) is { } clue)
                 contents.Clues.Add(clue);
             return;
         }
 
         if (algorithm == "none")
-            throw new InputException("It has an unsigned token (alg none), so there is no key to judge. No client should accept it.");
+        {
+            throw new InputException(
+                "It has an unsigned token (alg none), so there is no key to judge. No client should accept it."
+            );
+        }
         if (algorithm != "EdDSA" && SigningAlgorithms.Find(algorithm) is null)
             throw new InputException("It has a token with a signing algorithm that is not a known one.");
         if (algorithm == "RS256" && lines[^1].EndsWith('.'))
-            throw new InputException($"It has a token with no signature: it is cut off, or was issued so. {KeySpec.EmptySignatureWarning}");
-        throw new InputException("It is cut off: a token's signature is missing or incomplete. Copy the token again, whole.");
+        {
+            throw new InputException(
+                $"It has a token with no signature: it is cut off, or was issued so. {KeySpec.EmptySignatureWarning}"
+            );
+        }
+        throw new InputException(
+            "It is cut off: a token's signature is missing or incomplete. Copy the token again, whole."
+        );
     }
 
     // An RSA signature is as long as the modulus. A length that no usual key has means a cut token, not an odd key.

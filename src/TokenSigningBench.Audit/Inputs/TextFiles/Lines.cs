@@ -5,7 +5,10 @@ namespace TokenSigningBench.Audit.Inputs.TextFiles;
 /// <summary>TextReader.ReadLine has no limit, and would hold a file with no line breaks in memory whole.</summary>
 public static class Lines
 {
-    /// <param name="skip">If given, it is told of each line that is too long, which is then empty. NUL bytes, as a crash leaves in a log, are dropped too.</param>
+    /// <param name="skip">
+    /// If given, it is told of each line that is too long, which is then empty. NUL bytes, as a crash leaves in a log,
+    /// are dropped too.
+    /// </param>
     public static IEnumerable<string> Read(TextReader reader, InputContents? contents, Action? skip = null)
     {
         var buffer = new char[16_384];

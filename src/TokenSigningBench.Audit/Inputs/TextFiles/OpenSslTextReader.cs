@@ -6,7 +6,10 @@ using TokenSigningBench.Audit.Inputs.Der;
 
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
-/// <summary>What <c>openssl x509</c>, <c>rsa</c>, <c>ec</c> and <c>pkey</c> print with <c>-text</c>. People often cut the numbers out.</summary>
+/// <summary>
+/// What <c>openssl x509</c>, <c>rsa</c>, <c>ec</c> and <c>pkey</c> print with <c>-text</c>. People often cut the
+/// numbers out.
+/// </summary>
 internal static partial class OpenSslTextReader
 {
     private static readonly (string Name, X509KeyUsageFlags Flag)[] Usages =
@@ -63,7 +66,10 @@ internal static partial class OpenSslTextReader
         {
             var spec = KeyMaterial.Curve(curve);
             var point = Bytes(after, "pub");
-            return new(spec) { Public = point is [4, ..] && point.Length == 1 + (2 * ((spec.Bits + 7) / 8)) ? point : null };
+            return new(spec)
+            {
+                Public = point is [4, ..] && point.Length == 1 + (2 * ((spec.Bits + 7) / 8)) ? point : null,
+            };
         }
 
         var isRsa =
@@ -80,18 +86,27 @@ internal static partial class OpenSslTextReader
 
         var modulus = new BigInteger(sign: 1, Bytes(after, "Modulus") ?? []);
         var exponent = (Field(after, "publicExponent") ?? Field(after, "Exponent"))?.Split(' ')[0];
-        return modulus.BitLength == bits && exponent is [_, ..] ? KeyMaterial.Rsa(modulus, new(exponent)) : new(KeyMaterial.RsaOf(bits));
+        return modulus.BitLength == bits && exponent is [_, ..]
+            ? KeyMaterial.Rsa(modulus, new(exponent))
+            : new(KeyMaterial.RsaOf(bits));
     }
 
     private static CertificateFacts? Certificate(string before, string after)
     {
-        if (Date(Field(before, "Not Before")) is not { } notBefore || Date(Field(before, "Not After")) is not { } notAfter)
+        if (
+            Date(Field(before, "Not Before")) is not { } notBefore
+            || Date(Field(before, "Not After")) is not { } notAfter
+        )
+        {
             return null;
+        }
 
         // RSA-PSS names its hash on a line of its own.
         var hash = HashName().Match($"{Field(before, "Signature Algorithm")} {Field(before, "Hash Algorithm")}");
         var usage = KeyUsage().Match(after);
-        var flags = Usages.Where(known => usage.Value.Contains(known.Name, StringComparison.Ordinal)).Sum(known => (int)known.Flag);
+        var flags = Usages
+            .Where(known => usage.Value.Contains(known.Name, StringComparison.Ordinal))
+            .Sum(known => (int)known.Flag);
         return new(
             Field(before, "Subject") ?? "",
             Field(before, "Issuer") ?? "",
@@ -117,10 +132,16 @@ internal static partial class OpenSslTextReader
     private static string? Field(string text, string name) => Find(text, name)?.Groups["value"].Value.Trim();
 
     private static byte[]? Bytes(string text, string name) =>
-        Find(text, name)?.Groups["hex"].Value is [_, ..] hex ? Convert.FromHexString(string.Concat(hex.Where(char.IsAsciiHexDigit))) : null;
+        Find(text, name)?.Groups["hex"].Value is [_, ..] hex
+            ? Convert.FromHexString(string.Concat(hex.Where(char.IsAsciiHexDigit)))
+            : null;
 
     private static Match? Find(string text, string name) =>
-        Fields().Matches(text).FirstOrDefault(field => field.Groups["name"].Value.Trim().Equals(name, StringComparison.OrdinalIgnoreCase));
+        Fields()
+            .Matches(text)
+            .FirstOrDefault(field =>
+                field.Groups["name"].Value.Trim().Equals(name, StringComparison.OrdinalIgnoreCase)
+            );
 
     [GeneratedRegex(
         @"(?:(?<rsa>RSA )|ED(?<edwards>25519|448) )?(?<half>Public|Private)[- ]Key:(?(edwards)| \((?<bits>[0-9]{1,6}) bit(?:, (?<primes>[0-9]{1,2}) primes)?\))"

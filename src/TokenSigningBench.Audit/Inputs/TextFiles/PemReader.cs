@@ -4,8 +4,8 @@ using TokenSigningBench.Audit.Inputs.Der;
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
 /// <summary>
-/// PEM blocks (RFC 7468), however they were indented, quoted or joined. The label is not trusted: the content says what it is.
-/// PemEncoding finds only well-formed blocks, and none with a DEK-Info header.
+/// PEM blocks (RFC 7468), however they were indented, quoted or joined. The label is not trusted: the content says what
+/// it is. PemEncoding finds only well-formed blocks, and none with a DEK-Info header.
 /// </summary>
 internal static partial class PemReader
 {
@@ -40,7 +40,9 @@ internal static partial class PemReader
         if (!wrapped.Contains('\n') || bare.Length != wrapped.Length - wrapped.AsSpan().Count('\n'))
             contents.Normalised("indented, quoted or joined PEM lines");
 
-        var der = Base64Text.Decode(bare) ?? throw new InputException("It is damaged: a PEM block is not valid base64. Copy it again.");
+        var der =
+            Base64Text.Decode(bare)
+            ?? throw new InputException("It is damaged: a PEM block is not valid base64. Copy it again.");
         if (encryption.Success)
         {
             var cipher = encryption.Groups[1].Value;

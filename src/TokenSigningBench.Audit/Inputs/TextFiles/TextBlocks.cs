@@ -2,7 +2,9 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
-/// <summary>Cuts text of any size into blocks that fit in memory, between lines and not inside a key or a token.</summary>
+/// <summary>
+/// Cuts text of any size into blocks that fit in memory, between lines and not inside a key or a token.
+/// </summary>
 internal static partial class TextBlocks
 {
     // Longer than any key or token.
@@ -42,10 +44,17 @@ internal static partial class TextBlocks
         if (block.LastIndexOf("-----BEGIN") > block.LastIndexOf("-----END"))
             throw new InputException(Limits.ItemTooLarge);
         if (JsonMember().IsMatch(text[from..lineBreak]))
-            throw new InputException($"{Limits.LargerThan(Limits.ItemBytes, "text with JSON in it")} Give the JSON in a file of its own.");
+        {
+            throw new InputException(
+                $"{Limits.LargerThan(Limits.ItemBytes, "text with JSON in it")} Give the JSON in a file of its own."
+            );
+        }
 
         var isCrBeforeLf = text[lineBreak..].StartsWith("\r\n");
-        return (block.EndsWith('\r') && text[lineBreak] == '\n' ? lineBreak - 1 : lineBreak, lineBreak + (isCrBeforeLf ? 2 : 1));
+        return (
+            block.EndsWith('\r') && text[lineBreak] == '\n' ? lineBreak - 1 : lineBreak,
+            lineBreak + (isCrBeforeLf ? 2 : 1)
+        );
     }
 
     [GeneratedRegex(@"\n(?=[^\n]{0,200}-----BEGIN|eyJ[a-z0-9]|[\[{]|Certificate:)")]

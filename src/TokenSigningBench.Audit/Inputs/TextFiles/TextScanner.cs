@@ -7,8 +7,8 @@ using TokenSigningBench.Audit.Inputs.Tables;
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
 /// <summary>
-/// Finds keys, tokens and hashes in text, whatever surrounds them. Each reader blanks what it has read, so that nothing counts
-/// twice.
+/// Finds keys, tokens and hashes in text, whatever surrounds them. Each reader blanks what it has read, so that nothing
+/// counts twice.
 /// </summary>
 public sealed partial class TextScanner : IInputFormat
 {
@@ -56,19 +56,25 @@ public sealed partial class TextScanner : IInputFormat
         left = PemReader.Scan(left, contents);
         left = XmlKeyReader.Scan(left, contents);
         left = JwtReader.Scan(left, contents);
-        left = Base64Blob().Replace(left, blob => ReadBase64(blob.Value, contents, depth) ? Blank(blob.ValueSpan) : blob.Value);
+        left = Base64Blob()
+            .Replace(left, blob => ReadBase64(blob.Value, contents, depth) ? Blank(blob.ValueSpan) : blob.Value);
         OpenSslTextReader.Scan(left, contents);
 
-        // Where undoing the escapes made new lines, a table is read as it was saved, so that its line numbers are right.
+        // Where undoing the escapes made new lines, a table is read as it was saved, so that its line numbers are
+        // right.
         var isShiftedTable =
-            depth == 0 && rest.Contains('\n') && left.Count('\n') != rest.Count('\n') && HashFormats.Find(left).Skip(1).Any();
+            depth == 0
+            && rest.Contains('\n')
+            && left.Count('\n') != rest.Count('\n')
+            && HashFormats.Find(left).Skip(1).Any();
         return isShiftedTable ? rest : left;
     }
 
     /// <summary>What is left in place of a part that was read: only its line breaks.</summary>
     public static string Blank(ReadOnlySpan<char> part) => " " + new string('\n', part.Count('\n'));
 
-    // Returns whether it held anything. Each line may go on, start another blob, or be a word: a DER value says how long it is.
+    // Returns whether it held anything. Each line may go on, start another blob, or be a word: a DER value says how
+    // long it is.
     private static bool ReadBase64(string lines, InputContents contents, int depth)
     {
         var joined = string.Concat(lines.Split());
@@ -84,7 +90,9 @@ public sealed partial class TextScanner : IInputFormat
                 break;
 
             contents.Normalised("base64");
-            contents.Try(() => InputReader.Read(new(new MemoryStream(bytes), CancellationToken.None) { Depth = depth + 1 }, contents));
+            contents.Try(() =>
+                InputReader.Read(new(new MemoryStream(bytes), CancellationToken.None) { Depth = depth + 1 }, contents)
+            );
             start += length;
         }
 

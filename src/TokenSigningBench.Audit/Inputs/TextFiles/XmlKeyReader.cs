@@ -4,7 +4,9 @@ using TokenSigningBench.Audit.Inputs.Der;
 
 namespace TokenSigningBench.Audit.Inputs.TextFiles;
 
-/// <summary>An RSA key as <c>RSA.ToXmlString</c> writes it (RSA.Xml.cs), or as XmlSerializer writes <c>RSAParameters</c>.</summary>
+/// <summary>
+/// An RSA key as <c>RSA.ToXmlString</c> writes it (RSA.Xml.cs), or as XmlSerializer writes <c>RSAParameters</c>.
+/// </summary>
 internal static partial class XmlKeyReader
 {
     public static string Scan(string text, InputContents contents) =>
@@ -34,14 +36,26 @@ internal static partial class XmlKeyReader
         while (reader.Read())
         {
             if (reader.NodeType == XmlNodeType.Element)
+            {
                 name = reader.Name.Split(':')[^1];
+            }
             else if (reader.NodeType is XmlNodeType.Text or XmlNodeType.CDATA)
+            {
                 numbers[name] = Base64Text.Decode(reader.Value) ?? throw new FormatException();
+            }
             else if (reader.NodeType == XmlNodeType.EntityReference)
-                throw new InputException("It has an XML key that uses an entity. No DTD is read, so put the value in its place.");
+            {
+                throw new InputException(
+                    "It has an XML key that uses an entity. No DTD is read, so put the value in its place."
+                );
+            }
         }
 
-        return KeyMaterial.Rsa(numbers["Modulus"], numbers["Exponent"], KeyMaterial.DotNetSecrets.Select(numbers.GetValueOrDefault));
+        return KeyMaterial.Rsa(
+            numbers["Modulus"],
+            numbers["Exponent"],
+            KeyMaterial.DotNetSecrets.Select(numbers.GetValueOrDefault)
+        );
     }
 
     [GeneratedRegex(

@@ -27,7 +27,11 @@ internal static class BcryptSection
                     + $"{Format.Number(sound.OpsPerSecond)} checks a second on one core."
             );
         }
-        var table = Section.Tabulate("bcrypt by cost", byCost, [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]);
+        var table = Section.Tabulate(
+            "bcrypt by cost",
+            byCost,
+            [Columns.Hash, .. Columns.Timing(_ => lowest), Columns.MeetsOwasp]
+        );
         return new([.. table, .. Charts.Bcrypt(byCost)], conclusions);
     }
 }

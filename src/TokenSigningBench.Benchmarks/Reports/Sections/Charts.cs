@@ -24,7 +24,17 @@ internal static class Charts
         Bars hashing = new("Identity's password check", [.. keys.Select(_ => (hash.CostMs, 0.0))]);
         Bars signing = new($"{signatures} signatures", [.. keys.Select(m => (signatures * m.CostMs, 0.0))]);
         string[] names = [.. keys.Select(m => $"{m.Key}")];
-        return [new BarChart("login", "One login's cryptography, by part", "ms", names, [hashing, signing], IsStacked: true)];
+        return
+        [
+            new BarChart(
+                "login",
+                "One login's cryptography, by part",
+                "ms",
+                names,
+                [hashing, signing],
+                IsStacked: true
+            ),
+        ];
     }
 
     public static Chart[] Iterations(IReadOnlyList<Measurement> cases)
@@ -32,8 +42,16 @@ internal static class Charts
         if (cases.DistinctBy(m => m.Iterations).Count() < 2)
             return [];
 
-        var lines = cases.GroupBy(Scheme).Select(scheme => new Line(scheme.Key, [.. scheme.Select(m => (m.Iterations, m.OpsPerSecond))]));
-        var chart = new LineChart("iterations", "PBKDF2's throughput on one core", "Iterations", "Hashes a second", [.. lines]);
+        var lines = cases
+            .GroupBy(Scheme)
+            .Select(scheme => new Line(scheme.Key, [.. scheme.Select(m => (m.Iterations, m.OpsPerSecond))]));
+        var chart = new LineChart(
+            "iterations",
+            "PBKDF2's throughput on one core",
+            "Iterations",
+            "Hashes a second",
+            [.. lines]
+        );
         return [chart with { IsLogX = true, IsLogY = true }];
     }
 
@@ -52,8 +70,14 @@ internal static class Charts
             return (ratio.Value, found == floor ? 0 : ratio.Error);
         }
 
-        var series = floors.Select(floor => new Bars(Scheme(floor), [.. libraries.Select(library => Bar(floor, library))]));
-        return [new BarChart("pbkdf2", "PBKDF2 implementations against the floor", "Time ÷ floor", libraries, [.. series])];
+        var series = floors.Select(floor => new Bars(
+            Scheme(floor),
+            [.. libraries.Select(library => Bar(floor, library))]
+        ));
+        return
+        [
+            new BarChart("pbkdf2", "PBKDF2 implementations against the floor", "Time ÷ floor", libraries, [.. series]),
+        ];
     }
 
     public static Chart[] Threads(IReadOnlyList<Measurement> cases, double cores)
@@ -69,17 +93,34 @@ internal static class Charts
         }
 
         var measured = cases.GroupBy(m => m.Work.Algorithm ?? Scheme(m)).Select(Scaling);
-        Line ideal = new("Ideal", [.. counts.Select(count => (count, Math.Min(count, cores) / Math.Min(counts[0], cores)))], IsModel: true);
-        return [new LineChart("threads", "Scaling with threads", "Threads", "Throughput, as a multiple", [.. measured, ideal])];
+        Line ideal = new(
+            "Ideal",
+            [.. counts.Select(count => (count, Math.Min(count, cores) / Math.Min(counts[0], cores)))],
+            IsModel: true
+        );
+        return
+        [
+            new LineChart(
+                "threads",
+                "Scaling with threads",
+                "Threads",
+                "Throughput, as a multiple",
+                [.. measured, ideal]
+            ),
+        ];
     }
 
     public static Chart[] Latency(IReadOnlyList<LoadResult> steps)
     {
         List<Line> lines = [new("Measured", [.. steps.Select(step => (step.OfferedPerSecond, step.P95Ms))])];
-        if (steps.Where(step => !step.Overloaded).MaxBy(step => step.Throughput) is { CpuMsPerRequest: { } cpuMs, ServerCores: { } cores })
+        if (
+            steps.Where(step => !step.Overloaded).MaxBy(step => step.Throughput) is
+            { CpuMsPerRequest: { } cpuMs, ServerCores: { } cores }
+        )
         {
             var rates = Enumerable.Range(1, 48).Select(step => step / 50.0 * cores * 1000 / cpuMs);
-            double P95Ms(double rate) => cpuMs * new QueueModel([new(rate, cpuMs)], cores).P95Stretch(QueueModel.UsualVariation);
+            double P95Ms(double rate) =>
+                cpuMs * new QueueModel([new(rate, cpuMs)], cores).P95Stretch(QueueModel.UsualVariation);
             lines.Add(
                 new(
                     $"Predicted for {Format.Count(cores, "core")}, with no waits",
@@ -95,8 +136,22 @@ internal static class Charts
     private static string Scheme(Measurement measurement) =>
         measurement.Scheme.DisplayName.Replace("PBKDF2-", "", StringComparison.Ordinal);
 
-    private static Chart[] OneBarEach(string name, string title, IReadOnlyList<Measurement> cases, Func<Measurement, string> label) =>
+    private static Chart[] OneBarEach(
+        string name,
+        string title,
+        IReadOnlyList<Measurement> cases,
+        Func<Measurement, string> label
+    ) =>
         cases.Count < 2
             ? []
-            : [new BarChart(name, title, "ms", [.. cases.Select(label)], [new(null, [.. cases.Select(m => (m.CostMs, m.CostErrorMs))])])];
+            :
+            [
+                new BarChart(
+                    name,
+                    title,
+                    "ms",
+                    [.. cases.Select(label)],
+                    [new(null, [.. cases.Select(m => (m.CostMs, m.CostErrorMs))])]
+                ),
+            ];
 }

@@ -14,12 +14,16 @@ internal static class Columns
 
     public static Column<Measurement> Key { get; } = new("Key", m => m.Work.Key?.DisplayName);
 
-    public static Column<Measurement> Strength { get; } = new("Strength", m => $"{m.Work.Key?.StrengthBits} bits", IsNumeric: true);
+    public static Column<Measurement> Strength { get; } =
+        new("Strength", m => $"{m.Work.Key?.StrengthBits} bits", IsNumeric: true);
 
     public static Column<Measurement> Hash { get; } = new("Hash", m => PasswordSchemes.Describe(m.Hash));
 
     public static Column<Measurement> Subject { get; } =
-        new("Work", m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}");
+        new(
+            "Work",
+            m => m.Work.Hash is { } hash ? PasswordSchemes.Describe(hash) : $"{m.Work.Algorithm}, {m.Work.Key}"
+        );
 
     public static Column<Measurement> Library { get; } = new("Implementation", m => m.Work.Library);
 
@@ -38,7 +42,9 @@ internal static class Columns
             new("Min", m => Format.Number(m.MinMs), IsNumeric: true, IsDetail: true),
             new("Max", m => Format.Number(m.MaxMs), IsNumeric: true, IsDetail: true),
             new("Op/s", m => Format.Number(m.OpsPerSecond), IsNumeric: true),
-            .. baseline is null ? [] : new Column<Measurement>[] { new("Ratio", m => RatioTo(baseline(m), m), IsNumeric: true) },
+            .. baseline is null
+                ? []
+                : new Column<Measurement>[] { new("Ratio", m => RatioTo(baseline(m), m), IsNumeric: true) },
             new("Allocated", m => Format.Bytes(m.AllocatedBytes), IsNumeric: true, IsDetail: true),
         ];
 
@@ -50,6 +56,8 @@ internal static class Columns
     {
         if (baseline is null)
             return "";
-        return ReferenceEquals(baseline, measurement) ? "baseline" : Format.Times(Ratio.Of(measurement, baseline).Value);
+        return ReferenceEquals(baseline, measurement)
+            ? "baseline"
+            : Format.Times(Ratio.Of(measurement, baseline).Value);
     }
 }

@@ -44,7 +44,10 @@ internal static class Contrasts
             yield break;
         }
 
-        var rest = real.Count < all.Count ? $"; elsewhere it {NoDifference(all.Except(real).Select(contrast => contrast.Ratio))}" : "";
+        var rest =
+            real.Count < all.Count
+                ? $"; elsewhere it {NoDifference(all.Except(real).Select(contrast => contrast.Ratio))}"
+                : "";
         yield return $"{change} changes the time to {Format.List(real.Select(Describe))}{rest}.";
     }
 
@@ -54,10 +57,14 @@ internal static class Contrasts
         var ratio = Ratio.Of(measurement, control);
         if (ratio.IsMeasurable)
             return $"{Figures.Times(ratio)} as long as {controlName}";
-        return ratio.IsTooNoisy ? $"too noisy to compare with {controlName}" : $"no measurable difference from {controlName}";
+        return ratio.IsTooNoisy
+            ? $"too noisy to compare with {controlName}"
+            : $"no measurable difference from {controlName}";
     }
 
-    /// <summary>The predicate for ratios that show no difference, which is no finding if noise could hide a large one.</summary>
+    /// <summary>
+    /// The predicate for ratios that show no difference, which is no finding if noise could hide a large one.
+    /// </summary>
     public static string NoDifference(params IEnumerable<Ratio> ratios) =>
         ratios.Any(ratio => ratio.IsTooNoisy) ? "was too noisy to judge" : "makes no measurable difference";
 

@@ -34,7 +34,10 @@ internal static class DefaultSection
 
         var es256 = signing.Find(m => m.Work is { Algorithm: "ES256", Variant: null });
         List<Measurement> keys = es256 is null ? rs256 : [es256, .. rs256];
-        Column<Measurement> certificate = new("Certificate", m => m.Work.Variant ?? m.Work.CertificateHash ?? "bare key");
+        Column<Measurement> certificate = new(
+            "Certificate",
+            m => m.Work.Variant ?? m.Work.CertificateHash ?? "bare key"
+        );
         Column<Measurement>[] signingColumns =
         [
             Columns.Algorithm,
@@ -43,7 +46,13 @@ internal static class DefaultSection
             .. Columns.Timing(_ => baseline),
             Columns.Strength,
         ];
-        Column<Measurement>[] hashingColumns = [Columns.Hash, .. Columns.Timing(_ => identity), Columns.MeetsOwasp, Columns.Note];
+        Column<Measurement>[] hashingColumns =
+        [
+            Columns.Hash,
+            .. Columns.Timing(_ => identity),
+            Columns.MeetsOwasp,
+            Columns.Note,
+        ];
         Block[] blocks =
         [
             .. Section.Tabulate("Signing one id_token", signing, signingColumns),
@@ -60,10 +69,15 @@ internal static class DefaultSection
             [
                 .. Choice(rs256, baseline, es256),
                 .. KeySizes(rs256, baseline),
-                .. rs256.Exists(m => m.Key.Bits is 3072 or 4096) && machine.Library.Advice is { } advice ? [advice] : Array.Empty<string>(),
+                .. rs256.Exists(m => m.Key.Bits is 3072 or 4096) && machine.Library.Advice is { } advice
+                    ? [advice]
+                    : Array.Empty<string>(),
                 .. signing.Where(m => m.Work.Variant == CaseNames.Yours).Select(m => YourKey(m, baseline)),
                 .. Contrasts.Effect("A SHA512 certificate in place of SHA256", AgainstRs256(sha512Certificates)),
-                .. Contrasts.Effect("RS512 in place of RS256", AgainstRs256(signing.Where(m => m.Work.Algorithm == "RS512"))),
+                .. Contrasts.Effect(
+                    "RS512 in place of RS256",
+                    AgainstRs256(signing.Where(m => m.Work.Algorithm == "RS512"))
+                ),
                 .. PasswordCheck(identity ?? hashing.FirstOrDefault(), rs256),
             ]
         );
@@ -80,7 +94,8 @@ internal static class DefaultSection
         if (baseline is null || rs256.Count < 2)
             yield break;
 
-        static string Cost(Ratio ratio) => ratio.IsMeasurable ? $"costs {Figures.Times(ratio)}" : Contrasts.NoDifference(ratio);
+        static string Cost(Ratio ratio) =>
+            ratio.IsMeasurable ? $"costs {Figures.Times(ratio)}" : Contrasts.NoDifference(ratio);
         var others = rs256.Where(m => m != baseline).Select(m => $"{m.Key} {Cost(Ratio.Of(m, baseline))}");
         yield return $"{baseline.Key} signs a token in {Figures.Time(baseline)}. Against it, {Format.List(others)}.";
     }
@@ -92,9 +107,13 @@ internal static class DefaultSection
 
         static string Count(Ratio ratio) => Format.PlusMinus(ratio.Value, ratio.Error);
         Measurement[] extremes = [rs256[0], rs256[^1]];
-        var equals = extremes.Distinct().Select(signature => $"{Count(Ratio.Of(hash, signature))} {signature.Key} signatures");
+        var equals = extremes
+            .Distinct()
+            .Select(signature => $"{Count(Ratio.Of(hash, signature))} {signature.Key} signatures");
         var whose =
-            hash.Hash == ServerDefaults.AspNetCoreIdentity ? "ASP.NET Core Identity's default" : PasswordSchemes.Describe(hash.Hash);
+            hash.Hash == ServerDefaults.AspNetCoreIdentity
+                ? "ASP.NET Core Identity's default"
+                : PasswordSchemes.Describe(hash.Hash);
         yield return $"One password check ({whose}) takes {Figures.Time(hash)}, as long as {Format.List(equals, "or")}.";
     }
 
@@ -104,7 +123,9 @@ internal static class DefaultSection
             yield break;
 
         var recommended = rs256.Find(m => m.Key == RecommendedKey.Spec);
-        yield return recommended is not null && es256 is not null && Ratio.Of(recommended, es256) is { IsMeasurable: true, Value: > 1 } gain
+        yield return recommended is not null
+        && es256 is not null
+        && Ratio.Of(recommended, es256) is { IsMeasurable: true, Value: > 1 } gain
             ? $"{RecommendedKey.Why} Here it signs {Figures.Times(gain)} as fast."
             : RecommendedKey.WhyRsa;
     }

@@ -21,7 +21,12 @@ internal static class KeyLoadingSection
                     + $"{Format.Time(worst.Changed.CostMs - worst.Control.CostMs)} to every token {worst.Where}."
             );
         }
-        Column<Measurement>[] columns = [Columns.Key, new("Way", m => m.Work.Variant ?? "Key kept"), .. Columns.Timing(Kept)];
+        Column<Measurement>[] columns =
+        [
+            Columns.Key,
+            new("Way", m => m.Work.Variant ?? "Key kept"),
+            .. Columns.Timing(Kept),
+        ];
         return new(Section.Tabulate("Loading the key", measurements, columns), conclusions);
     }
 }

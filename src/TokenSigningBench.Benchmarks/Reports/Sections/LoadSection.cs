@@ -8,7 +8,11 @@ internal static class LoadSection
 {
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
-        var steps = measurements.Select(m => m.Load).OfType<LoadResult>().OrderBy(step => step.OfferedPerSecond).ToList();
+        var steps = measurements
+            .Select(m => m.Load)
+            .OfType<LoadResult>()
+            .OrderBy(step => step.OfferedPerSecond)
+            .ToList();
         Column<LoadResult> Number(string header, Func<LoadResult, double?> value) =>
             new(header, step => value(step) is { } number ? Format.Number(number) : "", IsNumeric: true);
         var table = Table.Of(
@@ -25,7 +29,10 @@ internal static class LoadSection
         );
         return steps.Count == 0
             ? new([], [])
-            : new([new Heading($"Under load: {steps[0].Scenario}"), table, .. Charts.Latency(steps)], [.. Conclude(steps)]);
+            : new(
+                [new Heading($"Under load: {steps[0].Scenario}"), table, .. Charts.Latency(steps)],
+                [.. Conclude(steps)]
+            );
     }
 
     private static IEnumerable<string> Conclude(List<LoadResult> steps)
@@ -43,10 +50,12 @@ internal static class LoadSection
         var shown = best ?? steps[0];
         yield return shown switch
         {
-            { CpuMsPerRequest: { } cpu } => $"At {At(shown)} each {shown.Scenario} took {Format.Time(cpu)} of the server's CPU: "
-                + $"{Format.Number(1000 / cpu)} a second for each core, as the system counts cores.",
-            { Throughput: 0 } => $"No request finished within the measured {Format.Time(1000 * shown.Seconds)}, so none has a CPU time. "
-                + "Lengthen --warm-up and --duration, or lower --rate.",
+            { CpuMsPerRequest: { } cpu } =>
+                $"At {At(shown)} each {shown.Scenario} took {Format.Time(cpu)} of the server's CPU: "
+                    + $"{Format.Number(1000 / cpu)} a second for each core, as the system counts cores.",
+            { Throughput: 0 } =>
+                $"No request finished within the measured {Format.Time(1000 * shown.Seconds)}, so none has a CPU time. "
+                    + "Lengthen --warm-up and --duration, or lower --rate.",
             _ => "The server's CPU was not measured. Give --metrics or --pid for each node.",
         };
         if (shown.CpuMsPerRequest is not null && shown.Caution() is { } caution)

@@ -9,7 +9,9 @@ internal static class MemoryHardSection
     public static Section Build(IReadOnlyList<Measurement> measurements)
     {
         Measurement? Native(Measurement m) =>
-            measurements.FirstOrDefault(other => other.Hash == m.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name);
+            measurements.FirstOrDefault(other =>
+                other.Hash == m.Hash && other.Work.Implementation == Argon2Scheme.Libsodium.Name
+            );
         static string Peak(Measurement m) => m.Work.PeakMemoryBytes is { } bytes ? Format.Bytes(bytes) : "unknown";
         static string Cost(Measurement m) => $"({PasswordSchemes.Find(m.Hash.Scheme)?.DescribeCost(m.Hash)})";
 
@@ -20,7 +22,13 @@ internal static class MemoryHardSection
             Section.Tabulate(
                 "Memory-hard hashes",
                 measurements,
-                [Columns.Hash, Columns.Library, .. Columns.Timing(Native), new("Peak memory", Peak, IsNumeric: true), Columns.Note]
+                [
+                    Columns.Hash,
+                    Columns.Library,
+                    .. Columns.Timing(Native),
+                    new("Peak memory", Peak, IsNumeric: true),
+                    Columns.Note,
+                ]
             ),
             [
                 .. Contrasts.Effect("Konscious in place of libsodium", Contrasts.Pair(measurements, Native, Cost)),

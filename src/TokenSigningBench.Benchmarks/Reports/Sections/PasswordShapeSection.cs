@@ -23,12 +23,22 @@ internal static class PasswordShapeSection
         var salts = contrasts.Where(c => c.Changed.Work.PasswordLength == c.Control.Work.PasswordLength);
         var lengths = contrasts
             .Where(c => c.Changed.Work.Variant == c.Control.Work.Variant)
-            .GroupBy(c => $"A password of {c.Changed.Work.PasswordLength} characters in place of {c.Control.Work.PasswordLength}");
+            .GroupBy(c =>
+                $"A password of {c.Changed.Work.PasswordLength} characters in place of {c.Control.Work.PasswordLength}"
+            );
         var widths = Contrasts.Pair(outputs, Output, m => $"for {m.Scheme.DisplayName}");
         return new(
             [
-                .. Section.Tabulate("PBKDF2 by password and salt", inputs, [Columns.Hash, characters, salt, .. Columns.Timing(Input)]),
-                .. Section.Tabulate("PBKDF2 by output length", outputs, [Columns.Hash, bytes, .. Columns.Timing(Output)]),
+                .. Section.Tabulate(
+                    "PBKDF2 by password and salt",
+                    inputs,
+                    [Columns.Hash, characters, salt, .. Columns.Timing(Input)]
+                ),
+                .. Section.Tabulate(
+                    "PBKDF2 by output length",
+                    outputs,
+                    [Columns.Hash, bytes, .. Columns.Timing(Output)]
+                ),
             ],
             [
                 .. lengths.SelectMany(length => Contrasts.Effect(length.Key, length)),

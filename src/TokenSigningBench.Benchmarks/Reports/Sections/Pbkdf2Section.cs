@@ -14,7 +14,8 @@ internal static class Pbkdf2Section
         List<string> conclusions = [];
         foreach (var survey in measurements.GroupBy(m => m.Hash))
         {
-            Measurement? Of(string implementation) => survey.FirstOrDefault(m => m.Work.Implementation == implementation);
+            Measurement? Of(string implementation) =>
+                survey.FirstOrDefault(m => m.Work.Implementation == implementation);
             var (framework, floor) = (Of(Pbkdf2Scheme.FrameworkName), Of(CaseNames.Floor));
             blocks.Add(new Heading($"Implementations of {PasswordSchemes.Describe(survey.Key)}"));
             blocks.Add(Table.Of(survey, SurveyColumns(framework, floor)));
@@ -38,7 +39,11 @@ internal static class Pbkdf2Section
             new("ns/iteration", m => Columns.Flag(m, Format.Number(m.CostMs * 1e6 / m.Iterations)), IsNumeric: true),
             new("Speed", m => framework is null ? "" : Format.Times(Ratio.Of(framework, m).Value), IsNumeric: true),
             new("Time ÷ floor", m => floor is null ? "" : Format.Times(Ratio.Of(m, floor).Value), IsNumeric: true),
-            new("Same time buys", m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)), IsNumeric: true),
+            new(
+                "Same time buys",
+                m => framework is null ? "" : Format.Whole(SameTimeIterations(m, framework)),
+                IsNumeric: true
+            ),
             .. Columns.Timing().Select(column => column with { IsDetail = true }),
         ];
 
@@ -58,6 +63,8 @@ internal static class Pbkdf2Section
             _ => $"FastPbkdf2 is {Figures.Times(gain)} as fast, so the same time buys "
                 + $"{Format.Whole(SameTimeIterations(fast, framework) - fast.Iterations)} more iterations.",
         };
-        return batch is null ? sentence : $"{sentence} A batch runs at {Figures.Times(Ratio.Of(framework, batch))} the framework's speed.";
+        return batch is null
+            ? sentence
+            : $"{sentence} A batch runs at {Figures.Times(Ratio.Of(framework, batch))} the framework's speed.";
     }
 }

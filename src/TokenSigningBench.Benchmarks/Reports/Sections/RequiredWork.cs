@@ -4,7 +4,9 @@ using TokenSigningBench.Crypto.Signing;
 
 namespace TokenSigningBench.Benchmarks.Reports.Sections;
 
-/// <summary>The parts of a case's work that a section takes for granted. <see cref="SuiteNeeds"/> checks a saved run for them.</summary>
+/// <summary>
+/// The parts of a case's work that a section takes for granted. <see cref="SuiteNeeds"/> checks a saved run for them.
+/// </summary>
 internal static class RequiredWork
 {
     extension(Measurement measurement)
@@ -20,5 +22,6 @@ internal static class RequiredWork
         public PasswordScheme Scheme => PasswordSchemes.Get(measurement.Hash.Scheme);
     }
 
-    private static InvalidOperationException Lacks(Measurement measurement, string part) => new($"{measurement.Id} has no {part}.");
+    private static InvalidOperationException Lacks(Measurement measurement, string part) =>
+        new($"{measurement.Id} has no {part}.");
 }

@@ -14,8 +14,16 @@ internal static class ThreadsSection
         var bySubject = measurements.OrderBy(m => m.Threads).ToLookup(Columns.Subject.Cell);
         Measurement Fewest(Measurement m) => bySubject[Columns.Subject.Cell(m)].First();
         Column<Measurement> threads = new("Threads", m => $"{m.Threads}", IsNumeric: true);
-        Column<Measurement> throughput = new("Throughput", m => Format.Times(Ratio.Of(Fewest(m), m).Value), IsNumeric: true);
-        var table = Section.Tabulate("Threads sharing one key", measurements, [Columns.Subject, threads, .. Columns.Timing(), throughput]);
+        Column<Measurement> throughput = new(
+            "Throughput",
+            m => Format.Times(Ratio.Of(Fewest(m), m).Value),
+            IsNumeric: true
+        );
+        var table = Section.Tabulate(
+            "Threads sharing one key",
+            measurements,
+            [Columns.Subject, threads, .. Columns.Timing(), throughput]
+        );
         var conclusions = measurements
             .GroupBy(Fewest)
             .Where(work => work.Count() > 1)

@@ -2,7 +2,9 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Writes whatever is read from one stream to another. If a write fails it only reads, so the source is never held up.</summary>
+/// <summary>
+/// Writes whatever is read from one stream to another. If a write fails it only reads, so the source is never held up.
+/// </summary>
 internal sealed class CopyingStream(Stream source, Stream copy, TaskCompletionSource<string> failure) : ForwardStream
 {
     public override int Read(byte[] buffer, int offset, int count)

@@ -3,7 +3,9 @@ using TokenSigningBench.Common.Files;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Polls Linux for how long a process's threads waited for a core, and for who had the cores meanwhile. It only reads.</summary>
+/// <summary>
+/// Polls Linux for how long a process's threads waited for a core, and for who had the cores meanwhile. It only reads.
+/// </summary>
 /// <param name="read">Returns a file's text, or null if it cannot be read.</param>
 /// <param name="list">Returns the paths in a folder.</param>
 internal sealed class CpuWatch(int processId, Func<string, string?> read, Func<string, string[]> list)
@@ -30,7 +32,8 @@ internal sealed class CpuWatch(int processId, Func<string, string?> read, Func<s
         var before = watch.Read(DateTimeOffset.Now);
         while (!stop.IsCancellationRequested)
         {
-            await Task.Delay(Math.Max(IntervalMs, before.Threads.Count), stop).ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
+            await Task.Delay(Math.Max(IntervalMs, before.Threads.Count), stop)
+                .ConfigureAwait(ConfigureAwaitOptions.SuppressThrowing);
             var after = watch.Read(DateTimeOffset.Now);
             counters.Add(watch.Between(before, after));
             before = after;
@@ -62,7 +65,8 @@ internal sealed class CpuWatch(int processId, Func<string, string?> read, Func<s
 
         // Version 2 of cgroups counts microseconds, and version 1 nanoseconds.
         var stat = _group is null ? null : read($"{_group.Folder}/cpu.stat");
-        var throttledMs = (Numbers(Field(stat, "throttled_usec")).Sum() / 1e3) + (Numbers(Field(stat, "throttled_time")).Sum() / 1e6);
+        var throttledMs =
+            (Numbers(Field(stat, "throttled_usec")).Sum() / 1e3) + (Numbers(Field(stat, "throttled_time")).Sum() / 1e6);
         return new(
             now,
             threads.ToDictionary(),
@@ -88,9 +92,12 @@ internal sealed class CpuWatch(int processId, Func<string, string?> read, Func<s
         var runMs = threads.Sum(thread => thread.RunMs);
         var waitShare = threads.Sum(thread => thread.RunMs / runMs * thread.WaitMs / (thread.RunMs + thread.WaitMs));
 
-        // The kernel sums the throttled time over CPUs, and does not say how many. They ran for the quota and stood for the rest.
-        var summedShare = Math.Max(0, after.ThrottledMs - before.ThrottledMs) / (after.At - before.At).TotalMilliseconds;
-        var throttledShare = summedShare / Math.Max(1, Math.Ceiling((_group?.QuotaCores ?? 0) + summedShare - OverrunCpus));
+        // The kernel sums the throttled time over CPUs, and does not say how many. They ran for the quota and stood for
+        // the rest.
+        var summedShare =
+            Math.Max(0, after.ThrottledMs - before.ThrottledMs) / (after.At - before.At).TotalMilliseconds;
+        var throttledShare =
+            summedShare / Math.Max(1, Math.Ceiling((_group?.QuotaCores ?? 0) + summedShare - OverrunCpus));
         var oursMs = after.OursMs - before.OursMs;
         return new(
             before.At,
@@ -105,7 +112,8 @@ internal sealed class CpuWatch(int processId, Func<string, string?> read, Func<s
     }
 
     private static string Field(string? text, string label) =>
-        text?.Split('\n').FirstOrDefault(line => line.StartsWith(label, StringComparison.Ordinal))?[label.Length..] ?? "";
+        text?.Split('\n').FirstOrDefault(line => line.StartsWith(label, StringComparison.Ordinal))?[label.Length..]
+        ?? "";
 
     private static double[] Numbers(string? text) =>
         [

@@ -12,7 +12,9 @@ internal sealed partial class DatabaseUse
     private readonly Dictionary<string, double> _statementMs = [];
     private int? _poolSize;
 
-    /// <param name="tags">The driver's, among which Npgsql and MySqlConnector put the connection string without its password.</param>
+    /// <param name="tags">
+    /// The driver's, among which Npgsql and MySqlConnector put the connection string without its password.
+    /// </param>
     public void Ran(string statement, double ms, string? tags)
     {
         if (_statementMs.Count < MostStatements || _statementMs.ContainsKey(statement))
@@ -23,7 +25,10 @@ internal sealed partial class DatabaseUse
 
     /// <summary>A statement counts as the busiest if it kept one connection for half of the watch.</summary>
     public TracedPool ToPool(double watchedMs) =>
-        new(_poolSize, _statementMs.Where(pair => pair.Value > watchedMs / 2).OrderBy(pair => pair.Value).LastOrDefault().Key);
+        new(
+            _poolSize,
+            _statementMs.Where(pair => pair.Value > watchedMs / 2).OrderBy(pair => pair.Value).LastOrDefault().Key
+        );
 
     [GeneratedRegex("Max(?:imum)? ?Pool ?Size=([0-9]{1,6})", RegexOptions.IgnoreCase)]
     private static partial Regex PoolSize();

@@ -29,7 +29,9 @@ internal sealed record DiagnosticPort(string Address, bool WeListen)
         return role switch
         {
             // Listening would replace the file.
-            "listen" when exists => throw new InputException($"{address} exists already. Connect to it, delete it or listen elsewhere."),
+            "listen" when exists => throw new InputException(
+                $"{address} exists already. Connect to it, delete it or listen elsewhere."
+            ),
             "connect" when !exists => throw new InputException(
                 $"There is no diagnostic port at {address}. Check that the server runs, and that its folder is shared with tsb."
             ),
@@ -37,7 +39,9 @@ internal sealed record DiagnosticPort(string Address, bool WeListen)
         };
     }
 
-    /// <summary>The id, in our namespace, of the process that listens on the socket; null if the system does not tell.</summary>
+    /// <summary>
+    /// The id, in our namespace, of the process that listens on the socket; null if the system does not tell.
+    /// </summary>
     public async Task<int?> FindOwnerAsync(CancellationToken cancellation)
     {
         if (WeListen || !OperatingSystem.IsLinux())

@@ -21,11 +21,13 @@ internal static class EventProviders
     public const int UnhandledException = 5;
 
     private const string Request = "Microsoft.AspNetCore/Microsoft.AspNetCore.Hosting.HttpRequestIn";
-    private const string EfCore = "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command.Command";
+    private const string EfCore =
+        "Microsoft.EntityFrameworkCore/Microsoft.EntityFrameworkCore.Database.Command.Command";
     private const string Call = "HttpHandlerDiagnosticListener/System.Net.Http.HttpRequestOut";
     private const string SqlClient = "SqlClientDiagnosticListener/Microsoft.Data.SqlClient.WriteCommand";
 
-    // Identity says why it refused somebody only at the debug level, and antiforgery and the remote handlers as information.
+    // Identity says why it refused somebody only at the debug level, and antiforgery and the remote handlers as
+    // information.
     private const string Loggers =
         "*:Warning;Microsoft.AspNetCore.Identity:Debug;Microsoft.AspNetCore.Authentication:Information;"
         + "Microsoft.AspNetCore.Antiforgery:Information;Microsoft.AspNetCore.Mvc.ViewFeatures.Filters:Information";
@@ -46,9 +48,9 @@ internal static class EventProviders
     // Without the last flag, the source would add its own list of events.
     private const long OnlyChosenEvents = 0x2 | 0x800;
 
-    // A leading dash leaves out every property that is not named, so query strings and parameter values never leave the process.
-    // ASP.NET Core reports a request's stop only if its bare name and its start are asked for too.
-    // "Record" fills activities in without marking them as sampled, so the application's own exporter sends no more than before.
+    // A leading dash leaves out every property that is not named, so query strings and parameter values never leave the
+    // process. ASP.NET Core reports a request's stop only if its bare name and its start are asked for too. "Record"
+    // fills activities in without marking them as sampled, so the application's own exporter sends no more than before.
     private static readonly string[] OfRequests =
     [
         Request,
@@ -80,8 +82,14 @@ internal static class EventProviders
         new(Tasks, EventLevel.Verbose, WaitsAndFlow),
         new(Pool, EventLevel.Verbose, WorkItems),
         FromLibraries(Chosen),
-        new(Logging, EventLevel.Informational, MessagesAsJson, new Dictionary<string, string> { ["FilterSpecs"] = Loggers }),
-        // A process has one metrics session, which tools can share if they ask with the same settings. These are dotnet-counters'.
+        new(
+            Logging,
+            EventLevel.Informational,
+            MessagesAsJson,
+            new Dictionary<string, string> { ["FilterSpecs"] = Loggers }
+        ),
+        // A process has one metrics session, which tools can share if they ask with the same settings. These are
+        // dotnet-counters'.
         new(
             Metrics,
             EventLevel.Informational,
@@ -128,7 +136,10 @@ internal static class EventProviders
 
     private static string InWords(EventPipeProvider provider)
     {
-        var arguments = provider.Arguments?.Select(pair => $"{pair.Key}=\"{pair.Value.ReplaceLineEndings(@"\n")}\"") ?? [];
-        return $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}:{string.Join(';', arguments)}".TrimEnd(':');
+        var arguments =
+            provider.Arguments?.Select(pair => $"{pair.Key}=\"{pair.Value.ReplaceLineEndings(@"\n")}\"") ?? [];
+        return $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}:{string.Join(';', arguments)}".TrimEnd(
+            ':'
+        );
     }
 }

@@ -10,7 +10,10 @@ using TokenSigningBench.Diagnostics.Privacy;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Passes the events of <see cref="EventProviders"/> to a <see cref="RequestTracker"/>, from a live session or from a file.</summary>
+/// <summary>
+/// Passes the events of <see cref="EventProviders"/> to a <see cref="RequestTracker"/>, from a live session or from a
+/// file.
+/// </summary>
 internal sealed partial class EventReader(RequestTracker tracker, ServerVoice voice)
 {
     private const int AsynchronousWait = 2;
@@ -41,7 +44,10 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
     /// <summary>The major version of .NET, which the runtime tells at the end.</summary>
     public int? RuntimeVersion { get; private set; }
 
-    /// <param name="described">Where event sources' events have their fields. For a live session it hears each one just after <paramref name="source"/>.</param>
+    /// <param name="described">
+    /// Where event sources' events have their fields. For a live session it hears each one just after
+    /// <paramref name="source"/>.
+    /// </param>
     public void Subscribe(TraceLogEventSource source, TraceEventDispatcher described)
     {
         var stack = CallStackIndex.Invalid;
@@ -57,7 +63,8 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
         rundown.MethodDCStopComplete += _ => SawRundown = true;
         rundown.RuntimeStart += data => RuntimeVersion = data.VMMajorVersion;
 
-        source.Clr.ContentionStart += data => tracker.BlockBegan(At(data), IntervalKind.Contending, data.CallStackIndex());
+        source.Clr.ContentionStart += data =>
+            tracker.BlockBegan(At(data), IntervalKind.Contending, data.CallStackIndex());
         source.Clr.ContentionStop += data => tracker.BlockEnded(At(data));
         source.Clr.WaitHandleWaitStop += data => tracker.BlockEnded(At(data));
         source.Clr.WaitHandleWaitStart += data =>
@@ -86,9 +93,11 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
         return new(data.TimeStampRelativeMSec, data.ThreadID, data.ActivityID);
     }
 
-    private static long Number(TraceEvent data, int index) => Convert.ToInt64(data.PayloadValue(index), CultureInfo.InvariantCulture);
+    private static long Number(TraceEvent data, int index) =>
+        Convert.ToInt64(data.PayloadValue(index), CultureInfo.InvariantCulture);
 
-    // The ids and the order of the fields are those of each event source's class in dotnet/runtime and dotnet/aspnetcore.
+    // The ids and the order of the fields are those of each event source's class in dotnet/runtime and
+    // dotnet/aspnetcore.
     private void Read(TraceEvent data, CallStackIndex stack)
     {
         _unheard.Remove(data.ProviderName);
@@ -119,7 +128,8 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
                 tracker.Others.Moved(data.ThreadID);
                 tracker.Pool.Dequeue(Number(data, 0), data.ThreadID, At(data).Ms);
                 break;
-            case (EventProviders.Libraries, _) when data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
+            case (EventProviders.Libraries, _)
+                when data.PayloadByName("Arguments") is IDictionary<string, object>[] pairs:
                 var begins = BeginningEvent().IsMatch($"{data.PayloadByName("EventName")}");
                 ReadLibraryEvent(
                     tracker.RequestOf(At(data)),
@@ -142,10 +152,17 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
         }
     }
 
-    private void ReadLibraryEvent(RequestTimeline? request, double atMs, bool begins, ILookup<string, string> fields, CallStackIndex stack)
+    private void ReadLibraryEvent(
+        RequestTimeline? request,
+        double atMs,
+        bool begins,
+        ILookup<string, string> fields,
+        CallStackIndex stack
+    )
     {
         string? Text(string name) => fields[name].FirstOrDefault();
-        long? Whole(string name) => long.TryParse(Text(name), CultureInfo.InvariantCulture, out var value) ? value : null;
+        long? Whole(string name) =>
+            long.TryParse(Text(name), CultureInfo.InvariantCulture, out var value) ? value : null;
 
         var ms = begins ? null : (double?)(Whole("Ticks") ?? 0) / TimeSpan.TicksPerMillisecond;
         var tagged = StatementTag().Match(Text("Tags") ?? "");
@@ -156,13 +173,28 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
             return;
 
         if (statement is not null)
+        {
             RequestTracker.Reported(request, atMs, IntervalKind.Querying, ms, statement, stack);
+        }
         else if (Text("Host") is { } host)
-            RequestTracker.Reported(request, atMs, IntervalKind.Calling, ms, new(Redaction.Url(host, Text("Path") ?? "/")), stack);
+        {
+            RequestTracker.Reported(
+                request,
+                atMs,
+                IntervalKind.Calling,
+                ms,
+                new(Redaction.Url(host, Text("Path") ?? "/")),
+                stack
+            );
+        }
         else if (Whole("Status") is { } status)
+        {
             request.Status = (int)status;
+        }
         else
+        {
             request.Tag ??= RequestTag.From(Text("Parent"));
+        }
     }
 
     // A server runs the same few statements over and over, unless it writes literals into them.
@@ -170,7 +202,10 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
     {
         if (_statements.Count == MostStatements)
             _statements.Clear();
-        return CollectionsMarshal.GetValueRefOrAddDefault(_statements, sql, out _) ??= new(Redaction.Sql(sql), Redaction.SqlShape(sql));
+        return CollectionsMarshal.GetValueRefOrAddDefault(_statements, sql, out _) ??= new(
+            Redaction.Sql(sql),
+            Redaction.SqlShape(sql)
+        );
     }
 
     [GeneratedRegex("(?:Start|Executing|Before)$")]

@@ -3,8 +3,8 @@ using Microsoft.Diagnostics.NETCore.Client;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// A tracing session in another process, whose events are read as they come. It ends on disposal, and the runtime ends it if our
-/// end of the connection closes, so a killed tsb leaves none.
+/// A tracing session in another process, whose events are read as they come. It ends on disposal, and the runtime ends
+/// it if our end of the connection closes, so a killed tsb leaves none.
 /// </summary>
 /// <typeparam name="T">What the events are read into.</typeparam>
 internal sealed class EventSession<T>(EventPipeSession session, Func<Stream, T> read) : IDisposable
@@ -12,7 +12,8 @@ internal sealed class EventSession<T>(EventPipeSession session, Func<Stream, T> 
     private readonly StayAwake _awake = new();
 
     /// <summary>Completes early if the process ends.</summary>
-    public Task<T> Ended { get; } = Task.Factory.StartNew(() => ReadToEnd(session, read), TaskCreationOptions.LongRunning);
+    public Task<T> Ended { get; } =
+        Task.Factory.StartNew(() => ReadToEnd(session, read), TaskCreationOptions.LongRunning);
 
     /// <summary>Gives all that was read, also if the process has exited or no longer answers.</summary>
     public async Task<T> StopAsync(TimeSpan patience)

@@ -68,7 +68,12 @@ internal sealed class EventTrace
 
     /// <param name="cpu">Null if the system's counters were not watched.</param>
     /// <param name="end">When we stopped watching; null if the events tell.</param>
-    public WatchedProcess Finish(string name, IReadOnlyList<CpuCounters>? cpu = null, DateTimeOffset? end = null, Caveat? whyEarly = null)
+    public WatchedProcess Finish(
+        string name,
+        IReadOnlyList<CpuCounters>? cpu = null,
+        DateTimeOffset? end = null,
+        Caveat? whyEarly = null
+    )
     {
         var pauses = _tracker.Pauses;
         pauses.Heard((end - Start)?.TotalMilliseconds ?? 0);
@@ -80,7 +85,9 @@ internal sealed class EventTrace
 
         var sees =
             pauses.WasSampled && Reader.SawRundown
-                ? Enum.GetValues<SpanKind>().Except(cpu is null ? FromCounters : []).Where(kind => kind < SpanKind.Outside)
+                ? Enum.GetValues<SpanKind>()
+                    .Except(cpu is null ? FromCounters : [])
+                    .Where(kind => kind < SpanKind.Outside)
                 : FromEvents;
 
         // Lost events leave a silence too.
@@ -93,7 +100,9 @@ internal sealed class EventTrace
             LostEvents = _raw.EventsLost,
             Refusals = _voice.Refusals,
             Caveats = [.. Caveats(name).Prepend(whyEarly).OfType<Caveat>()],
-            Sightings = isFrozen ? [new(SightingKind.Frozen, new(SpanKind.Standstill, pauses.LongestStandstillMs))] : [],
+            Sightings = isFrozen
+                ? [new(SightingKind.Frozen, new(SpanKind.Standstill, pauses.LongestStandstillMs))]
+                : [],
             Server = names.Server,
             Pool = Reader.Database.ToPool(pauses.LatestMs),
         };
@@ -109,15 +118,21 @@ internal sealed class EventTrace
         if (ms < Criteria.Hang)
             return [];
 
-        // After an await, a request's stack looks like a job's. Then only a waiting client tells that there is a request.
+        // After an await, a request's stack looks like a job's. Then only a waiting client tells that there is a
+        // request.
         var names = new FrameNames(sampled._source.TraceLog, sampled.Reader.CommandLine);
         var stacks =
             from thread in sampled._tracker.Others.Latest
             where !_tracker.Others.HasMoved(thread.Thread)
             let stack = names.Of(thread.Stack).ToList()
-            where BusyThreads.IsInRequest(stack) || (waiting > 0 && stack.Exists(frame => frame.Marks.HasFlag(Marks.Resumed)))
+            where
+                BusyThreads.IsInRequest(stack)
+                || (waiting > 0 && stack.Exists(frame => frame.Marks.HasFlag(Marks.Resumed)))
             select stack;
-        List<Sighting> held = [.. BusyThreads.Group(stacks).Select(span => new Sighting(SightingKind.HeldThreads, span with { Ms = ms }))];
+        List<Sighting> held =
+        [
+            .. BusyThreads.Group(stacks).Select(span => new Sighting(SightingKind.HeldThreads, span with { Ms = ms })),
+        ];
         var awaiting = waiting - held.Sum(each => each.Span.Runs);
         return awaiting > 0 ? [.. held, Sighting.UnderWay(awaiting, ms)] : held;
     }
@@ -136,8 +151,15 @@ internal sealed class EventTrace
         if (timeline.HasThrown || timeline.Status >= 500)
             _voice.Failed(timeline, Start.AddMilliseconds(timeline.EndMs));
 
-        var mayHash = timeline.Method == "POST" && _steps.Find(timeline.Method, timeline.Path)?.Kind is StepKind.Password or null;
-        var request = new Request(timeline.Method, timeline.Path, start, timeline.EndMs - timeline.StartMs, timeline.Status)
+        var mayHash =
+            timeline.Method == "POST" && _steps.Find(timeline.Method, timeline.Path)?.Kind is StepKind.Password or null;
+        var request = new Request(
+            timeline.Method,
+            timeline.Path,
+            start,
+            timeline.EndMs - timeline.StartMs,
+            timeline.Status
+        )
         {
             Outcome =
                 timeline.IsUnfinished ? Outcome.Running
@@ -148,6 +170,9 @@ internal sealed class EventTrace
         };
         if (timeline.Tag is { } tag)
             _ours.TryAdd(tag, request);
-        _requests.Add(request, () => timeline.Intervals.Exists(interval => _stacks![interval.Stack].Has(PasswordMarks)));
+        _requests.Add(
+            request,
+            () => timeline.Intervals.Exists(interval => _stacks![interval.Stack].Has(PasswordMarks))
+        );
     }
 }

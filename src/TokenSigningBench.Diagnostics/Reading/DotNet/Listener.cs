@@ -44,21 +44,29 @@ public sealed record Listener(int ProcessId, string Name, bool IsDotNet)
         }
     }
 
-    /// <summary>The listeners in the output of Windows' netstat -ano. Its states are translated, so a listener is known by having no peer.</summary>
+    /// <summary>
+    /// The listeners in the output of Windows' netstat -ano. Its states are translated, so a listener is known by
+    /// having no peer.
+    /// </summary>
     public static IReadOnlyList<int> FromNetstat(string output, int port)
     {
         var owners =
             from row in Rows(output)
-            where row is ["TCP", _, "0.0.0.0:0" or "[::]:0", _, ..] && row[1].EndsWith($":{port}", StringComparison.Ordinal)
+            where
+                row is ["TCP", _, "0.0.0.0:0" or "[::]:0", _, ..]
+                && row[1].EndsWith($":{port}", StringComparison.Ordinal)
             select row[^1];
         return [.. Ids(owners).Where(id => id != WindowsKernel).Distinct()];
     }
 
-    // The kernel's proc_net_tcp.rst: the local address is the second column, the state the fourth and the inode the tenth.
+    // The kernel's proc_net_tcp.rst: the local address is the second column, the state the fourth and the inode the
+    // tenth.
     private static IEnumerable<int> FromProc(int port)
     {
         var sockets = Rows($"{ProcFile.Read("/proc/net/tcp")}\n{ProcFile.Read("/proc/net/tcp6")}")
-            .Where(row => row.Length >= 10 && row[3] == Listening && row[1].EndsWith($":{port:X4}", StringComparison.Ordinal))
+            .Where(row =>
+                row.Length >= 10 && row[3] == Listening && row[1].EndsWith($":{port:X4}", StringComparison.Ordinal)
+            )
             .Select(row => $"socket:[{row[9]}]")
             .ToHashSet<string?>();
         if (sockets.Count == 0)
@@ -89,7 +97,9 @@ public sealed record Listener(int ProcessId, string Name, bool IsDotNet)
     }
 
     private static IEnumerable<string[]> Rows(string table) =>
-        table.Split('\n').Select(line => line.Split(' ', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries));
+        table
+            .Split('\n')
+            .Select(line => line.Split(' ', StringSplitOptions.RemoveEmptyEntries | StringSplitOptions.TrimEntries));
 
     private static IEnumerable<int> Ids(IEnumerable<string?> texts) =>
         texts.Select(text => int.TryParse(text, CultureInfo.InvariantCulture, out var id) ? id : 0).Where(id => id > 0);

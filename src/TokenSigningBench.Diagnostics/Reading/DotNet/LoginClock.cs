@@ -8,7 +8,10 @@ namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 /// <summary>A login that took longer than the limit, has been running for longer, or is part of an outage.</summary>
 internal readonly record struct SlowLogin(DateTimeOffset Start, long Number, DateTimeOffset Noticed);
 
-/// <summary>Judges the latest requests of a light watch as any others are, in flat memory. Some threads feed it while another asks.</summary>
+/// <summary>
+/// Judges the latest requests of a light watch as any others are, in flat memory. Some threads feed it while another
+/// asks.
+/// </summary>
 internal sealed class LoginClock(Steps steps, double limitMs)
 {
     private const int MostUnderWay = 20_000;
@@ -73,7 +76,10 @@ internal sealed class LoginClock(Steps steps, double limitMs)
         }
     }
 
-    /// <summary>The process has not answered us or a client for longer than the limit, so neither might it have answered a login.</summary>
+    /// <summary>
+    /// The process has not answered us or a client for longer than the limit, so neither might it have answered a
+    /// login.
+    /// </summary>
     public void StoodStill(DateTimeOffset since)
     {
         lock (_lock)
@@ -138,7 +144,9 @@ internal sealed class LoginClock(Steps steps, double limitMs)
         var tally = new Tally(EvidenceKind.Watch, steps);
         _latest.ForEach(request => tally.Add(request));
         var verdict = new Judge(tally.ToEvidence(), Thresholds.Default).Decide();
-        var medians = verdict.Steps.Where(step => step.PerLogin > 0).ToDictionary(step => step.Step, step => step.MedianMs);
+        var medians = verdict
+            .Steps.Where(step => step.PerLogin > 0)
+            .ToDictionary(step => step.Step, step => step.MedianMs);
         foreach (var (open, request) in fresh)
         {
             // Its login has the other steps at their medians, and is slow only once: at its slowest step.

@@ -51,9 +51,17 @@ public static class NettraceFile
             trace.Read();
             AttachErrors.RequireSupported($"the server of {path}", trace.Reader.RuntimeVersion);
             if (!trace.Reader.HeardEveryProvider)
-                throw new InputException($"{path} has no request with the events that tie its work to it. {HowToCollect}");
+            {
+                throw new InputException(
+                    $"{path} has no request with the events that tie its work to it. {HowToCollect}"
+                );
+            }
             if (source.TraceLog.CodeAddresses.Methods.Count == 0)
-                throw new InputException($"{path} does not name its methods, as it was cut off before its end. {HowToCollect}");
+            {
+                throw new InputException(
+                    $"{path} does not name its methods, as it was cut off before its end. {HowToCollect}"
+                );
+            }
 
             return trace.Finish(path);
         }

@@ -3,8 +3,8 @@ using System.Text;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// Checks the lengths that lead from one block of a trace to the next, as NetTraceFormat_v5.md of microsoft/perfview gives them.
-/// TraceEvent 3.1.21 trusts them: a negative length of a name overflows its stack, which cannot be caught.
+/// Checks the lengths that lead from one block of a trace to the next, as NetTraceFormat_v5.md of microsoft/perfview
+/// gives them. TraceEvent 3.1.21 trusts them: a negative length of a name overflows its stack, which cannot be caught.
 /// </summary>
 internal static class NettraceFraming
 {
@@ -62,6 +62,10 @@ internal static class NettraceFraming
     private static void ReadEndOfObject(BinaryReader reader)
     {
         if (reader.ReadByte() != EndOfObject)
-            throw new InvalidDataException($"A block does not end where its length says, before offset {reader.BaseStream.Position}.");
+        {
+            throw new InvalidDataException(
+                $"A block does not end where its length says, before offset {reader.BaseStream.Position}."
+            );
+        }
     }
 }

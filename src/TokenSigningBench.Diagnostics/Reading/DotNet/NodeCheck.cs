@@ -2,7 +2,9 @@ using TokenSigningBench.Client;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Counts how many requests to an address reach some processes. Behind a load balancer, the rest go to other nodes.</summary>
+/// <summary>
+/// Counts how many requests to an address reach some processes. Behind a load balancer, the rest go to other nodes.
+/// </summary>
 public static class NodeCheck
 {
     public const int Requests = 24;
@@ -15,8 +17,14 @@ public static class NodeCheck
         CancellationToken cancellation
     )
     {
-        if (page.IsLoopback && await Listener.FindAsync(page.Port, cancellation) is { } listener && processIds.Contains(listener.ProcessId))
+        if (
+            page.IsLoopback
+            && await Listener.FindAsync(page.Port, cancellation) is { } listener
+            && processIds.Contains(listener.ProcessId)
+        )
+        {
             return Requests;
+        }
 
         List<ProcessWatch> watches = [];
         try

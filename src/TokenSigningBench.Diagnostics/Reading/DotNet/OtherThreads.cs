@@ -14,7 +14,8 @@ internal sealed class OtherThreads
     public List<Interval> Stretches { get; } = [];
 
     /// <summary>The last stack of each.</summary>
-    public IEnumerable<(int Thread, CallStackIndex Stack)> Latest => _latest.Select(each => (each.Key, each.Value.Stack));
+    public IEnumerable<(int Thread, CallStackIndex Stack)> Latest =>
+        _latest.Select(each => (each.Key, each.Value.Stack));
 
     public void Sampled(EventOrigin at, CallStackIndex stack)
     {

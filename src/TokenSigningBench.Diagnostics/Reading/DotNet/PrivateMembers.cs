@@ -7,7 +7,9 @@ using Microsoft.Diagnostics.Tracing.Etlx;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>All that we use of our libraries' private members. PrivateMembersTests fails if an upgrade changes one.</summary>
+/// <summary>
+/// All that we use of our libraries' private members. PrivateMembersTests fails if an upgrade changes one.
+/// </summary>
 internal static class PrivateMembers
 {
     /// <summary>The runtime tells its major version, but the client keeps that call internal.</summary>

@@ -53,7 +53,9 @@ public sealed partial record ProcessFacts(int Id, string Name, ProcessRuntime Ru
     /// <summary>What a process's name and the paths of its loaded libraries say about it.</summary>
     public static ProcessFacts FromModules(int id, string name, IReadOnlyList<string> modules)
     {
-        var libraries = modules.Select(module => LibraryName().Match(module).Groups["name"].Value.ToLowerInvariant()).ToHashSet();
+        var libraries = modules
+            .Select(module => LibraryName().Match(module).Groups["name"].Value.ToLowerInvariant())
+            .ToHashSet();
         var runtime = libraries switch
         {
             // An IIS worker can hold both runtimes.
@@ -96,7 +98,10 @@ public sealed partial record ProcessFacts(int Id, string Name, ProcessRuntime Ru
     // The environment holds secrets, so it is only searched for this one setting.
     private static bool WasStartedWithDiagnosticsOff(int id) =>
         OperatingSystem.IsLinux()
-        && $"\0{ProcFile.Read($"/proc/{id}/environ")}".Contains("\0DOTNET_EnableDiagnostics=0\0", StringComparison.Ordinal);
+        && $"\0{ProcFile.Read($"/proc/{id}/environ")}".Contains(
+            "\0DOTNET_EnableDiagnostics=0\0",
+            StringComparison.Ordinal
+        );
 
     private static string[] ModulesOf(Process process)
     {

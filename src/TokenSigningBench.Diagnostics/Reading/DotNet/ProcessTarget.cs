@@ -21,16 +21,29 @@ public sealed class ProcessTarget : IAsyncDisposable
     private readonly DiagnosticsClientConnector? _connector;
     private readonly Mutex _onlyWatch;
 
-    private ProcessTarget(DiagnosticsClient client, int? processId, string name, DiagnosticsClientConnector? connector = null)
+    private ProcessTarget(
+        DiagnosticsClient client,
+        int? processId,
+        string name,
+        DiagnosticsClientConnector? connector = null
+    )
     {
         Client = client;
         ProcessId = processId;
         Name = name;
         _connector = connector;
 
-        // DiagnosticSource has one filter for the whole process, which a second session replaces. The name lasts while a handle is open.
-        var key = processId?.ToString(CultureInfo.InvariantCulture) ?? Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(name)));
-        _onlyWatch = new(false, $"tsb-watch-{key}", new() { CurrentUserOnly = false, CurrentSessionOnly = false }, out var isOnly);
+        // DiagnosticSource has one filter for the whole process, which a second session replaces. The name lasts while
+        // a handle is open.
+        var key =
+            processId?.ToString(CultureInfo.InvariantCulture)
+            ?? Convert.ToHexString(SHA256.HashData(Encoding.UTF8.GetBytes(name)));
+        _onlyWatch = new(
+            false,
+            $"tsb-watch-{key}",
+            new() { CurrentUserOnly = false, CurrentSessionOnly = false },
+            out var isOnly
+        );
         if (!isOnly)
         {
             _onlyWatch.Dispose();
@@ -60,17 +73,27 @@ public sealed class ProcessTarget : IAsyncDisposable
     }
 
     /// <summary>Connects to a socket or pipe that exists. Otherwise listens there until a runtime connects.</summary>
-    public static async Task<ProcessTarget> ByPortAsync(string port, Action<string> progress, CancellationToken cancellation)
+    public static async Task<ProcessTarget> ByPortAsync(
+        string port,
+        Action<string> progress,
+        CancellationToken cancellation
+    )
     {
         var parsed = DiagnosticPort.Parse(port);
         if (parsed.WeListen)
-            progress($"Waiting up to {ListenSeconds} s for a server started with DOTNET_DiagnosticPorts={parsed.Address},nosuspend");
+        {
+            progress(
+                $"Waiting up to {ListenSeconds} s for a server started with DOTNET_DiagnosticPorts={parsed.Address},nosuspend"
+            );
+        }
 
         return await (await OpenAsync(parsed, cancellation)).GreetAsync(cancellation);
     }
 
     /// <param name="namesMethods">The runtime is to list its methods at the end, which stacks need.</param>
-    /// <param name="bufferMegabytes">In the server's memory. When it is full the runtime drops events, and never waits for us.</param>
+    /// <param name="bufferMegabytes">
+    /// In the server's memory. When it is full the runtime drops events, and never waits for us.
+    /// </param>
     internal async Task<EventSession<T>> TraceAsync<T>(
         IEnumerable<EventPipeProvider> providers,
         bool namesMethods,
@@ -90,7 +113,10 @@ public sealed class ProcessTarget : IAsyncDisposable
         }
     }
 
-    /// <summary>Turns a failure of the client, or of its stream, into an error that says what to do. Ours and Ctrl+C pass through.</summary>
+    /// <summary>
+    /// Turns a failure of the client, or of its stream, into an error that says what to do. Ours and Ctrl+C pass
+    /// through.
+    /// </summary>
     public Exception Explain(Exception error)
     {
         if (error is InputException or MeasurementException or OperationCanceledException)
@@ -109,10 +135,8 @@ public sealed class ProcessTarget : IAsyncDisposable
         {
             null => AttachErrors.Exited(Name, error),
             // On Windows, connecting to a pipe that does not exist times out.
-            _ when OperatingSystem.IsWindows() && !DiagnosticsClient.GetPublishedProcesses().Contains(id) => AttachErrors.NoSocket(
-                facts,
-                error
-            ),
+            _ when OperatingSystem.IsWindows() && !DiagnosticsClient.GetPublishedProcesses().Contains(id) =>
+                AttachErrors.NoSocket(facts, error),
             _ when error is TimeoutException || facts.IsStopped => AttachErrors.NotAnswering(Name, error),
             { IsAnotherUsers: true } when unreachable => AttachErrors.Denied(Name, error),
             _ when unreachable => AttachErrors.NoSocket(facts, error),
@@ -160,7 +184,13 @@ public sealed class ProcessTarget : IAsyncDisposable
             );
         }
         catch (Exception error)
-            when (error is SocketException or IOException or UnauthorizedAccessException or ArgumentException or FormatException)
+            when (error
+                    is SocketException
+                        or IOException
+                        or UnauthorizedAccessException
+                        or ArgumentException
+                        or FormatException
+            )
         {
             if (port.WeListen)
             {
@@ -184,13 +214,18 @@ public sealed class ProcessTarget : IAsyncDisposable
     private static bool IsDenial(Exception error) =>
         error is UnauthorizedAccessException or SocketException { SocketErrorCode: SocketError.AccessDenied };
 
-    // Resuming releases a runtime that is suspended at start-up and does nothing to any other, so it also shows that one answers.
-    // The client has no time limit for an answer, hence the thread that can be left waiting.
+    // Resuming releases a runtime that is suspended at start-up and does nothing to any other, so it also shows that
+    // one answers. The client has no time limit for an answer, hence the thread that can be left waiting.
     private async Task<ProcessTarget> GreetAsync(CancellationToken cancellation)
     {
         try
         {
-            var resumed = Task.Factory.StartNew(Client.ResumeRuntime, cancellation, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+            var resumed = Task.Factory.StartNew(
+                Client.ResumeRuntime,
+                cancellation,
+                TaskCreationOptions.LongRunning,
+                TaskScheduler.Default
+            );
             await resumed.WaitAsync(AnswerLimit, cancellation).ConfigureAwait(false);
             AttachErrors.RequireSupported(Name, AskVersion());
             return this;

@@ -46,7 +46,8 @@ public sealed class ProcessWatch : IDisposable
     {
         var providers = target.Facts?.Threads > MostSampledThreads ? EventProviders.Unsampled : EventProviders.All;
         var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
-        EventTrace ReadAll(Stream events) => Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings);
+        EventTrace ReadAll(Stream events) =>
+            Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings);
         return new(
             target,
             await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation),
@@ -71,7 +72,10 @@ public sealed class ProcessWatch : IDisposable
             var glance = events.WasSampled || brokeOff || isStopped ? null : await GlanceAsync();
             return watched with
             {
-                Evidence = watched.Evidence with { Sightings = [.. watched.Evidence.Sightings, .. events.Held(waiting, glance)] },
+                Evidence = watched.Evidence with
+                {
+                    Sightings = [.. watched.Evidence.Sightings, .. events.Held(waiting, glance)],
+                },
             };
         }
         catch (Exception error)
@@ -87,7 +91,8 @@ public sealed class ProcessWatch : IDisposable
         _stopping.Dispose();
     }
 
-    private int WaitingAllAlong() => WaitingClients.Count(_target.ProcessId, (DateTimeOffset.Now - _start).TotalMilliseconds);
+    private int WaitingAllAlong() =>
+        WaitingClients.Count(_target.ProcessId, (DateTimeOffset.Now - _start).TotalMilliseconds);
 
     private async Task<EventTrace> GlanceAsync()
     {
@@ -120,7 +125,8 @@ public sealed class ProcessWatch : IDisposable
         }
         catch (Exception error) when (error is not InputException)
         {
-            // TraceEvent throws many kinds of exception where the events break off. What came before still counts, and says so.
+            // TraceEvent throws many kinds of exception where the events break off. What came before still counts, and
+            // says so.
         }
 
         return events;

@@ -1,8 +1,8 @@
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// Keeps asking a runtime for its version. A frozen process raises no event, and neither does an idle one. The runtime answers from a
-/// thread of its own, also during a collection, so only a frozen one is silent.
+/// Keeps asking a runtime for its version. A frozen process raises no event, and neither does an idle one. The runtime
+/// answers from a thread of its own, also during a collection, so only a frozen one is silent.
 /// </summary>
 internal sealed class Pulse(ProcessTarget target)
 {

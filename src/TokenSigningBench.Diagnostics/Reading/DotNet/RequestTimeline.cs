@@ -4,7 +4,10 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>The events of one request. Stacks stay numbers for now, because the runtime names its methods only when a session ends.</summary>
+/// <summary>
+/// The events of one request. Stacks stay numbers for now, because the runtime names its methods only when a session
+/// ends.
+/// </summary>
 internal sealed class RequestTimeline(string method, string path, double startMs)
 {
     public string Method => method;

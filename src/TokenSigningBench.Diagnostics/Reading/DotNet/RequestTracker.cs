@@ -3,7 +3,10 @@ using Microsoft.Diagnostics.Tracing.Etlx;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Sorts a process's events by request. Stack samples name no request, so each thread is followed as it takes one up and leaves it.</summary>
+/// <summary>
+/// Sorts a process's events by request. Stack samples name no request, so each thread is followed as it takes one up
+/// and leaves it.
+/// </summary>
 internal sealed class RequestTracker
 {
     private const int MostUnderWay = 20_000;
@@ -49,10 +52,17 @@ internal sealed class RequestTracker
             return;
         }
 
-        // Its wait for a thread, or for the whole process, is part of it, though the server's own clock for it starts later.
-        // Once a request has ended after a standstill, a new one may be its sequel, which did not wait.
-        var standstill = Pauses.LastStandstill is { } last && at.Ms - last.EndMs < CatchUpMs && _latestEndMs < last.EndMs ? last : null;
-        var request = new RequestTimeline(method, path, standstill?.StartMs ?? Pool.JustStarted(at.Thread, at.Ms)?.ReadyMs ?? at.Ms);
+        // Its wait for a thread, or for the whole process, is part of it, though the server's own clock for it starts
+        // later. Once a request has ended after a standstill, a new one may be its sequel, which did not wait.
+        var standstill =
+            Pauses.LastStandstill is { } last && at.Ms - last.EndMs < CatchUpMs && _latestEndMs < last.EndMs
+                ? last
+                : null;
+        var request = new RequestTimeline(
+            method,
+            path,
+            standstill?.StartMs ?? Pool.JustStarted(at.Thread, at.Ms)?.ReadyMs ?? at.Ms
+        );
         request.Intervals.AddRange(standstill is null ? [] : [standstill]);
         _underWay.Add(_byActivity[at.Activity] = request);
         ThreadSwitched(at);
@@ -82,8 +92,9 @@ internal sealed class RequestTracker
         _byActivity.GetValueOrDefault(at.Activity) is { EndMs: double.PositiveInfinity } request ? request : null;
 
     /// <summary>
-    /// Once anything listens to Kestrel's or HttpClient's events, they start activities within the request's. Their ids should
-    /// spell their ancestors, and do not from a connection's eleventh request on, so a new one belongs to the one that it came from.
+    /// Once anything listens to Kestrel's or HttpClient's events, they start activities within the request's. Their ids
+    /// should spell their ancestors, and do not from a connection's eleventh request on, so a new one belongs to the
+    /// one that it came from.
     /// </summary>
     public void ActivityChanged(EventOrigin at, Guid to)
     {
@@ -121,9 +132,16 @@ internal sealed class RequestTracker
         }
 
         if (thread.Sampled?.Stack == stack)
+        {
             thread.Sampled.EndMs = at.Ms;
+        }
         else
-            thread.Sampled = Add(request, new(IntervalKind.OnThread, thread.SinceMs, at.Ms) { Stack = stack, IsManaged = isManaged });
+        {
+            thread.Sampled = Add(
+                request,
+                new(IntervalKind.OnThread, thread.SinceMs, at.Ms) { Stack = stack, IsManaged = isManaged }
+            );
+        }
         thread.SinceMs = at.Ms;
     }
 
@@ -133,7 +151,12 @@ internal sealed class RequestTracker
         if (_waits.Count == MostWaits)
             _waits.Clear();
         if (RequestOf(at) is { } request)
-            _waits[task] = (request, Add(request, new(IntervalKind.Awaiting, at.Ms) { Stack = stack, Resumptions = request.Resumptions }));
+        {
+            _waits[task] = (
+                request,
+                Add(request, new(IntervalKind.Awaiting, at.Ms) { Stack = stack, Resumptions = request.Resumptions })
+            );
+        }
     }
 
     public void AwaitEnded(EventOrigin at, int task)
@@ -141,7 +164,10 @@ internal sealed class RequestTracker
         if (!_waits.Remove(task, out var waiting))
             return;
 
-        (waiting.Wait.EndMs, waiting.Wait.Waker) = (at.Ms, Pool.JustStarted(at.Thread, at.Ms)?.Stack ?? CallStackIndex.Invalid);
+        (waiting.Wait.EndMs, waiting.Wait.Waker) = (
+            at.Ms,
+            Pool.JustStarted(at.Thread, at.Ms)?.Stack ?? CallStackIndex.Invalid
+        );
         waiting.Request.Resumptions++;
     }
 
@@ -163,13 +189,29 @@ internal sealed class RequestTracker
     {
         var request = RequestOf(at);
         if (request?.LatestThrows is { } burst && at.Ms - burst.EndMs < ThrowMs)
+        {
             (burst.EndMs, burst.Runs) = (at.Ms, burst.Runs + 1);
+        }
         else
-            request?.LatestThrows = Add(request, new(IntervalKind.Throwing, at.Ms, at.Ms) { Subject = new(type), Stack = stack });
+        {
+            request?.LatestThrows = Add(
+                request,
+                new(IntervalKind.Throwing, at.Ms, at.Ms) { Subject = new(type), Stack = stack }
+            );
+        }
     }
 
-    /// <summary>A statement or a call has begun or, if it has a time, has ended. EF Core and its driver may both report one.</summary>
-    public static void Reported(RequestTimeline request, double atMs, IntervalKind kind, double? ms, Subject subject, CallStackIndex stack)
+    /// <summary>
+    /// A statement or a call has begun or, if it has a time, has ended. EF Core and its driver may both report one.
+    /// </summary>
+    public static void Reported(
+        RequestTimeline request,
+        double atMs,
+        IntervalKind kind,
+        double? ms,
+        Subject subject,
+        CallStackIndex stack
+    )
     {
         var alike = request
             .Intervals.TakeLast(LookBack)
@@ -177,9 +219,20 @@ internal sealed class RequestTracker
             .ToList();
         var known = alike.Find(interval => double.IsInfinity(interval.EndMs)) ?? alike.LastOrDefault();
         if (known is not null && ms is not null)
+        {
             known.EndMs = atMs;
+        }
         else if (ms > 0 || (ms is null && (known is null || kind == IntervalKind.Calling)))
-            Add(request, new(kind, atMs - (ms ?? 0), ms is null ? double.PositiveInfinity : atMs) { Subject = subject, Stack = stack });
+        {
+            Add(
+                request,
+                new(kind, atMs - (ms ?? 0), ms is null ? double.PositiveInfinity : atMs)
+                {
+                    Subject = subject,
+                    Stack = stack,
+                }
+            );
+        }
     }
 
     private void Paused(Interval pause)
@@ -195,7 +248,8 @@ internal sealed class RequestTracker
         return interval;
     }
 
-    private ThreadState Thread(EventOrigin at) => CollectionsMarshal.GetValueRefOrAddDefault(_threads, at.Thread, out _) ??= new();
+    private ThreadState Thread(EventOrigin at) =>
+        CollectionsMarshal.GetValueRefOrAddDefault(_threads, at.Thread, out _) ??= new();
 
     private sealed class ThreadState
     {

@@ -3,7 +3,9 @@ using Microsoft.Diagnostics.Tracing.Etlx;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>The times at which all of a process's threads were stopped: by the collector, by the sampler, or from outside.</summary>
+/// <summary>
+/// The times at which all of a process's threads were stopped: by the collector, by the sampler, or from outside.
+/// </summary>
 /// <param name="paused">Is given each pause that is not the sampler's.</param>
 internal sealed class RuntimePauses(Action<Interval> paused)
 {
@@ -39,7 +41,8 @@ internal sealed class RuntimePauses(Action<Interval> paused)
         LatestMs = Math.Max(LatestMs, atMs);
     }
 
-    public void CollectionTriggered(CallStackIndex stack) => CollectionsMarshal.GetValueRefOrAddDefault(CollectionTriggers, stack, out _)++;
+    public void CollectionTriggered(CallStackIndex stack) =>
+        CollectionsMarshal.GetValueRefOrAddDefault(CollectionTriggers, stack, out _)++;
 
     public void Suspending(EventOrigin at, bool toCollect)
     {
@@ -56,7 +59,10 @@ internal sealed class RuntimePauses(Action<Interval> paused)
         // A collection that waited for the sampler goes on after the sampler has let go.
         if (at.Thread == _sampling.Thread)
         {
-            _samplingMs += _collectingSinceMs is null && !(LastStandstill?.EndMs > _sampling.SinceMs) ? at.Ms - _sampling.SinceMs : 0;
+            _samplingMs +=
+                _collectingSinceMs is null && !(LastStandstill?.EndMs > _sampling.SinceMs)
+                    ? at.Ms - _sampling.SinceMs
+                    : 0;
         }
         else if (_collectingSinceMs is { } startMs)
         {

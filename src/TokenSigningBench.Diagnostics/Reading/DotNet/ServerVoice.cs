@@ -6,7 +6,9 @@ using TokenSigningBench.Diagnostics.Privacy;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>What a watched application says of itself: its log's messages, and Identity's metrics from .NET 10 on.</summary>
+/// <summary>
+/// What a watched application says of itself: its log's messages, and Identity's metrics from .NET 10 on.
+/// </summary>
 internal sealed class ServerVoice(Recordings recordings)
 {
     // The values of LogLevel.
@@ -19,7 +21,9 @@ internal sealed class ServerVoice(Recordings recordings)
     private double _refusedSignIns;
     private double _refusedChecks;
 
-    /// <summary>A sign-in includes a check unless there is no such user, and some servers only check. So it is not their sum.</summary>
+    /// <summary>
+    /// A sign-in includes a check unless there is no such user, and some servers only check. So it is not their sum.
+    /// </summary>
     public long Refusals => (long)Math.Max(_refusedSignIns, _refusedChecks);
 
     /// <param name="data">LoggingEventSource's MessageJson.</param>
@@ -41,7 +45,9 @@ internal sealed class ServerVoice(Recordings recordings)
         );
     }
 
-    /// <param name="data">MetricsEventSource's value of one instrument, with one set of tags, in the last second.</param>
+    /// <param name="data">
+    /// MetricsEventSource's value of one instrument, with one set of tags, in the last second.
+    /// </param>
     public void Measured(TraceEvent data)
     {
         double Number(string field) =>
@@ -52,11 +58,16 @@ internal sealed class ServerVoice(Recordings recordings)
             return;
 
         var instrument = $"{data.PayloadByName("instrumentName")}";
-        _refusedSignIns += instrument == $"{SignIn}authenticate.duration" && tags.Contains($"{SignIn}type=password") ? Number("count") : 0;
+        _refusedSignIns +=
+            instrument == $"{SignIn}authenticate.duration" && tags.Contains($"{SignIn}type=password")
+                ? Number("count")
+                : 0;
         _refusedChecks += instrument == $"{SignIn}check_password_attempts" ? Number("rate") : 0;
     }
 
-    /// <summary>An application that logs elsewhere, or not at all, has still thrown what ended a request that failed.</summary>
+    /// <summary>
+    /// An application that logs elsewhere, or not at all, has still thrown what ended a request that failed.
+    /// </summary>
     public void Failed(RequestTimeline request, DateTimeOffset at)
     {
         if (request.LatestException is { } text && !request.Messages.Exists(message => message.Exception is not null))

@@ -75,7 +75,11 @@ public sealed class SlowLoginWait(
         }
     }
 
-    private async Task<WatchedProcess> WaitAsync(EventSession<int> light, TimeSpan duration, CancellationToken cancellation)
+    private async Task<WatchedProcess> WaitAsync(
+        EventSession<int> light,
+        TimeSpan duration,
+        CancellationToken cancellation
+    )
     {
         using var timeUp = CancellationTokenSource.CreateLinkedTokenSource(cancellation);
         timeUp.CancelAfter(duration);
@@ -105,8 +109,14 @@ public sealed class SlowLoginWait(
             var slow = Slow().FindAll(login => login.Number > answered);
             var latest = slow.LastOrDefault().Number;
             first ??= slow.Count > 0 ? slow[0].Start : null;
-            if (slow.Count == 0 || _pulse.Silence > TimeSpan.Zero || _full.Elapsed > FreeFullTime + (FullShare * _waited.Elapsed))
+            if (
+                slow.Count == 0
+                || _pulse.Silence > TimeSpan.Zero
+                || _full.Elapsed > FreeFullTime + (FullShare * _waited.Elapsed)
+            )
+            {
                 continue;
+            }
 
             // While the full watch had to rest, these may have passed long ago.
             slow.RemoveAll(login => DateTimeOffset.Now - login.Noticed > Calm);
@@ -120,7 +130,8 @@ public sealed class SlowLoginWait(
         }
 
         var (end, hasExited) = (DateTimeOffset.Now, light.Ended.IsCompleted);
-        var patience = _pulse.Silence > TimeSpan.Zero && !_pulse.HasAnswered ? TimeSpan.Zero : ProcessTarget.AnswerLimit;
+        var patience =
+            _pulse.Silence > TimeSpan.Zero && !_pulse.HasAnswered ? TimeSpan.Zero : ProcessTarget.AnswerLimit;
         await StopStatusesAsync(patience);
         var lostEvents = await light.StopAsync(patience);
         var (evidence, times) = _clock.Finish(end);
@@ -161,7 +172,8 @@ public sealed class SlowLoginWait(
 
     private TimeSpan FrozenAfter => TimeSpan.FromMilliseconds(Math.Max(limitMs, Criteria.Hang));
 
-    // A freeze is its own answer, once it is over or has lasted. A shorter one is left to the full watch, in case it comes again.
+    // A freeze is its own answer, once it is over or has lasted. A shorter one is left to the full watch, in case it
+    // comes again.
     private bool HasFrozen()
     {
         if (_pulse.Silence >= FrozenAfter && (_pulse.HasAnswered || _pulse.Silence >= ProcessTarget.AnswerLimit))
@@ -210,13 +222,21 @@ public sealed class SlowLoginWait(
                 slow = Slow().FindAll(login => login.Start > start);
                 var now = DateTimeOffset.Now;
                 var isEnough = slow.Count(login => now - login.Start > Hang) >= EnoughSlowLogins;
-                if (isEnough || now - start > LongestFull || now - slow.Select(login => login.Start).Append(start).Max() > calm)
+                if (
+                    isEnough
+                    || now - start > LongestFull
+                    || now - slow.Select(login => login.Start).Append(start).Max() > calm
+                )
+                {
                     break;
+                }
             }
 
             var watched = await watch.StopAsync();
             var sawTrouble =
-                slow.Count > 0 || watched.Evidence.Sightings.Any(seen => seen.Kind != SightingKind.UnderWay) || HasOutage(watched.Evidence);
+                slow.Count > 0
+                || watched.Evidence.Sightings.Any(seen => seen.Kind != SightingKind.UnderWay)
+                || HasOutage(watched.Evidence);
             if (sawTrouble && explains(watched.Evidence))
                 return watched;
 

@@ -49,7 +49,9 @@ internal sealed class SpanBuilder
         var intervals = all.FindAll(interval =>
             request.IsUnfinished || interval.EndMs <= request.EndMs || interval.Kind == IntervalKind.OnThread
         );
-        var shortages = _shortages.Where(shortage => shortage.EndMs > request.StartMs && shortage.StartMs < request.EndMs).ToList();
+        var shortages = _shortages
+            .Where(shortage => shortage.EndMs > request.StartMs && shortage.StartMs < request.EndMs)
+            .ToList();
         var edges = intervals
             .SelectMany(interval => new[] { interval.StartMs, interval.EndMs })
             .Concat(shortages.SelectMany(shortage => new[] { shortage.StartMs, shortage.EndMs }))
@@ -79,9 +81,15 @@ internal sealed class SpanBuilder
             }
 
             // Time that a thread waited for a core, or for our sampler, is not its method's.
-            var isWork = slice.NeedsCpu && charge.Kind is not (SpanKind.Standstill or SpanKind.Starved or SpanKind.Lock);
-            if (isWork && shortages.Find(shortage => shortage.StartMs <= fromMs && fromMs < shortage.EndMs) is { } shortage)
+            var isWork =
+                slice.NeedsCpu && charge.Kind is not (SpanKind.Standstill or SpanKind.Starved or SpanKind.Lock);
+            if (
+                isWork
+                && shortages.Find(shortage => shortage.StartMs <= fromMs && fromMs < shortage.EndMs) is { } shortage
+            )
+            {
                 TakeOut(shortage.Kind, charge.Kind == SpanKind.Queued ? 1 : shortage.LostShare);
+            }
             if (isWork && slice.RunsManagedCode && charge.Kind != SpanKind.Gc && _samplingShare > UsualSamplingShare)
                 TakeOut(SpanKind.Watching, _samplingShare);
             slices.Add(
@@ -110,7 +118,12 @@ internal sealed class SpanBuilder
                         Caller: slice.Charge.Reported is null ? slice.Charge.Caller : null
                     )
                 )
-                .Select(alike => Join([.. alike]) with { IsUnfinished = alike.Any(slice => slice.Charge == unfinished) }),
+                .Select(alike =>
+                    Join([.. alike]) with
+                    {
+                        IsUnfinished = alike.Any(slice => slice.Charge == unfinished),
+                    }
+                ),
         ];
     }
 
@@ -119,20 +132,25 @@ internal sealed class SpanBuilder
         // SqlClient opens a new connection on a thread of its own, while the request waits as it would for a full pool.
         if (charge is { Kind: SpanKind.ConnectionWait, Party: Party.Database })
         {
-            var connectingMs = _connecting.Sum(each => Math.Max(0, Math.Min(toMs, each.EndMs) - Math.Max(fromMs, each.StartMs)));
+            var connectingMs = _connecting.Sum(each =>
+                Math.Max(0, Math.Min(toMs, each.EndMs) - Math.Max(fromMs, each.StartMs))
+            );
             return connectingMs > (toMs - fromMs) / 2 ? charge with { Kind = SpanKind.Network, Holder = null } : charge;
         }
 
-        // A wait for nothing that we know, beside a statement that outlives the request, is a time limit on that statement.
+        // A wait for nothing that we know, beside a statement that outlives the request, is a time limit on that
+        // statement.
         var isBareWait = charge is { Kind: SpanKind.OutgoingCall, Party: null, Reported: null };
         var query = isBareWait
-            ? request.Intervals.Find(each => each.Kind == IntervalKind.Querying && each.StartMs < toMs && each.EndMs > request.EndMs)
+            ? request.Intervals.Find(each =>
+                each.Kind == IntervalKind.Querying && each.StartMs < toMs && each.EndMs > request.EndMs
+            )
             : null;
         return query is null ? charge : new(SpanKind.Query, _stacks[query.Stack].OwnMethod ?? charge.Caller, query);
     }
 
-    // Libraries report a statement when its first row is ready and a call when its headers are, so reading the rest follows.
-    // Preparing one comes before it, so among the two nearest, the one made by the same method is preferred.
+    // Libraries report a statement when its first row is ready and a call when its headers are, so reading the rest
+    // follows. Preparing one comes before it, so among the two nearest, the one made by the same method is preferred.
     private Interval? Nearest(Charge charge, List<Interval> intervals, double atMs)
     {
         if (charge.Reporter is null)
@@ -140,7 +158,8 @@ internal sealed class SpanBuilder
 
         var before = intervals.FindLast(interval => interval.Kind == charge.Reporter && interval.StartMs <= atMs);
         var after = intervals.Find(interval => interval.Kind == charge.Reporter && interval.StartMs > atMs);
-        bool IsFromCaller(Interval? interval) => interval is not null && _stacks[interval.Stack].OwnMethod == charge.Caller;
+        bool IsFromCaller(Interval? interval) =>
+            interval is not null && _stacks[interval.Stack].OwnMethod == charge.Caller;
         return IsFromCaller(after) && !IsFromCaller(before) ? after : before ?? after;
     }
 
@@ -155,7 +174,12 @@ internal sealed class SpanBuilder
 
         var charge = slices[0].Charge;
         var ms = slices.Sum(slice => slice.Ms);
-        return new(charge.Kind, ms, charge.Reported?.Subject?.Target ?? Costliest(each => each.Target), Costliest(each => each.Caller))
+        return new(
+            charge.Kind,
+            ms,
+            charge.Reported?.Subject?.Target ?? Costliest(each => each.Target),
+            Costliest(each => each.Caller)
+        )
         {
             Shape = charge.Reported?.Subject?.Shape,
             Runs = charge.Reported?.Runs ?? 1,

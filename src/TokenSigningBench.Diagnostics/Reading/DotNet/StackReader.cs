@@ -14,9 +14,13 @@ internal sealed class StackReader(Func<CallStackIndex, IEnumerable<Frame>> frame
     public StackFacts this[CallStackIndex stack] =>
         CollectionsMarshal.GetValueRefOrAddDefault(_facts, stack, out _) ??= StackFacts.Of(framesOf(stack));
 
-    /// <summary>For a stack that queued a continuation: who did, beneath the runtime's frames that carry that out.</summary>
+    /// <summary>
+    /// For a stack that queued a continuation: who did, beneath the runtime's frames that carry that out.
+    /// </summary>
     public StackFacts Waker(CallStackIndex stack) =>
-        CollectionsMarshal.GetValueRefOrAddDefault(_wakers, stack, out _) ??= StackFacts.Of(framesOf(stack).SkipWhile(IsScheduling));
+        CollectionsMarshal.GetValueRefOrAddDefault(_wakers, stack, out _) ??= StackFacts.Of(
+            framesOf(stack).SkipWhile(IsScheduling)
+        );
 
     private static bool IsScheduling(Frame frame) =>
         frame is { Work: null, IsOwn: false }

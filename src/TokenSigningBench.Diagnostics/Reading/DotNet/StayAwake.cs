@@ -3,9 +3,9 @@ using System.Runtime.InteropServices;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// Keeps tsb from being suspended while it reads a server's events. The runtime waits for a reader that has stopped, and
-/// meanwhile cannot shut down or make its first HttpClient call. Ctrl+Z is ignored. SIGSTOP cannot be, so on Linux a timer of
-/// the kernel's sends SIGCONT each second (timer_create(2)).
+/// Keeps tsb from being suspended while it reads a server's events. The runtime waits for a reader that has stopped,
+/// and meanwhile cannot shut down or make its first HttpClient call. Ctrl+Z is ignored. SIGSTOP cannot be, so on Linux
+/// a timer of the kernel's sends SIGCONT each second (timer_create(2)).
 /// </summary>
 internal sealed class StayAwake : IDisposable
 {

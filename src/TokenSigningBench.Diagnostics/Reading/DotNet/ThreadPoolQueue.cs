@@ -3,7 +3,9 @@ using Microsoft.Diagnostics.Tracing.Etlx;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>How long work waited in the thread pool's queue, and what the pool's threads were doing meanwhile.</summary>
+/// <summary>
+/// How long work waited in the thread pool's queue, and what the pool's threads were doing meanwhile.
+/// </summary>
 internal sealed class ThreadPoolQueue
 {
     // An idle pool takes up work in well under a millisecond.
@@ -34,7 +36,8 @@ internal sealed class ThreadPoolQueue
 
         var parent = _running.GetValueOrDefault(thread);
         var isHandedOver = !forRequest && parent is { Chain: < LongestChain } && atMs - parent.StartedMs < HandOverMs;
-        _queued[id] = isHandedOver && parent is not null ? new(parent.ReadyMs, stack, parent.Chain + 1) : new(atMs, stack, 1);
+        _queued[id] =
+            isHandedOver && parent is not null ? new(parent.ReadyMs, stack, parent.Chain + 1) : new(atMs, stack, 1);
     }
 
     public void Dequeue(long id, int thread, double atMs)
@@ -62,6 +65,8 @@ internal sealed class ThreadPoolQueue
     public WorkItem? JustStarted(int thread, double atMs) =>
         _running.GetValueOrDefault(thread) is { } item && atMs - item.StartedMs < HandOverMs ? item : null;
 
-    /// <param name="Chain">How many items in a row handed this work on. <paramref name="ReadyMs"/> is that of the first.</param>
+    /// <param name="Chain">
+    /// How many items in a row handed this work on. <paramref name="ReadyMs"/> is that of the first.
+    /// </param>
     internal sealed record WorkItem(double ReadyMs, CallStackIndex Stack, int Chain, double StartedMs = 0);
 }

@@ -34,7 +34,11 @@ internal sealed class TimeSlice
             .OrderBy(facts => facts.Has(Marks.Blocked | Marks.Lock))
             .ToList();
         var reported = intervals.Where(interval =>
-            interval.Kind is IntervalKind.Querying or IntervalKind.Calling or IntervalKind.Contending or IntervalKind.Throwing
+            interval.Kind
+                is IntervalKind.Querying
+                    or IntervalKind.Calling
+                    or IntervalKind.Contending
+                    or IntervalKind.Throwing
         );
         List<StackFacts> inward = [.. threads, .. awaits.Concat(reported).Select(interval => stacks[interval.Stack])];
 
@@ -47,10 +51,12 @@ internal sealed class TimeSlice
         _caller = inward.Find(facts => facts.OwnMethod is not null || facts.Has(Marks.Pipeline))?.OwnMethod;
         HostMethod = inward.Select(facts => facts.HostMethod).FirstOrDefault(name => name is not null);
 
-        // A client that hands back a bare task leaves no frame on the waiting stack, and shows on the one that ends the wait.
+        // A client that hands back a bare task leaves no frame on the waiting stack, and shows on the one that ends the
+        // wait.
         _waker = _innermostAwait is not null && _top is null ? stacks.Waker(_innermostAwait.Waker) : null;
         var ender =
-            _waker?.Library?.Work is { Kind: SpanKind.OutgoingCall or SpanKind.RateLimit } && !Has(Marks.Database | Marks.Http)
+            _waker?.Library?.Work is { Kind: SpanKind.OutgoingCall or SpanKind.RateLimit }
+            && !Has(Marks.Database | Marks.Http)
                 ? _waker
                 : null;
         _library = threads
@@ -62,9 +68,15 @@ internal sealed class TimeSlice
 
     /// <summary>What a thread is at, by its stack alone.</summary>
     public static Charge Of(IEnumerable<Frame> stack) =>
-        new TimeSlice([new(IntervalKind.OnThread, 0)], new(_ => stack)).Charge(checksPassword: true, new(SpanKind.Queued), null);
+        new TimeSlice([new(IntervalKind.OnThread, 0)], new(_ => stack)).Charge(
+            checksPassword: true,
+            new(SpanKind.Queued),
+            null
+        );
 
-    /// <summary>The request would go faster with more of a core: on its own thread, on our hasher's, or in the pool's queue.</summary>
+    /// <summary>
+    /// The request would go faster with more of a core: on its own thread, on our hasher's, or in the pool's queue.
+    /// </summary>
     public bool NeedsCpu => _running is not null || Has(Marks.HashPool) || Find(IntervalKind.InPoolQueue) is not null;
 
     public bool RunsManagedCode => _running is not null && Find(IntervalKind.OnThread)?.IsManaged == true;
@@ -73,10 +85,12 @@ internal sealed class TimeSlice
 
     public Charge Charge(bool checksPassword, Charge backlog, string? collector)
     {
-        // A pause delays a wait for a thread or a lock. It delays a wait for something else only if that would have ended in it.
+        // A pause delays a wait for a thread or a lock. It delays a wait for something else only if that would have
+        // ended in it.
         var isWaiting = _running is null && (_top is not null || _innermostAwait is not null);
         var isHeldHere = !isWaiting || _top?.Has(Marks.Lock) == true || Find(IntervalKind.InPoolQueue) is not null;
-        bool Delays(Interval? pause) => pause is not null && (isHeldHere || _innermostAwait?.EndMs < pause.EndMs + ResumeMs);
+        bool Delays(Interval? pause) =>
+            pause is not null && (isHeldHere || _innermostAwait?.EndMs < pause.EndMs + ResumeMs);
         if (Find(IntervalKind.Standstill) is not null)
             return new(SpanKind.Standstill);
         if (Delays(Find(IntervalKind.Collecting)))
@@ -101,12 +115,20 @@ internal sealed class TimeSlice
                 Party = Has(Marks.Sqlite) ? Party.Sqlite : null,
             };
         }
-        if (Find(IntervalKind.Contending) is not null || _top?.Has(Marks.Lock) == true || _waker?.Has(Marks.Release) == true)
+        if (
+            Find(IntervalKind.Contending) is not null
+            || _top?.Has(Marks.Lock) == true
+            || _waker?.Has(Marks.Release) == true
+        )
+        {
             return new(SpanKind.Lock, _caller ?? HostMethod);
+        }
         if (isWaiting || isCalling)
             return ChargeWait();
 
-        return _running is null ? new(SpanKind.Framework) : new(KindOfWork(_running, checksPassword), _caller ?? HostMethod);
+        return _running is null
+            ? new(SpanKind.Framework)
+            : new(KindOfWork(_running, checksPassword), _caller ?? HostMethod);
     }
 
     private Charge ChargeLibrary(Frame frame, LibraryWork work)
@@ -121,7 +143,13 @@ internal sealed class TimeSlice
         var isLogging = work.Kind == SpanKind.Logging;
         var caller = _caller ?? (isLogging ? HostMethod : null);
         var isSink = isLogging && !frame.ShortName.StartsWith("Logger", StringComparison.Ordinal);
-        return new(work.Kind, caller, reporter is { } kind ? Find(kind) : null, Blocks: _top?.Has(Marks.Blocked) == true, reporter)
+        return new(
+            work.Kind,
+            caller,
+            reporter is { } kind ? Find(kind) : null,
+            Blocks: _top?.Has(Marks.Blocked) == true,
+            reporter
+        )
         {
             Target = isSink || (caller is null && work.Party is null) ? frame.ShortName : null,
             Party = isToDatabase && work.Party != Party.Dns ? Party.Database : work.Party,
@@ -132,10 +160,18 @@ internal sealed class TimeSlice
     private Charge ChargeWait()
     {
         if (Has(Marks.HashPool))
-            return new(Has(Marks.SecretCheck) ? SpanKind.ClientSecretHash : SpanKind.PasswordHash, _caller ?? HostMethod);
+        {
+            return new(
+                Has(Marks.SecretCheck) ? SpanKind.ClientSecretHash : SpanKind.PasswordHash,
+                _caller ?? HostMethod
+            );
+        }
 
         var call = Find(IntervalKind.Calling);
-        var isSigner = Has(Marks.Signing) || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore)) || Spans.IsSigner(call?.Subject?.Target);
+        var isSigner =
+            Has(Marks.Signing)
+            || (Has(Marks.TokenCreation) && !Has(Marks.GrantStore))
+            || Spans.IsSigner(call?.Subject?.Target);
         var kind = isSigner ? SpanKind.RemoteSigner : SpanKind.OutgoingCall;
         if (Has(Marks.KeyStore | Marks.KeyLoading))
             kind = SpanKind.KeyLoading;

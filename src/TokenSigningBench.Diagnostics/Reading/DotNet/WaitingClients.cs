@@ -6,8 +6,9 @@ using TokenSigningBench.Common.Files;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// Counts the clients that wait for a process's reply. ASP.NET Core counts only the requests that begin while somebody listens, but
-/// Linux knows when each connection last received and sent (sock_diag(7), linux/inet_diag.h and linux/tcp.h).
+/// Counts the clients that wait for a process's reply. ASP.NET Core counts only the requests that begin while somebody
+/// listens, but Linux knows when each connection last received and sent (sock_diag(7), linux/inet_diag.h and
+/// linux/tcp.h).
 /// </summary>
 internal static class WaitingClients
 {
@@ -21,7 +22,9 @@ internal static class WaitingClients
     private const int HeaderBytes = 16;
     private const int MessageBytes = 72;
 
-    /// <summary>Those whose last data came at least this long ago, and has had no answer. 0 where the system does not tell.</summary>
+    /// <summary>
+    /// Those whose last data came at least this long ago, and has had no answer. 0 where the system does not tell.
+    /// </summary>
     public static int Count(int? processId, double sinceMs)
     {
         if (processId is null || !OperatingSystem.IsLinux())
@@ -30,7 +33,10 @@ internal static class WaitingClients
         try
         {
             var own = ProcFile.List($"/proc/{processId}/fd").Select(ProcFile.LinkTarget).ToHashSet();
-            var sockets = All(family: 2).Concat(All(family: 10)).Where(each => own.Contains($"socket:[{each.Inode}]")).ToList();
+            var sockets = All(family: 2)
+                .Concat(All(family: 10))
+                .Where(each => own.Contains($"socket:[{each.Inode}]"))
+                .ToList();
             var ports = sockets.Where(each => each.State == Listening).Select(each => each.Port).ToHashSet();
             return sockets.Count(each => ports.Contains(each.Port) && each.UnansweredMs >= sinceMs);
         }
@@ -52,7 +58,11 @@ internal static class WaitingClients
         var buffer = new byte[1 << 16];
         while (true)
         {
-            for (var rest = buffer.AsSpan(0, kernel.Receive(buffer)); !rest.IsEmpty; rest = rest[BitConverter.ToInt32(rest)..])
+            for (
+                var rest = buffer.AsSpan(0, kernel.Receive(buffer));
+                !rest.IsEmpty;
+                rest = rest[BitConverter.ToInt32(rest)..]
+            )
             {
                 if (BitConverter.ToUInt16(rest[4..]) != ByFamily)
                     return found;
@@ -82,7 +92,12 @@ internal static class WaitingClients
             rest += (BitConverter.ToUInt16(message[rest..]) + 3) & ~3;
 
         var unansweredMs = state == Established && rest < message.Length ? UnansweredMs(message[(rest + 4)..]) : null;
-        return new(state, BinaryPrimitives.ReadUInt16BigEndian(message[4..]), BitConverter.ToUInt32(message[68..]), unansweredMs);
+        return new(
+            state,
+            BinaryPrimitives.ReadUInt16BigEndian(message[4..]),
+            BitConverter.ToUInt32(message[68..]),
+            unansweredMs
+        );
     }
 
     private static uint? UnansweredMs(ReadOnlySpan<byte> info)

@@ -5,8 +5,8 @@ using TokenSigningBench.Diagnostics.Privacy;
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
 /// <summary>
-/// Counts a watched process's requests. Its stacks get their names only at the end, so until then every other route that is posted
-/// to is also counted as a password's, and it stays one if a password was seen being checked in it.
+/// Counts a watched process's requests. Its stacks get their names only at the end, so until then every other route
+/// that is posted to is also counted as a password's, and it stays one if a password was seen being checked in it.
 /// </summary>
 internal sealed class WatchedRequests(Steps steps)
 {

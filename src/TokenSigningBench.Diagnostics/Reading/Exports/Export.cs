@@ -29,7 +29,10 @@ internal abstract class Export(Tally tally)
         if (value.ValueKind is not (JsonValueKind.Array or JsonValueKind.Object) || TryRead(value, contents))
             return;
 
-        var inside = value.ValueKind == JsonValueKind.Array ? value.Items() : value.EnumerateObject().Select(member => member.Value);
+        var inside =
+            value.ValueKind == JsonValueKind.Array
+                ? value.Items()
+                : value.EnumerateObject().Select(member => member.Value);
         foreach (var inner in inside)
             Walk(inner, contents);
     }

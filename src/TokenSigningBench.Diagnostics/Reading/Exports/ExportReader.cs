@@ -48,16 +48,15 @@ internal sealed partial class ExportReader(Recordings recordings) : IInputFormat
     }
 
     public IEnumerable<Evidence> ToEvidence() =>
-        new[] { _spans.ToEvidence(), _insights.ToEvidence(), _browser.ToEvidence() }.Where(evidence => evidence.Sources.Count > 0);
+        new[] { _spans.ToEvidence(), _insights.ToEvidence(), _browser.ToEvidence() }.Where(evidence =>
+            evidence.Sources.Count > 0
+        );
 
     private Export? Choose(InputStream input) =>
         Opening().Match(input.FirstText).Groups["name"].Value switch
         {
-            "resourceSpans" or "resource_spans" or "scopeSpans" or "instrumentationLibrarySpans" or "batches" => new SpanExport(
-                "an OTLP",
-                OtlpSpans.Read,
-                _spans
-            ),
+            "resourceSpans" or "resource_spans" or "scopeSpans" or "instrumentationLibrarySpans" or "batches" =>
+                new SpanExport("an OTLP", OtlpSpans.Read, _spans),
             "traceID" or "spanID" => new SpanExport("a Jaeger", JaegerSpans.Read, _spans),
             "traceId" => new SpanExport("a Zipkin", ZipkinSpans.Read, _spans),
             "log" => new HarExport(recordings, _browser),

@@ -8,7 +8,13 @@ namespace TokenSigningBench.Diagnostics.Reading.Exports;
 
 /// <summary>A span of OpenTelemetry, whichever system exported it.</summary>
 /// <param name="Ms">Null if it had not ended.</param>
-internal sealed partial record ExportedSpan(string TraceId, string Id, string? ParentId, DateTimeOffset Start, double? Ms)
+internal sealed partial record ExportedSpan(
+    string TraceId,
+    string Id,
+    string? ParentId,
+    DateTimeOffset Start,
+    double? Ms
+)
 {
     /// <summary>Where a format has no fields for a span's status, it is these attributes.</summary>
     public const string StatusTag = "otel.status_code";
@@ -26,7 +32,8 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
 
     public IReadOnlyList<SpanEvent> Events { get; init; } = [];
 
-    public bool IsArgon2 => Kind == SpanKind.PasswordHash && Method?.StartsWith("Argon2", StringComparison.Ordinal) == true;
+    public bool IsArgon2 =>
+        Kind == SpanKind.PasswordHash && Method?.StartsWith("Argon2", StringComparison.Ordinal) == true;
 
     public bool IsKeycloak { get; private init; }
 
@@ -44,7 +51,9 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
     /// <summary>Its name, if that is a method's. Other names may hold anything.</summary>
     public string? Method { get; private init; }
 
-    /// <summary>Reads its meaning from OpenTelemetry's semantic conventions, the stable ones first and then the older.</summary>
+    /// <summary>
+    /// Reads its meaning from OpenTelemetry's semantic conventions, the stable ones first and then the older.
+    /// </summary>
     /// <param name="role">"server", "client" or another kind.</param>
     public ExportedSpan Describe(
         string name,
@@ -54,7 +63,8 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
     )
     {
         string? FindAnywhere(params string[] names) =>
-            attributes.Find(names) ?? events.Select(each => each.Attributes.Find(names)).FirstOrDefault(value => value is not null);
+            attributes.Find(names)
+            ?? events.Select(each => each.Attributes.Find(names)).FirstOrDefault(value => value is not null);
 
         List<SpanEvent> said = [.. events.Select(each => SpanEvent.Of(each.Name, each.Attributes))];
         if (attributes.Find(StatusTextTag) is { } status && !said.Exists(each => each.Level == Level.Error))
@@ -62,13 +72,22 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
 
         var named = this with
         {
-            User = FindAnywhere("enduser.id", "user.name", "user.email", "user.id", "kc.username", "kc.details.username"),
+            User = FindAnywhere(
+                "enduser.id",
+                "user.name",
+                "user.email",
+                "user.id",
+                "kc.username",
+                "kc.details.username"
+            ),
             Grant = FindAnywhere("grant_type", "oauth.grant_type", "kc.details.grant_type"),
             Events = said.Count > 0 ? said : Events,
             Method = MethodName().IsMatch(name) ? name : null,
             IsKeycloak =
                 attributes.Names.Any(key => key.StartsWith("kc.", StringComparison.Ordinal))
-                || attributes.Find("code.namespace", "code.function.name")?.Contains("keycloak", StringComparison.Ordinal) == true,
+                || attributes
+                    .Find("code.namespace", "code.function.name")
+                    ?.Contains("keycloak", StringComparison.Ordinal) == true,
         };
         return role == "server" && attributes.Find("http.request.method", "http.method") is { } method
             ? named with
@@ -88,9 +107,14 @@ internal sealed partial record ExportedSpan(string TraceId, string Id, string? P
             out var status
         );
 
-        // An exception may leave a request with no status code, or with its handler's redirect. Some exporters mark any 4xx too.
-        var hasThrown = status < 400 && (attributes.Find("error.type") is not null || attributes.Find(StatusTag) == ErrorStatus);
-        return new(method, path.Split('?')[0], Start, Ms, hasStatus ? status : null) { Outcome = hasThrown ? Outcome.Failed : null };
+        // An exception may leave a request with no status code, or with its handler's redirect. Some exporters mark any
+        // 4xx too.
+        var hasThrown =
+            status < 400 && (attributes.Find("error.type") is not null || attributes.Find(StatusTag) == ErrorStatus);
+        return new(method, path.Split('?')[0], Start, Ms, hasStatus ? status : null)
+        {
+            Outcome = hasThrown ? Outcome.Failed : null,
+        };
     }
 
     private ExportedSpan AsWork(string name, string? role, Attributes attributes)

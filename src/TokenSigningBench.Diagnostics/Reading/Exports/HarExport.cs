@@ -50,7 +50,13 @@ internal sealed partial class HarExport(Recordings recordings, Tally tally) : Ex
             out var start
         );
         var parts = Parts(value.Member("timings"));
-        var read = new Request(request.Text("method") ?? "", url.AbsolutePath, hasStart ? start : null, ms, response.Number("status") ?? 0)
+        var read = new Request(
+            request.Text("method") ?? "",
+            url.AbsolutePath,
+            hasStart ? start : null,
+            ms,
+            response.Number("status") ?? 0
+        )
         {
             Grant = HttpUtility.ParseQueryString(form)["grant_type"],
             Parts = () => parts,
@@ -61,9 +67,13 @@ internal sealed partial class HarExport(Recordings recordings, Tally tally) : Ex
 
     private static string FormOf(JsonElement posted) =>
         posted.Text("text")
-        ?? string.Join('&', posted.Member("params").Items().Select(field => $"{field.Text("name")}={field.Text("value")}"));
+        ?? string.Join(
+            '&',
+            posted.Member("params").Items().Select(field => $"{field.Text("name")}={field.Text("value")}")
+        );
 
-    // OAuth gives an error in the address that it redirects to, or in the body of a refusal (RFC 6749, 4.1.2.1 and 5.2).
+    // OAuth gives an error in the address that it redirects to, or in the body of a refusal (RFC 6749, 4.1.2.1 and
+    // 5.2).
     private Request WithError(Request request, JsonElement response)
     {
         var header = response
@@ -82,7 +92,8 @@ internal sealed partial class HarExport(Recordings recordings, Tally tally) : Ex
         Message[] messages = recordings.Hear(Level.Warning, null, text, request.Start) is { } message ? [message] : [];
         recordings.Messages.Tie(messages);
 
-        // Such a redirect has the status of a success. A silent attempt is told that the user must log in, and a user may say no.
+        // Such a redirect has the status of a success. A silent attempt is told that the user must log in, and a user
+        // may say no.
         Outcome? outcome = error switch
         {
             _ when request.Status >= 400 => null,

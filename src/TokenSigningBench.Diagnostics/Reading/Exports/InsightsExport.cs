@@ -10,15 +10,22 @@ using TokenSigningBench.Diagnostics.Counting;
 namespace TokenSigningBench.Diagnostics.Reading.Exports;
 
 /// <summary>
-/// A query's result from Application Insights or Log Analytics: the portal's CSV, the API's columns and rows, or an object for each row.
+/// A query's result from Application Insights or Log Analytics: the portal's CSV, the API's columns and rows, or an
+/// object for each row.
 /// </summary>
-/// <param name="columns">The names of the API's columns. They are taken from the start, as a large table's rows are streamed.</param>
+/// <param name="columns">
+/// The names of the API's columns. They are taken from the start, as a large table's rows are streamed.
+/// </param>
 internal sealed partial class InsightsExport(SpanPool pool, bool isCsv, string[] columns) : Export(pool.Tally)
 {
     // Enough for the first row of exceptions, whose stack stands before its ids.
     private const int OpeningLength = 64 * 1024;
 
-    private static readonly CsvConfiguration Dialect = new(CultureInfo.InvariantCulture) { DetectDelimiter = true, BadDataFound = null };
+    private static readonly CsvConfiguration Dialect = new(CultureInfo.InvariantCulture)
+    {
+        DetectDelimiter = true,
+        BadDataFound = null,
+    };
 
     /// <summary>Null for any other input.</summary>
     public static InsightsExport? Of(InputStream input, SpanPool pool)
@@ -42,7 +49,9 @@ internal sealed partial class InsightsExport(SpanPool pool, bool isCsv, string[]
             return base.Read(text, contents);
 
         using var rows = new CsvParser(text, Dialect, leaveOpen: true);
-        var headings = rows.Read() ? Array.ConvertAll(rows.Record!, heading => Heading().Match(heading).Groups[1].Value) : [];
+        var headings = rows.Read()
+            ? Array.ConvertAll(rows.Record!, heading => Heading().Match(heading).Groups[1].Value)
+            : [];
         var isWhole = true;
         while (rows.Read())
         {
@@ -58,14 +67,17 @@ internal sealed partial class InsightsExport(SpanPool pool, bool isCsv, string[]
     public override string Describe(InputContents contents) =>
         Records > 0
             ? $"an Application Insights export of {Format.Count(Records, "row")}"
-            : throw new InputException("It is an Application Insights export with no row in it. Export a time in which people logged in.");
+            : throw new InputException(
+                "It is an Application Insights export with no row in it. Export a time in which people logged in."
+            );
 
     protected override bool TryRead(JsonElement value, InputContents contents)
     {
         static string Cell(JsonElement cell) =>
             cell.ValueKind is JsonValueKind.Object or JsonValueKind.Array ? cell.GetRawText() : cell.Text() ?? "";
 
-        var isListed = value.ValueKind == JsonValueKind.Array && columns.Length > 0 && value.GetArrayLength() == columns.Length;
+        var isListed =
+            value.ValueKind == JsonValueKind.Array && columns.Length > 0 && value.GetArrayLength() == columns.Length;
         if (isListed && value.Items().Any(cell => cell.ValueKind == JsonValueKind.String))
             Add(columns.Zip(value.Items().Select(Cell)));
         else if ((value.Text("operation_Id") ?? value.Text("OperationId")) is not null)

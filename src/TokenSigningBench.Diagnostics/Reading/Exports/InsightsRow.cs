@@ -6,18 +6,24 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Exports;
 
 /// <summary>
-/// A request, a dependency, an exception or a logged message of Application Insights, in its classic or its Log Analytics spelling.
-/// The columns are from app/data-model-complete.md of MicrosoftDocs/azure-monitor-docs.
+/// A request, a dependency, an exception or a logged message of Application Insights, in its classic or its Log
+/// Analytics spelling. The columns are from app/data-model-complete.md of MicrosoftDocs/azure-monitor-docs.
 /// </summary>
 internal sealed partial class InsightsRow(IEnumerable<(string Column, string Value)> cells)
 {
     private static readonly DateTimeFormatInfo DayFirst = new() { ShortDatePattern = "dd/MM/yyyy" };
 
-    private readonly Attributes _cells = cells.Aggregate(new Attributes(), (all, cell) => all.With(cell.Column, cell.Value));
+    private readonly Attributes _cells = cells.Aggregate(
+        new Attributes(),
+        (all, cell) => all.With(cell.Column, cell.Value)
+    );
 
     /// <summary>A log's own properties may have one of these names, but not all.</summary>
     public static bool AreItsColumns(HashSet<string> names) =>
-        (names.Contains("operation_Id") && names.Overlaps(["resultCode", "problemId", "outerMessage", "severityLevel", "target"]))
+        (
+            names.Contains("operation_Id")
+            && names.Overlaps(["resultCode", "problemId", "outerMessage", "severityLevel", "target"])
+        )
         || (
             names.Contains("OperationId")
             && names.Overlaps(["TimeGenerated", "ItemCount"])
@@ -33,10 +39,16 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
         // A union of tables may have rows with no id, and those are told apart by all that they hold.
         var id =
             _cells.Find("id", "Id")
-            ?? _cells.Names.Aggregate(0, (hash, name) => HashCode.Combine(hash, _cells.Find(name))).ToString(CultureInfo.InvariantCulture);
+            ?? _cells
+                .Names.Aggregate(0, (hash, name) => HashCode.Combine(hash, _cells.Find(name)))
+                .ToString(CultureInfo.InvariantCulture);
         var hasTime =
-            double.TryParse(_cells.Find("duration", "DurationMs"), NumberStyles.Float, CultureInfo.InvariantCulture, out var ms)
-            && ms is >= 0 and < 1e9;
+            double.TryParse(
+                _cells.Find("duration", "DurationMs"),
+                NumberStyles.Float,
+                CultureInfo.InvariantCulture,
+                out var ms
+            ) && ms is >= 0 and < 1e9;
         var span = new ExportedSpan(
             _cells.Find("operation_Id", "OperationId") ?? id,
             id,
@@ -57,7 +69,8 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
     private string Table() =>
         _cells.Find("itemType", "Type")
         ?? (
-            _cells.Find("problemId", "ProblemId", "outerType", "outerMessage", "ExceptionType") is not null ? "exception"
+            _cells.Find("problemId", "ProblemId", "outerType", "outerMessage", "ExceptionType") is not null
+                ? "exception"
             : _cells.Find("severityLevel", "SeverityLevel") is not null ? "trace"
             : _cells.Find("type", "DependencyType", "target", "Target") is not null ? "dependency"
             : "request"
@@ -92,7 +105,9 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
             .With("grant_type", Property("grant_type"))
             .With("user.id", _cells.Find("user_AuthenticatedId", "UserAuthenticatedId"));
         var described = span.Describe("", "server", attributes);
-        var isSampled = int.TryParse(_cells.Find("itemCount", "ItemCount"), CultureInfo.InvariantCulture, out var count) && count > 1;
+        var isSampled =
+            int.TryParse(_cells.Find("itemCount", "ItemCount"), CultureInfo.InvariantCulture, out var count)
+            && count > 1;
         return described with { Received = described.Received! with { Weight = isSampled ? count : 1 } };
     }
 
@@ -133,7 +148,9 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
         var heads = details.ConvertAll(each => $"{each.Text("type")}: {each.Text("message")}");
         if (heads.Count == 0)
         {
-            heads.Add($"{_cells.Find("outerType", "OuterType", "type", "ExceptionType")}: {_cells.Find("outerMessage", "OuterMessage")}");
+            heads.Add(
+                $"{_cells.Find("outerType", "OuterType", "type", "ExceptionType")}: {_cells.Find("outerMessage", "OuterMessage")}"
+            );
             if (_cells.Find("innermostType", "InnermostType") is { } innermost)
                 heads.Add($"{innermost}: {_cells.Find("innermostMessage", "InnermostMessage")}");
         }
@@ -142,8 +159,12 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
             .Reverse(details)
             .SelectMany(each => each.Member("parsedStack").Items())
             .Select(frame => frame.Text("method"));
-        var stack = frames.DefaultIfEmpty(_cells.Find("method", "Method")).OfType<string>().Select(method => $"\n   at {method}()");
-        var text = $"{Property("FormattedMessage") ?? Property("OriginalFormat")}\n{string.Join("\n ---> ", heads)}{string.Concat(stack)}";
+        var stack = frames
+            .DefaultIfEmpty(_cells.Find("method", "Method"))
+            .OfType<string>()
+            .Select(method => $"\n   at {method}()");
+        var text =
+            $"{Property("FormattedMessage") ?? Property("OriginalFormat")}\n{string.Join("\n ---> ", heads)}{string.Concat(stack)}";
         return new(Level.Error, Property("CategoryName"), text.TrimStart());
     }
 

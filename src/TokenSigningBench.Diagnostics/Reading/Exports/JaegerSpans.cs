@@ -7,7 +7,8 @@ namespace TokenSigningBench.Diagnostics.Reading.Exports;
 /// <summary>The JSON of Jaeger's query API, which is also what its pages download.</summary>
 internal static class JaegerSpans
 {
-    private static readonly double LatestMicroseconds = (DateTimeOffset.MaxValue - DateTimeOffset.UnixEpoch).TotalMicroseconds / 4;
+    private static readonly double LatestMicroseconds =
+        (DateTimeOffset.MaxValue - DateTimeOffset.UnixEpoch).TotalMicroseconds / 4;
 
     public static ExportedSpan? Read(JsonElement span)
     {
@@ -25,13 +26,23 @@ internal static class JaegerSpans
             .Select(log => AttributesOf(log.Member("fields")))
             .Select(fields => (fields.Find("event", "message") ?? "", fields));
 
-        var parent = span.Member("references").Items().FirstOrDefault(reference => reference.Text("refType") == "CHILD_OF").Text("spanID");
-        var timed = new ExportedSpan(trace, id, parent, DateTimeOffset.UnixEpoch.AddMicroseconds(start), duration / 1e3);
+        var parent = span.Member("references")
+            .Items()
+            .FirstOrDefault(reference => reference.Text("refType") == "CHILD_OF")
+            .Text("spanID");
+        var timed = new ExportedSpan(
+            trace,
+            id,
+            parent,
+            DateTimeOffset.UnixEpoch.AddMicroseconds(start),
+            duration / 1e3
+        );
         return timed.Describe(span.Text("operationName") ?? "", tags.Find("span.kind"), tags, [.. events]);
     }
 
     public static long? Microseconds(JsonElement span, string name) =>
-        long.TryParse(span.Text(name), NumberStyles.None, CultureInfo.InvariantCulture, out var value) && value < LatestMicroseconds
+        long.TryParse(span.Text(name), NumberStyles.None, CultureInfo.InvariantCulture, out var value)
+        && value < LatestMicroseconds
             ? value
             : null;
 

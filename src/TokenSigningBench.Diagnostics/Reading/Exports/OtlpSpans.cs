@@ -14,8 +14,16 @@ internal static class OtlpSpans
         if (
             Field(span, "traceId", "trace_id") is not { } trace
             || Field(span, "spanId", "span_id") is not { } id
-            || !long.TryParse(Field(span, "startTimeUnixNano", "start_time_unix_nano"), CultureInfo.InvariantCulture, out var start)
-            || !long.TryParse(Field(span, "endTimeUnixNano", "end_time_unix_nano"), CultureInfo.InvariantCulture, out var end)
+            || !long.TryParse(
+                Field(span, "startTimeUnixNano", "start_time_unix_nano"),
+                CultureInfo.InvariantCulture,
+                out var start
+            )
+            || !long.TryParse(
+                Field(span, "endTimeUnixNano", "end_time_unix_nano"),
+                CultureInfo.InvariantCulture,
+                out var end
+            )
             || start < 0
             || end < start
         )
@@ -33,12 +41,22 @@ internal static class OtlpSpans
         };
         var (attributes, status) = (AttributesOf(span), span.Member("status"));
         if (status.Text("code") is "2" or "STATUS_CODE_ERROR")
-            attributes.With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus).With(ExportedSpan.StatusTextTag, status.Text("message"));
+        {
+            attributes
+                .With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus)
+                .With(ExportedSpan.StatusTextTag, status.Text("message"));
+        }
 
         var events = span.Member("events").Items().Select(each => (each.Text("name") ?? "", AttributesOf(each)));
 
         var began = DateTimeOffset.UnixEpoch.AddTicks(start / NanosecondsInTick);
-        var timed = new ExportedSpan(trace, id, Field(span, "parentSpanId", "parent_span_id"), began, (end - start) / 1e6);
+        var timed = new ExportedSpan(
+            trace,
+            id,
+            Field(span, "parentSpanId", "parent_span_id"),
+            began,
+            (end - start) / 1e6
+        );
         return timed.Describe(span.Text("name") ?? "", role, attributes, [.. events]);
     }
 
@@ -51,7 +69,10 @@ internal static class OtlpSpans
         foreach (var attribute in owner.Member("attributes").Items())
         {
             var value = attribute.Member("value");
-            attributes.With(attribute.Text("key"), Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value"));
+            attributes.With(
+                attribute.Text("key"),
+                Field(value, "stringValue", "string_value") ?? Field(value, "intValue", "int_value")
+            );
         }
 
         return attributes;

@@ -5,7 +5,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Exports;
 
-/// <summary>Holds the spans of any number of files until their traces are whole, and then counts their requests.</summary>
+/// <summary>
+/// Holds the spans of any number of files until their traces are whole, and then counts their requests.
+/// </summary>
 /// <param name="window">How many to hold. Null for all.</param>
 internal sealed class SpanPool(Recordings recordings, int? window)
 {
@@ -25,7 +27,11 @@ internal sealed class SpanPool(Recordings recordings, int? window)
     public void Add(ExportedSpan span)
     {
         if (_held.Count == MostHeld)
-            throw new InputException($"There are over {Format.Whole(MostHeld)} rows in all, which is the limit. Export a shorter time.");
+        {
+            throw new InputException(
+                $"There are over {Format.Whole(MostHeld)} rows in all, which is the limit. Export a shorter time."
+            );
+        }
 
         if (span.Subject is { } subject && !_subjects.Add(subject) && _subjects.TryGetValue(subject, out var held))
             span = span with { Subject = held };

@@ -2,7 +2,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Exports;
 
-/// <summary>The spans of one trace, which may cross several services. A span that two files both have counts once.</summary>
+/// <summary>
+/// The spans of one trace, which may cross several services. A span that two files both have counts once.
+/// </summary>
 internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> quickestArgon2Ms)
 {
     // Also the end of a circle of parents, in a damaged file.
@@ -16,12 +18,18 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
         .DistinctBy(span => span.Id)
         .ToLookup(span => span.ParentId == span.Id ? null : span.ParentId);
 
-    /// <summary>Counts the trace's messages, and gives its requests. Of one that a gateway passes on, only the server's counts.</summary>
+    /// <summary>
+    /// Counts the trace's messages, and gives its requests. Of one that a gateway passes on, only the server's counts.
+    /// </summary>
     public List<Request> Requests(Recordings recordings)
     {
         var loose = _children.SelectMany(children => children).ToDictionary(span => span.Id);
         List<Request> requests = [];
-        foreach (var span in loose.Values.Where(span => span.Received is { } request && !PassesOn(span, request.Path)).ToList())
+        foreach (
+            var span in loose
+                .Values.Where(span => span.Received is { } request && !PassesOn(span, request.Path))
+                .ToList()
+        )
         {
             var own = Within(span, 0).ToList();
             own.ForEach(each => loose.Remove(each.Id));
@@ -60,7 +68,9 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
             .Prepend(span);
 
     private bool PassesOn(ExportedSpan span, string path) =>
-        _children[span.Id].SelectMany(child => _children[child.Id].Append(child)).Any(inner => inner.Received?.Path == path);
+        _children[span.Id]
+            .SelectMany(child => _children[child.Id].Append(child))
+            .Any(inner => inner.Received?.Path == path);
 
     private List<Span> PartsBelow(ExportedSpan span, Request request, string? caller, int depth) =>
         depth == Deepest ? [] : [.. _children[span.Id].SelectMany(child => Parts(child, request, caller, depth + 1))];
@@ -84,15 +94,21 @@ internal sealed class SpanTree(IEnumerable<ExportedSpan> spans, Func<double> qui
         if (span.Kind is not { } kind)
             return [.. inner, new(SpanKind.Framework, Math.Max(0, ms - inner.Sum(part => part.Ms)), span.Method)];
 
-        // A check of a password may also read its hash. Of a call, only the wait for a connection is not the other party's time.
+        // A check of a password may also read its hash. Of a call, only the wait for a connection is not the other
+        // party's time.
         if (kind != SpanKind.PasswordHash)
-            inner.RemoveAll(part => kind == SpanKind.Network || part.Kind is not (SpanKind.Network or SpanKind.ConnectionWait));
+        {
+            inner.RemoveAll(part =>
+                kind == SpanKind.Network || part.Kind is not (SpanKind.Network or SpanKind.ConnectionWait)
+            );
+        }
         if (kind == SpanKind.OutgoingCall)
             inner = inner.ConvertAll(wait => wait with { Target = span.Subject });
 
         var ownMs = Math.Max(0, ms - inner.Sum(part => part.Ms));
 
-        // Keycloak's span of an Argon2 hash includes its wait for one of the slots, of which there is one for each core.
+        // Keycloak's span of an Argon2 hash includes its wait for one of the slots, of which there is one for each
+        // core.
         if (span.IsArgon2 && ownMs > Criteria.Contrast * quickestArgon2Ms())
         {
             inner.Add(new(SpanKind.Queued, ownMs - quickestArgon2Ms(), Caller: caller) { Basis = Basis.Estimated });

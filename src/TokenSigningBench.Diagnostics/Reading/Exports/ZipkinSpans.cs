@@ -26,9 +26,14 @@ internal static class ZipkinSpans
 
         // This tag has the status's text, or is only there.
         if (span.Member("tags").Text("error") is { } error and not "false")
-            tags.With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus).With(ExportedSpan.StatusTextTag, error == "true" ? null : error);
+        {
+            tags.With(ExportedSpan.StatusTag, ExportedSpan.ErrorStatus)
+                .With(ExportedSpan.StatusTextTag, error == "true" ? null : error);
+        }
 
-        var events = span.Member("annotations").Items().Select(annotation => (annotation.Text("value") ?? "", new Attributes()));
+        var events = span.Member("annotations")
+            .Items()
+            .Select(annotation => (annotation.Text("value") ?? "", new Attributes()));
 
         // Brave gives a server's span the id of its client's.
         var isShared = span.Text("shared") == "true";

@@ -3,7 +3,10 @@ using System.Text.RegularExpressions;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>A line of a web server's or a proxy's access log: in a layout of Data/access-logs.yaml, or in W3C's, which names its fields.</summary>
+/// <summary>
+/// A line of a web server's or a proxy's access log: in a layout of Data/access-logs.yaml, or in W3C's, which names its
+/// fields.
+/// </summary>
 internal sealed partial class AccessEntry(LogClock clock)
 {
     private const string FieldList = "#Fields:";
@@ -20,11 +23,22 @@ internal sealed partial class AccessEntry(LogClock clock)
     public string? DoubtfulUnit { get; private set; }
 
     /// <param name="ms">Null if the log has no request time.</param>
-    public static LogEntry Of(long number, LogTime? end, string method, string address, string? status, double? ms, string? user = null)
+    public static LogEntry Of(
+        long number,
+        LogTime? end,
+        string method,
+        string address,
+        string? status,
+        double? ms,
+        string? user = null
+    )
     {
         var path = address.StartsWith('/') ? address : Origin().Replace(address, "");
         int? code = int.TryParse(status, CultureInfo.InvariantCulture, out var parsed) ? parsed : null;
-        var finished = new RequestFinished(new(method, path), code, ms is >= 0 and < 1e9 ? ms : null) { IsAccessLog = true };
+        var finished = new RequestFinished(new(method, path), code, ms is >= 0 and < 1e9 ? ms : null)
+        {
+            IsAccessLog = true,
+        };
         return new(number, end, "", "") { Event = finished, User = user };
     }
 
@@ -62,7 +76,15 @@ internal sealed partial class AccessEntry(LogClock clock)
         var ms = _usual is null ? null : Ms(found);
         var time = clock.Read(found["time"].ValueSpan);
         var end = _usual?.StampsStart == true && ms < 1e9 ? time?.Plus(ms.Value) : time;
-        return Of(number, end, found["method"].Value, found["path"].Value, found["status"].Value, ms, found["user"].Value) with
+        return Of(
+            number,
+            end,
+            found["method"].Value,
+            found["path"].Value,
+            found["status"].Value,
+            ms,
+            found["user"].Value
+        ) with
         {
             Head = line,
         };
@@ -94,7 +116,8 @@ internal sealed partial class AccessEntry(LogClock clock)
     {
         string? Cell(string name) => Array.IndexOf(_fields, name) is >= 0 and var at ? cells[at] : null;
 
-        // IIS writes whole milliseconds. The format itself, as CloudFront and Tomcat keep to it, has seconds with a fraction.
+        // IIS writes whole milliseconds. The format itself, as CloudFront and Tomcat keep to it, has seconds with a
+        // fraction.
         var taken = Cell("time-taken");
         var ms = Number(taken) * (taken?.Contains('.', StringComparison.Ordinal) == true ? 1000 : 1);
         var time = clock.Read($"{Cell("date")} {Cell("time")}".TrimStart());

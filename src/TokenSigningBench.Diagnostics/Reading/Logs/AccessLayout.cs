@@ -21,7 +21,9 @@ internal sealed class AccessLayout
 
     internal Regex Compiled =>
         field ??= new(
-            Pattern.Replace("COMMON", Common, StringComparison.Ordinal).Replace("REQUEST", Request, StringComparison.Ordinal),
+            Pattern
+                .Replace("COMMON", Common, StringComparison.Ordinal)
+                .Replace("REQUEST", Request, StringComparison.Ordinal),
             RegexOptions.Compiled | RegexOptions.ExplicitCapture
         );
 }

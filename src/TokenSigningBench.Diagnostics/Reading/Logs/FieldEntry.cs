@@ -7,8 +7,8 @@ using TokenSigningBench.Diagnostics.Privacy;
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>
-/// An entry of named fields on one line: logfmt, or the JSON of the console logger, Serilog, NLog, JBoss, Elastic or a proxy.
-/// Serilog.Formatting.Compact.Reader reads only one of these.
+/// An entry of named fields on one line: logfmt, or the JSON of the console logger, Serilog, NLog, JBoss, Elastic or a
+/// proxy. Serilog.Formatting.Compact.Reader reads only one of these.
 /// </summary>
 internal static partial class FieldEntry
 {
@@ -28,7 +28,15 @@ internal static partial class FieldEntry
     private static readonly string[] Messages = ["Message", "@m", "RenderedMessage", "message", "msg"];
     private static readonly string[] Levels = ["@l", "Level", "LogLevel", "level", "log.level", "severity"];
     private static readonly string[] Categories = ["Category", "loggerName", "logger", "log.logger"];
-    private static readonly string[] Exceptions = ["@x", "Exception", "exception", "stackTrace", "stack_trace", "error.stack_trace"];
+    private static readonly string[] Exceptions =
+    [
+        "@x",
+        "Exception",
+        "exception",
+        "stackTrace",
+        "stack_trace",
+        "error.stack_trace",
+    ];
     private static readonly string[] Statuses = ["status", "response_code", "status_code", "DownstreamStatus"];
     private static readonly string[] Durations =
     [
@@ -54,7 +62,9 @@ internal static partial class FieldEntry
             var scopes = entry.Member("Scopes").Items().Select(scope => scope.Text("RequestId"));
             var members = new Dictionary<string, JsonElement>(entry.GetPropertyCount());
             // Caddy has a request's method and address in an object of their own.
-            var request = entry.Member("request") is { ValueKind: JsonValueKind.Object } inner ? inner.EnumerateObject() : [];
+            var request = entry.Member("request") is { ValueKind: JsonValueKind.Object } inner
+                ? inner.EnumerateObject()
+                : [];
             foreach (var member in request.Concat(entry.EnumerateObject()))
                 members[member.SafeName()] = member.Value;
             return
@@ -97,7 +107,13 @@ internal static partial class FieldEntry
             : null;
     }
 
-    private static LogEntry? Read(long number, Func<string, string?> field, LogClock clock, string? template, string? context)
+    private static LogEntry? Read(
+        long number,
+        Func<string, string?> field,
+        LogClock clock,
+        string? template,
+        string? context
+    )
     {
         string? First(string[] names)
         {
@@ -122,13 +138,22 @@ internal static partial class FieldEntry
             var ms = Durations.Select(name => Ms(name, field)).FirstOrDefault(value => value is not null);
             var isStart = (field("start_time") ?? field("StartUTC")) is not null && ms is >= 0 and < 1e9;
             var end = isStart ? time?.Plus(ms ?? 0) : time;
-            return AccessEntry.Of(number, end, method, path, status, ms) with { Text = First(Exceptions) ?? "", Level = Level.Error };
+            return AccessEntry.Of(number, end, method, path, status, ms) with
+            {
+                Text = First(Exceptions) ?? "",
+                Level = Level.Error,
+            };
         }
 
         var category = First(Categories) ?? context;
         // An OAuth error's reply may be pasted by itself.
         if (message is null && (field("error") ?? field("Error")) is { } error)
-            return new(number, time, "", $"{error}: {field("error_description")} {field("error_uri")}") { Level = Level.Error };
+        {
+            return new(number, time, "", $"{error}: {field("error_description")} {field("error_uri")}")
+            {
+                Level = Level.Error,
+            };
+        }
 
         if (message is null || (time is null && category is null))
             return null;
@@ -146,13 +171,15 @@ internal static partial class FieldEntry
             ? [method, path]
             : field("request")?.Split(' ') ?? [];
 
-    // With no unit, nginx and Caddy mean seconds, Traefik nanoseconds and Envoy milliseconds. Any other could mean anything.
+    // With no unit, nginx and Caddy mean seconds, Traefik nanoseconds and Envoy milliseconds. Any other could mean
+    // anything.
     private static double? Ms(string name, Func<string, string?> field)
     {
         var text = field(name);
         if (AccessEntry.Number(text) is { } bare)
         {
-            return name == "request_time" || field("logger")?.StartsWith("http.log.", StringComparison.Ordinal) == true ? 1000 * bare
+            return name == "request_time" || field("logger")?.StartsWith("http.log.", StringComparison.Ordinal) == true
+                    ? 1000 * bare
                 : name == "Duration" && field("DownstreamStatus") is not null ? bare / 1e6
                 : field("response_code") is not null || name.EndsWith("_ms", StringComparison.Ordinal) ? bare
                 : null;
@@ -169,7 +196,9 @@ internal static partial class FieldEntry
                 _ => 1e-3,
             };
         var parts = DurationPart().Matches(text ?? "");
-        return parts.Count > 0 ? parts.Sum(part => AccessEntry.Number(part.Groups[1].Value) * UnitMs(part.Groups[2].Value)) : null;
+        return parts.Count > 0
+            ? parts.Sum(part => AccessEntry.Number(part.Groups[1].Value) * UnitMs(part.Groups[2].Value))
+            : null;
     }
 
     // As Go writes a duration: 1m0.002s.
@@ -204,7 +233,9 @@ internal static partial class FieldEntry
                 _ => value.Text() ?? "",
             };
 
-        return template is null ? null : Hole().Replace(template, hole => Write(properties.Member(hole.Groups[1].Value)));
+        return template is null
+            ? null
+            : Hole().Replace(template, hole => Write(properties.Member(hole.Groups[1].Value)));
     }
 
     [GeneratedRegex(@"\{[@$]?(\w+)(?:[,:][^{}]*)?\}")]

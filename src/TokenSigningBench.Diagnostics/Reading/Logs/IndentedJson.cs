@@ -3,10 +3,16 @@ using TokenSigningBench.Audit.Inputs;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>A log of JSON entries that each take several lines, as jq and the console logger's Indented option write them, or an array of them.</summary>
+/// <summary>
+/// A log of JSON entries that each take several lines, as jq and the console logger's Indented option write them, or an
+/// array of them.
+/// </summary>
 internal static class IndentedJson
 {
-    /// <summary>Puts each entry on its first line, and leaves its others empty so that lines keep their numbers. Any other log is left alone.</summary>
+    /// <summary>
+    /// Puts each entry on its first line, and leaves its others empty so that lines keep their numbers. Any other log
+    /// is left alone.
+    /// </summary>
     public static IEnumerable<string> Join(IEnumerable<string> lines)
     {
         var entry = new StringBuilder();

@@ -4,8 +4,8 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>
-/// The requests of a log that has only IdentityServer's own lines. Its first line starts one. That has a time only if its own last
-/// line is logged too, as whatever else follows may be a job's or the next request's.
+/// The requests of a log that has only IdentityServer's own lines. Its first line starts one. That has a time only if
+/// its own last line is logged too, as whatever else follows may be a job's or the next request's.
 /// </summary>
 internal sealed partial class InvokedRequests(LogFile log)
 {
@@ -55,7 +55,9 @@ internal sealed partial class InvokedRequests(LogFile log)
     )]
     private static partial Regex LastOfToken();
 
-    [GeneratedRegex("""Authorize endpoint response|Showing (?:login|consent)|End userinfo request|Endpoint"?: ?"Authorize""")]
+    [GeneratedRegex(
+        """Authorize endpoint response|Showing (?:login|consent)|End userinfo request|Endpoint"?: ?"Authorize"""
+    )]
     private static partial Regex LastOfOthers();
 
     private sealed record Invoked(OpenRequest Request, bool IsToken, double? Ms = null);

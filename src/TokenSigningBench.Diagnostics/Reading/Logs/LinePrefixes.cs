@@ -3,14 +3,16 @@ using TokenSigningBench.Common.Text;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>A line as its program wrote it, without what Docker, Kubernetes, journald, grep or a mail program put around it.</summary>
+/// <summary>
+/// A line as its program wrote it, without what Docker, Kubernetes, journald, grep or a mail program put around it.
+/// </summary>
 /// <param name="Writer">The container or process, if the prefix names one.</param>
 /// <param name="Time">The prefix's own.</param>
 internal readonly record struct CarriedLine(long Number, string Writer, LogTime? Time, string Text);
 
 /// <summary>
-/// Takes the prefixes off one log's lines. Those of the usual carriers are known. Any other is whatever stands before a time or a
-/// level, and is then known on the lines that have neither.
+/// Takes the prefixes off one log's lines. Those of the usual carriers are known. Any other is whatever stands before a
+/// time or a level, and is then known on the lines that have neither.
 /// </summary>
 internal sealed partial class LinePrefixes
 {
@@ -24,12 +26,19 @@ internal sealed partial class LinePrefixes
     private readonly bool _isNumbered;
     private readonly bool _isPrefixed;
 
-    /// <param name="head">The first lines. A time in the middle of a line is taken for the line's own only if that is usual there.</param>
+    /// <param name="head">
+    /// The first lines. A time in the middle of a line is taken for the line's own only if that is usual there.
+    /// </param>
     public LinePrefixes(IReadOnlyList<string> head)
     {
-        var numbers = head.Select(line => LineNumber().Match(line)).Where(number => number.Success).Select(number => number.Value).ToList();
+        var numbers = head.Select(line => LineNumber().Match(line))
+            .Where(number => number.Success)
+            .Select(number => number.Value)
+            .ToList();
         _isNumbered =
-            numbers.Count > 1 && numbers.Count >= 0.9 * head.Count(line => line.Length > 2) && numbers.Distinct().Count() == numbers.Count;
+            numbers.Count > 1
+            && numbers.Count >= 0.9 * head.Count(line => line.Length > 2)
+            && numbers.Distinct().Count() == numbers.Count;
         // An indented line goes on with a message, which may hold a time or JSON anywhere.
         var starts = head.Select(line => Strip(0, line).Text)
             .Where(text => !text.StartsWith("    ", StringComparison.Ordinal))
@@ -82,7 +91,9 @@ internal sealed partial class LinePrefixes
         if (!string.IsNullOrWhiteSpace(prefix) && _learned.Count < MostLearned)
         {
             _learned.Add(
-                new($"^{Digits().Replace(Regex.Escape(prefix.TrimEnd()), "[0-9]+")}{(char.IsWhiteSpace(prefix[^1]) ? @"\s?" : "")}")
+                new(
+                    $"^{Digits().Replace(Regex.Escape(prefix.TrimEnd()), "[0-9]+")}{(char.IsWhiteSpace(prefix[^1]) ? @"\s?" : "")}"
+                )
             );
         }
         return string.IsNullOrWhiteSpace(prefix) ? "" : prefix;
@@ -99,7 +110,10 @@ internal sealed partial class LinePrefixes
     private static partial Regex Quotation();
 
     // A sentence or a quotation before a time is a message that names one.
-    [GeneratedRegex($@"^(?<prefix>|(?:(?![a-z]\.\x20)[^']){{0,200}}?[\s:|\]>,;=-]){Start}", RegexOptions.ExplicitCapture)]
+    [GeneratedRegex(
+        $@"^(?<prefix>|(?:(?![a-z]\.\x20)[^']){{0,200}}?[\s:|\]>,;=-]){Start}",
+        RegexOptions.ExplicitCapture
+    )]
     private static partial Regex StartAnywhere();
 
     [GeneratedRegex("[0-9]+")]
@@ -109,7 +123,8 @@ internal sealed partial class LinePrefixes
     [GeneratedRegex(@"(?<![\w.-])[0-9]+(?![\w.-])|\s+")]
     private static partial Regex Counter();
 
-    // Compose's "name |" or kubectl's "[pod/name]", then the time of --timestamps or of a CRI file; or journalctl's and syslog's.
+    // Compose's "name |" or kubectl's "[pod/name]", then the time of --timestamps or of a CRI file; or journalctl's and
+    // syslog's.
     [GeneratedRegex(
         """
             ^(?:

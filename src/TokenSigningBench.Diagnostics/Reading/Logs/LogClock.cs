@@ -38,19 +38,28 @@ internal sealed partial class LogClock
     /// <summary>Its dates span several days, and day and month could be either way round.</summary>
     public bool IsAmbiguous { get; private set; }
 
-    /// <summary>Chooses the order of day, month and year in which these lines are valid and lie closest together.</summary>
+    /// <summary>
+    /// Chooses the order of day, month and year in which these lines are valid and lie closest together.
+    /// </summary>
     public void Learn(IEnumerable<string> lines)
     {
-        var dates = lines.Select(line => Leading().Match(line).Groups["date"].Value).Where(date => date.Length > 0).Distinct().ToList();
+        var dates = lines
+            .Select(line => Leading().Match(line).Groups["date"].Value)
+            .Where(date => date.Length > 0)
+            .Distinct()
+            .ToList();
         var readings = Orders
-            .Select(order => (Order: order, Days: dates.Select(date => ReadDate(date, order)).OfType<DateTime>().ToList()))
+            .Select(order =>
+                (Order: order, Days: dates.Select(date => ReadDate(date, order)).OfType<DateTime>().ToList())
+            )
             .Where(reading => reading.Days.Count > 0)
             .OrderByDescending(reading => reading.Days.Count)
             .ThenBy(reading => reading.Days.Max() - reading.Days.Min())
             .ToList();
         _orders = [.. readings.Select(reading => reading.Order).Union(Orders)];
         IsAmbiguous =
-            dates.Count > 1 && readings.Exists(other => other.Days.Count == dates.Count && !other.Days.SequenceEqual(readings[0].Days));
+            dates.Count > 1
+            && readings.Exists(other => other.Days.Count == dates.Count && !other.Days.SequenceEqual(readings[0].Days));
         _minute = null;
     }
 
@@ -67,14 +76,19 @@ internal sealed partial class LogClock
         return _minute.Read(text);
     }
 
-    private static DateTimeFormatInfo Order(string pattern) => new() { ShortDatePattern = pattern, MonthDayPattern = "M-d" };
+    private static DateTimeFormatInfo Order(string pattern) =>
+        new() { ShortDatePattern = pattern, MonthDayPattern = "M-d" };
 
     private static DateTime? ReadDate(string text, DateTimeFormatInfo order)
     {
         var plain =
-            text.Length == 8 && text.All(char.IsAsciiDigit) ? $"{text[..4]}-{text[4..6]}-{text[6..]}" : Separators().Replace(text, "-");
+            text.Length == 8 && text.All(char.IsAsciiDigit)
+                ? $"{text[..4]}-{text[4..6]}-{text[6..]}"
+                : Separators().Replace(text, "-");
         var isWhole = plain.Count('-') == 2 || plain.Any(char.IsLetter);
-        return isWhole && DateTime.TryParse(plain, order, out var date) && date.Year is > 1000 and < 9000 ? date.Date : null;
+        return isWhole && DateTime.TryParse(plain, order, out var date) && date.Year is > 1000 and < 9000
+            ? date.Date
+            : null;
     }
 
     private Minute ReadMinute(string stamp)
@@ -89,7 +103,10 @@ internal sealed partial class LogClock
             : Number("hour");
 
         // Past the first lines, the right order is the one that lands nearest the time before.
-        var readings = _orders.Select(order => ReadDate(found["date"].Value, order)).OfType<DateTime>().Select(DateTime? (day) => day);
+        var readings = _orders
+            .Select(order => ReadDate(found["date"].Value, order))
+            .OfType<DateTime>()
+            .Select(DateTime? (day) => day);
         var date = _minute is { HasDate: true, Start.DateTime: var before }
             ? readings.MinBy(day => (day - before.Date)?.Duration())
             : readings.FirstOrDefault();
@@ -97,7 +114,10 @@ internal sealed partial class LogClock
             date is not null && found["offset"].Value is [var sign, .. var digits]
                 ? TimeSpan.Parse($"{sign}{digits[..2]}:{digits[^2..]}".TrimStart('+'), CultureInfo.InvariantCulture)
                 : TimeSpan.Zero;
-        var start = new DateTimeOffset((date ?? LogTime.NoDate.DateTime).AddMinutes((60 * hour) + Number("minute")), offset);
+        var start = new DateTimeOffset(
+            (date ?? LogTime.NoDate.DateTime).AddMinutes((60 * hour) + Number("minute")),
+            offset
+        );
         return new(
             stamp[..found["second"].Index],
             stamp[(found["second"].Index + found["second"].Length)..found[0].Length],
@@ -126,7 +146,8 @@ internal sealed partial class LogClock
         {
             if (
                 !text.StartsWith(Before)
-                || text[Before.Length..] is not [>= '0' and <= '5' and var tens, >= '0' and <= '9' and var ones, .. var rest]
+                || text[Before.Length..]
+                    is not [>= '0' and <= '5' and var tens, >= '0' and <= '9' and var ones, .. var rest]
             )
             {
                 return null;
@@ -137,8 +158,14 @@ internal sealed partial class LogClock
             if (!rest[(digits.IsEmpty ? 0 : digits.Length + 1)..].StartsWith(After))
                 return null;
 
-            var fraction = digits.IsEmpty ? 0 : int.Parse(digits, CultureInfo.InvariantCulture) / PowersOfTen[digits.Length];
-            return new(Start.AddSeconds((10 * (tens - '0')) + (ones - '0') + fraction), digits.IsEmpty ? 1000 : 1, HasDate);
+            var fraction = digits.IsEmpty
+                ? 0
+                : int.Parse(digits, CultureInfo.InvariantCulture) / PowersOfTen[digits.Length];
+            return new(
+                Start.AddSeconds((10 * (tens - '0')) + (ones - '0') + fraction),
+                digits.IsEmpty ? 1000 : 1,
+                HasDate
+            );
         }
     }
 }

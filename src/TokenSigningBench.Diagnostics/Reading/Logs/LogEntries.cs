@@ -6,7 +6,12 @@ namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>Joins a log's lines into entries. Each line is judged by itself, so formats may be mixed.</summary>
 /// <param name="skip">Told the number of each line that is no part of an entry.</param>
-internal sealed partial class LogEntries(EntryFormats formats, MessageReader messages, ThreadDumps dumps, Action<long> skip)
+internal sealed partial class LogEntries(
+    EntryFormats formats,
+    MessageReader messages,
+    ThreadDumps dumps,
+    Action<long> skip
+)
 {
     // The rest of a longer statement or stack trace tells nothing more.
     private const int LongestText = 32_768;
@@ -31,7 +36,8 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
                 null => TextEntry.MayWarn(entry) || messages.MayTell(text),
 
                 // Serilog writes a request's exception after its one line.
-                RequestFinished => text.Contains("Exception", StringComparison.Ordinal) && MessageReader.HasException(text),
+                RequestFinished => text.Contains("Exception", StringComparison.Ordinal)
+                    && MessageReader.HasException(text),
                 _ => false,
             },
         };
@@ -43,7 +49,8 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
         foreach (var read in LogLines.Read(lines, formats))
         {
             // So many prefixes are no containers' names.
-            var line = _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
+            var line =
+                _drafts.Count < MostWriters || _drafts.ContainsKey(read.Writer) ? read : read with { Writer = "" };
             LineCount = Math.Max(LineCount, line.Number);
             if (dumps.Take(line.Text, beginsEntry))
                 continue;
@@ -67,8 +74,12 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
             }
         }
 
-        foreach (var entry in _drafts.Values.Select(draft => draft.Finish()).OfType<LogEntry>().OrderBy(entry => entry.Line))
+        foreach (
+            var entry in _drafts.Values.Select(draft => draft.Finish()).OfType<LogEntry>().OrderBy(entry => entry.Line)
+        )
+        {
             yield return entry;
+        }
     }
 
     private LogEntry? Begin(CarriedLine line, Draft draft)
@@ -81,7 +92,10 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
         // A template may have nothing but the message, and a pasted exception has no template.
         var isBare = draft.IsContinuedBy(text)
             ? !draft.AwaitsMessage
-                && (LogMessages.EventIn(text) is not (null or Unreadable) || (draft.HasStack && ExceptionHeader().IsMatch(text)))
+                && (
+                    LogMessages.EventIn(text) is not (null or Unreadable)
+                    || (draft.HasStack && ExceptionHeader().IsMatch(text))
+                )
             : line.Time is not null
                 || LogMessages.MayHaveEvent(text)
                 || (!draft.HasHeader && messages.MayTell(text))
@@ -92,7 +106,8 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
     [GeneratedRegex(@"^(?:Unhandled exception\. )?[A-Za-z]+\.[\w.+]*Exception\b")]
     private static partial Regex ExceptionHeader();
 
-    // The console logger ends its header with the category and the event's id, and Duende's templates with the category.
+    // The console logger ends its header with the category and the event's id, and Duende's templates with the
+    // category.
     [GeneratedRegex(@": [\w.+`]+\[[0-9]+\]\s*$|^\[[^]]+\] [A-Z]\w*(?:\.[\w+`]+)+\s*$", RegexOptions.RightToLeft)]
     private static partial Regex HeaderAlone();
 
@@ -110,9 +125,11 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
         public bool HasStack { get; private set; }
 
         /// <summary>It is a message of a text log, which may go on over lines of any shape.</summary>
-        public bool HasHeader => _entry is { Event: null, Level: null, Time: not null } && !LogMessages.MayHaveEvent(_entry.Text);
+        public bool HasHeader =>
+            _entry is { Event: null, Level: null, Time: not null } && !LogMessages.MayHaveEvent(_entry.Text);
 
-        public bool AwaitsBodyOf(LogEntry next) => _runsOn && _more.Length == 0 && _entry?.Text == next.Text && next.Text.EndsWith(']');
+        public bool AwaitsBodyOf(LogEntry next) =>
+            _runsOn && _more.Length == 0 && _entry?.Text == next.Text && next.Text.EndsWith(']');
 
         public bool TakesAnyLine(string line)
         {
@@ -168,6 +185,7 @@ internal sealed partial class LogEntries(EntryFormats formats, MessageReader mes
 
         // A statement and an exception go on without indentation.
         private static bool RunsOn(string line) =>
-            line.Contains("DbCommand", StringComparison.Ordinal) || line.Contains("Exception", StringComparison.Ordinal);
+            line.Contains("DbCommand", StringComparison.Ordinal)
+            || line.Contains("Exception", StringComparison.Ordinal);
     }
 }

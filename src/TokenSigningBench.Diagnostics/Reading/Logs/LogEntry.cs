@@ -30,11 +30,13 @@ internal sealed partial record LogEntry(long Line, LogTime? Time, string Head, s
 
     public bool IsSerilog { get; init; }
 
-    /// <summary>Only what is spelt as a type is, in the place where loggers put it: a message may begin with a person's name.</summary>
+    /// <summary>
+    /// Only what is spelt as a type is, in the place where loggers put it: a message may begin with a person's name.
+    /// </summary>
     public string? Category => CategoryName().Match(Head) is { Success: true } match ? match.Groups[1].Value : null;
 
-    // The console's "Name[1]", NLog's "|Name|", JBoss's "[org.name]" and log4net's "Name - ". Two capitalised words could be a
-    // person, so they need the console's event id, or a server's or framework's first word.
+    // The console's "Name[1]", NLog's "|Name|", JBoss's "[org.name]" and log4net's "Name - ". Two capitalised words
+    // could be a person, so they need the console's event id, or a server's or framework's first word.
     [GeneratedRegex(
         """
             ^.{0,200}?(?<![\w.@/\\-])(

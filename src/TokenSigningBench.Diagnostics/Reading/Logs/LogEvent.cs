@@ -8,7 +8,8 @@ internal sealed record RequestStarted(string Method, string Path) : LogEvent;
 /// <param name="Request">Null before ASP.NET Core 5, which does not repeat it.</param>
 /// <param name="Ms">Null in an access log that has no times.</param>
 /// <param name="IsSummary">It is Serilog's one line a request, which may stand beside ASP.NET Core's own.</param>
-internal sealed record RequestFinished(RequestStarted? Request, int? Status, double? Ms, bool IsSummary = false) : LogEvent
+internal sealed record RequestFinished(RequestStarted? Request, int? Status, double? Ms, bool IsSummary = false)
+    : LogEvent
 {
     public bool IsAccessLog { get; init; }
 }

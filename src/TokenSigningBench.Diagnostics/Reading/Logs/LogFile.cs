@@ -5,7 +5,9 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>Takes one log's entries, and hands its requests and messages on to be counted.</summary>
-/// <param name="tallyOf">A proxy's lines and an application's may show the same logins, so each kind has its own.</param>
+/// <param name="tallyOf">
+/// A proxy's lines and an application's may show the same logins, so each kind has its own.
+/// </param>
 internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceKind, Tally> tallyOf)
 {
     private readonly Dictionary<string, RequestLedger> _ledgers = [];
@@ -31,7 +33,10 @@ internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceK
         if (entry.MayTell)
         {
             var (level, said) = TextEntry.Split(entry);
-            entry = entry with { Message = recordings.Hear(level, entry.Category, said, entry.Time?.At, new(name, entry.Line)) };
+            entry = entry with
+            {
+                Message = recordings.Hear(level, entry.Category, said, entry.Time?.At, new(name, entry.Line)),
+            };
         }
 
         if (!HasRequests)
@@ -101,7 +106,10 @@ internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceK
         if (entry.Time is not { } now)
             return;
 
-        if (_latestTimed.GetValueOrDefault(entry.Writer) is { Time: { } before } previous && before.HasDate == now.HasDate)
+        if (
+            _latestTimed.GetValueOrDefault(entry.Writer) is { Time: { } before } previous
+            && before.HasDate == now.HasDate
+        )
         {
             var ms = (now.At - before.At).TotalMilliseconds;
             var isInRequest = entry.RequestId is not null && entry.RequestId == previous.RequestId;

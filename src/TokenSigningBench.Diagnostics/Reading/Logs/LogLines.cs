@@ -1,6 +1,8 @@
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>A log's lines as their program wrote them: oldest first, and with no prefix. Its first lines show what that takes.</summary>
+/// <summary>
+/// A log's lines as their program wrote them: oldest first, and with no prefix. Its first lines show what that takes.
+/// </summary>
 internal static class LogLines
 {
     public const int HeadLines = 2000;
@@ -17,7 +19,8 @@ internal static class LogLines
 
         var prefixes = new LinePrefixes(first);
         IEnumerable<CarriedLine> Strip(IEnumerable<string> raw) =>
-            raw.Select((line, index) => prefixes.Strip(index + 1, line)).Where(line => !string.IsNullOrWhiteSpace(line.Text));
+            raw.Select((line, index) => prefixes.Strip(index + 1, line))
+                .Where(line => !string.IsNullOrWhiteSpace(line.Text));
 
         var head = Strip(first).ToList();
         formats.Learn(head.ConvertAll(line => line.Text));
@@ -25,13 +28,17 @@ internal static class LogLines
 
         bool Begins(CarriedLine line) => formats.Read(0, line.Text) is not null;
         var times = head.Select(line => line.Time ?? formats.Read(0, line.Text)?.Time).OfType<LogTime>().ToList();
-        var steps = times.Zip(times.Skip(1), (earlier, later) => later.After(earlier).At.CompareTo(earlier.At)).ToList();
+        var steps = times
+            .Zip(times.Skip(1), (earlier, later) => later.After(earlier).At.CompareTo(earlier.At))
+            .ToList();
         if (steps.Count(step => step < 0) > 3 * steps.Count(step => step > 0))
         {
-            // Where each line was turned round by itself, a statement stands before its header, and the next header follows that.
+            // Where each line was turned round by itself, a statement stands before its header, and the next header
+            // follows that.
             var isByLine =
                 !Begins(head[0])
-                || head.Zip(head.Skip(1)).Any(pair => pair.First.Text.EndsWith("']", StringComparison.Ordinal) && Begins(pair.Second));
+                || head.Zip(head.Skip(1))
+                    .Any(pair => pair.First.Text.EndsWith("']", StringComparison.Ordinal) && Begins(pair.Second));
             all = Turn(all, line => isByLine || Begins(line));
         }
 

@@ -15,7 +15,11 @@ internal static partial class LogMessages
         new("Executed DbCommand (", Command(), Query),
         new("Failed executing DbCommand (", Command(), Query),
         new("HTTP request failed after ", Called(), match => new CallEnded(Ms(match), IsOuter: true)),
-        new("Start processing HTTP request ", Calling(), match => new CallStarted(match.Groups["url"].Value, IsOuter: true)),
+        new(
+            "Start processing HTTP request ",
+            Calling(),
+            match => new CallStarted(match.Groups["url"].Value, IsOuter: true)
+        ),
         new("Sending HTTP request ", Calling(), match => new CallStarted(match.Groups["url"].Value, IsOuter: false)),
         new("End processing HTTP request after ", Called(), match => new CallEnded(Ms(match), IsOuter: true)),
         new("Received HTTP response headers after ", Called(), match => new CallEnded(Ms(match), IsOuter: false)),
@@ -37,7 +41,8 @@ internal static partial class LogMessages
     public static bool MayHaveEvent(string text) => text.AsSpan().ContainsAny(Openings);
 
     /// <summary>What stands before a message that we know.</summary>
-    public static ReadOnlySpan<char> Before(string text) => text.AsSpan(0, Math.Max(0, text.AsSpan().IndexOfAny(Openings)));
+    public static ReadOnlySpan<char> Before(string text) =>
+        text.AsSpan(0, Math.Max(0, text.AsSpan().IndexOfAny(Openings)));
 
     public static LogEvent? EventIn(string text)
     {
@@ -53,7 +58,9 @@ internal static partial class LogMessages
             // Serilog's older template puts each value in quotes. SQL needs its own.
             var rest = text[(at + message.Opening.Length)..];
             var match = message.Rest.Match(
-                message.Opening.Contains("DbCommand", StringComparison.Ordinal) ? rest : rest.Replace("\"", "", StringComparison.Ordinal)
+                message.Opening.Contains("DbCommand", StringComparison.Ordinal)
+                    ? rest
+                    : rest.Replace("\"", "", StringComparison.Ordinal)
             );
             return match.Success ? message.Read(match) : new Unreadable();
         }
@@ -74,7 +81,8 @@ internal static partial class LogMessages
         );
 
     // Serilog writes numbers in the server's culture.
-    private static double Ms(Match match) => double.Parse(match.Groups["ms"].Value.Replace(',', '.'), CultureInfo.InvariantCulture);
+    private static double Ms(Match match) =>
+        double.Parse(match.Groups["ms"].Value.Replace(',', '.'), CultureInfo.InvariantCulture);
 
     // EF Core writes whole milliseconds, with separators between thousands.
     private static double WholeMs(string digits) =>
@@ -92,7 +100,9 @@ internal static partial class LogMessages
     )]
     private static partial Regex Finished();
 
-    [GeneratedRegex($@"HTTP (?<method>[A-Z]+) (?<path>/[^?\s]{{0,2000}})\S{{0,8000}} responded (?<status>[0-9]{{3}}) in {Time}")]
+    [GeneratedRegex(
+        $@"HTTP (?<method>[A-Z]+) (?<path>/[^?\s]{{0,2000}})\S{{0,8000}} responded (?<status>[0-9]{{3}}) in {Time}"
+    )]
     private static partial Regex Summary();
 
     // The parameters' values may be logged and hold anything, so the statement is what follows the timeout.

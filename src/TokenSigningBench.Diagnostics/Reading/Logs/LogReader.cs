@@ -33,13 +33,16 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
         if (
             dumps.Count > 0
             || input.FirstText.Contains("\"threadDump\"", StringComparison.Ordinal)
-            || entries.Exists(entry => entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text)))
+            || entries.Exists(entry =>
+                entry.Event is not (null or Unreadable) || (entry.MayTell && MessageReader.HasException(entry.Text))
+            )
         )
         {
             return true;
         }
 
-        // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this long.
+        // A log that was truncated while it was open begins with NUL bytes, and no other format has a first line this
+        // long.
         if (
             !input.IsSmall
             && !input.Head.Contains((byte)'\n')
@@ -54,7 +57,10 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
         var headed = entries.FindAll(entry => entry.Time is not null || entry.Category is not null);
         var told = entries.FindAll(entry => entry.MayTell);
         var isPasted = told.Count > 0 && (told.Exists(IsPlainlyMessage) || !lines.Exists(KeyMaterial().IsMatch));
-        return (headed.Count >= 2 || (isPasted && !(JsonScanner.StartsLikeJson(input.FirstText) && told.TrueForAll(IsBare))))
+        return (
+                headed.Count >= 2
+                || (isPasted && !(JsonScanner.StartsLikeJson(input.FirstText) && told.TrueForAll(IsBare)))
+            )
             && !entries.Exists(entry => HashFormats.Find(entry.Text).Any())
             && (lines.Count == told.Count || !new TextTableReader().Recognises(input));
     }
@@ -62,7 +68,11 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
     public IEnumerable<Evidence> ToEvidence() =>
         _dumped.Count == 0
             ? OfLogs()
-            : [new(EvidenceKind.Threads, _dumped) { Sightings = [.. _dumps.Sightings()], Server = _dumps.Server }, .. OfLogs()];
+            :
+            [
+                new(EvidenceKind.Threads, _dumped) { Sightings = [.. _dumps.Sightings()], Server = _dumps.Server },
+                .. OfLogs(),
+            ];
 
     private IEnumerable<Evidence> OfLogs() =>
         from tally in _tallies
@@ -73,7 +83,9 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
             LostLines = files.Sum(file => file.LostLines),
             Sightings =
             [
-                .. files.SelectMany(file => file.Log.Loose.ToSpans(file.Name)).Select(span => new Sighting(SightingKind.LooseWork, span)),
+                .. files
+                    .SelectMany(file => file.Log.Loose.ToSpans(file.Name))
+                    .Select(span => new Sighting(SightingKind.LooseWork, span)),
             ],
             Gaps = files is [var only] ? only.Log.Gaps : [],
             Traits = _writer.Traits,
@@ -98,7 +110,10 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
             recordings.Users.Add(entry.User ?? UserNames.In(entry.Text));
             _writer.See(entry);
             events += entry.Event is null ? 0 : 1;
-            untimed += entry is { Event: not null, Time: null } && LooksLikeTime().IsMatch(LogMessages.Before(entry.Text)) ? 1 : 0;
+            untimed +=
+                entry is { Event: not null, Time: null } && LooksLikeTime().IsMatch(LogMessages.Before(entry.Text))
+                    ? 1
+                    : 0;
             if (entry.Event is Unreadable)
                 skipped.Add(entry.Line);
             else
@@ -134,7 +149,8 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
             (formats.Clock.IsAmbiguous, new(CaveatKind.DatesAmbiguous, contents.Name)),
             (log.Overlapping > 0, new(CaveatKind.Overlapping, Count: log.Overlapping)),
         ];
-        TallyOf(log.Kind, contents.Name).Caveats.AddRange(caveats.Where(each => each.Holds).Select(each => each.Caveat));
+        TallyOf(log.Kind, contents.Name)
+            .Caveats.AddRange(caveats.Where(each => each.Holds).Select(each => each.Caveat));
         _files.Add((log.Kind, contents.Name, log, lostLines));
         contents.AddUnread(lostLines, lostLines > 0 ? skipped.First.Order() : []);
         contents.Recording = $"a log of {Format.Count(entries.LineCount, "line")}";
@@ -157,7 +173,9 @@ internal sealed partial class LogReader(Recordings recordings, MessageReader mes
     [GeneratedRegex(@"[\w+/-]{40}")]
     private static partial Regex KeyMaterial();
 
-    [GeneratedRegex(@"^[^\n]{0,40}?(?:[0-9](?:[\W_]{1,2}|[hm] ?)[0-9]{2}(?:[\W_]{1,2}|[hm] ?)[0-9]{2}|\b[0-9]{10,17}\b)")]
+    [GeneratedRegex(
+        @"^[^\n]{0,40}?(?:[0-9](?:[\W_]{1,2}|[hm] ?)[0-9]{2}(?:[\W_]{1,2}|[hm] ?)[0-9]{2}|\b[0-9]{10,17}\b)"
+    )]
     private static partial Regex LooksLikeTime();
 
     private static void FindKeysAndTokens(InputStream input, InputContents contents)

@@ -13,7 +13,9 @@ internal sealed class LogWriter
     private static readonly SearchValues<string> Keycloak = Signs(
         "org.keycloak,ISPN0,ISPN1,io.quarkus,io.vertx,io.agroal,org.infinispan,/realms/"
     );
-    private static readonly SearchValues<string> Serilog = Signs("INF],DBG],WRN],ERR], Information], Debug],[Information],Serilog");
+    private static readonly SearchValues<string> Serilog = Signs(
+        "INF],DBG],WRN],ERR], Information], Debug],[Information],Serilog"
+    );
     private static readonly SearchValues<string> DotNet = Signs(
         "info: ,dbug: ,warn: ,fail: ,crit: ,Microsoft.,System.,OpenIddict.,IdentityServer"
     );
@@ -25,7 +27,8 @@ internal sealed class LogWriter
     public LogTraits Traits { get; private set; }
 
     /// <summary>A .NET application's log names Keycloak too, if that is its login server.</summary>
-    public ServerProfile? Server => _namesKeycloak && !Traits.HasFlag(LogTraits.DotNet) ? KeycloakProfile.Instance : null;
+    public ServerProfile? Server =>
+        _namesKeycloak && !Traits.HasFlag(LogTraits.DotNet) ? KeycloakProfile.Instance : null;
 
     public void See(LogEntry entry)
     {
@@ -40,8 +43,10 @@ internal sealed class LogWriter
         if (++_entries > EntriesLookedAt)
             return;
 
-        bool Has(SearchValues<string> signs) => entry.Head.AsSpan().ContainsAny(signs) || entry.Text.AsSpan().ContainsAny(signs);
-        _namesKeycloak |= Has(Keycloak) || (entry.Event as RequestFinished)?.Request?.Path.AsSpan().ContainsAny(Keycloak) == true;
+        bool Has(SearchValues<string> signs) =>
+            entry.Head.AsSpan().ContainsAny(signs) || entry.Text.AsSpan().ContainsAny(signs);
+        _namesKeycloak |=
+            Has(Keycloak) || (entry.Event as RequestFinished)?.Request?.Path.AsSpan().ContainsAny(Keycloak) == true;
         if (entry.Event is RequestFinished { IsAccessLog: true } || Has(Keycloak))
             return;
 
@@ -50,5 +55,6 @@ internal sealed class LogWriter
         Traits |= Has(DotNet) ? LogTraits.DotNet : LogTraits.None;
     }
 
-    private static SearchValues<string> Signs(string list) => SearchValues.Create(list.Split(','), StringComparison.Ordinal);
+    private static SearchValues<string> Signs(string list) =>
+        SearchValues.Create(list.Split(','), StringComparison.Ordinal);
 }

@@ -3,7 +3,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>The statements and calls that a log does not tie to a request, each by its mean, so that one bad moment is no cause.</summary>
+/// <summary>
+/// The statements and calls that a log does not tie to a request, each by its mean, so that one bad moment is no cause.
+/// </summary>
 internal sealed partial class LooseWork
 {
     private const int MostKept = 1000;
@@ -33,7 +35,13 @@ internal sealed partial class LooseWork
             .. _totals
                 .Values.Where(total => !Migration().IsMatch(total.Work.Sql ?? ""))
                 .Select(total =>
-                    (total.Work with { Ms = total.Work.Ms / total.Occasions, Runs = total.Work.Runs / total.Occasions }).ToSpan(file) with
+                    (
+                        total.Work with
+                        {
+                            Ms = total.Work.Ms / total.Occasions,
+                            Runs = total.Work.Runs / total.Occasions,
+                        }
+                    ).ToSpan(file) with
                     {
                         Basis = Basis.Suspected,
                     }

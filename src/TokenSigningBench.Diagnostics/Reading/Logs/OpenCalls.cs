@@ -42,7 +42,8 @@ internal sealed class OpenCalls
         if (call.IsOuter != _hasOuterLines)
             return null;
 
-        // The category names the client. Calls of one client may end in any order, and only a fine clock tells which this is.
+        // The category names the client. Calls of one client may end in any order, and only a fine clock tells which
+        // this is.
         var client = entry.Category;
         var began = entry.Time?.At.AddMilliseconds(-call.Ms);
         var candidates = _open.FindAll(open => open.Client == client);

@@ -48,7 +48,8 @@ internal sealed class OpenRequest(long number)
     {
         Hear(entry);
         var ms = (entry.Time?.At - _latest?.Time?.At)?.TotalMilliseconds ?? 0;
-        var isUnexplained = entry.Event is not CallEnded && ms - (work?.Ms ?? 0) >= LeastGapMs + entry.Time?.ResolutionMs;
+        var isUnexplained =
+            entry.Event is not CallEnded && ms - (work?.Ms ?? 0) >= LeastGapMs + entry.Time?.ResolutionMs;
         if (isUnexplained && _begun is not null)
             _unended = _begun with { Ms = ms };
         else if (isUnexplained && _latest is not null && Gaps.Count < MostGaps)
@@ -99,7 +100,8 @@ internal sealed class OpenRequest(long number)
 
     public IEnumerable<Span> Parts(double requestMs, string file)
     {
-        var done = Work.FindAll(work => work.Basis != Basis.Suspected || work.Ms <= requestMs + 1).ConvertAll(work => work.ToSpan(file));
+        var done = Work.FindAll(work => work.Basis != Basis.Suspected || work.Ms <= requestMs + 1)
+            .ConvertAll(work => work.ToSpan(file));
         if (_unended is not null)
             done.Add(_unended.ToSpan(file) with { IsUnfinished = true });
 

@@ -25,7 +25,10 @@ internal sealed class RepeatedEntries
             _recent.Clear();
         }
 
-        var content = entry.Text.Length > 0 ? entry.Text.GetHashCode(StringComparison.Ordinal) : HashCode.Combine(entry.Head, entry.Event);
+        var content =
+            entry.Text.Length > 0
+                ? entry.Text.GetHashCode(StringComparison.Ordinal)
+                : HashCode.Combine(entry.Head, entry.Event);
         var key = new Key(entry.Time?.At.UtcTicks ?? 0, HashCode.Combine(entry.Writer, entry.RequestId), content);
         var isSeen = _older.TryGetValue(key, out var file) || _recent.TryGetValue(key, out file);
         if (!isSeen)
@@ -48,7 +51,8 @@ internal sealed class RepeatedEntries
         entry.Event switch
         {
             RequestFinished { IsAccessLog: true } => false,
-            RequestFinished or RequestStarted => (entry.RequestId is not null && entry.Time is not null) || entry.Time?.ResolutionMs == 1,
+            RequestFinished or RequestStarted => (entry.RequestId is not null && entry.Time is not null)
+                || entry.Time?.ResolutionMs == 1,
             QueryRan query => query.Ms > 2 * entry.Time?.ResolutionMs,
             CallEnded => entry.Time is not null,
             _ => false,

@@ -4,15 +4,16 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
 /// <summary>
-/// Gives one writer's entries to their requests: by id; with no id, to the requests under way; and where only requests' ends
-/// are logged, by time.
+/// Gives one writer's entries to their requests: by id; with no id, to the requests under way; and where only requests'
+/// ends are logged, by time.
 /// </summary>
 internal sealed class RequestLedger(LogFile log)
 {
     private const int MostOpen = 10_000;
     private const int MostUnclaimed = 1000;
 
-    // With no ids, a request that outlives this many others is a socket or hangs, and the work that is logged is not its own.
+    // With no ids, a request that outlives this many others is a socket or hangs, and the work that is logged is not
+    // its own.
     private const int MostOutlived = 200;
 
     private static readonly TimeSpan Longest = TimeSpan.FromMinutes(2);
@@ -36,7 +37,11 @@ internal sealed class RequestLedger(LogFile log)
         var happened = entry.Event;
         _latest = entry.Time is null ? _latest : entry;
         // Within one tick of the clock, a sorted or merged log may have a request's last line before its first.
-        if (happened is RequestStarted && _startless is { Event: RequestFinished early } last && Equals(early.Request, happened))
+        if (
+            happened is RequestStarted
+            && _startless is { Event: RequestFinished early } last
+            && Equals(early.Request, happened)
+        )
         {
             _startless = null;
             if (last.Time == entry.Time && last.RequestId == entry.RequestId && early.Ms <= entry.Time?.ResolutionMs)
@@ -83,7 +88,11 @@ internal sealed class RequestLedger(LogFile log)
         else if (entry.Event is RequestFinished finished && _byId.Remove(id))
             End(request, finished, entry);
 
-        foreach (var oldest in _byId.Count > MostOpen ? _byId.OrderBy(open => open.Value.Number).Take(MostOpen / 2).ToList() : [])
+        foreach (
+            var oldest in _byId.Count > MostOpen
+                ? _byId.OrderBy(open => open.Value.Number).Take(MostOpen / 2).ToList()
+                : []
+        )
         {
             _byId.Remove(oldest.Key);
             GiveUp(oldest.Value);
@@ -105,12 +114,15 @@ internal sealed class RequestLedger(LogFile log)
         else if (entry.Event is RequestFinished finished)
         {
             var began = entry.Time?.At.AddMilliseconds(-finished.Ms ?? 0);
-            var candidates = finished.Request is null ? Active() : _nameless.FindAll(open => open.Started == finished.Request);
+            var candidates = finished.Request is null
+                ? Active()
+                : _nameless.FindAll(open => open.Started == finished.Request);
             var request = candidates.MinBy(open => (open.StartedAt?.At - began)?.Duration()) ?? new(_ended);
 
-            // An old server's last line does not say which of several requests it ends. After one guess, the others that
-            // are still open are in doubt too, until none is left.
-            _hasGuessed = finished.Request is null && (_hasGuessed || candidates.Exists(open => open.Started != request.Started));
+            // An old server's last line does not say which of several requests it ends. After one guess, the others
+            // that are still open are in doubt too, until none is left.
+            _hasGuessed =
+                finished.Request is null && (_hasGuessed || candidates.Exists(open => open.Started != request.Started));
             _nameless.Remove(request);
             request.See(entry);
             request.Started = _hasGuessed ? null : request.Started;
@@ -174,7 +186,9 @@ internal sealed class RequestLedger(LogFile log)
 
         // What was said while several requests were under way is matched with them later, by its time.
         foreach (
-            var said in _unheard.Where(each => ReferenceEquals(each, entry) || (basis != Basis.Suspected && !IsBefore(each.Time, slackMs)))
+            var said in _unheard.Where(each =>
+                ReferenceEquals(each, entry) || (basis != Basis.Suspected && !IsBefore(each.Time, slackMs))
+            )
         )
         {
             request.Hear(said);

@@ -5,7 +5,10 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>Tells the first line of an entry, in the text formats of the console logger, Serilog, NLog, log4net and people's own.</summary>
+/// <summary>
+/// Tells the first line of an entry, in the text formats of the console logger, Serilog, NLog, log4net and people's
+/// own.
+/// </summary>
 internal static partial class TextEntry
 {
     // A template puts the id before the message or in the scopes, which end well before this.
@@ -32,8 +35,14 @@ internal static partial class TextEntry
 
         var level = LevelWord().Match(entry.Text, 0, Math.Min(entry.Head.Length, LevelWithin));
         var said = Scopes().Replace(entry.Text[(level.Index + level.Length)..], "");
-        var firstLine = said.AsSpan(0, said.IndexOf('\n', StringComparison.Ordinal) is >= 0 and var end ? end : said.Length);
-        var bare = entry.Category is { } category && firstLine.IndexOf(category) is >= 0 and var at ? said[(at + category.Length)..] : said;
+        var firstLine = said.AsSpan(
+            0,
+            said.IndexOf('\n', StringComparison.Ordinal) is >= 0 and var end ? end : said.Length
+        );
+        var bare =
+            entry.Category is { } category && firstLine.IndexOf(category) is >= 0 and var at
+                ? said[(at + category.Length)..]
+                : said;
         return (LevelOf(level.Value), bare);
     }
 

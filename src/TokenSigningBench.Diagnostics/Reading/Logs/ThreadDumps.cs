@@ -8,7 +8,9 @@ using TokenSigningBench.Diagnostics.Reading.Stacks;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>Takes thread dumps out of a log's lines: Java's text and JSON, and dotnet-stack's report. Each is one sample.</summary>
+/// <summary>
+/// Takes thread dumps out of a log's lines: Java's text and JSON, and dotnet-stack's report. Each is one sample.
+/// </summary>
 internal sealed partial class ThreadDumps
 {
     private const int MostThreads = 100_000;
@@ -25,7 +27,9 @@ internal sealed partial class ThreadDumps
     public int Count { get; private set; }
 
     public ServerProfile? Server =>
-        _threads.SelectMany(stack => stack).Any(frame => frame.Name.StartsWith("org.keycloak.", StringComparison.Ordinal))
+        _threads
+            .SelectMany(stack => stack)
+            .Any(frame => frame.Name.StartsWith("org.keycloak.", StringComparison.Ordinal))
             ? KeycloakProfile.Instance
             : null;
 
@@ -33,7 +37,14 @@ internal sealed partial class ThreadDumps
     public IEnumerable<Sighting> Sightings() =>
         from span in BusyThreads.Group(_threads)
         let basis = Count > 1 ? Basis.Estimated : Basis.Suspected
-        select new Sighting(SightingKind.Threads, span with { Runs = (int)Math.Ceiling((double)span.Runs / Count), Basis = basis });
+        select new Sighting(
+            SightingKind.Threads,
+            span with
+            {
+                Runs = (int)Math.Ceiling((double)span.Runs / Count),
+                Basis = basis,
+            }
+        );
 
     /// <summary>Whether the line is a dump's.</summary>
     /// <param name="beginsEntry">Whether the log goes on with it.</param>
@@ -85,7 +96,11 @@ internal sealed partial class ThreadDumps
     private void TakeJson(JsonElement dump)
     {
         Count++;
-        foreach (var thread in dump.Member("threadContainers").Items().SelectMany(container => container.Member("threads").Items()))
+        foreach (
+            var thread in dump.Member("threadContainers")
+                .Items()
+                .SelectMany(container => container.Member("threads").Items())
+        )
         {
             var frames = thread.Member("stack").Items().SelectMany(frame => _frames.In($"at {frame.Text()}"));
             _threads.Add([.. thread.Text("state") == "BLOCKED" ? frames.Prepend(AtMonitor) : frames]);

@@ -2,7 +2,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Logs;
 
-/// <summary>Runs of one statement or of one call. A statement is raw until it is a span, as few of a large log's become one.</summary>
+/// <summary>
+/// Runs of one statement or of one call. A statement is raw until it is a span, as few of a large log's become one.
+/// </summary>
 /// <param name="Sql">Null for a call.</param>
 /// <param name="Target">A call's address, fit to print; null if the log does not tell it.</param>
 /// <param name="Line">That of the first run.</param>

@@ -25,7 +25,9 @@ internal static class BusyThreads
     {
         // A database's driver may sleep between its tries for a lock. A program's Main waits for its end.
         var rests = facts.Has(Marks.Resting) || (facts.OwnMethod == Frame.TopLevel && facts.Has(Marks.Blocked));
-        return facts.OwnMethod is not null && !facts.Has(Marks.Idle) && (facts.Has(Marks.Database | Marks.Lock) || !rests);
+        return facts.OwnMethod is not null
+            && !facts.Has(Marks.Idle)
+            && (facts.Has(Marks.Database | Marks.Lock) || !rests);
     }
 
     private static Span Place(IReadOnlyList<Frame> stack)

@@ -24,8 +24,13 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
             return Unknown;
 
         var plain = Generics().Replace(method.Split('(')[0], "");
-        var generated = TopLevelFunction().Match(plain) is { Success: true } function ? function : Generated().Match(plain);
-        var name = (generated.Success ? $"{generated.Groups["type"]}.{generated.Groups["method"]}" : plain).Replace('+', '.');
+        var generated = TopLevelFunction().Match(plain) is { Success: true } function
+            ? function
+            : Generated().Match(plain);
+        var name = (generated.Success ? $"{generated.Groups["type"]}.{generated.Groups["method"]}" : plain).Replace(
+            '+',
+            '.'
+        );
         var isEntry = Regex.IsMatch(
             commandLine,
             $@"(?:^|[\\/ ""]){Regex.Escape(assembly)}(?:\.dll|\.exe)?(?:$|[ ""])",
@@ -33,7 +38,8 @@ internal sealed partial record Frame(string Name, Marks Marks, bool IsOwn)
         );
         var isOwn = isEntry || !FrameMarks.IsLibrary(assembly);
 
-        // A hashing library that we do not know, or a wrapper of a database's commands, is still recognised by its type's name.
+        // A hashing library that we do not know, or a wrapper of a database's commands, is still recognised by its
+        // type's name.
         return new(name, isOwn ? FrameMarks.Of(name) & (Marks.Hash | Marks.Database) : FrameMarks.Of(name), isOwn);
     }
 

@@ -21,7 +21,9 @@ internal enum Marks
     PasswordCheck = 1 << 10,
     SecretCheck = 1 << 11,
 
-    /// <summary>The frames beyond it only happened to be on the thread: they finished the task that this code awaited.</summary>
+    /// <summary>
+    /// The frames beyond it only happened to be on the thread: they finished the task that this code awaited.
+    /// </summary>
     Resumed = 1 << 12,
 
     /// <summary>The frames beyond it are middleware, which every request passes through.</summary>
@@ -57,14 +59,18 @@ internal static class FrameMarks
         .. FrameTable.Rows.Marks.Select(row => (row.Key, new Regex($"^(?:{string.Join('|', row.Value)})"))),
     ];
 
-    private static readonly HashSet<string> Libraries = new(FrameTable.Rows.Libraries.Split(' '), StringComparer.OrdinalIgnoreCase);
+    private static readonly HashSet<string> Libraries = new(
+        FrameTable.Rows.Libraries.Split(' '),
+        StringComparer.OrdinalIgnoreCase
+    );
 
     /// <param name="frame">As <c>Namespace.Type.Method</c>.</param>
     public static Marks Of(string frame) =>
         Table.Where(row => row.Frames.IsMatch(frame)).Aggregate(Marks.None, (marks, row) => marks | row.Mark);
 
     public static bool IsLibrary(string assembly) =>
-        Libraries.Contains(assembly.Split('.')[0]) || assembly.StartsWith("TokenSigningBench.Pbkdf2", StringComparison.OrdinalIgnoreCase);
+        Libraries.Contains(assembly.Split('.')[0])
+        || assembly.StartsWith("TokenSigningBench.Pbkdf2", StringComparison.OrdinalIgnoreCase);
 }
 
 /// <summary>Data/frames.yaml.</summary>

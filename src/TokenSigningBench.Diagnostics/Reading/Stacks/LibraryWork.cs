@@ -4,7 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Stacks;
 
 /// <summary>Work whose kind a library's frame or span gives away, whatever else is on the stack.</summary>
-/// <param name="Rank">Where several show at once, the lowest counts: a log sink that writes to a database is logging.</param>
+/// <param name="Rank">
+/// Where several show at once, the lowest counts: a log sink that writes to a database is logging.
+/// </param>
 internal sealed record LibraryWork(int Rank, SpanKind Kind, Party? Party, Regex Names)
 {
     private static readonly LibraryWork[] OfFrames = Table(FrameTable.Rows.Work, RegexOptions.None);

@@ -21,16 +21,21 @@ internal sealed partial class PrintedStack
         if (_frames.Count == MostRemembered)
             _frames.Clear();
 
-        return _frames.TryGetValue(method, out var frame) ? frame : _frames[method] = Frame.Of(method, OwnerOf(method), "");
+        return _frames.TryGetValue(method, out var frame)
+            ? frame
+            : _frames[method] = Frame.Of(method, OwnerOf(method), "");
     }
 
     /// <summary>Where the first frame begins, or the text's end.</summary>
-    public static int Start(string text, int from) => FrameLine().Match(text, from) is { Success: true } frame ? frame.Index : text.Length;
+    public static int Start(string text, int from) =>
+        FrameLine().Match(text, from) is { Success: true } frame ? frame.Index : text.Length;
 
     // A Java package begins with its owner's domain, backwards.
-    private static string OwnerOf(string method) => method.Split('.') is ["com", var company, ..] ? company : method.Split('.')[0];
+    private static string OwnerOf(string method) =>
+        method.Split('.') is ["com", var company, ..] ? company : method.Split('.')[0];
 
-    // Java puts its module before the class. An error page puts no word before a frame, and Application Insights a space after it.
+    // Java puts its module before the class. An error page puts no word before a frame, and Application Insights a
+    // space after it.
     [GeneratedRegex(
         $@"(?:(?<![\w.])(?:{FrameWords}) (?:[\w.@+-]+/+)?|^\x20*(?=[A-Z]))([A-Za-z_]\w*\.[\w.`<>+$|\[\],]{{1,300}})\x20?\(",
         RegexOptions.Multiline

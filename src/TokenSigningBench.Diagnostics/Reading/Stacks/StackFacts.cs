@@ -6,7 +6,12 @@ namespace TokenSigningBench.Diagnostics.Reading.Stacks;
 /// <param name="OwnMethod">The application's method nearest to the top.</param>
 /// <param name="HostMethod">The same for the server's or the framework's.</param>
 /// <param name="IsOwnWork">The top is the application's code, or a library that it called.</param>
-internal sealed record StackFacts(Marks Marks, string? OwnMethod = null, string? HostMethod = null, bool IsOwnWork = false)
+internal sealed record StackFacts(
+    Marks Marks,
+    string? OwnMethod = null,
+    string? HostMethod = null,
+    bool IsOwnWork = false
+)
 {
     /// <summary>The frame that tells most of what a library is doing.</summary>
     public Frame? Library { get; init; }

@@ -5,8 +5,8 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
 /// <summary>
-/// Times logins from outside. One that the server fails or does not answer is kept as evidence, and so is one that is interrupted.
-/// A refusal ends it all, so that no account is locked.
+/// Times logins from outside. One that the server fails or does not answer is kept as evidence, and so is one that is
+/// interrupted. A refusal ends it all, so that no account is locked.
 /// </summary>
 internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri address)
 {
@@ -20,7 +20,9 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
     private const int MostSamples = 20;
     private static readonly TimeSpan Budget = TimeSpan.FromSeconds(10);
 
-    private readonly CookieJar? _browserSession = login.Cookie is null ? null : CookieJar.FromHeader(login.Cookie, address);
+    private readonly CookieJar? _browserSession = login.Cookie is null
+        ? null
+        : CookieJar.FromHeader(login.Cookie, address);
 
     /// <summary>The latest login that succeeded.</summary>
     public Attempt? Latest { get; private set; }
@@ -41,7 +43,8 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         var flow = flows.Over(http, login, cancellation);
         var watch = Stopwatch.StartNew();
         List<SeenLogin> logins = [];
-        bool WantsAnother() => logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : (int)Criteria.Fewest.Value));
+        bool WantsAnother() =>
+            logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : (int)Criteria.Fewest.Value));
         bool IsHopeless() =>
             // Until one has succeeded, our own settings may be at fault, and the password among them.
             (
@@ -50,7 +53,8 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
                 && !Statuses.IsFault(status)
             )
             || logins.Count(each => each.Outcome == Outcome.Abandoned) == MostTimeOuts
-            || logins.TakeLast(MostFailuresInARow).Count(each => each.Outcome != Outcome.Succeeded) == MostFailuresInARow;
+            || logins.TakeLast(MostFailuresInARow).Count(each => each.Outcome != Outcome.Succeeded)
+                == MostFailuresInARow;
 
         while (WantsAnother() && !IsHopeless() && !cancellation.IsCancellationRequested)
         {
@@ -65,17 +69,28 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
                 return [.. logins, Ended(flow, Outcome.Refused, error.GetBaseException().Message, atOnce: 1)];
             }
 
-            if (logins[^1].Outcome == Outcome.Succeeded && Latest is { } attempt && logins.Count <= (int)Criteria.Fewest.Value + 1)
+            if (
+                logins[^1].Outcome == Outcome.Succeeded
+                && Latest is { } attempt
+                && logins.Count <= (int)Criteria.Fewest.Value + 1
+            )
+            {
                 await afterEach(flow, attempt, session);
+            }
         }
 
         return logins;
     }
 
-    /// <summary>Each over its own connection, and only once the password has been accepted. If one is refused, the others are stopped.</summary>
+    /// <summary>
+    /// Each over its own connection, and only once the password has been accepted. If one is refused, the others are
+    /// stopped.
+    /// </summary>
     public async Task<SeenLogin[]> AtOnceAsync(Func<TimedHttpClient> connect, int count, CancellationToken cancellation)
     {
-        var logins = new SeenLogin[count > 1 && Latest is not null && Refusal is null && !cancellation.IsCancellationRequested ? count : 0];
+        var logins = new SeenLogin[
+            count > 1 && Latest is not null && Refusal is null && !cancellation.IsCancellationRequested ? count : 0
+        ];
         async Task<SeenLogin> VisitAsync(int number, int atOnce, CancellationToken stop)
         {
             using var http = connect();
@@ -125,7 +140,8 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         }
     }
 
-    private List<SeenRequest> Answered(ILoginFlow flow) => flow.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
+    private List<SeenRequest> Answered(ILoginFlow flow) =>
+        flow.Hops.ConvertAll(hop => SeenRequest.Of(hop.Step, hop.Reply, login));
 
     private SeenLogin Ended(ILoginFlow flow, Outcome outcome, string? complaint, int atOnce)
     {
@@ -137,5 +153,9 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
     // Once a login has succeeded, our settings are right, and whatever stops a browser is the server's doing.
     private bool IsEvidence(MeasurementException error, Hop last) =>
         !RefusedUserException.IsIn(error)
-        && (ComplaintException.In(error) is not null || Statuses.IsFault(last.Reply.Status) || (Latest is not null && login.UsesBrowser));
+        && (
+            ComplaintException.In(error) is not null
+            || Statuses.IsFault(last.Reply.Status)
+            || (Latest is not null && login.UsesBrowser)
+        );
 }

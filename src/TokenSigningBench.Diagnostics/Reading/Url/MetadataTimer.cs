@@ -3,7 +3,12 @@ using TokenSigningBench.Client;
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
 /// <summary>Times discovery and the JWKS, over new connections and over a warm one.</summary>
-internal sealed class MetadataTimer(Func<TimedHttpClient> connect, TimedHttpClient warm, int samples, CancellationToken cancellation)
+internal sealed class MetadataTimer(
+    Func<TimedHttpClient> connect,
+    TimedHttpClient warm,
+    int samples,
+    CancellationToken cancellation
+)
 {
     private const int ColdSamples = 3;
 

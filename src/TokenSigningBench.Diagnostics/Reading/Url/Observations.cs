@@ -23,14 +23,17 @@ public sealed record TimedStep(
     public const string SessionWithCode = "authorize-with-session",
         SessionWithIdToken = "authorize-with-id-token";
 
-    public static TimedStep Of(string name, IReadOnlyList<double> samplesMs) => new(name, samplesMs.Median(), samplesMs.Percentile(0.95));
+    public static TimedStep Of(string name, IReadOnlyList<double> samplesMs) =>
+        new(name, samplesMs.Median(), samplesMs.Percentile(0.95));
 
     /// <param name="samples">Each sample's requests in this step.</param>
     public static TimedStep Of(string name, IReadOnlyList<IReadOnlyList<SeenRequest>> samples)
     {
         var medians = samples
             .SelectMany(sample =>
-                sample.SelectMany(request => request.ReportedMs).AggregateBy(metric => metric.Key, 0.0, (ms, metric) => ms + metric.Value)
+                sample
+                    .SelectMany(request => request.ReportedMs)
+                    .AggregateBy(metric => metric.Key, 0.0, (ms, metric) => ms + metric.Value)
             )
             .GroupBy(metric => metric.Key, metric => metric.Value)
             .Take(ServerTiming.MostMetrics)
@@ -78,18 +81,28 @@ public sealed record Observations(
     public IReadOnlyList<(string Path, StepKind Kind)> Discovered { get; init; } = [];
 
     /// <summary>The warm logins in turn that succeeded. Only they give the steps' times.</summary>
-    public IReadOnlyList<SeenLogin> Timed => [.. Logins.Skip(1).Where(login => login is { Outcome: Outcome.Succeeded, AtOnce: 1 })];
+    public IReadOnlyList<SeenLogin> Timed =>
+        [.. Logins.Skip(1).Where(login => login is { Outcome: Outcome.Succeeded, AtOnce: 1 })];
 
     public IReadOnlyList<TimedStep> Steps =>
         [
             .. Metadata,
-            .. Timed.TakeLast(1).SelectMany(last => last.Requests).Select(request => request.Step).Distinct().Select(StepOf),
+            .. Timed
+                .TakeLast(1)
+                .SelectMany(last => last.Requests)
+                .Select(request => request.Step)
+                .Distinct()
+                .Select(StepOf),
             .. Probes,
         ];
 
     /// <summary>A TCP handshake is one round trip. A warm discovery request cannot be less than one either.</summary>
     public double RoundTripMs =>
-        Metadata.Where(step => step.Name is TimedStep.Connect or TimedStep.Discovery).Select(step => step.MedianMs).DefaultIfEmpty(0).Min();
+        Metadata
+            .Where(step => step.Name is TimedStep.Connect or TimedStep.Discovery)
+            .Select(step => step.MedianMs)
+            .DefaultIfEmpty(0)
+            .Min();
 
     private TimedStep StepOf(string name) =>
         TimedStep.Of(name, [.. Timed.Select(login => login.Requests.Where(request => request.Step == name).ToList())]);

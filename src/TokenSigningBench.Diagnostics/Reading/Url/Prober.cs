@@ -6,7 +6,12 @@ using TokenSigningBench.Diagnostics.Model;
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
 /// <summary>Times a live provider from outside.</summary>
-public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<string> progress, CancellationToken cancellation)
+public sealed class Prober(
+    Func<TimedHttpClient> connect,
+    int? samples,
+    Action<string> progress,
+    CancellationToken cancellation
+)
 {
     public const int MostAtOnce = 200;
 
@@ -17,7 +22,10 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
     public int Concurrency { get; init; } = 1;
 
     /// <summary>Returns the timings, and the keys and tokens as inputs to judge.</summary>
-    public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(Uri address, LoginSettings? login)
+    public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(
+        Uri address,
+        LoginSettings? login
+    )
     {
         using var http = Connect();
         if (await Provider.ForAsync(http, address, login, cancellation) is not { } provider)
@@ -27,12 +35,21 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
 
         var firstJwks = await Provider.GetAsync(http, provider.Jwks, cancellation);
         var jwks = provider.KeysIn(firstJwks, cancellation);
-        var documents = new MetadataTimer(Connect, http, Math.Min(samples ?? int.MaxValue, (int)Criteria.Fewest.Value), cancellation);
+        var documents = new MetadataTimer(
+            Connect,
+            http,
+            Math.Min(samples ?? int.MaxValue, (int)Criteria.Fewest.Value),
+            cancellation
+        );
         Caveat[] caveats =
             login?.ScriptAddress is null && provider.OtherIssuer(address) is { } issuer
                 ? [new(CaveatKind.OtherIssuer, Trust.Show(issuer))]
                 : [];
-        (Uri? Address, StepKind Kind)[] endpoints = [(provider.Authorize, StepKind.Authorize), (provider.Token, StepKind.Token)];
+        (Uri? Address, StepKind Kind)[] endpoints =
+        [
+            (provider.Authorize, StepKind.Authorize),
+            (provider.Token, StepKind.Token),
+        ];
         var seen = new Observations(await documents.RunAsync(provider), [], [], null, caveats)
         {
             Documents =
@@ -41,7 +58,10 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
                 .. documents.Requests,
             ],
             User = login?.User,
-            Discovered = [.. from each in endpoints where each.Address is not null select (each.Address.AbsolutePath, each.Kind)],
+            Discovered =
+            [
+                .. from each in endpoints where each.Address is not null select (each.Address.AbsolutePath, each.Kind),
+            ],
         };
         if (login is null)
             return (seen, [jwks]);
@@ -96,7 +116,8 @@ public sealed class Prober(Func<TimedHttpClient> connect, int? samples, Action<s
         return http;
     }
 
-    // Beside an id_token, the access token matters only if another published key signed it: that key is then in use too.
+    // Beside an id_token, the access token matters only if another published key signed it: that key is then in use
+    // too.
     private static List<InputContents> ReadTokens(Attempt? attempt, InputContents jwks)
     {
         InputContents Read(string name, string? token) =>

@@ -5,10 +5,13 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
-/// <summary>Estimates what a request that was timed only from outside spent on signing and on the password hash.</summary>
+/// <summary>
+/// Estimates what a request that was timed only from outside spent on signing and on the password hash.
+/// </summary>
 internal sealed class RequestEstimator
 {
-    // A step within the first factor of a hash's time on this machine is that hash. No server is slower by more than the second.
+    // A step within the first factor of a hash's time on this machine is that hash. No server is slower by more than
+    // the second.
     private const double AlikeFactor = 1.5;
     private const double SlowestFactor = 3;
     private const double LookupMs = 20;
@@ -46,20 +49,32 @@ internal sealed class RequestEstimator
         };
     }
 
-    /// <param name="endsInBrowser">It is the last before the token request, so it issues the authorization response.</param>
+    /// <param name="endsInBrowser">
+    /// It is the last before the token request, so it issues the authorization response.
+    /// </param>
     public List<Span> Split(SeenRequest request, StepKind kind, bool endsInBrowser)
     {
         List<Span> parts = [new(SpanKind.RoundTrip, Math.Min(request.Ms, _roundTripMs))];
         void Estimate(SpanKind part, double mostMs) =>
-            parts.Add(new(part, Math.Clamp(request.Ms - parts.Sum(each => each.Ms), 0, mostMs)) { Basis = Basis.Estimated });
+            parts.Add(
+                new(part, Math.Clamp(request.Ms - parts.Sum(each => each.Ms), 0, mostMs)) { Basis = Basis.Estimated }
+            );
 
         if (request.Outcome != Outcome.Succeeded)
             return parts;
 
         var isToken = request.Step == Hop.Token;
         var endpoint = isToken ? KeyOperations.Token : KeyOperations.Authorize;
-        if (_model.Operations.FirstOrDefault(each => (isToken || endsInBrowser) && each.Endpoint == endpoint) is { } operations)
-            Estimate(SpanKind.Signing, (operations.Signatures * _signatureMs) + (operations.Decryptions * _decryptionMs));
+        if (
+            _model.Operations.FirstOrDefault(each => (isToken || endsInBrowser) && each.Endpoint == endpoint) is
+            { } operations
+        )
+        {
+            Estimate(
+                SpanKind.Signing,
+                (operations.Signatures * _signatureMs) + (operations.Decryptions * _decryptionMs)
+            );
+        }
 
         // Some servers answer the password with the response itself, so that request also holds an authorize.
         if (kind == StepKind.Password && endsInBrowser)

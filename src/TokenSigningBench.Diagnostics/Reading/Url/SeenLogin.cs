@@ -25,10 +25,9 @@ public sealed record SeenRequest(string Step, string Endpoint, double Ms)
     {
         string Mask(string text) => login?.Mask(text) ?? text;
         var path = Mask(reply.Uri.AbsolutePath);
-        var known = new Steps((login?.PlainAddress ?? login?.ScriptAddress) is { } named ? [named.AbsolutePath] : []).Find(
-            reply.Method.Method,
-            path
-        );
+        var known = new Steps(
+            (login?.PlainAddress ?? login?.ScriptAddress) is { } named ? [named.AbsolutePath] : []
+        ).Find(reply.Method.Method, path);
         return new(step, known?.Endpoint ?? $"{reply.Method} {Redaction.PostedPath(path)}", reply.Ms)
         {
             Outcome = outcome,

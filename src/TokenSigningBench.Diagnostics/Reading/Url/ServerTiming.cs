@@ -12,7 +12,10 @@ internal static partial class ServerTiming
     public static Dictionary<string, double> Parse(string header) =>
         Metric()
             .Matches(header)
-            .GroupBy(match => match.Groups[1].Value, match => double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture))
+            .GroupBy(
+                match => match.Groups[1].Value,
+                match => double.Parse(match.Groups[2].ValueSpan, CultureInfo.InvariantCulture)
+            )
             .Take(MostMetrics)
             .ToDictionary(metric => metric.Key, metric => metric.Sum());
 

@@ -4,7 +4,9 @@ using TokenSigningBench.Diagnostics.Model;
 
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
-/// <summary>Times authorize with a session, without an id_token and with one. The two differ by exactly one token.</summary>
+/// <summary>
+/// Times authorize with a session, without an id_token and with one. The two differ by exactly one token.
+/// </summary>
 internal sealed class SessionProbes
 {
     private readonly LoginSettings _login;
@@ -20,7 +22,11 @@ internal sealed class SessionProbes
             provider.ResponseTypes.Contains(probe.ResponseType)
             && (mayMix || (probe.ResponseType == Flows.Code && login.ResponseType == Flows.Code));
 
-        Probe[] all = [new(TimedStep.SessionWithCode, Flows.Code, []), new(TimedStep.SessionWithIdToken, Flows.Hybrid, [])];
+        Probe[] all =
+        [
+            new(TimedStep.SessionWithCode, Flows.Code, []),
+            new(TimedStep.SessionWithIdToken, Flows.Hybrid, []),
+        ];
         (_login, _probes) = (login, [.. all.Where(CanWork)]);
     }
 
@@ -39,7 +45,9 @@ internal sealed class SessionProbes
             {
                 var probed = await party.LogInAsync(session, probe.ResponseType, mayLogIn: false, redeem: false);
                 probe.Samples.Add([
-                    .. probed.Hops.Where(hop => hop.Step != Hop.Push).Select(hop => SeenRequest.Of(hop.Step, hop.Reply, _login)),
+                    .. probed
+                        .Hops.Where(hop => hop.Step != Hop.Push)
+                        .Select(hop => SeenRequest.Of(hop.Step, hop.Reply, _login)),
                 ]);
             }
             catch (Exception error) when (error is MeasurementException or OperationCanceledException)

@@ -8,8 +8,16 @@ using TokenSigningBench.Diagnostics.Reports;
 
 namespace TokenSigningBench.Diagnostics.Reading.Url;
 
-/// <summary>Our own requests to a server, as evidence. Where the server was watched meanwhile, each has what was seen inside.</summary>
-internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts costs, WatchedProcess? watched, Recordings recordings)
+/// <summary>
+/// Our own requests to a server, as evidence. Where the server was watched meanwhile, each has what was seen inside.
+/// </summary>
+internal sealed class UrlTrace(
+    Observations seen,
+    RequestCost cost,
+    UnitCosts costs,
+    WatchedProcess? watched,
+    Recordings recordings
+)
 {
     private readonly RequestEstimator _estimator = new(seen, cost.Model, costs.On(cost.Model.Server));
     private readonly Tally _tally = new(EvidenceKind.Url, recordings.Steps);
@@ -35,7 +43,10 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
             Sees = inside?.Sees ?? [],
             Caveats = [.. inside?.Caveats ?? [], .. seen.Caveats, .. Caveats()],
             Sightings = [.. inside?.Sightings ?? [], .. SlowConnecting(), .. KeyAlone(key, isKeyKnown)],
-            Server = Flows.IsPlain(seen.Flow) || cost.Model.Server == ServerProfiles.Unknown ? inside?.Server : cost.Model.Server,
+            Server =
+                Flows.IsPlain(seen.Flow) || cost.Model.Server == ServerProfiles.Unknown
+                    ? inside?.Server
+                    : cost.Model.Server,
             Key = key,
             Pool = inside?.Pool,
         };
@@ -61,10 +72,18 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
         };
     }
 
-    private Step Add(SeenRequest request, StepKind kind, int atOnce, bool endsInBrowser, params IReadOnlyList<SeenRequest> heardIn)
+    private Step Add(
+        SeenRequest request,
+        StepKind kind,
+        int atOnce,
+        bool endsInBrowser,
+        params IReadOnlyList<SeenRequest> heardIn
+    )
     {
         var step = new Step(recordings.Users.Mask(request.Endpoint), kind);
-        var complaint = request.Complaint is { Length: > 0 } words ? recordings.Hear(Level.Error, null, words, null) : null;
+        var complaint = request.Complaint is { Length: > 0 } words
+            ? recordings.Hear(Level.Error, null, words, null)
+            : null;
         Message[] said = complaint is null ? [] : [complaint];
         recordings.Messages.Tie(said);
         _tally.Add(
@@ -87,7 +106,9 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
         var answered = IsAlike(request)
             ? request
             : seen.Logins.Select(login => login.Requests.ElementAtOrDefault(position)).FirstOrDefault(IsAlike);
-        var known = request.Endpoint.Split(' ') is [var method, var path] ? recordings.Steps.Find(method, path)?.Kind : null;
+        var known = request.Endpoint.Split(' ') is [var method, var path]
+            ? recordings.Steps.Find(method, path)?.Kind
+            : null;
         return answered?.Step switch
         {
             null => known ?? StepKind.Callback,
@@ -103,14 +124,17 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
         };
     }
 
-    private Request? Inside(SeenRequest request) => request.Tag is { } tag ? _inside?.Ours.GetValueOrDefault(tag) : null;
+    private Request? Inside(SeenRequest request) =>
+        request.Tag is { } tag ? _inside?.Ours.GetValueOrDefault(tag) : null;
 
     // A server that has no thread to spare leaves a request in its socket, where no event shows it.
     private List<Span> Fuse(SeenRequest request)
     {
         List<Span> inside = [.. Inside(request)?.Parts() ?? []];
         var outsideMs = Math.Max(0, request.Ms - inside.Sum(span => span.Ms));
-        var rest = inside.Find(span => span.Kind == SpanKind.Starved && span.Ms > Criteria.Noticeable) ?? new(SpanKind.Outside, 0);
+        var rest =
+            inside.Find(span => span.Kind == SpanKind.Starved && span.Ms > Criteria.Noticeable)
+            ?? new(SpanKind.Outside, 0);
         var tripMs = Math.Min(outsideMs, seen.RoundTripMs);
         return [.. inside, new(SpanKind.RoundTrip, tripMs), rest with { Ms = outsideMs - tripMs }];
     }
@@ -135,14 +159,22 @@ internal sealed class UrlTrace(Observations seen, RequestCost cost, UnitCosts co
 
     private Sighting[] KeyAlone(TracedKey? key, bool isKnown) =>
         key is not null && _made.Count == 0 && watched is null
-            ? [new(SightingKind.KeyAlone, new(SpanKind.Signing, key.LoginMs) { Basis = isKnown ? Basis.Estimated : Basis.Suspected })]
+            ?
+            [
+                new(
+                    SightingKind.KeyAlone,
+                    new(SpanKind.Signing, key.LoginMs) { Basis = isKnown ? Basis.Estimated : Basis.Suspected }
+                ),
+            ]
             : [];
 
     private IEnumerable<Caveat> Caveats()
     {
         if (
             _inside is not null
-            && _made.Count(request => request.Outcome == Outcome.Succeeded && Inside(request) is null) is > 0 and var missed
+            && _made.Count(request => request.Outcome == Outcome.Succeeded && Inside(request) is null)
+                is > 0
+                    and var missed
         )
         {
             var unreached = new Caveat(CaveatKind.NotReached, _inside.Evidence.Sources[0], missed, _made.Count);

@@ -29,7 +29,10 @@ public sealed class CalibratorTests
         var settings = Calibrate(new(budgetMs, Cores: 2));
 
         Assert.Equal(6, settings.Count);
-        Assert.All(settings, setting => Assert.InRange(setting.MeasuredMs, (setting.Scheme == "bcrypt" ? 0.5 : 0.9) * budgetMs, budgetMs));
+        Assert.All(
+            settings,
+            setting => Assert.InRange(setting.MeasuredMs, (setting.Scheme == "bcrypt" ? 0.5 : 0.9) * budgetMs, budgetMs)
+        );
         Assert.All(settings, setting => Assert.Equal(budgetMs > 10_000, setting.Source == TimingSource.Extrapolated));
         Assert.InRange(_sampler.SpentMs, 0, 11_500);
     }
@@ -37,7 +40,9 @@ public sealed class CalibratorTests
     [Fact]
     public void The_rate_and_the_memory_are_shared_between_the_cores()
     {
-        var argon2 = Assert.Single(Calibrate(new(250, Cores: 4, LoginsPerSecond: 50, MemoryBytes: 64 << 20), "argon2id"));
+        var argon2 = Assert.Single(
+            Calibrate(new(250, Cores: 4, LoginsPerSecond: 50, MemoryBytes: 64 << 20), "argon2id")
+        );
 
         Assert.InRange(argon2.MeasuredMs, 0.9 * 56, 56);
         Assert.InRange(argon2.MemoryKiB!.Value, 12_288, 16_384);
@@ -76,7 +81,13 @@ public sealed class CalibratorTests
     public Task The_report_matches_its_snapshot()
     {
         var budget = new HashBudget(150, Cores: 4);
-        var result = Calibrator.Calibrate(budget, Calibrator.Schemes(null), 128, _sampler, TestContext.Current.CancellationToken);
+        var result = Calibrator.Calibrate(
+            budget,
+            Calibrator.Schemes(null),
+            128,
+            _sampler,
+            TestContext.Current.CancellationToken
+        );
         return Verify(MarkdownRenderer.Render(CalibrationReport.Build(result)));
     }
 
@@ -93,5 +104,7 @@ public sealed class CalibratorTests
         (await Tsb.Run(["calibrate", .. line.Split(' ')])).AssertRefused(message);
 
     private IReadOnlyList<CalibratedSetting> Calibrate(HashBudget budget, string? scheme = null) =>
-        Calibrator.Calibrate(budget, Calibrator.Schemes(scheme), 112, _sampler, TestContext.Current.CancellationToken).Settings;
+        Calibrator
+            .Calibrate(budget, Calibrator.Schemes(scheme), 112, _sampler, TestContext.Current.CancellationToken)
+            .Settings;
 }

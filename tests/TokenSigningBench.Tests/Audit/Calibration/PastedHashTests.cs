@@ -70,7 +70,16 @@ public sealed class PastedHashTests
         async Task<double> BusyCores(string hasher) =>
             (double)
                 (
-                    await Tsb.RunInvented("size", "--server", "openiddict", "--client-credentials", "50/s", "--hasher", hasher, "--json")
+                    await Tsb.RunInvented(
+                        "size",
+                        "--server",
+                        "openiddict",
+                        "--client-credentials",
+                        "50/s",
+                        "--hasher",
+                        hasher,
+                        "--json"
+                    )
                 ).Json["busyCores"]!;
 
         Assert.Equal(await BusyCores("framework"), await BusyCores("pooled"));
@@ -96,7 +105,9 @@ public sealed class PastedHashTests
     {
         var setting = PasswordSchemes.ParseSetting("--hash", "bcrypt:5");
 
-        var hash = (string)Hash(new(setting, PasswordSchemes.Get(setting.Scheme).Implementations[0], new(1, TimingSource.Measured)));
+        var hash = (string)Hash(
+            new(setting, PasswordSchemes.Get(setting.Scheme).Implementations[0], new(1, TimingSource.Measured))
+        );
 
         Assert.Equal("05", hash.Split('$')[2]);
         Assert.True(Org.BouncyCastle.Crypto.Generators.OpenBsdBCrypt.CheckPassword(hash, Password.ToCharArray()));
@@ -123,10 +134,15 @@ public sealed class PastedHashTests
         var page = File.ReadAllText(temp["page.html"]);
         Assert.InRange(run.Out.Split('\n').Length, 1, 40);
         Assert.Contains(answer, string.Join(' ', run.Out.Split('\n').Take(8)));
-        Assert.InRange(page.IndexOf(answer, StringComparison.Ordinal), 0, page.IndexOf("<table", StringComparison.Ordinal));
+        Assert.InRange(
+            page.IndexOf(answer, StringComparison.Ordinal),
+            0,
+            page.IndexOf("<table", StringComparison.Ordinal)
+        );
     }
 
-    private static int Iterations(string? hash) => BinaryPrimitives.ReadInt32BigEndian(Convert.FromBase64String(hash!).AsSpan(5));
+    private static int Iterations(string? hash) =>
+        BinaryPrimitives.ReadInt32BigEndian(Convert.FromBase64String(hash!).AsSpan(5));
 
     private static object Hash(CalibratedSetting setting)
     {

@@ -22,10 +22,16 @@ public sealed class HashReadingTests
     [InlineData("$pbkdf2$131000$c2.sdA$" + B32, "pbkdf2-sha1:131000:32")]
     [InlineData("$pbkdf2-sha512$25000$c2FsdA$" + B32 + B32, "pbkdf2-sha512:25000:64")]
     [InlineData("{PBKDF2-SHA256}10000$c2FsdA$" + B32, "pbkdf2-sha256:10000:32")]
-    [InlineData("{pbkdf2}0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", "pbkdf2-sha1:185000:32")]
+    [InlineData(
+        "{pbkdf2}0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef",
+        "pbkdf2-sha1:185000:32"
+    )]
     [InlineData("{SSHA}" + B32, "ssha::20")]
     [InlineData("$argon2id$v=19$m=65536,p=4,t=3$c2FsdHNhbHQ$" + B32, "argon2id:m65536-t3-p4:32")]
-    [InlineData("7D0000.AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8gISIjJCUmJygpKissLS4vMA==", "pbkdf2-sha1:8192000:32")]
+    [InlineData(
+        "7D0000.AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8gISIjJCUmJygpKissLS4vMA==",
+        "pbkdf2-sha1:8192000:32"
+    )]
     [InlineData("{SHA}qZk+NkcGgWq6PiVxeFDCbJzQ2J0=", "sha::20")]
     [InlineData("{MD5}kAFQmDzST7DWlj99KOF/cg==", "md5::16")]
     [InlineData("{MD5}900150983cd24fb0d6963f7d28e17f72", "md5::16")]
@@ -34,7 +40,10 @@ public sealed class HashReadingTests
     [InlineData("{noop}pear", "plaintext::0")]
     public void Each_spelling_is_read_alone_in_a_row_and_in_ldif(string hash, string expected)
     {
-        var folded = string.Join("\n ", Convert.ToBase64String(Encoding.UTF8.GetBytes(hash)).Chunk(60).Select(line => new string(line)));
+        var folded = string.Join(
+            "\n ",
+            Convert.ToBase64String(Encoding.UTF8.GetBytes(hash)).Chunk(60).Select(line => new string(line))
+        );
 
         Assert.All(
             new[]
@@ -85,7 +94,10 @@ public sealed class HashReadingTests
 
     [Fact]
     public void A_wrapped_hash_keeps_its_length() =>
-        Assert.Equal("pbkdf2-sha512:100000:32×1 unread ", Describe(Samples.Read(Samples.Identity().Insert(76, "\r\n"))));
+        Assert.Equal(
+            "pbkdf2-sha512:100000:32×1 unread ",
+            Describe(Samples.Read(Samples.Identity().Insert(76, "\r\n")))
+        );
 
     [Fact]
     public void Only_the_first_twenty_bad_rows_are_listed()
@@ -105,7 +117,15 @@ public sealed class HashReadingTests
         Assert.Equal($"pbkdf2-sha256:27500:64×{users} unread ", Describe(setup));
         Assert.Equal([(2048, true), (4096, false)], setup.Keys.Select(key => (key.Spec.Bits, key.Signs!.Value)));
         Assert.Equal(
-            new Realm("test", "24.0.1", Pbkdf2Scheme.Sha512.At(210_000) with { DerivedBytes = 64 }, PolicyIsDefault: true),
+            new Realm(
+                "test",
+                "24.0.1",
+                Pbkdf2Scheme.Sha512.At(210_000) with
+                {
+                    DerivedBytes = 64,
+                },
+                PolicyIsDefault: true
+            ),
             Assert.Single(setup.Realms)
         );
         Assert.Contains("cut off", Samples.Read(Samples.Realm(users)[..^2000]).Inputs[0].Error);

@@ -62,7 +62,10 @@ public sealed class KeyReadingTests : IDisposable
             Samples.Read(File.ReadAllText(_temp["cert.pem"])).Keys[0].Certificate!
         );
 
-        Assert.Equal((fromDer.Hash, fromDer.NotAfter, fromDer.Usage), (fromText.Hash, fromText.NotAfter, fromText.Usage));
+        Assert.Equal(
+            (fromDer.Hash, fromDer.NotAfter, fromDer.Usage),
+            (fromText.Hash, fromText.NotAfter, fromText.Usage)
+        );
 
         CertificateFacts Read(string command) => Assert.Single(Samples.Read([ByOpenSsl(command)]).Keys).Certificate!;
     }
@@ -76,7 +79,10 @@ public sealed class KeyReadingTests : IDisposable
         Peer.OpenSsl("genrsa", "-primes", "3", "-out", _temp["three.pem"], "2048");
         var setup = Samples.Read(Peer.OpenSsl([.. command.Split(' '), "-in", _temp["three.pem"]]));
 
-        Assert.Equal((2048, true, 3), setup.Keys.Select(key => (key.Spec.Bits, key.HasPrivateKey, key.Primes)).Single());
+        Assert.Equal(
+            (2048, true, 3),
+            setup.Keys.Select(key => (key.Spec.Bits, key.HasPrivateKey, key.Primes)).Single()
+        );
         Assert.Equal("multi-prime-rsa-key", Assert.Single(RuleTests.Diagnose(new(setup)).Findings).Id);
     }
 
@@ -184,22 +190,30 @@ public sealed class KeyReadingTests : IDisposable
     [InlineData("SQLite format 3\0 and no more", "damaged")]
     [InlineData("Id,DataProtected,Data\nA,1,CfDJ8AAAA", "JWKS")]
     [InlineData("Dear all, nothing here.", "holds no key")]
-    public void What_cannot_be_read_says_why(string text, string message) => Assert.Contains(message, Error(Encoding.UTF8.GetBytes(text)));
+    public void What_cannot_be_read_says_why(string text, string message) =>
+        Assert.Contains(message, Error(Encoding.UTF8.GetBytes(text)));
 
     [Fact]
     public void Past_a_limit_the_refusal_names_it()
     {
-        Assert.Contains("4 MiB", Error(Encoding.UTF8.GetBytes("-----BEGIN CERTIFICATE-----\n" + new string('A', 5 << 20))));
+        Assert.Contains(
+            "4 MiB",
+            Error(Encoding.UTF8.GetBytes("-----BEGIN CERTIFICATE-----\n" + new string('A', 5 << 20)))
+        );
         Assert.Contains("4 MiB", Error(Encoding.UTF8.GetBytes(new string('x', 5 << 20))));
         Assert.Contains("deeper than 64", Error(Encoding.UTF8.GetBytes(new string('[', 100) + new string(']', 100))));
-        Assert.Contains("16,384", Error(Encoding.UTF8.GetBytes($$"""{"kty":"RSA","e":"AQAB","n":"{{new string('z', 4000)}}"}""")));
+        Assert.Contains(
+            "16,384",
+            Error(Encoding.UTF8.GetBytes($$"""{"kty":"RSA","e":"AQAB","n":"{{new string('z', 4000)}}"}"""))
+        );
     }
 
     private static string Describe(Setup setup) =>
         string.Join(';', setup.RequireSomething().Keys.Select(key => $"{key.Spec} {key.PublicId} {key.HasPrivateKey}"))
         + setup.Inputs[0].Error;
 
-    private static string? Error(byte[] file, string? password = Samples.Password) => Samples.Read([file], password).Inputs[0].Error;
+    private static string? Error(byte[] file, string? password = Samples.Password) =>
+        Samples.Read([file], password).Inputs[0].Error;
 
     private byte[] ByOpenSsl(string command)
     {

@@ -22,7 +22,8 @@ public sealed partial class MutationTests
                     Samples.Password,
                     new(System.Security.Cryptography.PbeEncryptionAlgorithm.Aes128Cbc, new("SHA256"), 5)
                 ),
-        ["pem"] = () => Encoding.UTF8.GetBytes(Samples.PrivatePem() + "\n" + Samples.Certificate().ExportCertificatePem()),
+        ["pem"] = () =>
+            Encoding.UTF8.GetBytes(Samples.PrivatePem() + "\n" + Samples.Certificate().ExportCertificatePem()),
         ["base64"] = () => Encoding.UTF8.GetBytes(Convert.ToBase64String(Samples.Certificate().RawData)),
         ["jwks and token"] = () => Encoding.UTF8.GetBytes($"{Samples.Token()}\n\n{Samples.Jwks()}"),
         ["duende"] = () => Encoding.UTF8.GetBytes(Samples.DuendeKey()),
@@ -75,7 +76,9 @@ public sealed partial class MutationTests
         using var temp = new TempFolder();
         foreach (var mutated in Mutations.Of(Encoding.UTF8.GetBytes(seed), 250))
         {
-            var error = Record.Exception(() => AccountFile.Read(temp.Write("accounts", mutated), CancellationToken.None));
+            var error = Record.Exception(() =>
+                AccountFile.Read(temp.Write("accounts", mutated), CancellationToken.None)
+            );
 
             Assert.True(error is null or TokenSigningBench.Common.InputException, $"{error}");
         }

@@ -116,7 +116,10 @@ public sealed class RealmReadingTests
 
         Assert.DoesNotContain(Diagnose(realm).Keys, key => key.Signs);
         Assert.Contains("signing-key-not-in-export", Ids(Diagnose(realm)));
-        Assert.Equal("kept", Diagnose(realm, Samples.Jwks(2048, "old"), Samples.Jwks(3072, "kept")).Keys.Single(key => key.Signs).Kid);
+        Assert.Equal(
+            "kept",
+            Diagnose(realm, Samples.Jwks(2048, "old"), Samples.Jwks(3072, "kept")).Keys.Single(key => key.Signs).Kid
+        );
     }
 
     [Theory]
@@ -133,7 +136,10 @@ public sealed class RealmReadingTests
             )
         );
         var setup = Samples.Read(
-            Realm(Rsa2048, "\"roles\":{\"realm\":[{\"name\":\"plain\",\"composite\":false}],\"client\":{\"shop\":[" + list + "]}}")
+            Realm(
+                Rsa2048,
+                "\"roles\":{\"realm\":[{\"name\":\"plain\",\"composite\":false}],\"client\":{\"shop\":[" + list + "]}}"
+            )
         );
 
         Assert.Equal(
@@ -143,7 +149,10 @@ public sealed class RealmReadingTests
     }
 
     [Theory]
-    [InlineData("""{"realm":"a","components":{"org.keycloak.storage.UserStorageProvider":[{"providerId":"ldap"}]}}""", "ldap-federation")]
+    [InlineData(
+        """{"realm":"a","components":{"org.keycloak.storage.UserStorageProvider":[{"providerId":"ldap"}]}}""",
+        "ldap-federation"
+    )]
     [InlineData("""{"realm":"a","passwordPolicy":"hashAlgorithm(bcrypt)"}""", "bcrypt-length-limit bcrypt-provider")]
     [InlineData("""{"realm":"a","keycloakVersion":"24.0.5"}""", "keycloak-24-default-hash")]
     [InlineData("""{"realm":"a","keycloakVersion":"26.0.0"}""", "")]

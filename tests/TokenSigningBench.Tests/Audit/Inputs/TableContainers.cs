@@ -11,7 +11,8 @@ public sealed record TableContainers(string[] Columns, IReadOnlyList<string?[]> 
         new()
         {
             ["csv"] = Delimited(",", Quoted),
-            ["quoted csv"] = "\ufeff" + Delimited(";", cell => $"\"{cell?.Replace("\"", "\"\"")}\"").Replace("\n", "\r\n"),
+            ["quoted csv"] =
+                "\ufeff" + Delimited(";", cell => $"\"{cell?.Replace("\"", "\"\"")}\"").Replace("\n", "\r\n"),
             ["tsv"] = Delimited("\t", cell => cell?.Replace("\n", "\\n") ?? "NULL"),
             ["psql"] = Delimited(" | ", cell => cell?.Replace("\n", " ") ?? "") + $"({Rows.Count} rows)\n",
             ["json"] = JsonSerializer.Serialize(Rows.Select(row => Columns.Zip(row).ToDictionary())),
@@ -23,7 +24,11 @@ public sealed record TableContainers(string[] Columns, IReadOnlyList<string?[]> 
                 + "INSERT INTO `other` VALUES (1,'no hash');\n",
             ["copy"] =
                 $"SET x = 0;\nCOPY t ({string.Join(", ", Columns)}) FROM stdin;\n"
-                + string.Concat(Rows.Select(row => string.Join('\t', row.Select(cell => cell?.Replace("\n", "\\n") ?? "\\N")) + "\n"))
+                + string.Concat(
+                    Rows.Select(row =>
+                        string.Join('\t', row.Select(cell => cell?.Replace("\n", "\\n") ?? "\\N")) + "\n"
+                    )
+                )
                 + "\\.\n",
         };
 

@@ -41,9 +41,19 @@ public sealed class TableReadingTests
         random.Shuffle(order);
         var pem = Samples.Certificate().ExportCertificatePem();
         var rows = chosen.Select(
-            (password, id) => new[] { $"{id}", password.Value, id == users ? pem : $"O'Neil, {new string('.', padding)}", Samples.Bcrypt }
+            (password, id) =>
+                new[]
+                {
+                    $"{id}",
+                    password.Value,
+                    id == users ? pem : $"O'Neil, {new string('.', padding)}",
+                    Samples.Bcrypt,
+                }
         );
-        var table = new TableContainers([.. order.Select(i => names[i])], [.. rows.Select(row => order.Select(i => row[i]).ToArray())]);
+        var table = new TableContainers(
+            [.. order.Select(i => names[i])],
+            [.. rows.Select(row => order.Select(i => row[i]).ToArray())]
+        );
         var ldif = chosen.Select(password =>
             $"dn: uid=a\ndescription: {new string('.', padding)}\n{(password.Value is null ? "" : $"userPassword: {password.Value}\n")}\n"
         );
@@ -76,7 +86,8 @@ public sealed class TableReadingTests
     public void A_certificate_between_a_dumps_statements_is_read()
     {
         var commented = "-- " + Samples.Certificate().ExportCertificatePem().Replace("\n", "\n-- ");
-        var insert = $"INSERT [dbo].[Users] ([Id], [PasswordHash]) VALUES (CAST(N'1' AS Int), N'{Samples.Bcrypt}')\nGO\n";
+        var insert =
+            $"INSERT [dbo].[Users] ([Id], [PasswordHash]) VALUES (CAST(N'1' AS Int), N'{Samples.Bcrypt}')\nGO\n";
 
         Assert.Equal("bcrypt×2, 0 unread, keys RSA-2048", Describe(Samples.Read($"{insert}{commented}\n{insert}")));
     }
@@ -98,7 +109,11 @@ public sealed class TableReadingTests
 
         Assert.All(
             WithAndWithoutHeader(table),
-            setup => Assert.Equal(("pbkdf2-sha256×1, 1 unread, keys ", 64), (Describe(setup), setup.Hashes.Keys.Single().DerivedBytes))
+            setup =>
+                Assert.Equal(
+                    ("pbkdf2-sha256×1, 1 unread, keys ", 64),
+                    (Describe(setup), setup.Hashes.Keys.Single().DerivedBytes)
+                )
         );
     }
 
@@ -125,7 +140,11 @@ public sealed class TableReadingTests
 
         Assert.All(
             WithAndWithoutHeader(table),
-            setup => Assert.Equal(["PS256 True", "ES256 True"], setup.Keys.Select(key => $"{key.Algorithms[0]} {key.HasPrivateKey}"))
+            setup =>
+                Assert.Equal(
+                    ["PS256 True", "ES256 True"],
+                    setup.Keys.Select(key => $"{key.Algorithms[0]} {key.HasPrivateKey}")
+                )
         );
     }
 

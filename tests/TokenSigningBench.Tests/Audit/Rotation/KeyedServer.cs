@@ -4,7 +4,9 @@ using System.Text.Json.Nodes;
 
 namespace TokenSigningBench.Tests.Audit.Rotation;
 
-/// <summary>One of the applications, whose signing keys are only those of pasted code. Each start accepts the others' tokens.</summary>
+/// <summary>
+/// One of the applications, whose signing keys are only those of pasted code. Each start accepts the others' tokens.
+/// </summary>
 public sealed class KeyedServer(RunningApplication app) : IAsyncDisposable
 {
     public const string Password = "a password";
@@ -21,7 +23,10 @@ public sealed class KeyedServer(RunningApplication app) : IAsyncDisposable
     private readonly HttpClient _http = new()
     {
         BaseAddress = new(app.Address),
-        DefaultRequestHeaders = { Authorization = new AuthenticationHeaderValue("Basic", Convert.ToBase64String("web:web-secret"u8)) },
+        DefaultRequestHeaders =
+        {
+            Authorization = new AuthenticationHeaderValue("Basic", Convert.ToBase64String("web:web-secret"u8)),
+        },
     };
 
     public RunningApplication App => app;

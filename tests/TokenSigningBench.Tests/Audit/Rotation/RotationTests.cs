@@ -24,7 +24,11 @@ public sealed class RotationTests : IDisposable
     [InlineData(Applications.OpenIddict, "openiddict", "OpenIddict")]
     [InlineData(Applications.IdentityServer, "identityserver4", "IdentityServer4")]
     [InlineData(Applications.IdentityServer, "duende", "Duende IdentityServer")]
-    public async Task The_printed_code_changes_the_key_and_no_token_fails_before_it_is_retired(string app, string server, string heading)
+    public async Task The_printed_code_changes_the_key_and_no_token_fails_before_it_is_retired(
+        string app,
+        string server,
+        string heading
+    )
     {
         // The old key is loaded by what `certs new` prints.
         var made = await Run("new", "--key", "rsa-2048", "--name", "old");
@@ -44,7 +48,18 @@ public sealed class RotationTests : IDisposable
         foreach (var key in keys)
         {
             var plan = (
-                await Run("rotate", "--from", _temp["keys/old.crt"], "--key", key, "--name", key, "--server", server, "--json")
+                await Run(
+                    "rotate",
+                    "--from",
+                    _temp["keys/old.crt"],
+                    "--key",
+                    key,
+                    "--name",
+                    key,
+                    "--server",
+                    server,
+                    "--json"
+                )
             ).Json;
             var newKid = (string?)plan["certificate"]!["thumbprint"];
             var load = $"{plan["load"]}".Replace("Duende.IdentityServer", "IdentityServer4");
@@ -72,8 +87,17 @@ public sealed class RotationTests : IDisposable
 
             if (key == "ec-p256")
             {
-                var diagnosis = await Tsb.RunInvented(["diagnose", switched.App.Address, .. switched.App.Login, "--samples", "1"]);
-                Assert.Contains($"signed by the P-256 key with kid '{newKid}'. Also published", diagnosis.Text + diagnosis.Error);
+                var diagnosis = await Tsb.RunInvented([
+                    "diagnose",
+                    switched.App.Address,
+                    .. switched.App.Login,
+                    "--samples",
+                    "1",
+                ]);
+                Assert.Contains(
+                    $"signed by the P-256 key with kid '{newKid}'. Also published",
+                    diagnosis.Text + diagnosis.Error
+                );
             }
         }
     }
@@ -86,12 +110,25 @@ public sealed class RotationTests : IDisposable
         // It expires before the new one, which OpenIddict would therefore prefer at once.
         var old = Section((await Run("new", "--key", "rsa-2048", "--use", "enc", "--days", "30")).Out, "OpenIddict");
         var plan = (
-            await Run("rotate", "--from", _temp["keys/encryption.crt"], "--key", "rsa-2048", "--server", "openiddict", "--json")
+            await Run(
+                "rotate",
+                "--from",
+                _temp["keys/encryption.crt"],
+                "--key",
+                "rsa-2048",
+                "--server",
+                "openiddict",
+                "--json"
+            )
         ).Json;
         var newKid = (string?)plan["certificate"]!["thumbprint"];
         string Phase(int index) => InScope($"{plan["load"]}", plan["phases"]![index]!);
         Task<KeyedServer> Start(string kept, string phase) =>
-            KeyedServer.StartAsync(Applications.OpenIddict, $"{OnlyPastedKeys}\n{{\n{signing}\n}}\n{{\n{kept}\n}}\n{phase}", _temp);
+            KeyedServer.StartAsync(
+                Applications.OpenIddict,
+                $"{OnlyPastedKeys}\n{{\n{signing}\n}}\n{{\n{kept}\n}}\n{phase}",
+                _temp
+            );
 
         await using var before = await Start(old, "");
         var oldToken = await before.TokenAsync();
@@ -118,8 +155,23 @@ public sealed class RotationTests : IDisposable
     public async Task The_first_phase_works_though_the_old_encryption_certificate_has_expired()
     {
         var order = new NewCertificate(KeySpec.Rsa(2048), _temp["keys"], "old", "old", Days: 30, ForEncryption: true);
-        var old = await order.IssueAsync(KeyedServer.Password, DateTimeOffset.UtcNow.AddDays(-60), TestContext.Current.CancellationToken);
-        var plan = (await Run("rotate", "--from", _temp["keys/old.crt"], "--key", "rsa-2048", "--server", "openiddict", "--json")).Json;
+        var old = await order.IssueAsync(
+            KeyedServer.Password,
+            DateTimeOffset.UtcNow.AddDays(-60),
+            TestContext.Current.CancellationToken
+        );
+        var plan = (
+            await Run(
+                "rotate",
+                "--from",
+                _temp["keys/old.crt"],
+                "--key",
+                "rsa-2048",
+                "--server",
+                "openiddict",
+                "--json"
+            )
+        ).Json;
         var code = $$"""
             {{OnlyPastedKeys}}
             services.AddOpenIddict().AddServer(server => server.AddEphemeralSigningKey()
@@ -139,10 +191,20 @@ public sealed class RotationTests : IDisposable
     [InlineData(X509KeyUsageFlags.KeyEncipherment, "--server openiddict", "enc")]
     [InlineData(X509KeyUsageFlags.KeyEncipherment, "--server duende --use sig", "sig")]
     [InlineData(X509KeyUsageFlags.KeyEncipherment | X509KeyUsageFlags.DigitalSignature, "--server openiddict", "sig")]
-    [InlineData(X509KeyUsageFlags.KeyEncipherment | X509KeyUsageFlags.DigitalSignature, "--server openiddict --use enc", "enc")]
-    public async Task The_new_key_has_the_old_ones_use_unless_one_is_given(X509KeyUsageFlags usage, string line, string use)
+    [InlineData(
+        X509KeyUsageFlags.KeyEncipherment | X509KeyUsageFlags.DigitalSignature,
+        "--server openiddict --use enc",
+        "enc"
+    )]
+    public async Task The_new_key_has_the_old_ones_use_unless_one_is_given(
+        X509KeyUsageFlags usage,
+        string line,
+        string use
+    )
     {
-        var plan = (await Run(["rotate", "--from", Certificate(usage), "--key", "rsa-2048", "--json", .. line.Split(' ')])).Json;
+        var plan = (
+            await Run(["rotate", "--from", Certificate(usage), "--key", "rsa-2048", "--json", .. line.Split(' ')])
+        ).Json;
 
         Assert.Equal((use, use), ((string?)plan["use"], (string?)plan["certificate"]!["use"]));
     }
@@ -154,7 +216,9 @@ public sealed class RotationTests : IDisposable
     [InlineData("--server openiddict --jwks-cache 1h", "not in the JWKS")]
     public async Task A_bad_order_for_an_encryption_key_makes_no_key(string line, string message)
     {
-        (await Run(["rotate", "--from", Certificate(X509KeyUsageFlags.KeyEncipherment), .. line.Split(' ')])).AssertRefused(message);
+        (
+            await Run(["rotate", "--from", Certificate(X509KeyUsageFlags.KeyEncipherment), .. line.Split(' ')])
+        ).AssertRefused(message);
 
         Assert.False(Directory.Exists(_temp["keys"]));
     }
@@ -220,7 +284,16 @@ public sealed class RotationTests : IDisposable
         jwks["keys"]![0]!["alg"] = "PS256";
 
         var plan = (
-            await Run("rotate", "--from", _temp.Write("jwks", $"{jwks}"), "--server", "duende", "--key", "rsa-2048", "--json")
+            await Run(
+                "rotate",
+                "--from",
+                _temp.Write("jwks", $"{jwks}"),
+                "--server",
+                "duende",
+                "--key",
+                "rsa-2048",
+                "--json"
+            )
         ).Json;
 
         Assert.Contains("\"PS256\"", $"{plan["load"]}");
@@ -234,7 +307,9 @@ public sealed class RotationTests : IDisposable
     [InlineData("--server duende --jwks-cache 99999999d", "limit")]
     public async Task A_bad_order_makes_no_key(string line, string message)
     {
-        (await Run(["rotate", "--from", _temp.Write("jwks", Samples.Jwks(4096)), .. line.Split(' ')])).AssertRefused(message);
+        (await Run(["rotate", "--from", _temp.Write("jwks", Samples.Jwks(4096)), .. line.Split(' ')])).AssertRefused(
+            message
+        );
 
         Assert.False(Directory.Exists(_temp["keys"]));
     }
@@ -249,7 +324,10 @@ public sealed class RotationTests : IDisposable
             .Split('\n')
             .SkipWhile(line => !line.StartsWith("using ", StringComparison.Ordinal))
             .ToList();
-        return string.Join('\n', lines.TakeWhile(line => line.Length > 0).Append(lines[lines.IndexOf($"// {server}") + 1]));
+        return string.Join(
+            '\n',
+            lines.TakeWhile(line => line.Length > 0).Append(lines[lines.IndexOf($"// {server}") + 1])
+        );
     }
 
     private static async Task<bool> VerifiesAsync(string token, string jwks)
@@ -280,5 +358,12 @@ public sealed class RotationTests : IDisposable
     }
 
     private Task<Tsb> Run(params string[] words) =>
-        Tsb.RunInvented(["certs", .. words, "--out", _temp["keys"], "--password-file", _temp.Write("password", KeyedServer.Password)]);
+        Tsb.RunInvented([
+            "certs",
+            .. words,
+            "--out",
+            _temp["keys"],
+            "--password-file",
+            _temp.Write("password", KeyedServer.Password),
+        ]);
 }

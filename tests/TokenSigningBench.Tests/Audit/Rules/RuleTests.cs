@@ -33,12 +33,18 @@ public sealed class RuleTests
             ],
         ["Info oversized-signing-key"] = () => [Samples.Jwks(4096)],
         ["Error weak-signing-key"] = () => [RSA.Create(1024).ExportSubjectPublicKeyInfoPem()],
-        ["Error certificate-expired"] = () => [Samples.Certificate(days: -1).ExportCertificatePem(), Samples.PrivatePem()],
-        ["Warning certificate-expiring"] = () => [Samples.Certificate(days: 29).ExportCertificatePem(), Samples.PrivatePem()],
+        ["Error certificate-expired"] = () =>
+            [Samples.Certificate(days: -1).ExportCertificatePem(), Samples.PrivatePem()],
+        ["Warning certificate-expiring"] = () =>
+            [Samples.Certificate(days: 29).ExportCertificatePem(), Samples.PrivatePem()],
         ["Error certificate-not-for-signing"] = () =>
-            [Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(), Samples.PrivatePem()],
+            [
+                Samples.Certificate(usage: X509KeyUsageFlags.KeyEncipherment).ExportCertificatePem(),
+                Samples.PrivatePem(),
+            ],
         ["Info no-private-key"] = () => [Samples.Certificate().ExportCertificatePem()],
-        ["Warning pfx-over-loader-limits, Info pfx-cipher-compatibility"] = () => [Convert.ToBase64String(Samples.Pfx(300_001))],
+        ["Warning pfx-over-loader-limits, Info pfx-cipher-compatibility"] = () =>
+            [Convert.ToBase64String(Samples.Pfx(300_001))],
         ["Error algorithm-key-mismatch"] = () => [Samples.Jwks(alg: "ES256")],
         ["Error kid-mismatch"] = () => [Samples.Token(kid: "oneRS256"), Samples.Jwks()],
         ["Error key-mismatch"] = () => [Samples.Token(3072), Samples.Jwks()],
@@ -52,7 +58,8 @@ public sealed class RuleTests
         [
             "Warning multi-block-pbkdf2, Warning weak-password-hash, Info keycloak-24-default-hash, Info oversized-signing-key, Info policy-differs-from-hashes"
         ] = () => [Samples.Realm()],
-        ["Info no-stored-hashes, Info oversized-signing-key"] = () => [Samples.Realm(users: 0, "hashIterations(300000)")],
+        ["Info no-stored-hashes, Info oversized-signing-key"] = () =>
+            [Samples.Realm(users: 0, "hashIterations(300000)")],
     };
 
     public static TheoryData<string> Expectations => [.. Inputs.Keys];
@@ -64,7 +71,8 @@ public sealed class RuleTests
             expected,
             string.Join(
                 ", ",
-                Diagnose(new(Samples.Read(Inputs[expected]()))).Findings.Select(finding => $"{finding.Severity} {finding.Id}")
+                Diagnose(new(Samples.Read(Inputs[expected]())))
+                    .Findings.Select(finding => $"{finding.Severity} {finding.Id}")
             )
         );
 
@@ -93,9 +101,14 @@ public sealed class RuleTests
     [InlineData(2000, "This is not cryptography")]
     public void An_observed_time_is_split(double observedMs, string verdict)
     {
-        var split = Diagnose(new(Samples.Read(Samples.Token(8192), Samples.Identity())) { ObservedMs = observedMs }).Observed!;
+        var split = Diagnose(
+            new(Samples.Read(Samples.Token(8192), Samples.Identity())) { ObservedMs = observedMs }
+        ).Observed!;
 
-        Assert.Equal((100, 64, Math.Max(0, observedMs - 164), 16), (split.HashingMs, split.SigningMs, split.UnexplainedMs, split.ReloadMs));
+        Assert.Equal(
+            (100, 64, Math.Max(0, observedMs - 164), 16),
+            (split.HashingMs, split.SigningMs, split.UnexplainedMs, split.ReloadMs)
+        );
         Assert.Contains(verdict, split.Verdict);
     }
 
@@ -108,13 +121,21 @@ public sealed class RuleTests
         var setup = Samples.Read(Samples.Token(payload: claims));
         var byAddress = ServerProfiles.CluesInJwksAddress(new("https://id.example/core/.well-known/jwks"));
 
-        Assert.Equal(server, LoginModel.Infer(setup with { Clues = [.. byAddress, .. setup.Clues] }, null, null).ServerName);
+        Assert.Equal(
+            server,
+            LoginModel.Infer(setup with { Clues = [.. byAddress, .. setup.Clues] }, null, null).ServerName
+        );
     }
 
     [Fact]
     public void A_ca_in_its_own_file_is_not_taken_for_the_signer()
     {
-        var request = new CertificateRequest("CN=ca", StandInKeys.Create(4096), HashAlgorithmName.SHA256, RSASignaturePadding.Pkcs1);
+        var request = new CertificateRequest(
+            "CN=ca",
+            StandInKeys.Create(4096),
+            HashAlgorithmName.SHA256,
+            RSASignaturePadding.Pkcs1
+        );
         request.CertificateExtensions.Add(X509BasicConstraintsExtension.CreateForCertificateAuthority());
         var now = DateTimeOffset.UtcNow;
         using var ca = request.CreateSelfSigned(now, now.AddDays(99));
@@ -127,7 +148,9 @@ public sealed class RuleTests
 
         Assert.Equal(
             2048,
-            Assert.Single(Samples.Read(ca.ExportCertificatePem(), leaf.ExportCertificatePem(), Samples.PrivatePem()).Keys).Spec.Bits
+            Assert
+                .Single(Samples.Read(ca.ExportCertificatePem(), leaf.ExportCertificatePem(), Samples.PrivatePem()).Keys)
+                .Spec.Bits
         );
     }
 
@@ -136,7 +159,12 @@ public sealed class RuleTests
         Verify(
             MarkdownRenderer.Render(
                 DiagnosisReport.Build(
-                    Diagnose(new(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;bad", "")) { ObservedMs = 500 })
+                    Diagnose(
+                        new(Samples.Read(Samples.Token(8192), $"id;hash\r\n1;{Samples.Identity()}\r\n2;bad", ""))
+                        {
+                            ObservedMs = 500,
+                        }
+                    )
                 )
             )
         );
@@ -150,12 +178,19 @@ public sealed class RuleTests
                 new(PasswordSchemes.Get(pair.Key.Scheme).Work(pair.Key) / 1000, TimingSource.Measured)
             ))
             .ToList();
-        var keys = request.Setup.Keys.Select(key => new KeyCost(key, new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)));
+        var keys = request.Setup.Keys.Select(key => new KeyCost(
+            key,
+            new(0.5 * Math.Pow(key.Spec.Bits / 2048.0, 3), TimingSource.StandIn)
+        ));
         var costs = new UnitCosts([.. keys], hashes)
         {
             ClientSecrets =
             [
-                .. request.Setup.ClientSecrets.Select(pair => new HashCost(pair.Key, pair.Value, new(2, TimingSource.Measured))),
+                .. request.Setup.ClientSecrets.Select(pair => new HashCost(
+                    pair.Key,
+                    pair.Value,
+                    new(2, TimingSource.Measured)
+                )),
             ],
             UsualRsaMs = 0.5,
             RecommendedKeyMs = 1.5,

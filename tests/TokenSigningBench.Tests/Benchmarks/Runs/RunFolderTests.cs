@@ -11,7 +11,8 @@ public sealed class RunFolderTests
     [InlineData("web-01", "20260102-120000-web-01")]
     [InlineData("../a:b*?\\c. ", "20260102-120000-a-b-c")]
     [InlineData("日本", "20260102-120000")]
-    public void A_name_is_safe_on_every_system(string label, string name) => Assert.Equal(name, RunFolder.Name(Noon, label));
+    public void A_name_is_safe_on_every_system(string label, string name) =>
+        Assert.Equal(name, RunFolder.Name(Noon, label));
 
     [Fact]
     public void Two_runs_never_share_a_folder()

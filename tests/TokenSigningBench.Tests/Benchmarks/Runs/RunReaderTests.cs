@@ -17,7 +17,8 @@ public sealed class RunReaderTests : IDisposable
     public void Dispose() => _temp.Dispose();
 
     [Fact]
-    public void A_run_of_every_suite_opens_unchanged() => Assert.Equal(Json.Write(Whole), Json.Write(Read(ToJson(Whole))));
+    public void A_run_of_every_suite_opens_unchanged() =>
+        Assert.Equal(Json.Write(Whole), Json.Write(Read(ToJson(Whole))));
 
     [Fact]
     public void A_run_of_every_suite_that_lacks_some_fields_is_refused_or_renders()
@@ -35,7 +36,11 @@ public sealed class RunReaderTests : IDisposable
     public void A_suite_that_lacks_any_one_kind_of_field_is_refused_or_renders(string name)
     {
         var suite = Whole.Suites.Single(each => each.Name == name);
-        var run = Whole with { Suites = [suite], Measurements = [.. Whole.Measurements.Where(m => suite.Ids.Contains(m.Id))] };
+        var run = Whole with
+        {
+            Suites = [suite],
+            Measurements = [.. Whole.Measurements.Where(m => suite.Ids.Contains(m.Id))],
+        };
         var kinds = Fields(ToJson(run)).Select(Kind).Distinct().ToList();
         var random = new Random(20260101);
 
@@ -56,19 +61,28 @@ public sealed class RunReaderTests : IDisposable
         var id = Whole.Suites.Single(each => each.Name == suite).Ids[0];
         Fields(json).Single(field => field.GetPath() == $"$.measurements[{IndexOf(id)}].work").AsObject().Remove(part);
 
-        Assert.Contains("a case lacks the description of its work", Assert.Throws<InputException>(() => Read(json)).Message);
+        Assert.Contains(
+            "a case lacks the description of its work",
+            Assert.Throws<InputException>(() => Read(json)).Message
+        );
     }
 
     [Fact]
     public void A_scheme_from_a_newer_version_is_shown_by_its_name()
     {
         var newer = Invented.Measurement("hashing/yescrypt/1", 20, new() { Hash = new("yescrypt") });
-        var run = Whole with { Suites = [new("default", [newer.Id]), new("memory-hard", [newer.Id])], Measurements = [newer] };
+        var run = Whole with
+        {
+            Suites = [new("default", [newer.Id]), new("memory-hard", [newer.Id])],
+            Measurements = [newer],
+        };
 
         Assert.Contains("| yescrypt |", MarkdownRenderer.Render(RunReport.Build(Read(ToJson(run)))));
     }
 
-    /// <summary>Removes or nulls the chosen fields. False if the run is then refused; any other exception fails the test.</summary>
+    /// <summary>
+    /// Removes or nulls the chosen fields. False if the run is then refused; any other exception fails the test.
+    /// </summary>
     private bool RendersWithout(Run run, Random random, Func<JsonNode[], JsonNode[]> choose)
     {
         var json = ToJson(run);
@@ -103,7 +117,8 @@ public sealed class RunReaderTests : IDisposable
     private static int IndexOf(string id) => Whole.Measurements.TakeWhile(m => m.Id != id).Count();
 
     // "$.measurements[].work.hash"
-    private static string Kind(JsonNode field) => string.Concat(field.GetPath().Where(letter => !char.IsAsciiDigit(letter)));
+    private static string Kind(JsonNode field) =>
+        string.Concat(field.GetPath().Where(letter => !char.IsAsciiDigit(letter)));
 
     private static IEnumerable<JsonNode> Fields(JsonNode node)
     {
@@ -121,7 +136,11 @@ public sealed class RunReaderTests : IDisposable
         static Measurement Step(double rate) =>
             Invented.Measurement(Measurement.LoadId("login", rate), 70, new()) with
             {
-                Load = new("login", rate, 30, rate, 70, 90, 120, 300, 1, 0, 60, 0.1, "a 500") { TargetP95Ms = 250, ServerCores = 2 },
+                Load = new("login", rate, 30, rate, 70, 90, 120, 300, 1, 0, 60, 0.1, "a 500")
+                {
+                    TargetP95Ms = 250,
+                    ServerCores = 2,
+                },
             };
         Measurement[] steps = [Step(10), Step(20)];
         return run with

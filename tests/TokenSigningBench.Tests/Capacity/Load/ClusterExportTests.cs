@@ -44,7 +44,10 @@ public sealed partial class ClusterExportTests
             {"users":[{"name":"ann","password":"any"}],"clients":[{"id":"web","redirectUri":"{{RealmClient.LoopbackRedirect}}"}]}
             """;
         string[] share = ["--execution-segment=1/2:1", "--execution-segment-sequence=0,1/2,1"];
-        var summary = await K6Async(Accounts, ["run", "--quiet", "--no-usage-report", "--address=", .. share, temp["pod/oidc.js"]]);
+        var summary = await K6Async(
+            Accounts,
+            ["run", "--quiet", "--no-usage-report", "--address=", .. share, temp["pod/oidc.js"]]
+        );
         Assert.Null(summary!["tsb_errors"]);
         Assert.NotEqual(0, server.Visits(ScriptedProvider.Token));
     }
@@ -52,13 +55,20 @@ public sealed partial class ClusterExportTests
     private static async Task<JsonNode?> K6Async(string? accounts, params string[] arguments)
     {
         var cancellation = TestContext.Current.CancellationToken;
-        var start = new ProcessStartInfo(Peer.Find("k6"), arguments) { RedirectStandardOutput = true, RedirectStandardError = true };
+        var start = new ProcessStartInfo(Peer.Find("k6"), arguments)
+        {
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
         start.Environment["TSB_ACCOUNTS_0"] = accounts;
 
         // `archive` and `inspect` do not take --no-usage-report.
         start.Environment["K6_NO_USAGE_REPORT"] = "true";
         using var process = Process.Start(start)!;
-        var (output, error) = (process.StandardOutput.ReadToEndAsync(cancellation), process.StandardError.ReadToEndAsync(cancellation));
+        var (output, error) = (
+            process.StandardOutput.ReadToEndAsync(cancellation),
+            process.StandardError.ReadToEndAsync(cancellation)
+        );
         await process.WaitForExitAsync(cancellation);
         Assert.True(process.ExitCode == 0, await error);
         return await output is { Length: > 0 } json ? JsonNode.Parse(json) : null;

@@ -44,7 +44,11 @@ public sealed class FirstLinesTests : IDisposable
                 ["--find-max"] = Healthy with { Throughput = 2 },
                 ["tsb diagnose"] = Healthy with { TargetP95Ms = 10 },
             },
-            row => Assert.Contains(row.Key, Assert.IsType<Paragraph>(Assert.Single(LoadAnswer.Build(RunOf(row.Value), "run"))).Text)
+            row =>
+                Assert.Contains(
+                    row.Key,
+                    Assert.IsType<Paragraph>(Assert.Single(LoadAnswer.Build(RunOf(row.Value), "run"))).Text
+                )
         );
 
     [Theory]

@@ -44,14 +44,22 @@ public sealed class LoadRunTests : IDisposable
         Assert.Equal(0, (int)run.Json["measurements"]![0]!["load"]!["errors"]!);
         Assert.Single(attempts, user => user == "user3");
         Assert.Contains("refused 'user3'", run.Error);
-        Assert.DoesNotContain(Directory.GetFiles(_temp["run"]), file => File.ReadAllText(file).Contains("right-password"));
+        Assert.DoesNotContain(
+            Directory.GetFiles(_temp["run"]),
+            file => File.ReadAllText(file).Contains("right-password")
+        );
     }
 
     [Theory]
     [InlineData(200, 60, 1, "Checking one login")]
     [InlineData(20, 60, 20, "Checking one login")]
     [InlineData(20, 0, 1, "Checked 1 of 20 users")]
-    public async Task The_check_before_the_load_is_bounded_and_says_what_it_does(int users, int limitSeconds, int logins, string said)
+    public async Task The_check_before_the_load_is_bounded_and_says_what_it_does(
+        int users,
+        int limitSeconds,
+        int logins,
+        string said
+    )
     {
         var cancellation = TestContext.Current.CancellationToken;
         await using var server = new ScriptedProvider();
@@ -70,7 +78,11 @@ public sealed class LoadRunTests : IDisposable
             Vus = 100,
         };
         List<(string Line, int Logins)> progress = [];
-        var driver = new LoadDriver(plan, line => progress.Add((line, server.Visits(ScriptedProvider.Form))), cancellation)
+        var driver = new LoadDriver(
+            plan,
+            line => progress.Add((line, server.Visits(ScriptedProvider.Form))),
+            cancellation
+        )
         {
             CheckLimit = TimeSpan.FromSeconds(limitSeconds),
         };
@@ -96,7 +108,13 @@ public sealed class LoadRunTests : IDisposable
             return Task.CompletedTask;
         };
 
-        var run = await LoadAsync(server, "--users", Table(2), "--ca", _temp.Write("ca.der", certificate.Export(X509ContentType.Cert)));
+        var run = await LoadAsync(
+            server,
+            "--users",
+            Table(2),
+            "--ca",
+            _temp.Write("ca.der", certificate.Export(X509ContentType.Cert))
+        );
 
         Assert.True(run.Exit == 0, run.Error);
         Assert.Contains("will not be measured", run.Error);
@@ -109,7 +127,12 @@ public sealed class LoadRunTests : IDisposable
         Peer.Find("k6");
         var realm = _temp["tsb-realm.json"];
         await Tsb.Run("load", "--make-realm", realm, "--users", "2", "--clients", "1");
-        await using var server = await Servers.StartAsync(Servers.Cheap with { Population = new() { RealmPath = realm } });
+        await using var server = await Servers.StartAsync(
+            Servers.Cheap with
+            {
+                Population = new() { RealmPath = realm },
+            }
+        );
 
         var run = await Tsb.Run(["load", $"{server.Address}", "--realm", realm, "--scenario", "userinfo", .. Brief]);
 
@@ -122,7 +145,12 @@ public sealed class LoadRunTests : IDisposable
     private string Table(int users) =>
         _temp.Write(
             "users.csv",
-            string.Join('\n', Enumerable.Range(1, users).Select(number => $"user{number},{(number == 3 ? "stale" : "right-password")}"))
+            string.Join(
+                '\n',
+                Enumerable
+                    .Range(1, users)
+                    .Select(number => $"user{number},{(number == 3 ? "stale" : "right-password")}")
+            )
         );
 
     private async Task<Tsb> LoadAsync(ScriptedProvider server, params string[] options)

@@ -49,7 +49,11 @@ public sealed class LoadTests : IDisposable
         int dropped,
         double generator,
         bool overloaded
-    ) => Assert.Equal(overloaded, new LoadResult("login", 100, 20, throughput, 1, 1, 1, 1000, 0, dropped, 10, generator, null).Overloaded);
+    ) =>
+        Assert.Equal(
+            overloaded,
+            new LoadResult("login", 100, 20, throughput, 1, 1, 1, 1000, 0, dropped, 10, generator, null).Overloaded
+        );
 
     [Theory]
     [InlineData("ann,\"p,ä\"\nbo,two\n")]
@@ -91,7 +95,14 @@ public sealed class LoadTests : IDisposable
         await using var server = await Servers.StartAsync();
         using var http = new TimedHttpClient();
         (
-            await Tsb.Run("load", $"{server.Address}", "--allow-origin", "https://login.invalid", "--realm", _temp["realm.json"])
+            await Tsb.Run(
+                "load",
+                $"{server.Address}",
+                "--allow-origin",
+                "https://login.invalid",
+                "--realm",
+                _temp["realm.json"]
+            )
         ).AssertRefused("--yes");
         Assert.DoesNotContain(
             "tsb_requests_total{",

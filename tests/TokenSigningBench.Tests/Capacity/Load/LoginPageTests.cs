@@ -20,7 +20,8 @@ public sealed class LoginPageTests
     private const string First = $"""<form method="post" action="/first">{Inputs}</form>""";
     private const string Typed = $"username=ann&password={ScriptedProvider.Password}";
 
-    // The fields of Duende's Pages/Consent/Index.cshtml: a checkbox for each scope, and a text field that is not a user name.
+    // The fields of Duende's Pages/Consent/Index.cshtml: a checkbox for each scope, and a text field that is not a user
+    // name.
     private const string DuendeConsent = """
         <form method="post" action="/login">
           <input type="hidden" name="Input.ReturnUrl" value="/back">
@@ -35,7 +36,12 @@ public sealed class LoginPageTests
 
     private static readonly Dictionary<string, Row> Rows = new()
     {
-        ["meta refresh"] = new(First, Html("""<meta http-equiv="Refresh" content="0;url=/done">"""), Tokens, $"/first {Typed}"),
+        ["meta refresh"] = new(
+            First,
+            Html("""<meta http-equiv="Refresh" content="0;url=/done">"""),
+            Tokens,
+            $"/first {Typed}"
+        ),
         ["select fields"] = new(
             $"""
             <form method="post" action="/login">{Inputs}<input type="checkbox" name="keep" checked>
@@ -46,7 +52,13 @@ public sealed class LoginPageTests
             Tokens,
             $"/login {Typed}&keep=on&tenant=b&lang=en"
         ),
-        ["307"] = new(First, Results.Redirect("/login", preserveMethod: true), Tokens, $"/first {Typed}", $"/login {Typed}"),
+        ["307"] = new(
+            First,
+            Results.Redirect("/login", preserveMethod: true),
+            Tokens,
+            $"/first {Typed}",
+            $"/login {Typed}"
+        ),
         ["Duende's consent"] = new(
             First,
             Html(DuendeConsent),
@@ -92,7 +104,9 @@ public sealed class LoginPageTests
         async Task RecordAsync(HttpContext context, IResult? answer)
         {
             var form = await context.Request.ReadFormAsync();
-            posts.Enqueue($"{context.Request.Path} {string.Join('&', form.Select(field => $"{field.Key}={field.Value}"))}");
+            posts.Enqueue(
+                $"{context.Request.Path} {string.Join('&', form.Select(field => $"{field.Key}={field.Value}"))}"
+            );
             await (answer?.ExecuteAsync(context) ?? Task.CompletedTask);
             if (answer is not null)
                 await context.Response.StartAsync();
@@ -157,7 +171,9 @@ public sealed class LoginPageTests
             export const handleSummary = () => ({});
             export default function () {
               try {
-                console.log(new Session({{plan.Config(provider)}}, {{client}}).logIn({{user}}) ? '{{Tokens}}' : '{{Refused}}');
+                console.log(new Session({{plan.Config(
+                provider
+            )}}, {{client}}).logIn({{user}}) ? '{{Tokens}}' : '{{Refused}}');
               } catch (error) {
                 console.log(`{{Failed}} ${error.message}`);
               }
@@ -165,10 +181,15 @@ public sealed class LoginPageTests
             """
         );
         K6.WriteScripts(temp.Root);
-        return Peer.Run("k6", ["run", "--quiet", "--no-usage-report", "--address=", "--log-format=raw", "--log-output=stdout", script]);
+        return Peer.Run(
+            "k6",
+            ["run", "--quiet", "--no-usage-report", "--address=", "--log-format=raw", "--log-output=stdout", script]
+        );
     }
 
-    /// <param name="AfterFirst">The answer to a form that is posted to <c>/first</c>. One that is posted to <c>/login</c> succeeds.</param>
+    /// <param name="AfterFirst">
+    /// The answer to a form that is posted to <c>/first</c>. One that is posted to <c>/login</c> succeeds.
+    /// </param>
     /// <param name="Posts">Every form that the server must get.</param>
     private sealed record Row(string Page, IResult? AfterFirst, string Outcome, params string[] Posts);
 }

@@ -34,13 +34,18 @@ public sealed class ServerCpuTests
     [InlineData("process_cpu_time_seconds_total 1\ntarget_info{service_instance_id=\"node\"} 1")]
     [InlineData("process_cpu_time_seconds_total 10")]
     public async Task Two_nodes_behind_one_address_are_not_taken_for_one(string page) =>
-        Assert.Null(await FindAndReadAsync(visit => visit % 2 == 0 ? page : page.Replace("10", "20").Replace("node", "other")));
+        Assert.Null(
+            await FindAndReadAsync(visit => visit % 2 == 0 ? page : page.Replace("10", "20").Replace("node", "other"))
+        );
 
     [Theory]
     [InlineData("keycloak", "http://127.0.0.1:8080/metrics http://127.0.0.1:9000/metrics")]
     [InlineData("openiddict", "http://127.0.0.1:8080/metrics")]
     public void Only_keycloak_is_asked_on_its_management_port(string server, string pages) =>
-        Assert.Equal(pages, string.Join(' ', ServerCpu.UsualPages(new("http://127.0.0.1:8080/realms/tsb"), ServerProfiles.Get(server))));
+        Assert.Equal(
+            pages,
+            string.Join(' ', ServerCpu.UsualPages(new("http://127.0.0.1:8080/realms/tsb"), ServerProfiles.Get(server)))
+        );
 
     private static async Task<double?> FindAndReadAsync(Func<int, string> page)
     {

@@ -18,7 +18,16 @@ public sealed class HonestAdviceTests : IDisposable
     [InlineData(32, 8)]
     public async Task Keycloaks_hashes_hold_at_most_half_of_its_default_heap(int cores, double mostMiB)
     {
-        var run = await Tsb.RunInvented("calibrate", "--server", "keycloak", "--budget", "1s", "--cores", $"{cores}", "--json");
+        var run = await Tsb.RunInvented(
+            "calibrate",
+            "--server",
+            "keycloak",
+            "--budget",
+            "1s",
+            "--cores",
+            $"{cores}",
+            "--json"
+        );
 
         Assert.InRange((int)run.Json["recommended"]!["memoryKiB"]! / 1024.0, 7, mostMiB);
     }
@@ -44,7 +53,9 @@ public sealed class HonestAdviceTests : IDisposable
     {
         await using var first = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
         await using var second = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
-        using var http = new HttpClient(new SocketsHttpHandler { AllowAutoRedirect = false, ActivityHeadersPropagator = null });
+        using var http = new HttpClient(
+            new SocketsHttpHandler { AllowAutoRedirect = false, ActivityHeadersPropagator = null }
+        );
         var turn = 0;
         await using var balancer = await Servers.MockAsync(app =>
             app.Run(async context =>

@@ -25,7 +25,11 @@ public sealed class QueueModelTests
     {
         var traffic = Mix(cores, utilisation, mixed);
 
-        Assert.InRange(LoginMs * new QueueModel(traffic, cores).P95Slowdown / SharedP95Ms(traffic, cores, variation: 0), 0.9, 1.1);
+        Assert.InRange(
+            LoginMs * new QueueModel(traffic, cores).P95Slowdown / SharedP95Ms(traffic, cores, variation: 0),
+            0.9,
+            1.1
+        );
     }
 
     [Theory]
@@ -39,7 +43,11 @@ public sealed class QueueModelTests
     {
         var traffic = Mix(cores, utilisation, mixed: false);
 
-        Assert.InRange(LoginMs * new QueueModel(traffic, cores).P95Stretch(variation) / SharedP95Ms(traffic, cores, variation), 0.9, 1.1);
+        Assert.InRange(
+            LoginMs * new QueueModel(traffic, cores).P95Stretch(variation) / SharedP95Ms(traffic, cores, variation),
+            0.9,
+            1.1
+        );
     }
 
     private static double SharedP95Ms(Traffic[] traffic, int cores, double variation)
@@ -55,7 +63,9 @@ public sealed class QueueModelTests
         foreach (var arrival in Arrivals(traffic))
         {
             while (
-                underWay.TryPeek(out var first, out var endsAt) && now + ((endsAt - received) * Slowdown()) is var end && end <= arrival.At
+                underWay.TryPeek(out var first, out var endsAt)
+                && now + ((endsAt - received) * Slowdown()) is var end
+                && end <= arrival.At
             )
             {
                 (now, received) = (end, endsAt);

@@ -26,9 +26,20 @@ public sealed class SaturationTests
 
         (await Tsb.Run([.. line, temp.Write("right", "alice-password")])).AssertRefused("needs confirmation or --yes");
         (await Tsb.Run([.. line, temp.Write("wrong", "wrong"), "--yes"])).AssertRefused("not tried again", exit: 3);
-        (await Tsb.Run([.. line, temp["right"], "--signer-latency", "9ms"])).AssertRefused("where the wait is measured");
+        (await Tsb.Run([.. line, temp["right"], "--signer-latency", "9ms"])).AssertRefused(
+            "where the wait is measured"
+        );
         (
-            await Tsb.Run([.. line, temp["right"], "--flow", "hybrid", "--client-id", "web", "--redirect-uri", "http://127.0.0.1/back"])
+            await Tsb.Run([
+                .. line,
+                temp["right"],
+                "--flow",
+                "hybrid",
+                "--client-id",
+                "web",
+                "--redirect-uri",
+                "http://127.0.0.1/back",
+            ])
         ).AssertRefused("--flow has no effect");
         var size = (await Tsb.Run([.. line, temp["right"], "--yes", "--p95", "1h", "--json"])).Json;
 

@@ -13,14 +13,28 @@ public sealed class SizingTests
     [Fact]
     public async Task There_is_one_answer_and_an_estimate_is_the_safe_end_of_its_range()
     {
-        var size = (await Tsb.RunInvented("size", "--json", "--logins", "200/s", "--hash", "pbkdf2-sha512:600000", "--p95", "2s")).Json;
+        var size = (
+            await Tsb.RunInvented(
+                "size",
+                "--json",
+                "--logins",
+                "200/s",
+                "--hash",
+                "pbkdf2-sha512:600000",
+                "--p95",
+                "2s"
+            )
+        ).Json;
 
         Assert.All(
             ["cores", "coresPerNode", "utilisation", "p95Ms", "runawayPerSecond", "sharedCores", "sharedP95Ms"],
             name => Assert.Null(size[name])
         );
         Assert.True((int)size["recommendedCores"]! > (int)size["lowEstimateCores"]!);
-        Assert.Contains(size["savings"]!.AsArray(), saving => $"{saving!["change"]}".Contains("OWASP's minimum, PBKDF2"));
+        Assert.Contains(
+            size["savings"]!.AsArray(),
+            saving => $"{saving!["change"]}".Contains("OWASP's minimum, PBKDF2")
+        );
     }
 
     [Theory]
@@ -33,7 +47,10 @@ public sealed class SizingTests
             Measured = new(CpuMs: 20, waitMs, PerSecond: 30, AtOnce: 8, BusyCores: 0.6, hasCpuToSpare, Logins: 500),
         };
 
-        Assert.Matches(obstacle, Sizer.Size(request, new InventedSampler(), TestContext.Current.CancellationToken).Obstacle);
+        Assert.Matches(
+            obstacle,
+            Sizer.Size(request, new InventedSampler(), TestContext.Current.CancellationToken).Obstacle
+        );
     }
 
     [Fact]
@@ -41,10 +58,23 @@ public sealed class SizingTests
     {
         var request = new SizingRequest([new("login", 5, null)], new(P95Ms: 800), Setup.Of([]), new(), [], null, null)
         {
-            Measured = new(CpuMs: 5, WaitMs: 95, PerSecond: 10, AtOnce: 4, BusyCores: 0.05, HasCpuToSpare: true, Logins: 500),
+            Measured = new(
+                CpuMs: 5,
+                WaitMs: 95,
+                PerSecond: 10,
+                AtOnce: 4,
+                BusyCores: 0.05,
+                HasCpuToSpare: true,
+                Logins: 500
+            ),
         };
 
-        Assert.Equal(10, Sizer.Size(request, new InventedSampler(), TestContext.Current.CancellationToken).RecommendedRunawayPerSecond);
+        Assert.Equal(
+            10,
+            Sizer
+                .Size(request, new InventedSampler(), TestContext.Current.CancellationToken)
+                .RecommendedRunawayPerSecond
+        );
     }
 
     [Theory]
@@ -63,7 +93,10 @@ public sealed class SizingTests
     public async Task A_saved_run_supplies_the_key_the_hash_and_the_client_secret()
     {
         using var temp = new TempFolder();
-        temp.Write("run.json", Json.Write(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs)));
+        temp.Write(
+            "run.json",
+            Json.Write(Invented.Run(Plan.Create([DefaultSuite.Suite], new(), []), Invented.TypicalMs))
+        );
 
         var size = (
             await Tsb.Run(
@@ -171,7 +204,16 @@ public sealed class SizingTests
     public async Task Keycloak_is_never_sized_at_native_speed(string hash, double factor, bool isGuess)
     {
         var native = await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--hash", hash);
-        var keycloak = await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--hash", hash, "--server", "keycloak");
+        var keycloak = await Tsb.RunInvented(
+            "size",
+            "--json",
+            "--logins",
+            "9/s",
+            "--hash",
+            hash,
+            "--server",
+            "keycloak"
+        );
 
         static JsonNode Hash(Tsb size) => size.Json["requests"]![0]!["parts"]![0]!;
         Assert.Equal(factor, (double)Hash(keycloak)["ms"]! / (double)Hash(native)["ms"]!, 1e-6);
@@ -182,7 +224,9 @@ public sealed class SizingTests
     [Fact]
     public async Task Keycloaks_safe_end_allows_for_Argon2s_slow_starts()
     {
-        var hash = (await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--server", "keycloak")).Json["requests"]![0]!["parts"]![0]!;
+        var hash = (await Tsb.RunInvented("size", "--json", "--logins", "9/s", "--server", "keycloak")).Json[
+            "requests"
+        ]![0]!["parts"]![0]!;
 
         Assert.True((double)hash["sustainedMs"]! >= 2.3 * (double)hash["ms"]!);
     }
@@ -193,12 +237,18 @@ public sealed class SizingTests
         var size = await Tsb.RunInvented("size", "--logins", "1/s", "--userinfo", "2000/s", "--server", "keycloak");
 
         Assert.DoesNotContain("Sign with P-256", size.Text);
-        Assert.Contains("Sign with P-256", (await Tsb.RunInvented("size", "--logins", "900/s", "--server", "keycloak")).Text);
+        Assert.Contains(
+            "Sign with P-256",
+            (await Tsb.RunInvented("size", "--logins", "900/s", "--server", "keycloak")).Text
+        );
     }
 
     [Fact]
     public async Task Keycloaks_hash_with_no_server_named_is_warned_of() =>
-        Assert.Contains("--server keycloak", (await Tsb.RunInvented("size", "--logins", "9/s", "--hash", "pbkdf2-sha256:27500")).Error);
+        Assert.Contains(
+            "--server keycloak",
+            (await Tsb.RunInvented("size", "--logins", "9/s", "--hash", "pbkdf2-sha256:27500")).Error
+        );
 
     [Theory]
     [InlineData("login")]
@@ -208,7 +258,9 @@ public sealed class SizingTests
     [InlineData("userinfo")]
     public void The_default_overheads_are_those_measured_on_the_ordinary_application(string kind)
     {
-        var measured = JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "overhead.json")))!;
+        var measured = JsonNode.Parse(
+            File.ReadAllText(Path.Combine(Peer.Repository, "results", "reference", "overhead.json"))
+        )!;
 
         Assert.Equal((double)measured["requests"]![kind]!["overheadMs"]!, Overheads.Reference.Ms(kind));
     }

@@ -55,7 +55,9 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
                 return once.GetValueOrDefault(call.Action)?.TryDequeue(out var fault) == true ? fault : null;
         };
 
-        var run = await Tsb.Run(PackingLine("--ec2 t3.small --ec2 m5.large --ec2 z9.large --yes --price c5.large=0.085 --json"));
+        var run = await Tsb.Run(
+            PackingLine("--ec2 t3.small --ec2 m5.large --ec2 z9.large --yes --price c5.large=0.085 --json")
+        );
 
         run.AssertRefused("m5.large: ec2:RunInstances failed with VcpuLimitExceeded", exit: 3);
         Assert.Contains("z9.large: There is no such instance type", run.Error);
@@ -70,12 +72,18 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         var launches = aws.Calls.Where(call => call.Action == "RunInstances").ToList();
         Assert.Equal((4, 3), (launches.Count, launches.DistinctBy(call => call.Fields["ClientToken"]).Count()));
         Assert.Equal("terminate", launches[0].Fields["InstanceInitiatedShutdownBehavior"]);
-        Assert.Matches(@"^shutdown -h \+\d\d$", (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["runcmd"])[0]);
+        Assert.Matches(
+            @"^shutdown -h \+\d\d$",
+            (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["runcmd"])[0]
+        );
         Assert.Matches(
             @"^systemd-run --no-block .*'sleep \d\dm; systemctl poweroff --force'$",
             (string)((List<object>)LoopbackInstance.CloudConfig(launches[0])["bootcmd"])[0]
         );
-        Assert.Equal("203.0.113.7/32", aws.Calls.Last(call => call.Action.StartsWith('A')).Fields["IpPermissions.1.IpRanges.1.CidrIp"]);
+        Assert.Equal(
+            "203.0.113.7/32",
+            aws.Calls.Last(call => call.Action.StartsWith('A')).Fields["IpPermissions.1.IpRanges.1.CidrIp"]
+        );
         var policy = File.ReadAllText(Path.Combine(Peer.Repository, "docs", "ec2.md"));
         Assert.All(aws.Calls, call => Assert.Matches($"\"(ec2|ssm):{call.Action}\"", policy));
     }
@@ -90,7 +98,8 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     [InlineData("DescribeInstances")]
     public async Task A_step_that_is_denied_is_named_and_leaves_nothing(string action)
     {
-        aws.Intercept = call => call.Action == action ? new(action == "GetParameter" ? "AccessDeniedException" : Denied, 403) : null;
+        aws.Intercept = call =>
+            call.Action == action ? new(action == "GetParameter" ? "AccessDeniedException" : Denied, 403) : null;
 
         var run = await Tsb.Run(Line("--yes"));
 
@@ -151,7 +160,8 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         await AssertNothingLeftAsync();
     }
 
-    // Ctrl+C and a closed terminal go the same way, but a test run in the background inherits those two signals as ignored.
+    // Ctrl+C and a closed terminal go the same way, but a test run in the background inherits those two signals as
+    // ignored.
     [Fact]
     public async Task A_signal_leaves_nothing_though_nobody_reads_the_output()
     {
@@ -174,7 +184,10 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         aws.Intercept = call =>
         {
             if (call.Action == "DescribeInstances")
-                aws.Intercept = later => later.Action.StartsWith(failing, StringComparison.Ordinal) ? new(code, 403) : null;
+            {
+                aws.Intercept = later =>
+                    later.Action.StartsWith(failing, StringComparison.Ordinal) ? new(code, 403) : null;
+            }
             return call.Action == "DescribeInstances" ? new(code, 403) : null;
         };
 
@@ -199,7 +212,9 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
         var ours = await FindAllAsync();
         var image = aws.Calls.Single(call => call.Action == "RunInstances").Fields["ImageId"];
         var theirs = (await ec2.RunInstancesAsync(new(image, 1, 1), Token)).Reservation.Instances[0].InstanceId;
-        var group = (await ec2.CreateSecurityGroupAsync(new("tsb-theirs", "Only its name is like ours"), Token)).GroupId;
+        var group = (
+            await ec2.CreateSecurityGroupAsync(new("tsb-theirs", "Only its name is like ours"), Token)
+        ).GroupId;
         await ec2.CreateKeyPairAsync(new("tsb-theirs"), Token);
 
         aws.Intercept = call => call.Action == "TerminateInstances" ? new(Denied, 403) : null;
@@ -235,7 +250,8 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
 
         await AssertNothingLeftAsync();
 
-        static IEnumerable<string> Ids(Tsb cleanup, string list) => cleanup.Json[list]!.AsArray().Select(each => (string)each!["id"]!);
+        static IEnumerable<string> Ids(Tsb cleanup, string list) =>
+            cleanup.Json[list]!.AsArray().Select(each => (string)each!["id"]!);
     }
 
     [Fact]
@@ -298,9 +314,9 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
 
     [Fact]
     public async Task More_than_twenty_types_are_refused() =>
-        (await Tsb.Run(Line(string.Join(' ', Enumerable.Range(1, 20).Select(size => $"--ec2 c5.{size}xlarge"))))).AssertRefused(
-            "limit is 20"
-        );
+        (
+            await Tsb.Run(Line(string.Join(' ', Enumerable.Range(1, 20).Select(size => $"--ec2 c5.{size}xlarge"))))
+        ).AssertRefused("limit is 20");
 
     [Fact]
     public async Task The_tool_is_packed_for_the_other_architecture()
@@ -316,7 +332,10 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
             ["tool/TokenSigningBench", "tool/libcoreclr.so", "tool/libsodium.so"],
             name => Assert.Equal(machine, File.ReadAllBytes(payload.Files[name])[ElfMachineOffset])
         );
-        Assert.Equal(File.ReadAllBytes(typeof(Cli).Assembly.Location), File.ReadAllBytes(payload.Files["tool/TokenSigningBench.dll"]));
+        Assert.Equal(
+            File.ReadAllBytes(typeof(Cli).Assembly.Location),
+            File.ReadAllBytes(payload.Files["tool/TokenSigningBench.dll"])
+        );
     }
 
     // Packing the tool takes seconds, so a run that never starts it gets only the header of a file for linux-x64.
@@ -352,9 +371,15 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
             tags.Add(new(Inventory.OwnerTag, owner));
         List<TagSpecification> Tagged(ResourceType type) => [new() { ResourceType = type, Tags = tags }];
 
-        var launched = await ec2.RunInstancesAsync(new("ami-12345678", 1, 1) { TagSpecifications = Tagged(ResourceType.Instance) }, Token);
+        var launched = await ec2.RunInstancesAsync(
+            new("ami-12345678", 1, 1) { TagSpecifications = Tagged(ResourceType.Instance) },
+            Token
+        );
         await ec2.CreateKeyPairAsync(new(run) { TagSpecifications = Tagged(ResourceType.KeyPair) }, Token);
-        var group = await ec2.CreateSecurityGroupAsync(new(run, run) { TagSpecifications = Tagged(ResourceType.SecurityGroup) }, Token);
+        var group = await ec2.CreateSecurityGroupAsync(
+            new(run, run) { TagSpecifications = Tagged(ResourceType.SecurityGroup) },
+            Token
+        );
         return [launched.Reservation.Instances[0].InstanceId, run, group.GroupId];
     }
 
@@ -363,10 +388,14 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     private async Task<List<string>> FindAllAsync()
     {
         using var ec2 = aws.Client();
-        var instances = ((await ec2.DescribeInstancesAsync(Token)).Reservations ?? []).SelectMany(reservation => reservation.Instances);
+        var instances = ((await ec2.DescribeInstancesAsync(Token)).Reservations ?? []).SelectMany(reservation =>
+            reservation.Instances
+        );
         return
         [
-            .. instances.Where(instance => instance.State.Name != InstanceStateName.Terminated).Select(instance => instance.InstanceId),
+            .. instances
+                .Where(instance => instance.State.Name != InstanceStateName.Terminated)
+                .Select(instance => instance.InstanceId),
             .. ((await ec2.DescribeKeyPairsAsync(Token)).KeyPairs ?? []).Select(key => key.KeyName),
             .. (await ec2.DescribeSecurityGroupsAsync(Token))
                 .SecurityGroups.Where(group => group.GroupName != "default")

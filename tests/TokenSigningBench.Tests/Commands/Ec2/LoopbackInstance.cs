@@ -38,7 +38,12 @@ internal sealed class LoopbackInstance : IDisposable
             Peer.Run("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", _temp["host"]]);
             File.Delete(_temp["host.pub"]);
             if (!isImpostor)
-                File.WriteAllText(_temp["host"], (string)((Dictionary<object, object>)CloudConfig(call)["ssh_keys"])["ed25519_private"]);
+            {
+                File.WriteAllText(
+                    _temp["host"],
+                    (string)((Dictionary<object, object>)CloudConfig(call)["ssh_keys"])["ed25519_private"]
+                );
+            }
             if (Environment.IsPrivilegedProcess)
                 Directory.CreateDirectory("/run/sshd");
 

@@ -15,7 +15,10 @@ public sealed record AwsCall(string Action, IReadOnlyDictionary<string, string> 
 /// <param name="HasEffect">The call is carried out, and only its answer is lost.</param>
 public sealed record AwsFault(string Code, int Status = 400, bool HasEffect = false);
 
-/// <summary>moto on loopback, behind a proxy that records each call and can fail it. This process's AWS settings point at the proxy.</summary>
+/// <summary>
+/// moto on loopback, behind a proxy that records each call and can fail it. This process's AWS settings point at the
+/// proxy.
+/// </summary>
 public sealed class MockAws : IAsyncDisposable
 {
     public const string Region = "eu-west-1";
@@ -45,7 +48,10 @@ public sealed class MockAws : IAsyncDisposable
         var port = Peer.FreePort();
         _motoAddress = $"http://127.0.0.1:{port}";
         _moto = Peer.Start("moto_server", ["-H", "127.0.0.1", "-p", $"{port}"]);
-        while (await _moto.StandardError.ReadLineAsync() is { } line && !line.Contains("Running on", StringComparison.Ordinal)) { }
+        while (
+            await _moto.StandardError.ReadLineAsync() is { } line
+            && !line.Contains("Running on", StringComparison.Ordinal)
+        ) { }
         _ = _moto.StandardError.ReadToEndAsync();
 
         var builder = WebApplication.CreateEmptyBuilder(new());
@@ -84,7 +90,9 @@ public sealed class MockAws : IAsyncDisposable
         using var reader = new StreamReader(context.Request.Body);
         var body = await reader.ReadToEndAsync();
         var target = context.Request.Headers["X-Amz-Target"].ToString();
-        var fields = QueryHelpers.ParseQuery(target is "" ? body : "").ToDictionary(field => field.Key, field => field.Value.ToString());
+        var fields = QueryHelpers
+            .ParseQuery(target is "" ? body : "")
+            .ToDictionary(field => field.Key, field => field.Value.ToString());
         var call = new AwsCall(fields.GetValueOrDefault("Action") ?? target.Split('.')[^1], fields);
         Calls.Enqueue(call);
 

@@ -43,7 +43,12 @@ public sealed class CertificateFolderTests : IDisposable
         Assert.Equal(before, File.ReadAllBytes(_temp["idsrv-256-2048.pfx"]));
         AssertOnePair();
         if (!OperatingSystem.IsWindows())
-            Assert.Equal(UnixFileMode.UserRead | UnixFileMode.UserWrite, File.GetUnixFileMode(_temp["idsrv-256-2048.pfx"]));
+        {
+            Assert.Equal(
+                UnixFileMode.UserRead | UnixFileMode.UserWrite,
+                File.GetUnixFileMode(_temp["idsrv-256-2048.pfx"])
+            );
+        }
     }
 
     [Theory]
@@ -90,7 +95,11 @@ public sealed class CertificateFolderTests : IDisposable
     public async Task A_mismatched_pair_is_mended()
     {
         await Ensure();
-        File.Copy(Path.Combine((await SharedCertificates.GetAsync()).PathOf(new(2048, 512))), _temp["idsrv-512-2048.pfx"], overwrite: true);
+        File.Copy(
+            Path.Combine((await SharedCertificates.GetAsync()).PathOf(new(2048, 512))),
+            _temp["idsrv-512-2048.pfx"],
+            overwrite: true
+        );
 
         Assert.Contains("another key", (await Ensure())[1].Replaced);
         AssertOnePair();
@@ -112,7 +121,11 @@ public sealed class CertificateFolderTests : IDisposable
         using var interrupt = new CancellationTokenSource();
 
         await Assert.ThrowsAnyAsync<OperationCanceledException>(() =>
-            new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync([4096], _ => interrupt.Cancel(), interrupt.Token)
+            new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync(
+                [4096],
+                _ => interrupt.Cancel(),
+                interrupt.Token
+            )
         );
 
         Assert.Empty(Directory.GetFiles(_temp.Root));
@@ -127,10 +140,15 @@ public sealed class CertificateFolderTests : IDisposable
     [InlineData(7680, 192)]
     [InlineData(8192, 200)]
     [InlineData(15360, 256)]
-    public void Rsa_strength_follows_nist(int bits, int strength) => Assert.Equal(strength, KeySpec.Rsa(bits).StrengthBits);
+    public void Rsa_strength_follows_nist(int bits, int strength) =>
+        Assert.Equal(strength, KeySpec.Rsa(bits).StrengthBits);
 
     private Task<IReadOnlyList<CertificateStatus>> Ensure() =>
-        new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync([2048], _ => { }, TestContext.Current.CancellationToken);
+        new CertificateFolder(_temp.Root, TimeProvider.System).EnsureAsync(
+            [2048],
+            _ => { },
+            TestContext.Current.CancellationToken
+        );
 
     private void AssertOnePair()
     {

@@ -10,7 +10,13 @@ public sealed class Pbkdf2SchemeTests
 
     [Theory]
     [MemberData(nameof(Vectors))]
-    public void Every_implementation_reproduces_the_rfc(string hash, string password, string salt, int iterations, string hex)
+    public void Every_implementation_reproduces_the_rfc(
+        string hash,
+        string password,
+        string salt,
+        int iterations,
+        string hex
+    )
     {
         var scheme = (Pbkdf2Scheme)PasswordSchemes.Get($"pbkdf2-{hash}");
         var setting = scheme.At(iterations) with { DerivedBytes = hex.Length / 2 };

@@ -25,7 +25,10 @@ public sealed class SchemeContractTests
             implementation =>
             {
                 var known = scheme.KnownAnswer;
-                Assert.Equal(known.Hex, Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt)));
+                Assert.Equal(
+                    known.Hex,
+                    Convert.ToHexStringLower(implementation.Derive(known.Setting, known.Password, known.Salt))
+                );
                 scheme.Check(implementation, small, SampleCredentials.Password, scheme.SampleSalt);
             }
         );
@@ -38,7 +41,8 @@ public sealed class SchemeContractTests
     public void The_argon2_answers_are_the_reference_programs(string type) =>
         Assert.Equal(
             PasswordSchemes.Get($"argon2{type}").KnownAnswer.Hex,
-            Peer.Run("argon2", ["a benchmark salt", $"-{type}", "-k", "64", "-t", "2", "-p", "1", "-r"], "password").Trim()
+            Peer.Run("argon2", ["a benchmark salt", $"-{type}", "-k", "64", "-t", "2", "-p", "1", "-r"], "password")
+                .Trim()
         );
 
     [Fact]
@@ -97,5 +101,6 @@ public sealed class SchemeContractTests
     [InlineData("pbkdf2-sha256:27,500")]
     [InlineData("argon2id:m4-t1")]
     [InlineData("brypt:10")]
-    public void A_bad_setting_is_refused(string text) => Assert.Throws<InputException>(() => PasswordSchemes.ParseSetting("--hash", text));
+    public void A_bad_setting_is_refused(string text) =>
+        Assert.Throws<InputException>(() => PasswordSchemes.ParseSetting("--hash", text));
 }

@@ -23,7 +23,10 @@ public sealed class CryptoLibraryTests : IDisposable
         var diagnosis = await Tsb.Run(sampler, "diagnose", _folder.Write("key.pem", rsa.ExportPkcs8PrivateKeyPem()));
         var calibration = await Tsb.Run(sampler, "calibrate");
 
-        Assert.All([diagnosis, calibration], run => Assert.Equal(isAdvised, run.Text.Contains("10.0-resolute", StringComparison.Ordinal)));
+        Assert.All(
+            [diagnosis, calibration],
+            run => Assert.Equal(isAdvised, run.Text.Contains("10.0-resolute", StringComparison.Ordinal))
+        );
     }
 
     [Fact]

@@ -14,7 +14,10 @@ public sealed class HeldKeyTests(SoftHsm hsm) : IClassFixture<SoftHsm>
         var run = hsm.Run("diagnose", SoftHsm.Uri(label), "--password-env", "PIN", "--json");
 
         var key = run.Json["keys"]![0]!;
-        Assert.Equal((name, true, "measured"), ($"{key["name"]}", (bool)key["signsElsewhere"]!, $"{key["timingSource"]}"));
+        Assert.Equal(
+            (name, true, "measured"),
+            ($"{key["name"]}", (bool)key["signsElsewhere"]!, $"{key["timingSource"]}")
+        );
         Assert.Equal([1, 2, 4, 8, 16], key["rates"]!.AsArray().Select(rate => (int)rate!["atOnce"]!));
         Assert.Contains("at most 1,006 signatures", run.Error, StringComparison.Ordinal);
         Assert.DoesNotContain(SoftHsm.Pin, run.Out + run.Error, StringComparison.Ordinal);
@@ -26,7 +29,10 @@ public sealed class HeldKeyTests(SoftHsm hsm) : IClassFixture<SoftHsm>
         using var folder = new TempFolder();
         hsm.Run("--version");
         string Objects() =>
-            string.Join('\n', hsm.Tool("--token-label", "tokens", "--pin", SoftHsm.Pin, "--list-objects").Split('\n').Order());
+            string.Join(
+                '\n',
+                hsm.Tool("--token-label", "tokens", "--pin", SoftHsm.Pin, "--list-objects").Split('\n').Order()
+            );
         var before = Objects();
 
         var run = hsm.Run(
@@ -75,7 +81,13 @@ public sealed class HeldKeyTests(SoftHsm hsm) : IClassFixture<SoftHsm>
         hsm.Variables["PKCS11SPY"] = SoftHsm.OwnModule;
         hsm.Variables["PKCS11SPY_OUTPUT"] = folder["calls"];
 
-        var run = hsm.Run("diagnose", SoftHsm.Uri("rsa-2048", spy), SoftHsm.Uri("p-256", spy), "--password-env", "WRONG_PIN");
+        var run = hsm.Run(
+            "diagnose",
+            SoftHsm.Uri("rsa-2048", spy),
+            SoftHsm.Uri("p-256", spy),
+            "--password-env",
+            "WRONG_PIN"
+        );
 
         run.AssertRefused("The PIN is wrong");
         Assert.Single(File.ReadLines(folder["calls"]), line => line.EndsWith(": C_Login", StringComparison.Ordinal));
@@ -102,12 +114,26 @@ public sealed class HeldKeyTests(SoftHsm hsm) : IClassFixture<SoftHsm>
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only on Linux is the user's store a folder that a test can own.");
         using var home = new TempFolder();
         using var rsa = StandInKeys.Create(2048);
-        using var certificate = X509CertificateLoader.LoadPkcs12(KeyCertificates.ThrowawayPfx(rsa), KeyCertificates.ThrowawayPassword);
-        home.Write($".dotnet/corefx/cryptography/x509stores/my/{certificate.Thumbprint}.pfx", certificate.Export(X509ContentType.Pfx));
+        using var certificate = X509CertificateLoader.LoadPkcs12(
+            KeyCertificates.ThrowawayPfx(rsa),
+            KeyCertificates.ThrowawayPassword
+        );
+        home.Write(
+            $".dotnet/corefx/cryptography/x509stores/my/{certificate.Thumbprint}.pfx",
+            certificate.Export(X509ContentType.Pfx)
+        );
 
-        var run = Tsb.RunApart(new() { ["HOME"] = home.Root }, "diagnose", $@"Cert:\CurrentUser\My\{certificate.Thumbprint}", "--json");
+        var run = Tsb.RunApart(
+            new() { ["HOME"] = home.Root },
+            "diagnose",
+            $@"Cert:\CurrentUser\My\{certificate.Thumbprint}",
+            "--json"
+        );
 
         var key = run.Json["keys"]![0]!;
-        Assert.Equal(("RSA-2048", true, 5), ($"{key["name"]}", (bool)key["hasPrivateKey"]!, key["rates"]!.AsArray().Count));
+        Assert.Equal(
+            ("RSA-2048", true, 5),
+            ($"{key["name"]}", (bool)key["hasPrivateKey"]!, key["rates"]!.AsArray().Count)
+        );
     }
 }

@@ -57,7 +57,10 @@ public sealed class IdTokenTests
         using var key = SigningKey.From(StandInKeys.Create(bits));
 
         Assert.Equal(bits, key.Spec.Bits);
-        Assert.Equal(IdToken.Payload, VerifyWithJose(IdToken.Signer(SigningAlgorithms.RS256.Credentials(key))(), "RS256", key));
+        Assert.Equal(
+            IdToken.Payload,
+            VerifyWithJose(IdToken.Signer(SigningAlgorithms.RS256.Credentials(key))(), "RS256", key)
+        );
     }
 
     [Fact]
@@ -79,9 +82,15 @@ public sealed class IdTokenTests
     {
         using var key = SigningKey.From(StandInKeys.Create(8192));
 
-        var credentials = new Microsoft.IdentityModel.Tokens.SigningCredentials(SigningAlgorithms.RS256.Credentials(key).Key, algorithm);
+        var credentials = new Microsoft.IdentityModel.Tokens.SigningCredentials(
+            SigningAlgorithms.RS256.Credentials(key).Key,
+            algorithm
+        );
 
-        var token = new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(IdToken.Payload, credentials);
+        var token = new Microsoft.IdentityModel.JsonWebTokens.JsonWebTokenHandler().CreateToken(
+            IdToken.Payload,
+            credentials
+        );
 
         Assert.Equal(isEmpty, token.EndsWith('.'));
     }
@@ -101,8 +110,12 @@ public sealed class IdTokenTests
             other = algorithm.CreateKey(algorithm.DefaultKey);
         var credentials = algorithm.Credentials(key);
 
-        Assert.Throws<MeasurementException>(() => IdToken.Check(IdToken.Signer(algorithm.Credentials(other))(), credentials));
-        Assert.Throws<MeasurementException>(() => IdToken.Check(IdToken.Signer(credentials, """{"sub":"x"}""")(), credentials));
+        Assert.Throws<MeasurementException>(() =>
+            IdToken.Check(IdToken.Signer(algorithm.Credentials(other))(), credentials)
+        );
+        Assert.Throws<MeasurementException>(() =>
+            IdToken.Check(IdToken.Signer(credentials, """{"sub":"x"}""")(), credentials)
+        );
     }
 
     [Fact]
@@ -146,7 +159,9 @@ public sealed class IdTokenTests
         }
 
         var full = JsonWebKeyConverter.ConvertFromSecurityKey(
-            key.SecurityKey is X509SecurityKey x509 ? new RsaSecurityKey(x509.Certificate.GetRSAPublicKey()) : key.SecurityKey
+            key.SecurityKey is X509SecurityKey x509
+                ? new RsaSecurityKey(x509.Certificate.GetRSAPublicKey())
+                : key.SecurityKey
         );
         var jwk = new
         {

@@ -28,7 +28,8 @@ public sealed class SoftHsm : IDisposable
 
     public Dictionary<string, string?> Variables { get; }
 
-    public static string Uri(string key, string? module = null) => $"pkcs11:token=tokens;object={key}?module-path={module ?? RemoteModule}";
+    public static string Uri(string key, string? module = null) =>
+        $"pkcs11:token=tokens;object={key}?module-path={module ?? RemoteModule}";
 
     /// <summary>In a process of its own, as a module reads its variables from the system and stays loaded.</summary>
     public Tsb Run(params string[] arguments)
@@ -38,7 +39,10 @@ public sealed class SoftHsm : IDisposable
     }
 
     public string Tool(params string[] arguments) =>
-        Peer.Run("env", [$"SOFTHSM2_CONF={_folder["softhsm2.conf"]}", Peer.Find("pkcs11-tool"), "--module", OwnModule, .. arguments]);
+        Peer.Run(
+            "env",
+            [$"SOFTHSM2_CONF={_folder["softhsm2.conf"]}", Peer.Find("pkcs11-tool"), "--module", OwnModule, .. arguments]
+        );
 
     public void Dispose()
     {
@@ -64,9 +68,33 @@ public sealed class SoftHsm : IDisposable
         _folder.Write("softhsm2.conf", $"directories.tokendir = {Directory.CreateDirectory(_folder["tokens"])}");
         Tool("--init-token", "--label", "tokens", "--so-pin", Pin, "--init-pin", "--pin", Pin);
         foreach (var (name, type, id) in new[] { ("rsa-2048", "rsa:2048", "01"), ("p-256", "EC:prime256v1", "03") })
-            Tool("--token-label", "tokens", "--pin", Pin, "--keypairgen", "--key-type", type, "--label", name, "--id", id);
+        {
+            Tool(
+                "--token-label",
+                "tokens",
+                "--pin",
+                Pin,
+                "--keypairgen",
+                "--key-type",
+                type,
+                "--label",
+                name,
+                "--id",
+                id
+            );
+        }
 
-        string[] command = [Peer.Find("p11-kit"), "server", "-f", "-n", _folder["socket"], "--provider", OwnModule, "pkcs11:token=tokens"];
+        string[] command =
+        [
+            Peer.Find("p11-kit"),
+            "server",
+            "-f",
+            "-n",
+            _folder["socket"],
+            "--provider",
+            OwnModule,
+            "pkcs11:token=tokens",
+        ];
         var server = Peer.Start("env", [$"SOFTHSM2_CONF={_folder["softhsm2.conf"]}", .. command]);
         Assert.True(SpinWait.SpinUntil(() => File.Exists(_folder["socket"]), TimeSpan.FromSeconds(30)));
         return server;

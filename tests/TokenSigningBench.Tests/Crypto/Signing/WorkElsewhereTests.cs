@@ -11,7 +11,8 @@ public sealed class WorkElsewhereTests
     // RSA-4096 in another process, on a quiet machine and on a busy one.
     [InlineData(true, 0.08, new[] { 5.2, 5.3, 5.2, 5.6, 5.2 }, new[] { 1, 1, 1, 1, 1.0 })]
     [InlineData(true, 0.08, new[] { 9.0, 15, 11, 24, 12 }, new[] { 1, 1, 90, 1, 1.0 })]
-    // In this process: quiet, with most calls held up, with every call held up, and with a quiet moment between the calls.
+    // In this process: quiet, with most calls held up, with every call held up, and with a quiet moment between the
+    // calls.
     [InlineData(false, 4.2, new[] { 4.2, 4.3, 4.2, 4.2, 4.2 }, new[] { 1, 1, 1, 1, 1.0 })]
     [InlineData(false, 0.6, new[] { 9.0, 4, 0.6, 12, 7 }, new[] { 1, 1, 1, 1, 1.0 })]
     [InlineData(false, 15, new[] { 44.0, 51, 39, 60, 47 }, new[] { 3.1, 2.7, 3.4, 2.9, 3 })]

@@ -22,11 +22,19 @@ public sealed class AccessLogTests
     [InlineData("/login", "40000 45000 50000 55000 160000", 50, "healthy")]
     [InlineData("/login", "4000 4500 5000 5500 6000", 5, "unknown")]
     [InlineData("/realms/a/login-actions/authenticate", "4000 4500 5000 5500 6000", 5000, "unhealthy")]
-    public async Task A_whole_number_is_in_the_unit_that_its_size_allows(string path, string times, double medianMs, string health)
+    public async Task A_whole_number_is_in_the_unit_that_its_size_allows(
+        string path,
+        string times,
+        double medianMs,
+        string health
+    )
     {
         var lines = times
             .Split(' ')
-            .Select((time, minute) => $"192.0.2.1 - - [02/Mar/2026:08:0{minute}:00 +0000] \"POST {path} HTTP/1.1\" 302 - {time}");
+            .Select(
+                (time, minute) =>
+                    $"192.0.2.1 - - [02/Mar/2026:08:0{minute}:00 +0000] \"POST {path} HTTP/1.1\" 302 - {time}"
+            );
 
         var found = (await Diagnosed.Of(string.Join('\n', lines))).Json;
 
@@ -47,7 +55,9 @@ public sealed class AccessLogTests
     [Theory]
     [InlineData("LINE")]
     [InlineData("2026-03-02 08:00:00,100 INFO  [org.keycloak.http.access-log] (executor-thread-1) LINE")]
-    [InlineData("""{"timestamp":"2026-03-02T08:00:00.1Z","loggerName":"org.keycloak.http.access-log","level":"INFO","message":"LINE"}""")]
+    [InlineData(
+        """{"timestamp":"2026-03-02T08:00:00.1Z","loggerName":"org.keycloak.http.access-log","level":"INFO","message":"LINE"}"""
+    )]
     [InlineData(
         """{"@timestamp":"2026-03-02T08:00:00.1Z","log.logger":"org.keycloak.http.access-log","log.level":"INFO","message":"LINE"}"""
     )]
@@ -55,7 +65,8 @@ public sealed class AccessLogTests
     {
         string Log(string time)
         {
-            var line = $"192.0.2.1 - - [02/Mar/2026:08:00:00 +0000] \"POST /realms/a/login-actions/authenticate HTTP/1.1\" 302 -{time}";
+            var line =
+                $"192.0.2.1 - - [02/Mar/2026:08:00:00 +0000] \"POST /realms/a/login-actions/authenticate HTTP/1.1\" 302 -{time}";
             return carrier.Replace("LINE", carrier[0] == '{' ? line.Replace("\"", "\\\"") : line);
         }
 

@@ -7,7 +7,9 @@ public sealed class BadDayLogTests
     public async Task One_bad_hour_in_a_week_is_named_with_its_day()
     {
         var starts = Enumerable.Range(0, 7 * 24 * 20).Select(number => Visit.Monday.AddMinutes(3 * number));
-        var found = await Diagnosed.Of(Visit.Log(starts.SelectMany(start => Visit.Login(start, start is { Day: 4, Hour: 15 } ? 1500 : 5))));
+        var found = await Diagnosed.Of(
+            Visit.Log(starts.SelectMany(start => Visit.Login(start, start is { Day: 4, Hour: 15 } ? 1500 : 5)))
+        );
 
         Assert.StartsWith(
             "20 of 3,360 logins took 1.51 s in POST /connect/token from 15:00 to 16:00 on 4 March",
@@ -19,7 +21,9 @@ public sealed class BadDayLogTests
     [Fact]
     public async Task Logins_that_follow_closely_each_keep_their_own_token_request()
     {
-        var visits = Enumerable.Range(0, 8).SelectMany(number => Visit.Login(Visit.Monday.AddMilliseconds(600 * number), 300 + number));
+        var visits = Enumerable
+            .Range(0, 8)
+            .SelectMany(number => Visit.Login(Visit.Monday.AddMilliseconds(600 * number), 300 + number));
         var found = await Diagnosed.Of(Visit.Log(visits));
 
         Assert.Equal(("slow-query", null), ((string?)found.First["id"], found.First["affects"]));
@@ -31,7 +35,13 @@ public sealed class BadDayLogTests
     {
         var visits = Enumerable
             .Range(0, 30)
-            .Select(number => new Visit("POST", "/Account/Login", Visit.Monday.AddMinutes(number), number % 10 == 5 ? 550 : 450, 302));
+            .Select(number => new Visit(
+                "POST",
+                "/Account/Login",
+                Visit.Monday.AddMinutes(number),
+                number % 10 == 5 ? 550 : 450,
+                302
+            ));
 
         Assert.Empty((await Diagnosed.Of(Visit.Log(visits))).Json["causes"]!.AsArray());
     }
@@ -41,7 +51,9 @@ public sealed class BadDayLogTests
     {
         Visit Login(DateTime start, double ms) => new("POST", "/Account/Login", start, ms, 302);
         var alone = Enumerable.Range(0, 8).Select(number => Login(Visit.Monday.AddSeconds(10 * number), 100));
-        var burst = Enumerable.Range(0, 24).Select(number => Login(Visit.Monday.AddMinutes(2).AddMilliseconds(number), 100 * (number + 1)));
+        var burst = Enumerable
+            .Range(0, 24)
+            .Select(number => Login(Visit.Monday.AddMinutes(2).AddMilliseconds(number), 100 * (number + 1)));
 
         var found = await Diagnosed.Of(Visit.Log(alone.Concat(burst)));
 
@@ -56,14 +68,20 @@ public sealed class BadDayLogTests
             Visit.Log(starts.SelectMany(start => Visit.Login(start, start.Hour == 1 ? 1500 : 5)), "HH:mm:ss.fff")
         );
 
-        Assert.StartsWith("20 of 80 logins took 1.51 s in POST /connect/token from 01:00 to 02:00, ", $"{found.Json["summary"]}");
+        Assert.StartsWith(
+            "20 of 80 logins took 1.51 s in POST /connect/token from 01:00 to 02:00, ",
+            $"{found.Json["summary"]}"
+        );
     }
 
     [Fact]
     public async Task A_proxys_log_beside_the_applications_shows_the_same_logins()
     {
         using var folder = new TempFolder();
-        var visits = Enumerable.Range(0, 8).SelectMany(number => Visit.Login(Visit.Monday.AddMinutes(number), queryMs: 900)).ToList();
+        var visits = Enumerable
+            .Range(0, 8)
+            .SelectMany(number => Visit.Login(Visit.Monday.AddMinutes(number), queryMs: 900))
+            .ToList();
         var access = visits.Select(visit =>
             $"time={visit.Start:O} method={visit.Method} path={visit.Path} status={visit.Status} duration_ms={visit.Ms}"
         );
@@ -76,7 +94,10 @@ public sealed class BadDayLogTests
         );
 
         var cause = Assert.Single(run.Json["causes"]!.AsArray())!;
-        Assert.Equal(("slow-query", null, 8), ((string?)cause["id"], cause["affects"], (int)run.Json["logins"]!["count"]!));
+        Assert.Equal(
+            ("slow-query", null, 8),
+            ((string?)cause["id"], cause["affects"], (int)run.Json["logins"]!["count"]!)
+        );
     }
 
     [Theory]
@@ -86,7 +107,9 @@ public sealed class BadDayLogTests
     {
         var lines = Enumerable
             .Range(0, 9)
-            .Select(minute => $$"""{"time":"2026-03-02T08:0{{minute}}:00Z","method":"POST","path":"/login",{{fields}}}""");
+            .Select(minute =>
+                $$"""{"time":"2026-03-02T08:0{{minute}}:00Z","method":"POST","path":"/login",{{fields}}}"""
+            );
 
         Assert.Equal("unknown", (string?)(await Diagnosed.Of(string.Join('\n', lines))).Json["health"]);
     }
@@ -110,7 +133,9 @@ public sealed class BadDayLogTests
     {
         var loop = Enumerable
             .Range(0, 500)
-            .Select(id => $"[INF] Executed DbCommand (2ms) [Parameters=[], CommandTimeout='30']\nSELECT 1 FROM Roles WHERE Id = {id}\n");
+            .Select(id =>
+                $"[INF] Executed DbCommand (2ms) [Parameters=[], CommandTimeout='30']\nSELECT 1 FROM Roles WHERE Id = {id}\n"
+            );
         var found = await Diagnosed.Of(
             $"[INF] Request starting HTTP/1.1 POST https://h/login - -\n{string.Concat(loop)}[INF] Request finished HTTP/1.1 POST https://h/login - 302 0 - 1080.0ms"
         );
@@ -121,13 +146,18 @@ public sealed class BadDayLogTests
     [Fact]
     public async Task Services_quick_token_requests_do_not_dilute_a_logins()
     {
-        var logins = Enumerable.Range(0, 6).SelectMany(number => Visit.Login(Visit.Monday.AddSeconds(10 * number), queryMs: 900));
+        var logins = Enumerable
+            .Range(0, 6)
+            .SelectMany(number => Visit.Login(Visit.Monday.AddSeconds(10 * number), queryMs: 900));
         var services = Enumerable
             .Range(0, 3000)
             .Select(number => new Visit("POST", "/connect/token", Visit.Monday.AddMilliseconds(20 * number), 10));
         var found = await Diagnosed.Of(Visit.Log(logins.Concat(services)));
 
-        Assert.Equal(("slow-query", 900, null), ((string?)found.First["id"], (double)found.First["ms"]!, found.First["affects"]));
+        Assert.Equal(
+            ("slow-query", 900, null),
+            ((string?)found.First["id"], (double)found.First["ms"]!, found.First["affects"])
+        );
         Assert.Equal(6, (int)found.Json["logins"]!["count"]!);
     }
 
@@ -136,7 +166,9 @@ public sealed class BadDayLogTests
     {
         string[] tenants = ["/acme", "/globex", "/initech", "/hooli", "/en", "/de-CH", "/realms/staff", "/t/42"];
         var found = await Diagnosed.Of(
-            Visit.Log(tenants.SelectMany((tenant, number) => Visit.Login(Visit.Monday.AddSeconds(number), tenant: tenant)))
+            Visit.Log(
+                tenants.SelectMany((tenant, number) => Visit.Login(Visit.Monday.AddSeconds(number), tenant: tenant))
+            )
         );
 
         Assert.Equal(("healthy", 110), ((string?)found.Json["health"], (double)found.Json["inside"]!["loginMs"]!));
@@ -165,11 +197,17 @@ public sealed class BadDayLogTests
     public async Task A_form_that_comes_back_is_a_wrong_password_and_no_failure()
     {
         var logins = Enumerable.Range(0, 6).SelectMany(number => Visit.Login(Visit.Monday.AddMinutes(number)));
-        var found = await Diagnosed.Of(Visit.Log(logins.Append(new("POST", "/Account/Login", Visit.Monday.AddSeconds(30), 80))));
+        var found = await Diagnosed.Of(
+            Visit.Log(logins.Append(new("POST", "/Account/Login", Visit.Monday.AddSeconds(30), 80)))
+        );
 
         Assert.Equal(
             ("healthy", 6, 1),
-            ((string?)found.Json["health"], (int)found.Json["logins"]!["succeeded"]!, (int)found.Json["logins"]!["refused"]!)
+            (
+                (string?)found.Json["health"],
+                (int)found.Json["logins"]!["succeeded"]!,
+                (int)found.Json["logins"]!["refused"]!
+            )
         );
     }
 }

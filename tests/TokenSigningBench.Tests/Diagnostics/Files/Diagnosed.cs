@@ -6,7 +6,8 @@ namespace TokenSigningBench.Tests.Diagnostics.Files;
 /// <summary>What `tsb diagnose` says of one file.</summary>
 internal sealed record Diagnosed(JsonNode Json, string Text)
 {
-    public List<string> Causes => [.. Json["causes"]!.AsArray().Select(cause => $"{cause!["id"]} {cause["basis"]}: {cause["where"]}")];
+    public List<string> Causes =>
+        [.. Json["causes"]!.AsArray().Select(cause => $"{cause!["id"]} {cause["basis"]}: {cause["where"]}")];
     public JsonNode First => Json["causes"]![0]!;
     public string Everything => Json.ToJsonString() + Text;
 
@@ -19,5 +20,8 @@ internal sealed record Diagnosed(JsonNode Json, string Text)
     }
 
     public static async Task<Diagnosed> OfFile(string path) =>
-        new((await Tsb.RunInvented("diagnose", path, "--json")).Json, (await Tsb.RunInvented("diagnose", path, "--details")).Text);
+        new(
+            (await Tsb.RunInvented("diagnose", path, "--json")).Json,
+            (await Tsb.RunInvented("diagnose", path, "--details")).Text
+        );
 }

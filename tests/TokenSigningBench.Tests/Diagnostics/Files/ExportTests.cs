@@ -15,7 +15,16 @@ public sealed class ExportTests
                 Span("d", "b", "mallory", 3, 1510, 4, ("db.system", "redis"), ("db.statement", "GET mallory")),
                 Span("e", "b", "send", 3, 1520, 9000, ("url.full", "https://mail.example/send")),
                 Span("b", "a", "POST", 2, 5, 1530, ("http.request.method", "POST"), ("url.path", Authenticate)),
-                Span("a", "", "POST", 2, 0, 1540, ("http.method", "POST"), ("http.target", Authenticate + "?code=mallory"))
+                Span(
+                    "a",
+                    "",
+                    "POST",
+                    2,
+                    0,
+                    1540,
+                    ("http.method", "POST"),
+                    ("http.target", Authenticate + "?code=mallory")
+                )
             )
         );
 
@@ -43,7 +52,11 @@ public sealed class ExportTests
     [InlineData("TLS client handshake hr.example", "", "network")]
     [InlineData("KMS.Sign", "", "remote-signer")]
     [InlineData("AgroalDataSource.getConnection", "postgresql", "connection-pool")]
-    public async Task Setting_up_a_connection_and_signing_elsewhere_are_no_calls_or_queries(string name, string system, string id)
+    public async Task Setting_up_a_connection_and_signing_elsewhere_are_no_calls_or_queries(
+        string name,
+        string system,
+        string id
+    )
     {
         var found = await Diagnosed.Of(
             Otlp(
@@ -60,7 +73,16 @@ public sealed class ExportTests
     {
         object[] Login(int number, long ms) =>
             [
-                Span($"a{number}", "", "POST", 2, 9000 * number, ms + 20, ("http.request.method", "POST"), ("url.path", Authenticate)),
+                Span(
+                    $"a{number}",
+                    "",
+                    "POST",
+                    2,
+                    9000 * number,
+                    ms + 20,
+                    ("http.request.method", "POST"),
+                    ("url.path", Authenticate)
+                ),
                 Span($"b{number}", $"a{number}", "Argon2PasswordHashProvider.encode", 1, (9000 * number) + 10, ms),
             ];
         var found = await Diagnosed.Of(Otlp([.. Login(0, 60), .. Login(1, 1500), .. Login(2, 1500)]));
@@ -90,7 +112,19 @@ public sealed class ExportTests
     public async Task A_request_that_threw_and_has_no_status_code_failed()
     {
         var found = await Diagnosed.Of(
-            Otlp(Span("a", "", "POST", 2, 0, 9, ("http.request.method", "POST"), ("url.path", "/login"), ("error.type", "X")))
+            Otlp(
+                Span(
+                    "a",
+                    "",
+                    "POST",
+                    2,
+                    0,
+                    9,
+                    ("http.request.method", "POST"),
+                    ("url.path", "/login"),
+                    ("error.type", "X")
+                )
+            )
         );
 
         Assert.Equal(1, (int)found.Json["logins"]!["failed"]!);
@@ -102,7 +136,9 @@ public sealed class ExportTests
         using var folder = new TempFolder();
 
         (await Tsb.Run("diagnose", folder.Write("empty.json", Otlp()))).AssertRefused("no span");
-        (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^19]))).AssertRefused("cut off");
+        (await Tsb.Run("diagnose", folder.Write("cut.json", Otlp(Span("a", "", "GET", 2, 0, 1))[..^19]))).AssertRefused(
+            "cut off"
+        );
     }
 
     [Theory]
@@ -111,7 +147,9 @@ public sealed class ExportTests
     [InlineData("har")]
     public async Task An_export_that_is_cut_off_gives_what_it_has_and_is_not_healthy(string form)
     {
-        var whole = new Traffic(Enumerable.Range(0, 9).SelectMany(minute => Visit.Login(Visit.Monday.AddMinutes(minute)))).As(form);
+        var whole = new Traffic(
+            Enumerable.Range(0, 9).SelectMany(minute => Visit.Login(Visit.Monday.AddMinutes(minute)))
+        ).As(form);
 
         var found = await Diagnosed.Of(whole[..^40]);
 
@@ -124,7 +162,17 @@ public sealed class ExportTests
     {
         var found = await Diagnosed.Of(
             Otlp(
-                Span("a", "", "POST", 2, 0, 5000, ("http.method", "POST"), ("url.path", Authenticate), ("http.status_code", "499")),
+                Span(
+                    "a",
+                    "",
+                    "POST",
+                    2,
+                    0,
+                    5000,
+                    ("http.method", "POST"),
+                    ("url.path", Authenticate),
+                    ("http.status_code", "499")
+                ),
                 Span("b", "a", "SELECT", 3, 100, 60_000, ("db.statement", "SELECT a FROM Orders"))
             )
         );
@@ -138,7 +186,17 @@ public sealed class ExportTests
     {
         var found = await Diagnosed.Of(
             Otlp(
-                Span("a", "", "POST", 2, 0, 1020, ("http.method", "POST"), ("url.path", Authenticate), ("http.status_code", "302")),
+                Span(
+                    "a",
+                    "",
+                    "POST",
+                    2,
+                    0,
+                    1020,
+                    ("http.method", "POST"),
+                    ("url.path", Authenticate),
+                    ("http.status_code", "302")
+                ),
                 Span("b", "a", "PasswordCredentialProvider.isValid", 1, 10, 1000),
                 Span("c", "b", "SELECT", 3, 10, 300, ("db.statement", "SELECT a FROM CREDENTIAL"))
             )
@@ -189,7 +247,10 @@ public sealed class ExportTests
         var found = await Diagnosed.Of(Otlp([.. logins, token]));
 
         // A service's wrong secret keeps no person out.
-        Assert.Equal(failedLogins, found.Causes.Count(cause => cause.StartsWith("client-secret", StringComparison.Ordinal)));
+        Assert.Equal(
+            failedLogins,
+            found.Causes.Count(cause => cause.StartsWith("client-secret", StringComparison.Ordinal))
+        );
         Assert.Equal(failedLogins, (int)found.Json["logins"]!["failed"]!);
     }
 
@@ -203,7 +264,14 @@ public sealed class ExportTests
         "scope-not-allowed"
     )]
     [InlineData("POST", "/connect/token", 400, "", """{"error":"invalid_client"}""", "client-secret")]
-    public async Task A_hars_oauth_error_is_the_cause(string method, string path, int status, string redirectURL, string? text, string id)
+    public async Task A_hars_oauth_error_is_the_cause(
+        string method,
+        string path,
+        int status,
+        string redirectURL,
+        string? text,
+        string id
+    )
     {
         var request = new
         {

@@ -35,7 +35,10 @@ public sealed class InsightsTests : IDisposable
         );
 
         var cause = run.Json["causes"]![0]!;
-        Assert.Equal(("slow-query", 880, 20), ((string?)cause["id"], (double)cause["ms"]!, (int)run.Json["logins"]!["count"]!));
+        Assert.Equal(
+            ("slow-query", 880, 20),
+            ((string?)cause["id"], (double)cause["ms"]!, (int)run.Json["logins"]!["count"]!)
+        );
         Assert.StartsWith("2026-09-28T10:40:01", (string?)run.Json["symptoms"]![0]!["first"]);
         Assert.Contains("Orders", (string?)cause["where"]);
         Assert.DoesNotContain("mallory", run.Out);
@@ -105,7 +108,10 @@ public sealed class InsightsTests : IDisposable
             )
         );
 
-        Assert.Equal(("logged-error measured: Ledger.Open", 1), (found.Causes[0], (int)found.Json["logins"]!["failed"]!));
+        Assert.Equal(
+            ("logged-error measured: Ledger.Open", 1),
+            (found.Causes[0], (int)found.Json["logins"]!["failed"]!)
+        );
         Assert.Contains("LedgerException", (string?)found.First["message"]);
         Assert.DoesNotContain("mallory", found.Everything);
     }

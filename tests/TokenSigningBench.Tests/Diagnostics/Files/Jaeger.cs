@@ -37,7 +37,10 @@ internal sealed class Jaeger : IDisposable
     public async Task<string> DownloadAsync(string service)
     {
         using var http = new HttpClient();
-        return await http.GetStringAsync($"http://{_query}/api/traces?service={service}&limit=1000", TestContext.Current.CancellationToken);
+        return await http.GetStringAsync(
+            $"http://{_query}/api/traces?service={service}&limit=1000",
+            TestContext.Current.CancellationToken
+        );
     }
 
     public void Dispose()

@@ -176,7 +176,8 @@ public sealed class LogShapeTests : IDisposable
         {
             var start = new DateTimeOffset(2026, 3, 4, 12, 0, 30, TimeSpan.Zero).AddMinutes(6 * turn);
             var ms = start.Hour == 15 ? 1500 : 5;
-            string Head(int afterMs) => $"{start.AddMilliseconds(afterMs).ToString(stamp, CultureInfo.InvariantCulture)} [INF]";
+            string Head(int afterMs) =>
+                $"{start.AddMilliseconds(afterMs).ToString(stamp, CultureInfo.InvariantCulture)} [INF]";
             yield return $"{Head(0)} Request starting HTTP/1.1 POST https://a/Account/Login - -";
             yield return $"{Head(ms)} Executed DbCommand ({ms}ms) [Parameters=[], CommandType='Text', CommandTimeout='30']\nSELECT 1 FROM Orders WHERE At > '2020-01-01 10:00:00'";
             yield return $"{Head(ms + 80)} Request finished HTTP/1.1 POST https://a/Account/Login - 302 0 - {ms + 80}.{turn:00}ms";
@@ -189,9 +190,15 @@ public sealed class LogShapeTests : IDisposable
     private async Task AssertSlowHourAsync(IEnumerable<string> lines)
     {
         var answer = await DiagnoseAsync(lines);
-        var causes = answer["causes"]!.AsArray().Select(cause => $"{cause!["id"]} {cause["ms"]} {$"{cause["where"]}".Split(" (")[0]}");
+        var causes = answer["causes"]!
+            .AsArray()
+            .Select(cause => $"{cause!["id"]} {cause["ms"]} {$"{cause["where"]}".Split(" (")[0]}");
         var hours =
-            answer["inside"]!["hours"]?.AsArray().Select(hour => $"{hour!["hour"]}:{hour["logins"]}:{(int)(double)hour["loginMs"]!}") ?? [];
+            answer["inside"]!
+                ["hours"]
+                ?.AsArray()
+                .Select(hour => $"{hour!["hour"]}:{hour["logins"]}:{(int)(double)hour["loginMs"]!}")
+            ?? [];
 
         Assert.True(
             string.Join(' ', causes.Concat(hours))

@@ -34,7 +34,9 @@ public sealed class LogTests
     [InlineData("{{\"log\":{1},\"stream\":\"stdout\",\"time\":\"2026-03-02T08:00:00.123456789Z\"}}")]
     public async Task A_log_reads_the_same_behind_any_prefix(string carrier)
     {
-        var lines = Console.Split('\n').Select(line => string.Format(null, carrier, line, JsonSerializer.Serialize(line + "\n")));
+        var lines = Console
+            .Split('\n')
+            .Select(line => string.Format(null, carrier, line, JsonSerializer.Serialize(line + "\n")));
 
         AssertSlowQuery(await Diagnosed.Of(string.Join('\n', lines)));
     }
@@ -47,8 +49,17 @@ public sealed class LogTests
         using (var gzip = new GZipStream(packed, CompressionLevel.Fastest))
             gzip.Write(utf16);
 
-        foreach (var saved in new[] { utf16, packed.ToArray(), [.. Encoding.UTF8.Preamble, .. Encoding.UTF8.GetBytes(Console.TrimEnd())] })
+        foreach (
+            var saved in new[]
+            {
+                utf16,
+                packed.ToArray(),
+                [.. Encoding.UTF8.Preamble, .. Encoding.UTF8.GetBytes(Console.TrimEnd())],
+            }
+        )
+        {
             AssertSlowQuery(await Diagnosed.Of(saved));
+        }
     }
 
     [Theory]
@@ -88,7 +99,11 @@ public sealed class LogTests
     }
 
     [Theory]
-    [InlineData("2026-03-02 23:59:58.100 +01:00 [Information] a", "2026-03-03 00:00:03.100 +01:00 [Information] b", "line 1 and line 3")]
+    [InlineData(
+        "2026-03-02 23:59:58.100 +01:00 [Information] a",
+        "2026-03-03 00:00:03.100 +01:00 [Information] b",
+        "line 1 and line 3"
+    )]
     [InlineData(
         "[23:59:58 Debug] IdentityServer4.Hosting.EndpointRouter\ta",
         "[00:00:03 Debug] Shop.Users.Store\tb",
@@ -119,7 +134,10 @@ public sealed class LogTests
         Assert.Empty(found.Causes);
         Assert.Equal(
             lines,
-            $"line {gap["fromLine"]} ({gap["fromCategory"]}) and line {gap["toLine"]} ({gap["toCategory"]})".Replace(" ()", "")
+            $"line {gap["fromLine"]} ({gap["fromCategory"]}) and line {gap["toLine"]} ({gap["toCategory"]})".Replace(
+                " ()",
+                ""
+            )
         );
         Assert.Equal(5000, (double)gap["ms"]!, tolerance: 0.01);
     }
@@ -193,18 +211,33 @@ public sealed class LogTests
     [Theory]
     [InlineData("Error unprotecting the IdentityServer signing key with kid A1.", "signing-key-unprotect-failed")]
     [InlineData("System.Security.Cryptography.CryptographicException: Access is denied.", "private-key-inaccessible")]
-    [InlineData("Interop+Crypto+OpenSslCryptographicException: error:10080002:BIO routines::system lib", "private-key-inaccessible")]
-    [InlineData("CryptographicException: The certificate data cannot be read with the provided password", "key-password-wrong")]
+    [InlineData(
+        "Interop+Crypto+OpenSslCryptographicException: error:10080002:BIO routines::system lib",
+        "private-key-inaccessible"
+    )]
+    [InlineData(
+        "CryptographicException: The certificate data cannot be read with the provided password",
+        "key-password-wrong"
+    )]
     [InlineData("CryptoThrowHelper+WindowsCryptographicException: Keyset does not exist", "private-key-inaccessible")]
-    [InlineData("System.NotSupportedException: IDX10634: Unable to create the SignatureProvider.", "algorithm-key-mismatch")]
+    [InlineData(
+        "System.NotSupportedException: IDX10634: Unable to create the SignatureProvider.",
+        "algorithm-key-mismatch"
+    )]
     [InlineData("System.ArgumentOutOfRangeException: IDX10630: The key is too small", "weak-signing-key")]
     [InlineData(
         "SecurityTokenInvalidSignatureException: IDX10503: Signature validation failed. token: 'mallory'",
         "signature-not-verified"
     )]
     [InlineData("SecurityTokenSignatureKeyNotFoundException: IDX10501: Signature validation failed.", "unknown-kid")]
-    [InlineData("System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'RSACng'.", "signing-key-disposed")]
-    [InlineData("System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'DbContext'.", "unknown-exception")]
+    [InlineData(
+        "System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'RSACng'.",
+        "signing-key-disposed"
+    )]
+    [InlineData(
+        "System.ObjectDisposedException: Cannot access a disposed object.\nObject name: 'DbContext'.",
+        "unknown-exception"
+    )]
     [InlineData("System.UnauthorizedAccessException: Access is denied.", "unknown-exception")]
     public async Task An_exception_is_known_alone_and_in_any_log(string exception, string finding)
     {
@@ -221,7 +254,10 @@ public sealed class LogTests
         foreach (var file in files)
         {
             var found = await Diagnosed.Of(file);
-            var ids = found.Json["findings"]!.AsArray().Concat(found.Json["causes"]!.AsArray()).Select(each => (string?)each!["id"]);
+            var ids = found.Json["findings"]!
+                .AsArray()
+                .Concat(found.Json["causes"]!.AsArray())
+                .Select(each => (string?)each!["id"]);
             Assert.Equal(finding, ids.First()?.Replace("logged-error", "unknown-exception"));
             Assert.DoesNotContain("mallory", found.Everything);
         }

@@ -42,20 +42,50 @@ public sealed class MessageTests
 
     // Each stands among the ordinary noise of a server whose other logins succeed.
     [Theory]
-    [InlineData("ERR", "Invalid redirect_uri: https://a/cb\nTIME [ERR] Request validation failed", 400, "Invalid redirect_uri")]
+    [InlineData(
+        "ERR",
+        "Invalid redirect_uri: https://a/cb\nTIME [ERR] Request validation failed",
+        400,
+        "Invalid redirect_uri"
+    )]
     [InlineData("ERR", "Invalid authorization code{\"code\":\"a1\"}", 400, "Invalid authorization code")]
-    [InlineData("DBG", "User cannot sign in without a confirmed account.", 200, "cannot sign in without a confirmed account")]
+    [InlineData(
+        "DBG",
+        "User cannot sign in without a confirmed account.",
+        200,
+        "cannot sign in without a confirmed account"
+    )]
     [InlineData("WRN", "type=\"LOGIN_ERROR\", clientId=\"a\", error=\"cookie_not_found\"", 400, "cookie_not_found")]
-    [InlineData("INF", "Failure message: IDX10222: Lifetime validation failed. The token is not yet valid.", 500, "IDX10222")]
-    [InlineData("ERR", "Failed\nSystem.Exception: Remote login.\n ---> System.Exception: Correlation failed.", 500, "Correlation failed")]
+    [InlineData(
+        "INF",
+        "Failure message: IDX10222: Lifetime validation failed. The token is not yet valid.",
+        500,
+        "IDX10222"
+    )]
+    [InlineData(
+        "ERR",
+        "Failed\nSystem.Exception: Remote login.\n ---> System.Exception: Correlation failed.",
+        500,
+        "Correlation failed"
+    )]
     [InlineData(
         "ERR",
         "Uncaught\norg.a.ModelException: Failed\nCaused by: a.b.OptimisticLockException: Row was updated",
         500,
         "Row was updated"
     )]
-    [InlineData("INF", "The response was returned as a JSON document: {\n  \"error\": \"invalid_client\"\n}.", 400, "invalid_client")]
-    public void With_no_catalogue_the_message_that_goes_with_the_failures_still_leads(string level, string said, int status, string shown)
+    [InlineData(
+        "INF",
+        "The response was returned as a JSON document: {\n  \"error\": \"invalid_client\"\n}.",
+        400,
+        "invalid_client"
+    )]
+    public void With_no_catalogue_the_message_that_goes_with_the_failures_still_leads(
+        string level,
+        string said,
+        int status,
+        string shown
+    )
     {
         var log =
             from turn in Enumerable.Range(10, 40)
@@ -69,7 +99,11 @@ public sealed class MessageTests
                 """;
         var recordings = new Recordings(new([]), catalogue: []);
 
-        recordings.Read(InputSource.FromText("app.log", string.Join('\n', log)), new(), TestContext.Current.CancellationToken);
+        recordings.Read(
+            InputSource.FromText("app.log", string.Join('\n', log)),
+            new(),
+            TestContext.Current.CancellationToken
+        );
         var judgement = Judgement.Of(recordings.ToEvidence(), recordings.Messages, Thresholds.Default);
         var first = Wording.Of(judgement, Thresholds.Default, recordings.Users).Causes[0];
 
@@ -80,11 +114,23 @@ public sealed class MessageTests
 
     [Theory]
     [InlineData("Invalid redirect_uri: https://shop.example/cb", "Invalid redirect_uri: …")]
-    [InlineData("The specified 'redirect_uri' is not valid for 'portal'.", "The specified redirect_uri is not valid for ….")]
-    [InlineData("IDX10205: Issuer validation failed. Issuer: 'http://a'.", "IDX10205: Issuer validation failed. Issuer: ….")]
+    [InlineData(
+        "The specified 'redirect_uri' is not valid for 'portal'.",
+        "The specified redirect_uri is not valid for …."
+    )]
+    [InlineData(
+        "IDX10205: Issuer validation failed. Issuer: 'http://a'.",
+        "IDX10205: Issuer validation failed. Issuer: …."
+    )]
     [InlineData("42P01: relation \"Users\" does not exist", "42P01: relation … does not exist")]
-    [InlineData("type=\"LOGIN_ERROR\", realmId=\"a\", error=\"invalid_code\", username=\"mark\"", "type: LOGIN_ERROR, error: invalid_code")]
-    [InlineData("type=LOGIN_ERROR, realmId=a, error=invalid_code, username=mark", "type: LOGIN_ERROR, error: invalid_code")]
+    [InlineData(
+        "type=\"LOGIN_ERROR\", realmId=\"a\", error=\"invalid_code\", username=\"mark\"",
+        "type: LOGIN_ERROR, error: invalid_code"
+    )]
+    [InlineData(
+        "type=LOGIN_ERROR, realmId=a, error=invalid_code, username=mark",
+        "type: LOGIN_ERROR, error: invalid_code"
+    )]
     [InlineData(
         "{\n \"error\": \"invalid_grant\",\n \"code\": \"first\",\n \"error_uri\": \"https://a/errors/ID2010\"\n}",
         "error: invalid_grant, error_uri: ID2010"
@@ -110,7 +156,11 @@ public sealed class MessageTests
     public async Task A_time_inside_a_pasted_message_does_not_make_its_words_a_prefix() =>
         Assert.Equal(
             ["clock-skew measured: line 1"],
-            (await Diagnosed.Of("Failure message: IDX10222: The token is not yet valid. ValidFrom: '03/04/2025 09:21:07'.")).Causes
+            (
+                await Diagnosed.Of(
+                    "Failure message: IDX10222: The token is not yet valid. ValidFrom: '03/04/2025 09:21:07'."
+                )
+            ).Causes
         );
 
     [Fact]

@@ -4,7 +4,9 @@ using Microsoft.Data.Sqlite;
 
 namespace TokenSigningBench.Tests.Diagnostics.Files;
 
-/// <summary>Damaged logs, exports and runs go through the whole command, as a bad figure may do its harm only in the report.</summary>
+/// <summary>
+/// Damaged logs, exports and runs go through the whole command, as a bad figure may do its harm only in the report.
+/// </summary>
 public sealed class MutatedEvidenceTests : IDisposable
 {
     private const string Start = "2026-03-02T08:00:00.000";
@@ -59,7 +61,8 @@ public sealed class MutatedEvidenceTests : IDisposable
     public async Task Each_gives_a_result_or_a_clear_error(string name)
     {
         var seed = Seed(name);
-        string[] Command() => name == "run" ? ["report", "--out", _temp[Path.GetRandomFileName()]] : ["diagnose", "--details"];
+        string[] Command() =>
+            name == "run" ? ["report", "--out", _temp[Path.GetRandomFileName()]] : ["diagnose", "--details"];
         Assert.Equal(0, (await Tsb.RunInvented([.. Command(), _temp.Write("input", seed)])).Exit);
 
         foreach (var mutated in Mutations.Of(seed, 60))
@@ -76,7 +79,11 @@ public sealed class MutatedEvidenceTests : IDisposable
     private byte[] Seed(string name)
     {
         if (name == "run")
-            return File.ReadAllBytes(Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Runs", "version-1.json"));
+        {
+            return File.ReadAllBytes(
+                Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Runs", "version-1.json")
+            );
+        }
         if (name == "gzip")
         {
             using var zip = new GZipStream(File.Create(_temp["seed"]), CompressionLevel.Fastest);

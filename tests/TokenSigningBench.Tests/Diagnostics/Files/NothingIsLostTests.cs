@@ -37,10 +37,17 @@ public sealed partial class NothingIsLostTests
             var others = OtherTraffic(random);
             var coverage = Assert.Single(Diagnose(form, new([.. logins, .. others])).Coverage);
 
-            Assert.Equal((logins.Count, others.Count, 0), (coverage.Requests, coverage.OtherRequests, coverage.LostRequests));
+            Assert.Equal(
+                (logins.Count, others.Count, 0),
+                (coverage.Requests, coverage.OtherRequests, coverage.LostRequests)
+            );
             Assert.Equal(
                 logins
-                    .GroupBy(Endpoint, (endpoint, visits) => (endpoint, visits.LongCount(), visits.LongCount(visit => visit.Status < 400)))
+                    .GroupBy(
+                        Endpoint,
+                        (endpoint, visits) =>
+                            (endpoint, visits.LongCount(), visits.LongCount(visit => visit.Status < 400))
+                    )
                     .Order(),
                 coverage.Steps!.Select(step => (step.Endpoint, step.Requests, step.Passed)).Order()
             );
@@ -57,7 +64,9 @@ public sealed partial class NothingIsLostTests
 
             // A login is at most the longest request of each step. Words have three digits.
             var longest = logins.GroupBy(Endpoint).ToDictionary(step => step.Key, step => step.Max(visit => visit.Ms));
-            var said = Time().Matches(string.Join(' ', found.Causes.Select(cause => cause.Message).Append(found.Summary))).Select(Ms);
+            var said = Time()
+                .Matches(string.Join(' ', found.Causes.Select(cause => cause.Message).Append(found.Summary)))
+                .Select(Ms);
             Assert.All(found.Coverage[0].Steps!, step => Assert.InRange(step.MedianMs ?? 0, 0, longest[step.Endpoint]));
             Assert.All(found.Causes, cause => Assert.InRange(cause.Ms, 0, longest[cause.Endpoint!]));
             Assert.All(
@@ -78,7 +87,12 @@ public sealed partial class NothingIsLostTests
         {
             var before = Diagnose(form, new(logins));
             var services = Many(random, start => new("POST", "/connect/token", start, 8));
-            Traffic[] variants = [new([.. logins, .. OtherTraffic(random)]), new([.. logins, .. services]), new(logins, hasReasons: false)];
+            Traffic[] variants =
+            [
+                new([.. logins, .. OtherTraffic(random)]),
+                new([.. logins, .. services]),
+                new(logins, hasReasons: false),
+            ];
             Assert.All(variants, traffic => AssertNoHealthier(before, Diagnose(form, traffic)));
             seen.Add(before.Health);
         }
@@ -105,12 +119,18 @@ public sealed partial class NothingIsLostTests
     [MemberData(nameof(Forms))]
     public void The_planted_cause_comes_first_where_the_form_can_show_it(string form)
     {
-        var (slow, failing) = (Diagnose(form, new(Day(new(5), 20, Faults[2], 1))), Diagnose(form, new(Day(new(5), 20, Faults[3], 0.6))));
+        var (slow, failing) = (
+            Diagnose(form, new(Day(new(5), 20, Faults[2], 1))),
+            Diagnose(form, new(Day(new(5), 20, Faults[3], 0.6)))
+        );
 
         var showsReasons = form is not ("access log" or "har");
         Assert.Equal((Health.Unhealthy, Health.Unhealthy), (slow.Health, failing.Health));
         Assert.Equal(showsReasons, slow.Causes[0].Id == "slow-query");
-        Assert.Equal(showsReasons, failing.Causes[0].Message.Contains("Sequence contains no elements", StringComparison.Ordinal));
+        Assert.Equal(
+            showsReasons,
+            failing.Causes[0].Message.Contains("Sequence contains no elements", StringComparison.Ordinal)
+        );
     }
 
     private static void AssertNoHealthier(LoginDiagnosis before, LoginDiagnosis after) =>
@@ -157,7 +177,12 @@ public sealed partial class NothingIsLostTests
 
     private static DateTime AnyTime(Random random) => Visit.Monday.AddSeconds(random.Next(Hours * 3600));
 
-    private static Visit Slower(Visit visit, double ms) => visit with { Ms = visit.Ms + ms, QueryMs = visit.QueryMs + ms };
+    private static Visit Slower(Visit visit, double ms) =>
+        visit with
+        {
+            Ms = visit.Ms + ms,
+            QueryMs = visit.QueryMs + ms,
+        };
 
     private static string Endpoint(Visit visit) => $"{visit.Method} {visit.Path}";
 
@@ -174,7 +199,11 @@ public sealed partial class NothingIsLostTests
     private static LoginDiagnosis Diagnose(string form, Traffic traffic)
     {
         var recordings = new Recordings(new([]));
-        var contents = recordings.Read(InputSource.FromText(form, traffic.As(form)), new(), TestContext.Current.CancellationToken);
+        var contents = recordings.Read(
+            InputSource.FromText(form, traffic.As(form)),
+            new(),
+            TestContext.Current.CancellationToken
+        );
         Assert.Null(contents.Summarise().Error);
         return Wording.Of(
             Judgement.Of(recordings.ToEvidence(), recordings.Messages, Thresholds.Default),

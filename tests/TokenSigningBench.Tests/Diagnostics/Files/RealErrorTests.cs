@@ -23,7 +23,12 @@ public sealed class RealErrorTests : IDisposable
         "network",
         "the database, from Warehouse.RunAsync"
     )]
-    public async Task A_service_that_is_down_is_named_from_its_drivers_exception(string fault, string remote, string id, string place)
+    public async Task A_service_that_is_down_is_named_from_its_drivers_exception(
+        string fault,
+        string remote,
+        string id,
+        string place
+    )
     {
         var app = await Applications.StartAsync(
             Applications.Identity,
@@ -80,7 +85,9 @@ public sealed class RealErrorTests : IDisposable
     [InlineData(
         """'$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent rt=$request_time uct="$upstream_connect_time"'"""
     )]
-    [InlineData("""escape=json '{"time":"$time_iso8601","request":"$request","status":$status,"request_time":$request_time}'""")]
+    [InlineData(
+        """escape=json '{"time":"$time_iso8601","request":"$request","status":$status,"request_time":$request_time}'"""
+    )]
     public async Task An_access_log_of_nginx_shows_the_failed_logins(string format)
     {
         var port = Peer.FreePort();
@@ -91,7 +98,11 @@ public sealed class RealErrorTests : IDisposable
               log_format timed {{format}}; access_log {{_temp["access.log"]}} timed;
               server { listen 127.0.0.1:{{port}}; if ($arg_fail) { return 502; } return 302 /; } }
             """;
-        using (var nginx = new ChildProcess(Peer.Start("nginx", ["-e", "stderr", "-c", _temp.Write("nginx.conf", settings)])))
+        using (
+            var nginx = new ChildProcess(
+                Peer.Start("nginx", ["-e", "stderr", "-c", _temp.Write("nginx.conf", settings)])
+            )
+        )
         {
             using var http = new HttpClient(new HttpClientHandler { AllowAutoRedirect = false });
             while (!File.Exists(_temp["pid"]))
@@ -127,16 +138,26 @@ public sealed class RealErrorTests : IDisposable
 
         Assert.Equal(
             25_000,
-            (int)(await Tsb.RunInvented("diagnose", _temp.Write("spans.json", spans), "--json")).Json["logins"]!["count"]!
+            (int)
+                (await Tsb.RunInvented("diagnose", _temp.Write("spans.json", spans), "--json")).Json["logins"]![
+                    "count"
+                ]!
         );
-        Assert.Equal(1, (int)(await Tsb.RunInvented("diagnose", _temp.Write("large.har", har), "--json")).Json["logins"]!["count"]!);
+        Assert.Equal(
+            1,
+            (int)(await Tsb.RunInvented("diagnose", _temp.Write("large.har", har), "--json")).Json["logins"]!["count"]!
+        );
     }
 
     private async Task AssertCauseAsync(string text, string id, string place)
     {
-        var causes = (await Tsb.RunInvented("diagnose", _temp.Write("error.log", text), "--json")).Json["causes"] as JsonArray ?? [];
+        var causes =
+            (await Tsb.RunInvented("diagnose", _temp.Write("error.log", text), "--json")).Json["causes"] as JsonArray
+            ?? [];
         Assert.True(
-            causes.Any(cause => (string?)cause!["id"] == id && $"{cause["where"]}".StartsWith(place, StringComparison.Ordinal)),
+            causes.Any(cause =>
+                (string?)cause!["id"] == id && $"{cause["where"]}".StartsWith(place, StringComparison.Ordinal)
+            ),
             $"{causes}\n{text}"
         );
     }

@@ -1,6 +1,9 @@
 namespace TokenSigningBench.Tests.Diagnostics.Files;
 
-/// <summary>Files that the real loggers, the OpenTelemetry SDK, Jaeger and Chromium write. tools/lab/evidence.js tries every fault.</summary>
+/// <summary>
+/// Files that the real loggers, the OpenTelemetry SDK, Jaeger and Chromium write. tools/lab/evidence.js tries every
+/// fault.
+/// </summary>
 public sealed class RealWriterTests : IDisposable
 {
     private readonly TempFolder _temp = new();
@@ -35,7 +38,10 @@ public sealed class RealWriterTests : IDisposable
             collector.Kill();
         }
 
-        var files = Directory.GetFiles(_temp.Root).Where(file => !file.EndsWith(".config", StringComparison.Ordinal)).ToList();
+        var files = Directory
+            .GetFiles(_temp.Root)
+            .Where(file => !file.EndsWith(".config", StringComparison.Ordinal))
+            .ToList();
         Assert.Equal(9, files.Count);
         foreach (var file in files)
         {
@@ -50,7 +56,11 @@ public sealed class RealWriterTests : IDisposable
     [Fact]
     public async Task Chromiums_har_shows_the_slow_step_and_does_not_guess_why()
     {
-        await using var app = await Applications.StartAsync(Applications.IdentityServer, "--Faults", "bcrypt-14,directory-lookup");
+        await using var app = await Applications.StartAsync(
+            Applications.IdentityServer,
+            "--Faults",
+            "bcrypt-14,directory-lookup"
+        );
 
         await Browsers.WithPageAsync(
             async page =>

@@ -3,11 +3,19 @@ using TokenSigningBench.Tests.Diagnostics.Processes;
 
 namespace TokenSigningBench.Tests.Diagnostics.Files;
 
-/// <summary>Dumps that jcmd and dotnet-stack take of real programs, first idle and then with threads in four places.</summary>
+/// <summary>
+/// Dumps that jcmd and dotnet-stack take of real programs, first idle and then with threads in four places.
+/// </summary>
 public sealed class ThreadDumpTests
 {
     // The first thread at the lock gets it, and sleeps.
-    private static readonly (string Place, int Threads)[] Places = [("socket", 4), ("lock", 4), ("semaphore", 2), ("computing", 1)];
+    private static readonly (string Place, int Threads)[] Places =
+    [
+        ("socket", 4),
+        ("lock", 4),
+        ("semaphore", 2),
+        ("computing", 1),
+    ];
 
     [Fact]
     public async Task A_Java_programs_threads_are_named_by_where_they_stand()
@@ -53,17 +61,25 @@ public sealed class ThreadDumpTests
         ];
         var access = Enumerable
             .Range(0, 5)
-            .Select(minute => $"192.0.2.1 - - [02/Mar/2026:08:0{minute}:00 +0000] \"POST /login HTTP/1.1\" 302 0 2.500\n")
+            .Select(minute =>
+                $"192.0.2.1 - - [02/Mar/2026:08:0{minute}:00 +0000] \"POST /login HTTP/1.1\" 302 0 2.500\n"
+            )
             .ToList();
         var text = $"Full thread dump OpenJDK:\n\n\"executor-thread-1\" #1\n\tat {string.Join("\n\tat ", frames)}\n";
         var json = JsonSerializer.Serialize(
             new { threadDump = new { threadContainers = new[] { new { threads = new[] { new { stack = frames } } } } } }
         );
 
-        var (inLog, alone) = (await Diagnosed.Of(string.Concat([.. access[..3], text, .. access[3..]])), await Diagnosed.Of(json));
+        var (inLog, alone) = (
+            await Diagnosed.Of(string.Concat([.. access[..3], text, .. access[3..]])),
+            await Diagnosed.Of(json)
+        );
 
         Assert.StartsWith("5 of 5 logins took 2.50 s", $"{inLog.First["message"]}");
-        Assert.All([inLog, alone], found => Assert.Equal(["outgoing-call suspected: an LDAP directory, from Staff.find"], found.Causes));
+        Assert.All(
+            [inLog, alone],
+            found => Assert.Equal(["outgoing-call suspected: an LDAP directory, from Staff.find"], found.Causes)
+        );
     }
 
     private static async Task AssertPlacesAsync(string type, Func<string> dump, Func<string, int, Task> stand)

@@ -13,11 +13,17 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
 
     private static readonly Dictionary<string, Func<Traffic, string>> Writers = new()
     {
-        ["text log"] = traffic => traffic.Log((at, id, level, text) => Invariant($"{at:yyyy-MM-dd HH:mm:ss.fff} [{level}] {id} {text}")),
+        ["text log"] = traffic =>
+            traffic.Log((at, id, level, text) => Invariant($"{at:yyyy-MM-dd HH:mm:ss.fff} [{level}] {id} {text}")),
         ["json log"] = traffic => traffic.Log(JsonLine),
         ["access log"] = traffic => traffic.AccessLog(),
         ["otlp"] = traffic =>
-            Write(new { resourceSpans = new[] { new { scopeSpans = new[] { new { spans = traffic.Spans.Select(Otlp) } } } } }),
+            Write(
+                new
+                {
+                    resourceSpans = new[] { new { scopeSpans = new[] { new { spans = traffic.Spans.Select(Otlp) } } } },
+                }
+            ),
         ["jaeger"] = traffic => Write(new { data = new[] { new { spans = traffic.Spans.Select(Jaeger) } } }),
         ["zipkin"] = traffic => Write(traffic.Spans.Select(Zipkin)),
         ["har"] = traffic => Visit.Har(traffic._visits),
@@ -48,7 +54,15 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
                 ["http.response.status_code"] = $"{visit.Status}",
             }
         )
-        let query = new Traced(request.Trace, "b", "a", visit.Start, visit.QueryMs, false, new() { ["db.statement"] = Visit.Sql })
+        let query = new Traced(
+            request.Trace,
+            "b",
+            "a",
+            visit.Start,
+            visit.QueryMs,
+            false,
+            new() { ["db.statement"] = Visit.Sql }
+        )
         from span in visit.QueryMs > 0 ? new[] { query, request } : [request]
         select span;
 
@@ -80,7 +94,9 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
             startTimeUnixNano = $"{span.StartUs * 1000}",
             endTimeUnixNano = $"{(span.StartUs + span.Us) * 1000}",
             attributes = span.Tags.Select(tag => Tag(tag.Key, tag.Value)),
-            events = span.Throws ? new[] { new { name = "exception", attributes = new[] { Tag("exception.stacktrace", Thrown) } } } : [],
+            events = span.Throws
+                ? new[] { new { name = "exception", attributes = new[] { Tag("exception.stacktrace", Thrown) } } }
+                : [],
         };
     }
 
@@ -95,7 +111,9 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
             tags = span
                 .Tags.Append(new("span.kind", span.Parent is null ? "server" : "client"))
                 .Select(tag => new { key = tag.Key, value = tag.Value }),
-            logs = span.Throws ? new[] { new { fields = new[] { new { key = "exception.stacktrace", value = Thrown } } } } : [],
+            logs = span.Throws
+                ? new[] { new { fields = new[] { new { key = "exception.stacktrace", value = Thrown } } } }
+                : [],
         };
 
     private static object Zipkin(Traced span) =>
@@ -126,7 +144,14 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
 
         if (span.Parent is not null)
         {
-            yield return Row("dependency", span.Id, span.Parent, ("duration", span.Ms), ("type", "SQL"), ("data", Visit.Sql));
+            yield return Row(
+                "dependency",
+                span.Id,
+                span.Parent,
+                ("duration", span.Ms),
+                ("type", "SQL"),
+                ("data", Visit.Sql)
+            );
             yield break;
         }
 
@@ -140,7 +165,15 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
         );
 
         if (span.Throws)
-            yield return Row("exception", null, span.Id, ("outerType", Thrown.Split(": ")[0]), ("outerMessage", Thrown.Split(": ")[1]));
+        {
+            yield return Row(
+                "exception",
+                null,
+                span.Id,
+                ("outerType", Thrown.Split(": ")[0]),
+                ("outerMessage", Thrown.Split(": ")[1])
+            );
+        }
     }
 
     private bool Throws(Visit visit) => hasReasons && visit.Status == 500;
@@ -181,12 +214,20 @@ internal sealed class Traffic(IEnumerable<Visit> visits, bool hasReasons = true)
             if (Throws(visit))
                 yield return (end, id, "ERR", $"{Unhandled}\n{Thrown}");
 
-            yield return (end, id, "INF", Invariant($"Request finished {request} - {visit.Status} 0 null {visit.Ms:F4}ms"));
+            yield return (
+                end,
+                id,
+                "INF",
+                Invariant($"Request finished {request} - {visit.Status} 0 null {visit.Ms:F4}ms")
+            );
         }
 
         return string.Join(
             '\n',
-            _visits.SelectMany(Entries).OrderBy(entry => entry.At).Select(entry => write(entry.At, entry.Id, entry.Level, entry.Text))
+            _visits
+                .SelectMany(Entries)
+                .OrderBy(entry => entry.At)
+                .Select(entry => write(entry.At, entry.Id, entry.Level, entry.Text))
         );
     }
 

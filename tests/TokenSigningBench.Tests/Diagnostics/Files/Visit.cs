@@ -5,7 +5,14 @@ namespace TokenSigningBench.Tests.Diagnostics.Files;
 
 /// <summary>A request to write down as each kind of evidence would have it.</summary>
 /// <param name="QueryMs">How much of it is one statement.</param>
-internal sealed record Visit(string Method, string Path, DateTime Start, double Ms, int Status = 200, double QueryMs = 0)
+internal sealed record Visit(
+    string Method,
+    string Path,
+    DateTime Start,
+    double Ms,
+    int Status = 200,
+    double QueryMs = 0
+)
 {
     public const string Sql = "SELECT 1 FROM \"Orders\" WHERE 1 = 1";
     public static readonly DateTime Monday = new(2026, 3, 2, 0, 0, 0, DateTimeKind.Utc);
@@ -35,7 +42,10 @@ internal sealed record Visit(string Method, string Path, DateTime Start, double 
             }
             yield return (
                 visit.End,
-                string.Create(CultureInfo.InvariantCulture, $"{id} Request finished {request} - {visit.Status} 0 null {visit.Ms:F4}ms")
+                string.Create(
+                    CultureInfo.InvariantCulture,
+                    $"{id} Request finished {request} - {visit.Status} 0 null {visit.Ms:F4}ms"
+                )
             );
         }
 

@@ -73,22 +73,40 @@ public sealed class RedactionTests
     ];
 
     [Theory]
-    [InlineData("SELECT \"o\".\"Id\"\nFROM \"Orders\" AS \"o\"\nWHERE \"o\".\"User\" = @p0", "SELECT … FROM \"Orders\" WHERE User = …")]
-    [InlineData("-- tag's note\n\nselect * from auth.users u left join `roles` r on r.id = 1", "SELECT … FROM auth.users JOIN `roles`")]
+    [InlineData(
+        "SELECT \"o\".\"Id\"\nFROM \"Orders\" AS \"o\"\nWHERE \"o\".\"User\" = @p0",
+        "SELECT … FROM \"Orders\" WHERE User = …"
+    )]
+    [InlineData(
+        "-- tag's note\n\nselect * from auth.users u left join `roles` r on r.id = 1",
+        "SELECT … FROM auth.users JOIN `roles`"
+    )]
     [InlineData(
         "SELECT 1 FROM (SELECT TOP(1) * FROM [dbo].[Clients] AS [c] WHERE 1 = 1) AS [t] LEFT JOIN [Scopes] AS [s] ON 1 = 1",
         "SELECT … FROM [dbo].[Clients] JOIN [Scopes] WHERE …"
     )]
     [InlineData("SELECT (SELECT COUNT(*) FROM Orders) FROM Users u, Roles r", "SELECT … FROM Users JOIN Roles")]
-    [InlineData("SELECT EXISTS (SELECT 1 FROM Users WHERE Name LIKE @p ESCAPE '\\')", "SELECT … FROM Users WHERE Name LIKE …")]
+    [InlineData(
+        "SELECT EXISTS (SELECT 1 FROM Users WHERE Name LIKE @p ESCAPE '\\')",
+        "SELECT … FROM Users WHERE Name LIKE …"
+    )]
     [InlineData("SELECT data #>> '{a,b}', ARRAY['x']::text[] FROM docs", "SELECT … FROM docs")]
-    [InlineData("WITH a AS (SELECT * FROM Logins), b AS (SELECT 1) SELECT * FROM a JOIN b ON 1 = 1", "SELECT … FROM Logins")]
+    [InlineData(
+        "WITH a AS (SELECT * FROM Logins), b AS (SELECT 1) SELECT * FROM a JOIN b ON 1 = 1",
+        "SELECT … FROM Logins"
+    )]
     [InlineData("(SELECT a FROM Users) UNION (SELECT a FROM Users)", "SELECT … FROM Users")]
     [InlineData("SELECT pg_sleep(0.4)", "SELECT …")]
-    [InlineData("SET IMPLICIT_TRANSACTIONS OFF;\nSET NOCOUNT ON;\nINSERT INTO [Tokens] ([Id]) VALUES (@p0);", "INSERT INTO [Tokens] …")]
+    [InlineData(
+        "SET IMPLICIT_TRANSACTIONS OFF;\nSET NOCOUNT ON;\nINSERT INTO [Tokens] ([Id]) VALUES (@p0);",
+        "INSERT INTO [Tokens] …"
+    )]
     [InlineData("SET NOCOUNT ON MERGE [Tokens] USING (VALUES (@p0)) AS i (Id) ON 1=0", "MERGE INTO [Tokens] …")]
     [InlineData("insert or replace into Keys values ('a')", "INSERT INTO Keys …")]
-    [InlineData("UPDATE \"Users\" SET \"Stamp\" = @p0 WHERE \"Id\" = @p1 RETURNING 1;", "UPDATE \"Users\" SET … WHERE Id = …")]
+    [InlineData(
+        "UPDATE \"Users\" SET \"Stamp\" = @p0 WHERE \"Id\" = @p1 RETURNING 1;",
+        "UPDATE \"Users\" SET … WHERE Id = …"
+    )]
     [InlineData("UPDATE [t] SET [t].[Status] = N'revoked' FROM [Tokens] AS [t]", "UPDATE [Tokens] SET …")]
     [InlineData("DELETE FROM [t] FROM [Tokens] AS [t] WHERE [t].[Id] = 1", "DELETE FROM [Tokens] WHERE Id = …")]
     [InlineData(
@@ -107,7 +125,8 @@ public sealed class RedactionTests
     [InlineData("SELECT * FROM \"left open", "SELECT …")]
     [InlineData("{\"find\": \"users\"}", "SQL …")]
     [InlineData("", "SQL …")]
-    public void A_statement_keeps_its_verb_and_its_tables(string sql, string line) => Assert.Equal(line, Redaction.Sql(sql));
+    public void A_statement_keeps_its_verb_and_its_tables(string sql, string line) =>
+        Assert.Equal(line, Redaction.Sql(sql));
 
     [Fact]
     public void Joins_that_do_not_fit_the_line_are_left_out()
@@ -127,12 +146,16 @@ public sealed class RedactionTests
         for (var i = 0; i < 30_000; i++)
         {
             var parts = Pick(random, Statements).Split('?');
-            var whole = parts[0] + string.Concat(parts.Skip(1).Select(part => Pick(random, Literals)(Value(random)) + part));
+            var whole =
+                parts[0] + string.Concat(parts.Skip(1).Select(part => Pick(random, Literals)(Value(random)) + part));
             var sql = i % 4 == 0 ? whole[..random.Next(whole.Length)] : whole;
 
             var line = Redaction.Sql(sql);
 
-            Assert.False(line.Contains("hun") || line.Contains("737") || line.Contains('\n') || line.Length > 100, $"{sql}\ngave {line}");
+            Assert.False(
+                line.Contains("hun") || line.Contains("737") || line.Contains('\n') || line.Length > 100,
+                $"{sql}\ngave {line}"
+            );
             Assert.DoesNotContain(Secret, Redaction.SqlShape(sql), StringComparison.OrdinalIgnoreCase);
         }
     }
@@ -168,7 +191,10 @@ public sealed class RedactionTests
     [InlineData("a = \"alice\"", "a = $q$bob$q$")]
     [InlineData("a IN (1)", "a IN (\"x\", \"y\", @p3)")]
     public void Statements_that_differ_only_in_values_have_one_shape(string first, string second) =>
-        Assert.Equal(Redaction.SqlShape($"SELECT * FROM t WHERE {first}"), Redaction.SqlShape($"SELECT * FROM t WHERE {second}"));
+        Assert.Equal(
+            Redaction.SqlShape($"SELECT * FROM t WHERE {first}"),
+            Redaction.SqlShape($"SELECT * FROM t WHERE {second}")
+        );
 
     [Theory]
     [InlineData("a = 1", "b = 1")]
@@ -178,7 +204,10 @@ public sealed class RedactionTests
     [InlineData("a IS NULL", "a IS NOT NULL")]
     [InlineData("a LIKE @p ESCAPE '\\' AND b = 1", "a LIKE @p ESCAPE '\\' AND c = 1")]
     public void Different_statements_on_one_table_have_different_shapes(string first, string second) =>
-        Assert.NotEqual(Redaction.SqlShape($"SELECT * FROM t WHERE {first}"), Redaction.SqlShape($"SELECT * FROM t WHERE {second}"));
+        Assert.NotEqual(
+            Redaction.SqlShape($"SELECT * FROM t WHERE {first}"),
+            Redaction.SqlShape($"SELECT * FROM t WHERE {second}")
+        );
 
     [Theory]
     [InlineData("/Identity/Account/Login", "/Identity/Account/Login")]
@@ -227,5 +256,6 @@ public sealed class RedactionTests
 
     private static string Value(Random random) => string.Concat(random.GetItems(Fragments, random.Next(6)));
 
-    private static string Backslashed(string text, string quote) => text.Replace("\\", "\\\\").Replace(quote, "\\" + quote);
+    private static string Backslashed(string text, string quote) =>
+        text.Replace("\\", "\\\\").Replace(quote, "\\" + quote);
 }

@@ -11,8 +11,19 @@ internal sealed class ChildProcess(Process process) : IDisposable
     /// <summary>A real .NET server, tsb serve, with these environment variables.</summary>
     public static ChildProcess Server(params (string Name, string Value)[] variables)
     {
-        string[] arguments = [Path.Combine(AppContext.BaseDirectory, "TokenSigningBench.dll"), "serve", "--port", "0", "--json"];
-        var start = new ProcessStartInfo(Peer.Find("dotnet"), arguments) { RedirectStandardOutput = true, RedirectStandardError = true };
+        string[] arguments =
+        [
+            Path.Combine(AppContext.BaseDirectory, "TokenSigningBench.dll"),
+            "serve",
+            "--port",
+            "0",
+            "--json",
+        ];
+        var start = new ProcessStartInfo(Peer.Find("dotnet"), arguments)
+        {
+            RedirectStandardOutput = true,
+            RedirectStandardError = true,
+        };
         foreach (var (name, value) in variables)
             start.Environment[name] = value;
         return new(Process.Start(start) ?? throw new InvalidOperationException("dotnet did not start."));

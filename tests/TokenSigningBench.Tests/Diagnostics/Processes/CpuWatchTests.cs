@@ -30,14 +30,17 @@ public sealed class CpuWatchTests
         var watch = new CpuWatch(7, files.GetValueOrDefault, _ => ["/proc/7/task/8"]);
         CpuWatch.Reading Read(int after)
         {
-            files["/proc/7/task/8/schedstat"] = $"{(900 + (after * runMs)) * 1_000_000L} {after * waitMs * 1_000_000L} 5\n";
+            files["/proc/7/task/8/schedstat"] =
+                $"{(900 + (after * runMs)) * 1_000_000L} {after * waitMs * 1_000_000L} 5\n";
             files["/proc/stat"] =
                 $"cpu  9 9 9 9\ncpu0 {after * (runMs + othersMs) / 10} 0 0 9\ncpu1 {after * 99} 0 0 9\ncpu2 0 0 0 9\nintr 1\n";
             files["/sys/fs/cgroup/pod/cpu.stat"] = $"nr_throttled 7\nthrottled_usec {after * throttledMs * 1000}\n";
             return watch.Read(DateTimeOffset.UnixEpoch.AddMilliseconds(100 * after)) with { OursMs = 0 };
         }
 
-        var shortage = CpuShortage.Between([watch.Between(Read(0), Read(1))], DateTimeOffset.UnixEpoch).SingleOrDefault();
+        var shortage = CpuShortage
+            .Between([watch.Between(Read(0), Read(1))], DateTimeOffset.UnixEpoch)
+            .SingleOrDefault();
 
         Assert.Equal((kind, lostShare), (shortage?.Kind, shortage?.LostShare ?? 0));
     }
@@ -48,7 +51,12 @@ public sealed class CpuWatchTests
     [InlineData("100000 100000\n", "100000 50000\n", "/sys/fs/cgroup/pod", 1.0)]
     [InlineData("50000 100000\n", "50000 100000\n", "/sys/fs/cgroup/pod/app", 0.5)]
     [InlineData("max 100000\n", "max 100000\n", null, null)]
-    public void The_tightest_quota_of_a_group_and_its_ancestors_is_watched(string pod, string app, string? folder, double? cores)
+    public void The_tightest_quota_of_a_group_and_its_ancestors_is_watched(
+        string pod,
+        string app,
+        string? folder,
+        double? cores
+    )
     {
         var files = Host();
         files["/sys/fs/cgroup/pod/cpu.max"] = pod;
@@ -80,7 +88,8 @@ public sealed class CpuWatchTests
         var files = new Dictionary<string, string>
         {
             ["/proc/7/cgroup"] = "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n0::/\n",
-            ["/proc/self/mountinfo"] = "40 36 0:33 /docker/abc /sys/fs/cgroup/cpu,cpuacct ro master:11 - cgroup cgroup rw,cpu,cpuacct\n",
+            ["/proc/self/mountinfo"] =
+                "40 36 0:33 /docker/abc /sys/fs/cgroup/cpu,cpuacct ro master:11 - cgroup cgroup rw,cpu,cpuacct\n",
             ["/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us"] = "25000\n",
             ["/sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us"] = "100000\n",
         };

@@ -26,21 +26,29 @@ public sealed class DamagedTraceTests : IDisposable
     [Fact]
     public async Task A_count_that_runs_past_its_event_does_not_abort_the_process()
     {
-        // In a MethodILToNativeMap event the count follows a ReJIT id and an extent of zero. The prologue's offset, -2, is next.
+        // In a MethodILToNativeMap event the count follows a ReJIT id and an extent of zero. The prologue's offset, -2,
+        // is next.
         const int Zeros = 9;
         byte[] prologue = [0xFE, 0xFF, 0xFF, 0xFF];
         byte[] bytes = [.. await Whole.Value];
         var counts = Enumerable
             .Range(Zeros, bytes.Length - Zeros - sizeof(ushort))
             .Where(at =>
-                bytes.AsSpan(at + sizeof(ushort)).StartsWith(prologue) && !bytes.AsSpan(at - Zeros, Zeros).ContainsAnyExcept((byte)0)
+                bytes.AsSpan(at + sizeof(ushort)).StartsWith(prologue)
+                && !bytes.AsSpan(at - Zeros, Zeros).ContainsAnyExcept((byte)0)
             )
             .ToList();
         counts.ForEach(at => BinaryPrimitives.WriteInt16LittleEndian(bytes.AsSpan(at), short.MaxValue));
 
         var report = Peer.Run(
             "env",
-            [$"TMPDIR={_temp.Root}", .. WorkerCommand.Self(), "diagnose", _temp.Write("counts.nettrace", bytes), "--json"]
+            [
+                $"TMPDIR={_temp.Root}",
+                .. WorkerCommand.Self(),
+                "diagnose",
+                _temp.Write("counts.nettrace", bytes),
+                "--json",
+            ]
         );
 
         Assert.NotEmpty(counts);
@@ -73,7 +81,10 @@ public sealed class DamagedTraceTests : IDisposable
         {
             var run = await Tsb.RunInvented("diagnose", _temp.Write("mutated.nettrace", bytes), "--json");
 
-            Assert.True(run.Exit is 0 or 2 || run.Out.Contains("There is no login", StringComparison.Ordinal), run.Error);
+            Assert.True(
+                run.Exit is 0 or 2 || run.Out.Contains("There is no login", StringComparison.Ordinal),
+                run.Error
+            );
         }
     }
 

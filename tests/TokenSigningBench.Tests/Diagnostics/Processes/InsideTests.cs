@@ -6,8 +6,8 @@ using TokenSigningBench.Diagnostics.Reading.DotNet;
 namespace TokenSigningBench.Tests.Diagnostics.Processes;
 
 /// <summary>
-/// Real applications with planted faults. Other tests share the cores, so these check that a fault is named with its place;
-/// its rank and its time are for tools/lab/planted.js.
+/// Real applications with planted faults. Other tests share the cores, so these check that a fault is named with its
+/// place; its rank and its time are for tools/lab/planted.js.
 /// </summary>
 public sealed class InsideTests : IDisposable
 {
@@ -18,7 +18,11 @@ public sealed class InsideTests : IDisposable
     [Fact]
     public async Task OpenIddicts_faults_are_named_and_no_secret_is_shown()
     {
-        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Faults", "audit-query,fraud-check,vault-rsa");
+        await using var app = await Applications.StartAsync(
+            Applications.OpenIddict,
+            "--Faults",
+            "audit-query,fraud-check,vault-rsa"
+        );
 
         var run = await Diagnose(app, "--out", _temp["ticket.html"]);
 
@@ -26,13 +30,19 @@ public sealed class InsideTests : IDisposable
         AssertNamed(run, "outgoing-call", @"127\.0\.0\.1:\d+/users/…, from FraudClient\.");
         AssertNamed(run, "remote-signer", "VaultRsa");
         Assert.Contains("Waterfall", File.ReadAllText(_temp["ticket.html"]));
-        Assert.DoesNotMatch("alice|S3CR3T|web-secret|\\?\\w+=", run.Out + run.Error + File.ReadAllText(_temp["ticket.html"]));
+        Assert.DoesNotMatch(
+            "alice|S3CR3T|web-secret|\\?\\w+=",
+            run.Out + run.Error + File.ReadAllText(_temp["ticket.html"])
+        );
     }
 
     [Fact]
     public async Task IdentityServers_faults_are_named_on_dotnet_8_and_again_from_the_kept_trace()
     {
-        await using var app = await Applications.StartOnNet8Async("--Faults", "directory-lookup,backtracking-regex,pem-per-request");
+        await using var app = await Applications.StartOnNet8Async(
+            "--Faults",
+            "directory-lookup,backtracking-regex,pem-per-request"
+        );
 
         var run = await Diagnose(app, "--keep-trace", _temp["login.nettrace"]);
         var fromFile = await Tsb.Run("diagnose", _temp["login.nettrace"], "--json");
@@ -60,7 +70,9 @@ public sealed class InsideTests : IDisposable
         await using var app = await Applications.StartAsync(application, "--Faults", faults, "--ReloadMs=2500");
         var run = await Diagnose(app, "--samples", "3");
 
-        var planted = JsonNode.Parse(File.ReadAllText(Path.Combine(Peer.Repository, "tests", "apps", "faults.json")))!.AsArray();
+        var planted = JsonNode
+            .Parse(File.ReadAllText(Path.Combine(Peer.Repository, "tests", "apps", "faults.json")))!
+            .AsArray();
         foreach (var fault in planted.Where(fault => faults.Split(',').Contains($"{fault!["fault"]}")))
             AssertNamed(run, $"{fault!["cause"]}", "");
     }
@@ -76,7 +88,13 @@ public sealed class InsideTests : IDisposable
     [Fact]
     public async Task A_wait_for_our_pool_is_the_password_hash()
     {
-        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Pooled", "true", "--Iterations", "1500000");
+        await using var app = await Applications.StartAsync(
+            Applications.OpenIddict,
+            "--Pooled",
+            "true",
+            "--Iterations",
+            "1500000"
+        );
 
         AssertNamed(await Diagnose(app), "password-hash", "");
     }
@@ -130,7 +148,9 @@ public sealed class InsideTests : IDisposable
 
     internal static JsonNode AssertNamed(Tsb run, string id, string place)
     {
-        var causes = JsonNode.Parse(run.Out.Length > 0 ? run.Out : throw new InvalidOperationException(run.Error))!["causes"]!.AsArray();
+        var causes = JsonNode.Parse(run.Out.Length > 0 ? run.Out : throw new InvalidOperationException(run.Error))![
+            "causes"
+        ]!.AsArray();
         var named = causes.FirstOrDefault(cause =>
             (string?)cause!["id"] == id && System.Text.RegularExpressions.Regex.IsMatch($"{cause["where"]}", place)
         );

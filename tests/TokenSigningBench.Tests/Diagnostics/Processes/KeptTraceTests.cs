@@ -12,7 +12,13 @@ public sealed class KeptTraceTests
         var token = TestContext.Current.CancellationToken;
         await using var app = await Applications.StartAsync(Applications.Identity);
         await using var target = ProcessTarget.ById(app.Pid);
-        await using var full = new FileStream("/dev/full", FileMode.Open, FileAccess.Write, FileShare.ReadWrite, bufferSize: 0);
+        await using var full = new FileStream(
+            "/dev/full",
+            FileMode.Open,
+            FileAccess.Write,
+            FileShare.ReadWrite,
+            bufferSize: 0
+        );
         using var watch = await ProcessWatch.StartAsync(target, new([]), new(new([])), full, token);
 
         await watch.Ended.WaitAsync(TimeSpan.FromSeconds(30), token);

@@ -4,10 +4,28 @@ namespace TokenSigningBench.Tests.Diagnostics.Processes;
 public sealed class LateAttachTests
 {
     [Theory]
-    [InlineData("block", 0, "--duration 3s", "5 threads are stuck.*waiting for a lock: StandingThreads.AtSemaphore", "unhealthy")]
-    [InlineData("block", 200, "--when-slower 1s --duration 4s", "5 threads are stuck.*StandingThreads.AtSemaphore", "unhealthy")]
+    [InlineData(
+        "block",
+        0,
+        "--duration 3s",
+        "5 threads are stuck.*waiting for a lock: StandingThreads.AtSemaphore",
+        "unhealthy"
+    )]
+    [InlineData(
+        "block",
+        200,
+        "--when-slower 1s --duration 4s",
+        "5 threads are stuck.*StandingThreads.AtSemaphore",
+        "unhealthy"
+    )]
     [InlineData("await", 0, "--duration 3s", "5 clients have waited", "unknown")]
-    public async Task They_are_counted_and_placed(string hang, int sleepers, string options, string summary, string health)
+    public async Task They_are_counted_and_placed(
+        string hang,
+        int sleepers,
+        string options,
+        string summary,
+        string health
+    )
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only Linux tells which clients wait.");
         await using var app = await Applications.StartAsync(Applications.Identity, "--Breakable=true");
@@ -16,7 +34,10 @@ public sealed class LateAttachTests
         await http.PostAsync($"{app.Address}/stand/asleep/{sleepers}", null, token);
         await http.PostAsync($"{app.Address}/break/{hang}", null, token);
         using var clients = new HttpClient();
-        var logins = Enumerable.Range(0, 5).Select(_ => clients.PostAsync($"{app.Address}/login", null, token)).ToList();
+        var logins = Enumerable
+            .Range(0, 5)
+            .Select(_ => clients.PostAsync($"{app.Address}/login", null, token))
+            .ToList();
 
         // The pool adds a thread or two each second.
         await Task.Delay(TimeSpan.FromSeconds(hang == "block" ? 5 : 1), token);

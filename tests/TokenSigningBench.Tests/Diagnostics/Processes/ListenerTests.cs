@@ -36,7 +36,8 @@ public sealed class ListenerTests
     [Theory]
     [InlineData(-1)]
     [InlineData(70000)]
-    public async Task A_number_that_is_no_port_has_none(int port) => Assert.Null(await Listener.FindAsync(port, Cancellation));
+    public async Task A_number_that_is_no_port_has_none(int port) =>
+        Assert.Null(await Listener.FindAsync(port, Cancellation));
 
     [Theory]
     [InlineData(5001, 4121)]

@@ -73,7 +73,10 @@ public sealed class ProcessTargetTests : IDisposable
         using var server = ChildProcess.Server(("DOTNET_EnableDiagnostics", "0"), ("DB_PASSWORD", Secret));
         await server.ServingAsync();
 
-        AssertSays<InputException>("without DOTNET_EnableDiagnostics=0", Record.Exception(() => ProcessTarget.ById(server.Id)));
+        AssertSays<InputException>(
+            "without DOTNET_EnableDiagnostics=0",
+            Record.Exception(() => ProcessTarget.ById(server.Id))
+        );
     }
 
     [Fact(Skip = "Needs Linux.", SkipUnless = nameof(IsLinux))]
@@ -136,7 +139,10 @@ public sealed class ProcessTargetTests : IDisposable
     [InlineData("notes.txt,listen", "exists already")]
     [InlineData("missing,connect", "There is no diagnostic port")]
     [InlineData("missing/socket", "Cannot listen")]
-    [InlineData("long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long", "Cannot listen")]
+    [InlineData(
+        "long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long-long",
+        "Cannot listen"
+    )]
     [InlineData("socket,nosuspend", "Give PATH, PATH,connect or PATH,listen")]
     public async Task A_port_that_cannot_work_is_refused_and_no_file_is_touched(string port, string message)
     {
@@ -152,10 +158,22 @@ public sealed class ProcessTargetTests : IDisposable
     [Theory]
     [InlineData("java", "jcmd", "/opt/jdk/bin/java", "/opt/jdk/lib/server/libjvm.so")]
     [InlineData("java", "jcmd")]
-    [InlineData("w3wp", ".NET Framework", @"C:\inetsrv\w3wp.exe", @"C:\Windows\Microsoft.NET\Framework64\v4.0.30319\clr.dll")]
+    [InlineData(
+        "w3wp",
+        ".NET Framework",
+        @"C:\inetsrv\w3wp.exe",
+        @"C:\Windows\Microsoft.NET\Framework64\v4.0.30319\clr.dll"
+    )]
     [InlineData("nginx", "not a .NET process", "/usr/sbin/nginx", "/usr/lib/libc.so.6")]
-    public void A_runtime_that_cannot_be_watched_is_known_by_its_libraries(string name, string message, params string[] modules) =>
-        AssertSays<InputException>(message, AttachErrors.Refusal(ProcessFacts.FromModules(int.MaxValue, name, modules)));
+    public void A_runtime_that_cannot_be_watched_is_known_by_its_libraries(
+        string name,
+        string message,
+        params string[] modules
+    ) =>
+        AssertSays<InputException>(
+            message,
+            AttachErrors.Refusal(ProcessFacts.FromModules(int.MaxValue, name, modules))
+        );
 
     [Theory]
     [InlineData("/usr/share/dotnet/shared/Microsoft.NETCore.App/8.0.11/libcoreclr.so (deleted)")]
@@ -176,11 +194,18 @@ public sealed class ProcessTargetTests : IDisposable
         await using var target = ProcessTarget.ById(server.Id);
 
         Assert.Equal(Environment.Version.Major, target.AskVersion());
-        AssertSays<InputException>("is .NET 7, and watching needs .NET 8", Record.Exception(() => AttachErrors.RequireSupported("it", 7)));
+        AssertSays<InputException>(
+            "is .NET 7, and watching needs .NET 8",
+            Record.Exception(() => AttachErrors.RequireSupported("it", 7))
+        );
     }
 
     private static EventPipeSession Trace(ProcessTarget target) =>
-        target.Client.StartEventPipeSession(new EventPipeProvider("System.Runtime", EventLevel.Informational), false, 1);
+        target.Client.StartEventPipeSession(
+            new EventPipeProvider("System.Runtime", EventLevel.Informational),
+            false,
+            1
+        );
 
     private static async Task AssertTracesAsync(ProcessTarget target)
     {

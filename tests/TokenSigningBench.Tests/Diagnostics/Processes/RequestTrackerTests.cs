@@ -9,9 +9,11 @@ namespace TokenSigningBench.Tests.Diagnostics.Processes;
 public sealed class RequestTrackerTests
 {
     private const string Own = "Shop!Shop.ProfileService+<GetProfileDataAsync>d__3.MoveNext()";
-    private const string Pbkdf2 = "System.Security.Cryptography!System.Security.Cryptography.Rfc2898DeriveBytes.Pbkdf2(int32)";
+    private const string Pbkdf2 =
+        "System.Security.Cryptography!System.Security.Cryptography.Rfc2898DeriveBytes.Pbkdf2(int32)";
     private const string Sleep = "System.Private.CoreLib!System.Threading.Thread.Sleep(int32)";
-    private const string Resumed = "System.Private.CoreLib!System.Threading.Tasks.Task.RunContinuations(class System.Object)";
+    private const string Resumed =
+        "System.Private.CoreLib!System.Threading.Tasks.Task.RunContinuations(class System.Object)";
     private const string Hasher =
         "Microsoft.Extensions.Identity.Core!Microsoft.AspNetCore.Identity.PasswordHasher`1[System.__Canon].VerifyHashedPassword(!0)";
     private const string Signer =
@@ -159,8 +161,18 @@ public sealed class RequestTrackerTests
     public void A_statement_that_nobody_reported_does_not_borrow_anothers_text()
     {
         Start();
-        RequestTracker.Reported(_tracker.RequestOf(At(0))!, 1, IntervalKind.Querying, 1, new("SELECT … FROM Clients"), Stack());
-        _tracker.Sampled(At(300), Stack("Microsoft.Data.Sqlite!Microsoft.Data.Sqlite.SqliteCommand.ExecuteScalar()", Own));
+        RequestTracker.Reported(
+            _tracker.RequestOf(At(0))!,
+            1,
+            IntervalKind.Querying,
+            1,
+            new("SELECT … FROM Clients"),
+            Stack()
+        );
+        _tracker.Sampled(
+            At(300),
+            Stack("Microsoft.Data.Sqlite!Microsoft.Data.Sqlite.SqliteCommand.ExecuteScalar()", Own)
+        );
         _tracker.RequestStopped(At(300));
 
         Assert.Equal([("SELECT … FROM Clients", 1), (null, 299)], Spans().Select(span => (span.Target, span.Ms)));
@@ -169,21 +181,59 @@ public sealed class RequestTrackerTests
     [Theory]
     [InlineData(30, 30.0, 31, 32)] // EF Core, then Npgsql
     [InlineData(1, null, 31, 30)] // SqlClient, then EF Core
-    public void A_statement_that_two_libraries_report_counts_once(double firstAt, double? firstMs, double secondAt, double secondMs)
+    public void A_statement_that_two_libraries_report_counts_once(
+        double firstAt,
+        double? firstMs,
+        double secondAt,
+        double secondMs
+    )
     {
         Start();
-        RequestTracker.Reported(_tracker.RequestOf(At(0))!, firstAt, IntervalKind.Querying, firstMs, new("SELECT", "shape"), Stack());
-        RequestTracker.Reported(_tracker.RequestOf(At(0))!, secondAt, IntervalKind.Querying, secondMs, new("SELECT", "shape"), Stack());
-        RequestTracker.Reported(_tracker.RequestOf(At(0))!, 60, IntervalKind.Querying, 20, new("SELECT", "shape"), Stack());
+        RequestTracker.Reported(
+            _tracker.RequestOf(At(0))!,
+            firstAt,
+            IntervalKind.Querying,
+            firstMs,
+            new("SELECT", "shape"),
+            Stack()
+        );
+        RequestTracker.Reported(
+            _tracker.RequestOf(At(0))!,
+            secondAt,
+            IntervalKind.Querying,
+            secondMs,
+            new("SELECT", "shape"),
+            Stack()
+        );
+        RequestTracker.Reported(
+            _tracker.RequestOf(At(0))!,
+            60,
+            IntervalKind.Querying,
+            20,
+            new("SELECT", "shape"),
+            Stack()
+        );
         _tracker.RequestStopped(At(60));
 
         Assert.Equal(2, Spans().Count(span => span.Kind == SpanKind.Query));
     }
 
     [Theory]
-    [InlineData("PasswordHash", Pbkdf2, Hasher, Own, "Microsoft.EF!Microsoft.EntityFrameworkCore.Storage.ExecutionStrategy.Execute()")]
+    [InlineData(
+        "PasswordHash",
+        Pbkdf2,
+        Hasher,
+        Own,
+        "Microsoft.EF!Microsoft.EntityFrameworkCore.Storage.ExecutionStrategy.Execute()"
+    )]
     [InlineData("ConnectionWait", Sleep, "Npgsql!Npgsql.NpgsqlConnection.Open()", Own)]
-    [InlineData("OutgoingCall", Sleep, "System.Net.Http!System.Net.Http.HttpClient.Send()", Own, "Npgsql!Npgsql.Command.Run()")]
+    [InlineData(
+        "OutgoingCall",
+        Sleep,
+        "System.Net.Http!System.Net.Http.HttpClient.Send()",
+        Own,
+        "Npgsql!Npgsql.Command.Run()"
+    )]
     [InlineData("OutgoingCall", Sleep, "StackExchange.Redis!StackExchange.Redis.RedisDatabase.StringGet()")]
     [InlineData("OutgoingCall", "System.Private.CoreLib!System.IO.RandomAccess.FlushToDisk()", Own)]
     [InlineData("OwnCode", Own, "IdentityServer4!IdentityServer4.Validation.ClientSecretValidator.ValidateAsync()")]
@@ -199,7 +249,10 @@ public sealed class RequestTrackerTests
     }
 
     [Theory]
-    [InlineData("KeyLoading", "System.Security.Cryptography!System.Security.Cryptography.PemKeyHelpers.ImportEncryptedPem()")]
+    [InlineData(
+        "KeyLoading",
+        "System.Security.Cryptography!System.Security.Cryptography.PemKeyHelpers.ImportEncryptedPem()"
+    )]
     [InlineData("Signing", "System.Security.Cryptography!Interop+Crypto.RsaSignHash()")]
     public void Work_is_recognised_when_its_public_method_is_inlined(string kind, string worker)
     {

@@ -13,7 +13,11 @@ public sealed partial class StockIdentityTests
     [Fact]
     public async Task A_slow_second_factor_is_named()
     {
-        await using var app = await Applications.StartAsync(Applications.Identity, "--Faults=second-factor", "--Iterations=1000");
+        await using var app = await Applications.StartAsync(
+            Applications.Identity,
+            "--Faults=second-factor",
+            "--Iterations=1000"
+        );
         async Task LogInAsync()
         {
             using var browser = await SendPasswordAsync(app, "alice-password");
@@ -24,7 +28,10 @@ public sealed partial class StockIdentityTests
         var (_, answer) = await WatchAsync(app, LogInAsync, logins: 2);
 
         var first = answer["causes"]![0]!;
-        Assert.Equal(("outgoing-call", "POST /Identity/Account/LoginWith2fa"), ((string?)first["id"], (string?)first["endpoint"]));
+        Assert.Equal(
+            ("outgoing-call", "POST /Identity/Account/LoginWith2fa"),
+            ((string?)first["id"], (string?)first["endpoint"])
+        );
         Assert.Contains("SlowAuthenticator", $"{first["where"]}");
         Assert.Equal("unhealthy", (string?)answer["health"]);
     }
@@ -35,7 +42,11 @@ public sealed partial class StockIdentityTests
         await using var app = await Applications.StartAsync(Applications.Identity, "--Iterations=1000");
 
         (await SendPasswordAsync(app, "alice-password")).Dispose();
-        var (exit, answer) = await WatchAsync(app, async () => (await SendPasswordAsync(app, "not-her-password")).Dispose(), logins: 6);
+        var (exit, answer) = await WatchAsync(
+            app,
+            async () => (await SendPasswordAsync(app, "not-her-password")).Dispose(),
+            logins: 6
+        );
 
         Assert.Equal((1, 0, 6), (exit, (int)answer["logins"]!["succeeded"]!, (int)answer["logins"]!["refused"]!));
         Assert.Contains(answer["symptoms"]!.AsArray(), symptom => (string?)symptom!["kind"] == "refuses");
@@ -59,11 +70,25 @@ public sealed partial class StockIdentityTests
         Assert.Equal(2, (await watch.StopAsync()).Evidence.Refusals);
     }
 
-    private static async Task<(int Exit, JsonNode Answer)> WatchAsync(RunningApplication app, Func<Task> logIn, int logins)
+    private static async Task<(int Exit, JsonNode Answer)> WatchAsync(
+        RunningApplication app,
+        Func<Task> logIn,
+        int logins
+    )
     {
         using var watcher = Peer.Start(
             WorkerCommand.Self()[0],
-            [.. WorkerCommand.Self().Skip(1), "diagnose", "--pid", $"{app.Pid}", "--duration", "6s", "--fail-on", "login:30s", "--json"]
+            [
+                .. WorkerCommand.Self().Skip(1),
+                "diagnose",
+                "--pid",
+                $"{app.Pid}",
+                "--duration",
+                "6s",
+                "--fail-on",
+                "login:30s",
+                "--json",
+            ]
         );
         Assert.StartsWith("Watching", await watcher.StandardError.ReadLineAsync(Token));
         await Task.WhenAll(Enumerable.Range(0, logins).Select(_ => logIn()));
@@ -86,7 +111,10 @@ public sealed partial class StockIdentityTests
 
     private static async Task SubmitAsync(HttpClient browser, string page, Dictionary<string, string> fields)
     {
-        fields["__RequestVerificationToken"] = AntiForgery().Match(await browser.GetStringAsync(page, Token)).Groups[1].Value;
+        fields["__RequestVerificationToken"] = AntiForgery()
+            .Match(await browser.GetStringAsync(page, Token))
+            .Groups[1]
+            .Value;
         using var form = new FormUrlEncodedContent(fields);
         (await browser.PostAsync(page, form, Token)).Dispose();
     }

@@ -16,7 +16,12 @@ public sealed class WhenSlowerTests : IAsyncLifetime
 
     public async ValueTask InitializeAsync()
     {
-        _app = await Applications.StartAsync(Applications.Identity, "--Faults=points", "--Iterations=1000", "--ErrorPage=true");
+        _app = await Applications.StartAsync(
+            Applications.Identity,
+            "--Faults=points",
+            "--Iterations=1000",
+            "--ErrorPage=true"
+        );
         _http.BaseAddress = new(_app.Address);
         await LogInAsync();
         _watcher = Peer.Start(
@@ -89,7 +94,10 @@ public sealed class WhenSlowerTests : IAsyncLifetime
         await DialAsync(-1);
         var answer = await AnswerAmidLoginsAsync();
 
-        Assert.Equal(("fails", "logged-error"), ((string?)answer["symptoms"]![0]!["kind"], (string?)answer["causes"]![0]!["id"]));
+        Assert.Equal(
+            ("fails", "logged-error"),
+            ((string?)answer["symptoms"]![0]!["kind"], (string?)answer["causes"]![0]!["id"])
+        );
         Assert.Matches("failed with 500.*The store is closed.*PointsClient", $"{answer["summary"]}");
     }
 
@@ -124,5 +132,11 @@ public sealed class WhenSlowerTests : IAsyncLifetime
     private async Task DialAsync(int ms) => (await _http.PostAsync($"dial/{ms}", null, Token)).Dispose();
 
     private async Task LogInAsync() =>
-        (await _http.PostAsJsonAsync("login", new { email = "alice@example.com", password = "alice-password" }, Token)).Dispose();
+        (
+            await _http.PostAsJsonAsync(
+                "login",
+                new { email = "alice@example.com", password = "alice-password" },
+                Token
+            )
+        ).Dispose();
 }

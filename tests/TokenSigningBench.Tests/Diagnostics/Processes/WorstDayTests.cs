@@ -30,7 +30,10 @@ public sealed class WorstDayTests : IDisposable
                 "^2 of 4 logins failed with 500 in POST /connect/token.*, after .* a call to another service.*/loyalty",
                 $"{JsonNode.Parse(run.Out)!["summary"]}"
             );
-            Assert.DoesNotContain(JsonNode.Parse(run.Out)!["ruledOut"]!.AsArray(), part => (string?)part!["id"] == "outgoing-call");
+            Assert.DoesNotContain(
+                JsonNode.Parse(run.Out)!["ruledOut"]!.AsArray(),
+                part => (string?)part!["id"] == "outgoing-call"
+            );
             Assert.Equal(1, run.Exit);
         }
     }
@@ -44,7 +47,10 @@ public sealed class WorstDayTests : IDisposable
         // To another process, which cannot read our tags, they are other people's logins.
         var others = new Tsb(
             0,
-            Peer.Run(WorkerCommand.Self()[0], [.. WorkerCommand.Self().Skip(1), "diagnose", _temp["hang.nettrace"], "--json"]),
+            Peer.Run(
+                WorkerCommand.Self()[0],
+                [.. WorkerCommand.Self().Skip(1), "diagnose", _temp["hang.nettrace"], "--json"]
+            ),
             ""
         );
 
@@ -71,13 +77,20 @@ public sealed class WorstDayTests : IDisposable
         );
         var run = await Diagnose(app, "--samples", "7", "--fail-on", "login:1900ms");
 
-        Assert.Equal((0.125, 1), ((double)AssertNamed(run, "outgoing-call", "/loyalty, from LoyaltyClient")["affects"]!, run.Exit));
+        Assert.Equal(
+            (0.125, 1),
+            ((double)AssertNamed(run, "outgoing-call", "/loyalty, from LoyaltyClient")["affects"]!, run.Exit)
+        );
     }
 
     [Fact]
     public async Task A_thousand_threads_are_not_sampled_and_a_wait_is_still_named()
     {
-        await using var app = await Applications.StartAsync(Applications.OpenIddict, "--Faults", "thousand-threads,fraud-check");
+        await using var app = await Applications.StartAsync(
+            Applications.OpenIddict,
+            "--Faults",
+            "thousand-threads,fraud-check"
+        );
         var run = await Diagnose(app);
 
         AssertNamed(run, "outgoing-call", "FraudClient");

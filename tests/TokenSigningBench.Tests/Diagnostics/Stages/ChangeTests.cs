@@ -16,8 +16,14 @@ public sealed class ChangeTests
         var change = Compare(Of(20, Orders), Of(20));
 
         Assert.Equal((Cure.Fixed, Trend.Faster, GateVerdict.Passed), Verdicts(change));
-        Assert.StartsWith("It is fixed. Logins got faster by 400 ms (83%): the mean went from 480 ms to 80", change.Summary);
-        Assert.Equal(("slow-query", 400, 0), (change.Changes.Single().Id, change.Changes[0].BeforeMs, change.Changes[0].AfterMs));
+        Assert.StartsWith(
+            "It is fixed. Logins got faster by 400 ms (83%): the mean went from 480 ms to 80",
+            change.Summary
+        );
+        Assert.Equal(
+            ("slow-query", 400, 0),
+            (change.Changes.Single().Id, change.Changes[0].BeforeMs, change.Changes[0].AfterMs)
+        );
     }
 
     [Fact]
@@ -40,7 +46,10 @@ public sealed class ChangeTests
     [InlineData(200)]
     public void An_outage_is_never_faster_than_the_slow_day_before_it(int status)
     {
-        var change = Compare(Of(20, Orders), Of(0).And(20, "POST /Account/Login", status, new Span(SpanKind.Framework, 1)));
+        var change = Compare(
+            Of(20, Orders),
+            Of(0).And(20, "POST /Account/Login", status, new Span(SpanKind.Framework, 1))
+        );
 
         Assert.Equal((Cure.Worse, Trend.Unknown, GateVerdict.Failed), Verdicts(change));
         Assert.DoesNotContain("faster", change.Summary);
@@ -86,7 +95,11 @@ public sealed class ChangeTests
         var before = new InventedLogins { AtOnce = 1 }.And(6);
         before.AtOnce = 24;
 
-        AssertCannotTell(before.And(24, new Span(SpanKind.Starved, 900)), new InventedLogins { AtOnce = 1 }.And(6), "no such load");
+        AssertCannotTell(
+            before.And(24, new Span(SpanKind.Starved, 900)),
+            new InventedLogins { AtOnce = 1 }.And(6),
+            "no such load"
+        );
     }
 
     [Fact]
@@ -135,9 +148,11 @@ public sealed class ChangeTests
         Assert.Contains(reason, change.Summary);
     }
 
-    private static (Cure, Trend, GateVerdict) Verdicts(DiagnosisChange change) => (change.Cure, change.Trend, change.Judge(0.1).Verdict);
+    private static (Cure, Trend, GateVerdict) Verdicts(DiagnosisChange change) =>
+        (change.Cure, change.Trend, change.Judge(0.1).Verdict);
 
-    private static DiagnosisChange Compare(InventedLogins before, InventedLogins after) => new(Saved(before), Saved(after));
+    private static DiagnosisChange Compare(InventedLogins before, InventedLogins after) =>
+        new(Saved(before), Saved(after));
 
     private static SavedDiagnosis Saved(InventedLogins logins)
     {

@@ -14,11 +14,19 @@ namespace TokenSigningBench.Tests.Diagnostics.Stages;
 /// <summary>The requests of logins with invented timings, as a watch of a process would give them.</summary>
 internal sealed class InventedLogins
 {
-    public static readonly Span Orders = new(SpanKind.Query, 400, "SELECT … FROM \"Orders\" WHERE …", "ProfileService.GetProfileDataAsync")
+    public static readonly Span Orders = new(
+        SpanKind.Query,
+        400,
+        "SELECT … FROM \"Orders\" WHERE …",
+        "ProfileService.GetProfileDataAsync"
+    )
     {
         Shape = "orders",
     };
-    public static readonly Span Risk = new(SpanKind.OutgoingCall, 150, "risk.example/api/score", "Risk.ScoreAsync") { Blocks = true };
+    public static readonly Span Risk = new(SpanKind.OutgoingCall, 150, "risk.example/api/score", "Risk.ScoreAsync")
+    {
+        Blocks = true,
+    };
 
     private readonly Tally _tally = new(EvidenceKind.Watch, new([])) { Sources = { "process 4121" } };
     private readonly List<Batch> _ours = [];
@@ -43,8 +51,15 @@ internal sealed class InventedLogins
             Request[] requests =
             [
                 Next("GET /connect/authorize", 302, new Span(SpanKind.Framework, 2)),
-                Next("POST /Account/Login", 302, new(SpanKind.Query, 2) { Shape = "user" }, new(SpanKind.PasswordHash, 70)),
-                change(Next("POST /connect/token", 200, [new(SpanKind.Signing, 2), new(SpanKind.Framework, 4), .. extra])),
+                Next(
+                    "POST /Account/Login",
+                    302,
+                    new(SpanKind.Query, 2) { Shape = "user" },
+                    new(SpanKind.PasswordHash, 70)
+                ),
+                change(
+                    Next("POST /connect/token", 200, [new(SpanKind.Signing, 2), new(SpanKind.Framework, 4), .. extra])
+                ),
             ];
             Array.ForEach(requests, request => _tally.Add(request));
             if (AtOnce is { } atOnce)

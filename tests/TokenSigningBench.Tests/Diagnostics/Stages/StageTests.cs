@@ -26,7 +26,10 @@ public sealed class StageTests
             .Diagnose();
 
         Assert.Equal((Health.Healthy, 0, 80), (watched.Health, watched.Causes.Count, watched.Logins.P50Ms));
-        Assert.Contains("6 logins through GET /connect/authorize, POST /Account/Login and POST /connect/token", watched.Summary);
+        Assert.Contains(
+            "6 logins through GET /connect/authorize, POST /Account/Login and POST /connect/token",
+            watched.Summary
+        );
         Assert.Equal(new("password-hash", 70, "the password hash"), watched.RuledOut[0]);
         Assert.DoesNotContain(watched.RuledOut, part => part.Id is "cpu-throttling" or "unexplained");
         Assert.Contains(watched.RuledOut, part => part.Id == "thread-starvation");
@@ -47,7 +50,12 @@ public sealed class StageTests
     [InlineData(SpanKind.Queued, 300, "queueing", Health.Unhealthy)]
     [InlineData(SpanKind.OwnCode, 120, "own-code", Health.Healthy)]
     [InlineData(SpanKind.Framework, 300, "unexplained", Health.Unhealthy)]
-    public void Each_kind_that_stands_out_is_its_cause_and_health_goes_by_the_time_alone(SpanKind kind, double ms, string id, Health health)
+    public void Each_kind_that_stands_out_is_its_cause_and_health_goes_by_the_time_alone(
+        SpanKind kind,
+        double ms,
+        string id,
+        Health health
+    )
     {
         var found = Of(6, new Span(kind, ms)).Diagnose();
 
@@ -91,7 +99,9 @@ public sealed class StageTests
         var logins = new InventedLogins { AtOnce = 1 }.And(4);
         logins.AtOnce = 4;
 
-        var cause = Assert.Single(logins.And(4, new Span(kind, 600, "UPDATE Counters"), new(SpanKind.PasswordHash, 500)).Diagnose().Causes);
+        var cause = Assert.Single(
+            logins.And(4, new Span(kind, 600, "UPDATE Counters"), new(SpanKind.PasswordHash, 500)).Diagnose().Causes
+        );
 
         Assert.Equal((id, 600, 4), (cause.Id, cause.Ms, cause.Concurrency));
     }
@@ -123,7 +133,10 @@ public sealed class StageTests
 
         var doubted = logins.Diagnose(gateMs: 1000);
 
-        Assert.Equal((Health.Unknown, Health.Unknown, Health.Unknown), (Of(0).Diagnose().Health, Of(4).Diagnose().Health, doubted.Health));
+        Assert.Equal(
+            (Health.Unknown, Health.Unknown, Health.Unknown),
+            (Of(0).Diagnose().Health, Of(4).Diagnose().Health, doubted.Health)
+        );
         Assert.StartsWith("3 events were lost", doubted.Summary);
         Assert.Equal(GateVerdict.Inconclusive, doubted.Gate?.Verdict);
         Assert.Empty(doubted.RuledOut);
@@ -132,13 +145,19 @@ public sealed class StageTests
     [Fact]
     public void Refusing_nearly_everybody_is_an_outage_and_some_typing_errors_are_not()
     {
-        var (locked, usual) = (Of(1).And(19, Password, 200, Quick).Diagnose(1000), Of(16).And(4, Password, 200, Quick).Diagnose(1000));
+        var (locked, usual) = (
+            Of(1).And(19, Password, 200, Quick).Diagnose(1000),
+            Of(16).And(4, Password, 200, Quick).Diagnose(1000)
+        );
 
         Assert.Equal(
             (SymptomKind.Refuses, 19, GateVerdict.Failed),
             (Assert.Single(locked.Symptoms).Kind, locked.Logins.Refused, locked.Gate?.Verdict)
         );
-        Assert.Equal((Health.Healthy, 4, GateVerdict.Passed), (usual.Health, usual.Logins.Refused, usual.Gate?.Verdict));
+        Assert.Equal(
+            (Health.Healthy, 4, GateVerdict.Passed),
+            (usual.Health, usual.Logins.Refused, usual.Gate?.Verdict)
+        );
     }
 
     [Fact]
@@ -199,7 +218,10 @@ public sealed class StageTests
 
     [Fact]
     public void The_gate_counts_a_slow_refusal() =>
-        Assert.Equal(GateVerdict.Failed, Of(18).And(2, Password, 200, Risk with { Ms = 2000 }).Diagnose(gateMs: 1000).Gate?.Verdict);
+        Assert.Equal(
+            GateVerdict.Failed,
+            Of(18).And(2, Password, 200, Risk with { Ms = 2000 }).Diagnose(gateMs: 1000).Gate?.Verdict
+        );
 
     [Fact]
     public void A_users_name_is_taken_out_of_a_place()

@@ -6,7 +6,9 @@ namespace IdentityApp.Faults;
 internal sealed class AuditSink(IConfiguration settings) : ILoggerProvider, ILogger
 {
     public ILogger CreateLogger(string categoryName) =>
-        categoryName == typeof(AuditStep).FullName ? this : Microsoft.Extensions.Logging.Abstractions.NullLogger.Instance;
+        categoryName == typeof(AuditStep).FullName
+            ? this
+            : Microsoft.Extensions.Logging.Abstractions.NullLogger.Instance;
 
     public void Log<TState>(
         LogLevel logLevel,

@@ -11,18 +11,25 @@ internal static class FaultCatalogue
         new()
         {
             ["sales-reports"] = builder => builder.Services.AddHostedService<SalesReports>(),
-            ["row-lock"] = builder => builder.Services.AddHostedService<NightlyImport>().AddScoped<ISignInStep, LastSeen>(),
-            ["blocking-sink"] = builder => builder.Services.AddSingleton<ILoggerProvider, AuditSink>().AddScoped<ISignInStep, AuditStep>(),
+            ["row-lock"] = builder =>
+                builder.Services.AddHostedService<NightlyImport>().AddScoped<ISignInStep, LastSeen>(),
+            ["blocking-sink"] = builder =>
+                builder.Services.AddSingleton<ILoggerProvider, AuditSink>().AddScoped<ISignInStep, AuditStep>(),
             ["parse-by-catching"] = Step<Preferences>,
             ["rate-limiter"] = builder =>
-                builder.Services.Configure<RateLimiterOptions>(options => Limit(options, builder.Configuration.IsCured())),
-            ["slow-connect"] = builder => builder.Services.AddSingleton(RemoteParties.Instance).AddSingleton<ISignInStep, GeoClient>(),
+                builder.Services.Configure<RateLimiterOptions>(options =>
+                    Limit(options, builder.Configuration.IsCured())
+                ),
+            ["slow-connect"] = builder =>
+                builder.Services.AddSingleton(RemoteParties.Instance).AddSingleton<ISignInStep, GeoClient>(),
             ["points"] = Step<PointsClient>,
             ["second-factor"] = builder =>
                 builder
                     .Services.AddSingleton(RemoteParties.Instance)
                     .Configure<IdentityOptions>(options =>
-                        options.Tokens.ProviderMap[TokenOptions.DefaultAuthenticatorProvider] = new(typeof(SlowAuthenticator))
+                        options.Tokens.ProviderMap[TokenOptions.DefaultAuthenticatorProvider] = new(
+                            typeof(SlowAuthenticator)
+                        )
                     )
                     .AddTransient<SlowAuthenticator>(),
             ["redis"] = Step<BasketCache>,

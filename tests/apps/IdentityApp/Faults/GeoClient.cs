@@ -3,7 +3,9 @@ using Microsoft.AspNetCore.Identity;
 
 namespace IdentityApp.Faults;
 
-/// <summary>Makes a new connection for each call, over a network on which that takes long. Cured, it keeps one client.</summary>
+/// <summary>
+/// Makes a new connection for each call, over a network on which that takes long. Cured, it keeps one client.
+/// </summary>
 internal sealed class GeoClient(RemoteParties parties, IConfiguration settings) : ISignInStep, IDisposable
 {
     private readonly HttpClient _kept = NewClient();
@@ -18,7 +20,10 @@ internal sealed class GeoClient(RemoteParties parties, IConfiguration settings) 
 
     private static HttpClient NewClient() => new(new SocketsHttpHandler { ConnectCallback = ConnectAsync });
 
-    private static async ValueTask<Stream> ConnectAsync(SocketsHttpConnectionContext context, CancellationToken cancellation)
+    private static async ValueTask<Stream> ConnectAsync(
+        SocketsHttpConnectionContext context,
+        CancellationToken cancellation
+    )
     {
         await Task.Delay(300, cancellation);
         var socket = new Socket(SocketType.Stream, ProtocolType.Tcp);

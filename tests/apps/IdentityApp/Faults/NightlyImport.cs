@@ -3,9 +3,14 @@ using Microsoft.EntityFrameworkCore;
 
 namespace IdentityApp.Faults;
 
-/// <summary>Locks the members' rows, in transactions that it keeps open. Cured, it commits before its slow part.</summary>
-internal sealed class NightlyImport(IServiceProvider services, IConfiguration settings, IHostApplicationLifetime lifetime)
-    : BackgroundService
+/// <summary>
+/// Locks the members' rows, in transactions that it keeps open. Cured, it commits before its slow part.
+/// </summary>
+internal sealed class NightlyImport(
+    IServiceProvider services,
+    IConfiguration settings,
+    IHostApplicationLifetime lifetime
+) : BackgroundService
 {
     protected override Task ExecuteAsync(CancellationToken stoppingToken)
     {
@@ -20,7 +25,10 @@ internal sealed class NightlyImport(IServiceProvider services, IConfiguration se
             await using var scope = services.CreateAsyncScope();
             var shop = scope.ServiceProvider.GetRequiredService<ShopDbContext>();
             await using var transaction = await shop.Database.BeginTransactionAsync(stopping);
-            await shop.Users.ExecuteUpdateAsync(row => row.SetProperty(user => user.PhoneNumberConfirmed, true), stopping);
+            await shop.Users.ExecuteUpdateAsync(
+                row => row.SetProperty(user => user.PhoneNumberConfirmed, true),
+                stopping
+            );
             if (settings.IsCured())
                 await transaction.CommitAsync(stopping);
             await Task.Delay(500, stopping);
@@ -31,5 +39,7 @@ internal sealed class NightlyImport(IServiceProvider services, IConfiguration se
 internal sealed class LastSeen(ShopDbContext shop) : ISignInStep
 {
     public async Task RunAsync(IdentityUser user) =>
-        await shop.Users.Where(row => row.Id == user.Id).ExecuteUpdateAsync(row => row.SetProperty(each => each.PhoneNumber, "seen"));
+        await shop
+            .Users.Where(row => row.Id == user.Id)
+            .ExecuteUpdateAsync(row => row.SetProperty(each => each.PhoneNumber, "seen"));
 }

@@ -55,7 +55,10 @@ internal sealed class LegacyOrders(IConfiguration settings) : ISignInStep
     {
         await using var connection = new MySqlConnection(settings["Remote"]);
         await connection.OpenAsync();
-        await using var command = new MySqlCommand("SELECT SLEEP(0.3) FROM mysql.user WHERE Host = 'localhost' LIMIT 1", connection);
+        await using var command = new MySqlCommand(
+            "SELECT SLEEP(0.3) FROM mysql.user WHERE Host = 'localhost' LIMIT 1",
+            connection
+        );
         await command.ExecuteScalarAsync();
     }
 }
@@ -81,7 +84,9 @@ internal sealed class Warehouse(IConfiguration settings, ILogger<Warehouse> logg
     }
 }
 
-/// <summary>Empties SqlClient's pool after each use, so that every login connects. Cured, it leaves the pool alone.</summary>
+/// <summary>
+/// Empties SqlClient's pool after each use, so that every login connects. Cured, it leaves the pool alone.
+/// </summary>
 internal sealed class Stockroom(IConfiguration settings) : ISignInStep
 {
     public async Task RunAsync(IdentityUser user)

@@ -2,7 +2,9 @@ using Microsoft.AspNetCore.Identity;
 
 namespace IdentityApp.Faults;
 
-/// <summary>A web service whose delay a test turns up and down, with a POST to /dial/MS. Below 0, it is broken.</summary>
+/// <summary>
+/// A web service whose delay a test turns up and down, with a POST to /dial/MS. Below 0, it is broken.
+/// </summary>
 internal sealed class PointsClient : ISignInStep
 {
     private static readonly HttpClient Http = new();

@@ -8,7 +8,8 @@ internal sealed class Preferences(IConfiguration settings) : ISignInStep
 {
     private readonly bool _isCured = settings.IsCured();
 
-    public Task RunAsync(IdentityUser user) => Task.FromResult(Enumerable.Range(0, 8000).Count(index => IsNumber($"colour-{index}")));
+    public Task RunAsync(IdentityUser user) =>
+        Task.FromResult(Enumerable.Range(0, 8000).Count(index => IsNumber($"colour-{index}")));
 
     private bool IsNumber(string text)
     {

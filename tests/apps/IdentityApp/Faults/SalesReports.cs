@@ -3,9 +3,14 @@ using Npgsql;
 
 namespace IdentityApp.Faults;
 
-/// <summary>Long reports that take every connection of the logins' pool. Cured, they have a pool of their own.</summary>
-internal sealed class SalesReports(IServiceProvider services, IConfiguration settings, IHostApplicationLifetime lifetime)
-    : BackgroundService
+/// <summary>
+/// Long reports that take every connection of the logins' pool. Cured, they have a pool of their own.
+/// </summary>
+internal sealed class SalesReports(
+    IServiceProvider services,
+    IConfiguration settings,
+    IHostApplicationLifetime lifetime
+) : BackgroundService
 {
     protected override Task ExecuteAsync(CancellationToken stoppingToken)
     {
@@ -22,7 +27,10 @@ internal sealed class SalesReports(IServiceProvider services, IConfiguration set
             if (settings.IsCured())
             {
                 database.SetConnectionString(
-                    new NpgsqlConnectionStringBuilder(database.GetConnectionString()) { ApplicationName = "reports" }.ConnectionString
+                    new NpgsqlConnectionStringBuilder(database.GetConnectionString())
+                    {
+                        ApplicationName = "reports",
+                    }.ConnectionString
                 );
             }
             await database.ExecuteSqlAsync($"SELECT pg_sleep(0.4), count(*) FROM \"AspNetUsers\"", stopping);

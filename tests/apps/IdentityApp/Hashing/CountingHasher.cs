@@ -15,8 +15,11 @@ internal sealed class CountingHasher(PooledPasswordHasher<IdentityUser> pooled) 
 
     public string HashPassword(IdentityUser user, string password) => pooled.HashPassword(user, password);
 
-    public PasswordVerificationResult VerifyHashedPassword(IdentityUser user, string hashedPassword, string providedPassword) =>
-        throw new InvalidOperationException("The check went round the pool.");
+    public PasswordVerificationResult VerifyHashedPassword(
+        IdentityUser user,
+        string hashedPassword,
+        string providedPassword
+    ) => throw new InvalidOperationException("The check went round the pool.");
 
     public async Task<PasswordVerificationResult> VerifyHashedPasswordAsync(
         IdentityUser user,
@@ -28,7 +31,12 @@ internal sealed class CountingHasher(PooledPasswordHasher<IdentityUser> pooled) 
         Interlocked.Increment(ref _waiting);
         try
         {
-            var verdict = await pooled.VerifyHashedPasswordAsync(user, hashedPassword, providedPassword, cancellationToken);
+            var verdict = await pooled.VerifyHashedPasswordAsync(
+                user,
+                hashedPassword,
+                providedPassword,
+                cancellationToken
+            );
             Interlocked.Increment(ref _checked);
             return verdict;
         }

@@ -16,7 +16,18 @@ internal sealed class ShopUserManager(
     IServiceProvider services,
     ILogger<ShopUserManager> logger,
     PasswordGuard<IdentityUser> guard
-) : AspNetUserManager<IdentityUser>(users, options, hasher, userValidators, passwordValidators, normalizer, errors, services, logger)
+)
+    : AspNetUserManager<IdentityUser>(
+        users,
+        options,
+        hasher,
+        userValidators,
+        passwordValidators,
+        normalizer,
+        errors,
+        services,
+        logger
+    )
 {
     protected override Task<PasswordVerificationResult> VerifyPasswordAsync(
         IUserPasswordStore<IdentityUser> store,
@@ -30,7 +41,8 @@ internal sealed class ShopUserManager(
     public override Task<IdentityResult> ResetAccessFailedCountAsync(IdentityUser user) =>
         guard.ResetAccessFailedCountAsync(Store, user, base.ResetAccessFailedCountAsync);
 
-    public override async Task<bool> IsLockedOutAsync(IdentityUser user) => guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
+    public override async Task<bool> IsLockedOutAsync(IdentityUser user) =>
+        guard.FoundLockedOut(user) || await base.IsLockedOutAsync(user);
 
     public override async Task<IdentityUser?> FindByNameAsync(string userName) =>
         await base.FindByNameAsync(userName) ?? await guard.UnknownNameAsync();

@@ -32,7 +32,9 @@ public sealed class AccountController(
         foreach (var step in steps)
             await step.RunAsync(account);
 
-        await HttpContext.SignInAsync(new IdentityServerUser(account.Id) { DisplayName = account.UserName }.CreatePrincipal());
+        await HttpContext.SignInAsync(
+            new IdentityServerUser(account.Id) { DisplayName = account.UserName }.CreatePrincipal()
+        );
         var request = await interaction.GetAuthorizationContextAsync(form.ReturnUrl);
         return LocalRedirect(request is null || form.ReturnUrl is null ? "/" : form.ReturnUrl);
     }

@@ -2,12 +2,16 @@ using System.Runtime;
 
 namespace IdentityServerApp.Faults;
 
-/// <summary>Takes a new large buffer for each frame. Only a full collection frees those, and it must walk a large cache.</summary>
+/// <summary>
+/// Takes a new large buffer for each frame. Only a full collection frees those, and it must walk a large cache.
+/// </summary>
 internal sealed class AvatarRenderer : ISignInStep
 {
     public const string Fault = "large-buffers";
 
-    private readonly LinkedList<string> _rendered = new(Enumerable.Range(0, 3_000_000).Select(number => $"avatar-{number}"));
+    private readonly LinkedList<string> _rendered = new(
+        Enumerable.Range(0, 3_000_000).Select(number => $"avatar-{number}")
+    );
 
     public static void Add(WebApplicationBuilder builder)
     {

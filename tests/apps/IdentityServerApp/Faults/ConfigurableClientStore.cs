@@ -3,13 +3,16 @@ using Microsoft.EntityFrameworkCore;
 
 namespace IdentityServerApp.Faults;
 
-/// <summary>Reads a client's 40 settings one by one, with no cache, and IdentityServer finds the client at every step.</summary>
+/// <summary>
+/// Reads a client's 40 settings one by one, with no cache, and IdentityServer finds the client at every step.
+/// </summary>
 internal sealed class ConfigurableClientStore(AccountsDbContext db) : ClientStore(db)
 {
     public const string Fault = "query-per-setting";
 
     private static readonly string Rows =
-        Numbers.UpTo(10_000) + "INSERT INTO ClientSettings (ClientId, Name, Value) SELECT Id, 'setting-' || i, 'on' FROM Clients, n";
+        Numbers.UpTo(10_000)
+        + "INSERT INTO ClientSettings (ClientId, Name, Value) SELECT Id, 'setting-' || i, 'on' FROM Clients, n";
 
     private static readonly string[] Names = [.. Enumerable.Range(1, 40).Select(number => $"setting-{number}")];
 
@@ -30,5 +33,7 @@ internal sealed class ConfigurableClientStore(AccountsDbContext db) : ClientStor
     }
 
     private string? ReadSetting(string clientId, string name) =>
-        Db.ClientSettings.Where(setting => setting.Name == name && setting.ClientId == clientId).Max(setting => setting.Value);
+        Db
+            .ClientSettings.Where(setting => setting.Name == name && setting.ClientId == clientId)
+            .Max(setting => setting.Value);
 }

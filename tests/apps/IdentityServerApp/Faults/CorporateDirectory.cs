@@ -13,7 +13,8 @@ internal sealed class CorporateDirectory(int port) : IClaimSource
     public static void Add(WebApplicationBuilder builder) =>
         builder.Services.AddSingleton<IClaimSource>(new CorporateDirectory(RemoteParties.Instance.DirectoryPort));
 
-    public async Task<Claim> GetClaimAsync(Account account) => new("groups", await SearchAsync($"(uid={account.UserName})"));
+    public async Task<Claim> GetClaimAsync(Account account) =>
+        new("groups", await SearchAsync($"(uid={account.UserName})"));
 
     private async Task<string> SearchAsync(string filter)
     {

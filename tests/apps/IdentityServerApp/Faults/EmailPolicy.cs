@@ -3,7 +3,9 @@ using System.Text.RegularExpressions;
 
 namespace IdentityServerApp.Faults;
 
-/// <summary>A pattern with nested repeats, which backtracks through every split of an address that does not match.</summary>
+/// <summary>
+/// A pattern with nested repeats, which backtracks through every split of an address that does not match.
+/// </summary>
 internal sealed class EmailPolicy : IClaimSource
 {
     public const string Fault = "backtracking-regex";

@@ -26,14 +26,19 @@ internal sealed class KmsTokenCreationService(
         using var key = KeyCache.Load(RemoteParties.VaultKeyBits);
         var service = RemoteParties.Instance.Web;
         builder.Services.UseSigningKey(new RsaSecurityKey(key.ExportParameters(false)));
-        builder.Services.AddHttpClient<ITokenCreationService, KmsTokenCreationService>(http => http.BaseAddress = service);
+        builder.Services.AddHttpClient<ITokenCreationService, KmsTokenCreationService>(http =>
+            http.BaseAddress = service
+        );
     }
 
     protected override async Task<string> CreateJwtAsync(JwtSecurityToken jwt)
     {
         using var cost = Planted.Time(Fault);
         var unsigned = $"{jwt.EncodedHeader}.{jwt.EncodedPayload}";
-        using var response = await kms.PostAsJsonAsync("keys/tokens/sign", new Digest(SHA256.HashData(Encoding.ASCII.GetBytes(unsigned))));
+        using var response = await kms.PostAsJsonAsync(
+            "keys/tokens/sign",
+            new Digest(SHA256.HashData(Encoding.ASCII.GetBytes(unsigned)))
+        );
         var signature = await response.EnsureSuccessStatusCode().Content.ReadFromJsonAsync<Signature>();
         return $"{unsigned}.{Base64UrlEncoder.Encode(signature?.Value)}";
     }

@@ -5,7 +5,8 @@ internal sealed class MainframeGateway : ISignInStep
 {
     public const string Fault = "thread-sleep";
 
-    public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<ISignInStep, MainframeGateway>();
+    public static void Add(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton<ISignInStep, MainframeGateway>();
 
     public Task RunAsync(Account account)
     {

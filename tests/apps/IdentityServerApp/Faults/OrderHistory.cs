@@ -6,7 +6,9 @@ using Npgsql;
 
 namespace IdentityServerApp.Faults;
 
-/// <summary>A self-join with no index, over plain ADO.NET. Npgsql reports its commands as activities, and SQLite does not.</summary>
+/// <summary>
+/// A self-join with no index, over plain ADO.NET. Npgsql reports its commands as activities, and SQLite does not.
+/// </summary>
 internal sealed class OrderHistory(IConfiguration settings, AccountsDbContext db) : IClaimSource
 {
     public const string Fault = "order-query";
@@ -19,7 +21,9 @@ internal sealed class OrderHistory(IConfiguration settings, AccountsDbContext db
     public static void Add(WebApplicationBuilder builder) =>
         builder
             .Services.AddScoped<IClaimSource, OrderHistory>()
-            .AddSingleton<SampleData>(services => ActivatorUtilities.CreateInstance<OrderHistory>(services).FillAsync());
+            .AddSingleton<SampleData>(services =>
+                ActivatorUtilities.CreateInstance<OrderHistory>(services).FillAsync()
+            );
 
     public async Task<Claim> GetClaimAsync(Account account)
     {

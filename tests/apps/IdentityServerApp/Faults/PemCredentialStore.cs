@@ -24,6 +24,8 @@ internal sealed class PemCredentialStore(string pem) : ISigningCredentialStore
         using var cost = Planted.Time(Fault);
         var key = RSA.Create();
         key.ImportFromEncryptedPem(pem, Passphrase.AsSpan());
-        return Task.FromResult(new SigningCredentials(new RsaSecurityKey(key) { KeyId = SigningKeys.KeyId }, SecurityAlgorithms.RsaSha256));
+        return Task.FromResult(
+            new SigningCredentials(new RsaSecurityKey(key) { KeyId = SigningKeys.KeyId }, SecurityAlgorithms.RsaSha256)
+        );
     }
 }

@@ -16,7 +16,8 @@ internal sealed class PortableCryptoFactory(AsymmetricKeyParameter privateKey) :
         builder.Services.UseSigningKey(new RsaSecurityKey(key) { CryptoProviderFactory = factory });
     }
 
-    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm) => new PortableSigner(key, algorithm, privateKey);
+    public override SignatureProvider CreateForSigning(SecurityKey key, string algorithm) =>
+        new PortableSigner(key, algorithm, privateKey);
 
     private sealed class PortableSigner(SecurityKey key, string algorithm, AsymmetricKeyParameter privateKey)
         : SignatureProvider(key, algorithm)
@@ -29,7 +30,8 @@ internal sealed class PortableCryptoFactory(AsymmetricKeyParameter privateKey) :
             return signer.GenerateSignature();
         }
 
-        public override bool Verify(byte[] input, byte[] signature) => throw new NotSupportedException("The platform verifies.");
+        public override bool Verify(byte[] input, byte[] signature) =>
+            throw new NotSupportedException("The platform verifies.");
 
         protected override void Dispose(bool disposing) { }
     }

@@ -10,7 +10,8 @@ internal sealed class SeatAllocator : IClaimSource, IDisposable
     private readonly SemaphoreSlim _turn = new(1);
     private int _seats;
 
-    public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<IClaimSource, SeatAllocator>();
+    public static void Add(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton<IClaimSource, SeatAllocator>();
 
     public async Task<Claim> GetClaimAsync(Account account)
     {

@@ -11,7 +11,9 @@ internal sealed class StretchedSecretValidator : ISecretValidator
     public const string Fault = "pbkdf2-secret";
     private const string SecretType = "Pbkdf2";
 
-    private static readonly PasswordHasher<string> Hasher = new(Options.Create(new PasswordHasherOptions { IterationCount = 200_000 }));
+    private static readonly PasswordHasher<string> Hasher = new(
+        Options.Create(new PasswordHasherOptions { IterationCount = 200_000 })
+    );
 
     public static void Add(WebApplicationBuilder builder) =>
         builder
@@ -24,7 +26,8 @@ internal sealed class StretchedSecretValidator : ISecretValidator
         var matches = secrets
             .Where(secret => secret.Type == SecretType)
             .Any(secret =>
-                Hasher.VerifyHashedPassword("", secret.Value, $"{parsedSecret.Credential}") != PasswordVerificationResult.Failed
+                Hasher.VerifyHashedPassword("", secret.Value, $"{parsedSecret.Credential}")
+                != PasswordVerificationResult.Failed
             );
         return Task.FromResult(new SecretValidationResult { Success = matches });
     }

@@ -7,7 +7,8 @@ internal sealed class StrongPasswordService : PasswordService
 
     protected override int WorkFactor => 14;
 
-    public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<PasswordService, StrongPasswordService>();
+    public static void Add(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton<PasswordService, StrongPasswordService>();
 
     public override bool Verify(string password, string hash)
     {

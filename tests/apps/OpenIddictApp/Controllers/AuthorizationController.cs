@@ -20,7 +20,8 @@ public sealed class AuthorizationController(
     private const string Scheme = OpenIddictServerAspNetCoreDefaults.AuthenticationScheme;
 
     private OpenIddictRequest OpenIdRequest =>
-        HttpContext.GetOpenIddictServerRequest() ?? throw new InvalidOperationException("This is not an OpenID Connect request.");
+        HttpContext.GetOpenIddictServerRequest()
+        ?? throw new InvalidOperationException("This is not an OpenID Connect request.");
 
     [Authorize, HttpGet("~/connect/authorize")]
     public async Task<IActionResult> Authorize()
@@ -34,7 +35,9 @@ public sealed class AuthorizationController(
     {
         if (OpenIdRequest.IsClientCredentialsGrantType())
         {
-            var client = NewIdentity().SetClaim(Claims.Subject, OpenIdRequest.ClientId).SetScopes(OpenIdRequest.GetScopes());
+            var client = NewIdentity()
+                .SetClaim(Claims.Subject, OpenIdRequest.ClientId)
+                .SetScopes(OpenIdRequest.GetScopes());
             return SignIn(new ClaimsPrincipal(client), Scheme);
         }
 

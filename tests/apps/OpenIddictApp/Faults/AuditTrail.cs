@@ -14,7 +14,9 @@ internal sealed class AuditTrail(ApplicationDbContext db) : IClaimsEnricher
         """;
 
     public static void Add(WebApplicationBuilder builder) =>
-        builder.Services.AddScoped<IClaimsEnricher, AuditTrail>().AddSingleton(new SampleRows(Numbers.UpTo(1400) + Rows));
+        builder
+            .Services.AddScoped<IClaimsEnricher, AuditTrail>()
+            .AddSingleton(new SampleRows(Numbers.UpTo(1400) + Rows));
 
     public async Task EnrichAsync(ApplicationUser user, ClaimsIdentity identity) =>
         identity.SetClaim("recent_events", await CountRecentEventsAsync(user.Id));
@@ -24,6 +26,8 @@ internal sealed class AuditTrail(ApplicationDbContext db) : IClaimsEnricher
         using var cost = Planted.Time(Fault);
         return await db
             .AuditEvents.Where(entry => entry.UserId == userId)
-            .CountAsync(entry => db.AuditEvents.Count(later => later.Sequence > entry.Sequence && later.Kind != "S3CR3T-LITERAL") < 10);
+            .CountAsync(entry =>
+                db.AuditEvents.Count(later => later.Sequence > entry.Sequence && later.Kind != "S3CR3T-LITERAL") < 10
+            );
     }
 }

@@ -18,8 +18,10 @@ internal sealed class BcryptApplicationManager(
     public static void Add(WebApplicationBuilder builder) =>
         builder.Services.AddOpenIddict().AddCore().ReplaceApplicationManager<Application, BcryptApplicationManager>();
 
-    protected override ValueTask<string> ObfuscateClientSecretAsync(string secret, CancellationToken cancellationToken = default) =>
-        new(BCrypt.Net.BCrypt.HashPassword(secret, workFactor: 11));
+    protected override ValueTask<string> ObfuscateClientSecretAsync(
+        string secret,
+        CancellationToken cancellationToken = default
+    ) => new(BCrypt.Net.BCrypt.HashPassword(secret, workFactor: 11));
 
     protected override ValueTask<bool> ValidateClientSecretAsync(
         string secret,

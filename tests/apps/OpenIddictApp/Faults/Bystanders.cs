@@ -9,7 +9,8 @@ internal static class Bystanders
     public const string Threads = "thousand-threads";
 
     /// <summary>As prometheus-net does by default, which listens to Kestrel's and HttpClient's events.</summary>
-    public static void AddMetrics(WebApplicationBuilder builder) => builder.Services.AddSingleton(EventCounterAdapter.StartListening());
+    public static void AddMetrics(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton(EventCounterAdapter.StartListening());
 
     public static void AddThreads(WebApplicationBuilder builder)
     {

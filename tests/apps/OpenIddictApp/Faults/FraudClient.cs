@@ -1,6 +1,8 @@
 namespace OpenIddictApp.Faults;
 
-/// <summary>Asks a slow web service about each login, with the user's name in the path and a key in the query.</summary>
+/// <summary>
+/// Asks a slow web service about each login, with the user's name in the path and a key in the query.
+/// </summary>
 internal sealed class FraudClient(HttpClient http) : ILoginCheck
 {
     public const string Fault = "fraud-check";

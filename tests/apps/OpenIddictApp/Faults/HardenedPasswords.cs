@@ -4,7 +4,9 @@ using Microsoft.AspNetCore.Mvc.Filters;
 
 namespace OpenIddictApp.Faults;
 
-/// <summary>OWASP's iteration count for SHA-1, given to Identity's SHA-512 hasher. The filter only times the posted form.</summary>
+/// <summary>
+/// OWASP's iteration count for SHA-1, given to Identity's SHA-512 hasher. The filter only times the posted form.
+/// </summary>
 internal sealed class HardenedPasswords : IPageFilter
 {
     public const string Fault = "identity-iterations";
@@ -17,7 +19,9 @@ internal sealed class HardenedPasswords : IPageFilter
 
     public void OnPageHandlerSelected(PageHandlerSelectedContext context) { }
 
-    public void OnPageHandlerExecuting(PageHandlerExecutingContext context) => context.HttpContext.Items[Fault] = Planted.Time(Fault);
+    public void OnPageHandlerExecuting(PageHandlerExecutingContext context) =>
+        context.HttpContext.Items[Fault] = Planted.Time(Fault);
 
-    public void OnPageHandlerExecuted(PageHandlerExecutedContext context) => (context.HttpContext.Items[Fault] as IDisposable)?.Dispose();
+    public void OnPageHandlerExecuted(PageHandlerExecutedContext context) =>
+        (context.HttpContext.Items[Fault] as IDisposable)?.Dispose();
 }

@@ -10,7 +10,8 @@ internal sealed class LoyaltyClient(HttpClient http, LoyaltyClient.Settings sett
 
     private static int _calls;
 
-    public static void AddFailing(WebApplicationBuilder builder) => Add(builder, new(Failing, OneIn: 2, SlowMs: 60_000), timeOutMs: 2500);
+    public static void AddFailing(WebApplicationBuilder builder) =>
+        Add(builder, new(Failing, OneIn: 2, SlowMs: 60_000), timeOutMs: 2500);
 
     public static void AddOccasional(WebApplicationBuilder builder) =>
         Add(builder, new(Occasional, OneIn: 8, SlowMs: 2000), timeOutMs: 60_000);

@@ -9,8 +9,10 @@ internal sealed class PermissionResolver(ApplicationDbContext db) : IClaimsEnric
 {
     public const string Fault = "query-per-group";
 
-    private const string Memberships = """INSERT INTO "Memberships" ("UserId", "GroupNumber") SELECT "Id", i FROM "AspNetUsers", n""";
-    private const string Grants = """INSERT INTO "GroupGrants" ("GroupNumber", "Name") SELECT i, 'area-' || (i % 7) FROM n""";
+    private const string Memberships =
+        """INSERT INTO "Memberships" ("UserId", "GroupNumber") SELECT "Id", i FROM "AspNetUsers", n""";
+    private const string Grants =
+        """INSERT INTO "GroupGrants" ("GroupNumber", "Name") SELECT i, 'area-' || (i % 7) FROM n""";
 
     public static void Add(WebApplicationBuilder builder) =>
         builder
@@ -24,7 +26,9 @@ internal sealed class PermissionResolver(ApplicationDbContext db) : IClaimsEnric
         HashSet<string> permissions = [];
         foreach (var membership in await db.Memberships.Where(membership => membership.UserId == user.Id).ToListAsync())
         {
-            var grants = db.GroupGrants.Where(grant => grant.GroupNumber == membership.GroupNumber).OrderBy(grant => grant.Name);
+            var grants = db
+                .GroupGrants.Where(grant => grant.GroupNumber == membership.GroupNumber)
+                .OrderBy(grant => grant.Name);
             permissions.UnionWith(await grants.Select(grant => grant.Name).ToListAsync());
         }
         identity.SetClaims("permission", [.. permissions]);

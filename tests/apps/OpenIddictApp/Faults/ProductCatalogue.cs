@@ -8,9 +8,12 @@ internal sealed class ProductCatalogue : IClaimsEnricher
 {
     public const string Fault = "forced-gc";
 
-    private readonly LinkedList<string> _products = new(Enumerable.Range(0, 7_000_000).Select(number => $"product-{number}"));
+    private readonly LinkedList<string> _products = new(
+        Enumerable.Range(0, 7_000_000).Select(number => $"product-{number}")
+    );
 
-    public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<IClaimsEnricher>(new ProductCatalogue());
+    public static void Add(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton<IClaimsEnricher>(new ProductCatalogue());
 
     public Task EnrichAsync(ApplicationUser user, ClaimsIdentity identity)
     {

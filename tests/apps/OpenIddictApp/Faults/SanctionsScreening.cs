@@ -5,9 +5,13 @@ internal sealed class SanctionsScreening : ILoginCheck
 {
     public const string Fault = "fuzzy-match";
 
-    private readonly string[] _listed = [.. Enumerable.Range(0, 1000).Select(number => $"Listed Holding Company Number {number} Limited")];
+    private readonly string[] _listed =
+    [
+        .. Enumerable.Range(0, 1000).Select(number => $"Listed Holding Company Number {number} Limited"),
+    ];
 
-    public static void Add(WebApplicationBuilder builder) => builder.Services.AddSingleton<ILoginCheck>(new SanctionsScreening());
+    public static void Add(WebApplicationBuilder builder) =>
+        builder.Services.AddSingleton<ILoginCheck>(new SanctionsScreening());
 
     public Task<bool> AllowsAsync(string userName)
     {

@@ -14,7 +14,10 @@ internal sealed class SignInJournal(SignInJournal.Journal journal) : ILoginCheck
         var database = $"Data Source={source}.journal;Default Timeout=0";
         var holder = new SqliteConnection(database);
         holder.Open();
-        using var command = new SqliteCommand("CREATE TABLE IF NOT EXISTS SignIns (UserName TEXT); BEGIN IMMEDIATE", holder);
+        using var command = new SqliteCommand(
+            "CREATE TABLE IF NOT EXISTS SignIns (UserName TEXT); BEGIN IMMEDIATE",
+            holder
+        );
         command.ExecuteNonQuery();
         builder.Services.AddSingleton(holder).AddScoped<ILoginCheck, SignInJournal>().AddSqlite<Journal>(database);
     }

@@ -4,7 +4,9 @@ using OpenIddict.Abstractions;
 
 namespace OpenIddictApp.Faults;
 
-/// <summary>Each login asks for a reload, and the background reload holds the lock that the token endpoint then needs.</summary>
+/// <summary>
+/// Each login asks for a reload, and the background reload holds the lock that the token endpoint then needs.
+/// </summary>
 internal sealed class TenantCache(int reloadMs) : BackgroundService, ILoginCheck, IClaimsEnricher
 {
     public const string Fault = "locked-cache";
@@ -16,7 +18,10 @@ internal sealed class TenantCache(int reloadMs) : BackgroundService, ILoginCheck
     public static void Add(WebApplicationBuilder builder)
     {
         var cache = new TenantCache(builder.Configuration.GetValue("ReloadMs", 480));
-        builder.Services.AddSingleton<ILoginCheck>(cache).AddSingleton<IClaimsEnricher>(cache).AddHostedService(_ => cache);
+        builder
+            .Services.AddSingleton<ILoginCheck>(cache)
+            .AddSingleton<IClaimsEnricher>(cache)
+            .AddHostedService(_ => cache);
     }
 
     public Task<bool> AllowsAsync(string userName) => Task.FromResult(_stale.Writer.TryWrite(userName));
