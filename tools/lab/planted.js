@@ -24,6 +24,7 @@ import { account, amidTraffic, logIn } from './visitors.js';
  * @property {Fault[]} faults
  * @property {number} [concurrency]
  * @property {string} [host] The `dotnet` that runs the application.
+ * @property {number} [threads] Idle threads that the application starts.
  * @property {boolean} [usesPostgres]
  * @property {boolean} [isPassive] tsb only watches, and others log in.
  */
@@ -62,6 +63,7 @@ const PLANTINGS = [
   ...Object.keys(FRAMEWORKS).map((app) => ({ name: `healthy-${app}`, row: 'Healthy: no cause', app, faults: [] })),
   ...[['fraud-check', 'audit-query'], ['bcrypt-14', 'directory-lookup']].map((pair) => plant(pair, { row: 'Two faults, in order' })),
   plant(['directory-lookup'], { suffix: '@net8', row: 'On .NET 8', host: NET_8 }),
+  ...FAULTS.filter(({ app }) => app === 'OpenIddictApp').map(({ fault }) => plant([fault], { suffix: '@threads', row: 'With 400 more threads', threads: 400 })),
   ...['audit-query', 'pfx-per-token', 'directory-lookup'].map((name) => plant([name], { suffix: '@passive', row: 'Watching, amid other traffic', isPassive: true })),
 ];
 
@@ -69,9 +71,10 @@ const PLANTINGS = [
  * @param {Planting} planting
  * @param {Server} [database]
  */
-async function launch({ app, faults, host }, database) {
+async function launch({ app, faults, host, threads }, database) {
+  const names = [...faults.map(({ fault }) => fault), ...threads ? ['thousand-threads'] : []];
   const server = await application(inRepository(`tests/apps/${app}/bin/Release/${FRAMEWORKS[app]}/${app}.dll`), [
-    `--Faults=${faults.map(({ fault }) => fault)}`, `--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`,
+    `--Faults=${names}`, `--Threads=${threads ?? 0}`, `--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`,
     ...database ? [`--ConnectionStrings:Postgres=Host=127.0.0.1;Port=${new URL(database.url).port};Username=tsb;Database=postgres`] : [],
   ], { host, env: {} });
   // The first logins compile code, which is another cause.

@@ -1,4 +1,4 @@
-// usage: node tools/lab/watching.js [--smoke] [full|light|million…]
+// usage: node tools/lab/watching.js [--smoke] [full|threads|light|million…]
 // What watching costs the server, in paired rounds, and what a million requests cost a waiting tsb.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -22,8 +22,11 @@ const LOGINS_A_TURN = 15;
 const REQUESTS = isSmoke ? 10_000 : 1_000_000;
 const WAITING = ['--when-slower', '10s'];
 
-const launch = () => application(
-  inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll'), [`--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`], { env: {} });
+const MANY_THREADS = ['--Faults=thousand-threads', '--Threads=400'];
+
+/** @param {string[]} settings */
+const launch = (settings = []) => application(
+  inRepository('tests/apps/OpenIddictApp/bin/Release/net10.0/OpenIddictApp.dll'), [`--ConnectionStrings:Sqlite=Data Source=${join(work, `${randomUUID()}.db`)}`, ...settings], { env: {} });
 
 /**
  * @param {Server} server
@@ -61,9 +64,10 @@ async function logins(server, count) {
  * Watched and unwatched logins take turns. Each watch is killed, so the next turn also shows that none lingers.
  * @param {string[]} options
  * @param {'ms' | 'cpuMs'} field
+ * @param {string[]} settings The server's.
  */
-async function paired(options, field) {
-  const server = await launch();
+async function paired(options, field, settings = []) {
+  const server = await launch(settings);
   await logins(server, isSmoke ? 5 : 150);
   const turn = async () => median((await logins(server, LOGINS_A_TURN)).map((login) => login[field]));
   const shares = [];
@@ -107,6 +111,7 @@ async function million() {
 /** @type {Record<string, [title: string, measure: () => Promise<string>]>} */
 const TRIALS = {
   full: ["The full watch, on a login's time", () => paired([], 'ms')],
+  threads: ['The same, with 400 more threads', () => paired([], 'ms', MANY_THREADS)],
   light: ["Waiting, on a login's CPU time", () => paired(WAITING, 'cpuMs')],
   million: ["A million requests, on a waiting tsb's memory", million],
 };

@@ -44,7 +44,8 @@ internal static class Caveats
             Overlapping =>
                 $"{count} login requests overlapped others, so the queries and calls made meanwhile cannot be attributed. Log each request's id: IncludeScopes for the console, or RequestId in your template.",
             SampledSeldom =>
-                $"Stacks were not sampled, as with so many threads that would have slowed {subject}. Waits show, and computing does not.",
+                $"With so many threads, stacks were sampled only a few times a second, so as not to slow {subject}. "
+                    + "Waits are measured, and the parts of the computing are rough. More logins make them finer.",
             RuntimeAsync =>
                 "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. A wait in one is unexplained here.",
             SigningEstimated => $"Signing was not measured on the server, and is estimated. {subject}",

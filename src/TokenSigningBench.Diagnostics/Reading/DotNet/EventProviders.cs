@@ -120,8 +120,8 @@ internal static class EventProviders
         .. All.Where(provider => provider.Name is not (Samples or Runtime)),
     ];
 
-    /// <summary>Only samples, for one look at the threads of such a process.</summary>
-    public static IReadOnlyList<EventPipeProvider> Glance { get; } = [new(Samples, EventLevel.Informational, 0)];
+    /// <summary>Only samples, which such a process has switched on for moments.</summary>
+    public static IReadOnlyList<EventPipeProvider> Burst { get; } = [new(Samples, EventLevel.Informational, 0)];
 
     /// <summary>The same as <see cref="All"/>, as the value of dotnet-trace's <c>--providers</c>.</summary>
     public static string ForDotnetTrace => string.Join(',', All.Select(InWords));

@@ -35,6 +35,9 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
 
     public DatabaseUse Database { get; } = new();
 
+    /// <summary>Null unless another session takes the samples.</summary>
+    public MethodMap? Methods { get; init; }
+
     /// <summary>It names the entry assembly. It may hold secrets, and is never shown.</summary>
     public string CommandLine { get; private set; } = "";
 
@@ -61,6 +64,7 @@ internal sealed partial class EventReader(RequestTracker tracker, ServerVoice vo
         };
         var rundown = new ClrRundownTraceEventParser(source);
         rundown.MethodDCStopComplete += _ => SawRundown = true;
+        Methods?.Subscribe(rundown);
         rundown.RuntimeStart += data => RuntimeVersion = data.VMMajorVersion;
 
         source.Clr.ContentionStart += data =>

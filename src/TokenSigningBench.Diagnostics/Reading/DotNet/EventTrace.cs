@@ -26,6 +26,7 @@ internal sealed class EventTrace
     private const Marks PasswordMarks = Marks.SignIn | Marks.PasswordCheck | Marks.Hash | Marks.HashPool;
 
     private const int RuntimeAsyncFrom = 11;
+    private const int MostUnsampled = 5_000;
 
     private static readonly SpanKind[] FromAwaits =
     [
@@ -46,21 +47,33 @@ internal sealed class EventTrace
     private readonly TraceLogEventSource _source;
     private readonly TraceEventDispatcher _raw;
     private readonly Dictionary<RequestTag, Request> _ours = [];
+    private readonly List<RequestTimeline> _unsampled = [];
     private StackReader? _stacks;
     private SpanBuilder? _spans;
 
     /// <param name="raw">Where event sources' events have their fields, and lost events are counted.</param>
-    public EventTrace(TraceLogEventSource source, TraceEventDispatcher raw, Steps steps, Recordings recordings)
+    /// <param name="inBursts">Other sessions take the samples.</param>
+    public EventTrace(
+        TraceLogEventSource source,
+        TraceEventDispatcher raw,
+        Steps steps,
+        Recordings recordings,
+        bool inBursts = false
+    )
     {
         (_source, _raw, _steps) = (source, raw, steps);
         (_requests, _voice, _tracker) = (new(steps), new(recordings), new(Ended));
-        Reader = new(_tracker, _voice);
+        Reader = new(_tracker, _voice) { Methods = inBursts ? new() : null };
         Reader.Subscribe(source, raw);
     }
 
     public EventReader Reader { get; }
 
-    public bool WasSampled => _tracker.Pauses.WasSampled;
+    /// <summary>What those other sessions took.</summary>
+    public IReadOnlyList<StackSample> Samples { get; set; } = [];
+
+    /// <summary>How many clients have waited for a reply all along.</summary>
+    public int WaitingClients { get; set; }
 
     private DateTimeOffset Start => new(_raw.SessionStartTime);
 
@@ -81,7 +94,14 @@ internal sealed class EventTrace
 
         var names = new FrameNames(_source.TraceLog, Reader.CommandLine);
         _stacks = new(names.Of);
-        _spans = new(_tracker, _stacks, [.. CpuShortage.Between(cpu ?? [], Start)]);
+        var bursts = new BurstProfile(
+            Samples,
+            Start,
+            addresses => Reader.Methods!.Frames(addresses, Reader.CommandLine)
+        );
+        _unsampled.ForEach(bursts.Learn);
+        _spans = new(_tracker, _stacks, [.. CpuShortage.Between(cpu ?? [], Start)], bursts);
+        var latest = _tracker.Others.Latest.Select(thread => (thread.Thread, names.Of(thread.Stack).ToList()));
 
         var sees =
             pauses.WasSampled && Reader.SawRundown
@@ -92,6 +112,9 @@ internal sealed class EventTrace
 
         // Lost events leave a silence too.
         var isFrozen = pauses.LongestStandstillMs >= Criteria.Hang && _raw.EventsLost == 0;
+        Sighting[] frozen = isFrozen
+            ? [new(SightingKind.Frozen, new(SpanKind.Standstill, pauses.LongestStandstillMs))]
+            : [];
         var evidence = _requests.ToEvidence() with
         {
             Sources = [name],
@@ -100,9 +123,7 @@ internal sealed class EventTrace
             LostEvents = _raw.EventsLost,
             Refusals = _voice.Refusals,
             Caveats = [.. Caveats(name).Prepend(whyEarly).OfType<Caveat>()],
-            Sightings = isFrozen
-                ? [new(SightingKind.Frozen, new(SpanKind.Standstill, pauses.LongestStandstillMs))]
-                : [],
+            Sightings = [.. frozen, .. Held(latest.Concat(bursts.Latest))],
             Server = names.Server,
             Pool = Reader.Database.ToPool(pauses.LatestMs),
         };
@@ -110,30 +131,27 @@ internal sealed class EventTrace
     }
 
     /// <summary>The work that began before the watch did, and has not ended.</summary>
-    /// <param name="waiting">How many clients have waited for a reply all along.</param>
-    /// <param name="glance">Samples taken apart, if this has none.</param>
-    public IEnumerable<Sighting> Held(int waiting, EventTrace? glance)
+    private List<Sighting> Held(IEnumerable<(int Thread, List<Frame> Stack)> latest)
     {
-        var (sampled, ms) = (glance ?? this, _tracker.Pauses.LatestMs);
+        var ms = _tracker.Pauses.LatestMs;
         if (ms < Criteria.Hang)
             return [];
 
         // After an await, a request's stack looks like a job's. Then only a waiting client tells that there is a
         // request.
-        var names = new FrameNames(sampled._source.TraceLog, sampled.Reader.CommandLine);
         var stacks =
-            from thread in sampled._tracker.Others.Latest
+            from thread in latest
             where !_tracker.Others.HasMoved(thread.Thread)
-            let stack = names.Of(thread.Stack).ToList()
+            let stack = thread.Stack
             where
                 BusyThreads.IsInRequest(stack)
-                || (waiting > 0 && stack.Exists(frame => frame.Marks.HasFlag(Marks.Resumed)))
+                || (WaitingClients > 0 && stack.Exists(frame => frame.Marks.HasFlag(Marks.Resumed)))
             select stack;
         List<Sighting> held =
         [
             .. BusyThreads.Group(stacks).Select(span => new Sighting(SightingKind.HeldThreads, span with { Ms = ms })),
         ];
-        var awaiting = waiting - held.Sum(each => each.Span.Runs);
+        var awaiting = WaitingClients - held.Sum(each => each.Span.Runs);
         return awaiting > 0 ? [.. held, Sighting.UnderWay(awaiting, ms)] : held;
     }
 
@@ -150,6 +168,9 @@ internal sealed class EventTrace
         var start = Start.AddMilliseconds(timeline.StartMs);
         if (timeline.HasThrown || timeline.Status >= 500)
             _voice.Failed(timeline, Start.AddMilliseconds(timeline.EndMs));
+
+        if (Reader.Methods is not null && _unsampled.Count < MostUnsampled)
+            _unsampled.Add(timeline);
 
         var mayHash =
             timeline.Method == "POST" && _steps.Find(timeline.Method, timeline.Path)?.Kind is StepKind.Password or null;

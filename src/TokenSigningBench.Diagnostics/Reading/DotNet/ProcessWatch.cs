@@ -13,7 +13,7 @@ public sealed class ProcessWatch : IDisposable
 
     // Each sample stops the runtime while it walks every thread's stack.
     private const int MostSampledThreads = 150;
-    private const int GlanceMs = 50;
+
     private const int EventLagMs = 200;
 
     private static readonly TimeSpan RundownPatience = TimeSpan.FromSeconds(60);
@@ -24,12 +24,17 @@ public sealed class ProcessWatch : IDisposable
     private readonly Task<List<CpuCounters>?> _cpu;
 
     private readonly Task<string> _keepFailure;
+    private readonly Task<IReadOnlyList<StackSample>> _bursts;
     private readonly DateTimeOffset _start = DateTimeOffset.Now;
 
-    private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session, Task<string> keepFailure)
+    private ProcessWatch(ProcessTarget target, EventSession<EventTrace> session, Task<string> keepFailure, int threads)
     {
         (_target, _session, _keepFailure) = (target, session, keepFailure);
         _cpu = CpuWatch.RunAsync(target.ProcessId, _stopping.Token);
+        _bursts =
+            threads > MostSampledThreads
+                ? SampleBursts.RunAsync(target, threads, _stopping.Token)
+                : Task.FromResult<IReadOnlyList<StackSample>>([]);
     }
 
     /// <summary>Completes early if the process ends, or the raw events cannot be kept.</summary>
@@ -44,14 +49,17 @@ public sealed class ProcessWatch : IDisposable
         CancellationToken cancellation
     )
     {
-        var providers = target.Facts?.Threads > MostSampledThreads ? EventProviders.Unsampled : EventProviders.All;
+        var threads = target.Facts?.Threads ?? 0;
+        var inBursts = threads > MostSampledThreads;
+        var providers = inBursts ? EventProviders.Unsampled : EventProviders.All;
         var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
         EventTrace ReadAll(Stream events) =>
-            Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings);
+            Read(keep is null ? events : new CopyingStream(events, keep, keepFailure), steps, recordings, inBursts);
         return new(
             target,
             await target.TraceAsync(providers, namesMethods: true, BufferMegabytes, ReadAll, cancellation),
-            keepFailure.Task
+            keepFailure.Task,
+            threads
         );
     }
 
@@ -66,17 +74,11 @@ public sealed class ProcessWatch : IDisposable
         await _stopping.CancelAsync();
         try
         {
-            var isStopped = _target.Facts?.IsStopped == true;
-            var events = await _session.StopAsync(isStopped ? TimeSpan.Zero : RundownPatience);
-            var watched = events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
-            var glance = events.WasSampled || brokeOff || isStopped ? null : await GlanceAsync();
-            return watched with
-            {
-                Evidence = watched.Evidence with
-                {
-                    Sightings = [.. watched.Evidence.Sightings, .. events.Held(waiting, glance)],
-                },
-            };
+            var samples = await _bursts;
+            var events = await _session.StopAsync(_target.Facts?.IsStopped == true ? TimeSpan.Zero : RundownPatience);
+            events.Samples = samples;
+            events.WaitingClients = waiting;
+            return events.Finish(_target.Name, await _cpu, brokeOff ? null : end, WhyEarly(brokeOff));
         }
         catch (Exception error)
         {
@@ -94,20 +96,6 @@ public sealed class ProcessWatch : IDisposable
     private int WaitingAllAlong() =>
         WaitingClients.Count(_target.ProcessId, (DateTimeOffset.Now - _start).TotalMilliseconds);
 
-    private async Task<EventTrace> GlanceAsync()
-    {
-        EventTrace ReadApart(Stream events) => Read(events, new([]), new(new([])));
-        using var session = await _target.TraceAsync(
-            EventProviders.Glance,
-            namesMethods: true,
-            BufferMegabytes,
-            ReadApart,
-            CancellationToken.None
-        );
-        await Task.Delay(GlanceMs);
-        return await session.StopAsync(RundownPatience);
-    }
-
     private Caveat? WhyEarly(bool brokeOff)
     {
         if (_keepFailure.IsCompleted)
@@ -115,10 +103,16 @@ public sealed class ProcessWatch : IDisposable
         return brokeOff ? _target.WhyEventsEnded() : null;
     }
 
-    private static EventTrace Read(Stream stream, Steps steps, Recordings recordings)
+    private static EventTrace Read(Stream stream, Steps steps, Recordings recordings, bool inBursts)
     {
         using var raw = new EventPipeEventSource(stream);
-        var events = new EventTrace(StreamedTraceLog.Over(raw, CancellationToken.None), raw, steps, recordings);
+        var events = new EventTrace(
+            StreamedTraceLog.Over(raw, CancellationToken.None),
+            raw,
+            steps,
+            recordings,
+            inBursts
+        );
         try
         {
             events.Read();

@@ -65,8 +65,13 @@ internal sealed class Interval(IntervalKind kind, double startMs, double endMs =
 
     public Subject? Subject { get; init; }
 
+    /// <summary>For a held thread: which.</summary>
+    public int Thread { get; init; }
+
     /// <summary>For exceptions: how many were thrown in it.</summary>
     public int Runs { get; set; } = 1;
+
+    public bool Covers(double ms) => StartMs <= ms && ms < EndMs;
 }
 
 /// <summary>A statement or a called address, as <see cref="Span"/> has it.</summary>
@@ -76,6 +81,9 @@ internal enum IntervalKind
 {
     /// <summary>A thread had the request, and was seen in this stack.</summary>
     OnThread,
+
+    /// <summary>A thread had the request, in a process that is sampled only in bursts.</summary>
+    Held,
     Awaiting,
     InPoolQueue,
     Contending,

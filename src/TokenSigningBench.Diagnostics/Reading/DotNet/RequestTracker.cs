@@ -117,6 +117,8 @@ internal sealed class RequestTracker
         // The time since the last sample is taken to be like it.
         if (thread.Request is not null && thread.Sampled is { } last)
             last.EndMs = at.Ms;
+        else if (thread.Request is not null && !Pauses.WasSampled)
+            Add(thread.Request, new(IntervalKind.Held, thread.SinceMs, at.Ms) { Thread = at.Thread });
         (thread.Request, thread.Sampled, thread.SinceMs) = (next, null, at.Ms);
         if (next is not null && Pool.JustStarted(at.Thread, at.Ms) is { } item)
             Add(next, new(IntervalKind.InPoolQueue, item.ReadyMs, item.StartedMs));

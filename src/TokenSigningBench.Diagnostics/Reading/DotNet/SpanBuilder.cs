@@ -15,13 +15,20 @@ internal sealed class SpanBuilder
 
     private readonly StackReader _stacks;
     private readonly IReadOnlyList<CpuShortage> _shortages;
+    private readonly BurstProfile _bursts;
     private readonly double _samplingShare;
     private readonly Charge _backlog;
     private readonly string? _collector;
     private readonly List<Interval> _connecting;
 
-    public SpanBuilder(RequestTracker tracker, StackReader stacks, IReadOnlyList<CpuShortage> shortages)
+    public SpanBuilder(
+        RequestTracker tracker,
+        StackReader stacks,
+        IReadOnlyList<CpuShortage> shortages,
+        BurstProfile bursts
+    )
     {
+        _bursts = bursts;
         (_stacks, _shortages, _samplingShare) = (stacks, shortages, tracker.Pauses.SamplingShare);
         _collector = Commonest(tracker.Pauses.CollectionTriggers);
 
@@ -65,11 +72,18 @@ internal sealed class SpanBuilder
         List<Slice> slices = [];
         List<Interval> current = [];
         var next = 0;
+        var unseen = _bursts.Shares(request, checksPassword);
         foreach (var (fromMs, toMs) in edges.Zip(edges.Skip(1)))
         {
             for (; next < intervals.Count && intervals[next].StartMs <= fromMs; next++)
                 current.Add(intervals[next]);
             current.RemoveAll(interval => interval.EndMs <= fromMs);
+            if (BurstProfile.IsUnseen(current))
+            {
+                slices.AddRange(unseen.Select(place => new Slice((toMs - fromMs) * place.Share, place.Charge)));
+                continue;
+            }
+
             var slice = new TimeSlice(current, _stacks);
             var charge = Refine(slice.Charge(checksPassword, _backlog, _collector), request, fromMs, toMs);
             var (ms, coreWaitMs) = (toMs - fromMs, 0.0);

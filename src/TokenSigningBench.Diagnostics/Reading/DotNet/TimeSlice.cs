@@ -67,9 +67,9 @@ internal sealed class TimeSlice
     }
 
     /// <summary>What a thread is at, by its stack alone.</summary>
-    public static Charge Of(IEnumerable<Frame> stack) =>
+    public static Charge Of(IEnumerable<Frame> stack, bool checksPassword) =>
         new TimeSlice([new(IntervalKind.OnThread, 0)], new(_ => stack)).Charge(
-            checksPassword: true,
+            checksPassword,
             new(SpanKind.Queued),
             null
         );

@@ -32,7 +32,7 @@ internal static class BusyThreads
 
     private static Span Place(IReadOnlyList<Frame> stack)
     {
-        var charge = TimeSlice.Of(stack);
+        var charge = TimeSlice.Of(stack, checksPassword: true);
         var hash = stack.LastOrDefault(frame => frame.Marks.HasFlag(Marks.Hash));
 
         // Keycloak lets one hash run for each core, and the others wait at a semaphore.

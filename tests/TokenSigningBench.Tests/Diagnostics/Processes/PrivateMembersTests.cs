@@ -15,7 +15,7 @@ public sealed class PrivateMembersTests
     {
         var token = TestContext.Current.CancellationToken;
         using var session = new DiagnosticsClient(Environment.ProcessId).StartEventPipeSession(
-            EventProviders.Glance,
+            EventProviders.Burst,
             requestRundown: false
         );
         using var recorded = new MemoryStream();

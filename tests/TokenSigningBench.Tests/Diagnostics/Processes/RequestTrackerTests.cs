@@ -122,6 +122,7 @@ public sealed class RequestTrackerTests
     [Fact]
     public void An_await_is_counted_once_and_a_semaphore_is_told_by_who_ended_it()
     {
+        _tracker.Pauses.Sampled();
         Start();
         _tracker.AwaitBegan(At(0), task: 1, Stack(Own));
         _tracker.AwaitBegan(At(0), task: 2, Stack("Shop!Shop.Caller+<RunAsync>d__1.MoveNext()"));
@@ -312,6 +313,9 @@ public sealed class RequestTrackerTests
                 .Select(frame => frame.Split('!', 2))
                 .Select(frame => Frame.Of(frame[1], frame[0], ""));
 
-        return new SpanBuilder(_tracker, new(Frames), shortages).Build(_ended.Single(), checksPassword: false);
+        return new SpanBuilder(_tracker, new(Frames), shortages, new([], default, _ => [])).Build(
+            _ended.Single(),
+            checksPassword: false
+        );
     }
 }

@@ -84,17 +84,19 @@ public sealed class WorstDayTests : IDisposable
     }
 
     [Fact]
-    public async Task A_thousand_threads_are_not_sampled_and_a_wait_is_still_named()
+    public async Task Hundreds_of_threads_are_sampled_in_bursts_and_both_a_wait_and_computing_are_named()
     {
         await using var app = await Applications.StartAsync(
             Applications.OpenIddict,
             "--Faults",
-            "thousand-threads,fraud-check"
+            "thousand-threads,fraud-check,identity-iterations",
+            "--Threads=200"
         );
-        var run = await Diagnose(app);
+        var run = await Diagnose(app, "--samples", "3");
 
         AssertNamed(run, "outgoing-call", "FraudClient");
-        Assert.Contains("Stacks were not sampled", run.Out);
+        AssertNamed(run, "password-hash", "");
+        Assert.Contains("sampled only a few times a second", run.Out);
         Assert.DoesNotContain(run.Json["ruledOut"]!.AsArray(), part => (string?)part!["id"] == "own-code");
     }
 
