@@ -36,10 +36,11 @@ internal sealed partial record LogEntry(long Line, LogTime? Time, string Head, s
     public string? Category => CategoryName().Match(Head) is { Success: true } match ? match.Groups[1].Value : null;
 
     // The console's "Name[1]", NLog's "|Name|", JBoss's "[org.name]" and log4net's "Name - ". Two capitalised words
-    // could be a person, so they need the console's event id, or a server's or framework's first word.
+    // could be a person, so they need the console's event id, or a server's or framework's first word. A name
+    // that follows an exception or a sentence's words is part of the message.
     [GeneratedRegex(
         """
-            ^.{0,200}?(?<![\w.@/\\-])(
+            ^(?:(?!Exception:|\x20[a-z]{2,}\x20[a-z]{2,}:?\x20).){0,200}?(?<![\w.@/\\-])(
                 [A-Z][A-Za-z0-9]+(?:\.[A-Za-z][A-Za-z0-9]*)+(?=\[[0-9]+\])
               | (?:Microsoft|System|Duende|IdentityServer[34]?|OpenIddict|Npgsql|org\.keycloak|org\.hibernate|io\.quarkus)(?>(?:\.[A-Za-z][A-Za-z0-9]*)+)(?<!Exception)(?![\w@(+])
               | (?<=(?:[A-Z]{3,5}|Information|Debug|Warning|Error)[]|\x20]{1,4}\[?)[A-Z][A-Za-z0-9]+(?:\.[A-Z][A-Za-z0-9]*){2,}(?=[]|\t:]|\x20[-\[(]|$)

@@ -145,6 +145,15 @@ public sealed class MessageTests
     public async Task A_code_is_shown_and_a_paths_own_word_is_not(string line, string shown) =>
         Assert.Contains(shown, (await Diagnosed.Of(line)).Text);
 
+    [Theory]
+    [InlineData(
+        "System.Exception: Failed to obtain cache lock for: 'Duende.IdentityServer.Models.Resources'",
+        "to fill"
+    )]
+    [InlineData("[ERR] Failed to find the handler in Microsoft.AspNetCore.Routing today", "Failed to find the handler")]
+    public async Task A_type_that_a_message_names_is_not_its_category(string line, string shown) =>
+        Assert.Contains(shown, (await Diagnosed.Of(line)).Text);
+
     [Fact]
     public void A_long_wording_is_cut_with_or_without_a_space() =>
         Assert.All(
