@@ -95,7 +95,7 @@ async function measure(planting, count) {
   const ignored = isSmoke ? ['busy-host', 'cold-start'] : [];
   const firsts = files.map((file) => readDiagnosis(file).causes.find(({ id }) => !ignored.includes(id)));
   /** @param {Cause | undefined} cause */
-  const words = (cause) => (cause ? `${cause.message}: ${cause.where} ${cause.fix}` : 'no cause');
+  const words = (cause) => (cause ? `${cause.message}: ${cause.where ?? ''} ${cause.fix}` : 'no cause');
   const wrong = firsts.filter((cause) => cause?.id !== planting.cause || (cause && !planting.text?.test(words(cause))));
   let cure = 'n/a';
   if (planting.cause && !planting.hasNoCure && !isSmoke) {

@@ -13,11 +13,8 @@ internal sealed class FasterPbkdf2AvailableRule : IRule
     public IEnumerable<Finding> Judge(RuleFacts facts)
     {
         if (
-            facts
-            is not {
-                Login: { IsDotNet: true, ChecksPassword: true },
-                Costs: { Typical: { } hash, FastHashMs: { } fastMs }
-            }
+            facts.Login is not { IsDotNet: true, ChecksPassword: true }
+            || facts.Costs is not { Typical: { } hash, FastHashMs: { } fastMs }
         )
         {
             yield break;

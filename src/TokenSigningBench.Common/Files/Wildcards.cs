@@ -13,11 +13,13 @@ public static class Wildcards
             return [path];
 
         var (folder, name) = (Path.GetDirectoryName(path) ?? "", Path.GetFileName(path));
-        return from parent in Matches(folder)
+        var matches =
+            from parent in Matches(folder)
             where parent == "" || Directory.Exists(parent)
             from entry in Directory
                 .EnumerateFileSystemEntries(parent == "" ? "." : parent, name, new EnumerationOptions())
                 .Order(StringComparer.Ordinal)
             select Path.Join(parent, Path.GetFileName(entry));
+        return matches;
     }
 }

@@ -1,5 +1,7 @@
+using System.Text.RegularExpressions;
 using TokenSigningBench.Common.Documents;
 using TokenSigningBench.Common.Files;
+using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 
@@ -22,7 +24,8 @@ public sealed class AnswerFileTests : IDisposable
 
         Assert.Equal(0, (await Run($"{line} --out @answer.json")).Exit);
 
-        Assert.Equal(printed.Out, File.ReadAllText(_temp["answer.json"]));
+        static string Undated(string json) => Regex.Replace(json, "\"at\": \".*\"", "");
+        Assert.Equal(Undated(printed.Out), Undated(File.ReadAllText(_temp["answer.json"])));
     }
 
     [Fact]

@@ -56,7 +56,14 @@ public sealed class ReportCommandTests : IDisposable
     [Fact]
     public async Task A_version_1_run_opens_whole()
     {
-        var file = Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Runs", "version-1.json");
+        var file = Path.Combine(
+            Peer.Repository,
+            "tests",
+            "TokenSigningBench.Tests",
+            "Benchmarks",
+            "Runs",
+            "version-1.json"
+        );
         var run = RunReader.Read(file);
 
         Assert.Equal(

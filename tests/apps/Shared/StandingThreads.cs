@@ -49,7 +49,8 @@ internal static class StandingThreads
 
     private static void Computing()
     {
-        for (var (end, sum) = (Environment.TickCount64 + Stay.TotalMilliseconds, 1L); Environment.TickCount64 < end; )
+        var (end, sum) = (Environment.TickCount64 + Stay.TotalMilliseconds, 1L);
+        while (Environment.TickCount64 < end)
         {
             for (var turn = 0; turn < 1_000_000; turn++)
                 sum = (sum * 31) + turn;

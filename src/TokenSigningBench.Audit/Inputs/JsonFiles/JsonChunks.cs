@@ -58,7 +58,8 @@ public sealed class JsonChunks(Action<JsonElement, string?> visit)
 
             // A line's end inside a string that was cut off is no damage.
             length = isLast ? block.AsSpan(0, length).TrimEnd("\r\n"u8).Length : length;
-            for (var isDone = false; !isDone && (length >= Limits.ItemBytes || isLast); )
+            var isDone = false;
+            while (!isDone && (length >= Limits.ItemBytes || isLast))
             {
                 var consumed = chunks.Consume(block.AsMemory(0, length), isLast && !isTolerant);
                 if (consumed == 0 && !isLast)

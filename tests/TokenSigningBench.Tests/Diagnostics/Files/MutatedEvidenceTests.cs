@@ -81,7 +81,14 @@ public sealed class MutatedEvidenceTests : IDisposable
         if (name == "run")
         {
             return File.ReadAllBytes(
-                Path.Combine(Peer.Repository, "tests", "TokenSigningBench.Tests", "Runs", "version-1.json")
+                Path.Combine(
+                    Peer.Repository,
+                    "tests",
+                    "TokenSigningBench.Tests",
+                    "Benchmarks",
+                    "Runs",
+                    "version-1.json"
+                )
             );
         }
         if (name == "gzip")
