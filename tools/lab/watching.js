@@ -41,8 +41,17 @@ async function watch(server, options) {
   return child;
 }
 
+/** @param {string} task The folder of a thread, which may have ended since it was listed. */
+function threadCpuMs(task) {
+  try {
+    return Number(readFileSync(join(task, 'schedstat'), 'utf8').split(' ')[0]) / 1e6;
+  } catch {
+    return 0;
+  }
+}
+
 /** @param {Server} server */
-const cpuMs = ({ pid }) => readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6, 0);
+const cpuMs = ({ pid }) => readdirSync(`/proc/${pid}/task`).reduce((sum, task) => sum + threadCpuMs(`/proc/${pid}/task/${task}`), 0);
 
 /**
  * @param {Server} server
@@ -51,7 +60,7 @@ const cpuMs = ({ pid }) => readdirSync(`/proc/${pid}/task`).reduce((sum, task) =
 async function logins(server, count) {
   const each = [];
   while (each.length < count) {
-    const [startedAt, startMs] = [performance.now(), cpuMs(server)];
+    const [startMs, startedAt] = [cpuMs(server), performance.now()];
     await logIn(server.url);
     const ms = performance.now() - startedAt;
     await sleep(60);
