@@ -140,6 +140,7 @@ internal sealed class InsideOptions
         {
             terminal.Note($"Watching {target.Name} while logging in");
             await logIn();
+            await Task.Delay(ProcessWatch.EventLagMs, CancellationToken.None);
         }
 
         return await watch.StopAsync();

@@ -1,7 +1,6 @@
 using System.Text.RegularExpressions;
 using TokenSigningBench.Common.Documents;
 using TokenSigningBench.Common.Files;
-using TokenSigningBench.Tests.Support;
 
 namespace TokenSigningBench.Tests.Commands;
 
