@@ -105,7 +105,7 @@ internal sealed class Tally(EvidenceKind kind, Steps steps)
             First = start,
             Last = start,
             Warmth = _surroundings.WarmthOf(step, startMs, _latestEndMs),
-            AtOnce = request.AtOnce ?? _surroundings.AtOnce(startMs, _latestEndMs),
+            AtOnce = request.AtOnce ?? request.UnderWay ?? _surroundings.AtOnce(startMs, _latestEndMs),
             IsOurCrowd = request.AtOnce > 1,
         };
         _histogram.Add(counted);

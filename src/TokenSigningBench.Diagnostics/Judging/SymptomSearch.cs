@@ -117,8 +117,10 @@ internal sealed class SymptomSearch(Evidence evidence, Funnel funnel, StepCounts
 
     private Symptom? SlowAtTimes(bool isAlwaysSlow, Func<Batch, bool> isOutage)
     {
-        // In a step that is always slow, only what is much slower still is a symptom of its own.
-        var leastMs = isAlwaysSlow ? Criteria.Contrast * _medianMs : 0;
+        // In a step that is always slow, only what is much slower still is a symptom of its own. A burst may hold most
+        // of the requests, so the others are the measure.
+        var aloneMs = at.Timed.Where(batch => !batch.IsCrowded).PercentileMs(0.5);
+        var leastMs = isAlwaysSlow ? Criteria.Contrast * (aloneMs > 0 ? aloneMs : _medianMs) : 0;
 
         // There may be a slow request for most logins, among more quick ones of services.
         var isShared = _weighedAgainst < at.Batches.Total();

@@ -33,6 +33,9 @@ public sealed record Request(string Method, string Path, DateTimeOffset? Start, 
     /// <summary>How many logins we made at once. Null for other people's requests.</summary>
     public int? AtOnce { get; init; }
 
+    /// <summary>How many like it were under way once it had begun, where no clock can tell.</summary>
+    public int? UnderWay { get; init; }
+
     /// <summary>Its start is a clock's time, and not a time since the server started.</summary>
     public bool HasTimeOfDay { get; init; } = true;
 }

@@ -81,6 +81,7 @@ internal sealed class LogFile(string name, Recordings recordings, Func<EvidenceK
             // A 5xx is a failure anyway. A request that threw is one whatever its status.
             Outcome = request.HasThrown && !Statuses.IsFault(finished.Status) ? Outcome.Failed : outcome,
             Grant = request.Grant,
+            UnderWay = request.UnderWay,
             Messages = request.Messages,
             Parts = () => ms is { } known ? request.Parts(known, name) : [],
             HasTimeOfDay = end?.IsOfDay == true,

@@ -33,6 +33,9 @@ internal sealed class OpenRequest(long number)
     /// <summary>By the log's clock.</summary>
     public LogTime? StartedAt { get; set; }
 
+    /// <inheritdoc cref="Request.UnderWay"/>
+    public int? UnderWay { get; set; }
+
     public OpenCalls Calls => _calls ??= new();
 
     public string? Grant { get; private set; }

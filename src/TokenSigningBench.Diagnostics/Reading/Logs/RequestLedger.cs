@@ -84,7 +84,7 @@ internal sealed class RequestLedger(LogFile log)
             _byId[id] = request = new(_ended);
         request.See(entry, request.Calls.WorkIn(entry));
         if (entry.Event is RequestStarted started)
-            (request.Started, request.StartedAt) = (started, entry.Time);
+            Begin(request, started, entry);
         else if (entry.Event is RequestFinished finished && _byId.Remove(id))
             End(request, finished, entry);
 
@@ -103,7 +103,8 @@ internal sealed class RequestLedger(LogFile log)
     {
         if (entry.Event is RequestStarted started)
         {
-            _nameless.Add(new(_ended) { Started = started, StartedAt = entry.Time });
+            _nameless.Add(new(_ended));
+            Begin(_nameless[^1], started, entry);
             _nameless[^1].See(entry);
             if (_nameless.Count > MostOpen / 10)
             {
@@ -200,6 +201,13 @@ internal sealed class RequestLedger(LogFile log)
         _unclaimed.RemoveAll(each => Fits(each) || entry.Time?.At - each.Ended?.At > Longest);
         _latestEnd = entry.Time?.At;
         End(request, finished, entry);
+    }
+
+    private void Begin(OpenRequest request, RequestStarted started, LogEntry entry)
+    {
+        (request.Started, request.StartedAt) = (started, entry.Time);
+        if (entry.Time is null)
+            request.UnderWay = _byId.Values.Concat(_nameless).Take(MostOutlived).Count(open => open.Started == started);
     }
 
     private void End(OpenRequest request, RequestFinished finished, LogEntry entry)

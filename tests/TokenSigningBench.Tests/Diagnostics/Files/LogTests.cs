@@ -191,6 +191,41 @@ public sealed class LogTests
         Assert.Equal(["thread-starvation suspected: line 1"], found.Causes);
     }
 
+    // Blocked threads make a call look slow: a log times it until a thread takes up its answer.
+    [Theory]
+    [InlineData("")]
+    [InlineData("{0:O} ")]
+    public async Task A_burst_is_not_blamed_on_a_call_that_is_far_quicker_alone(string clock)
+    {
+        const string Token = "HTTP/1.1 POST https://h/connect/token";
+        const string Hosting = "Microsoft.AspNetCore.Hosting.Diagnostics";
+        const string Flags = "System.Net.Http.HttpClient.Flags.LogicalHandler";
+        var (log, now) = (new StringBuilder(), Monday);
+        void Write(int times, string source, string text)
+        {
+            for (var turn = 0; turn < times; turn++)
+                log.Append(string.Format(null, clock, now.AddMicroseconds(turn)) + $"info: {source}\n      {text}\n");
+        }
+
+        foreach (var (atOnce, ms) in Enumerable.Repeat((1, 250), 8).Append((24, 2500)))
+        {
+            Write(atOnce, $"{Hosting}[1]", $"Request starting {Token} - - -");
+            Write(atOnce, $"{Flags}[100]", "Start processing HTTP request GET https://flags/all");
+            now = now.AddMilliseconds(ms);
+            Write(atOnce, $"{Flags}[101]", $"End processing HTTP request after {ms - 20}ms - 200");
+            Write(atOnce, $"{Hosting}[2]", $"Request finished {Token} - 200 - - {ms}ms");
+            now = now.AddSeconds(1);
+        }
+
+        var found = await Diagnosed.Of($"{log}");
+
+        Assert.Equal(
+            ["queueing estimated: ", "outgoing-call measured: flags/all"],
+            found.Causes.Select(c => c.Split(" (")[0])
+        );
+        Assert.Equal(230, (double)found.Json["causes"]![1]!["ms"]!);
+    }
+
     [Fact]
     public async Task Foreign_and_cut_off_lines_are_counted_and_skipped()
     {
