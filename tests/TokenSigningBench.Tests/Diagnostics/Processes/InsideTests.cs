@@ -93,10 +93,10 @@ public sealed class InsideTests : IDisposable
             "--Pooled",
             "true",
             "--Iterations",
-            "1500000"
+            "600000"
         );
 
-        AssertNamed(await Diagnose(app), "password-hash", "");
+        AssertNamed(await Diagnose(app, "--password-limit", "50ms"), "password-hash", "");
     }
 
     [Fact]

@@ -92,7 +92,7 @@ public sealed class WorstDayTests : IDisposable
             "thousand-threads,fraud-check,identity-iterations",
             "--Threads=200"
         );
-        var run = await Diagnose(app, "--samples", "3");
+        var run = await Diagnose(app, "--samples", "3", "--password-limit", "100ms");
 
         AssertNamed(run, "outgoing-call", "FraudClient");
         AssertNamed(run, "password-hash", "");
