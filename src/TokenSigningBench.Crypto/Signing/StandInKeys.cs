@@ -1,5 +1,5 @@
 using System.Security.Cryptography;
-using Org.BouncyCastle.Crypto.Parameters;
+using Org.BouncyCastle.Asn1.Pkcs;
 using Org.BouncyCastle.Math;
 using Org.BouncyCastle.Security;
 
@@ -35,7 +35,9 @@ public static class StandInKeys
         var (p, q, e) = (primes[0], primes[1], BigInteger.ValueOf(65537));
         var (p1, q1) = (p.Subtract(BigInteger.One), q.Subtract(BigInteger.One));
         var d = e.ModInverse(p1.Multiply(q1));
-        var key = new RsaPrivateCrtKeyParameters(p.Multiply(q), e, d, p, q, d.Mod(p1), d.Mod(q1), q.ModInverse(p));
+
+        // BouncyCastle's own key class tests the modulus, which takes seconds for 8,192 bits.
+        var key = new RsaPrivateKeyStructure(p.Multiply(q), e, d, p, q, d.Mod(p1), d.Mod(q1), q.ModInverse(p));
         return RSA.Create(DotNetUtilities.ToRSAParameters(key));
     }
 }
