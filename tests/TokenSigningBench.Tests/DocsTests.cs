@@ -41,7 +41,7 @@ public sealed partial class DocsTests : IDisposable
         foreach (var page in Pages.Prepend(ReadmeName))
         {
             foreach (Match command in Command().Matches(File.ReadAllText(Path.Combine(Peer.Repository, page))))
-                await TryAsync(page, Hurried(command.Groups[1].Value).Split(' '));
+                await TryAsync(Hurried(command.Groups[1].Value).Split(' '));
         }
     }
 
@@ -149,7 +149,7 @@ public sealed partial class DocsTests : IDisposable
             || word is "--ssh" or "--pid" or "--ec2" or "--ec2-cleanup"
         );
 
-    private Task TryAsync(string page, string[] words)
+    private Task TryAsync(string[] words)
     {
         // A benchmark takes long, so only those are run whose results a later command reads.
         var isLoneBenchmark = words.Contains("--quick") && !words.Contains("--out");
@@ -158,9 +158,8 @@ public sealed partial class DocsTests : IDisposable
         if (words[0] == "serve")
             return ServeAsync(words);
 
-        // Each of these times hashes for ten seconds or more, which the README's own lines try.
-        var isRepeat = page != ReadmeName && words[0] is "calibrate" or "size";
-        return isRepeat ? RunInventedAsync(words) : RunAsync(words);
+        // Each of these times hashes for ten seconds or more. Each is run with real timings elsewhere.
+        return words[0] is "calibrate" or "size" ? RunInventedAsync(words) : RunAsync(words);
     }
 
     private static async Task CheckOptionsAsync(string[] words)

@@ -37,8 +37,11 @@ public sealed class SuiteTests
         Assert.SkipWhen(name == "gc" && Environment.ProcessorCount == 1, "Server GC needs two cores.");
         using var fixtures = new Fixtures(await SharedCertificates.GetAsync());
 
+        // The collector's modes all run the same cases, so the quickest two stand for the rest.
+        string[] filters = name == "gc" ? ["rsa-2048", "27500"] : [];
+
         Assert.All(
-            Plan.Create(SuiteCatalogue.Select([name]), Small, []).Cases,
+            Plan.Create(SuiteCatalogue.Select([name]), Small, filters).Cases,
             c => Assert.NotNull(c.Prepare(fixtures).Invoke())
         );
     }
