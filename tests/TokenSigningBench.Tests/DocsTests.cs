@@ -30,6 +30,7 @@ public sealed partial class DocsTests : IDisposable
     }
 
     [Fact]
+    [Trait("Category", "Long")]
     public async Task Every_command_in_the_docs_works()
     {
         Peer.Find("k6");

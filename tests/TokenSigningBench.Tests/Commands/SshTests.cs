@@ -5,6 +5,7 @@ namespace TokenSigningBench.Tests.Commands;
 public sealed class SshTests
 {
     [Fact]
+    [Trait("Category", "Long")]
     public async Task Hosts_with_and_without_dotnet_are_benchmarked_cleaned_and_compared_though_another_fails()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "This sets up sshd for Linux.");

@@ -24,6 +24,7 @@ public sealed class RotationTests : IDisposable
     [InlineData(Applications.OpenIddict, "openiddict", "OpenIddict")]
     [InlineData(Applications.IdentityServer, "identityserver4", "IdentityServer4")]
     [InlineData(Applications.IdentityServer, "duende", "Duende IdentityServer")]
+    [Trait("Category", "Long")]
     public async Task The_printed_code_changes_the_key_and_no_token_fails_before_it_is_retired(
         string app,
         string server,
@@ -103,6 +104,7 @@ public sealed class RotationTests : IDisposable
     }
 
     [Fact]
+    [Trait("Category", "Long")]
     public async Task The_printed_code_changes_the_encryption_key_and_nodes_in_neighbouring_phases_open_each_others_tokens()
     {
         var signing = Section((await Run("new", "--key", "ec-p256")).Out, "OpenIddict");

@@ -33,6 +33,7 @@ public sealed class SaturationTests : IDisposable
     }
 
     [Fact]
+    [Trait("Category", "Long")]
     public async Task A_server_whose_logins_take_turns_is_sized_by_its_metrics_and_has_cpu_to_spare()
     {
         const int CpuMs = 4;

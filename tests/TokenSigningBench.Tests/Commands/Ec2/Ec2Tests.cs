@@ -37,6 +37,7 @@ public sealed class Ec2Tests(MockAws aws) : IClassFixture<MockAws>, IAsyncLifeti
     }
 
     [Fact]
+    [Trait("Category", "Long")]
     public async Task Two_types_are_compared_though_two_others_fail_and_AWS_lags()
     {
         Dictionary<string, Queue<AwsFault>> once = new()

@@ -65,6 +65,7 @@ public sealed class InsideTests : IDisposable
     [InlineData(Applications.OpenIddict, "bcrypt-secret,query-per-group")]
     [InlineData(Applications.OpenIddict, "locked-cache")]
     [InlineData(Applications.IdentityServer, "managed-rsa,large-buffers")]
+    [Trait("Category", "Long")]
     public async Task Each_other_planted_cause_is_named(string application, string faults)
     {
         await using var app = await Applications.StartAsync(application, "--Faults", faults, "--ReloadMs=2500");

@@ -55,6 +55,7 @@ public sealed class WhenSlowerTests : IAsyncLifetime
     }
 
     [Fact]
+    [Trait("Category", "Long")]
     public async Task A_burst_that_is_over_too_soon_is_caught_when_it_comes_back()
     {
         await DialAsync(2200);
