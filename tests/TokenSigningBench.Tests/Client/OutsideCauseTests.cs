@@ -43,7 +43,7 @@ public sealed class OutsideCauseTests
     [InlineData(Discovery)]
     public async Task A_slow_first_request_is_a_cold_start(string path)
     {
-        await using var server = new ScriptedProvider { Before = { [path] = Wait(3000, visit => visit == 0) } };
+        await using var server = new ScriptedProvider { Before = { [path] = Wait(4000, visit => visit == 0) } };
 
         var run = await server.DiagnoseAsync([.. server.Login, "--samples", "3", "--json"]);
 
