@@ -29,7 +29,6 @@ internal sealed partial class LogEntries(
         var (text, happened) = (entry.Text, entry.Event ?? LogMessages.EventIn(entry.Text));
         return entry with
         {
-            RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text),
             Event = happened,
             MayTell = happened switch
             {
@@ -180,7 +179,7 @@ internal sealed partial class LogEntries(
             var text = _more.Length == 0 ? entry.Text : entry.Text + _more.ToString();
             _more.Clear();
             _entry = null;
-            return ReferenceEquals(text, entry.Text) ? entry : entry with { Text = text };
+            return entry with { Text = text, RequestId = entry.RequestId ?? TextEntry.RequestIdIn(text) };
         }
 
         // A statement and an exception go on without indentation.

@@ -69,7 +69,7 @@ internal static partial class LogMessages
         return summary.Success ? Finish(summary) with { IsSummary = true } : null;
     }
 
-    private static QueryRan Query(Match match) => new(match.Groups["sql"].Value, WholeMs(match.Groups["ms"].Value));
+    private static QueryRan Query(Match match) => new(match.Groups["sql"].Value, WholeMs(match.Groups["ms"].ValueSpan));
 
     private static RequestStarted Request(Match match) => new(match.Groups["method"].Value, match.Groups["path"].Value);
 
@@ -85,8 +85,13 @@ internal static partial class LogMessages
         double.Parse(match.Groups["ms"].Value.Replace(',', '.'), CultureInfo.InvariantCulture);
 
     // EF Core writes whole milliseconds, with separators between thousands.
-    private static double WholeMs(string digits) =>
-        double.Parse(string.Concat(digits.Where(char.IsAsciiDigit)), CultureInfo.InvariantCulture);
+    private static double WholeMs(ReadOnlySpan<char> text)
+    {
+        var ms = 0.0;
+        foreach (var character in text)
+            ms = char.IsAsciiDigit(character) ? (10 * ms) + (character - '0') : ms;
+        return ms;
+    }
 
     private const string Time = "(?<ms>[0-9]{1,9}(?:[.,][0-9]{1,20})?) ?ms";
     private const string MethodAndUrl = @"HTTP/[0-9.]+ (?<method>[A-Z]+) \w+://[^/\s]*(?<path>[^?\s]*)";
