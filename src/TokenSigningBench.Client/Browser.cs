@@ -41,7 +41,8 @@ internal sealed class Browser(
 
     public const string GiveSecret = "For an authenticator app's code, give its key with --totp-secret-env NAME.";
     public const string CheckSecret =
-        "No other was tried, so as not to lock the account. Check the TOTP secret and both clocks. If this user has just logged in, wait for the next code.";
+        "No other was tried, so as not to lock the account. Check the TOTP secret and both clocks. "
+        + "If this user has just logged in, wait for the next code.";
 
     public bool HasSentPassword => _submitted.Contains(FormKind.Password);
 
@@ -165,7 +166,8 @@ internal sealed class Browser(
             var isErrorPage =
                 page.ShowsError || reply.Uri.AbsolutePath.EndsWith("/error", StringComparison.OrdinalIgnoreCase);
             throw Failure(
-                $"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. {NameFields}",
+                $"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. "
+                    + $"{NameFields}",
                 isErrorPage ? new ComplaintException(page.Complaint()) : null
             );
         }

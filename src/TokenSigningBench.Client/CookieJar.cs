@@ -28,7 +28,8 @@ public sealed partial class CookieJar
         return jar._cookies.Count > 0
             ? jar
             : throw new InputException(
-                "The cookie is not of the form name=value. Copy the Cookie header of a request to the authorize endpoint."
+                "The cookie is not of the form name=value. "
+                    + "Copy the Cookie header of a request to the authorize endpoint."
             );
     }
 

@@ -109,19 +109,21 @@ public sealed record LoginSettings
 
     /// <summary>What to say when a password that has just worked is refused.</summary>
     public static string NeedsAccounts(string option) =>
-        "A password that had just worked was refused while several logins shared its account, as Keycloak's brute-force detection does. "
-        + $"Give more accounts, one for each login at once, with {option} FILE.";
+        "A password that had just worked was refused while several logins shared its account, as Keycloak's "
+        + $"brute-force detection does. Give more accounts, one for each login at once, with {option} FILE.";
 
     /// <summary>What to do about a login that a program cannot get through.</summary>
     public string WayRound =>
         Cookie is not null ? "The cookie is not a live session. Copy it again."
         : IsLoad ? "For load, use test users who are not asked for that."
         : PlainAddress is null
-            ? "Log in with a browser, and give its Cookie header with --cookie-env NAME in place of the user, the password and any code. That times authorize with its session."
+            ? "Log in with a browser, and give its Cookie header with --cookie-env NAME in place of the user, "
+                + "the password and any code. That times authorize with its session."
         : WithoutUs;
 
     public const string WithoutUs =
-        "To time such a login, run tsb diagnose --pid ID while people log in, or save one from a browser as a HAR and run tsb diagnose FILE.";
+        "To time such a login, run tsb diagnose --pid ID while people log in, "
+        + "or save one from a browser as a HAR and run tsb diagnose FILE.";
 
     /// <summary>A record would print its secrets.</summary>
     public override string ToString() => nameof(LoginSettings);

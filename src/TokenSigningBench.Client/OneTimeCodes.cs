@@ -76,7 +76,8 @@ public sealed class OneTimeCodes
         if (MayRepeat == false && login.IsLoad)
         {
             throw new MeasurementException(
-                $"The server takes each code once, so a user can log in only every {_totp.Step} s. For load, use users with no second factor."
+                $"The server takes each code once, so a user can log in only every {_totp.Step} s. "
+                    + "For load, use users with no second factor."
             );
         }
 
@@ -91,7 +92,8 @@ public sealed class OneTimeCodes
         if (isTrial && (MayRepeat = isAccepted) == false)
         {
             _note(
-                $"The server refused a code that was used before. No code will be repeated, so logins must be {_totp.Step} s apart."
+                "The server refused a code that was used before. "
+                    + $"No code will be repeated, so logins must be {_totp.Step} s apart."
             );
             await SendAsync(login, send, cancellation);
         }

@@ -10,12 +10,14 @@ internal sealed partial class Page(Reply reply, LoginSettings login, Cancellatio
     private const string Errors = "[id*='error' i], [class*='error' i]";
     private const string Alerts = $"[role=alert], {Errors}, [class*='danger'], [class*='alert'], [class*='feedback']";
     private const string Captchas =
-        "[class*='captcha' i], [class*='cf-turnstile'], input[name*='captcha' i], script[src*='captcha' i], iframe[src*='captcha' i]";
+        "[class*='captcha' i], [class*='cf-turnstile'], input[name*='captcha' i], "
+        + "script[src*='captcha' i], iframe[src*='captcha' i]";
 
     private readonly IHtmlDocument _document =
         BoundedHtml.Parse(reply.Location is null ? reply.Body : "", cancellation)
         ?? throw new MeasurementException(
-            $"The page at {login.Show(reply.Uri)} nests its elements more than {BoundedHtml.MostDepth} deep, which is the limit. "
+            $"The page at {login.Show(reply.Uri)} nests its elements more than {BoundedHtml.MostDepth} deep, "
+                + "which is the limit. "
                 + login.WayRound
         );
 

@@ -102,7 +102,8 @@ public sealed partial class PlainLogin(
         )
         {
             throw new MeasurementException(
-                $"{login.Show(page.Reply.Uri)} answered {page.Reply.Status}, with no login form. Give the login page, or a page that leads to it. "
+                $"{login.Show(page.Reply.Uri)} answered {page.Reply.Status}, with no login form. "
+                    + "Give the login page, or a page that leads to it. "
                     + "For an API add --flow json, and for OpenID Connect add --client-id and --redirect-uri."
             );
         }
@@ -142,7 +143,8 @@ public sealed partial class PlainLogin(
     {
         var isRefusal = !Statuses.IsFault(reply.Status);
         var message =
-            $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. {(isRefusal ? Browser.NoRetry : "")} {next}";
+            $"Step password: {login.Show(reply.Uri)} answered {reply.Status}, {how}. "
+            + $"{(isRefusal ? Browser.NoRetry : "")} {next}";
         var said = new Page(reply, login, cancellation).Complaint();
         return new(
             message.TrimEnd(),

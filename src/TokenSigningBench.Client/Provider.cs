@@ -57,7 +57,8 @@ public sealed record Provider(
             return named;
 
         var missing =
-            $"Step discovery: {Trust.Show(first.Uri)} answered {first.Status}, with no OpenID Connect discovery document.";
+            $"Step discovery: {Trust.Show(first.Uri)} answered {first.Status}, "
+            + "with no OpenID Connect discovery document.";
         foreach (var candidate in candidates.Skip(1))
         {
             if (Read(await GetAsync(http, candidate, cancellation)) is not { } above)
@@ -67,7 +68,8 @@ public sealed record Provider(
             return above.Serves(address)
                 ? above
                 : throw new MeasurementException(
-                    $"{missing} Check the path. There is another issuer above it; if you meant that one, give {Trust.Show(IssuerAt(candidate))}"
+                    $"{missing} Check the path. There is another issuer above it; "
+                        + $"if you meant that one, give {Trust.Show(IssuerAt(candidate))}"
                 );
         }
 
@@ -76,7 +78,8 @@ public sealed record Provider(
         var isKeycloak = Read(await GetAsync(http, new($"{root}/realms/master{WellKnown}"), cancellation)) is not null;
         throw new MeasurementException(
             isKeycloak
-                ? $"{missing} This is Keycloak, whose issuer is {Trust.Show(new($"{root}/realms/NAME"))}. Give that, with your realm's name."
+                ? $"{missing} This is Keycloak, whose issuer is {Trust.Show(new($"{root}/realms/NAME"))}. "
+                    + "Give that, with your realm's name."
                 : $"{missing} Give the issuer's address, as in a token's iss."
         );
     }
@@ -113,7 +116,8 @@ public sealed record Provider(
         }
 
         throw new MeasurementException(
-            $"Step discovery: there is no discovery document above {Trust.Show(address)}. To time the JSON request alone, leave out the client's options."
+            $"Step discovery: there is no discovery document above {Trust.Show(address)}. "
+                + "To time the JSON request alone, leave out the client's options."
         );
     }
 
@@ -156,7 +160,8 @@ public sealed record Provider(
     }
 
     public static string RedirectLoop(Uri at) =>
-        $"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. That is a redirect loop.";
+        $"The server redirected more than {MostRedirects} times, which is the limit, last to {Trust.Show(at)}. "
+        + "That is a redirect loop.";
 
     public static Uri Listed(Uri? endpoint, string name) =>
         endpoint ?? throw new MeasurementException($"Step discovery: it lists no {name} endpoint.");

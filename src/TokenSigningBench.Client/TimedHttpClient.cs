@@ -86,7 +86,8 @@ public sealed class TimedHttpClient : IDisposable
         if (uri.Scheme is not ("http" or "https"))
         {
             throw new MeasurementException(
-                $"The server points to a {Format.Shorten(uri.Scheme)}: address, which is not HTTP and not the --redirect-uri."
+                $"The server points to a {Format.Shorten(uri.Scheme)}: "
+                    + "address, which is not HTTP and not the --redirect-uri."
             );
         }
 
@@ -164,12 +165,14 @@ public sealed class TimedHttpClient : IDisposable
         error switch
         {
             OperationCanceledException =>
-                $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, which is the limit.",
+                $"did not finish its reply within {Format.Trimmed(_client.Timeout.TotalSeconds)} s, "
+                    + "which is the limit.",
             HttpRequestException { HttpRequestError: HttpRequestError.ConfigurationLimitExceeded } =>
                 $"sent more than {Format.Bytes(Limits.ItemBytes)}, which is the limit for a reply.",
             { InnerException: AuthenticationException tls }
                 when tls.Message.Contains("certificate", StringComparison.Ordinal) =>
-                $"failed TLS: {tls.Message.TrimEnd('.')}. If its certificate is from a private CA, give that with --ca FILE.",
+                $"failed TLS: {tls.Message.TrimEnd('.')}. "
+                    + "If its certificate is from a private CA, give that with --ca FILE.",
             { InnerException: AuthenticationException tls } =>
                 $"failed TLS: {tls.Message.TrimEnd('.')}. If that port speaks plain HTTP, write http://.",
             _ => $"could not be reached: {error.GetBaseException().Message.TrimEnd('.')}.",

@@ -81,7 +81,8 @@ internal sealed class KeyInUse
         {
             Severity = Severity.Info,
             Fix =
-                "Nothing, if it is only published for old tokens. To see whether it signs, give a token beside the URL with --from-env NAME.",
+                "Nothing, if it is only published for old tokens. "
+                + "To see whether it signs, give a token beside the URL with --from-env NAME.",
         };
 
     private static bool IsOnlyPublished(KeyCost key) =>

@@ -198,7 +198,8 @@ public class PasswordGuard<TUser> : IDisposable
             if (!await _lockout.RefreshAsync(store, user))
             {
                 throw Refusal(
-                    "The account has changed, and a new store does not find it. Override PasswordGuard.WithNewStoreAsync."
+                    "The account has changed, and a new store does not find it. "
+                        + "Override PasswordGuard.WithNewStoreAsync."
                 );
             }
             if (FoundLockedOut(user))

@@ -115,7 +115,8 @@ public sealed class ReferenceServer : IAsyncDisposable
         catch (Exception error) when (error is IOException or System.Net.Sockets.SocketException)
         {
             throw new InputException(
-                $"Cannot listen on {options.Listen}: {error.GetBaseException().Message}. Choose another --port; 0 takes any free one.",
+                $"Cannot listen on {options.Listen}: {error.GetBaseException().Message}. "
+                    + "Choose another --port; 0 takes any free one.",
                 error
             );
         }

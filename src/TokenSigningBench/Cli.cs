@@ -122,7 +122,8 @@ public static class Cli
             terminal.Fail(
                 isBadInput || error is MeasurementException
                     ? FileErrors.Describe(error)
-                    : $"Unexpected {error.GetType().Name}: {error.Message} Run again with --verbose, and please report it."
+                    : $"Unexpected {error.GetType().Name}: "
+                        + $"{error.Message} Run again with --verbose, and please report it."
             );
             if (args.Contains(verbose.Name))
                 terminal.Error.WriteLine(error);

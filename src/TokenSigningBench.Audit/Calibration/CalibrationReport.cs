@@ -53,11 +53,13 @@ public static class CalibrationReport
                 ? "The minimum fits only with our faster PBKDF2, which gives the same hashes."
                 : null,
             isPooled
-                ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU must have the same vectors. A rehash is not pooled, so raise the count away from the peak."
+                ? "That time is for the peak, when several checks share each core's SIMD lanes. The server's CPU "
+                    + "must have the same vectors. A rehash is not pooled, so raise the count away from the peak."
                 : null,
             setting.Scheme == BcryptScheme.Instance.Name ? BcryptLimit : null,
             setting.MemoryKiB * 1024.0 * budget.Cores is { } bytes
-                ? $"With one hash on each of {Format.Count(budget.Cores, "core")}, hashing holds {Format.Bytes(bytes)}. For a server with more cores, run this again with --cores."
+                ? $"With one hash on each of {Format.Count(budget.Cores, "core")}, hashing holds "
+                    + $"{Format.Bytes(bytes)}. For a server with more cores, run this again with --cores."
                 : null,
             server.Speed is { } speed
                 ? $"Check the time on {server.ShortName} itself. It took {speed.Summary} ({speed.Source})."
@@ -66,13 +68,17 @@ public static class CalibrationReport
         return
         [
             new Paragraph(
-                $"For {setting.Server}, use {PasswordSchemes.Describe(setting)}. A check takes {time} of the "
-                    + $"{Format.Time(isPooled ? budget.LatencyMs : budget.TargetMs)} allowed, and it meets OWASP's minimum. Do this:"
+                $"For {setting.Server}, use {PasswordSchemes.Describe(setting)}. "
+                    + $"A check takes {time} of the {Format.Time(isPooled ? budget.LatencyMs : budget.TargetMs)} "
+                    + "allowed, and it meets OWASP's minimum. Do this:"
             ),
             new Code(server.IsDotNet ? "csharp" : "", setting.Paste),
             new Bullets([.. notes.OfType<string>()]),
             new Paragraph(
-                $"{(server.IsDotNet ? "Some applications, such as Umbraco, ignore this setting. " : "")}To check that it took effect, change a test user's password, and run tsb diagnose FILE --details on an export of your users{(server.IsDotNet ? ", or on their SQLite database" : "")}. It must list {PasswordSchemes.Describe(setting)}."
+                $"{(server.IsDotNet ? "Some applications, such as Umbraco, ignore this setting. " : "")}To check "
+                    + "that it took effect, change a test user's password, and run tsb diagnose FILE --details "
+                    + $"on an export of your users{(server.IsDotNet ? ", or on their SQLite database" : "")}. "
+                    + $"It must list {PasswordSchemes.Describe(setting)}."
             ),
         ];
     }
@@ -143,14 +149,17 @@ public static class CalibrationReport
                 new Block[]
                 {
                     new Heading(
-                        $"{server.ShortName} with {PasswordSchemes.Get(setting.Scheme).DisplayName}: an estimate, not a measurement"
+                        $"{server.ShortName} with {PasswordSchemes.Get(setting.Scheme).DisplayName}: "
+                            + "an estimate, not a measurement"
                     ),
                     new Paragraph(
-                        $"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× the native time ({server.Speed?.Source})."
+                        $"{server.ShortName} took {Format.Trimmed(server.Speed?.Factor(setting) ?? 1)}× "
+                            + $"the native time ({server.Speed?.Source})."
                     ),
                     setting.Needs is { } needs
                         ? new Paragraph(
-                            $"There OWASP's minimum does not fit the budget: it needs about {Format.Time(needs.BudgetMs)}."
+                            "There OWASP's minimum does not fit the budget: "
+                                + $"it needs about {Format.Time(needs.BudgetMs)}."
                         )
                         : new Code("", $"{server.HashSnippet(setting)}"),
                 }
@@ -180,14 +189,21 @@ public static class CalibrationReport
     {
         if (check is { IsSteady: false })
         {
-            yield return $"This machine is too unsteady to trust this answer: the chosen setting took {Format.Time(check.ExpectedMs)}, and then "
-                + $"{Format.Time(check.MeasuredMs)} when it was checked. The slower time was used. Run this again when the machine is quiet.";
+            yield return "This machine is too unsteady to trust this answer: the chosen setting took "
+                + $"{Format.Time(check.ExpectedMs)}, and then {Format.Time(check.MeasuredMs)} when it was checked. "
+                + "The slower time was used. Run this again when the machine is quiet.";
         }
 
         if (settings.Any(setting => setting.WallMs is not null))
-            yield return "This machine was busy. The settings are for a free core; the wall clock shows what a user would wait under this load.";
+        {
+            yield return "This machine was busy. "
+                + "The settings are for a free core; the wall clock shows what a user would wait under this load.";
+        }
         if (settings.Any(setting => setting.Noisy == true))
-            yield return "A noisy time may be more than a tenth off, and so may its setting. Run this again before you use it.";
+        {
+            yield return "A noisy time may be more than a tenth off, and so may its setting. "
+                + "Run this again before you use it.";
+        }
     }
 
     private static Block[] Shortfalls(HashBudget budget, IReadOnlyList<CalibratedSetting> settings)
@@ -197,7 +213,8 @@ public static class CalibrationReport
             .. from setting in settings
             let needs = setting.Needs
             where needs is not null
-            select $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. By extrapolation it needs {Remedy(needs, budget)}.",
+            select $"{setting.Library}: the minimum ({PasswordSchemes.Describe(needs.Minimum)}) does not fit. "
+                + $"By extrapolation it needs {Remedy(needs, budget)}.",
         ];
         return weak.Count == 0 ? [] : [new Heading("Too weak to recommend"), new Bullets(weak)];
     }
@@ -249,8 +266,10 @@ public static class CalibrationReport
         var choice =
             key.Recommended.Key == RecommendedKey.Spec.Name
                 ? RecommendedKey.Why
-                : $"For {key.StrengthBits}-bit strength, use {key.Recommended.Key} with {key.Recommended.Algorithm}. If some client takes only RS256, use {key.CheapestRs256.Key}.";
-        return $"{choice} A signature takes {Format.List(new[] { key.Recommended, key.Cheapest }.Distinct().Select(Timed))} here. "
+                : $"For {key.StrengthBits}-bit strength, use {key.Recommended.Key} with {key.Recommended.Algorithm}. "
+                    + $"If some client takes only RS256, use {key.CheapestRs256.Key}.";
+        return $"{choice} A signature takes "
+            + $"{Format.List(new[] { key.Recommended, key.Cheapest }.Distinct().Select(Timed))} here. "
             + "FAPI 2 forbids RS256, and allows PS256 with the same RSA key.";
     }
 }

@@ -45,15 +45,15 @@ public sealed record HashBudget(
         if (MemoryBytes > availableBytes)
         {
             throw new InputException(
-                $"--memory {Format.Bytes(MemoryBytes.Value)} is more than this machine has ({Format.Bytes(availableBytes)}). "
-                    + "Give less, or calibrate on the server itself."
+                $"--memory {Format.Bytes(MemoryBytes.Value)} is more than this machine has "
+                    + $"({Format.Bytes(availableBytes)}). Give less, or calibrate on the server itself."
             );
         }
         if (MemoryPerHashKiB < Argon2Scheme.LeastMemoryKiB)
         {
             throw new InputException(
-                $"--memory {Format.Bytes(MemoryBytes!.Value)} leaves each of {Format.Count(Cores, "core")} under Argon2's least, "
-                    + $"{Argon2Scheme.LeastMemoryKiB} KiB. Give more, such as 1GiB."
+                $"--memory {Format.Bytes(MemoryBytes!.Value)} leaves each of {Format.Count(Cores, "core")} "
+                    + $"under Argon2's least, {Argon2Scheme.LeastMemoryKiB} KiB. Give more, such as 1GiB."
             );
         }
     }

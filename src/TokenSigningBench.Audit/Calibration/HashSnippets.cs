@@ -21,7 +21,8 @@ internal static class HashSnippets
                 """,
             var scheme when scheme == Pbkdf2Scheme.Sha512 => iterations,
             Pbkdf2Scheme scheme =>
-                $"var hash = {(isFast ? "FastPbkdf2" : "Rfc2898DeriveBytes")}.Pbkdf2(password, salt, {setting.Iterations}, HashAlgorithmName.{scheme.Hash.Name}, {setting.DerivedBytes});",
+                $"var hash = {(isFast ? "FastPbkdf2" : "Rfc2898DeriveBytes")}.Pbkdf2(password, salt, "
+                    + $"{setting.Iterations}, HashAlgorithmName.{scheme.Hash.Name}, {setting.DerivedBytes});",
             BcryptScheme => $"var hash = BCrypt.Net.BCrypt.HashPassword(password, workFactor: {setting.Cost});",
             _ => $$"""
                 // With NSec, which is libsodium: managed libraries are slower. It would hash a string as UTF-16, unlike the others.

@@ -83,7 +83,8 @@ public sealed record LoginModel([property: JsonIgnore] ServerProfile Server, str
             $"{InWords(step.Signatures, step.Decryptions)} at the {step.Endpoint} endpoint"
         );
         var assumption =
-            $"The server is {(server is null ? chosenServer.NameFromClues : chosenServer.DisplayName)} ({whyServer}) and the flow is '{chosenFlow}' ({whyFlow}): {string.Join(", then ", steps)}.";
+            $"The server is {(server is null ? chosenServer.NameFromClues : chosenServer.DisplayName)} "
+            + $"({whyServer}) and the flow is '{chosenFlow}' ({whyFlow}): {string.Join(", then ", steps)}.";
         return model with { Assumption = assumption };
     }
 

@@ -70,6 +70,7 @@ public sealed record ObservedSplit(
                 + $"If that is small too, this is not cryptography: look at {Elsewhere}.";
         }
 
-        return $"{(share < 0.25 ? "This" : "Most of this")} is not cryptography, which explains only {percent} of it. Look next at {Elsewhere}.";
+        return $"{(share < 0.25 ? "This" : "Most of this")} is not cryptography, which explains only {percent} of it. "
+            + $"Look next at {Elsewhere}.";
     }
 }

@@ -57,7 +57,8 @@ public sealed class InputContents(string name, PasswordSource passwords)
         if (_keys.Count == Limits.KeysInInput)
         {
             throw new InputException(
-                $"It has more than {Format.Whole(Limits.KeysInInput)} keys, which is the limit. Give only the server's own."
+                $"It has more than {Format.Whole(Limits.KeysInInput)} keys, which is the limit. "
+                    + "Give only the server's own."
             );
         }
         _keys.Add(key with { Source = name });
@@ -138,7 +139,8 @@ public sealed class InputContents(string name, PasswordSource passwords)
         else
         {
             Note(
-                $"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, which is the limit."
+                $"Only the first {Format.Whole(Limits.DistinctSettings)} distinct hash settings are counted, "
+                    + "which is the limit."
             );
         }
     }

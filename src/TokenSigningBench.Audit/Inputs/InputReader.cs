@@ -45,7 +45,8 @@ public static class InputReader
             var reason =
                 contents.UnreadRows > 0
                     ? $"None of its {Format.Count(contents.UnreadRows, "row")} holds a password hash in a known format."
-                    : "It holds no key, certificate, token, password hash or Keycloak realm, and is no log or trace that we can read.";
+                    : "It holds no key, certificate, token, password hash or Keycloak realm, "
+                        + "and is no log or trace that we can read.";
             contents.Fail($"{reason} See docs/reference.md for the formats.");
         }
 

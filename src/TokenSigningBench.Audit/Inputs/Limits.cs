@@ -26,7 +26,8 @@ public static class Limits
     internal static string ItemTooLarge => LargerThan(ItemBytes, "a key, certificate or token");
 
     public static string LineTooLong =>
-        $"It has a line longer than {Format.Bytes(ItemBytes)}, which is the limit for a key, a token, a row of a table or a line of a log.";
+        $"It has a line longer than {Format.Bytes(ItemBytes)}, "
+        + "which is the limit for a key, a token, a row of a table or a line of a log.";
 
     internal static string LargerThan(long bytes, string what) =>
         $"It is larger than {Format.Bytes(bytes)}, which is the limit for {what}.";

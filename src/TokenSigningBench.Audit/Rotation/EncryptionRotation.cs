@@ -27,13 +27,15 @@ public sealed record EncryptionRotation(ServerProfile Server, Setup Old, NewCert
         Old.Keys.Where(Old.Keys.Any(IsMarked) ? IsMarked : MayEncrypt).ToList() is [_, ..] keys
             ? keys
             : throw new InputException(
-                "--from holds no encryption key, and a JWKS does not publish one. Give the certificate that encrypts now."
+                "--from holds no encryption key, and a JWKS does not publish one. "
+                    + "Give the certificate that encrypts now."
             );
 
     protected override KeyRotation Steps() =>
         Server.EncryptionRotation
         ?? throw new InputException(
-            $"We do not know how to change an encryption key of {Server.DisplayName}. Give another --server, or --use sig if it signs with this key."
+            $"We do not know how to change an encryption key of {Server.DisplayName}. "
+                + "Give another --server, or --use sig if it signs with this key."
         );
 
     // A JWE's header is not encrypted, and names its key (RFC 7516, section 4.1.6).
@@ -47,7 +49,10 @@ public sealed record EncryptionRotation(ServerProfile Server, Setup Old, NewCert
     protected override IEnumerable<string> Notes(DateTimeOffset switchAt)
     {
         if (OldKeys().Max(key => key.Certificate?.NotAfter) is { } expiry && expiry < switchAt)
-            yield return $"The old certificate ends on {Format.Date(expiry)}, before the switch. Deploy phase 1 at once: a server whose only encryption certificate has expired does not start.";
+        {
+            yield return $"The old certificate ends on {Format.Date(expiry)}, before the switch. "
+                + "Deploy phase 1 at once: a server whose only encryption certificate has expired does not start.";
+        }
     }
 
     private static bool IsMarked(FoundKey key) => key.Encrypts || key.OnlyEnciphers;

@@ -43,7 +43,8 @@ public abstract record RotationOrder(
         if (New.ExistingFile is { } existing)
         {
             throw new InputException(
-                $"{existing} exists and may be a key in use, so a rotation never replaces it. Choose another --name or --out."
+                $"{existing} exists and may be a key in use, so a rotation never replaces it. "
+                    + "Choose another --name or --out."
             );
         }
 
@@ -79,7 +80,8 @@ public abstract record RotationOrder(
             phases,
             [
                 .. Notes(switchAt),
-                "If a phase goes live late, the later dates move with it. If the old key has leaked, go straight to the last phase, which ends its tokens.",
+                "If a phase goes live late, the later dates move with it. "
+                    + "If the old key has leaked, go straight to the last phase, which ends its tokens.",
                 steps.Source,
             ]
         );

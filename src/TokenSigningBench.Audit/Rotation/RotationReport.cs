@@ -17,14 +17,16 @@ public static class RotationReport
         List<Block> blocks =
         [
             new Paragraph(
-                $"Do this: change {(encrypts ? "the encryption key " : "")}from {from} to {plan.Key} with {plan.Algorithm} in three phases, so that no token fails: {string.Join(", ", dates)}."
+                $"Do this: change {(encrypts ? "the encryption key " : "")}from {from} to {plan.Key} with "
+                    + $"{plan.Algorithm} in three phases, so that no token fails: {string.Join(", ", dates)}."
             ),
         ];
         if (plan is { Certificate: { } made, Load: { } load })
         {
             blocks.AddRange(
                 new Paragraph(
-                    $"The new key is in {made.Files[0]}, valid to {Format.Date(made.NotAfter)}. In every phase, load it once at start-up:"
+                    $"The new key is in {made.Files[0]}, valid to {Format.Date(made.NotAfter)}. "
+                        + "In every phase, load it once at start-up:"
                 ),
                 new Code("csharp", load)
             );

@@ -56,9 +56,15 @@ public sealed record SigningRotation(
     protected override IEnumerable<string> Notes(DateTimeOffset switchAt)
     {
         if (ChangesAlgorithm)
-            yield return $"The algorithm changes from {Format.List(OldAlgorithms, "or")} to {Algorithm}. Before the switch, check that every client and API accepts it.";
+        {
+            yield return $"The algorithm changes from {Format.List(OldAlgorithms, "or")} to {Algorithm}. "
+                + "Before the switch, check that every client and API accepts it.";
+        }
         if (OldKeys().Max(key => key.Certificate?.NotAfter) is { } expiry && expiry < switchAt)
-            yield return $"The old certificate ends on {Format.Date(expiry)}, before the switch. A client that checks its dates will refuse tokens until then.";
+        {
+            yield return $"The old certificate ends on {Format.Date(expiry)}, before the switch. "
+                + "A client that checks its dates will refuse tokens until then.";
+        }
         if (New.Key == RecommendedKey.Spec)
             yield return RecommendedKey.Why;
     }

@@ -23,7 +23,8 @@ internal sealed class AlgorithmKeyMismatchRule : IRule
             Severity.Error,
             wrong is null
                 ? $"{key.Title} is on a curve that RFC 7518 has no algorithm for."
-                : $"{key.Title} is used with {wrong}, which needs {(wrong is RsaAlgorithm ? "an RSA key" : wrong.DefaultKey)}.",
+                : $"{key.Title} is used with {wrong}, "
+                    + $"which needs {(wrong is RsaAlgorithm ? "an RSA key" : wrong.DefaultKey)}.",
             right is null
                 ? "Use a key that fits the algorithm: tsb certs rotate --from URL --key ec-p256"
                 : $"Use {right} with this key, or a key that fits the algorithm."

@@ -15,8 +15,9 @@ internal sealed class Argon2RehashRule : IRule
         select new Finding(
             "argon2-rehash-at-every-login",
             Severity.Info,
-            $"The policy of realm {realm.Name} has hashIterations({realm.Policy!.Iterations}). Unless the server's own Argon2 option, "
-                + $"by default {ServerDefaults.Keycloak.Iterations}, is the same, Keycloak hashes and stores the password again at every login.",
+            $"The policy of realm {realm.Name} has hashIterations({realm.Policy!.Iterations}). "
+                + $"Unless the server's own Argon2 option, by default {ServerDefaults.Keycloak.Iterations}, "
+                + "is the same, Keycloak hashes and stores the password again at every login.",
             "Remove hashIterations from the policy, and set spi-password-hashing-argon2-iterations instead."
         );
 }

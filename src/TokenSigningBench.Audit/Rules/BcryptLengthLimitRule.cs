@@ -18,7 +18,8 @@ internal sealed class BcryptLengthLimitRule : IRule
                 Severity.Info,
                 "bcrypt reads only the first 72 bytes of a password, which is fewer than 72 characters outside ASCII. "
                     + "Unless your application hashes it first, the rest is ignored or the password is refused.",
-                "Refuse longer passwords when they are set, and put nothing in front of a password before hashing it. Or move to Argon2id."
+                "Refuse longer passwords when they are set, and put nothing in front of a password before hashing it. "
+                    + "Or move to Argon2id."
             );
         }
     }

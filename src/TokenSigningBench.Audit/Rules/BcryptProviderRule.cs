@@ -22,9 +22,10 @@ internal sealed class BcryptProviderRule : IRule
             select new Finding(
                 "bcrypt-provider",
                 Severity.Info,
-                $"{subject} bcrypt, which comes from an extension. Without one, Keycloak refuses these passwords. With one, "
-                    + "each step of its cost doubles the time, and we have not timed any extension.",
-                "Check that the extension is installed, and the cost in the stored hashes and in the policy's hashIterations. "
+                $"{subject} bcrypt, which comes from an extension. Without one, Keycloak refuses these passwords. "
+                    + "With one, each step of its cost doubles the time, and we have not timed any extension.",
+                "Check that the extension is installed, "
+                    + "and the cost in the stored hashes and in the policy's hashIterations. "
                     + "With a built-in algorithm in the policy, each hash is replaced at its user's next login."
             );
         return findings;

@@ -12,7 +12,8 @@ internal sealed class CertificateExpiringRule : IRule
         select new Finding(
             "certificate-expiring",
             Severity.Warning,
-            $"{key.Title} has a certificate that expires on {Format.Date(key.Key.Certificate!.NotAfter)}, in under 30 days.",
+            $"{key.Title} has a certificate that expires on {Format.Date(key.Key.Certificate!.NotAfter)}, "
+                + "in under 30 days.",
             "Publish its successor now, so that clients have cached it before you switch: tsb certs rotate --from URL"
         );
 }

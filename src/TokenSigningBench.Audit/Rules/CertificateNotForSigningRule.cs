@@ -14,6 +14,7 @@ internal sealed class CertificateNotForSigningRule : IRule
             Severity.Error,
             $"{key.Title} has a certificate whose key usage is {key.Key.Certificate!.Usage}. "
                 + "Signing needs DigitalSignature, and OpenIddict refuses to sign without it.",
-            "If it is your encryption certificate, nothing. Otherwise make one for signing: tsb certs new --use sig --out keys"
+            "If it is your encryption certificate, nothing. "
+                + "Otherwise make one for signing: tsb certs new --use sig --out keys"
         );
 }

@@ -13,13 +13,15 @@ internal sealed class ClientOverridesAlgorithmRule : IRule
         select new Finding(
             "client-overrides-algorithm",
             Severity.Info,
-            $"In realm {realm.Name}, {Format.Whole(algorithms.Overriding)} of {Format.Count(algorithms.Clients, "client")} "
-                + $"(not counting Keycloak's own) set {others} in place of the realm's {algorithms.RealmDefault}. "
+            $"In realm {realm.Name}, "
+                + $"{Format.Whole(algorithms.Overriding)} of {Format.Count(algorithms.Clients, "client")} (not "
+                + $"counting Keycloak's own) set {others} in place of the realm's {algorithms.RealmDefault}. "
                 + (
                     algorithms.InUse.Count == 1
                         ? $"So the {algorithms.Assumed} key signs."
                         : $"So more than one key signs, and the cost shown is for {algorithms.Assumed}."
                 ),
-            "To change what signs a client's tokens, change its own token signature algorithms, or the key for that algorithm."
+            "To change what signs a client's tokens, "
+                + "change its own token signature algorithms, or the key for that algorithm."
         );
 }

@@ -19,8 +19,10 @@ internal sealed class CryptoLibraryRule : IRule
             yield return new(
                 "other-crypto-library",
                 Severity.Info,
-                $"The server has loaded {costs.ServerLibrary?.Name}, and tsb has {costs.Library?.Name}. So the keys' times here are not the server's.",
-                "Go by the signing that was measured inside the server. To time its keys, run tsb in the server's own image."
+                $"The server has loaded {costs.ServerLibrary?.Name}, and tsb has {costs.Library?.Name}. "
+                    + "So the keys' times here are not the server's.",
+                "Go by the signing that was measured inside the server. "
+                    + "To time its keys, run tsb in the server's own image."
             );
         }
 
@@ -32,7 +34,8 @@ internal sealed class CryptoLibraryRule : IRule
             yield return new(
                 "faster-openssl-available",
                 Severity.Info,
-                $"{(costs.ServerLibrary is null ? "This machine" : "The server")} has {old.Name}. {CryptoLibrary.NewerIsFaster}",
+                $"{(costs.ServerLibrary is null ? "This machine" : "The server")} has {old.Name}. "
+                    + $"{CryptoLibrary.NewerIsFaster}",
                 CryptoLibrary.HowToUpgrade
             );
         }

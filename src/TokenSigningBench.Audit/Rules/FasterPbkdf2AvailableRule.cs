@@ -34,14 +34,17 @@ internal sealed class FasterPbkdf2AvailableRule : IRule
         var caution =
             others == 0
                 ? "There is nothing to migrate."
-                : $"But it reads only Identity's hashes, and {Format.Count(others, "stored hash is", "stored hashes are")} not: if a hasher of your own "
-                    + "checks those, keep it and let it call FastPasswordHasher for the rest, or their users are locked out.";
+                : "But it reads only Identity's hashes, "
+                    + $"and {Format.Count(others, "stored hash is", "stored hashes are")} not: "
+                    + "if a hasher of your own checks those, "
+                    + "keep it and let it call FastPasswordHasher for the rest, or their users are locked out.";
         yield return new(
             "faster-pbkdf2-available",
             Severity.Info,
             $"A check of {hash.Scheme.Describe(hash.Setting)} takes {Format.Time(hash.Verify.Ms)} "
                 + $"with .NET's PBKDF2 and {Format.Time(fastMs)} with FastPbkdf2, for the same hashes.",
-            $"Add the TokenSigningBench.Pbkdf2.Identity package, and .AddFastPasswordHashing() to your AddIdentity call. {caution}",
+            "Add the TokenSigningBench.Pbkdf2.Identity package, "
+                + $"and .AddFastPasswordHashing() to your AddIdentity call. {caution}",
             hash.Verify.Ms - fastMs
         );
     }

@@ -14,7 +14,8 @@ internal sealed class KeyMismatchRule : IRule
         select Mismatch(
             $"The {token.Algorithm} token in {token.Source} verifies under none of the "
                 + $"{Format.Count(keys.Count, "signing key")} given: another key signed it, or it was altered.",
-            "Check that both come from the same server and time. Nodes that each make their own key do this: give them one key store."
+            "Check that both come from the same server and time. "
+                + "Nodes that each make their own key do this: give them one key store."
         );
 
     private static IEnumerable<Finding> SharedIds(RuleFacts facts) =>
@@ -36,7 +37,8 @@ internal sealed class KeyMismatchRule : IRule
             file.Any(key => key is { HasPrivateKey: true, Certificate: null })
             && file.Any(key => key is { HasPrivateKey: false, Certificate: not null })
         select Mismatch(
-            $"The private key in {file.First(key => key.HasPrivateKey).Source} does not belong to the certificate beside it.",
+            $"The private key in {file.First(key => key.HasPrivateKey).Source} "
+                + "does not belong to the certificate beside it.",
             "Export the certificate together with its own key."
         );
 

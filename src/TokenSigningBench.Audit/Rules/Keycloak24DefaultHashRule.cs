@@ -13,7 +13,8 @@ internal sealed class Keycloak24DefaultHashRule : IRule
             "keycloak-24-default-hash",
             Severity.Info,
             $"Realm {realm.Name} has Keycloak 24's default, {PasswordSchemes.Describe(realm.Policy!)}, "
-                + $"where 23 had {PasswordSchemes.Describe(ServerDefaults.LegacyKeycloak)}. That may explain logins that slowed with the upgrade.",
+                + $"where 23 had {PasswordSchemes.Describe(ServerDefaults.LegacyKeycloak)}. "
+                + "That may explain logins that slowed with the upgrade.",
             "Move to Keycloak 25 or later, whose default is Argon2id, or add cores: tsb size says how many."
         );
 }

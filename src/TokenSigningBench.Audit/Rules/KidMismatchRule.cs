@@ -19,8 +19,8 @@ internal sealed class KidMismatchRule : IRule
         select new Finding(
             "kid-mismatch",
             other.Where == "another entry" ? Severity.Warning : Severity.Error,
-            $"{key.Title} has the kid '{Format.Shorten(key.Key.KeyIds[0])}', "
-                + $"but {other.Where} names the same key '{Format.Shorten(other.Id)}'. The two must be equal, or clients find no key.",
+            $"{key.Title} has the kid '{Format.Shorten(key.Key.KeyIds[0])}', but {other.Where} names the "
+                + $"same key '{Format.Shorten(other.Id)}'. The two must be equal, or clients find no key.",
             "Give every node and the JWKS the same kid. "
                 + "Duende appends the algorithm to a certificate's thumbprint, and OpenIddict does not."
         );

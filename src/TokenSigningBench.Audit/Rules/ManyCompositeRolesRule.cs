@@ -15,8 +15,10 @@ internal sealed class ManyCompositeRolesRule : IRule
         select new Finding(
             "many-composite-roles",
             Severity.Info,
-            $"Realm {realm.Name} has {Format.Whole(realm.CompositeRoles)} composite roles. Keycloak expands a user's roles for each token, "
-                + "with database queries while its cache is cold. That may explain a slow token request; it was not measured.",
-            "Compare the token request of a user with few roles with that of one with many. If they differ, give users fewer composite roles."
+            $"Realm {realm.Name} has {Format.Whole(realm.CompositeRoles)} composite roles. "
+                + "Keycloak expands a user's roles for each token, with database queries while its cache is cold. "
+                + "That may explain a slow token request; it was not measured.",
+            "Compare the token request of a user with few roles with that of one with many. "
+                + "If they differ, give users fewer composite roles."
         );
 }

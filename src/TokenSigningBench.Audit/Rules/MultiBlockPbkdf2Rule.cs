@@ -18,7 +18,8 @@ internal sealed class MultiBlockPbkdf2Rule : IRule
             $"{wide.Who}, with {setting.DerivedBytes} bytes of output. "
                 + $"Past {scheme.HashBytes} bytes each block repeats all the iterations, "
                 + $"so you compute {scheme.Blocks(setting)} blocks and an attacker one.",
-            $"Derive at most {scheme.HashBytes} bytes, or move to PBKDF2-SHA512 or Argon2id, and spend the time on a higher cost.",
+            $"Derive at most {scheme.HashBytes} bytes, or move to PBKDF2-SHA512 or Argon2id, "
+                + "and spend the time on a higher cost.",
             wide.PerLogin(hash => hash.Verify.Ms * (1 - (1.0 / scheme.Blocks(hash.Setting))))
         );
 }

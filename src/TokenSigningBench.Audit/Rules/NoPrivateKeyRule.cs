@@ -14,7 +14,8 @@ internal sealed class NoPrivateKeyRule : IRule
         select new Finding(
             "no-private-key",
             key.Key.Pfx is null ? Severity.Info : Severity.Error,
-            $"{key.Title} is a certificate without its private key. A server needs both to sign, so a stand-in was timed.",
+            $"{key.Title} is a certificate without its private key. "
+                + "A server needs both to sign, so a stand-in was timed.",
             "If this is the file that the server loads, export it again with the private key."
         );
 }

@@ -13,6 +13,7 @@ internal sealed class NoStoredHashesRule : IRule
             Severity.Info,
             $"The export of realm {realm.Name} has no stored password hash, "
                 + $"so {(realm.Policy is null ? "no hash" : "the policy")} was timed. Users' real hashes may differ.",
-            "Export with kc.sh export --users realm_file, or add the realm's users files. If users are in LDAP, give an LDIF export."
+            "Export with kc.sh export --users realm_file, or add the realm's users files. "
+                + "If users are in LDAP, give an LDIF export."
         );
 }

@@ -14,7 +14,8 @@ internal sealed class OversizedSigningKeyRule : IRule
         select new Finding(
             "oversized-signing-key",
             isOver ? Severity.Warning : Severity.Info,
-            $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature here, {Format.Times(key.Sign.Ms / usualMs)} as long as {RecommendedKey.Spec}. "
+            $"{key.Title} takes {Format.Time(key.Sign!.Ms)} a signature here, "
+                + $"{Format.Times(key.Sign.Ms / usualMs)} as long as {RecommendedKey.Spec}. "
                 + (
                     isOver
                         ? "Above 4096 bits, the cost buys strength that no common policy asks for."

@@ -21,6 +21,7 @@ internal sealed class PfxOverLoaderLimitsRule : IRule
             "pfx-over-loader-limits",
             Severity.Warning,
             $".NET's X509CertificateLoader refuses {key.PfxSource} by default: it has {excess}.",
-            "Export it again within the limits (openssl pkcs12 -export -iter 100000), or pass the loader higher Pkcs12LoaderLimits."
+            "Export it again within the limits (openssl pkcs12 -export -iter 100000), "
+                + "or pass the loader higher Pkcs12LoaderLimits."
         );
 }

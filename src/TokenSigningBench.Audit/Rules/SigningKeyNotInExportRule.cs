@@ -15,7 +15,8 @@ internal sealed class SigningKeyNotInExportRule : IRule
         select new Finding(
             "signing-key-not-in-export",
             published is null ? Severity.Warning : Severity.Info,
-            $"The {algorithm} key with the highest priority in realm {realm.Name} is kept outside the export, so no key of the export signs. "
+            $"The {algorithm} key with the highest priority in realm {realm.Name} is kept outside the export, "
+                + "so no key of the export signs. "
                 + (
                     published is null
                         ? "Its size is unknown, and signing was not timed."

@@ -14,9 +14,14 @@ internal sealed class WeakPasswordHashRule : IRule
         select new Finding(
             "weak-password-hash",
             weak.Scheme is CostlessScheme ? Severity.Error : Severity.Warning,
-            $"{weak.Who}. {(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} ({Owasp.Source}).",
+            $"{weak.Who}. "
+                + $"{(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} "
+                + $"({Owasp.Source}).",
             weak.Scheme is CostlessScheme
-                ? "Move to Argon2id; tsb calibrate finds what fits. Rehash at login, and reset the passwords of users who do not return."
-                : $"Raise the cost to what tsb calibrate{(facts.Login.Server.IsDotNet ? "" : $" --server {facts.Login.ServerName}")} finds. {facts.Rehashing(weak)}"
+                ? "Move to Argon2id; tsb calibrate finds what fits. "
+                    + "Rehash at login, and reset the passwords of users who do not return."
+                : "Raise the cost to what tsb "
+                    + $"calibrate{(facts.Login.Server.IsDotNet ? "" : $" --server {facts.Login.ServerName}")} finds. "
+                    + $"{facts.Rehashing(weak)}"
         );
 }

@@ -16,7 +16,8 @@ internal sealed class WeakPasswordPolicyRule : IRule
         select new Finding(
             "weak-password-hash",
             Severity.Warning,
-            $"The policy of realm {realm.Name} uses {PasswordSchemes.Describe(policy)}, which is under the minimum ({Owasp.Source}).",
+            $"The policy of realm {realm.Name} uses {PasswordSchemes.Describe(policy)}, "
+                + $"which is under the minimum ({Owasp.Source}).",
             "Raise the policy's cost; tsb calibrate finds what fits."
         );
 }

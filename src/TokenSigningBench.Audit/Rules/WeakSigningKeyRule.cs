@@ -18,8 +18,8 @@ internal sealed class WeakSigningKeyRule : IRule
         select new Finding(
             "weak-signing-key",
             Severity.Error,
-            $"{key.Title} has about {key.Spec.StrengthBits}-bit strength. "
-                + $"RFC 7518 demands a key of at least {least} bits, and whoever breaks this one can sign in as anyone.",
+            $"{key.Title} has about {key.Spec.StrengthBits}-bit strength. RFC 7518 demands a key "
+                + $"of at least {least} bits, and whoever breaks this one can sign in as anyone.",
             RecommendedKey.Rotate
         );
 }

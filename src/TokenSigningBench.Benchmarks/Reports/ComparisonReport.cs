@@ -42,7 +42,8 @@ public static class ComparisonReport
                 ];
 
         return new(
-            $"TokenSigningBench: {(others.Count == 1 ? others[0].Label : $"{others.Count} runs")} against {baseline.Label}",
+            "TokenSigningBench: "
+                + $"{(others.Count == 1 ? others[0].Label : $"{others.Count} runs")} against {baseline.Label}",
             [
                 .. others.Chunk(RunsPerTable).SelectMany(SideBySide),
                 .. Differences(comparison.Runs),
@@ -126,14 +127,15 @@ public static class ComparisonReport
     }
 
     private static string OtherKey(Change change, Run baseline) =>
-        $"Your key differs: {change.Id} in {change.Run} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} as long as "
-        + $"{change.BaselineId} in {baseline.Label}.";
+        $"Your key differs: {change.Id} in {change.Run} takes {Figures.Times(new Ratio(change.Ratio, change.Error))} "
+        + $"as long as {change.BaselineId} in {baseline.Label}.";
 
     private static string Conclude(Run run, List<Change> changes, Run baseline)
     {
         static string? Group(string word, List<Change> ordered) =>
             ordered is [var most, ..]
-                ? $"{word} in {Format.Whole(ordered.Count)}, most in {most.Id} ({Figures.Times(new Ratio(most.Ratio, most.Error))})"
+                ? $"{word} in {Format.Whole(ordered.Count)}, "
+                    + $"most in {most.Id} ({Figures.Times(new Ratio(most.Ratio, most.Error))})"
                 : null;
         string?[] parts =
         [

@@ -32,7 +32,8 @@ public static class LoadAnswer
         return
         [
             new Paragraph(
-                $"{held} Each took {Format.Time(cpu)} of its CPU. For the cores that you need, put your peak in place of {rate}:"
+                $"{held} Each took {Format.Time(cpu)} of its CPU. "
+                    + $"For the cores that you need, put your peak in place of {rate}:"
             ),
             new Code("sh", $"tsb size {SizeOption(step.Scenario)} {rate} --from {folder}"),
         ];
@@ -41,8 +42,8 @@ public static class LoadAnswer
     private static string? Trouble(LoadResult step, string load, string p95) =>
         step switch
         {
-            { GeneratorSaturated: true } =>
-                $"This machine could not make {load}, so the figures are not the server's. Lower --rate, or use a cluster with --export.",
+            { GeneratorSaturated: true } => $"This machine could not make {load}, so the figures are not the server's. "
+                + "Lower --rate, or use a cluster with --export.",
             { Errors: > 0 } => $"The server did not hold {load}: {Format.Count(step.Errors, "request")} failed. "
                 + "Look up the first error, below, in its log, or lower --rate.",
             { Overloaded: true } or { Dropped: > 0 } =>

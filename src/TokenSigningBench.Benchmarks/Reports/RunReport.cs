@@ -29,7 +29,8 @@ public static class RunReport
     }
 
     private static string Summary(Run run) =>
-        $"Measured {Format.Moment(run.StartedAt)} on {run.Machine.Cpu}, {Format.Count(run.Machine.Cores, "core")}, {run.Machine.CryptoProvider}.";
+        $"Measured {Format.Moment(run.StartedAt)} on {run.Machine.Cpu}, "
+        + $"{Format.Count(run.Machine.Cores, "core")}, {run.Machine.CryptoProvider}.";
 
     private static IEnumerable<string> Caveats(Run run)
     {
@@ -38,8 +39,8 @@ public static class RunReport
 
         if (run.Contention is > 0.1 and var waited)
         {
-            yield return $"The machine was busy: the timed work waited for a core {Format.Percent(waited)} of the time. "
-                + "The figures are CPU time, which leaves that out; Wall is with it.";
+            yield return $"The machine was busy: the timed work waited for a core {Format.Percent(waited)} "
+                + "of the time. The figures are CPU time, which leaves that out; Wall is with it.";
         }
 
         if (run.Measurements.Count(measurement => measurement.IsElsewhere) is > 0 and var elsewhere)
@@ -50,8 +51,8 @@ public static class RunReport
         {
             var remedy = run.Rigour == "quick" ? "without --quick" : "on a quieter machine, or with --thorough";
             yield return $"{Format.Count(noisy, "case is", "cases are")} noisy (marked {Columns.NoisyMark}): "
-                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the figure, or other work disturbed too many samples. "
-                + $"Repeat the run {remedy}.";
+                + $"the error is over {Format.Percent(Measurement.NoisyError)} of the figure, "
+                + $"or other work disturbed too many samples. Repeat the run {remedy}.";
         }
 
         foreach (var skipped in run.Skipped)
@@ -62,8 +63,8 @@ public static class RunReport
 
     private static string Method(Run run) =>
         run.Measurements.Any(measurement => measurement.MedianErrorMs is not null)
-            ? "the median CPU time of one operation on an undisturbed core; a ratio is the median of the ratios in each round. "
-                + "The gc suite gives the mean, and the threads suite the wall-clock time."
+            ? "the median CPU time of one operation on an undisturbed core; a ratio is the median of the ratios "
+                + "in each round. The gc suite gives the mean, and the threads suite the wall-clock time."
             : "the wall-clock time of one operation, without the samples that other load disturbed.";
 
     private static Block[] Details(Run run) =>
@@ -73,17 +74,18 @@ public static class RunReport
             new Heading("Reading the figures"),
             run.Measurements.Any(measurement => measurement.Load is not null)
                 ? new Paragraph(
-                    "The machine is the one that made the load, with k6. "
-                        + "A time is the sum of one flow's requests, for validated successes after the warm-up. "
-                        + "Arrivals are close to Poisson. CPU is the server processes' own, without their database or proxy."
+                    "The machine is the one that made the load, with k6. A time is the sum of one flow's requests, "
+                        + "for validated successes after the warm-up. Arrivals are close to Poisson. "
+                        + "CPU is the server processes' own, without their database or proxy."
                 )
                 : new Paragraph(
-                    $"Every time was measured on this machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}"
-                        + $"{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, "
-                        + $"and is {Method(run)} Error and ± are half of the 99.9% confidence interval. A difference within it, or under "
-                        + $"{Format.Percent(Ratio.SmallestDifference)}, is no measurable difference, or too noisy to judge if the interval is wide. "
-                        + "Allocated is managed memory per operation. "
-                        + $"Key strengths are published (NIST SP 800-56B), as are the minimum hash settings ({Owasp.Source})."
+                    "Every time was measured on this "
+                        + $"machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, "
+                        + $"and is {Method(run)} Error and ± are half of the 99.9% confidence interval. "
+                        + $"A difference within it, or under {Format.Percent(Ratio.SmallestDifference)}, "
+                        + "is no measurable difference, or too noisy to judge if the interval is wide. "
+                        + "Allocated is managed memory per operation. Key strengths are published (NIST SP 800-56B), "
+                        + $"as are the minimum hash settings ({Owasp.Source})."
                 ),
         ];
 }

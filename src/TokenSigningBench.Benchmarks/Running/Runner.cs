@@ -57,8 +57,8 @@ public sealed class Runner(Rigour rigour, string folder, Action<RunProgress> pro
                     _skipped.Add(
                         new(
                             definition.Id,
-                            $"One call would take about {Format.Time(ms)}, "
-                                + $"and a {rigour.Name} run allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."
+                            $"One call would take about {Format.Time(ms)}, and a {rigour.Name} run "
+                                + $"allows {Format.Time(rigour.CaseLimitMs)} for {Rigour.FewestSamples}."
                         )
                     );
                 }

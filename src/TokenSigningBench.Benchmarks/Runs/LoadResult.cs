@@ -56,8 +56,8 @@ public sealed record LoadResult(
         Successes >= FewSuccesses
             ? null
             : $"That is from only {Format.Count(Successes, $"{Scenario} request")}, which arrived at random. "
-                + "A .NET or Java server that has just started "
-                + "is still compiling, and uses two or three times the CPU: lengthen --warm-up and --duration until the figure holds.";
+                + "A .NET or Java server that has just started is still compiling, "
+                + "and uses two or three times the CPU: lengthen --warm-up and --duration until the figure holds.";
 
     private double Offered => OfferedPerSecond * Seconds;
 }

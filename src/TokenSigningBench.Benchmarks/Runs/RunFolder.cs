@@ -33,7 +33,8 @@ public sealed partial class RunFolder : IDisposable
     public static RunFolder Claim(string path) =>
         TryClaim(path)
         ?? throw new InputException(
-            $"'{path}' already holds a run, a report or an SVG chart, or a run is being written there. They are never overwritten: name another folder."
+            $"'{path}' already holds a run, a report or an SVG chart, or a run is being written there. "
+                + "They are never overwritten: name another folder."
         );
 
     /// <summary>Claims a new folder, named for the time and the label, below <paramref name="parent"/>.</summary>

@@ -32,7 +32,8 @@ public static class GcSuite
         if (worker.ReportedMode != mode.ToString())
         {
             throw new CaseSkippedException(
-                $"The child process asked for {mode} GC but reports {worker.ReportedMode}. Server GC needs more than one core."
+                $"The child process asked for {mode} GC but reports {worker.ReportedMode}. "
+                    + "Server GC needs more than one core."
             );
         }
 

@@ -32,7 +32,8 @@ public static class LatencyGate
             yield return new(
                 GateVerdict.Inconclusive,
                 "few",
-                $"{at} only {Format.Count(step.Successes, "request")} succeeded, and a p95 needs {FewestSuccesses}. Lengthen --duration."
+                $"{at} only {Format.Count(step.Successes, "request")} succeeded, and a p95 needs {FewestSuccesses}. "
+                    + "Lengthen --duration."
             );
         }
         if (step.Errors > 0)

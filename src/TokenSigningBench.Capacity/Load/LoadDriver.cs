@@ -97,7 +97,8 @@ public sealed class LoadDriver(LoadPlan plan, Action<string> progress, Cancellat
             if (attempt is not null && clock.Elapsed >= CheckLimit)
             {
                 progress(
-                    $"Checked {plan.CheckedUsers} of {plan.Users.Count} users. The rest first log in under load, and less often"
+                    $"Checked {plan.CheckedUsers} of {plan.Users.Count} users. "
+                        + "The rest first log in under load, and less often"
                 );
                 break;
             }

@@ -95,7 +95,10 @@ public sealed record Saturation(
                     + $"and its metrics do not say how many it may use. {meaning}";
             }
             if (login.Cookie is not null)
-                yield return "These logins had a session and checked no password. One that checks a password costs more.";
+            {
+                yield return "These logins had a session and checked no password. "
+                    + "One that checks a password costs more.";
+            }
         }
     }
 }

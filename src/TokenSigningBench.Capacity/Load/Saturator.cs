@@ -28,7 +28,8 @@ public sealed class Saturator(
         catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
         {
             throw new MeasurementException(
-                $"The server's logins are too slow to be measured in {Limit.TotalSeconds} s. Run tsb diagnose with the same URL and user."
+                $"The server's logins are too slow to be measured in {Limit.TotalSeconds} s. "
+                    + "Run tsb diagnose with the same URL and user."
             );
         }
     }
@@ -67,6 +68,7 @@ public sealed class Saturator(
             isRefusal || login.Codes?.MayRepeat == false
                 ? ""
                 : $" Run tsb diagnose with the same URL and user, and --concurrency {atOnce}.";
-        return $"Errors began with {Format.Count(atOnce, "login")} at once, so the load was stopped. {error.Message}{advice}";
+        return $"Errors began with {Format.Count(atOnce, "login")} at once, so the load was stopped. "
+            + $"{error.Message}{advice}";
     }
 }

@@ -17,7 +17,8 @@ internal sealed class ScenarioCheck(TimedHttpClient http, Provider provider, Loa
         if (tokens.Hops.Any(hop => hop.Step == Hop.Push))
         {
             throw new InputException(
-                "The server requires pushed authorization requests, which the load script cannot send. Use tsb diagnose --concurrency."
+                "The server requires pushed authorization requests, which the load script cannot send. "
+                    + "Use tsb diagnose --concurrency."
             );
         }
 

@@ -20,7 +20,8 @@ internal sealed class ChosenCosts
         if (choices.Hasher != Hasher.Framework && !server.IsDotNet)
         {
             throw new InputException(
-                $"--hasher {Json.Name(choices.Hasher)} is a .NET library, which {server.ShortName} cannot use. Leave it out."
+                $"--hasher {Json.Name(choices.Hasher)} is a .NET library, which {server.ShortName} cannot use. "
+                    + "Leave it out."
             );
         }
 
@@ -64,8 +65,9 @@ internal sealed class ChosenCosts
         if (Costs.Hash?.Native.Lanes is > 1 and var lanes)
         {
             Assumptions.Add(
-                $"A pooled hash lasts as long as {lanes} and costs as much as one, as {lanes} share a core. Lanes that are not full "
-                    + "use the core too, so the CPU looks nearly full long before the peak: watch pbkdf2.pool.queue.length."
+                $"A pooled hash lasts as long as {lanes} and costs as much as one, as {lanes} share a core. "
+                    + "Lanes that are not full use the core too, "
+                    + "so the CPU looks nearly full long before the peak: watch pbkdf2.pool.queue.length."
             );
         }
 

@@ -68,7 +68,8 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         var target = $"the p95 target is {Format.Time(goal.P95Ms)}";
         if (leading.WaitMs > aloneMs / 3)
         {
-            return $"One {leading.Kind} takes {Format.Time(aloneMs)} with no queue, of which {Format.Time(leading.WaitMs)} is waiting and not computing, and {target}. "
+            return $"One {leading.Kind} takes {Format.Time(aloneMs)} with no queue, "
+                + $"of which {Format.Time(leading.WaitMs)} is waiting and not computing, and {target}. "
                 + $"Cores cannot shorten a wait. To name it, run {goal.DiagnoseCommand}";
         }
 
@@ -78,7 +79,8 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
                 : "Cores cannot shorten one request: make it cheaper, or raise --p95.";
         return goal.OwnMs(leading) > goal.P95Ms
             ? $"One {leading.Kind} takes {Format.Time(goal.OwnMs(leading))} with no queue, and {target}. {remedy}"
-            : $"The cost of a {leading.Kind} varies so much that its p95 is {Format.Time(aloneMs)} with no queue, and {target}. {remedy}";
+            : $"The cost of a {leading.Kind} varies so much that its p95 is {Format.Time(aloneMs)} with no queue, "
+                + $"and {target}. {remedy}";
     }
 
     private static string? PastLimit(Demand leading, double signaturesPerSecond, double busyCores, Goal goal)
@@ -86,17 +88,21 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         var signaturesAtPeak = signaturesPerSecond * (1 + goal.Headroom);
         if (goal.SignerQuota is { } quota && signaturesAtPeak >= quota)
         {
-            return $"The peak needs {Format.Number(signaturesAtPeak)} signatures a second, and the signer's limit is {Format.Trimmed(quota)}. "
-                + $"The signer, not the cores, limits you to {Format.Number(leading.PerSecond * quota / signaturesPerSecond)} {leading.Kind} requests a second.";
+            return $"The peak needs {Format.Number(signaturesAtPeak)} signatures a second, "
+                + $"and the signer's limit is {Format.Trimmed(quota)}. The signer, not the cores, "
+                + $"limits you to {Format.Number(leading.PerSecond * quota / signaturesPerSecond)} "
+                + $"{leading.Kind} requests a second.";
         }
 
         var peakPerSecond = leading.PerSecond * (1 + goal.Headroom);
         if (leading.CeilingPerSecond is { } ceiling && peakPerSecond > goal.Utilisation * ceiling)
         {
-            return $"The server levelled off at {Format.Number(ceiling)} logins a second with CPU to spare, and the peak must stay under {Format.Percent(goal.Utilisation)} of that. "
+            return $"The server levelled off at {Format.Number(ceiling)} logins a second with CPU to spare, "
+                + $"and the peak must stay under {Format.Percent(goal.Utilisation)} of that. "
                 + (
                     goal.SharedAccounts
-                        ? "The logins shared an account, which may be all that held them up: give --accounts FILE. If not, it is "
+                        ? "The logins shared an account, which may be all that held them up: give --accounts FILE. "
+                            + "If not, it is "
                         : "Something else is the limit: "
                 )
                 + "a lock, a pool or the database. More nodes help only if each has its own. "
@@ -104,7 +110,8 @@ public sealed record CoreCount(double BusyCores, Recommendation? Recommended, st
         }
 
         return busyCores > MostCores
-            ? $"The work alone is {Format.Whole(busyCores)} cores, and the limit is {Format.Whole(MostCores)}. Check the rates and their units."
+            ? $"The work alone is {Format.Whole(busyCores)} cores, and the limit is {Format.Whole(MostCores)}. "
+                + "Check the rates and their units."
             : null;
     }
 }

@@ -22,18 +22,23 @@ internal static class CostWarnings
         {
             if (cost.IsGuess)
             {
-                yield return $"{login.Server.ShortName}'s speed with {cost.What} is partly or wholly a guess: work that we did not study is "
-                    + $"taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× the native time. Give the server's URL and --metrics to measure it.";
+                yield return $"{login.Server.ShortName}'s speed with {cost.What} is partly or wholly a guess: "
+                    + $"work that we did not study is taken as {Format.Trimmed(SpeedStudy.PlausibleFactor)}× "
+                    + "the native time. Give the server's URL and --metrics to measure it.";
             }
 
             if (cost.SlowStartFactor > 1)
             {
-                yield return $"After some starts, {login.Server.ShortName} keeps taking {Format.Times(cost.SlowStartFactor)} as long for {cost.What}. "
-                    + "The safe end allows for that. To measure which speed yours has, run this with its URL, a user and --pid.";
+                yield return $"After some starts, {login.Server.ShortName} keeps taking "
+                    + $"{Format.Times(cost.SlowStartFactor)} as long for {cost.What}. The safe end allows for that. "
+                    + "To measure which speed yours has, run this with its URL, a user and --pid.";
             }
 
             if (cost.Native.IsNoisy)
-                yield return $"The timing of {cost.What} is noisy, so the cores may be a tenth off or more. Measure it again.";
+            {
+                yield return $"The timing of {cost.What} is noisy, so the cores may be a tenth off or more. "
+                    + "Measure it again.";
+            }
         }
 
         if (request.Server is not null || login.Server.Speed is not null)
@@ -47,8 +52,8 @@ internal static class CostWarnings
                 || usedBy?.Contains(slower.ShortName, StringComparison.Ordinal) == true
             )
             {
-                yield return $"This is sized at .NET's speed, but an input or the hash suggests {slower.ShortName}, which is slower. "
-                    + $"If that is your server, add --server {slower.Name}.";
+                yield return $"This is sized at .NET's speed, but an input or the hash suggests {slower.ShortName}, "
+                    + $"which is slower. If that is your server, add --server {slower.Name}.";
             }
         }
     }

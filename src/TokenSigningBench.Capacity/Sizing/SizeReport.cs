@@ -68,7 +68,8 @@ public static class SizeReport
                 : $"the server {Format.Count(advice.Cores, "vCPU")}";
         var range =
             result.LowEstimateCores < advice.Cores
-                ? $"from {result.LowEstimateCores} to {Format.Count(advice.Cores, "vCPU")}, of which that is the safe end"
+                ? $"from {result.LowEstimateCores} to {Format.Count(advice.Cores, "vCPU")}, "
+                    + "of which that is the safe end"
                 : "made on this machine";
         var toMeasure = result.Measured is { } live
             ? $"Only the {live.Scenario} requests were measured. For the others, run tsb load and give --from."
@@ -120,19 +121,23 @@ public static class SizeReport
         var varies = leading.Variation >= 0.005 ? $", which varies by {Format.Percent(leading.Variation)}" : "";
         var waits = leading.WaitMs >= 1 ? $" and includes {Format.Time(leading.WaitMs)} of waiting" : "";
         yield return $"The expected p95 of a {leading.Kind} is {Format.Time(advice.P95Ms)}, "
-            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost{varies}{waits}. The target is {Format.Time(goal.P95Ms)}.";
-        yield return $"The queue runs away at {Format.Number(advice.RunawayPerSecond)} {leading.Kind} requests a second, with the others in proportion.";
+            + $"of which {Format.Time(goal.OwnMs(leading))} is its own cost{varies}{waits}. "
+            + $"The target is {Format.Time(goal.P95Ms)}.";
+        yield return $"The queue runs away at {Format.Number(advice.RunawayPerSecond)} "
+            + $"{leading.Kind} requests a second, with the others in proportion.";
         if (advice.Utilisation > 0.8)
             yield return "That leaves little margin: a small error in any cost overloads it.";
         if (result.Measured is { } live)
         {
-            yield return $"The server {(live.HasLevelledOff ? "levelled off at" : "reached")} {Format.Number(live.PerSecond)} logins a second, with {Format.Number(live.BusyCores)} cores busy."
+            yield return $"The server {(live.HasLevelledOff ? "levelled off at" : "reached")} "
+                + $"{Format.Number(live.PerSecond)} logins a second, with {Format.Number(live.BusyCores)} cores busy."
                 + (live.HasCpuToSpare ? " It had CPU to spare, so beyond that rate something else is the limit." : "");
         }
 
         if (result.BytesPerHash > 0)
         {
-            yield return $"Hashing holds {Format.Bytes(result.BytesPerHash * advice.CoresPerNode)} on each node, if it runs one check for each core. "
+            yield return $"Hashing holds {Format.Bytes(result.BytesPerHash * advice.CoresPerNode)} on each node, "
+                + "if it runs one check for each core. "
                 + $"Without such a limit, every queued login holds {Format.Bytes(result.BytesPerHash)}.";
         }
     }

@@ -15,11 +15,12 @@ public static class Sizer
 
     private static readonly string[] Always =
     [
-        "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a physical core, "
-            + "a busy pair does less than twice the work of one: tsb bench threads shows how much.",
+        "Cores are vCPUs, each as fast as the one that the costs were measured on. Where two vCPUs share a "
+            + "physical core, a busy pair does less than twice the work of one: tsb bench threads shows how much.",
         "Arrivals are Poisson. A cost varies as its timed samples did, and is constant where there were none. "
             + "The database's own cores are not counted, nor are waits unless a server was measured.",
-        "Near full load, a small error in a cost is a large one in the p95. docs/accuracy.md shows how far off the predictions were in our lab.",
+        "Near full load, a small error in a cost is a large one in the p95. "
+            + "docs/accuracy.md shows how far off the predictions were in our lab.",
     ];
 
     public static SizingResult Size(SizingRequest request, ISampler sampler, CancellationToken cancellation)

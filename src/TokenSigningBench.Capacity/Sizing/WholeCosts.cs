@@ -65,7 +65,8 @@ internal static class WholeCosts
                 if (best.ServerCores is null && whole[peak.Scenario].WaitMs > measured)
                 {
                     warnings.Add(
-                        $"Run '{label}' does not say how many cores the server had, so its queue counts as waiting. Give tsb load --cores."
+                        $"Run '{label}' does not say how many cores the server had, so its queue counts as waiting. "
+                            + "Give tsb load --cores."
                     );
                 }
                 if (best.Caution() is { } caution)
@@ -77,7 +78,8 @@ internal static class WholeCosts
         {
             warnings.Insert(
                 0,
-                $"The whole cost of {Format.List(whole.Keys)} was given or measured under load, so the inputs, key, hash and overhead do not change it."
+                $"The whole cost of {Format.List(whole.Keys)} was given or measured under load, "
+                    + "so the inputs, key, hash and overhead do not change it."
             );
         }
         return whole;
@@ -104,8 +106,8 @@ internal static class WholeCosts
         if (timed.Count == 0)
         {
             throw new InputException(
-                $"Run '{run.Label}' has no CPU time of the server, so it cannot size one. "
-                    + "Run tsb load again with --pid ID or --metrics URL for each node, or give the cost with --login-cpu."
+                $"Run '{run.Label}' has no CPU time of the server, so it cannot size one. Run tsb load again "
+                    + "with --pid ID or --metrics URL for each node, or give the cost with --login-cpu."
             );
         }
 
@@ -117,7 +119,8 @@ internal static class WholeCosts
         else if (wanted.All(m => m.Load?.Errors > 0))
         {
             throw new InputException(
-                $"Every step of run '{run.Label}' had errors, so its CPU time is not that of a request. Run tsb load again at a lower --rate."
+                $"Every step of run '{run.Label}' had errors, so its CPU time is not that of a request. "
+                    + "Run tsb load again at a lower --rate."
             );
         }
     }

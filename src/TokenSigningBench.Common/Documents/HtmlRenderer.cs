@@ -47,13 +47,12 @@ public static class HtmlRenderer
             Paragraph paragraph => $"<p>{Text(paragraph.Text)}</p>",
             Bullets bullets => $"<ul>\n{string.Concat(bullets.Items.Select(item => $"<li>{Text(item)}</li>\n"))}</ul>",
             Code code => $"<pre>{WebUtility.HtmlEncode(code.Text)}</pre>",
-            Table table =>
-                $"<div class=\"wide\" tabindex=\"0\"><table>\n<thead>{Row(table, "th", [.. table.Columns.Select(column => column.Header)])}</thead>\n"
-                    + $"<tbody>\n{string.Concat(table.Rows.Select(row => Row(table, "td", row) + "\n"))}</tbody></table></div>",
+            Table table => "<div class=\"wide\" "
+                + $"tabindex=\"0\"><table>\n<thead>{Row(table, "th", [.. table.Columns.Select(column => column.Header)])}</thead>\n<tbody>\n{string.Concat(table.Rows.Select(row => Row(table, "td", row) + "\n"))}</tbody></table></div>",
 
             // As an image, each chart keeps its own ids and styles.
-            Chart chart =>
-                $"<img alt=\"{Text(chart.Title)}\" src=\"data:image/svg+xml;base64,{Convert.ToBase64String(Encoding.UTF8.GetBytes(SvgRenderer.Render(chart)))}\">",
+            Chart chart => $"<img alt=\"{Text(chart.Title)}\" "
+                + $"src=\"data:image/svg+xml;base64,{Convert.ToBase64String(Encoding.UTF8.GetBytes(SvgRenderer.Render(chart)))}\">",
             _ => throw new ArgumentException($"Unknown block {block.GetType().Name}.", nameof(block)),
         };
 

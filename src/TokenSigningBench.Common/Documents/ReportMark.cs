@@ -27,7 +27,8 @@ public static class ReportMark
     }
 
     private static string For(string text) =>
-        $"\n<!-- tsb may replace this file until it is edited. {Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..16]} -->\n";
+        "\n<!-- tsb may replace this file until it is edited. "
+        + $"{Convert.ToHexStringLower(SHA256.HashData(Encoding.UTF8.GetBytes(text)))[..16]} -->\n";
 
     // As mktemp leaves one. .NET does not tell a file's type, but a device or a pipe has no length to set.
     private static bool IsEmptyFile(string path)

@@ -20,6 +20,7 @@ public sealed record Provenance(DateTimeOffset At, IReadOnlyList<string> Subject
             Subjects.Count > MostNamed + 1
                 ? [.. Subjects.Take(MostNamed), $"{Subjects.Count - MostNamed} more"]
                 : Subjects;
-        return $"Made at {Format.Moment(At)} on {Host} with tsb {Version.Split('+')[0]}{(named.Count > 0 ? $", from {Format.List(named)}" : "")}.";
+        return $"Made at {Format.Moment(At)} on {Host} with tsb "
+            + $"{Version.Split('+')[0]}{(named.Count > 0 ? $", from {Format.List(named)}" : "")}.";
     }
 }

@@ -54,14 +54,16 @@ public static partial class Quantity
         && value <= most
             ? (int)value
             : throw new InputException(
-                $"{option} '{text}' must be a whole number from {Format.Whole(least)} to {Format.Whole(most)}, with no separators."
+                $"{option} '{text}' must be a whole number from {Format.Whole(least)} to {Format.Whole(most)}, "
+                    + "with no separators."
             );
 
     /// <summary>Splits at commas, but refuses what is more likely one number with thousands separators.</summary>
     public static string[] SplitList(string option, string text) =>
         GroupedDigits().IsMatch(text)
             ? throw new InputException(
-                $"{option} '{text}' could be one number or a list. Write {text.Replace(",", "")}, or give {option} once for each value."
+                $"{option} '{text}' could be one number or a list. "
+                    + $"Write {text.Replace(",", "")}, or give {option} once for each value."
             )
             : text.Split(',', StringSplitOptions.TrimEntries);
 

@@ -38,10 +38,12 @@ public static class CertificateReport
             "New certificate",
             [
                 new Paragraph(
-                    $"Made an {(issued.Key.Type == KeyTypes.Ec ? "ECDSA " : "")}{issued.Key} certificate. Do this: on a new server, load it with the lines below. "
+                    $"Made an {(issued.Key.Type == KeyTypes.Ec ? "ECDSA " : "")}{issued.Key} certificate. "
+                        + "Do this: on a new server, load it with the lines below. "
                         + (
                             signs
-                                ? "On one that has issued tokens, use tsb certs rotate instead, as a sudden change of key logs people out."
+                                ? "On one that has issued tokens, use tsb certs rotate instead, "
+                                    + "as a sudden change of key logs people out."
                                 : "Keep the old encryption key beside it until its tokens have expired."
                         )
                 ),

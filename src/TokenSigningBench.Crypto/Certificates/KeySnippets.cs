@@ -40,9 +40,11 @@ public static class KeySnippets
         [
             .. Usings.Concat(usings).Select(name => $"using {name};"),
             "// IIS and App Service load no user profile, so on Windows the key must not go to the user's store.",
-            "var flags = OperatingSystem.IsWindows() ? X509KeyStorageFlags.MachineKeySet | X509KeyStorageFlags.EphemeralKeySet : default;",
+            "var flags = OperatingSystem.IsWindows() ? "
+                + "X509KeyStorageFlags.MachineKeySet | X509KeyStorageFlags.EphemeralKeySet : default;",
             "// Before .NET 9, write new X509Certificate2(path, password, flags).",
-            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", password, flags);",
+            $"var certificate = X509CertificateLoader.LoadPkcs12FromFile(\"{Path.GetFileName(issued.Files[0])}\", "
+                + "password, flags);",
         ];
 
     private static string[] CredentialLines(IssuedCertificate issued, string algorithm) =>
@@ -51,7 +53,8 @@ public static class KeySnippets
             // The algorithms are those that OpenIddict's AddEncryptionCertificate chooses.
             { Use: "enc" } =>
             [
-                $"var credentials = new EncryptingCredentials(new X509SecurityKey(certificate), \"{algorithm}\", \"A256CBC-HS512\");",
+                "var credentials = new EncryptingCredentials(new X509SecurityKey(certificate), "
+                    + $"\"{algorithm}\", \"A256CBC-HS512\");",
             ],
             { Key.Type: KeyTypes.Ec } =>
             [

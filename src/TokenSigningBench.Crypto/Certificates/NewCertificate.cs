@@ -65,20 +65,22 @@ public sealed partial record NewCertificate(
         if (Key is not { Type: KeyTypes.Rsa or KeyTypes.Ec })
         {
             throw new InputException(
-                $"--key {Key.Name} has no certificate that login servers load. Use rsa-2048 or larger, ec-p256, ec-p384 or ec-p521."
+                $"--key {Key.Name} has no certificate that login servers load. "
+                    + "Use rsa-2048 or larger, ec-p256, ec-p384 or ec-p521."
             );
         }
         if (Key.Type == KeyTypes.Rsa && (Key.Bits < KeySpec.MinimumRsaBits || Key.Bits % 64 != 0))
         {
             throw new InputException(
-                $"--key {Key.Name} is refused: RFC 7518 demands at least 2048 bits, and the size must be a multiple of 64. "
-                    + "Leave out --key."
+                $"--key {Key.Name} is refused: RFC 7518 demands at least 2048 bits, "
+                    + "and the size must be a multiple of 64. Leave out --key."
             );
         }
         if (ForEncryption && Key.Type != KeyTypes.Rsa)
         {
             throw new InputException(
-                $"Encryption needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. Leave out --key."
+                $"Encryption needs an RSA key, not {Key.Name}: OpenIddict encrypts tokens with RSA-OAEP. "
+                    + "Leave out --key."
             );
         }
     }
@@ -90,14 +92,16 @@ public sealed partial record NewCertificate(
         if (!SafeName().IsMatch(Name))
         {
             throw new InputException(
-                $"--name '{Name}' must be a plain file name: letters, digits, '.', '_' and '-'. Name the folder with --out."
+                $"--name '{Name}' must be a plain file name: letters, digits, '.', '_' and '-'. "
+                    + "Name the folder with --out."
             );
         }
         _ = (ParseSubject(), ParseHash());
         if (!Force && ExistingFile is { } existing)
         {
             throw new InputException(
-                $"{existing} exists, and a private key is never overwritten by accident. Choose another --name, or add --force to keep it under another name."
+                $"{existing} exists, and a private key is never overwritten by accident. "
+                    + "Choose another --name, or add --force to keep it under another name."
             );
         }
     }
@@ -203,7 +207,8 @@ public sealed partial record NewCertificate(
         catch (Exception error) when (error is CryptographicException or ArgumentException)
         {
             throw new InputException(
-                $"--subject '{Subject}' is not a name that a certificate can hold. Write it like 'CN=login.example.com, O=Example'.",
+                $"--subject '{Subject}' is not a name that a certificate can hold. "
+                    + "Write it like 'CN=login.example.com, O=Example'.",
                 error
             );
         }

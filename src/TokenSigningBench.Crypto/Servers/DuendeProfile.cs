@@ -18,8 +18,8 @@ public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.Id
     /// "Key Management").
     /// </summary>
     protected override string RetireInstruction =>
-        "Delete the old key's lines. If Duende manages your keys, set KeyManagement.Enabled to false now and not before, "
-        + "as that drops them at once. This stays:";
+        "Delete the old key's lines. If Duende manages your keys, "
+        + "set KeyManagement.Enabled to false now and not before, as that drops them at once. This stays:";
     protected override string RotationSource =>
         "We run this code on IdentityServer4 3.0, which has the same calls. We have not run Duende.";
 

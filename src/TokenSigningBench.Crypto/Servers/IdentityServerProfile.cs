@@ -9,8 +9,9 @@ public abstract class IdentityServerProfile(string shortName, string rootNamespa
     public override bool WantsAssertionForTokenEndpoint => true;
     public override IReadOnlyList<string> Namespaces => [rootNamespace];
     public override string StoreCachingAdvice =>
-        "IdentityServer asks for the client and its scopes several times in one login: cache them with "
-        + "AddInMemoryCaching().AddClientStoreCache<YourStore>(), or AddConfigurationStoreCache() for its EF Core stores.";
+        "IdentityServer asks for the client and its scopes several times in one login: "
+        + "cache them with AddInMemoryCaching().AddClientStoreCache<YourStore>(), "
+        + "or AddConfigurationStoreCache() for its EF Core stores.";
     public override string KeyOnceAdvice =>
         "Give it to AddSigningCredential, or keep it in a singleton ISigningCredentialStore.";
     public override string FewerSignaturesAdvice =>

@@ -20,11 +20,12 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override IReadOnlyList<string> PathsBelowIssuer => [AuthorizePath, "/login-actions/"];
     public override string PoolSizeSetting => "Keycloak's --db-pool-max-size";
     public override string TracingAdvice =>
-        "Take a few thread dumps during a slow login, with jcmd PID Thread.print. Or set --tracing-enabled=true, which needs a new build "
-        + "of an optimized image, and save a login's trace as OTLP or Jaeger JSON. Give either to tsb diagnose.";
+        "Take a few thread dumps during a slow login, with jcmd PID Thread.print. "
+        + "Or set --tracing-enabled=true, which needs a new build of an optimized image, "
+        + "and save a login's trace as OTLP or Jaeger JSON. Give either to tsb diagnose.";
     public override string AccessLogAdvice =>
-        "Add each request's time to this log: start Keycloak with --http-access-log-pattern='%h %l %u %t \"%r\" %s %b %D', "
-        + "and put quarkus.http.record-request-start-time=true in conf/quarkus.properties.";
+        "Add each request's time to this log: start Keycloak with --http-access-log-pattern='%h %l %u %t "
+        + "\"%r\" %s %b %D', and put quarkus.http.record-request-start-time=true in conf/quarkus.properties.";
 
     public override bool IsDotNet => false;
     public override HashSetting DefaultHash => ServerDefaults.Keycloak;
@@ -41,7 +42,8 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
                 [Pbkdf2Scheme.Sha512.Name] = 2.2,
                 [Argon2Scheme.Id.Name] = 2.5,
             },
-            "3.1× as long for PBKDF2-SHA256, 2.2× for PBKDF2-SHA512, 1.5× for RSA and 2.5× for Argon2, or 2.3 times that after 6 of 14 starts"
+            "3.1× as long for PBKDF2-SHA256, 2.2× for PBKDF2-SHA512, "
+                + "1.5× for RSA and 2.5× for Argon2, or 2.3 times that after 6 of 14 starts"
         )
         {
             SlowStartFactors = new Dictionary<string, double> { [Argon2Scheme.Id.Name] = 2.3 },
@@ -83,12 +85,13 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
                 ? $"rsa-generated, with Key size {next.Key.Bits} and Algorithm {next.Algorithm}"
                 : $"ecdsa-generated, with Elliptic Curve {next.Key.DisplayName}";
         var algorithm = next.ChangesAlgorithm
-            ? $" Then in Realm settings > Tokens, set Default Signature Algorithm to {next.Algorithm}, and likewise in each client that overrides it."
+            ? $" Then in Realm settings > Tokens, set Default Signature Algorithm to {next.Algorithm}, "
+                + "and likewise in each client that overrides it."
             : "";
         return new(
             Announce: new(
-                $"In Realm settings > Keys, add the provider {provider}. Give it a Priority above every other provider's, "
-                    + "and turn Enabled on and Active off."
+                $"In Realm settings > Keys, add the provider {provider}. "
+                    + "Give it a Priority above every other provider's, and turn Enabled on and Active off."
                     + (
                         next.Key.Bits == 3072
                             ? " Keycloak offers 3072 bits from version 26.4. Before that, choose 4096."
@@ -96,10 +99,12 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
                     )
             ),
             Switch: new(
-                $"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, and leave it Enabled."
+                $"Turn Active on for the new provider.{algorithm} Then turn Active off for the old one, "
+                    + "and leave it Enabled."
             ),
             Retire: new(
-                "Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are. If no RS256 key is left and something asks for one, Keycloak makes one by itself."
+                "Turn Enabled off for the old provider. Leave the HMAC, AES and encryption providers as they are. "
+                    + "If no RS256 key is left and something asks for one, Keycloak makes one by itself."
             ),
             "These steps were run on Keycloak 26.7.3, to RSA-3072 and to P-256."
         );
@@ -123,6 +128,6 @@ public sealed class KeycloakProfile() : ServerProfile("Keycloak", "/protocol/ope
     public override IReadOnlyList<PasswordScheme> HashSchemes => [Argon2Scheme.Id, Pbkdf2Scheme.Sha256];
 
     public override string Rehashing(bool isBuiltIn) =>
-        "Existing hashes keep working. Keycloak replaces one that differs from the policy, weaker or costlier, at its user's next login, "
-        + "which costs both hashes.";
+        "Existing hashes keep working. Keycloak replaces one that differs from the policy, "
+        + "weaker or costlier, at its user's next login, which costs both hashes.";
 }

@@ -22,11 +22,13 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
     public override HashSetting? ClientSecretHash => ServerDefaults.ClientSecret;
     public override IReadOnlyList<string> Namespaces => ["OpenIddict.Server"];
     public override string StoreCachingAdvice =>
-        "OpenIddict's tables grow with every login: prune them with PruneAsync on its token and authorization managers, or with UseQuartz().";
+        "OpenIddict's tables grow with every login: "
+        + "prune them with PruneAsync on its token and authorization managers, or with UseQuartz().";
     public override string KeyOnceAdvice =>
         "Give it to AddSigningCertificate or AddSigningKey, outside any handler or scoped service.";
     public override string FewerSignaturesAdvice =>
-        "Add a symmetric key with AddSigningKey, and OpenIddict signs its codes and access tokens with that, which only suits APIs that introspect or share the key.";
+        "Add a symmetric key with AddSigningKey, and OpenIddict signs its codes and access tokens with that, "
+        + "which only suits APIs that introspect or share the key.";
 
     /// <summary>It also signs its codes and refresh tokens, and decrypts each code or token that comes back.</summary>
     public override IReadOnlyList<KeyOperations> Operations(string flow, bool issuesRefreshToken)
@@ -50,7 +52,8 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
         OwnClaims.Any(name => claims.Text(name) is not null) ? "a token has OpenIddict's claims" : null;
 
     public override string? KeySnippet(KeyForm form, string algorithm) =>
-        $"services.AddOpenIddict().AddServer(server => server.Add{form}({(form == KeyForm.SigningCredentials ? "credentials" : "certificate")}));";
+        "services.AddOpenIddict().AddServer(server => "
+        + $"server.Add{form}({(form == KeyForm.SigningCredentials ? "credentials" : "certificate")}));";
 
     public override KeyRotation Rotation(NextKey next) =>
         new(
@@ -63,7 +66,8 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
                 AddFirst(Signing, "It signs.")
             ),
             Retire: new(
-                "Delete the old signing key's lines. The encryption certificate expires too: to change it, give it to --from. This stays:",
+                "Delete the old signing key's lines. "
+                    + "The encryption certificate expires too: to change it, give it to --from. This stays:",
                 Add(Signing)
             ),
             RotationSource
@@ -76,13 +80,14 @@ public sealed class OpenIddictProfile() : ServerProfile("OpenIddict", "/.well-kn
     public override KeyRotation EncryptionRotation =>
         new(
             Announce: new(
-                "Give the new certificate to every API that has the old one, with a second AddEncryptionCertificate in its AddValidation. "
-                    + "On every node of the server, keep the lines that load the old key. Below them, add the lines that load the new one, and:",
+                "Give the new certificate to every API that has the old one, with a second AddEncryptionCertificate "
+                    + "in its AddValidation. On every node of the server, keep the lines that load the old key. "
+                    + "Below them, add the lines that load the new one, and:",
                 AddLast(Encryption, "Last: it decrypts, and does not encrypt.")
             ),
             Switch: new(
-                "Wait until phase 1 is live on every node and API, as one without the new key cannot open the new tokens. "
-                    + "Keep the old key's lines, which now only decrypt. Replace phase 1's calls with:",
+                "Wait until phase 1 is live on every node and API, as one without the new key cannot open the new "
+                    + "tokens. Keep the old key's lines, which now only decrypt. Replace phase 1's calls with:",
                 AddFirst(Encryption, "It encrypts.")
             ),
             Retire: new(

@@ -122,9 +122,10 @@ public abstract class ServerProfile(string shortName, string jwksPath)
     /// <param name="isBuiltIn">They are its own hasher's.</param>
     public virtual string Rehashing(bool isBuiltIn) =>
         isBuiltIn
-            ? "Existing hashes keep working. Identity replaces a weaker one at its user's next login, which costs both hashes and can sign "
-                + "that user out elsewhere. It never replaces a costlier one."
-            : "Nothing replaces existing hashes by itself: your code must still check them, and store a new one at each user's next login.";
+            ? "Existing hashes keep working. Identity replaces a weaker one at its user's next login, "
+                + "which costs both hashes and can sign that user out elsewhere. It never replaces a costlier one."
+            : "Nothing replaces existing hashes by itself: your code must still check them, "
+                + "and store a new one at each user's next login.";
 }
 
 public enum KeyForm

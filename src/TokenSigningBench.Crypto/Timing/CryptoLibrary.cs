@@ -16,11 +16,13 @@ public sealed partial record CryptoLibrary(string Name, bool CpuHasIfma)
 
     /// <summary>OpenSSL's pull requests 13750 and 14908. The ratio is from docs/accuracy.md.</summary>
     public const string NewerIsFaster =
-        $"With this CPU's {Ifma}, OpenSSL 3.1 and later sign with RSA-3072 and RSA-4096 two to three times as fast (our own study).";
+        $"With this CPU's {Ifma}, "
+        + "OpenSSL 3.1 and later sign with RSA-3072 and RSA-4096 two to three times as fast (our own study).";
 
     public const string HowToUpgrade =
-        "The default .NET images have 3.0, and the tags 10.0-resolute and 10.0-alpine have 3.5. To see it on this machine, compare "
-        + "'openssl speed rsa3072' with 'docker run --rm alpine:3.22 sh -c \"apk add openssl && openssl speed rsa3072\"'.";
+        "The default .NET images have 3.0, and the tags 10.0-resolute and 10.0-alpine have 3.5. "
+        + "To see it on this machine, compare 'openssl speed rsa3072' with 'docker "
+        + "run --rm alpine:3.22 sh -c \"apk add openssl && openssl speed rsa3072\"'.";
 
     // .NET has no class for it. It is CPUID leaf 7, EBX bit 21.
     public static CryptoLibrary Here =>

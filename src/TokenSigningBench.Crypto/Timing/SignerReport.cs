@@ -8,6 +8,7 @@ public static class SignerReport
     public static string Describe(IReadOnlyList<SignerRate> rates)
     {
         var each = Format.List(rates.Select(rate => Format.Number(rate.PerSecond)));
-        return $"With {Format.List(rates.Select(rate => $"{rate.AtOnce}"))} at once, it made {each} signatures a second.";
+        return $"With {Format.List(rates.Select(rate => $"{rate.AtOnce}"))} at once, "
+            + $"it made {each} signatures a second.";
     }
 }

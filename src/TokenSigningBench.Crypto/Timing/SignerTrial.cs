@@ -28,7 +28,9 @@ public static class SignerTrial
     /// What to say before the first signature. One is made to check the key, and a few to choose the clock.
     /// </summary>
     public static string Notice(string source) =>
-        $"Timing {source} with at most {Format.Whole(1 + WorkElsewhere.Calls + ((1 + Crowds.Length) * SignaturesPerLevel))} signatures. Nothing on it is changed.";
+        $"Timing {source} with at most "
+        + $"{Format.Whole(1 + WorkElsewhere.Calls + ((1 + Crowds.Length) * SignaturesPerLevel))} signatures. "
+        + "Nothing on it is changed.";
 
     public static SignerSpeed Run(SigningAlgorithm algorithm, Func<SigningKey> load, CancellationToken cancellation)
     {

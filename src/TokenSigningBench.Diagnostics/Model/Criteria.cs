@@ -33,7 +33,8 @@ internal static class Criteria
         new(
             500,
             LimitUnit.Ms,
-            "The same for a step that hashes or calls a provider, and for metadata. It is twice what `calibrate` aims at."
+            "The same for a step that hashes or calls a provider, and for metadata. "
+                + "It is twice what `calibrate` aims at."
         );
 
     public static Limit Stall { get; } =
@@ -68,7 +69,8 @@ internal static class Criteria
         new(
             0.01,
             LimitUnit.Share,
-            "Bad requests are a symptom from this share of their step, in all or in one hour. A large log always has a few."
+            "Bad requests are a symptom from this share of their step, in all or in one hour. "
+                + "A large log always has a few."
         );
 
     public static Limit Many { get; } =
@@ -119,6 +121,7 @@ internal static class Criteria
         new(
             10,
             LimitUnit.Ms,
-            "A database is far if even the quickest statement takes this. Within one zone it takes a millisecond or two."
+            "A database is far if even the quickest statement takes this. "
+                + "Within one zone it takes a millisecond or two."
         );
 }

@@ -12,13 +12,14 @@ internal static partial class Redaction
 
     private static readonly HashSet<string> Vocabulary = new(
         (
-            "access_token account accounts applications auth authenticate authorization authorize callback certificates certs challenge "
-            + "check checksession claims clients consent decrypt device deviceauthorization encrypt endsession entitlements external home "
-            + "externallogin groups health identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
-            + "loginwith2fa logon logout lookup manage me memberof members mfa openid-configuration openid-connect organizations par "
-            + "permissions profile protocol "
-            + "realms refresh request register revocation revoke roles scopes search secrets send session sessions sign sign-in signin "
-            + "signin-oidc signout siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
+            "access_token account accounts applications auth authenticate authorization authorize callback "
+            + "certificates certs challenge check checksession claims clients consent decrypt device "
+            + "deviceauthorization encrypt endsession entitlements external home externallogin groups health "
+            + "identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
+            + "loginwith2fa logon logout lookup manage me memberof members mfa openid-configuration openid-connect "
+            + "organizations par permissions profile protocol realms refresh request register revocation "
+            + "revoke roles scopes search secrets send session sessions sign sign-in signin signin-oidc signout "
+            + "siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
         ).Split(' '),
         StringComparer.OrdinalIgnoreCase
     );

@@ -66,6 +66,7 @@ internal static class SqlFilter
 
         var twoPart = statement[next + 1].Text is "=" or ">" ? statement[next + 1].Text : "";
         var name = column.Trim('"', '`', '[', ']');
-        return $"{(function is null ? name : $"{function}({name})")} {statement[next].Text.ToUpperInvariant()}{twoPart} …";
+        return $"{(function is null ? name : $"{function}({name})")} "
+            + $"{statement[next].Text.ToUpperInvariant()}{twoPart} …";
     }
 }

@@ -14,8 +14,8 @@ internal static class SqlOutline
     private static readonly HashSet<string> Preambles = Words("WITH SET DECLARE BEGIN IF USE { (");
 
     private static readonly HashSet<string> OtherVerbs = Words(
-        "ALTER ANALYZE BEGIN COMMIT COPY CREATE DECLARE DISCARD DO DROP END EXPLAIN GRANT LOCK PRAGMA RELEASE REVOKE ROLLBACK SAVE "
-            + "SAVEPOINT SET SHOW START TRUNCATE USE VACUUM WAITFOR WITH"
+        "ALTER ANALYZE BEGIN COMMIT COPY CREATE DECLARE DISCARD DO DROP END EXPLAIN GRANT LOCK PRAGMA "
+            + "RELEASE REVOKE ROLLBACK SAVE SAVEPOINT SET SHOW START TRUNCATE USE VACUUM WAITFOR WITH"
     );
 
     private static readonly HashSet<string> Modifiers = Words(

@@ -9,9 +9,10 @@ internal sealed partial class SqlTables
     private const int LongName = 60;
 
     private static readonly HashSet<string> Keywords = new(
-        "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON ORDER RIGHT SELECT SET UNION USING VALUES WHERE WITH".Split(
-            ' '
-        ),
+        (
+            "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON "
+            + "ORDER RIGHT SELECT SET UNION USING VALUES WHERE WITH"
+        ).Split(' '),
         StringComparer.OrdinalIgnoreCase
     );
 

@@ -15,9 +15,11 @@ public sealed partial class UserNames
 
     // These stand in names, and where a log has none, without telling of anyone.
     private static readonly HashSet<string> Common = new(
-        "delete from get insert into join post put select set update where account admin anonymous api app auth client com connect empty false login net none null org service test the token true unknown user users was".Split(
-            ' '
-        ),
+        (
+            "delete from get insert into join post put select set update where account "
+            + "admin anonymous api app auth client com connect empty false login net "
+            + "none null org service test the token true unknown user users was"
+        ).Split(' '),
         StringComparer.OrdinalIgnoreCase
     );
 

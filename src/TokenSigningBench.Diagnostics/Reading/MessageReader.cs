@@ -17,9 +17,10 @@ internal sealed partial class MessageReader(IReadOnlyList<KnownMessage>? catalog
     // routine.
     private static readonly string[] Hints =
     [
-        .. "Exception|rror|ERROR|ailed|ailure|ejected|nvalid|enied|efused|xpired|annot |ould not|nable to|not allowed|imeout |imed out".Split(
-            '|'
-        ),
+        .. (
+            "Exception|rror|ERROR|ailed|ailure|ejected|nvalid|enied|efused|xpired|annot "
+            + "|ould not|nable to|not allowed|imeout |imed out"
+        ).Split('|'),
         "\tat ",
         .. PrintedStack.FrameWords.Split('|').Select(word => $"  {word} "),
     ];

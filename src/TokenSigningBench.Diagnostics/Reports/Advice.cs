@@ -13,12 +13,15 @@ namespace TokenSigningBench.Diagnostics.Reports;
 internal sealed partial class Advice(Explanation cause, ServerProfile? server)
 {
     private const string SqlServer =
-        "on SQL Server, SELECT session_id, blocking_session_id FROM sys.dm_exec_requests WHERE blocking_session_id <> 0";
+        "on SQL Server, SELECT session_id, "
+        + "blocking_session_id FROM sys.dm_exec_requests WHERE blocking_session_id <> 0";
     private const string MySql = "on MySQL or MariaDB, SELECT * FROM sys.innodb_lock_waits";
     private const string Postgres =
-        "on PostgreSQL, SELECT pid, query FROM pg_stat_activity WHERE pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity)";
+        "on PostgreSQL, SELECT pid, "
+        + "query FROM pg_stat_activity WHERE pid IN (SELECT unnest(pg_blocking_pids(pid)) FROM pg_stat_activity)";
     private const string Sqlite =
-        "on SQLite, which has one lock for the whole file, any process or request with a transaction open (lsof FILE lists the processes)";
+        "on SQLite, which has one lock for the whole file, "
+        + "any process or request with a transaction open (lsof FILE lists the processes)";
 
     private readonly Span _span = cause.Span ?? new(SpanKind.Framework, 0);
     private readonly Evidence _evidence = cause.Verdict.Evidence;
@@ -49,11 +52,12 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
                 "It also blocks a thread, which starves the pool under load: await it.",
             "reuse" when _evidence.Kind == EvidenceKind.Har =>
                 "The server never saw this time, which passed on the browser's way to it.",
-            "reuse" when cause.Suspect is not null =>
-                "Keep connections open, so that a login needs no new one: share one HttpClient or use IHttpClientFactory, and leave the database's pooling on.",
+            "reuse" when cause.Suspect is not null => "Keep connections open, so that a login needs no new one: "
+                + "share one HttpClient or use IHttpClientFactory, and leave the database's pooling on.",
             "key" => $"{_evidence.Key?.Spec}",
             "keyTime" when _evidence.Key is { } key => key.IsOtherLibrary
-                ? $"The server has another crypto library than we timed its {key.Spec} key with, so look at its version."
+                ? $"The server has another crypto library than we timed its {key.Spec} key with, "
+                    + "so look at its version."
                 : $"The {key.Spec} key explains only {Format.Time(key.LoginMs)} on this machine.",
             "ours" when _evidence.OurLogins.Count > 0 =>
                 "These were our own logins, which come faster than a person's. Try fewer --samples first.",
@@ -66,12 +70,14 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
     private string Reason() =>
         (cause.Symptom?.Kind, _evidence.Kind) switch
         {
-            (SymptomKind.Stops, _) =>
-                "Look at who should send that request: the application's own log, its way to this server, or the outside provider's error page.",
+            (SymptomKind.Stops, _) => "Look at who should send that request: the application's own log, "
+                + "its way to this server, or the outside provider's error page.",
             (SymptomKind.Refuses, _) when server?.IsDotNet != false =>
-                "Set the log level of Microsoft.AspNetCore.Identity to Debug, which says why each was refused, and give that log to tsb diagnose.",
+                "Set the log level of Microsoft.AspNetCore.Identity to Debug, "
+                    + "which says why each was refused, and give that log to tsb diagnose.",
             (_, EvidenceKind.Log) =>
-                "This log has no error that goes with them. Log warnings and errors of every category, with each request's id, or run tsb diagnose --pid ID while they fail.",
+                "This log has no error that goes with them. Log warnings and errors of every category, "
+                    + "with each request's id, or run tsb diagnose --pid ID while they fail.",
             _ => "Give tsb diagnose the server's own log of that time, which has its reason.",
         };
 
@@ -94,14 +100,14 @@ internal sealed partial class Advice(Explanation cause, ServerProfile? server)
         return size
             + (_span.Holder, _evidence.Pool?.BusiestStatement) switch
             {
-                ({ } method, { } statement) =>
-                    $"They are held by {method}, and mostly for {statement}. Make that quicker, or give it a pool of its own.",
+                ({ } method, { } statement) => $"They are held by {method}, and mostly for {statement}. "
+                    + "Make that quicker, or give it a pool of its own.",
                 (null, { } statement) =>
                     $"They are held mostly for {statement}. Make that quicker, or give it a pool of its own.",
-                ({ } method, null) =>
-                    $"They are held by {method}. Let it open its connection late and dispose it early, with no slow call between.",
-                _ =>
-                    "Look for what holds them: a slow statement, a transaction around a slow call, or a connection that is never disposed.",
+                ({ } method, null) => $"They are held by {method}. "
+                    + "Let it open its connection late and dispose it early, with no slow call between.",
+                _ => "Look for what holds them: a slow statement, a transaction around a slow call, "
+                    + "or a connection that is never disposed.",
             };
     }
 

@@ -116,14 +116,15 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         {
             SightingKind.LooseWork => $"The log does not show which request waits for it, but it has {time} of {what}",
             SightingKind.Connecting => $"From here, each new connection to the server spends {time} {what}",
-            SightingKind.KeyAlone =>
-                $"No login was timed. With this key, one would spend about {time} on signing, by a timing on this machine",
+            SightingKind.KeyAlone => "No login was timed. "
+                + $"With this key, one would spend about {time} on signing, by a timing on this machine",
             SightingKind.Threads =>
                 $"{Format.Count(seen.Span.Runs, "thread spends its", "threads spend their")} time on {what}",
             SightingKind.HeldThreads =>
-                $"{threads} stuck in work that began before the watch did, and had not ended after {time}. It is {what}",
-            SightingKind.UnderWay =>
-                $"{Format.Count(seen.Span.Runs, "client has", "clients have")} waited for a reply since before the watch, which took {time}, and no thread is at work for them",
+                $"{threads} stuck in work that began before the watch did, and had not ended after {time}. "
+                    + $"It is {what}",
+            SightingKind.UnderWay => $"{Format.Count(seen.Span.Runs, "client has", "clients have")} waited for a reply "
+                + $"since before the watch, which took {time}, and no thread is at work for them",
             _ => $"The whole process stood still for {time}",
         };
     }
@@ -174,8 +175,10 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
                 )
             );
             yield return cause.Symptom is null
-                ? $"{source ?? "The server"} said this{times}{SymptomWords.Period(group.First, group.Last)}: \"{words}\""
-                : $"With {(cause.Symptom.Count * cause.Portion < 1.5 ? "it" : "each")}, {source ?? "the server"} said: \"{words}\"";
+                ? $"{source ?? "The server"} said this{times}{SymptomWords.Period(group.First, group.Last)}: "
+                    + $"\"{words}\""
+                : $"With {(cause.Symptom.Count * cause.Portion < 1.5 ? "it" : "each")}, "
+                    + $"{source ?? "the server"} said: \"{words}\"";
         }
         yield return cause.Known?.Meaning;
 
@@ -188,7 +191,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         {
             var all = judgement.Messages.Changes.Count(each => each.IsStop == change.IsStop);
             var what = change.IsStop ? "began to shut down" : "started";
-            yield return $"The first came {Format.Time((began - change.At)!.Value.TotalMilliseconds)} after the server {what}{(all > 1 ? $", which it did {all} times" : "")}";
+            yield return $"The first came {Format.Time((began - change.At)!.Value.TotalMilliseconds)} "
+                + $"after the server {what}{(all > 1 ? $", which it did {all} times" : "")}";
         }
     }
 
@@ -201,7 +205,8 @@ internal sealed class CauseWriter(Judgement judgement, ServerProfile? server, Us
         if (span?.Gap is { } gap && cause.Said is null)
         {
             return users.Mask(
-                $"between {$"line {gap.FromLine} {gap.FromCategory}".TrimEnd()} and {$"line {gap.ToLine} {gap.ToCategory}".TrimEnd()}"
+                $"between {$"line {gap.FromLine} {gap.FromCategory}".TrimEnd()} "
+                    + $"and {$"line {gap.ToLine} {gap.ToCategory}".TrimEnd()}"
             );
         }
 

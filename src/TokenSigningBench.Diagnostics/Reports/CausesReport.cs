@@ -73,7 +73,8 @@ internal static class CausesReport
             outcomes.Where(each => each.Count > 0).Select(each => $"{Format.Whole(each.Count)} {each.Word}")
         );
         var times =
-            $" The median is {Format.Time(logins.P50Ms)}, the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
+            $" The median is {Format.Time(logins.P50Ms)}, "
+            + $"the p95 {Format.Time(logins.P95Ms)} and the slowest {Format.Time(logins.MaxMs)}.";
         return logins.Count == 0
             ? []
             : [new Paragraph($"Logins: {counts}.{(logins is { Succeeded: > 0, MaxMs: > 0 } ? times : "")}")];
@@ -84,7 +85,8 @@ internal static class CausesReport
             ?
             [
                 new Paragraph(
-                    "These routes are posted to, and were not counted. If one is your login, give its whole path with --login-path."
+                    "These routes are posted to, and were not counted. "
+                        + "If one is your login, give its whole path with --login-path."
                 ),
                 Table.Of(
                     routes,

@@ -28,29 +28,33 @@ internal static class Caveats
                 $"The file of --keep-trace could not be written, so it is cut off and the watch ended. {subject}",
             MethodsUnnamed => "The process did not list its methods at the end, so none can be named.",
             NotReached =>
-                $"{count} of our {of} requests did not reach {subject}. Name the process that serves this URL, and if there are several nodes, that node's own address. A proxy must pass on the traceparent header.",
+                $"{count} of our {of} requests did not reach {subject}. Name the process that serves this URL, and if "
+                    + "there are several nodes, that node's own address. A proxy must pass on the traceparent header.",
             LightWatch => "The light watch sees times and statuses, and no causes.",
             OutcomesHidden => $"{subject} only ever answers 200, which there may as well be a refusal.",
             ManyRefused => $"{count} of {of} logins were refused, which is more than people mistype.",
-            NextStepUnseen =>
-                $"{count} logins should each have led to a {subject} request, and the evidence has none. Either they stop there, or that request goes to another host.",
+            NextStepUnseen => $"{count} logins should each have led to a {subject} request, and the evidence has none. "
+                + "Either they stop there, or that request goes to another host.",
             RejectionsUnowned =>
-                $"The token endpoint rejected {count} requests beside {of} logins. Services get tokens there too, so the counts cannot tell whose they were. The server's own log can.",
+                $"The token endpoint rejected {count} requests beside {of} logins. Services get tokens there too, "
+                    + "so the counts cannot tell whose they were. The server's own log can.",
             NoDurations => "The evidence gives no request's time, so it can show failures, and never health.",
-            ServicesRejected =>
-                $"The token endpoint also rejected {count} requests. Every login got its token, so they were services' or refreshes.",
-            DatesAmbiguous =>
-                $"The dates of {subject} could be read with day and month either way round. The order that puts them closest together was taken.",
-            Overlapping =>
-                $"{count} login requests overlapped others, so the queries and calls made meanwhile cannot be attributed. Log each request's id: IncludeScopes for the console, or RequestId in your template.",
+            ServicesRejected => $"The token endpoint also rejected {count} requests. "
+                + "Every login got its token, so they were services' or refreshes.",
+            DatesAmbiguous => $"The dates of {subject} could be read with day and month either way round. "
+                + "The order that puts them closest together was taken.",
+            Overlapping => $"{count} login requests overlapped others, "
+                + "so the queries and calls made meanwhile cannot be attributed. "
+                + "Log each request's id: IncludeScopes for the console, or RequestId in your template.",
             SampledSeldom =>
                 $"With so many threads, stacks were sampled only a few times a second, so as not to slow {subject}. "
                     + "Waits are measured, and the parts of the computing are rough. More logins make them finer.",
             RuntimeAsync =>
-                "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. A wait in one is unexplained here.",
+                "From .NET 11 on, a method may be compiled with runtime async, and its awaits are then not reported. "
+                    + "A wait in one is unexplained here.",
             SigningEstimated => $"Signing was not measured on the server, and is estimated. {subject}",
-            InTurnOnly =>
-                $"We made {count} logins in turn. Raise --samples to catch a rarer fault, or add --concurrency 24 to see what appears only under load.",
+            InTurnOnly => $"We made {count} logins in turn. Raise --samples to catch a rarer fault, "
+                + "or add --concurrency 24 to see what appears only under load.",
             ProbeRefused =>
                 $"The server did not grant an optional probe with response type '{subject}', so it was not repeated.",
             _ => $"The discovery document at that address names the issuer {subject}, which is what was diagnosed.",

@@ -230,9 +230,15 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
                 : "The later evidence shows no login after a start or a long quiet.";
         }
         if (requests * (fault.Affects ?? 1) < ExpectedSightings)
-            return $"The fault hit {Format.Percent(fault.Affects ?? 1)} of logins, so {Format.Count(requests, "request")} could have missed it.";
+        {
+            return $"The fault hit {Format.Percent(fault.Affects ?? 1)} of logins, "
+                + $"so {Format.Count(requests, "request")} could have missed it.";
+        }
         if (hasSteps && Criteria.Contrast * steps.Max(step => step.AtOnce ?? 1) < fault.Concurrency)
-            return $"The fault showed with {fault.Concurrency} logins at once, and the later evidence has no such load.";
+        {
+            return $"The fault showed with {fault.Concurrency} logins at once, "
+                + "and the later evidence has no such load.";
+        }
 
         // A part that made no symptom is gone only if the later evidence shows such parts, or the time fell.
         var showsParts =
@@ -248,7 +254,8 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     {
         var means = $"from {Format.Time(Before.Logins.MeanMs)} to {Format.Time(After.Logins.MeanMs)}";
         var amount =
-            $"{Format.Time(Math.Abs(ChangeMs))} ({Format.Percent(Math.Abs(ChangeMs) / Math.Max(Before.Logins.MeanMs, double.Epsilon))})";
+            $"{Format.Time(Math.Abs(ChangeMs))} "
+            + $"({Format.Percent(Math.Abs(ChangeMs) / Math.Max(Before.Logins.MeanMs, double.Epsilon))})";
         var noise = $"the noise of {Format.Time(NoiseMs ?? 0)}";
         return Trend switch
         {
@@ -262,5 +269,6 @@ public sealed record DiagnosisChange(SavedDiagnosis Before, SavedDiagnosis After
     private string? Failures() =>
         Lost(Before) + Lost(After) == 0
             ? null
-            : $"{Format.Whole(Lost(After))} of {Format.Count(After.Logins.Count, "login")} now fail or hang, where {Format.Whole(Lost(Before))} of {Format.Whole(Before.Logins.Count)} did.";
+            : $"{Format.Whole(Lost(After))} of {Format.Count(After.Logins.Count, "login")} now fail or hang, "
+                + $"where {Format.Whole(Lost(Before))} of {Format.Whole(Before.Logins.Count)} did.";
 }

@@ -108,7 +108,8 @@ public static class DiagnosisReport
             unread.Count > WarningsShown
                 ?
                 [
-                    $"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} not wholly read.",
+                    $"{Format.Count(unread.Count - WarningsShown, "more input was", "more inputs were")} "
+                        + "not wholly read.",
                 ]
                 : [];
         return unread.Count == 0 ? [] : [new Bullets([.. unread.Take(WarningsShown).Select(Describe), .. more])];
@@ -186,7 +187,8 @@ public static class DiagnosisReport
         {
             caveat +=
                 $" Above all, a .NET timing is not a {name} timing: {name} took {study.Summary} ({study.Source}). "
-                + $"With those factors, and a guess of {Format.Times(SpeedStudy.PlausibleFactor)} for other work, this login takes about {Format.Time(login.ServerMs)}.";
+                + $"With those factors, and a guess of {Format.Times(SpeedStudy.PlausibleFactor)} for other work, "
+                + $"this login takes about {Format.Time(login.ServerMs)}.";
         }
 
         return
@@ -224,7 +226,8 @@ public static class DiagnosisReport
                 ?
                 [
                     new Paragraph(
-                        $"Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, measured here)."
+                        $"Loading an RSA key from a PFX for every token would add {Format.Time(ms)} a login (stand-in, "
+                            + "measured here)."
                     ),
                 ]
                 : Array.Empty<Block>(),
@@ -242,7 +245,8 @@ public static class DiagnosisReport
         var lines =
             input.UnreadLines.Count == 0
                 ? ""
-                : $": {(input.UnreadRows > input.UnreadLines.Count ? "the first are " : "")}line{(input.UnreadLines.Count > 1 ? "s" : "")} {string.Join(", ", input.UnreadLines)}";
+                : $": {(input.UnreadRows > input.UnreadLines.Count ? "the first are " : "")}line{(input.UnreadLines.Count > 1 ? "s" : "")} "
+                    + $"{string.Join(", ", input.UnreadLines)}";
         string?[] sentences =
         [
             input.Holds is null ? "not read." : $"{input.Holds}.",
@@ -263,14 +267,16 @@ public static class DiagnosisReport
         $"Realm {realm.Name}, Keycloak {realm.Version ?? "of unknown version"}: "
         + (
             realm.Policy is { } policy
-                ? $"new hashes are {PasswordSchemes.Describe(policy)} ({(realm.PolicyIsDefault ? "that version's default" : "its policy")})."
+                ? $"new hashes are {PasswordSchemes.Describe(policy)} "
+                    + $"({(realm.PolicyIsDefault ? "that version's default" : "its policy")})."
                 : "the export does not show how new passwords are hashed."
         );
 
     private static Block[] Describe(Finding finding) =>
         [
             new Heading(
-                $"{finding.Severity}: {finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"
+                $"{finding.Severity}: "
+                    + $"{finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"
             ),
             new Bullets([finding.Message, $"Fix: {finding.Fix}"]),
         ];

@@ -69,7 +69,8 @@ internal static class SymptomWords
             (true, _) => ($"{Format.Whole(count)} of {Format.Whole(logins)} logins{crowd}", $" in {step.Endpoint}"),
             (false, 1) => ($"The only request to {step.Endpoint}", ""),
             _ => (
-                $"{Format.Whole(count)} of {Format.Whole(all)} requests to {step.Endpoint}{(all > symptom.Of ? $", beside {Format.Whole(logins)} logins," : crowd)}",
+                $"{Format.Whole(count)} of {Format.Whole(all)} requests to "
+                    + $"{step.Endpoint}{(all > symptom.Of ? $", beside {Format.Whole(logins)} logins," : crowd)}",
                 ""
             ),
         };

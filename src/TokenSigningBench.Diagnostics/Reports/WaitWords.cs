@@ -15,8 +15,9 @@ internal static class WaitWords
             (null, _) => $"In {time} of waiting, no login took longer than {limit} or failed.",
             ({ } began, true) => $"It began at {Format.Second(began)}, and was caught after {time} of waiting.{before}",
             ({ } began, false) =>
-                $"In {time} of waiting, {Format.Count(waited.SlowLogins, "login was", "logins were")} slower than {limit} or failed, "
-                    + $"the first at {Format.Second(began)}. The full watch could not explain that.{before}",
+                $"In {time} of waiting, {Format.Count(waited.SlowLogins, "login was", "logins were")} "
+                    + $"slower than {limit} or failed, the first at {Format.Second(began)}. "
+                    + $"The full watch could not explain that.{before}",
         };
     }
 }

@@ -109,7 +109,8 @@ internal sealed class Wording
                 .Distinct()
         );
         var time =
-            $"{Format.Time(logins.P50Ms)}, as {(_lead.Evidence.OurLogins.Count > 0 ? "the median" : "the sum of its steps' medians")}";
+            $"{Format.Time(logins.P50Ms)}, "
+            + $"as {(_lead.Evidence.OurLogins.Count > 0 ? "the median" : "the sum of its steps' medians")}";
         var found = logins switch
         {
             { Count: 0 } when _lead.Evidence.Kind == EvidenceKind.Threads =>
@@ -117,11 +118,12 @@ internal sealed class Wording
             { Count: 0 } => $"There is no login in {inside.Source}, so it cannot tell why one is slow.",
             { Succeeded: 0 } => $"Of {Format.Count(logins.Count, "login")}, none was seen to succeed.",
             _ when _judgement.Health == Health.Healthy =>
-                $"Your login takes {time}. No step is slow or failing, and no part stands out. That covers {Format.Count(logins.Succeeded, "login")} through {steps}.",
+                $"Your login takes {time}. No step is slow or failing, and no part stands out. "
+                    + $"That covers {Format.Count(logins.Succeeded, "login")} through {steps}.",
             { MaxMs: 0 } =>
                 $"{Format.Count(logins.Succeeded, "login")} showed no failure, in evidence that gives no times.",
-            _ =>
-                $"A login takes {time}. {Format.Whole(logins.Succeeded)} succeeded, which shows no cause, and is too little to call the server healthy.",
+            _ => $"A login takes {time}. {Format.Whole(logins.Succeeded)} succeeded, "
+                + "which shows no cause, and is too little to call the server healthy.",
         };
         var troubled = _judgement
             .Verdicts.SelectMany(verdict => verdict.Evidence.OtherRoutes)
@@ -130,7 +132,8 @@ internal sealed class Wording
         var routes = Format.List(troubled.Select(route => _users.Mask(route.Endpoint)).Distinct().Take(MostListed));
         var uncounted =
             routes.Length > 0
-                ? $"Not counted as a login, and slow or failing: {routes}. If people log in there, name it with --login-path."
+                ? $"Not counted as a login, and slow or failing: {routes}. "
+                    + "If people log in there, name it with --login-path."
                 : null;
         return string.Join(' ', doubts.Append(found).Append(uncounted).Append(inside.NextStep).OfType<string>());
     }
@@ -143,9 +146,10 @@ internal sealed class Wording
         {
             GateVerdict.Failed when _judgement.IsOutage => summary,
             GateVerdict.Failed =>
-                $"{Format.Whole(slow)} of {Format.Whole(all)} logins took over {Format.Time(limitMs)}, which is past {Format.Percent(Criteria.Tolerated)}.",
-            _ =>
-                $"--fail-on cannot be judged. {doubts.FirstOrDefault() ?? $"It needs {Criteria.Fewest.Value} completed logins, with their times."}",
+                $"{Format.Whole(slow)} of {Format.Whole(all)} logins took over {Format.Time(limitMs)}, "
+                    + $"which is past {Format.Percent(Criteria.Tolerated)}.",
+            _ => "--fail-on cannot be judged. "
+                + $"{doubts.FirstOrDefault() ?? $"It needs {Criteria.Fewest.Value} completed logins, with their times."}",
         };
         return new(
             verdict == GateVerdict.Passed

@@ -27,7 +27,8 @@ internal sealed class Seeder(Database database, ServerOptions options, SecretHas
         if (usable.Count < users.Count)
         {
             progress(
-                $"Left out {Format.Count(users.Count - usable.Count, "user")} with no password hash that can be checked here."
+                $"Left out {Format.Count(users.Count - usable.Count, "user")} "
+                    + "with no password hash that can be checked here."
             );
         }
         if (usable.Count + clients.Count == 0)

@@ -16,7 +16,8 @@ internal sealed class AnswerOptions(string name, Terminal terminal)
     private readonly Option<string> _out = SharedOptions.Text(
         "--out",
         "FILE",
-        "Also write it all to a file, with no secret in it: Markdown, or by its name .html or .json. A folder gets Markdown and HTML"
+        "Also write it all to a file, with no secret in it: Markdown, or by its name .html or .json. "
+            + "A folder gets Markdown and HTML"
     );
 
     public IEnumerable<Option> All => [_details, _out, _json];

@@ -76,7 +76,8 @@ internal sealed class CertsCommand : CommandWithExamples
             "Benchmark certificates",
             [
                 new Paragraph(
-                    $"{Format.Count(files.Count, "certificate")} for benchmarks are ready. Do this: run tsb to time them."
+                    $"{Format.Count(files.Count, "certificate")} for benchmarks are ready. "
+                        + "Do this: run tsb to time them."
                 ),
                 Table.Of(
                     files,

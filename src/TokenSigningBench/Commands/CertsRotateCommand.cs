@@ -58,7 +58,8 @@ internal sealed class CertsRotateCommand : CommandWithExamples
     public CertsRotateCommand(Terminal terminal, ISampler sampler)
         : base(
             "rotate",
-            "Change a signing or encryption key without logging anyone out: a new key, and dated phases with the code for each."
+            "Change a signing or encryption key without logging anyone out: "
+                + "a new key, and dated phases with the code for each."
         )
     {
         _terminal = terminal;

@@ -139,7 +139,8 @@ internal sealed class ClientOptions
         if (cookie is not null && id is null)
         {
             throw new InputException(
-                $"A cookie can time only OpenID Connect's authorize, which needs --client-id and --redirect-uri. {LoginSettings.WithoutUs}"
+                "A cookie can time only OpenID Connect's authorize, which needs --client-id and --redirect-uri. "
+                    + $"{LoginSettings.WithoutUs}"
             );
         }
 
@@ -161,8 +162,10 @@ internal sealed class ClientOptions
         {
             throw new InputException(
                 Flows.IsPlain(protocol.Flow)
-                    ? $"--flow {protocol.Flow} logs in with --user and a password alone. Leave out the options of a client."
-                    : "There is no --client-id. Name the client to log in with, or leave out its other options to use the application's own form."
+                    ? $"--flow {protocol.Flow} logs in with --user and a password alone. "
+                        + "Leave out the options of a client."
+                    : "There is no --client-id. Name the client to log in with, "
+                        + "or leave out its other options to use the application's own form."
             );
         }
 
@@ -178,7 +181,8 @@ internal sealed class ClientOptions
         if (protocol.Pushes && !logsIn)
         {
             throw new InputException(
-                "--par pushes the request of a browser's login, and this flow has none. Leave it out, or log in with --user and no --flow."
+                "--par pushes the request of a browser's login, and this flow has none. "
+                    + "Leave it out, or log in with --user and no --flow."
             );
         }
 
@@ -229,7 +233,8 @@ internal sealed class ClientOptions
         return protocol.Flow is null || protocol.Flow == login.Flow
             ? login
             : throw new InputException(
-                $"--flow has no effect on this login, whose flow is '{login.Flow}'. Leave it out, or set --response-type."
+                $"--flow has no effect on this login, whose flow is '{login.Flow}'. "
+                    + "Leave it out, or set --response-type."
             );
     }
 

@@ -50,7 +50,8 @@ internal sealed class ExamplesFirstHelp : SynchronousCommandLineAction
             )
         );
         output.WriteLine(
-            $"{command.Description}{output.NewLine}{output.NewLine}Usage: {UsageError.FullName(command)}{arguments} [options]"
+            $"{command.Description}{output.NewLine}{output.NewLine}Usage: "
+                + $"{UsageError.FullName(command)}{arguments} [options]"
         );
         foreach (var part in command.Arguments.Concat<Symbol>(command.Subcommands))
             output.WriteLine($"  {part.Name}: {part.Description}");

@@ -35,7 +35,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
     private readonly Option<string[]> _failOn = new("--fail-on")
     {
         Description =
-            "Exit with 1 if there is a finding this grave, if over 5% of logins take longer, or in an outage; repeatable",
+            "Exit with 1 if there is a finding this grave, "
+            + "if over 5% of logins take longer, or in an outage; repeatable",
         HelpName = "warning|error|login:TIME",
     };
     private readonly Option<string[]> _loginPath = new("--login-path")
@@ -76,11 +77,13 @@ internal sealed class DiagnoseCommand : CommandWithExamples
             ("tsb diagnose --from-env TOKEN", "A token from the browser"),
             ("tsb diagnose https://login.example.com", "A live server's metadata and keys"),
             (
-                "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test",
+                "tsb diagnose https://login.example.com --client-id web "
+                    + "--redirect-uri https://app.example.com/cb --user test",
                 "Log in for real, and name the cause"
             ),
             (
-                "tsb diagnose https://login.example.com --client-id web --redirect-uri https://app.example.com/cb --user test --pid 4121",
+                "tsb diagnose https://login.example.com --client-id web --redirect-uri "
+                    + "https://app.example.com/cb --user test --pid 4121",
                 "The same on the server: name the query, the call or the method"
             ),
             (
@@ -97,7 +100,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         ];
         _inputs = new(
             this,
-            "Certificates, keys, tokens, password hashes, realm exports, logs, traces or a HAR: files, folders, or - for standard input. Or a server's URL",
+            "Certificates, keys, tokens, password hashes, realm exports, logs, "
+                + "traces or a HAR: files, folders, or - for standard input. Or a server's URL",
             Flows.Password,
             Flows.Form,
             Flows.Json
@@ -110,11 +114,13 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         [
             (
                 "Logging in",
-                "--user --user-password-env --user-password-file --totp-secret-env --totp-secret-file --flow --user-field --password-field --cookie-env --cookie-file --allow-origin --ca"
+                "--user --user-password-env --user-password-file --totp-secret-env --totp-secret-file "
+                    + "--flow --user-field --password-field --cookie-env --cookie-file --allow-origin --ca"
             ),
             (
                 "As an OpenID Connect client",
-                "--client-id --redirect-uri --client-secret-env --client-secret-file --scope --response-type --response-mode --par --client-key --client-key-id --client-key-algorithm"
+                "--client-id --redirect-uri --client-secret-env --client-secret-file --scope --response-type "
+                    + "--response-mode --par --client-key --client-key-id --client-key-algorithm"
             ),
             ("How many logins", "--samples --concurrency --accounts --timeout --yes"),
             (
@@ -166,8 +172,8 @@ internal sealed class DiagnoseCommand : CommandWithExamples
         if (sources.Count + traces == 0 && address is null)
         {
             throw new InputException(
-                "There is nothing to diagnose. "
-                    + "Name a certificate, a token, a file of hashes, a realm export, a URL or a --pid. See 'tsb diagnose --help'."
+                "There is nothing to diagnose. Name a certificate, a token, a file of hashes, "
+                    + "a realm export, a URL or a --pid. See 'tsb diagnose --help'."
             );
         }
 

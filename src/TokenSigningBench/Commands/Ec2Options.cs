@@ -81,7 +81,8 @@ internal sealed partial class Ec2Options
         if (types.Count > MostTypes)
         {
             throw new InputException(
-                $"--ec2 names {types.Count} types, and the limit is {MostTypes}. Make several runs, and compare them with tsb report."
+                $"--ec2 names {types.Count} types, and the limit is {MostTypes}. "
+                    + "Make several runs, and compare them with tsb report."
             );
         }
         if (types.Find(type => !InstanceType().IsMatch(type)) is { } bad)

@@ -56,7 +56,8 @@ internal sealed partial class InputOptions
         )
         {
             throw new InputException(
-                "An address must have no user name in it. Give the user with --user, and the password with --user-password-env NAME."
+                "An address must have no user name in it. "
+                    + "Give the user with --user, and the password with --user-password-env NAME."
             );
         }
 

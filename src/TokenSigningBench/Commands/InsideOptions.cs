@@ -125,7 +125,8 @@ internal sealed class InsideOptions
         if (keep is not null)
         {
             terminal.Warn(
-                "The raw trace holds connection strings, SQL with its literals, exceptions' messages and paths. Treat it as a secret."
+                "The raw trace holds connection strings, SQL with its literals, exceptions' messages and paths. "
+                    + "Treat it as a secret."
             );
         }
         using var watch = await ProcessWatch.StartAsync(target, steps, recordings, keep, cancellation);

@@ -45,7 +45,8 @@ internal sealed class SaturationOptions
             throw new InputException(
                 login.HasLogin
                     ? "A URL is measured for its logins. Give --logins 200/s, and leave out --login-cpu."
-                    : "With no --user, a URL is measured for the client's own tokens. Give --client-credentials 200/s and no cost for them, or add --user."
+                    : "With no --user, a URL is measured for the client's own tokens. "
+                        + "Give --client-credentials 200/s and no cost for them, or add --user."
             );
         }
         if (!parsed.GetValue(_yes))
@@ -115,6 +116,7 @@ internal sealed class SaturationOptions
         var flow = parsed.GetValue<string>("--flow") is { } name ? $" --flow {ShellWord.Quote(name)}" : "";
         var pid = parsed.GetValue<string[]>("--pid") is [var id, ..] ? ShellWord.Quote(id) : "ID";
         var inside = provider?.Server?.IsDotNet == false ? "" : $" --pid {pid}";
-        return $"tsb diagnose {ShellWord.Quote(Trust.Show(address))} {string.Join(' ', pasted.Concat(given))}{flow}{inside}";
+        return $"tsb diagnose {ShellWord.Quote(Trust.Show(address))} "
+            + $"{string.Join(' ', pasted.Concat(given))}{flow}{inside}";
     }
 }

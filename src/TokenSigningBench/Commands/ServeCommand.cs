@@ -200,8 +200,8 @@ internal sealed class ServeCommand : CommandWithExamples
         return HashTimer.Here.IsServable(setting)
             ? setting
             : throw new InputException(
-                $"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, which is the server's limit. "
-                    + "Choose a lower cost."
+                $"{option.Name} {parsed.GetValue(option)} would take over 10 s or 1 GiB a check, "
+                    + "which is the server's limit. Choose a lower cost."
             );
     }
 
@@ -233,11 +233,13 @@ internal sealed class ServeCommand : CommandWithExamples
             ? $"$env:TSB_PASSWORD='{Population.DemoPassword}'; "
             : $"TSB_PASSWORD={Population.DemoPassword} ";
         var account =
-            $"--client-id {Population.DemoClient} --redirect-uri {RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
+            $"--client-id {Population.DemoClient} --redirect-uri "
+            + $"{RealmClient.LoopbackRedirect} --user {Population.DemoUser}";
         return
         [
             new Paragraph(
-                $"Leave it running, and diagnose a login from another terminal{(isDemo ? "" : ", with your password in TSB_PASSWORD")}:"
+                "Leave it running, and diagnose a login from another "
+                    + $"terminal{(isDemo ? "" : ", with your password in TSB_PASSWORD")}:"
             ),
             new Code(
                 "sh",
@@ -249,8 +251,8 @@ internal sealed class ServeCommand : CommandWithExamples
     private static Block[] NextWithRealm(Uri address, string realm) =>
         [
             new Paragraph(
-                "Leave it running. From another terminal, load it, if the realm file has plain passwords. Or diagnose a login, "
-                    + "with a clientId, one of its redirectUris and a username from that file:"
+                "Leave it running. From another terminal, load it, if the realm file has plain passwords. "
+                    + "Or diagnose a login, with a clientId, one of its redirectUris and a username from that file:"
             ),
             new Code(
                 "sh",

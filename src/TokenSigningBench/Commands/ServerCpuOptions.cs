@@ -39,14 +39,16 @@ internal sealed class ServerCpuOptions
         if (reached is null)
         {
             terminal.Warn(
-                "It cannot be seen whether every request reaches the nodes that you named. Behind a load balancer, name them all."
+                "It cannot be seen whether every request reaches the nodes that you named. "
+                    + "Behind a load balancer, name them all."
             );
         }
         else if (reached < NodeCheck.Requests)
         {
             throw new InputException(
-                $"Only {reached} of {NodeCheck.Requests} requests reached the nodes that you named, so a login would seem cheaper than it is. "
-                    + "Give --pid or --metrics for every node, or give one node's own address. A proxy must pass on the traceparent header."
+                $"Only {reached} of {NodeCheck.Requests} requests reached the nodes that you named, "
+                    + "so a login would seem cheaper than it is. Give --pid or --metrics for every node, "
+                    + "or give one node's own address. A proxy must pass on the traceparent header."
             );
         }
     }

@@ -109,7 +109,8 @@ internal sealed class SizeCommand : CommandWithExamples
             ("Measuring a server at its URL", $"--flow {string.Join(' ', _server.All.Select(option => option.Name))}"),
             (
                 "Estimating without one",
-                $"--server --from-env --password-env --password-file {string.Join(' ', _costs.All.Select(option => option.Name))}"
+                "--server --from-env --password-env --password-file "
+                    + $"{string.Join(' ', _costs.All.Select(option => option.Name))}"
             ),
             (
                 "Costs that you know",
@@ -155,7 +156,8 @@ internal sealed class SizeCommand : CommandWithExamples
         if (inputs.Find(input => input.Recording is not null) is { } recording)
         {
             throw new InputException(
-                $"{recording.Name} is a log or a trace, which shows no CPU time to size from. Give it to tsb diagnose, and give size the server's URL, --user and --pid."
+                $"{recording.Name} is a log or a trace, which shows no CPU time to size from. "
+                    + "Give it to tsb diagnose, and give size the server's URL, --user and --pid."
             );
         }
 

@@ -99,7 +99,8 @@ internal sealed class SuiteArguments
                         Quantity.Bytes(_payloads.Name, text) is >= 450 and <= 128 * 1024 and var bytes
                             ? (int)bytes
                             : throw new InputException(
-                                $"{_payloads.Name} '{text}' must be from 450B, which the id_token's own claims need, to 128KiB."
+                                $"{_payloads.Name} '{text}' must be from 450B, "
+                                    + "which the id_token's own claims need, to 128KiB."
                             )
                 ),
                 KeySizes = Values(

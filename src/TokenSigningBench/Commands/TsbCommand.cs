@@ -8,7 +8,8 @@ namespace TokenSigningBench.Commands;
 internal sealed class TsbCommand : CommandWithExamples
 {
     private const string Summary =
-        "Finds why a login is slow, and what keys, hashes and cores a login server needs. With no command, it runs 'bench'.";
+        "Finds why a login is slow, and what keys, hashes and cores a login server needs. "
+        + "With no command, it runs 'bench'.";
 
     private static readonly Entry[] Entries =
     [
@@ -65,7 +66,8 @@ internal sealed class TsbCommand : CommandWithExamples
             output.WriteLine("  " + entry.Verb.PadRight(11) + entry.Summary);
         output.WriteLine();
         output.WriteLine(
-            "'tsb COMMAND --help' gives its options. --verbose adds an error's stack trace, and --version prints the version."
+            "'tsb COMMAND --help' gives its options. "
+                + "--verbose adds an error's stack trace, and --version prints the version."
         );
     }
 

@@ -28,7 +28,8 @@ internal static class UnusedOptions
         if (given.Count > 0)
         {
             throw new InputException(
-                $"{Format.List(given)} {(given.Count == 1 ? "has" : "have")} no effect {when}. Leave {(given.Count == 1 ? "it" : "them")} out."
+                $"{Format.List(given)} {(given.Count == 1 ? "has" : "have")} no effect {when}. "
+                    + $"Leave {(given.Count == 1 ? "it" : "them")} out."
             );
         }
     }

@@ -93,14 +93,16 @@ internal sealed class Account : IDisposable
         {
             // The message names the permission where it is another than the action's own, as with ec2:CreateTags.
             "UnauthorizedOperation" or "AccessDenied" or "AccessDeniedException" =>
-                $"Your AWS identity lacks a permission for {action}. docs/ec2.md has the policy. {error.Message.Split("Encoded authorization")[0]}",
+                $"Your AWS identity lacks a permission for {action}. docs/ec2.md has the policy. "
+                    + $"{error.Message.Split("Encoded authorization")[0]}",
             "VPCIdNotSpecified" => "This region has no default VPC. Give --subnet.",
             _ => $"{action} failed with {error.ErrorCode}: {error.Message}",
         };
 
     private static InputException NoCredentials(AmazonClientException error) =>
         new(
-            $"AWS cannot be used: {error.Message.Split(['\n', '\r'])[0].Split(". ")[0].TrimEnd('.')}. Set AWS_PROFILE, or run aws sso login.",
+            $"AWS cannot be used: {error.Message.Split(['\n', '\r'])[0].Split(". ")[0].TrimEnd('.')}. "
+                + "Set AWS_PROFILE, or run aws sso login.",
             error
         );
 

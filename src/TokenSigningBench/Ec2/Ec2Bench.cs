@@ -69,7 +69,8 @@ internal sealed class Ec2Bench(
         foreach (var offer in offers)
             terminal.Note($"  {offer.Type}: {Format.Count(offer.Cpus, "vCPU")}, {offer.Platform}, {offer.Image}");
         terminal.Note(
-            $"ssh is open to {request.SshFrom?.ToString() ?? $"whoever {request.SecurityGroup} lets in"}. Each is terminated when it is done, "
+            $"ssh is open to {request.SshFrom?.ToString() ?? $"whoever {request.SecurityGroup} lets in"}. "
+                + "Each is terminated when it is done, "
                 + $"and shuts itself down after {Format.Whole(request.Lifetime.TotalMinutes)} minutes at the latest."
         );
         foreach (var offer in offers.Where(offer => offer.IsBurstable))
@@ -148,8 +149,8 @@ internal sealed class Ec2Bench(
         catch (OperationCanceledException) when (!cancellation.IsCancellationRequested)
         {
             throw new MeasurementException(
-                $"{id} did not answer within --ec2-wait {Format.Time(request.Wait.TotalMilliseconds)}, and is terminated. "
-                    + $"Check that --ssh-from or the security group lets this machine in. {lastError}"
+                $"{id} did not answer within --ec2-wait {Format.Time(request.Wait.TotalMilliseconds)}, and is "
+                    + $"terminated. Check that --ssh-from or the security group lets this machine in. {lastError}"
             );
         }
     }

@@ -38,5 +38,6 @@ internal static class UserData
     // (systemd/systemd#17575). A unit of its own outlives a cloud-init that fails. With no dependencies it waits for no
     // stage of boot, and --force waits for no service to stop.
     private static string EarlyTimer(int minutes) =>
-        $"systemd-run --no-block --property=DefaultDependencies=no /bin/sh -c 'sleep {minutes}m; systemctl poweroff --force'";
+        $"systemd-run --no-block --property=DefaultDependencies=no /bin/sh -c 'sleep {minutes}m; "
+        + "systemctl poweroff --force'";
 }

@@ -57,7 +57,8 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
         if (given is not null && !platforms.Any(platform => IsFor(Given, platform)))
         {
             throw new InputException(
-                $"--bundle {given} is not tsb's single file for {Format.List(platforms.Distinct(), "or")}. Make it with: {SingleFile.HowToMake(platforms[0])}"
+                $"--bundle {given} is not tsb's single file for {Format.List(platforms.Distinct(), "or")}. "
+                    + $"Make it with: {SingleFile.HowToMake(platforms[0])}"
             );
         }
 
@@ -70,7 +71,8 @@ internal sealed class Bundles(string? given, Action<string> progress) : IDisposa
         if (SingleFile.Ours is not null || !_toMake.IsSubsetOf(Possible) || !await HasSdkAsync(cancellation))
         {
             throw new InputException(
-                $"To run on {names}, run '{SingleFile.HowToMake(_toMake.First())}' in a checkout, then add --bundle dist/{_toMake.First()}"
+                $"To run on {names}, run '{SingleFile.HowToMake(_toMake.First())}' in a checkout, "
+                    + $"then add --bundle dist/{_toMake.First()}"
             );
         }
         progress($"The .NET SDK here will fetch the runtime for {names} from your NuGet source.");

@@ -41,9 +41,9 @@ internal sealed class RemoteBench(Ssh ssh, Bundles bundles, Action<string> progr
             // When the connection ends for any reason, so does the input. The tool is then stopped, and the folder goes
             // with the shell.
             var run = await ssh.RunAsync(
-                $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; exec 3<&0; "
-                    + $"{payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run --json >/dev/null & tool=$!; "
-                    + "(cat <&3; kill $tool) >/dev/null 2>&1 & watcher=$!; wait $tool; "
+                $"cd {folder} || exit; clean() {{ cd /; rm -rf {folder}; }}; trap clean EXIT; trap exit HUP PIPE TERM; "
+                    + $"exec 3<&0; {payload.Command} bench {string.Join(' ', arguments.Select(Ssh.Quote))} --out run "
+                    + "--json >/dev/null & tool=$!; (cat <&3; kill $tool) >/dev/null 2>&1 & watcher=$!; wait $tool; "
                     + $"kill $watcher 2>/dev/null; echo {Mark.Trim()}; [ ! -d run ] || tar -cf - -C run .",
                 cancellation,
                 progress: progress

@@ -88,7 +88,8 @@ internal sealed class DerReader : IInputFormat
         if (DeclaredLength(der) is { } length && length > der.Length)
         {
             throw new InputException(
-                $"It is cut off: it should have {Format.Whole(length)} bytes and has {Format.Whole(der.Length)}. Copy it again, as binary."
+                $"It is cut off: it should have {Format.Whole(length)} bytes and has {Format.Whole(der.Length)}. "
+                    + "Copy it again, as binary."
             );
         }
 

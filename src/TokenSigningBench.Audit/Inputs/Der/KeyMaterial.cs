@@ -29,7 +29,8 @@ internal static class KeyMaterial
         bits is >= 256 and <= KeySpec.MaximumRsaBits
             ? KeySpec.Rsa(bits)
             : throw new InputException(
-                $"It has an RSA key of {Format.Whole(bits)} bits, and the limits are 256 and {Format.Whole(KeySpec.MaximumRsaBits)}."
+                $"It has an RSA key of {Format.Whole(bits)} bits, "
+                    + $"and the limits are 256 and {Format.Whole(KeySpec.MaximumRsaBits)}."
             );
 
     public static FoundKey Rsa(BigInteger modulus, BigInteger exponent) =>
@@ -177,7 +178,8 @@ internal static class KeyMaterial
         var bits =
             (oid is null ? null : ECNamedCurveTable.GetByOid(oid))?.Curve.FieldSize
             ?? throw new InputException(
-                "It has a key on a curve that is unknown, or is given by its parameters. JWS uses P-256, P-384 and P-521."
+                "It has a key on a curve that is unknown, or is given by its parameters. "
+                    + "JWS uses P-256, P-384 and P-521."
             );
         var name = ECNamedCurveTable.GetName(oid);
         var isNistPrime = NistNamedCurves.GetName(oid) is ['P', ..];

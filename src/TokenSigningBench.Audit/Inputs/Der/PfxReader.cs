@@ -112,8 +112,8 @@ internal sealed class PfxReader
         if (_ciphers.Sum(each => (long)each.Iterations) > 2L * Limits.PasswordIterations)
         {
             throw new InputException(
-                $"Its parts need more than {Format.Whole(2L * Limits.PasswordIterations)} iterations together, which is the limit. "
-                    + "Export it again with fewer."
+                $"Its parts need more than {Format.Whole(2L * Limits.PasswordIterations)} iterations together, "
+                    + "which is the limit. Export it again with fewer."
             );
         }
         return cipher.Decrypt(password);

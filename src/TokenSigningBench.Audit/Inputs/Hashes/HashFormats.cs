@@ -17,10 +17,12 @@ public static partial class HashFormats
     private static readonly ServerClue Identity = new(null, "there are ASP.NET Core Identity hashes");
 
     private const string GrowingCount =
-        "Unless a count is set, MembershipReboot doubles it every two years: a hash made in 2026 has 8,192,000 iterations.";
+        "Unless a count is set, MembershipReboot doubles it every two years: "
+        + "a hash made in 2026 has 8,192,000 iterations.";
 
     private const string Migrated =
-        "These are SQL Membership's hashes. Identity's own hasher cannot read them, so they work only with a hasher of your own.";
+        "These are SQL Membership's hashes. "
+        + "Identity's own hasher cannot read them, so they work only with a hasher of your own.";
 
     private static readonly Spelling[] All =
     [

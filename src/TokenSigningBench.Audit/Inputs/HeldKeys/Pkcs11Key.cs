@@ -35,7 +35,8 @@ internal sealed class Pkcs11Key(Pkcs11Token token, IObjectHandle handle)
         )
         {
             throw new InputException(
-                "A PIN in the URI is refused, as process lists show it. Use --password-env NAME or --password-file PATH."
+                "A PIN in the URI is refused, as process lists show it. "
+                    + "Use --password-env NAME or --password-file PATH."
             );
         }
 

@@ -59,7 +59,8 @@ internal sealed class SqliteReader : IInputFormat
             if (input.Head.Length > VersionOffset && input.Head[VersionOffset] == 2)
             {
                 contents.Note(
-                    "It is in WAL mode, so its latest changes may be in a -wal file. Name the database's file to include them."
+                    "It is in WAL mode, so its latest changes may be in a -wal file. "
+                        + "Name the database's file to include them."
                 );
             }
             return;

@@ -80,7 +80,8 @@ internal static partial class OpenSslTextReader
         if (!isRsa)
         {
             throw new InputException(
-                "It has OpenSSL's text of a key that is neither RSA nor on a named curve. Give the key or its certificate."
+                "It has OpenSSL's text of a key that is neither RSA nor on a named curve. "
+                    + "Give the key or its certificate."
             );
         }
 

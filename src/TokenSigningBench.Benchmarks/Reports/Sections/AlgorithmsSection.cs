@@ -66,8 +66,8 @@ internal static class AlgorithmsSection
                 : "";
         string Standing(Measurement m) =>
             m == rs256 ? Figures.Time(m) : $"{Figures.Time(m)}, {Contrasts.Against(m, rs256, "RS256")}";
-        yield return $"Of the public-key algorithms, {fastest.Work.Algorithm} {verb} fastest ({Standing(fastest)}){ties}. "
-            + $"The slowest is {slowest.Work.Algorithm} ({Standing(slowest)}).";
+        yield return $"Of the public-key algorithms, {fastest.Work.Algorithm} {verb} fastest "
+            + $"({Standing(fastest)}){ties}. The slowest is {slowest.Work.Algorithm} ({Standing(slowest)}).";
     }
 
     private static IEnumerable<string> Sizes(List<Measurement> signing, Measurement? rs256)
@@ -75,8 +75,9 @@ internal static class AlgorithmsSection
         var largest = signing.MaxBy(m => m.Work.TokenBytes)?.Work;
         if (rs256?.Work.TokenBytes is { } usual && largest?.TokenBytes is { } bytes && bytes > usual)
         {
-            yield return $"The largest token is {largest.Algorithm}'s: {Format.Whole(bytes)} bytes, "
-                + $"{Format.Times((double)bytes / usual)} RS256's.{(bytes > 4096 ? " It does not fit a 4,096-byte cookie." : "")}";
+            yield return $"The largest token is {largest.Algorithm}'s: "
+                + $"{Format.Whole(bytes)} bytes, {Format.Times((double)bytes / usual)} "
+                + $"RS256's.{(bytes > 4096 ? " It does not fit a 4,096-byte cookie." : "")}";
         }
     }
 }

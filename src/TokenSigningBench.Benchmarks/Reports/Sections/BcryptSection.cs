@@ -23,8 +23,8 @@ internal static class BcryptSection
         if (byCost.Find(m => Owasp.IsMet(m.Hash)) is { } sound)
         {
             conclusions.Add(
-                $"bcrypt's cost {sound.Hash.Cost}, the lowest here that meets OWASP's minimum, takes {Figures.Time(sound)}: "
-                    + $"{Format.Number(sound.OpsPerSecond)} checks a second on one core."
+                $"bcrypt's cost {sound.Hash.Cost}, the lowest here that meets OWASP's minimum, "
+                    + $"takes {Figures.Time(sound)}: {Format.Number(sound.OpsPerSecond)} checks a second on one core."
             );
         }
         var table = Section.Tabulate(

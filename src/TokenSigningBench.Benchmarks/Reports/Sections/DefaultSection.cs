@@ -114,7 +114,8 @@ internal static class DefaultSection
             hash.Hash == ServerDefaults.AspNetCoreIdentity
                 ? "ASP.NET Core Identity's default"
                 : PasswordSchemes.Describe(hash.Hash);
-        yield return $"One password check ({whose}) takes {Figures.Time(hash)}, as long as {Format.List(equals, "or")}.";
+        yield return $"One password check ({whose}) takes {Figures.Time(hash)}, "
+            + $"as long as {Format.List(equals, "or")}.";
     }
 
     private static IEnumerable<string> Choice(List<Measurement> rs256, Measurement? baseline, Measurement? es256)

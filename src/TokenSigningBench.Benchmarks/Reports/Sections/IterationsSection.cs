@@ -17,8 +17,8 @@ internal static class IterationsSection
     {
         var line = LinearFit.Of([.. scheme.Select(m => (m.Iterations, m))]);
         var minimum = Owasp.For(scheme.Key.Name)[0].RequireIterations();
-        return $"{scheme.Key.DisplayName} costs {Format.PlusMinus(line.Slope * 1e6, line.SlopeError * 1e6)} ns an iteration; "
-            + $"no point is more than {Format.Percent(line.WorstMiss)} off that line. "
+        return $"{scheme.Key.DisplayName} costs {Format.PlusMinus(line.Slope * 1e6, line.SlopeError * 1e6)} "
+            + $"ns an iteration; no point is more than {Format.Percent(line.WorstMiss)} off that line. "
             + $"Extrapolated, OWASP's {Format.Whole(minimum)} take {Format.Time(line.At(minimum))}.";
     }
 }

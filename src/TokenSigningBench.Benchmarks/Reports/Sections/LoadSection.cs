@@ -62,19 +62,23 @@ internal static class LoadSection
             yield return caution;
         if (steps.Find(step => step.Overloaded) is { } overloaded)
         {
-            yield return $"At {At(overloaded)} the server was overloaded: it finished {Format.Number(overloaded.Throughput)} a second, and "
-                + $"{Format.Count(overloaded.Dropped, "start was", "starts were")} dropped. If its cores were not busy, raise --vus.";
+            yield return $"At {At(overloaded)} the server was overloaded: "
+                + $"it finished {Format.Number(overloaded.Throughput)} a second, "
+                + $"and {Format.Count(overloaded.Dropped, "start was", "starts were")} dropped. "
+                + "If its cores were not busy, raise --vus.";
         }
 
         if (steps.Find(step => step.GeneratorSaturated) is { } saturated)
         {
-            yield return $"At {At(saturated)} the load generator was saturated ({Format.Percent(saturated.GeneratorLoad)} of its cores), "
+            yield return $"At {At(saturated)} the load generator was saturated "
+                + $"({Format.Percent(saturated.GeneratorLoad)} of its cores), "
                 + "so that is its limit and not the server's. See --export.";
         }
         if (steps.Find(step => step.Errors > 0) is { } failing)
         {
-            yield return $"At {At(failing)} there {(failing.Errors == 1 ? "was" : "were")} {Format.Count(failing.Errors, "error")}, "
-                + $"which have no part in the times. The first was {failing.FirstError}.";
+            yield return $"At {At(failing)} there {(failing.Errors == 1 ? "was" : "were")} "
+                + $"{Format.Count(failing.Errors, "error")}, which have no part in the times. "
+                + $"The first was {failing.FirstError}.";
         }
     }
 }

@@ -33,8 +33,8 @@ internal static class MemoryHardSection
             [
                 .. Contrasts.Effect("Konscious in place of libsodium", Contrasts.Pair(measurements, Native, Cost)),
                 .. quickest.Select(m =>
-                    $"The quickest {m.Scheme.DisplayName} here that meets OWASP's minimum is {m.Work.Library} {Cost(m)}: "
-                    + $"{Figures.Time(m)}, and {Peak(m)} for each check under way."
+                    $"The quickest {m.Scheme.DisplayName} here that meets OWASP's minimum is {m.Work.Library} "
+                    + $"{Cost(m)}: {Figures.Time(m)}, and {Peak(m)} for each check under way."
                 ),
             ]
         );

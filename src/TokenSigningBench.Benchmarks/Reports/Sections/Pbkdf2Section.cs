@@ -25,8 +25,9 @@ internal static class Pbkdf2Section
 
         blocks.Add(
             new Paragraph(
-                "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, and the last column is the iterations that fit in its time. "
-                    + "The floor is the platform's hash over two blocks an iteration, in one stream; a batch can pass it."
+                "Speed is a multiple of Rfc2898DeriveBytes.Pbkdf2's, "
+                    + "and the last column is the iterations that fit in its time. The floor is the "
+                    + "platform's hash over two blocks an iteration, in one stream; a batch can pass it."
             )
         );
         return new([.. blocks, .. Charts.AgainstFloor(measurements)], conclusions);

@@ -33,7 +33,8 @@ internal sealed record DiagnosticPort(string Address, bool WeListen)
                 $"{address} exists already. Connect to it, delete it or listen elsewhere."
             ),
             "connect" when !exists => throw new InputException(
-                $"There is no diagnostic port at {address}. Check that the server runs, and that its folder is shared with tsb."
+                $"There is no diagnostic port at {address}. "
+                    + "Check that the server runs, and that its folder is shared with tsb."
             ),
             _ => new(address, WeListen: !exists),
         };

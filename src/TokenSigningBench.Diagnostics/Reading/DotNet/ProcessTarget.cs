@@ -83,7 +83,8 @@ public sealed class ProcessTarget : IAsyncDisposable
         if (parsed.WeListen)
         {
             progress(
-                $"Waiting up to {ListenSeconds} s for a server started with DOTNET_DiagnosticPorts={parsed.Address},nosuspend"
+                $"Waiting up to {ListenSeconds} s for a server started with "
+                    + $"DOTNET_DiagnosticPorts={parsed.Address},nosuspend"
             );
         }
 
@@ -178,8 +179,9 @@ public sealed class ProcessTarget : IAsyncDisposable
         catch (OperationCanceledException error) when (!cancellation.IsCancellationRequested)
         {
             throw new InputException(
-                $"No process connected to {port.Address} in {ListenSeconds} s. Start the server with DOTNET_DiagnosticPorts set to that "
-                    + "path and ',nosuspend', as the same user as tsb and with the folder shared between them.",
+                $"No process connected to {port.Address} in {ListenSeconds} s. "
+                    + "Start the server with DOTNET_DiagnosticPorts set to that path and ',nosuspend', "
+                    + "as the same user as tsb and with the folder shared between them.",
                 error
             );
         }
@@ -195,7 +197,8 @@ public sealed class ProcessTarget : IAsyncDisposable
             if (port.WeListen)
             {
                 throw new InputException(
-                    $"Cannot listen at {port.Address}. Give a path of at most 100 characters in a folder that you can write to.",
+                    $"Cannot listen at {port.Address}. "
+                        + "Give a path of at most 100 characters in a folder that you can write to.",
                     error
                 );
             }
@@ -203,7 +206,8 @@ public sealed class ProcessTarget : IAsyncDisposable
             if (IsDenial(error))
                 throw AttachErrors.Denied(name, error);
             throw new InputException(
-                $"No process listens at {port.Address}. Give the socket of a running server. If this one is left over, delete it.",
+                $"No process listens at {port.Address}. Give the socket of a running server. "
+                    + "If this one is left over, delete it.",
                 error
             );
         }

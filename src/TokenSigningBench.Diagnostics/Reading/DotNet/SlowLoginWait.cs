@@ -85,7 +85,8 @@ public sealed class SlowLoginWait(
         timeUp.CancelAfter(duration);
         _waited.Start();
         progress(
-            $"Waiting up to {Format.Time(duration.TotalMilliseconds)} for a login of {target.Name} that takes over {Format.Time(limitMs)}. Ctrl+C gives the answer so far."
+            $"Waiting up to {Format.Time(duration.TotalMilliseconds)} for a login of {target.Name} "
+                + $"that takes over {Format.Time(limitMs)}. Ctrl+C gives the answer so far."
         );
 
         async Task<bool> GoesOnAsync()
@@ -199,8 +200,10 @@ public sealed class SlowLoginWait(
     {
         progress(
             _clock.HasSeenLogin
-                ? $"{Format.Second(DateTimeOffset.Now)}: still waiting, with {Format.Count(_clock.SlowCount, "slow login")} so far."
-                : "No login has been seen yet. If people are logging in, stop this and name their route with --login-path."
+                ? $"{Format.Second(DateTimeOffset.Now)}: still waiting, "
+                    + $"with {Format.Count(_clock.SlowCount, "slow login")} so far."
+                : "No login has been seen yet. "
+                    + "If people are logging in, stop this and name their route with --login-path."
         );
         return _waited.Elapsed + TimeSpan.FromHours(1);
     }

@@ -149,7 +149,8 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
         if (heads.Count == 0)
         {
             heads.Add(
-                $"{_cells.Find("outerType", "OuterType", "type", "ExceptionType")}: {_cells.Find("outerMessage", "OuterMessage")}"
+                $"{_cells.Find("outerType", "OuterType", "type", "ExceptionType")}: "
+                    + $"{_cells.Find("outerMessage", "OuterMessage")}"
             );
             if (_cells.Find("innermostType", "InnermostType") is { } innermost)
                 heads.Add($"{innermost}: {_cells.Find("innermostMessage", "InnermostMessage")}");
