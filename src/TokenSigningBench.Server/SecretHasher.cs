@@ -12,8 +12,12 @@ namespace TokenSigningBench.Server;
 /// </summary>
 internal sealed class SecretHasher(Hasher hasher, Pbkdf2Pool pool)
 {
-    public static string Encode(StoredPassword stored) =>
-        $"{stored.Setting.Scheme}:{PasswordSchemes.Get(stored.Setting.Scheme).FormatCost(stored.Setting)}${Convert.ToBase64String(stored.Salt)}${Convert.ToBase64String(stored.Hash)}";
+    public static string Encode(StoredPassword stored)
+    {
+        var cost = PasswordSchemes.Get(stored.Setting.Scheme).FormatCost(stored.Setting);
+        var (salt, hash) = (Convert.ToBase64String(stored.Salt), Convert.ToBase64String(stored.Hash));
+        return $"{stored.Setting.Scheme}:{cost}${salt}${hash}";
+    }
 
     /// <summary>
     /// A hash that no password has, to check when the user is unknown: the answer then takes as long as for a wrong

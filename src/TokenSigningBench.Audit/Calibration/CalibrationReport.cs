@@ -46,6 +46,8 @@ public static class CalibrationReport
             ? $"an estimated {Format.Time(setting.MeasuredMs)}"
             : $"{Format.Time(setting.MeasuredMs)} ({setting.Source.InWords()})";
         var isPooled = setting.Implementation == Pbkdf2Scheme.PooledName;
+        var warning = server.IsDotNet ? "Some applications, such as Umbraco, ignore this setting. " : "";
+        var orDatabase = server.IsDotNet ? ", or on their SQLite database" : "";
         string?[] notes =
         [
             setting.ExistingHashes,
@@ -75,9 +77,8 @@ public static class CalibrationReport
             new Code(server.IsDotNet ? "csharp" : "", setting.Paste),
             new Bullets([.. notes.OfType<string>()]),
             new Paragraph(
-                $"{(server.IsDotNet ? "Some applications, such as Umbraco, ignore this setting. " : "")}To check "
-                    + "that it took effect, change a test user's password, and run tsb diagnose FILE --details "
-                    + $"on an export of your users{(server.IsDotNet ? ", or on their SQLite database" : "")}. "
+                $"{warning}To check that it took effect, change a test user's password, "
+                    + $"and run tsb diagnose FILE --details on an export of your users{orDatabase}. "
                     + $"It must list {PasswordSchemes.Describe(setting)}."
             ),
         ];

@@ -44,8 +44,8 @@ public sealed record HashGroup(PasswordScheme Scheme, IReadOnlyList<HashCost> Me
                 count == 0 ? "The realm's policy uses"
                 : AllHashes == 1 ? "The hash uses"
                 : $"{Format.Whole(count)} of {Format.Whole(AllHashes)} hashes {(count == 1 ? "uses" : "use")}";
-            return $"{subject} "
-                + $"{Scheme.Describe(Members[0].Setting)}{(Members.Count > 1 ? $" or {Format.Count(Members.Count - 1, "other setting")}" : "")}";
+            var others = Members.Count > 1 ? $" or {Format.Count(Members.Count - 1, "other setting")}" : "";
+            return $"{subject} {Scheme.Describe(Members[0].Setting)}{others}";
         }
     }
 

@@ -11,17 +11,17 @@ internal sealed class WeakPasswordHashRule : IRule
         let minimums = Owasp.For(weak.Scheme.Name)
         let minimum = minimums.FirstOrDefault(setting => !(setting.MemoryKiB > weak.Members[0].Setting.MemoryKiB))
             ?? minimums.MinBy(weak.Scheme.MemoryBytes)
+        let standard = minimum is null
+            ? "That scheme is not among the recommended ones"
+            : $"The minimum is {weak.Scheme.DescribeCost(minimum)}"
+        let server = facts.Login.Server.IsDotNet ? "" : $" --server {facts.Login.ServerName}"
         select new Finding(
             "weak-password-hash",
             weak.Scheme is CostlessScheme ? Severity.Error : Severity.Warning,
-            $"{weak.Who}. "
-                + $"{(minimum is null ? "That scheme is not among the recommended ones" : $"The minimum is {weak.Scheme.DescribeCost(minimum)}")} "
-                + $"({Owasp.Source}).",
+            $"{weak.Who}. {standard} ({Owasp.Source}).",
             weak.Scheme is CostlessScheme
                 ? "Move to Argon2id; tsb calibrate finds what fits. "
                     + "Rehash at login, and reset the passwords of users who do not return."
-                : "Raise the cost to what tsb "
-                    + $"calibrate{(facts.Login.Server.IsDotNet ? "" : $" --server {facts.Login.ServerName}")} finds. "
-                    + $"{facts.Rehashing(weak)}"
+                : $"Raise the cost to what tsb calibrate{server} finds. {facts.Rehashing(weak)}"
         );
 }

@@ -79,8 +79,9 @@ public static class RunReport
                         + "CPU is the server processes' own, without their database or proxy."
                 )
                 : new Paragraph(
-                    "Every time was measured on this "
-                        + $"machine{(run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")}{(run.Rigour is null ? "" : $" ({run.Rigour} rigour)")}, "
+                    "Every time was measured on this machine"
+                        + (run.ToolVersion is null ? "" : $" by TokenSigningBench {run.ToolVersion}")
+                        + (run.Rigour is null ? ", " : $" ({run.Rigour} rigour), ")
                         + $"and is {Method(run)} Error and ± are half of the 99.9% confidence interval. "
                         + $"A difference within it, or under {Format.Percent(Ratio.SmallestDifference)}, "
                         + "is no measurable difference, or too noisy to judge if the interval is wide. "

@@ -53,9 +53,8 @@ public sealed partial class RunFolder : IDisposable
     public static string Name(DateTimeOffset startedAt, string label)
     {
         var slug = Unsafe().Replace(label, "-").Trim('-');
-        return $"{startedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture)}-{slug[..Math.Min(slug.Length, 40)]}".TrimEnd(
-            '-'
-        );
+        var time = startedAt.UtcDateTime.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture);
+        return $"{time}-{slug[..Math.Min(slug.Length, 40)]}".TrimEnd('-');
     }
 
     public void Save(Run run) => AtomicFile.Write(Path.Combine(Location, RunFile), Json.Write(run));

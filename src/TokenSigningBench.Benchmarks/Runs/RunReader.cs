@@ -35,7 +35,8 @@ public static class RunReader
             );
             return json.Number("formatVersion") switch
             {
-                Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file), // Only JSON's null gives null, and that has no version.
+                // Only JSON's null gives null, and that has no version.
+                Run.CurrentFormat => Check(json.Deserialize<Run>(Strict)!, file),
                 > Run.CurrentFormat and var version => throw new InputException(
                     $"{file} has format version {version}, and this tsb reads up to {Run.CurrentFormat}. Update tsb."
                 ),

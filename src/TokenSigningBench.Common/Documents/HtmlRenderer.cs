@@ -25,11 +25,17 @@ public static class HtmlRenderer
             p, li { max-width: 48rem } li { margin: .4rem 0 }
             img { display: block; width: 100%; max-width: 560px; margin: 1rem 0 }
             .wide { overflow-x: auto } pre { white-space: pre-wrap }
-            table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; overflow-wrap: normal }
+            table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums }
+            table { overflow-wrap: normal }
             th, td { padding: .3rem .6rem; border-bottom: 1px solid #8884; text-align: left }
             .number { text-align: right } td.number { white-space: nowrap }
-            @media (min-width: 60rem) { td:not(.number) { overflow-wrap: anywhere; min-width: 4rem } th, td { padding: .3rem .4rem } }
-            @media print { :root { color-scheme: light; font-size: 10pt } table { font-size: 7pt } th, td { padding: 2pt } tr, img { break-inside: avoid } }
+            @media (min-width: 60rem) {
+              td:not(.number) { overflow-wrap: anywhere; min-width: 4rem } th, td { padding: .3rem .4rem }
+            }
+            @media print {
+              :root { color-scheme: light; font-size: 10pt } table { font-size: 7pt }
+              th, td { padding: 2pt } tr, img { break-inside: avoid }
+            }
             </style>
             </head>
             <body>
@@ -47,17 +53,31 @@ public static class HtmlRenderer
             Paragraph paragraph => $"<p>{Text(paragraph.Text)}</p>",
             Bullets bullets => $"<ul>\n{string.Concat(bullets.Items.Select(item => $"<li>{Text(item)}</li>\n"))}</ul>",
             Code code => $"<pre>{WebUtility.HtmlEncode(code.Text)}</pre>",
-            Table table => "<div class=\"wide\" "
-                + $"tabindex=\"0\"><table>\n<thead>{Row(table, "th", [.. table.Columns.Select(column => column.Header)])}</thead>\n<tbody>\n{string.Concat(table.Rows.Select(row => Row(table, "td", row) + "\n"))}</tbody></table></div>",
-
-            // As an image, each chart keeps its own ids and styles.
-            Chart chart => $"<img alt=\"{Text(chart.Title)}\" "
-                + $"src=\"data:image/svg+xml;base64,{Convert.ToBase64String(Encoding.UTF8.GetBytes(SvgRenderer.Render(chart)))}\">",
+            Table table => Grid(table),
+            Chart chart => Image(chart),
             _ => throw new ArgumentException($"Unknown block {block.GetType().Name}.", nameof(block)),
         };
 
-    private static string Row(Table table, string tag, IReadOnlyList<string> cells) =>
-        $"<tr>{string.Concat(cells.Select((cell, index) => $"<{tag}{Attributes(table.Columns[index])}>{Text(cell)}</{tag}>"))}</tr>";
+    // As an image, each chart keeps its own ids and styles.
+    private static string Image(Chart chart)
+    {
+        var svg = Convert.ToBase64String(Encoding.UTF8.GetBytes(SvgRenderer.Render(chart)));
+        return $"<img alt=\"{Text(chart.Title)}\" src=\"data:image/svg+xml;base64,{svg}\">";
+    }
+
+    private static string Grid(Table table)
+    {
+        var head = Row(table, "th", table.Columns.Select(column => column.Header));
+        var body = string.Concat(table.Rows.Select(row => Row(table, "td", row) + "\n"));
+        return $"<div class=\"wide\" tabindex=\"0\"><table>\n<thead>{head}</thead>\n"
+            + $"<tbody>\n{body}</tbody></table></div>";
+    }
+
+    private static string Row(Table table, string tag, IEnumerable<string> texts)
+    {
+        var cells = texts.Select((text, index) => $"<{tag}{Attributes(table.Columns[index])}>{Text(text)}</{tag}>");
+        return $"<tr>{string.Concat(cells)}</tr>";
+    }
 
     private static string Attributes(Column column) =>
         column switch

@@ -46,6 +46,9 @@ public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.Id
     }
 
     /// <summary>The application has called AddIdentityServer already, and a second call throws.</summary>
-    public override string? KeySnippet(KeyForm form, string algorithm) =>
-        $"services.AddIdentityServerBuilder().AddSigningCredential({(form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials")});";
+    public override string? KeySnippet(KeyForm form, string algorithm)
+    {
+        var key = form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials";
+        return $"services.AddIdentityServerBuilder().AddSigningCredential({key});";
+    }
 }

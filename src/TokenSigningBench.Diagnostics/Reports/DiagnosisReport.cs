@@ -242,11 +242,9 @@ public static class DiagnosisReport
 
     private static string Describe(InputSummary input)
     {
-        var lines =
-            input.UnreadLines.Count == 0
-                ? ""
-                : $": {(input.UnreadRows > input.UnreadLines.Count ? "the first are " : "")}line{(input.UnreadLines.Count > 1 ? "s" : "")} "
-                    + $"{string.Join(", ", input.UnreadLines)}";
+        var which = input.UnreadRows > input.UnreadLines.Count ? "the first are " : "";
+        var noun = input.UnreadLines.Count > 1 ? "lines" : "line";
+        var lines = input.UnreadLines.Count == 0 ? "" : $": {which}{noun} {string.Join(", ", input.UnreadLines)}";
         string?[] sentences =
         [
             input.Holds is null ? "not read." : $"{input.Holds}.",
@@ -272,12 +270,13 @@ public static class DiagnosisReport
                 : "the export does not show how new passwords are hashed."
         );
 
-    private static Block[] Describe(Finding finding) =>
+    private static Block[] Describe(Finding finding)
+    {
+        var saving = finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "";
+        return
         [
-            new Heading(
-                $"{finding.Severity}: "
-                    + $"{finding.Id}{(finding.SavesMs > 0 ? $" (the fix saves {Format.Time(finding.SavesMs)} a login here)" : "")}"
-            ),
+            new Heading($"{finding.Severity}: {finding.Id}{saving}"),
             new Bullets([finding.Message, $"Fix: {finding.Fix}"]),
         ];
+    }
 }

@@ -142,14 +142,14 @@ internal sealed class Wording
     {
         var (slow, all) = _judgement.Slower(limitMs);
         var verdict = _judgement.Gate(limitMs);
+        var tooFew = $"It needs {Criteria.Fewest.Value} completed logins, with their times.";
         var reason = verdict switch
         {
             GateVerdict.Failed when _judgement.IsOutage => summary,
             GateVerdict.Failed =>
                 $"{Format.Whole(slow)} of {Format.Whole(all)} logins took over {Format.Time(limitMs)}, "
                     + $"which is past {Format.Percent(Criteria.Tolerated)}.",
-            _ => "--fail-on cannot be judged. "
-                + $"{doubts.FirstOrDefault() ?? $"It needs {Criteria.Fewest.Value} completed logins, with their times."}",
+            _ => $"--fail-on cannot be judged. {doubts.FirstOrDefault() ?? tooFew}",
         };
         return new(
             verdict == GateVerdict.Passed

@@ -138,8 +138,7 @@ internal static class EventProviders
     {
         var arguments =
             provider.Arguments?.Select(pair => $"{pair.Key}=\"{pair.Value.ReplaceLineEndings(@"\n")}\"") ?? [];
-        return $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}:{string.Join(';', arguments)}".TrimEnd(
-            ':'
-        );
+        var events = $"{provider.Name}:0x{provider.Keywords:x}:{(int)provider.EventLevel}";
+        return $"{events}:{string.Join(';', arguments)}".TrimEnd(':');
     }
 }

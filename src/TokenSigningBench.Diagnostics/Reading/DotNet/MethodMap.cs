@@ -3,7 +3,9 @@ using TokenSigningBench.Diagnostics.Reading.Stacks;
 
 namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 
-/// <summary>Names addresses that another session sampled, by the methods that the runtime lists at the end of this one.</summary>
+/// <summary>
+/// Names addresses that another session sampled, by the methods that the runtime lists at the end of this one.
+/// </summary>
 internal sealed class MethodMap
 {
     private readonly List<Method> _methods = [];

@@ -7,7 +7,9 @@ namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 /// <summary>The full watch of a process. Nothing is written to disk unless a file is asked for.</summary>
 public sealed class ProcessWatch : IDisposable
 {
-    /// <summary>A server reports a request's end after it has sent the reply, and later still when it is busy.</summary>
+    /// <summary>
+    /// A server reports a request's end after it has sent the reply, and later still when it is busy.
+    /// </summary>
     public const int EventLagMs = 200;
 
     public static readonly TimeSpan Longest = TimeSpan.FromMinutes(10);

@@ -8,15 +8,16 @@ namespace TokenSigningBench.Diagnostics.Reading.DotNet;
 internal readonly record struct StackSample(DateTimeOffset At, int Thread, ulong[] Addresses);
 
 /// <summary>
-/// Samples a process that has very many threads. The runtime's sampler has only one rate, so it is switched on for a moment at a
-/// time, each in a session of its own.
+/// Samples a process that has very many threads. The runtime's sampler has only one rate, so it is switched on for a
+/// moment at a time, each in a session of its own.
 /// </summary>
 internal sealed class SampleBursts
 {
     private const int BufferMegabytes = 16;
     private const int MostSamples = 2_000_000;
 
-    // The runtime stands still while it walks every stack. A burst is about one walk, so the rest keeps that to a few percent.
+    // The runtime stands still while it walks every stack. A burst is about one walk, so the rest keeps that to a
+    // few percent.
     private const double RestMsPerThread = 0.4;
 
     private readonly List<StackSample> _samples = [];

@@ -164,8 +164,8 @@ internal sealed partial class InsightsRow(IEnumerable<(string Column, string Val
             .DefaultIfEmpty(_cells.Find("method", "Method"))
             .OfType<string>()
             .Select(method => $"\n   at {method}()");
-        var text =
-            $"{Property("FormattedMessage") ?? Property("OriginalFormat")}\n{string.Join("\n ---> ", heads)}{string.Concat(stack)}";
+        var message = Property("FormattedMessage") ?? Property("OriginalFormat");
+        var text = $"{message}\n{string.Join("\n ---> ", heads)}{string.Concat(stack)}";
         return new(Level.Error, Property("CategoryName"), text.TrimStart());
     }
 

@@ -90,11 +90,9 @@ internal sealed partial class LinePrefixes
         var prefix = Carrier().IsMatch(text) ? "" : StartAnywhere().Match(text).Groups["prefix"].Value;
         if (!string.IsNullOrWhiteSpace(prefix) && _learned.Count < MostLearned)
         {
-            _learned.Add(
-                new(
-                    $"^{Digits().Replace(Regex.Escape(prefix.TrimEnd()), "[0-9]+")}{(char.IsWhiteSpace(prefix[^1]) ? @"\s?" : "")}"
-                )
-            );
+            var withAnyNumbers = Digits().Replace(Regex.Escape(prefix.TrimEnd()), "[0-9]+");
+            var space = char.IsWhiteSpace(prefix[^1]) ? @"\s?" : "";
+            _learned.Add(new($"^{withAnyNumbers}{space}"));
         }
         return string.IsNullOrWhiteSpace(prefix) ? "" : prefix;
     }
