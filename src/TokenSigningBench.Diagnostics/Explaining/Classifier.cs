@@ -92,18 +92,14 @@ internal sealed partial class Classifier(Evidence evidence, IEnumerable<Example>
             )
             .OrderBy(statement => statement.Ms)
             .ToList();
-        if (
-            statements is not [var quickest, var next, ..]
-            || quickest.Ms < Criteria.FarDatabase
-            || next.Ms > MostTrips * quickest.Ms
-        )
-        {
+        if (statements is not [var quickest, var next, ..])
             return 0;
-        }
+
+        var isFar = quickest.Ms >= Criteria.FarDatabase && next.Ms <= MostTrips * quickest.Ms;
         var isNoWork = statements.Exists(statement =>
             statement.Ms <= Criteria.Contrast * quickest.Ms && ByKey().IsMatch(statement.Target)
         );
-        return isNoWork ? quickest.Ms : 0;
+        return isFar && isNoWork ? quickest.Ms : 0;
     }
 
     [GeneratedRegex("^(?:UPDATE|DELETE|INSERT|MERGE|REPLACE|LOCK) | FOR UPDATE$")]

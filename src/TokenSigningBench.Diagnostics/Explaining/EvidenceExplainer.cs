@@ -39,14 +39,12 @@ internal sealed class EvidenceExplainer
         if (isUnexplained || Verdict.HasGap || Verdict.Logins.Succeeded == 0)
             return [];
 
-        var measured =
-            from type in CauseType.All.DistinctBy(type => type.Id)
+        return from type in CauseType.All.DistinctBy(type => type.Id)
             where !type.IsVague && WasMeasured(type)
             let ms = (type.GrowsUnderLoad && _crowd.Count > 0 ? _crowd : Usual).MsOf(type.Id)
             where ms > 0 || type.Kind != SpanKind.PasswordHash
             orderby ms descending
             select (type, ms);
-        return measured;
     }
 
     private bool WasMeasured(CauseType type)
@@ -104,13 +102,9 @@ internal sealed class EvidenceExplainer
 
     private List<Explanation> Explain(Symptom symptom, List<Explanation> steady)
     {
-        if (
-            symptom is { At.IsOurCrowd: true, IsOutage: false }
-            && steady.Exists(cause => cause.Concurrency is not null)
-        )
-        {
+        var isSlowUnderLoad = symptom is { At.IsOurCrowd: true, IsOutage: false };
+        if (isSlowUnderLoad && steady.Exists(cause => cause.Concurrency is not null))
             return [];
-        }
         if (!symptom.IsSteady)
             return new SymptomExplainer(Verdict, symptom, _messages, _thresholds, []).Explain();
 

@@ -80,10 +80,10 @@ internal sealed class Funnel
 
     private double Shortfall => Math.Max(0, DueAtToken - Passed(StepKind.Token));
 
-    private double LostOnTheWay =>
-        _evidence.Batches.Total(batch =>
-            batch.Step.Kind > Entrance[^1] && batch.Step.Kind < StepKind.Token && IsLost(batch)
-        ) + SentToErrorPage;
+    private IEnumerable<Batch> LostLater =>
+        _evidence.Batches.Where(batch => batch.Step.IsInLogin && batch.Step.Kind > Entrance[^1] && IsLost(batch));
+
+    private double LostOnTheWay => LostLater.Total(batch => batch.Step.Kind < StepKind.Token) + SentToErrorPage;
 
     public double Passed(StepKind kind) => Count(kind, Outcome.Succeeded);
 
@@ -93,14 +93,10 @@ internal sealed class Funnel
 
     public Dictionary<Outcome, double> Outcomes(IReadOnlyList<Symptom> symptoms)
     {
-        var outcomes = Enum.GetValues<Outcome>().ToDictionary(outcome => outcome, _ => 0.0);
+        double Ours(Outcome outcome) => _evidence.OurLogins.Total(login => login.Outcome == outcome);
+        var outcomes = Enum.GetValues<Outcome>().ToDictionary(outcome => outcome, Ours);
         if (_evidence.OurLogins.Count > 0)
-        {
-            return outcomes.ToDictionary(
-                each => each.Key,
-                each => _evidence.OurLogins.Total(login => login.Outcome == each.Key)
-            );
-        }
+            return outcomes;
 
         outcomes[Outcome.Succeeded] = Entered;
         foreach (var (how, count) in KeptOut(symptoms))
@@ -131,13 +127,10 @@ internal sealed class Funnel
             yield return (Outcome.Failed, RejectedLogins);
 
         // A page that could be the next one is a refusal, if nearly nobody gets past it.
-        foreach (
-            var symptom in symptoms.Where(each =>
-                each is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.Password }
-            )
-        )
+        foreach (var symptom in symptoms)
         {
-            yield return (Outcome.Refused, symptom.Batches.Total(batch => batch.Outcome == Outcome.Continued));
+            if (symptom is { Kind: SymptomKind.Refuses, At.Step.Kind: StepKind.Password })
+                yield return (Outcome.Refused, symptom.Batches.Total(batch => batch.Outcome == Outcome.Continued));
         }
     }
 
@@ -145,11 +138,7 @@ internal sealed class Funnel
     {
         // Services ask for tokens too, so no more logins were lost there than are missing.
         var missingTokens = Shortfall;
-        foreach (
-            var batch in _evidence.Batches.Where(batch =>
-                batch.Step.IsInLogin && batch.Step.Kind > Entrance[^1] && IsLost(batch)
-            )
-        )
+        foreach (var batch in LostLater)
         {
             var isToken = batch.Step.Kind == StepKind.Token;
             var lost = isToken ? Math.Min(missingTokens, batch.Count) : batch.Count;

@@ -106,19 +106,16 @@ internal sealed class Judge(Evidence evidence, Thresholds thresholds)
     private IEnumerable<Caveat> Caveats(List<StepCounts> steps, LoginStatistics logins, List<Symptom> symptoms)
     {
         var requests = evidence.Batches.Total();
-        if (evidence.LostRequests > Criteria.Tolerated * requests)
+        var tolerated = Criteria.Tolerated * requests;
+        if (evidence.LostRequests > tolerated)
             yield return new(CaveatKind.LostRequests, Count: evidence.LostRequests);
         if (evidence.OurLogins.Count > 0 || logins.Count == 0)
             yield break;
 
-        if (
-            evidence.Batches.Total(batch => batch is { Status: null, HasSucceeded: true })
-            > Criteria.Tolerated * requests
-        )
-        {
+        var untimed = evidence.Batches.Total(batch => batch.Ms is null);
+        if (evidence.Batches.Total(batch => batch is { Status: null, HasSucceeded: true }) > tolerated)
             yield return new(CaveatKind.NoStatuses);
-        }
-        if (evidence.Batches.Total(batch => batch.Ms is null) is var untimed && untimed > Criteria.Tolerated * requests)
+        if (untimed > tolerated)
             yield return new(untimed == requests ? CaveatKind.NoDurations : CaveatKind.LostRequests, Count: untimed);
         if (symptoms.Exists(symptom => symptom.IsOutage))
             yield break;
