@@ -90,10 +90,12 @@ const takeCosts = async (server) => /** @type {Costs} */ (await (await fetch(new
  * @param {Server} server
  * @param {Planting} planting
  */
-async function diagnose(server, { isPassive, concurrency }) {
+async function diagnose(server, { isPassive, concurrency, threads }) {
+  // With many threads, tsb chooses to make more logins.
+  const samples = threads ? [] : ['--samples', `${SAMPLES}`];
   const options = isPassive ? ['--duration', '4s'] : [
     server.url, '--client-id', account.clientId, '--client-secret-env', 'LAB_SECRET', '--redirect-uri', account.redirectUri,
-    '--user', account.user, '--user-password-env', 'LAB_PASSWORD', '--samples', `${SAMPLES}`, ...concurrency ? ['--concurrency', concurrency] : [],
+    '--user', account.user, '--user-password-env', 'LAB_PASSWORD', ...samples, ...concurrency ? ['--concurrency', concurrency] : [],
   ];
   const startedAt = performance.now();
   const env = { ...process.env, LAB_SECRET: account.secret, LAB_PASSWORD: account.password };

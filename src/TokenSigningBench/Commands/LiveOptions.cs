@@ -22,9 +22,9 @@ internal sealed class LiveOptions
 {
     private readonly Option<int?> _samples = TypedOption.Count(
         "--samples",
-        "How many live logins to time (default: 5 to 20, as fit in 10 s)",
+        "How many live logins to time (default: as many as fit in 10 s, usually 5 to 20)",
         least: 1,
-        most: 100
+        most: Prober.MostInTurn
     );
     private readonly Option<int?> _concurrency = TypedOption.Count(
         "--concurrency",
@@ -119,6 +119,7 @@ internal sealed class LiveOptions
                     new Prober(connect, samples, progress, cancellation)
                     {
                         IsBesideWatch = target is not null,
+                        IsSampledSeldom = ProcessWatch.SamplesSeldom(target),
                         Concurrency = concurrency,
                     }.RunAsync(address, login)
             );

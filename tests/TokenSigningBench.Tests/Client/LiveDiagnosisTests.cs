@@ -3,6 +3,7 @@ using Microsoft.AspNetCore.Builder;
 using Microsoft.AspNetCore.Http;
 using TokenSigningBench.Audit.Inputs;
 using TokenSigningBench.Client;
+using TokenSigningBench.Diagnostics.Reading.Url;
 
 namespace TokenSigningBench.Tests.Client;
 
@@ -59,6 +60,22 @@ public sealed class LiveDiagnosisTests : IDisposable
                 )
             )
         );
+    }
+
+    [Fact]
+    public async Task A_server_that_is_sampled_seldom_gets_more_logins_than_the_usual_twenty()
+    {
+        await using var server = await Servers.StartAsync();
+        var prober = new Prober(() => new(), samples: null, _ => { }, TestContext.Current.CancellationToken)
+        {
+            IsBesideWatch = true,
+            IsSampledSeldom = true,
+        };
+
+        var (seen, _) = await prober.RunAsync(server.Address, Servers.Login(server.Address));
+
+        // One more login warms the server first.
+        Assert.InRange(seen.Logins.Count, 22, Prober.MostInTurn + 1);
     }
 
     [Fact]

@@ -43,6 +43,9 @@ public sealed class ProcessWatch : IDisposable
     /// <summary>Completes early if the process ends, or the raw events cannot be kept.</summary>
     public Task Ended => Task.WhenAny(_session.Ended, _keepFailure);
 
+    /// <summary>Whether a watch of that process would sample it only a few times a second.</summary>
+    public static bool SamplesSeldom(ProcessTarget? target) => target?.Facts?.Threads > MostSampledThreads;
+
     /// <param name="keep">A file to write the raw events to as well.</param>
     public static async Task<ProcessWatch> StartAsync(
         ProcessTarget target,

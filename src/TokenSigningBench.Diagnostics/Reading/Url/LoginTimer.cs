@@ -8,7 +8,8 @@ namespace TokenSigningBench.Diagnostics.Reading.Url;
 /// Times logins from outside. One that the server fails or does not answer is kept as evidence, and so is one that is
 /// interrupted. A refusal ends it all, so that no account is locked.
 /// </summary>
-internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri address)
+/// <param name="mostSamples">How many logins to make if the user named no number, and they fit in the budget.</param>
+internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri address, int mostSamples)
 {
     // Each costs the whole time limit.
     private const int MostTimeOuts = 2;
@@ -16,8 +17,6 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
     // Fewer than any lockout allows, in case the password is wrong and the server fails before it can say so.
     private const int MostFailuresInARow = 3;
 
-    // Twenty logins show a fault that hits one in eight 93 times in 100.
-    private const int MostSamples = 20;
     private static readonly TimeSpan Budget = TimeSpan.FromSeconds(10);
 
     private readonly CookieJar? _browserSession = login.Cookie is null
@@ -44,7 +43,7 @@ internal sealed class LoginTimer(LoginFlows flows, LoginSettings login, Uri addr
         var watch = Stopwatch.StartNew();
         List<SeenLogin> logins = [];
         bool WantsAnother() =>
-            logins.Count <= (samples ?? (watch.Elapsed < Budget ? MostSamples : (int)Criteria.Fewest.Value));
+            logins.Count <= (samples ?? (watch.Elapsed < Budget ? mostSamples : (int)Criteria.Fewest.Value));
         bool IsHopeless() =>
             // Until one has succeeded, our own settings may be at fault, and the password among them.
             (

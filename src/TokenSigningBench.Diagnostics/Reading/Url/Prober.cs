@@ -14,12 +14,21 @@ public sealed class Prober(
 )
 {
     public const int MostAtOnce = 200;
+    public const int MostInTurn = 100;
+
+    // Twenty logins show a fault that hits one in eight 93 times in 100.
+    private const int UsualInTurn = 20;
 
     /// <summary>The server is also watched from inside, so that probes would tell nothing.</summary>
     public bool IsBesideWatch { get; init; }
 
+    /// <summary>That watch takes so few samples of a login that it needs more logins to tell the same.</summary>
+    public bool IsSampledSeldom { get; init; }
+
     /// <summary>Above 1, this many logins are made at once after those in turn.</summary>
     public int Concurrency { get; init; } = 1;
+
+    private int InTurn => IsSampledSeldom ? MostInTurn : UsualInTurn;
 
     /// <summary>Returns the timings, and the keys and tokens as inputs to judge.</summary>
     public async Task<(Observations Seen, IReadOnlyList<InputContents> Found)> RunAsync(
@@ -79,7 +88,7 @@ public sealed class Prober(
         }
 
         progress(login.HasLogin ? "Logging in" : "Requesting tokens");
-        var timer = new LoginTimer(new(address, provider, [.. jwks.Keys]), login, address);
+        var timer = new LoginTimer(new(address, provider, [.. jwks.Keys]), login, address, InTurn);
         var logins = await timer.InTurnAsync(http, samples, ProbeAsync, cancellation);
         seen = seen with
         {
@@ -98,7 +107,7 @@ public sealed class Prober(
     private async Task<Observations> TimePlainLoginsAsync(TimedHttpClient http, Uri address, LoginSettings login)
     {
         progress("Logging in");
-        var timer = new LoginTimer(new(address, null, []), login, address);
+        var timer = new LoginTimer(new(address, null, []), login, address, InTurn);
         var logins = await timer.InTurnAsync(http, samples, (_, _, _) => Task.CompletedTask, cancellation);
         logins.AddRange(await timer.AtOnceAsync(Connect, Concurrency, cancellation));
         return new([.. MetadataTimer.StepsOf(http.Connections)], logins, [], login.Flow, [])
