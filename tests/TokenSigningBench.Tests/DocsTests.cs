@@ -38,6 +38,10 @@ public sealed partial class DocsTests : IDisposable
         foreach (var file in Directory.GetFiles(SharedCertificates.Location, "*.pfx"))
             _temp.Write($"certs/{Path.GetFileName(file)}", File.ReadAllBytes(file));
         _temp.Write("app.log", LogTests.Console);
+        _temp.Write(
+            "access.log",
+            """203.0.113.7 - - [02/Jan/2027:08:29:31 +0000] "POST /connect/token HTTP/1.1" 500 512 "-" "-" 0.032"""
+        );
 
         foreach (var page in Pages.Prepend(ReadmeName))
         {
