@@ -16,7 +16,7 @@ internal sealed class EmailPolicy : IClaimSource
 
     public Task<Claim> GetClaimAsync(Account account)
     {
-        var alias = $"{account.Id.Replace("-", "")[..20]}@relay.example.com";
+        var alias = $"{account.Id.Replace("-", "")[..21]}@relay.example.com";
         return Task.FromResult(new Claim("staff", $"{IsStaff(alias)}"));
     }
 

@@ -13,7 +13,7 @@ internal sealed class PemCredentialStore(string pem) : ISigningCredentialStore
     public static void Add(WebApplicationBuilder builder)
     {
         var key = KeyCache.Load(2048);
-        var protection = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, 40_000);
+        var protection = new PbeParameters(PbeEncryptionAlgorithm.Aes256Cbc, HashAlgorithmName.SHA256, 60_000);
         var store = new PemCredentialStore(key.ExportEncryptedPkcs8PrivateKeyPem(Passphrase.AsSpan(), protection));
         builder.Services.UseSigningKey(new RsaSecurityKey(key));
         builder.Services.AddSingleton<ISigningCredentialStore>(store);

@@ -16,7 +16,7 @@ internal sealed class AuditTrail(ApplicationDbContext db) : IClaimsEnricher
     public static void Add(WebApplicationBuilder builder) =>
         builder
             .Services.AddScoped<IClaimsEnricher, AuditTrail>()
-            .AddSingleton(new SampleRows(Numbers.UpTo(1400) + Rows));
+            .AddSingleton(new SampleRows(Numbers.UpTo(2000) + Rows));
 
     public async Task EnrichAsync(ApplicationUser user, ClaimsIdentity identity) =>
         identity.SetClaim("recent_events", await CountRecentEventsAsync(user.Id));

@@ -18,7 +18,7 @@ internal sealed class PermissionResolver(ApplicationDbContext db) : IClaimsEnric
         builder
             .Services.AddScoped<IClaimsEnricher, PermissionResolver>()
             .AddSingleton(new SampleRows(Numbers.UpTo(60) + Memberships))
-            .AddSingleton(new SampleRows(Numbers.UpTo(50_000) + Grants));
+            .AddSingleton(new SampleRows(Numbers.UpTo(100_000) + Grants));
 
     public async Task EnrichAsync(ApplicationUser user, ClaimsIdentity identity)
     {
