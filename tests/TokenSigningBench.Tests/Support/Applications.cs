@@ -16,7 +16,11 @@ public static class Applications
     public static string Observers => AssemblyOf("Observers");
 
     public static Task<RunningApplication> StartAsync(string name, params string[] settings) =>
-        LaunchAsync("dotnet", name, settings);
+        LaunchAsync(["dotnet"], name, settings);
+
+    /// <summary>Lets it allocate 512 MB before its first garbage collection. This needs the program `env`.</summary>
+    public static Task<RunningApplication> StartUncollectedAsync(string name) =>
+        LaunchAsync(["env", "DOTNET_GCgen0size=0x20000000", "dotnet"], name, []);
 
     /// <summary>Starts the IdentityServer4 application on the runtime that .ci/install provides.</summary>
     public static Task<RunningApplication> StartOnNet8Async(params string[] settings)
@@ -26,7 +30,7 @@ public static class Applications
             File.Exists(host),
             "The .NET 8 runtime is missing: .ci/install puts it in artifacts/dotnet8."
         );
-        return LaunchAsync(host, IdentityServer, settings);
+        return LaunchAsync([host], IdentityServer, settings);
     }
 
     public static string AssemblyOf(string name)
@@ -36,13 +40,13 @@ public static class Applications
         return Path.Combine(Peer.Repository, "tests", "apps", name, "bin", configuration, framework, $"{name}.dll");
     }
 
-    private static async Task<RunningApplication> LaunchAsync(string host, string name, string[] settings)
+    private static async Task<RunningApplication> LaunchAsync(string[] host, string name, string[] settings)
     {
         var program = AssemblyOf(name);
         var folder = new TempFolder();
         var process = Peer.Start(
-            host,
-            [program, "--ConnectionStrings:Sqlite", $"Data Source={folder["app.db"]}", .. settings]
+            host[0],
+            [.. host[1..], program, "--ConnectionStrings:Sqlite", $"Data Source={folder["app.db"]}", .. settings]
         );
         var application = new RunningApplication(process, folder);
         try
@@ -73,15 +77,15 @@ public sealed class RunningApplication(Process process, TempFolder folder) : IAs
 
     public int Pid => process.Id;
 
-    /// <summary>Changes its SQLite database.</summary>
-    public void Execute(string sql)
+    /// <summary>Runs a statement in its SQLite database, and returns the first value.</summary>
+    public object? Execute(string sql)
     {
         using var database = new Microsoft.Data.Sqlite.SqliteConnection(
             $"Data Source={folder["app.db"]};Pooling=false"
         );
         database.Open();
         using var command = new Microsoft.Data.Sqlite.SqliteCommand(sql, database);
-        command.ExecuteNonQuery();
+        return command.ExecuteScalar();
     }
 
     /// <summary>The options with which `tsb diagnose` logs in as the user of accounts.json.</summary>

@@ -11,15 +11,19 @@ public sealed class QuietHostTests
     public async Task A_server_is_healthy_until_it_is_frozen_or_other_processes_take_its_cores()
     {
         Assert.SkipUnless(OperatingSystem.IsLinux(), "Only Linux says how long a thread waited for a core.");
-        await using var app = await Applications.StartAsync(Applications.OpenIddict);
+
+        // A freeze that begins during a collection cannot be told from a long collection.
+        await using var app = await Applications.StartUncollectedAsync(Applications.OpenIddict);
         await Diagnose(app, "--samples", "5");
         Assert.DoesNotContain(
             (await Diagnose(app, "--samples", "5")).Json["causes"]!.AsArray(),
             cause => (string?)cause!["id"] != "busy-host"
         );
 
+        var loginsBefore = Logins(app);
         var watching = Diagnose(app, "--samples", "20");
-        await Task.Delay(1000, TestContext.Current.CancellationToken);
+        while (Logins(app) < loginsBefore + 3 && !watching.IsCompleted)
+            await Task.Delay(20, TestContext.Current.CancellationToken);
         Peer.Run("sh", ["-c", $"kill -STOP {app.Pid}; sleep 2; kill -CONT {app.Pid}"]);
         var frozen = await watching;
         Assert.Contains("whole process stood still", $"{AssertNamed(frozen, "stalls", "^$")["message"]}");
@@ -36,4 +40,7 @@ public sealed class QuietHostTests
             cause => (string?)cause!["id"] is "password-hash" or "own-code"
         );
     }
+
+    private static long Logins(RunningApplication app) =>
+        (long)app.Execute("SELECT COUNT(*) FROM OpenIddictTokens WHERE Status = 'redeemed'")!;
 }
