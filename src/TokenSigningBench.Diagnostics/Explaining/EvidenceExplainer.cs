@@ -39,12 +39,14 @@ internal sealed class EvidenceExplainer
         if (isUnexplained || Verdict.HasGap || Verdict.Logins.Succeeded == 0)
             return [];
 
-        return from type in CauseType.All.DistinctBy(type => type.Id)
+        var measured =
+            from type in CauseType.All.DistinctBy(type => type.Id)
             where !type.IsVague && WasMeasured(type)
             let ms = (type.GrowsUnderLoad && _crowd.Count > 0 ? _crowd : Usual).MsOf(type.Id)
             where ms > 0 || type.Kind != SpanKind.PasswordHash
             orderby ms descending
             select (type, ms);
+        return measured;
     }
 
     private bool WasMeasured(CauseType type)
