@@ -167,7 +167,7 @@ internal sealed class Browser(
                 page.ShowsError || reply.Uri.AbsolutePath.EndsWith("/error", StringComparison.OrdinalIgnoreCase);
             throw Failure(
                 $"{login.Show(reply.Uri)} answered 200, with no form that we can fill in: {page.Complaint()}. "
-                    + $"{NameFields}",
+                    + NameFields,
                 isErrorPage ? new ComplaintException(page.Complaint()) : null
             );
         }

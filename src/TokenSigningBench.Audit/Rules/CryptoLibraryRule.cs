@@ -35,7 +35,7 @@ internal sealed class CryptoLibraryRule : IRule
                 "faster-openssl-available",
                 Severity.Info,
                 $"{(costs.ServerLibrary is null ? "This machine" : "The server")} has {old.Name}. "
-                    + $"{CryptoLibrary.NewerIsFaster}",
+                    + CryptoLibrary.NewerIsFaster,
                 CryptoLibrary.HowToUpgrade
             );
         }

@@ -45,10 +45,5 @@ public sealed class DuendeProfile() : IdentityServerProfile("Duende", "Duende.Id
             : null;
     }
 
-    /// <summary>The application has called AddIdentityServer already, and a second call throws.</summary>
-    public override string? KeySnippet(KeyForm form, string algorithm)
-    {
-        var key = form == KeyForm.SigningCertificate ? $"certificate, \"{algorithm}\"" : "credentials";
-        return $"services.AddIdentityServerBuilder().AddSigningCredential({key});";
-    }
+    protected override string CertificateArguments(string algorithm) => $"certificate, \"{algorithm}\"";
 }

@@ -11,9 +11,5 @@ internal sealed class IdentityServer4Profile() : IdentityServerProfile("Identity
     /// <summary>
     /// Given credentials, it keeps their <c>kid</c>. Given a certificate, later versions append the algorithm to it.
     /// </summary>
-    public override string? KeySnippet(KeyForm form, string algorithm)
-    {
-        var key = form == KeyForm.SigningCertificate ? "new X509SigningCredentials(certificate)" : "credentials";
-        return $"services.AddIdentityServerBuilder().AddSigningCredential({key});";
-    }
+    protected override string CertificateArguments(string algorithm) => "new X509SigningCredentials(certificate)";
 }

@@ -24,6 +24,16 @@ public abstract class IdentityServerProfile(string shortName, string rootNamespa
     protected abstract string RetireInstruction { get; }
     protected abstract string RotationSource { get; }
 
+    /// <summary>How AddSigningCredential is given a certificate.</summary>
+    protected abstract string CertificateArguments(string algorithm);
+
+    /// <summary>The application has called AddIdentityServer already, and a second call throws.</summary>
+    public override string? KeySnippet(KeyForm form, string algorithm)
+    {
+        var key = form == KeyForm.SigningCertificate ? CertificateArguments(algorithm) : "credentials";
+        return $"services.AddIdentityServerBuilder().AddSigningCredential({key});";
+    }
+
     /// <summary>
     /// Of two signing credentials, version 3.0 uses the last and later versions the first, so the switch removes the
     /// old one. Its key stays published under the same <c>kid</c>, as AddSigningCredential registered it for validation

@@ -10,9 +10,8 @@ internal static partial class Redaction
     private const string Hidden = "…";
     private const int MaxSegments = 8;
 
-    private static readonly HashSet<string> Vocabulary = new(
-        (
-            "access_token account accounts applications auth authenticate authorization authorize callback "
+    private static readonly HashSet<string> Vocabulary = WordSet.Of(
+        "access_token account accounts applications auth authenticate authorization authorize callback "
             + "certificates certs challenge check checksession claims clients consent decrypt device "
             + "deviceauthorization encrypt endsession entitlements external home externallogin groups health "
             + "identity index introspect introspection jwks jwks.json keys log-in log-on login login-actions "
@@ -20,8 +19,6 @@ internal static partial class Redaction
             + "organizations par permissions profile protocol realms refresh request register revocation "
             + "revoke roles scopes search secrets send session sessions sign sign-in signin signin-oidc signout "
             + "siteverify status tenants token tokens transit unwrapkey userinfo users validate verify wrapkey"
-        ).Split(' '),
-        StringComparer.OrdinalIgnoreCase
     );
 
     /// <summary>

@@ -5,14 +5,8 @@ internal static class SqlFilter
 {
     private const int MostColumns = 3;
 
-    private static readonly HashSet<string> Comparisons = new(
-        "= < > ! LIKE ILIKE IN IS BETWEEN".Split(' '),
-        StringComparer.OrdinalIgnoreCase
-    );
-    private static readonly HashSet<string> Openers = new(
-        "WHERE AND OR NOT".Split(' '),
-        StringComparer.OrdinalIgnoreCase
-    );
+    private static readonly HashSet<string> Comparisons = WordSet.Of("= < > ! LIKE ILIKE IN IS BETWEEN");
+    private static readonly HashSet<string> Openers = WordSet.Of("WHERE AND OR NOT");
 
     /// <summary>Such as <c> WHERE Email = … AND upper(Name) = …</c>, or nothing if it has no WHERE.</summary>
     /// <param name="room">Columns that would make it longer than this are left out.</param>

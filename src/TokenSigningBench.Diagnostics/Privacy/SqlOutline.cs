@@ -7,18 +7,18 @@ internal static class SqlOutline
     private const int FilterLength = 60;
     private const string Unknown = "SQL …";
 
-    private static readonly HashSet<string> Verbs = Words("SELECT INSERT UPDATE DELETE MERGE EXEC EXECUTE CALL");
+    private static readonly HashSet<string> Verbs = WordSet.Of("SELECT INSERT UPDATE DELETE MERGE EXEC EXECUTE CALL");
 
     // A verb may follow these in one statement, as SQL Server needs no semicolons. After GRANT or CREATE it is not the
     // statement's.
-    private static readonly HashSet<string> Preambles = Words("WITH SET DECLARE BEGIN IF USE { (");
+    private static readonly HashSet<string> Preambles = WordSet.Of("WITH SET DECLARE BEGIN IF USE { (");
 
-    private static readonly HashSet<string> OtherVerbs = Words(
+    private static readonly HashSet<string> OtherVerbs = WordSet.Of(
         "ALTER ANALYZE BEGIN COMMIT COPY CREATE DECLARE DISCARD DO DROP END EXPLAIN GRANT LOCK PRAGMA "
             + "RELEASE REVOKE ROLLBACK SAVE SAVEPOINT SET SHOW START TRUNCATE USE VACUUM WAITFOR WITH"
     );
 
-    private static readonly HashSet<string> Modifiers = Words(
+    private static readonly HashSet<string> Modifiers = WordSet.Of(
         "INTO FROM OR IGNORE REPLACE ABORT FAIL ROLLBACK ONLY LOW_PRIORITY"
     );
 
@@ -137,6 +137,4 @@ internal static class SqlOutline
         var mayBeString = statement is [{ Text: ['"', ..] }];
         return end == statement.Count && !mayBeString ? $"EXEC {procedure} …" : null;
     }
-
-    private static HashSet<string> Words(string words) => new(words.Split(' '), StringComparer.OrdinalIgnoreCase);
 }

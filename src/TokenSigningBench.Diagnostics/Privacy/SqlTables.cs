@@ -8,12 +8,9 @@ internal sealed partial class SqlTables
     // Two names of this length and the keywords between them would not fit a line.
     private const int LongName = 60;
 
-    private static readonly HashSet<string> Keywords = new(
-        (
-            "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON "
+    private static readonly HashSet<string> Keywords = WordSet.Of(
+        "AS CROSS FROM FULL GROUP INNER JOIN LATERAL LEFT LIMIT ON "
             + "ORDER RIGHT SELECT SET UNION USING VALUES WHERE WITH"
-        ).Split(' '),
-        StringComparer.OrdinalIgnoreCase
     );
 
     private readonly List<SqlToken> _tokens;

@@ -14,13 +14,10 @@ public sealed partial class UserNames
     private const int ShortestWord = 3;
 
     // These stand in names, and where a log has none, without telling of anyone.
-    private static readonly HashSet<string> Common = new(
-        (
-            "delete from get insert into join post put select set update where account "
+    private static readonly HashSet<string> Common = WordSet.Of(
+        "delete from get insert into join post put select set update where account "
             + "admin anonymous api app auth client com connect empty false login net "
             + "none null org service test the token true unknown user users was"
-        ).Split(' '),
-        StringComparer.OrdinalIgnoreCase
     );
 
     // Far quicker to look for than the pattern.

@@ -140,7 +140,7 @@ internal sealed class ClientOptions
         {
             throw new InputException(
                 "A cookie can time only OpenID Connect's authorize, which needs --client-id and --redirect-uri. "
-                    + $"{LoginSettings.WithoutUs}"
+                    + LoginSettings.WithoutUs
             );
         }
 

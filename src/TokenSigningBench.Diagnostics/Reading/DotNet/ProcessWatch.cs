@@ -34,17 +34,18 @@ public sealed class ProcessWatch : IDisposable
     {
         (_target, _session, _keepFailure) = (target, session, keepFailure);
         _cpu = CpuWatch.RunAsync(target.ProcessId, _stopping.Token);
-        _bursts =
-            threads > MostSampledThreads
-                ? SampleBursts.RunAsync(target, threads, _stopping.Token)
-                : Task.FromResult<IReadOnlyList<StackSample>>([]);
+        _bursts = NeedsBursts(threads)
+            ? SampleBursts.RunAsync(target, threads, _stopping.Token)
+            : Task.FromResult<IReadOnlyList<StackSample>>([]);
     }
 
     /// <summary>Completes early if the process ends, or the raw events cannot be kept.</summary>
     public Task Ended => Task.WhenAny(_session.Ended, _keepFailure);
 
     /// <summary>Whether a watch of that process would sample it only a few times a second.</summary>
-    public static bool SamplesSeldom(ProcessTarget? target) => target?.Facts?.Threads > MostSampledThreads;
+    public static bool SamplesSeldom(ProcessTarget? target) => NeedsBursts(target?.Facts?.Threads);
+
+    private static bool NeedsBursts(int? threads) => threads > MostSampledThreads;
 
     /// <param name="keep">A file to write the raw events to as well.</param>
     public static async Task<ProcessWatch> StartAsync(
@@ -56,7 +57,7 @@ public sealed class ProcessWatch : IDisposable
     )
     {
         var threads = target.Facts?.Threads ?? 0;
-        var inBursts = threads > MostSampledThreads;
+        var inBursts = NeedsBursts(threads);
         var providers = inBursts ? EventProviders.Unsampled : EventProviders.All;
         var keepFailure = new TaskCompletionSource<string>(TaskCreationOptions.RunContinuationsAsynchronously);
         EventTrace ReadAll(Stream events) =>
